@@ -1,0 +1,1 @@
+"""Everything repotell does, with no knowledge of Qt or the terminal."""

@@ -1,0 +1,1 @@
+"""The repository agent, its tools and its sandbox."""

@@ -1,0 +1,1 @@
+"""Typed facts, worded by the model and rendered by a template."""

@@ -1,0 +1,1 @@
+"""Asking the model for words, and checking them."""

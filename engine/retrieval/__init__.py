@@ -1,0 +1,1 @@
+"""Search, cited answers and research."""

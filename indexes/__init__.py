@@ -1,0 +1,1 @@
+"""Storage: SQLite, and Chroma for vectors."""

@@ -1,0 +1,59 @@
+"""Results kept under a key that names everything they depend on, so that none can go stale."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from repotell.indexes.database import Database, json_list
+
+T = TypeVar("T")
+
+SCHEMA = "CREATE TABLE entries (kind TEXT, key TEXT, value BLOB NOT NULL, UNIQUE (kind, key))"
+
+
+def digest(*parts: Any) -> str:
+    """A key for anything that msgspec can encode."""
+    return hashlib.sha256(msgspec.msgpack.encode(parts)).hexdigest()
+
+
+class Cache(Generic[T]):
+    """Values of one type. Put a version in `kind`, and raise it when the way they are computed changes."""
+
+    def __init__(self, database: Database, kind: str, value_type: type[T]) -> None:
+        self._database = database
+        self._kind = kind
+        self._decoder = msgspec.msgpack.Decoder(value_type)
+
+    def get_many(self, keys: Iterable[str]) -> dict[str, T]:
+        sql = "SELECT key, value FROM entries WHERE kind = ? AND key IN (SELECT value FROM json_each(?))"
+        found = {}
+        for key, value in self._database.query(sql, (self._kind, json_list(keys))):
+            try:
+                found[key] = self._decoder.decode(value)
+            except (msgspec.DecodeError, UnicodeDecodeError):  # damaged or of an older shape: compute it again
+                continue
+        return found
+
+    def put_many(self, values: Mapping[str, T]) -> None:
+        rows = [(self._kind, key, msgspec.msgpack.encode(value)) for key, value in values.items()]
+        if rows:
+            with self._database.transaction() as connection:
+                connection.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
+
+    def get(self, key: str) -> T | None:
+        return self.get_many([key]).get(key)
+
+    def put(self, key: str, value: T) -> None:
+        self.put_many({key: value})
+
+    def fetch(self, key: str, compute: Callable[[], T]) -> T:
+        if (value := self.get(key)) is None:
+            self.put(key, value := compute())
+        return value
+
+    def keep_only(self, keys: Iterable[str]) -> None:
+        with self._database.transaction() as connection:
+            sql = "DELETE FROM entries WHERE kind = ? AND key NOT IN (SELECT value FROM json_each(?))"
+            connection.execute(sql, (self._kind, json_list(keys)))
