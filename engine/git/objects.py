@@ -57,7 +57,9 @@ def read_blobs(git: Git, blobs: Iterable[str], job: Job | None = None) -> Iterat
             if attempt == "present":
                 raise
             # In a partial clone, git gives up at the first blob that it may not fetch.
-            present = set(git.text("cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)").split())
+            present = set(
+                git.text("cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)").split()
+            )
             wanted = [blob for blob in wanted[answered:] if blob in present]
 
 

@@ -144,7 +144,7 @@ class Git:
             with _starting:
                 hidden = {name: os.environ.pop(name) for name in _INHERITED if name in os.environ}
                 try:
-                    handle = git.Git().execute(  # type: ignore[call-overload]
+                    handle = git.Git().execute(
                         command, istream=feed, as_process=True, env={**_ENVIRONMENT, **env}
                     )
                 finally:

@@ -1,0 +1,23 @@
+"""Which back end a model's name stands for."""
+
+from pathlib import Path
+
+from repotell.engine.settings import Settings
+from repotell.models.chat import ChatModel
+from repotell.models.ollama_chat import OllamaChat
+from repotell.models.ollama_server import OllamaServer
+
+
+def ollama_server(settings: Settings) -> OllamaServer:
+    return OllamaServer(settings.ollama_host, settings.allowed_hosts, settings.model_timeout)
+
+
+def open_model(name: str | None, settings: Settings) -> ChatModel | None:
+    """Nothing is loaded or contacted until the model is used."""
+    if not (name := (name or "").strip()):
+        return None
+    if name.lower().endswith(".gguf") and not name.startswith(("hf.co/", "huggingface.co/")):
+        from repotell.models.llamacpp import LlamaCppChat
+
+        return LlamaCppChat(Path(name).expanduser().absolute(), settings.model_timeout)
+    return OllamaChat(name, ollama_server(settings))

@@ -1,0 +1,60 @@
+"""The numbered facts that the model is given, fitted to a budget of tokens."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from repotell.engine.documents.citations import Source
+from repotell.engine.prose.redaction import redact
+
+_TOKEN = re.compile(r"[A-Za-z]{1,5}| {2,4}|[^ ]")
+_ITEM_OVERHEAD = 8
+_SMALLEST_EXCERPT = 60
+
+
+@dataclass(frozen=True)
+class Evidence:
+    text: str
+    source: Source | None = None
+
+
+def count_tokens(text: str) -> int:
+    """A high estimate for Mistral's tokenizer, which spends a token on each digit and several on a rare letter."""
+    return _TOKEN.subn("", text)[1] + (0 if text.isascii() else (len(text.encode(errors="replace")) - len(text)) // 2)
+
+
+def clip(text: str, tokens: int) -> str:
+    """The longest start of `text` within `tokens`, ending at a line where it can."""
+    start = text[: max(tokens, 0) * 6]
+    while start and (cost := count_tokens(start)) > tokens:
+        start = start[: len(start) * tokens // cost]
+    return start if start == text else start.rpartition("\n")[0] or start
+
+
+def fit(evidence: Iterable[Evidence], tokens: int) -> list[Evidence]:
+    """As much as fits, redacted, in the order given: put the most important first. The last item may be cut short."""
+    kept: list[Evidence] = []
+    for item in evidence:
+        tokens -= _ITEM_OVERHEAD + (count_tokens(item.source.label) if item.source else 0)
+        whole = redact(item.text)
+        text = clip(whole, tokens)
+        if text != whole:
+            return [*kept, _shortened(item, text)] if tokens >= _SMALLEST_EXCERPT else kept
+        kept.append(replace(item, text=text))
+        tokens -= count_tokens(text)
+    return kept
+
+
+def _shortened(item: Evidence, text: str) -> Evidence:
+    source = item.source
+    if source and source.start_line and source.end_line:
+        source = replace(source, end_line=min(source.end_line, source.start_line + text.count("\n")))
+    return Evidence(text, source)
+
+
+def numbered(evidence: Sequence[Evidence]) -> str:
+    """Items count from 1, as the model cites them."""
+    return "\n".join(
+        f"[{number}] {item.source.label}\n{item.text}\n" if item.source else f"[{number}] {item.text}"
+        for number, item in enumerate(evidence, 1)
+    )

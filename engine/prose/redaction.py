@@ -1,0 +1,63 @@
+"""Keeps keys and credentials out of prompts, documents and transcripts."""
+
+import re
+from functools import cache
+
+REDACTED = "[redacted]"
+
+_SECRET_NAME = (
+    r"(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|private|account|auth|signing)[_-]?key|credentials?)"
+)
+# Each rule: text that must be present, which is far cheaper to test, and a pattern whose last group is the secret.
+_RULES = (
+    (
+        ("private key",),
+        r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:(?s:.{0,12000}?)-----END [A-Z ]{1,50}-----|"
+        r"(?:[\s\"'+-]|\\n)*(?:[A-Za-z0-9+/=]{16,}(?:[\s\"'+-]|\\n)*)+))",
+    ),
+    (("://",), r"://([^\s/:@'\"<>]{0,200}:[^\s/'\"<>]{1,500}|[\w-]{20,500})(?=@[\w\[])"),
+    (("hooks.slack.com", "/api/webhooks/"), r"(?:hooks\.slack\.com/services|/api/webhooks)/([\w/-]{20,})"),
+    (("akia", "asia", "aiza"), r"\b((?:AKIA|ASIA)[A-Z0-9]{16}\b|AIza[\w-]{35})"),
+    (
+        ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "npm_", "hf_", "pypi-age", "xox"),
+        r"\b((?:gh[pousr]|npm|hf)_[A-Za-z0-9]{30,}|github_pat_\w{20,}|glpat-[\w-]{20,}|pypi-AgE[\w-]{30,}|xox[a-z]-[\w-]{10,})",
+    ),
+    (
+        ("sk-", "k_live_", "k_test_", "sg."),
+        r"\b(sk-(?=[\w-]{0,200}\d)[\w-]{20,}|[sr]k_(?:live|test)_\w{10,}|SG\.[\w-]{20,}\.[\w-]{20,})",
+    ),
+    (("eyj",), r"\b(eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{8,})"),
+    (("bearer ", "basic "), r"\b(?:[Bb]earer|Basic) ((?=[\w.~+/-]{0,200}[\d=])[\w.~+/-]{16,}=*)"),
+    (
+        ("pass", "secret", "token", "key", "credential"),
+        # A literal with a digit or symbol, given to a name that means a secret. Code like `token = next()` stays.
+        rf"""(?i:{_SECRET_NAME}(?:[_-]?key)?)["']?[ \t]{{0,8}}(?::=|=>|[:=])[ \t]{{0,8}}"""
+        r"""(?:["']((?=[^\s"']{0,200}[\d!@#%^&*+])[^\s"'{}<>$]{6,500})(?=["'])|"""
+        r"""((?=[^\s"']{0,200}\d)(?=[^\s"']{0,200}[A-Za-z])[\w+/!@#%^*=-]{7,500})(?![\w.(\[+/!@#%^*=-]*[\w(\[]))""",
+    ),
+)
+
+
+@cache
+def _rules() -> list[tuple[tuple[str, ...], re.Pattern[str]]]:
+    return [(hints, re.compile(pattern)) for hints, pattern in _RULES]
+
+
+@cache
+def _any_hint() -> re.Pattern[str]:
+    return re.compile("|".join(re.escape(hint) for hints, _ in _RULES for hint in hints))
+
+
+def redact(text: str) -> str:
+    """The text with each secret replaced, and with as many lines as before."""
+    lowered = text.lower()
+    if _any_hint().search(lowered):
+        for hints, pattern in _rules():
+            if any(hint in lowered for hint in hints):
+                text = pattern.sub(_hide, text)
+    return text
+
+
+def _hide(match: re.Match[str]) -> str:
+    secret = match.lastindex or 0
+    return match.string[match.start() : match.start(secret)] + REDACTED + "\n" * match[secret].count("\n")

@@ -1,0 +1,84 @@
+"""Where repotell keeps things, and how a file is written so that a crash leaves the old one or the new."""
+
+import errno
+import os
+import secrets
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+from repotell.errors import RepotellError, RequestError
+
+
+def data_folder(*parts: str) -> Path:
+    """A folder under the data home, created so that only its owner can enter it."""
+    chosen = os.environ.get("REPOTELL_HOME")
+    folder = Path(chosen).expanduser().absolute() if chosen else platformdirs.user_data_path("repotell", False)
+    with storage_errors():
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        for part in parts:
+            (folder := folder / part).mkdir(0o700, exist_ok=True)
+    return folder
+
+
+@contextmanager
+def storage_errors() -> Iterator[None]:
+    """Turn a full, read-only or failing disk into an error with a remedy."""
+    remedy = "Free some space or mend the permissions, or set REPOTELL_HOME to a folder that you can write to."
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise RepotellError(f"repotell could not use its data folder: {error}.", remedy) from error
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        where = f" ({error.filename})" if error.filename else ""
+        raise RepotellError(f"A file could not be used: {error.strerror or error}{where}.", remedy) from error
+
+
+def write_atomically(file: Path, content: bytes, *, replace: bool = True, mode: int = 0o666) -> None:
+    """A replaced file keeps its permissions. Without `replace`, a file in the way raises `FileExistsError`."""
+    draft = file.with_name(f".{file.name[:50]}.{secrets.token_hex(4)}.tmp")
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if os.path.lexists(file) and not replace:
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(file))
+        if file.exists():
+            shutil.copymode(file, draft)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def check_export(file: Path, *, force: bool) -> Path:
+    """The real target of an export. Called before the work too, so that a bad path costs no waiting."""
+    target = Path(os.path.realpath(file.expanduser()))
+    if target.is_dir():
+        raise RequestError(f"{file} is a folder.", "Give the name of a file.")
+    if target.exists() and not force:
+        raise RequestError(f"{file} already exists.", "Choose another name, or pass --force to replace it.")
+    if not target.parent.is_dir():
+        raise RequestError(f"The folder {file.parent} does not exist.", "Create it, or choose another.")
+    if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
+        raise RequestError(f"You may not write to {file}.", "Choose another place.")
+    return target
+
+
+def export(file: Path, content: str | bytes, *, force: bool = False) -> None:
+    """Write a user's file whole or not at all, and never over another one unasked."""
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        target = check_export(file, force=force)
+        if target.exists() and not target.is_file():  # a device or a pipe must not be replaced
+            target.write_bytes(data)
+        else:
+            write_atomically(target, data, replace=force)
+    except OSError as error:
+        raise RequestError(f"{file} could not be written: {error.strerror}.", "Choose another place.") from error

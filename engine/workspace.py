@@ -1,0 +1,274 @@
+"""One repository, with a method for each thing that repotell can do with it."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from types import EllipsisType
+from typing import TYPE_CHECKING, Literal, Self, TypeVar
+
+from repotell.engine.backends import open_model
+from repotell.engine.repository import Repository
+from repotell.engine.settings import Settings
+from repotell.engine.storage import storage_errors
+from repotell.indexes.database import is_damage
+from repotell.job import Job
+
+if TYPE_CHECKING:
+    from repotell.engine.agent.evaluation import Evaluation
+    from repotell.engine.agent.registry import ToolInfo, ToolRegistry
+    from repotell.engine.agent.runs import Input, Run
+    from repotell.engine.chat.reply import Reply
+    from repotell.engine.documents.handover.document import Handover
+    from repotell.engine.documents.notes.document import Changelog, Notes
+    from repotell.engine.documents.overview.document import Overview
+    from repotell.engine.documents.owners.document import Owners
+    from repotell.engine.prose.writer import Writer
+    from repotell.engine.retrieval.answers import Answer
+    from repotell.engine.retrieval.search import Hit
+    from repotell.engine.routing.route import Route
+    from repotell.models.chat import ChatModel
+
+T = TypeVar("T")
+StrPath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Indexed:
+    commits: int
+    files: int
+
+
+class Workspace:
+    """`model` is an Ollama model, a .gguf file, or None for no text generation; by default the settings choose.
+
+    Methods may be called from several threads. Each takes a `job`, for progress and cancelling; `fresh` asks the
+    model again instead of reusing its stored reply.
+    """
+
+    def __init__(
+        self,
+        path: StrPath = ".",
+        model: str | ChatModel | EllipsisType | None = ...,
+        *,
+        settings: Settings | None = None,
+        project_tools: bool = False,
+    ) -> None:
+        self.settings = settings or Settings.load()
+        self.repository = Repository(path, self.settings)
+        self.project_tools = project_tools
+        chosen = self.settings.model if isinstance(model, EllipsisType) else model
+        self._owns_model = isinstance(chosen, str)
+        self.model = open_model(chosen, self.settings) if isinstance(chosen, str) else chosen
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.repository.close()
+        if self.model and self._owns_model:
+            self.model.close()
+
+    def perform(
+        self, work: Callable[[Repository, Writer, Job], T], job: Job | None = None, *, fresh: bool = False
+    ) -> T:
+        """Run any engine function. A damaged index is rebuilt, and disk faults become clear errors."""
+        from repotell.engine.prose.writer import Writer
+
+        running = job or Job()
+
+        def attempt() -> T:
+            replies = self.repository.cache("replies", str)
+            return work(self.repository, Writer(self.model, self.settings, running, replies, fresh=fresh), running)
+
+        with storage_errors():
+            try:
+                return attempt()
+            except sqlite3.DatabaseError as error:
+                if not is_damage(error):
+                    raise
+            running.progress("Rebuilding a damaged index")
+            self.repository.discard_indexes()
+            return attempt()
+
+    def index(self, *, vectors: bool = True, job: Job | None = None) -> Indexed:
+        """Bring everything up to date. Other methods update only what they need, by themselves."""
+        from repotell.engine.retrieval.indexing import update_index
+
+        def work(repository: Repository, _: Writer, job: Job) -> Indexed:
+            commits = repository.history.sync(job)
+            return Indexed(commits, update_index(repository, job, vectors=vectors))
+
+        return self.perform(work, job)
+
+    def notes(
+        self,
+        range: str | None = None,
+        *,
+        path: StrPath | None = None,
+        since: int | None = None,
+        until: int | None = None,
+        audience: Literal["users", "developers"] | None = None,
+        template: StrPath | None = None,
+        job: Job | None = None,
+        fresh: bool = False,
+    ) -> Notes:
+        """Release notes for a tag or `A..B`, or for what landed between the Unix times `since` and `until`."""
+        from repotell.engine.documents.notes.document import Style, write_notes
+        from repotell.engine.documents.notes.ranges import Request
+
+        request = Request(range, self.repository.relative(path), since, until)
+        style = Style.chosen(self.settings, audience, template)
+        return self.perform(lambda r, writer, job: write_notes(r, writer, job, request, style), job, fresh=fresh)
+
+    def changelog(
+        self,
+        *,
+        path: StrPath | None = None,
+        audience: Literal["users", "developers"] | None = None,
+        template: StrPath | None = None,
+        job: Job | None = None,
+    ) -> Changelog:
+        """Unreleased work and every stable release in HEAD's history, newest first."""
+        from repotell.engine.documents.notes.changelog import write_changelog
+        from repotell.engine.documents.notes.document import Style
+
+        folder, style = self.repository.relative(path), Style.chosen(self.settings, audience, template)
+        return self.perform(lambda r, _, job: write_changelog(r, job, folder, style), job)
+
+    def handover(
+        self,
+        person: str,
+        *,
+        path: StrPath | None = None,
+        feature: str | None = None,
+        job: Job | None = None,
+        fresh: bool = False,
+    ) -> Handover:
+        from repotell.engine.documents.handover.document import write_handover
+
+        folder = self.repository.relative(path)
+        return self.perform(
+            lambda r, writer, job: write_handover(r, writer, job, person, path=folder, feature=feature),
+            job,
+            fresh=fresh,
+        )
+
+    def owners(self, path: StrPath | None = None, *, job: Job | None = None) -> Owners:
+        from repotell.engine.documents.owners.document import write_owners
+
+        folder = self.repository.relative(path)
+        return self.perform(lambda r, _, job: write_owners(r, job, path=folder), job)
+
+    def overview(self, *, path: StrPath | None = None, job: Job | None = None, fresh: bool = False) -> Overview:
+        from repotell.engine.documents.overview.document import write_overview
+
+        folder = self.repository.relative(path)
+        return self.perform(lambda r, writer, job: write_overview(r, writer, job, path=folder), job, fresh=fresh)
+
+    def overview_pages(
+        self, folder: StrPath, *, path: StrPath | None = None, force: bool = False, job: Job | None = None
+    ) -> list[Path]:
+        """Write the overview into `folder` as linked pages, one for each component."""
+        from repotell.engine.documents.overview.pages import write_overview_pages
+
+        within = self.repository.relative(path)
+        return self.perform(
+            lambda r, w, job: write_overview_pages(r, w, job, Path(folder), path=within, force=force), job
+        )
+
+    def search(
+        self, query: str, limit: int = 10, *, within: Literal["code", "commits"] = "code", job: Job | None = None
+    ) -> list[Hit]:
+        from repotell.engine.retrieval.search import search
+
+        return self.perform(lambda r, _, job: search(r, job, query, limit=limit, within=within), job)
+
+    def answer(self, question: str, *, context: str = "", job: Job | None = None, fresh: bool = False) -> Answer:
+        """A cited answer about this repository. `context` is the conversation so far."""
+        from repotell.engine.retrieval.answers import answer
+
+        return self.perform(lambda r, writer, job: answer(r, writer, job, question, context=context), job, fresh=fresh)
+
+    def research(
+        self, question: str, *, others: Sequence[StrPath] = (), job: Job | None = None, fresh: bool = False
+    ) -> Answer:
+        """A cited report from several rounds of search, here and in the `others`."""
+        from repotell.engine.retrieval.research import research
+
+        roots = [Path(other) for other in others]
+        return self.perform(lambda r, writer, job: research(r, writer, job, question, others=roots), job, fresh=fresh)
+
+    def classify(self, prompt: str, *, job: Job | None = None) -> Route:
+        from repotell.engine.routing.classifier import classify
+
+        return self.perform(lambda r, writer, job: classify(r, writer, job, prompt), job)
+
+    def ask(self, prompt: str, mode: str = "unified", *, job: Job | None = None) -> Reply:
+        """Classify the prompt, then do it."""
+        from repotell.engine.chat.dispatch import ask
+
+        return ask(self, prompt, mode, job or Job())
+
+    def run(
+        self,
+        task: str,
+        *,
+        inputs: Sequence[Input | StrPath] = (),
+        work_dir: StrPath | None = None,
+        others: Sequence[StrPath] = (),
+        job: Job | None = None,
+    ) -> Run:
+        """Do a task on a scratch copy. The repository changes only when the run is applied."""
+        from repotell.engine.agent.service import run_task
+
+        def work(repository: Repository, writer: Writer, job: Job) -> Run:
+            return run_task(
+                repository,
+                writer,
+                job,
+                task,
+                inputs=inputs,
+                work_dir=work_dir,
+                others=others,
+                project_tools=self.project_tools,
+            )
+
+        return self.perform(work, job, fresh=True)
+
+    def apply(self, run_id: str, paths: Sequence[str] | None = None, *, job: Job | None = None) -> list[str]:
+        """Apply a run's diff, or its changes to `paths`, and return the paths changed."""
+        from repotell.engine.agent.service import apply_run
+
+        return self.perform(lambda r, _, job: apply_run(r, job, run_id, paths), job)
+
+    def undo(self, run_id: str, *, job: Job | None = None) -> list[str]:
+        from repotell.engine.agent.service import undo_run
+
+        return self.perform(lambda r, _, job: undo_run(r, job, run_id), job)
+
+    @property
+    def registry(self) -> ToolRegistry:
+        """The agent's tools: register your own here."""
+        from repotell.engine.agent.service import tool_registry
+
+        return tool_registry(self.repository)
+
+    def tools(self, *, job: Job | None = None) -> list[ToolInfo]:
+        from repotell.engine.agent.service import list_tools
+
+        return self.perform(lambda r, _, job: list_tools(r, job, project_tools=self.project_tools), job)
+
+    def eval(self, code: str, *, full_python: bool = False, job: Job | None = None) -> Evaluation:
+        """Evaluate Python in which the tools are plain functions."""
+        from repotell.engine.agent.service import evaluate
+
+        return self.perform(
+            lambda r, _, job: evaluate(r, job, code, full_python=full_python, project_tools=self.project_tools), job
+        )

@@ -1,0 +1,144 @@
+"""A connection to Ollama that stays on this machine and can be cut from another thread."""
+
+import ipaddress
+import json
+import os
+import socket
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+from repotell.errors import ModelError
+from repotell.job import Job
+
+_CONNECT_SECONDS = 5
+_DEFAULT_PORTS = {"": 11434, "http": 80, "https": 443}
+
+
+class ServerDown(ModelError):
+    """Nothing listens at the address."""
+
+
+@dataclass(frozen=True)
+class OllamaServer:
+    host: str = ""
+    allowed_hosts: Sequence[str] = ()
+    silence: float = 900
+
+    @property
+    def url(self) -> str:
+        """The address as Ollama reads it. Raises `ModelError` for another machine that the user has not allowed."""
+        written = (os.environ.get("OLLAMA_HOST") or self.host).strip().strip("\"'")
+        scheme, name, port, path = _split(written)
+        if name in ("", "0.0.0.0", "::"):  # the server listens everywhere, so here too
+            name = "::1" if name == "::" else "127.0.0.1"
+        if not _is_loopback(name) and name not in {_split(allowed)[1] for allowed in self.allowed_hosts}:
+            remedy = f"If it is your own server, run: repotell config allowed_hosts {name}"
+            raise ModelError(f"Ollama's host {name} is not this machine, so nothing was sent to it.", remedy)
+        return f"{scheme}://{f'[{name}]' if ':' in name else name}:{port}{path}"
+
+    def models(self, job: Job) -> list[dict[str, Any]]:
+        """Raw entries, since the client package drops `remote_host`, the mark of a cloud model."""
+        return list(self.call("/api/tags", None, job).get("models") or [])
+
+    def local_model(self, name: str, job: Job) -> dict[str, Any]:
+        """The entry of a model that is installed and runs on the server itself."""
+        refusal = ModelError(f"{name} is a cloud model, so nothing was sent to it.", "Run: ollama pull mistral")
+        if is_cloud({"name": name}):
+            raise refusal
+        spellings = (name.lower(), f"{name.lower()}:latest")
+        entry = next((entry for entry in self.models(job) if entry.get("name", "").lower() in spellings), None)
+        if entry is None:
+            raise ModelError(f"Ollama has no model named {name}.", f"Run: ollama pull {name}")
+        if is_cloud(entry):
+            raise refusal
+        return entry
+
+    def call(self, path: str, body: Mapping[str, Any] | None, job: Job) -> dict[str, Any]:
+        replies = list(self.stream(path, body, job))
+        if not replies:
+            raise ModelError("Ollama sent an empty reply.", "Restart it with: ollama serve")
+        return replies[0]
+
+    def stream(self, path: str, body: Mapping[str, Any] | None, job: Job) -> Iterator[dict[str, Any]]:
+        import httpx
+
+        url = self.url
+        timeout = httpx.Timeout(self.silence, connect=_CONNECT_SECONDS)
+        try:
+            with (
+                _interruptible(job) as extensions,
+                # With `trust_env`, prompts for localhost go to HTTP_PROXY. Plain HTTP needs no certificates.
+                httpx.Client(timeout=timeout, trust_env=False, verify=url.startswith("https")) as client,
+                client.stream("POST" if body else "GET", url + path, json=body, extensions=extensions) as response,
+            ):
+                for line in _lines(response.iter_bytes()):
+                    reply = dict(json.loads(line))
+                    if "error" in reply or not response.is_success:
+                        reason = str(reply.get("error", response.status_code)).splitlines()[0][:200].rstrip(".")
+                        raise ModelError(f"Ollama failed: {reason}.", "Run `repotell doctor` to see why.")
+                    yield reply
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            remedy = "Start it with `ollama serve`, or run `repotell setup`."
+            raise ServerDown(f"Ollama is not running at {url}.", remedy) from error
+        except httpx.TimeoutException as error:
+            remedy = "Choose a smaller model, or raise `model_timeout` with `repotell config`."
+            raise ModelError(f"Ollama was silent for {self.silence:g} seconds.", remedy) from error
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise ModelError("Ollama stopped in the middle of a reply.", "Restart it with: ollama serve") from error
+        except (ValueError, TypeError) as error:
+            raise ModelError(f"What answers at {url} is not Ollama.", "Check OLLAMA_HOST.") from error
+
+
+def is_cloud(entry: Mapping[str, Any]) -> bool:
+    return bool(entry.get("remote_host")) or str(entry.get("name", "")).lower().endswith((":cloud", "-cloud"))
+
+
+def _lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    """Split at line feeds only: httpx would also split at the other line ends that JSON strings may hold."""
+    rest = b""
+    for block in blocks:
+        *whole, rest = (rest + block).split(b"\n")
+        yield from filter(None, whole)
+    if rest:
+        yield rest
+
+
+def _split(address: str) -> tuple[str, str, int, str]:
+    scheme, _, rest = address.rpartition("://")
+    try:
+        parts = urlsplit(f"//[{rest}]" if rest.count(":") > 1 and not set(rest) & {"[", "@"} else f"//{rest}")
+        port = _DEFAULT_PORTS[scheme] if parts.port is None else parts.port
+        return scheme or "http", parts.hostname or "", port, parts.path.rstrip("/")
+    except (ValueError, KeyError) as error:
+        raise ModelError(
+            "Ollama's address is not valid.", "Set OLLAMA_HOST to a value like 127.0.0.1:11434."
+        ) from error
+
+
+def _is_loopback(name: str) -> bool:
+    try:
+        return ipaddress.ip_address(name).is_loopback
+    except ValueError:
+        return name == "localhost"
+
+
+@contextmanager
+def _interruptible(job: Job) -> Iterator[dict[str, Any]]:
+    """httpx extensions under which cancelling shuts the socket: merely closing it would not wake the reader."""
+    sockets: list[socket.socket] = []
+
+    def trace(event: str, info: dict[str, Any]) -> None:
+        if event.endswith(("connect_tcp.complete", "start_tls.complete")):
+            sockets.append(info["return_value"].get_extra_info("socket"))
+            job.check()
+
+    def shut() -> None:
+        for connection in sockets:
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+
+    with job.on_cancel(shut):
+        yield {"trace": trace}
