@@ -35,23 +35,24 @@ class Role(StrEnum):
 
 
 NOT_AUTHORED = frozenset({Role.LOCK, Role.VENDORED, Role.GENERATED, Role.MINIFIED, Role.BINARY})
-RULES_FOLDER = Path(resources.__file__).with_name("languages")
 
 _ATTRIBUTES = {"linguist-vendored": Role.VENDORED, "linguist-generated": Role.GENERATED, "binary": Role.BINARY}
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _GENERATED_NOTICE = (
-    rb"(?im)^[ \t]*(?:#|//|/?\*|<!--|--|;|\"\"\")[^\n\w]*(?:@generated\b|<auto-?generated|auto-?generated\W*(?:file|by|$)"
+    rb"(?im)^[ \t]*(?:#|//|/?\*|<!--|--|;|\"\"\")[^\n\w]*"
+    rb"(?:@generated\b|<auto-?generated|auto-?generated\W*(?:file\b|by|$)"
     rb"|(?:code |file |this (?:file|code) (?:is|was|has been) )?(?:auto-?|automatically )?generated\b"
     rb"[^\n]*\n?[^\n]*do not (?:edit|modify)"
     rb"|this (?:file|code) (?:is|was|has been) (?:auto-?|automatically |@)?generated\b)"
 )
+_OPENING_COMMENTS = rb'(?s)(?:\s+|(?:#|//|--|;|<\?)[^\n]*|/\*.*?\*/|<!--.*?-->|""".*?""")*'
 _PRIVATE_KEY = rb'\A\s*-----BEGIN [A-Z ]*PRIVATE KEY|"private_key":\s*"-----BEGIN '
 _MINIFIABLE = frozenset({".js", ".mjs", ".cjs", ".css", ".json", ".svg", ".html", ".xml", ""})
 
 
 class _Rules:
     def __init__(self) -> None:
-        data = tomllib.loads((RULES_FOLDER / "paths.toml").read_text("utf-8"))
+        data = tomllib.loads(resources.text("languages/paths.toml"))
         folders = data["folders"]
         self.anywhere, self.outside_source, self.top, self.names, self.suffixes = (
             {word: Role(role) for role, words in table.items() for word in words}
@@ -75,11 +76,6 @@ _rules = cache(_Rules)
 def suffix(path: str) -> str:
     _, dot, ending = path.rpartition("/")[2].rpartition(".")
     return f".{ending.lower()}" if dot else ""
-
-
-def within(path: str, folder: str | None) -> bool:
-    """Whether `path` is `folder` or lies below it. No folder means the whole repository."""
-    return not folder or path == folder or path.startswith(f"{folder}/")
 
 
 @lru_cache(maxsize=1 << 17)
@@ -188,8 +184,10 @@ def sniff(content: bytes, path: str = "") -> Role | None:
     head = content[:1500].removeprefix(codecs.BOM_UTF8)
     if b"-----BEGIN " in head and re.search(_PRIVATE_KEY, head):
         return Role.SECRET
-    if b"generated" in head.lower() and classify(path) is not Role.DOCS and re.search(_GENERATED_NOTICE, head):
-        return Role.GENERATED
+    if b"generated" in head.lower() and classify(path) is not Role.DOCS:
+        opening = re.match(_OPENING_COMMENTS, head)
+        if opening and re.search(_GENERATED_NOTICE, opening[0]):
+            return Role.GENERATED
     if len(content) > 2000 and suffix(path) in _MINIFIABLE and len(content) > 500 * (content.count(b"\n") + 1):
         return Role.MINIFIED
     return None

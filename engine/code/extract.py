@@ -1,0 +1,40 @@
+"""From a file's bytes to its outline."""
+
+import re
+import threading
+from functools import cache
+from importlib import import_module
+
+import tree_sitter
+
+from repotell import resources
+from repotell.engine.code.languages import languages
+from repotell.engine.code.outline import Outline
+from repotell.engine.code.paths import source_text
+from repotell.engine.code.readers.base import Reader
+
+_CPP = re.compile(rb"\n[ \t]*(?:namespace[ \w:]*\s*\{|template ?<|class \w[\w ]*\s*[:{]|public:)")
+_loading = threading.Lock()
+
+
+@cache
+def _tools(name: str) -> tuple[tree_sitter.Language, tree_sitter.Query, type[Reader]]:
+    language = languages()[name]
+    module, function = language.grammar.split(":")
+    grammar = tree_sitter.Language(getattr(import_module(module), function)())
+    query = tree_sitter.Query(grammar, "".join(resources.text(f"languages/{file}.scm") for file in language.queries))
+    return grammar, query, import_module(f"repotell.engine.code.readers.{language.family}").READER
+
+
+def extract(language: str, content: bytes) -> Outline:
+    """Whatever can be read: a file with syntax errors still gives its sound parts."""
+    source = source_text(content).encode()
+    if language == "c" and _CPP.search(source):  # headers of both languages end in .h
+        language = "cpp"
+    with _loading:
+        grammar, query, reader = _tools(language)
+    root = tree_sitter.Parser(grammar).parse(source := reader.prepare(source)).root_node
+    try:
+        return reader(language, source, root).read(tree_sitter.QueryCursor(query).captures(root))
+    except RecursionError:
+        return Outline(language, source.count(b"\n"), broken=True)

@@ -1,0 +1,68 @@
+"""Outlines of many files: each content is parsed once, and kept by its blob hash."""
+
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from repotell.engine.code.languages import language_of
+from repotell.engine.code.outline import Outline
+from repotell.engine.code.snapshot import Snapshot, blob_hash
+from repotell.engine.repository import Repository
+from repotell.job import Job
+
+VERSION = 1
+"""Raise it when a reader or a query changes."""
+
+_BATCH = 200
+_THREADS = min(os.cpu_count() or 1, 3)  # tree-sitter parses without the GIL, but reading its trees needs it
+
+
+def outlines(
+    repository: Repository, snapshot: Snapshot, job: Job, paths: Iterable[str] | None = None
+) -> dict[str, Outline]:
+    """Files in no parsed language, and those whose content cannot be had, are left out."""
+    keys = {
+        path: f"{language}:{snapshot.files[path].blob}"
+        for path in (snapshot.files if paths is None else paths)
+        if path in snapshot.files and (language := language_of(path))
+    }
+    cache, distinct = repository.cache(f"outline-{VERSION}", Outline), list(dict.fromkeys(keys.values()))
+    found: dict[str, Outline] = {}
+    for start in range(0, len(distinct), _BATCH):
+        job.check()
+        found |= cache.get_many(distinct[start : start + _BATCH])
+    missing = {key: path for path, key in keys.items() if key not in found}
+    fresh: dict[str, Outline] = {}
+    for done, (path, outline, as_listed) in enumerate(_parse(snapshot, list(missing.values()), job)):
+        found[keys[path]] = outline
+        if as_listed:
+            fresh[keys[path]] = outline
+        if len(missing) > 20 and not done % 20:
+            job.progress("Reading code", done, len(missing))
+        if len(fresh) >= _BATCH:
+            cache.put_many(fresh)
+            fresh = {}
+    cache.put_many(fresh)
+    return {path: found[key] for path, key in keys.items() if key in found}
+
+
+def _parse(snapshot: Snapshot, paths: list[str], job: Job) -> Iterator[tuple[str, Outline, bool]]:
+    """Each outline, and whether the file still was what the snapshot lists."""
+    if not paths:
+        return
+    from repotell.engine.code.extract import extract
+
+    def parse(path: str, content: bytes) -> tuple[str, Outline, bool]:
+        job.check()
+        blob = snapshot.files[path].blob
+        return path, extract(language_of(path) or "", content), not snapshot.on_disk or blob_hash(content, blob) == blob
+
+    running: deque[Future[tuple[str, Outline, bool]]] = deque()
+    with ThreadPoolExecutor(_THREADS) as pool:
+        for path, content in snapshot.contents(paths, job):
+            running.append(pool.submit(parse, path, content))
+            if len(running) > 32:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()

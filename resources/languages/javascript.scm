@@ -1,0 +1,2 @@
+(field_definition) @member
+(class_heritage (identifier) @mention)
