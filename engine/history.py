@@ -1,7 +1,7 @@
 """A repository's history. git decides what is reachable, and the index saves reading any commit twice."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
@@ -54,6 +54,19 @@ class History:
 
     def is_ancestor(self, commit: str, of: str) -> bool:
         return self.merge_base(commit, of) == commit
+
+    def first_among(self, start: str, commits: Container[str]) -> str | None:
+        """The newest of `commits` in the history of `start`, found without walking past it."""
+        with self._git.stream("rev-list", start, "--") as output:
+            return next((sha for line in output if (sha := line.decode().strip()) in commits), None)
+
+    def parents(self, start: str, job: Job) -> dict[str, list[str]]:
+        """The whole graph below `start`: newest first, yet never a parent before its child."""
+        rows = self._git.run("rev-list", "--date-order", "--parents", start, "--", job=job).decode().splitlines()
+        return {sha: parents for sha, *parents in map(str.split, rows)}
+
+    def tags_containing(self, commit: str) -> set[str]:
+        return {ref.removeprefix("refs/tags/") for ref in read_refs(self._git, f"--contains={commit}", "refs/tags")}
 
     def rev_list(self, revisions: Iterable[str], *options: str, job: Job | None = None) -> list[str]:
         """Hashes, newest first. `revisions` are hashes, with `^` before those whose history is excluded."""

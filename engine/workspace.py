@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from repotell.engine.agent.registry import ToolInfo, ToolRegistry
     from repotell.engine.agent.runs import Input, Run
     from repotell.engine.chat.reply import Reply
+    from repotell.engine.chat.session import Chat
     from repotell.engine.documents.handover.document import Handover
     from repotell.engine.documents.notes.document import Changelog, Notes
     from repotell.engine.documents.overview.document import Overview
@@ -215,6 +216,12 @@ class Workspace:
         from repotell.engine.chat.dispatch import ask
 
         return ask(self, prompt, mode, job or Job())
+
+    def chat(self, conversation: int | None = None, *, mode: str | None = None) -> Chat:
+        """A conversation that is kept. Give an id to resume one."""
+        from repotell.engine.chat.session import Chat
+
+        return Chat(self, conversation, mode=mode)
 
     def run(
         self,

@@ -45,15 +45,12 @@ class OllamaServer:
 
     def local_model(self, name: str, job: Job) -> dict[str, Any]:
         """The entry of a model that is installed and runs on the server itself."""
-        refusal = ModelError(f"{name} is a cloud model, so nothing was sent to it.", "Run: ollama pull mistral")
-        if is_cloud({"name": name}):
-            raise refusal
+        _refuse_cloud({"name": name})
         spellings = (name.lower(), f"{name.lower()}:latest")
         entry = next((entry for entry in self.models(job) if entry.get("name", "").lower() in spellings), None)
         if entry is None:
             raise ModelError(f"Ollama has no model named {name}.", f"Run: ollama pull {name}")
-        if is_cloud(entry):
-            raise refusal
+        _refuse_cloud(entry)
         return entry
 
     def call(self, path: str, body: Mapping[str, Any] | None, job: Job) -> dict[str, Any]:
@@ -63,23 +60,49 @@ class OllamaServer:
         return replies[0]
 
     def stream(self, path: str, body: Mapping[str, Any] | None, job: Job) -> Iterator[dict[str, Any]]:
+        """Raw requests, for what the client package cannot send or drops."""
+        import httpx
+
+        with (
+            self._client_options(job) as options,
+            httpx.Client(**options) as client,
+            client.stream("POST" if body else "GET", self.url + path, json=body) as response,
+        ):
+            for line in _lines(response.iter_bytes()):
+                reply = dict(json.loads(line))
+                if "error" in reply or not response.is_success:
+                    raise _refusal(reply.get("error") or response.status_code)
+                yield reply
+
+    def pull(self, name: str, job: Job) -> None:
+        """Have the server download a model."""
+        import ollama
+
+        _refuse_cloud({"name": name})
+        with self._client_options(job) as options, ollama.Client(self.url, **options) as client:
+            try:
+                for update in client.pull(name, stream=True):
+                    job.progress(f"Downloading {name}", update.completed or 0, update.total)
+            except ollama.ResponseError as error:
+                raise _refusal(error.error, "Check the model's name and the connection.") from error
+        self.local_model(name, job)
+
+    @contextmanager
+    def _client_options(self, job: Job) -> Iterator[dict[str, Any]]:
+        """Options for an httpx client, whose failures inside the block become `ModelError`."""
         import httpx
 
         url = self.url
-        timeout = httpx.Timeout(self.silence, connect=_CONNECT_SECONDS)
         try:
-            with (
-                _interruptible(job) as extensions,
-                # With `trust_env`, prompts for localhost go to HTTP_PROXY. Plain HTTP needs no certificates.
-                httpx.Client(timeout=timeout, trust_env=False, verify=url.startswith("https")) as client,
-                client.stream("POST" if body else "GET", url + path, json=body, extensions=extensions) as response,
-            ):
-                for line in _lines(response.iter_bytes()):
-                    reply = dict(json.loads(line))
-                    if "error" in reply or not response.is_success:
-                        reason = str(reply.get("error", response.status_code)).splitlines()[0][:200].rstrip(".")
-                        raise ModelError(f"Ollama failed: {reason}.", "Run `repotell doctor` to see why.")
-                    yield reply
+            with _interruptible(job) as extensions:
+                yield {
+                    "timeout": httpx.Timeout(self.silence, connect=_CONNECT_SECONDS),
+                    # A proxy setting or a redirect would take prompts off this machine.
+                    "trust_env": False,
+                    "follow_redirects": False,
+                    "verify": url.startswith("https"),  # loading certificates is slow
+                    "event_hooks": {"request": [lambda request: request.extensions.update(extensions)]},
+                }
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
             remedy = "Start it with `ollama serve`, or run `repotell setup`."
             raise ServerDown(f"Ollama is not running at {url}.", remedy) from error
@@ -94,6 +117,16 @@ class OllamaServer:
 
 def is_cloud(entry: Mapping[str, Any]) -> bool:
     return bool(entry.get("remote_host")) or str(entry.get("name", "")).lower().endswith((":cloud", "-cloud"))
+
+
+def _refuse_cloud(entry: Mapping[str, Any]) -> None:
+    if is_cloud(entry):
+        remedy = "Choose a local one, or run: ollama pull mistral"
+        raise ModelError(f"Ollama's {entry['name']} is a cloud model, so nothing was sent to it.", remedy)
+
+
+def _refusal(reason: object, remedy: str = "Run `repotell doctor` to see why.") -> ModelError:
+    return ModelError(f"Ollama failed: {' '.join(str(reason).split())[:200].rstrip('.')}.", remedy)
 
 
 def _lines(blocks: Iterator[bytes]) -> Iterator[bytes]:

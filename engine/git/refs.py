@@ -7,7 +7,7 @@ from repotell.engine.git.runner import Git, decode_path
 
 
 class Tag(NamedTuple):
-    """`time` is when its commit was made; `day` is the ISO date of the tag itself, where it has one."""
+    """`time` is when its commit was made; `day` is the ISO date of the tag itself if it is annotated."""
 
     name: str
     commit: str
@@ -33,5 +33,6 @@ def read_tags(git: Git, refs: Mapping[str, str]) -> list[Tag]:
     rows = git.run("for-each-ref", "--format=%(refname) %(creatordate:short)", "refs/tags").splitlines()
     days = dict(decode_path(row).split(" ", 1) for row in rows)
     return [
-        Tag(ref.removeprefix("refs/tags/"), commit, times[commit], days.get(ref, "")) for ref, commit in commits.items()
+        Tag(ref.removeprefix("refs/tags/"), commit, times[commit], days.get(ref) or "1970-01-01")
+        for ref, commit in commits.items()
     ]

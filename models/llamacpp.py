@@ -1,0 +1,68 @@
+"""A GGUF file run by llama.cpp, with no server."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from importlib.util import find_spec
+from pathlib import Path
+
+from repotell.errors import ModelError, ReplyCut
+from repotell.job import Job, Usage
+from repotell.models.chat import ChatRequest, ModelCard
+from repotell.models.child import Child, ChildFailed, Record
+
+INSTALL_REMEDY = 'In repotell\'s folder, run: pip install ".[llamacpp]"'
+
+
+def is_installed() -> bool:
+    return find_spec("llama_cpp") is not None
+
+
+class LlamaCppChat:
+    def __init__(self, file: Path, silence: float) -> None:
+        self._file = file
+        self._silence = silence
+        self._child = Child("repotell.models.llamacpp_worker")
+        self._card: ModelCard | None = None
+
+    def card(self, job: Job) -> ModelCard:
+        try:
+            facts = self._file.stat()
+        except OSError as error:
+            raise ModelError(f"{self._file} cannot be read: {error.strerror}.", "Choose a .gguf file.") from error
+        digest = f"{self._file}:{facts.st_size}:{facts.st_mtime_ns}"
+        if not self._card or self._card.digest != digest:
+            self._check_runnable(facts.st_size)
+            self._child.stop()  # it may hold the file's earlier weights
+            (reply,) = self._ask({}, job)
+            self._card = ModelCard(self._file.stem, digest, reply["context_length"])
+        return self._card
+
+    def _check_runnable(self, size: int) -> None:
+        import psutil
+
+        if not is_installed():
+            raise ModelError("Running a .gguf file needs the llamacpp extra.", INSTALL_REMEDY)
+        if size > (memory := psutil.virtual_memory().total):
+            cause = f"{self._file.name} needs over {size / 1e9:.1f} GB of memory, and there are {memory / 1e9:.1f}."
+            raise ModelError(cause, "Choose a smaller model.")
+
+    def stream(self, request: ChatRequest, job: Job) -> Iterator[str]:
+        reason = None
+        for reply in self._ask({"chat": asdict(request)}, job):
+            if "text" in reply:
+                yield reply["text"]
+            else:
+                reason = reply["reason"]
+                job.emit(Usage(reply["prompt_tokens"], reply["written_tokens"]))
+        if reason != "stop":
+            raise ReplyCut
+
+    def _ask(self, request: Record, job: Job) -> Iterator[Record]:
+        try:
+            yield from self._child.ask({"file": str(self._file)} | request, job, self._silence)
+        except ChildFailed as error:
+            remedy = "The file may be damaged, or memory short: download it again, or choose a smaller model."
+            raise ModelError(f"llama.cpp could not run {self._file.name}: {error}.", remedy) from error
+
+    def close(self) -> None:
+        self._child.stop()
