@@ -32,6 +32,12 @@ class Settings:
     audience: Literal["users", "developers"] = "users"
     notes_template: str = ""
     """The path of the user's own template for release notes."""
+    agent_steps: Annotated[int, Meta(ge=1, le=1000)] = 30
+    agent_minutes: Annotated[float, Meta(gt=0, le=10_000)] = 60.0
+    agent_tokens: Annotated[int, Meta(ge=1000)] = 300_000
+    command_seconds: Annotated[float, Meta(gt=0, le=86_400)] = 300.0
+    """For each command that the agent runs."""
+    command_megabytes: Annotated[int, Meta(ge=64)] = 4096
     theme: Literal["system", "light", "dark"] = "system"
 
     @staticmethod
