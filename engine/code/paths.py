@@ -78,6 +78,11 @@ def suffix(path: str) -> str:
     return f".{ending.lower()}" if dot else ""
 
 
+def within(path: str, folder: str | None) -> bool:
+    """Whether `path` is `folder` or lies below it. No folder means the whole repository."""
+    return not folder or path == folder or path.startswith(f"{folder}/")
+
+
 @lru_cache(maxsize=1 << 17)
 def classify(path: str) -> Role:
     return _classify(path, frozenset())

@@ -11,6 +11,7 @@ from repotell.engine.code.readers.base import Reader, Scope
 
 _FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 _EXPORTS = ("module.exports", "exports")
+_ARGUMENTS = re.compile(rb"arguments(?:\.length|\[|\)|, )")
 _ALL = [("*", "*")]
 
 
@@ -60,8 +61,8 @@ class JavaScriptReader(Reader):
             if declared.type == "ambient_declaration" and declared.named_children:
                 declared = declared.named_children[0]
             for item in declared.named_children if declared.type in self.wrappers else [declared]:
-                if name := item.child_by_field_name("name"):
-                    for _, local in self._bound(name):
+                if pattern := item.child_by_field_name("name"):
+                    for _, local in self._bound(pattern):
                         self._export("default" if "default" in parts else local, local)
         elif pairs is not None:
             for local, name in pairs:
@@ -118,7 +119,8 @@ class JavaScriptReader(Reader):
             return
         parent, member = node.parent, ""
         if parent and parent.type in ("member_expression", "await_expression"):
-            parent, member = parent.parent, self.field(parent, "property")
+            member = self.field(parent, "property")
+            parent = parent.parent
         target = parent.child_by_field_name("name") if parent and parent.type == "variable_declarator" else None
         if target and target.type == "identifier":
             self.add_import(
@@ -174,7 +176,10 @@ class JavaScriptReader(Reader):
     def parameters(self, function: Node) -> tuple[Parameter, ...]:
         if only := self.field(function, "parameter"):
             return (Parameter(only),)
-        return tuple(parameter for parameter in super().parameters(function) if parameter.name != "this")
+        listed = tuple(parameter for parameter in super().parameters(function) if parameter.name != "this")
+        if self.language == "javascript" and _ARGUMENTS.search(self.source, function.start_byte, function.end_byte):
+            return (*(replace(parameter, optional=True) for parameter in listed), Parameter("...", "", True, "rest"))
+        return listed
 
     def bases(self, node: Node) -> Iterator[str]:
         return super().bases(node.child_by_field_name("value") or node.child_by_field_name("right") or node)

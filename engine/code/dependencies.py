@@ -1,0 +1,117 @@
+"""Net changes of dependencies between two commits."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from repotell.engine.code.changed_files import changed_files
+from repotell.engine.code.manifests import Manifest, is_manifest, read_manifest
+from repotell.engine.code.paths import NOT_AUTHORED, Role, classify, source_text, within
+from repotell.engine.code.requirements import Dependency
+from repotell.engine.code.snapshot import commit_snapshot
+from repotell.engine.git.objects import read_blobs
+from repotell.engine.prose.redaction import redact
+from repotell.engine.repository import Repository
+from repotell.job import Job
+
+_Key = tuple[str, str]
+_Declared = dict[_Key, list[tuple[Dependency, str, bool]]]
+
+
+@dataclass(frozen=True)
+class DependencyChange:
+    name: str
+    old: str | None
+    new: str | None
+    development: bool = False
+    """Whether only those who work on the project meet it: tools, and what other dependencies bring along."""
+    path: str = ""
+
+
+def dependency_changes(
+    repository: Repository, old_commit: str, new_commit: str, job: Job, path: str | None = None
+) -> list[DependencyChange]:
+    """A dependency that only moved from one manifest to another has not changed."""
+    changed = [
+        file
+        for file in changed_files(repository, old_commit, new_commit, job)
+        if is_manifest(file.path) and within(file.path, path) and _counts(file.path)
+    ]
+    blobs = dict(read_blobs(repository.git, [blob for file in changed for blob in (file.old, file.new) if blob], job))
+    before, after = list[Manifest](), list[Manifest]()
+    for file in changed:
+        if any(blob and blob not in blobs for blob in (file.old, file.new)):
+            job.warn("Some manifests are not in this partial clone, so changes of dependencies may be missing.")
+            continue
+        old, new = (
+            read_manifest(file.path, source_text(blobs[blob])) if blob else Manifest(file.path, "")
+            for blob in (file.old, file.new)
+        )
+        if old and new:
+            before.append(old)
+            after.append(new)
+        else:
+            job.warn(f"{file.path} does not parse, so its changes of dependencies are missing.")
+    changes = _compare(_declared(before), _declared(after))
+    if any(change.old is None or change.new is None for change in changes):
+        changes = _without_shared(repository, new_commit, changes, {file.path for file in changed}, path, job)
+    return sorted(changes, key=lambda change: (change.development, change.name.lower()))
+
+
+def _counts(path: str) -> bool:
+    role = classify(path)
+    return role not in NOT_AUTHORED and role not in (Role.EXAMPLE, Role.TEST) and "template" not in path
+
+
+def _normal(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
+def _declared(manifests: Iterable[Manifest]) -> _Declared:
+    """Each declaration with its file and whether it is for development, those that users meet first."""
+    found = defaultdict(list)
+    for manifest in manifests:
+        aside = classify(manifest.path) in (Role.DOCS, Role.CI, Role.BENCHMARK)
+        for item in manifest.dependencies:
+            if _normal(item.name) != _normal(manifest.name):
+                found[manifest.ecosystem, _normal(item.name)].append(
+                    (item, manifest.path, aside or item.development or item.indirect)
+                )
+    return {key: sorted(items, key=lambda item: item[2]) for key, items in found.items()}
+
+
+def _compare(before: _Declared, after: _Declared) -> list[DependencyChange]:
+    changes = []
+    for key in before.keys() | after.keys():
+        item, path, development = min([*after.get(key, ()), *before.get(key, ())], key=lambda item: item[2])
+        old, new = (
+            list(dict.fromkeys(found.version for found, _, aside in side.get(key, ()) if aside == development))
+            for side in (before, after)
+        )
+        if set(old) == set(new) or (key[0] == "go" and _all(before, key) == _all(after, key)):
+            continue  # in Go, a module that only became direct or indirect is built in as before
+        if old and new:  # name only the declarations that differ
+            old, new = [v for v in old if v not in new] or old, [v for v in new if v not in old] or new
+        old_text, new_text = (redact(" or ".join(versions)) or None for versions in (old, new))
+        changes.append(DependencyChange(item.name, old_text, new_text, development, path))
+    return changes
+
+
+def _all(side: _Declared, key: _Key) -> set[str]:
+    return {item.version for item, _, _ in side.get(key, ())}
+
+
+def _without_shared(
+    repository: Repository, commit: str, changes: list[DependencyChange], changed: set[str], path: str | None, job: Job
+) -> list[DependencyChange]:
+    """What an unchanged manifest declares too was neither added to the project nor removed from it."""
+    snapshot = commit_snapshot(repository, commit, job, attributes=False)
+    others = [p for p in snapshot.files if p not in changed and is_manifest(p) and within(p, path) and _counts(p)]
+    read = (read_manifest(other, source_text(content)) for other, content in snapshot.contents(others, job))
+    kept = {name: items[0][2] for (_, name), items in _declared(filter(None, read)).items()}
+    return [
+        change
+        for change in changes
+        if (change.old and change.new) or kept.get(_normal(change.name)) not in (False, change.development)
+    ]

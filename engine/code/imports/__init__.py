@@ -1,0 +1,1 @@
+"""Import resolution, one module a language family."""

@@ -1,0 +1,70 @@
+"""C, C++ and Ruby: an import loads a file from a search path, and names are global."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from repotell.engine.code.imports.base import Resolver, Target
+from repotell.engine.code.outline import Import
+from repotell.engine.code.paths import Role
+from repotell.engine.code.sources import Sources, folder_of, join
+
+_SEARCH_FOLDERS = ("include", "inc", "src", "lib")
+
+
+class IncludeResolver(Resolver):
+    def __init__(self, sources: Sources, family: str) -> None:
+        super().__init__(sources)
+        self._family = family
+
+    def bind(self, path: str, imported: Import) -> Iterator[tuple[str, Target | None]]:
+        wanted, ruby = imported.module.strip("<>"), self._family == "ruby"
+        wanted = wanted.removesuffix(".rb") + ".rb" if ruby else wanted
+        searched = not wanted.startswith(".") if ruby else imported.module.startswith("<")
+        if not searched and (beside := join(folder_of(path), wanted)) in self.sources.files:
+            yield "", Target(beside)
+            return
+        files = [file for file in self._by_name.get(wanted.rpartition("/")[2], ()) if f"/{file}".endswith(f"/{wanted}")]
+        if searched and "/" not in wanted:  # <string.h> is not the project's compat/string.h
+            files = [file for file in files if folder_of(file).rpartition("/")[2] in _SEARCH_FOLDERS]
+        file = self.sources.nearest(path, files)
+        yield "", Target(file) if file else None
+
+    def ambient(self, path: str, name: str) -> Target | None:
+        files, role = self._globals.get(name, {}), self.sources.files[path].role
+        usable = [file for file in files if self.sources.files[file].role in (Role.SOURCE, role)]
+        if len(usable) > 1:
+            included = {binding.target.path.rpartition(".")[0] for binding in self.all_bindings(path) if binding.target}
+            usable = [file for file in usable if file.rpartition(".")[0] in included] or usable
+        # Many files that define one name, as Ruby's reopened modules do, leave only the one named after it.
+        named = [file for file in usable if file.rpartition("/")[2].replace("_", "").startswith(f"{name.lower()}.")]
+        file = self.sources.nearest(path, named or (usable if len(usable) < 4 else ()))
+        return Target(file, files[file]) if file else None
+
+    def imported_files(self, path: str) -> Iterator[str]:
+        yield from super().imported_files(path)
+        if self._family == "ruby":  # constants are often loaded on first use, with no `require`
+            names = {name for name, _, _ in self.sources.outline(path).uses if name[0].isupper()}
+            yield from (found.path for name in names if (found := self.lookup(path, name)))
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self.sources.of_family(self._family):
+            found[path.rpartition("/")[2]].append(path)
+        return found
+
+    @cached_property
+    def _globals(self) -> dict[str, dict[str, str]]:
+        """For each name that other files can use, the files that define it and its qualified name there."""
+        self.sources.load(files := self.sources.of_family(self._family))
+        found: dict[str, dict[str, str]] = defaultdict(dict)
+        for file in files:
+            definitions = self.sources.outline(file).definitions
+            shared = self._family == "ruby" or file.rpartition(".")[2].startswith("h")
+            for definition in definitions:
+                outermost = definition.parent < 0 or definitions[definition.parent].kind == "module"
+                linked = shared or (definition.visible and definition.kind == "function")
+                if outermost and linked and not definition.declaration and definition.kind != "method":
+                    found[definition.name].setdefault(file, definition.qualified)
+        return found

@@ -1,0 +1,69 @@
+"""Java, C# and PHP: a name is found in a namespace, whichever file declares it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from repotell.engine.code.imports.base import Resolver, Target
+from repotell.engine.code.outline import Import
+from repotell.engine.code.sources import Sources, folder_of, join
+
+
+class NamespaceResolver(Resolver):
+    def __init__(self, sources: Sources, family: str) -> None:
+        super().__init__(sources)
+        self._family = family
+
+    def bind(self, path: str, imported: Import) -> Iterator[tuple[str, Target | None]]:
+        if not imported.names:  # PHP's `require`
+            files = (join(folder, imported.module) for folder in (folder_of(path), ""))
+            yield "", next((Target(file) for file in files if file in self.sources.files), None)
+        for name, local in imported.names:
+            yield local, self._find(path, imported.module if name == "*" else f"{imported.module}.{name}")
+
+    def _find(self, path: str, full_name: str) -> Target | None:
+        """The name may go on past its type, to a nested type or a static member."""
+        package, inner = full_name, ""
+        while package:
+            package, _, name = package.rpartition(".")
+            if file := self.sources.nearest(path, self._types.get(name, {}).get(package, ())):
+                return Target(file, name + inner if name + inner in self.defined(file) else name)
+            inner = f".{name}{inner}"
+        return None
+
+    def ambient(self, path: str, name: str) -> Target | None:
+        if not (declared := self._types.get(name)):
+            return None
+        outline = self.sources.outline(path)
+        parts = outline.package.split(".")
+        outer = (
+            [".".join(parts[:depth]) for depth in range(len(parts) - 1, -1, -1)] if self._family == "csharp" else [""]
+        )
+        opened = [item.module for item in outline.imports if item.names == (("*", "*"),)]
+        package = next((p for p in (outline.package, *opened, *outer, *self._everywhere) if p in declared), None)
+        file = self.sources.nearest(path, declared[package]) if package is not None else None
+        return Target(file, name) if file else None
+
+    def imported_files(self, path: str) -> Iterator[str]:
+        yield from super().imported_files(path)
+        for word in {receiver or name for name, receiver, _ in self.sources.outline(path).uses}:
+            if word in self._types and (found := self.lookup(path, word)):
+                yield found.path
+
+    @cached_property
+    def _types(self) -> dict[str, dict[str, list[str]]]:
+        """For each outermost name, the files that declare it, by namespace."""
+        self.sources.load(files := self.sources.of_family(self._family))
+        found: dict[str, dict[str, list[str]]] = defaultdict(dict)
+        for file in files:
+            outline = self.sources.outline(file)
+            for definition in outline.definitions:
+                if definition.parent < 0:
+                    found[definition.name].setdefault(outline.package, []).append(file)
+        return found
+
+    @cached_property
+    def _everywhere(self) -> list[str]:
+        """The namespaces of C#'s `global using`."""
+        outlines = map(self.sources.outline, self.sources.of_family(self._family))
+        return sorted({item.module for outline in outlines for item in outline.imports if item.public})

@@ -1,0 +1,124 @@
+"""Python: relative imports, `src` layouts, namespace packages and folders that a manifest renames."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from repotell.engine.code.imports.base import Resolver, Target
+from repotell.engine.code.manifests import read_manifest, table
+from repotell.engine.code.outline import Import
+from repotell.engine.code.sources import folder_of, folders_above, join
+
+_FORMS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "manage.py")
+
+
+class PythonResolver(Resolver):
+    def bind(self, path: str, imported: Import) -> Iterator[tuple[str, Target | None]]:
+        stem = self._stem(path, imported.module)
+        module = self._file(stem) if stem is not None else None
+        if not imported.names:
+            yield imported.alias.rpartition(".")[2], Target(module) if module else None
+        for name, local in imported.names:
+            if stem is not None and name != "*" and (inner := self._file(self._moved(join(stem, name)))):
+                # A package can hide its module behind a function of the same name.
+                hidden = module and module != path and name in self.defined(inner) and self._rebinds(module, name)
+                yield local, Target(inner, name if hidden else "")
+            else:
+                yield local, Target(module, "" if name == "*" else name) if module else None
+
+    def _rebinds(self, package: str, name: str) -> bool:
+        imports = self.sources.outline(package).imports
+        return any(item.module.endswith(f".{name}") and (name, name) in item.names for item in imports)
+
+    def ambient(self, path: str, name: str) -> Target | None:
+        inner = self._file(join(folder_of(path), name)) if path.endswith("__init__.py") else None
+        return Target(inner) if inner else None
+
+    def module_file(self, path: str, module: str) -> str | None:
+        """The file that `import module` reaches from `path`."""
+        return self._file(stem) if (stem := self._stem(path, module)) is not None else None
+
+    def module_name(self, path: str) -> str:
+        stem = path.rpartition(".")[0].removesuffix("/__init__")
+        for package, folder in self._renamed.items():
+            if f"{stem}/".startswith(f"{folder}/"):
+                return package + stem[len(folder) :].replace("/", ".")
+        root = next((root for root in self._project_roots(path) if path.startswith(f"{root}/") or not root), "")
+        own = self._own_root(path)
+        root = own if self._is_package(folder_of(path)) and root.rpartition("/")[2] != "src" else root
+        return stem[len(root) :].strip("/").replace("/", ".")
+
+    def _file(self, stem: str) -> str | None:
+        return next((path for form in _FORMS if (path := (stem + form).lstrip("/")) in self.sources.files), None)
+
+    def _moved(self, stem: str) -> str:
+        return self._renamed.get(stem.replace("/", "."), stem)
+
+    def _stem(self, path: str, module: str) -> str | None:
+        """The module's place without a suffix; it may be a bare folder."""
+        plain = module.lstrip(".")
+        if dots := len(module) - len(plain):
+            return join(folder_of(path), "../" * (dots - 1) + plain.replace(".", "/"))
+        for package, folder in self._renamed.items():
+            if f"{module}.".startswith(f"{package}."):
+                return folder + module[len(package) :].replace(".", "/")
+        top, relative = module.partition(".")[0], module.replace(".", "/")
+        if top in sys.stdlib_module_names and not any(
+            self._is_package(join(r, top)) for r in self._project_roots(path)
+        ):
+            return None
+        stems = [join(root, relative) for root in (self._own_root(path), *self._project_roots(path))]
+        if (elsewhere := self.sources.nearest(path, self._packages.get(top, ()))) is not None:
+            stems.append(join(folder_of(folder_of(elsewhere)), relative))
+        stems += [join(root, relative) for root in folders_above(path) if not self._is_package(root)]
+        itself = path.rpartition(".")[0]
+        files = (stem for stem in stems if stem != itself and self._file(stem))
+        return next(files, None) or next((stem for stem in stems if stem in self._folders), None)
+
+    def _is_package(self, folder: str) -> bool:
+        return bool(folder) and f"{folder}/__init__.py" in self.sources.files
+
+    def _own_root(self, path: str) -> str:
+        """The folder above the outermost package that holds the file, or the file's own."""
+        packages = [f for f in folders_above(path) if self._is_package(f) and f.rpartition("/")[2] != "src"]
+        return folder_of(packages[-1] if packages else path)
+
+    def _project_roots(self, path: str) -> Iterator[str]:
+        for folder in folders_above(path):
+            if folder in self._projects:
+                yield from self._projects[folder]
+
+    @cached_property
+    def _projects(self) -> dict[str, list[str]]:
+        folders = {"", *(folder_of(path) for path in self.sources.files if path.rpartition("/")[2] in _PROJECT_FILES)}
+        return {
+            folder: [
+                *(root for name in ("src", "lib", "python") if (root := join(folder, name)) in self._folders),
+                folder,
+            ]
+            for folder in folders
+        }
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return {folder for path in self.sources.of_family("python") for folder in folders_above(path)}
+
+    @cached_property
+    def _packages(self) -> dict[str, list[str]]:
+        """The `__init__.py` of each outermost package, by its name."""
+        found = defaultdict(list)
+        for path in self.sources.of_family("python"):
+            if path.endswith("/__init__.py") and self._own_root(path) == folder_of(folder_of(path)):
+                found[path.split("/")[-2]].append(path)
+        return found
+
+    @cached_property
+    def _renamed(self) -> dict[str, str]:
+        """The folders of packages that live under another name, longest name first."""
+        text = self.sources.snapshot.read("pyproject.toml") or ""
+        manifest = read_manifest("pyproject.toml", text) if "package-dir" in text else None
+        listed = table(manifest and manifest.data, "tool", "setuptools", "package-dir")
+        names = sorted((name for name in listed if name and isinstance(listed[name], str)), key=len, reverse=True)
+        return {name: join("", listed[name]) for name in names}
