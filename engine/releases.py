@@ -106,7 +106,7 @@ class Releases:
         return sorted(self.tags, key=distance)
 
     def latest(self, start: str | None = None) -> Tag | None:
-        """The release nearest to `start`, or HEAD, among its ancestors. Tags with no version count only as a last resort."""
+        """The release nearest to `start`, or HEAD, among its ancestors. A tag with no version is a last resort."""
         start = start or self._history.head()
         versioned = [tag for tag in self.tags if parse_version(tag.name)]
         return self._nearest(start, versioned) or self._nearest(start, self.tags)

@@ -121,7 +121,8 @@ class Workspace:
         fresh: bool = False,
     ) -> Notes:
         """Release notes for a tag or `A..B`, or for what landed between the Unix times `since` and `until`."""
-        from repotell.engine.documents.notes.document import Style, write_notes
+        from repotell.engine.documents.notes.document import Request, write_notes
+        from repotell.engine.documents.notes.layout import Style
         from repotell.engine.documents.notes.ranges import Request
 
         request = Request(range, self.repository.relative(path), since, until)
@@ -138,7 +139,7 @@ class Workspace:
     ) -> Changelog:
         """Unreleased work and every stable release in HEAD's history, newest first."""
         from repotell.engine.documents.notes.changelog import write_changelog
-        from repotell.engine.documents.notes.document import Style
+        from repotell.engine.documents.notes.layout import Style
 
         folder, style = self.repository.relative(path), Style.chosen(self.settings, audience, template)
         return self.perform(lambda r, _, job: write_changelog(r, job, folder, style), job)
@@ -230,6 +231,7 @@ class Workspace:
         inputs: Sequence[Input | StrPath] = (),
         work_dir: StrPath | None = None,
         others: Sequence[StrPath] = (),
+        context: str = "",
         job: Job | None = None,
     ) -> Run:
         """Do a task on a scratch copy. The repository changes only when the run is applied."""
@@ -244,6 +246,7 @@ class Workspace:
                 inputs=inputs,
                 work_dir=work_dir,
                 others=others,
+                context=context,
                 project_tools=self.project_tools,
             )
 
@@ -255,10 +258,10 @@ class Workspace:
 
         return self.perform(lambda r, _, job: apply_run(r, job, run_id, paths), job)
 
-    def undo(self, run_id: str, *, job: Job | None = None) -> list[str]:
+    def undo(self, run_id: str, paths: Sequence[str] | None = None, *, job: Job | None = None) -> list[str]:
         from repotell.engine.agent.service import undo_run
 
-        return self.perform(lambda r, _, job: undo_run(r, job, run_id), job)
+        return self.perform(lambda r, _, job: undo_run(r, job, run_id, paths), job)
 
     @property
     def registry(self) -> ToolRegistry:

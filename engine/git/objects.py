@@ -92,3 +92,14 @@ def commit_patch(git: Git, commit: str, paths: Sequence[str] = (), *, limit: int
             return decode_text(output.read(limit))
     except GitError:
         return ""
+
+
+def blob_sizes(git: Git, blobs: Iterable[str], job: Job | None = None) -> dict[str, int]:
+    """Sizes in bytes, of those blobs that this clone has."""
+    if not (request := "".join(f"{blob}\n" for blob in set(blobs)).encode()):
+        return {}
+    # A partial clone ends the command at the first blob that it lacks.
+    rows = git.run(
+        "cat-file", "--batch-check=%(objectname) %(objectsize)", "--buffer", stdin=request, job=job, ok=(0, 128)
+    )
+    return {blob: int(size) for blob, size in map(str.split, rows.decode().splitlines()) if size.isdigit()}

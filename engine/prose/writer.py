@@ -114,17 +114,22 @@ class Writer:
     ) -> T | None:
         """A reply of a type that msgspec can decode, or None. `schema` can narrow the type's own."""
         try:
-            reply = "".join(self._stream(messages, max_tokens, schema or _schema(shape)))
-            return msgspec.json.decode(redact(reply), type=shape) if self.available else None
+            return self.exact(messages, shape, max_tokens, schema) if self.available else None
         except (ReplyCut, msgspec.DecodeError):
             self._job.warn("The model's reply did not have the form that was asked for, and was left out.")
         except ModelError as error:
             self._fail(error)
         return None
 
+    def exact(
+        self, messages: Sequence[Message], shape: type[T], max_tokens: int, schema: Mapping[str, Any] | None = None
+    ) -> T:
+        """As `structured`, but a fault raises `ModelError` or `msgspec.DecodeError`, so that the caller can retry."""
+        return msgspec.json.decode("".join(self._stream(messages, max_tokens, schema or _schema(shape))), type=shape)
+
     def checked(self, text: str, evidence: Sequence[Evidence]) -> str:
         """The sentences of `text` that pass, as one line of plain text without citations."""
-        passed = self._passing(pieces([text]), Checker(evidence).invention, code=False)
+        passed = self._passing(pieces([redact(text)]), Checker(evidence).invention, code=False)
         return " ".join(_uncited(piece.text) for piece in passed)
 
     def _briefing(self, task: str, evidence: Sequence[Evidence]) -> list[Message]:
