@@ -1,0 +1,71 @@
+"""Search in the messages of every commit on a branch or tag."""
+
+import re
+from itertools import pairwise
+
+from repotell.engine.repository import Repository
+from repotell.engine.retrieval import chunks
+from repotell.engine.retrieval.query import Query
+from repotell.engine.retrieval.semantic import Semantic
+from repotell.engine.retrieval.terms import terms
+from repotell.indexes import code_commits
+from repotell.indexes.cache import digest
+from repotell.indexes.code_commits import CommitText, Message
+from repotell.indexes.history import Commit
+from repotell.indexes.vectors_store import Shelf
+from repotell.job import Job
+
+_BATCH = 5000
+_LONGEST_BODY = 20_000
+_MOST_PATHS = 12
+_NEAR_ENOUGH = 0.4
+_HASH = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{7,64}\b")
+_TRAILER = re.compile(r"^[\w-]+-(?:by|id): .*$", re.IGNORECASE | re.MULTILINE)
+
+
+def without_trailers(body: str) -> str:
+    return _TRAILER.sub("", body).strip()
+
+
+def commit_text(repository: Repository, job: Job) -> CommitText:
+    """Up to date with the branches and tags."""
+    history = repository.history
+    index = CommitText(repository.database("messages", f"{code_commits.SCHEMA} /* terms {chunks.VERSION} */"))
+    tips = history.tips() if history.resolve("HEAD") else []
+    if index.key() != (key := digest(tips, history.shape())):
+        reachable, stored = history.rev_list(tips, job=job) if tips else [], index.hashes()
+        missing = [sha for sha in reachable if sha not in stored]
+        for start in range(0, len(missing), _BATCH):
+            job.progress("Indexing commits", start, len(missing))
+            quiet = Job()
+            with job.on_cancel(quiet.cancel):
+                index.add([_message(commit) for commit in history.commits(missing[start : start + _BATCH], quiet)])
+        index.finish(key, stored.difference(reachable))
+    return index
+
+
+def _message(commit: Commit) -> Message:
+    paths = " ".join(change.path for change in commit.changes) if len(commit.changes) <= _MOST_PATHS else ""
+    body = terms(without_trailers(commit.body[:_LONGEST_BODY]))
+    # A merge mostly repeats the words of the commit that did the work.
+    return Message(
+        commit.sha, commit.committed, 0.6 if commit.is_merge else 1, terms(commit.subject), body, terms(paths)
+    )
+
+
+def rank_commits(repository: Repository, job: Job, query: Query, limit: int) -> list[tuple[Commit, float]]:
+    """Best first. The start of a hash finds its commit."""
+    index = commit_text(repository, job)
+    stems = [word.stem for word in query.words]
+    matches = index.matches([*stems, *map(" ".join, pairwise(stems)), *query.compounds], max(limit, 100))
+    scores = {sha: score / (matches[0][1] or 1) for sha, score in matches}
+    if not query.is_name:
+        near = repository.part(Semantic).near(query.text, {Shelf.COMMITS: 30}, None, job)
+        live = index.among(card.owner for card in near)
+        for card in sorted(near):
+            if card.owner in live and card.similarity > _NEAR_ENOUGH:
+                scores[card.owner] = scores.get(card.owner, 0) + 2 * (card.similarity - _NEAR_ENOUGH)
+    for prefix in _HASH.findall(query.text.lower()):
+        scores |= dict.fromkeys(index.starting_with(prefix), 10.0)
+    best = sorted(scores, key=lambda sha: -scores[sha])[:limit]
+    return [(commit, scores[commit.sha]) for commit in repository.history.commits(best, job)]

@@ -1,0 +1,88 @@
+"""Hybrid search in the working tree, or in commits."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from repotell.engine.documents.citations import Source
+from repotell.engine.repository import Repository
+from repotell.engine.retrieval.chunks import passage
+from repotell.engine.retrieval.corpus import Corpus, corpus
+from repotell.engine.retrieval.query import Query, parse
+from repotell.engine.retrieval.scoring import Found, rank
+from repotell.engine.retrieval.semantic import Semantic
+from repotell.errors import RequestError
+from repotell.indexes.vectors_store import Shelf
+from repotell.job import Job
+
+_CARDS = {Shelf.SOURCE: 80, Shelf.SUPPORT: 30}
+_EXCERPT = 200
+
+
+@dataclass(frozen=True)
+class Hit:
+    """Lines of a file, or a commit. `title` is the definition, heading or subject; `excerpt` the most telling line."""
+
+    path: str | None
+    start_line: int | None
+    end_line: int | None
+    commit: str | None
+    title: str
+    excerpt: str
+    score: float
+
+    @property
+    def source(self) -> Source:
+        return Source(self.path, self.start_line, self.end_line, self.commit)
+
+
+def search(
+    repository: Repository,
+    job: Job,
+    query: str,
+    *,
+    limit: int = 10,
+    within: Literal["code", "commits"] = "code",
+    path: str | None = None,
+) -> list[Hit]:
+    """Best first. `path` narrows a search of the code to a folder or file."""
+    if limit < 1:
+        raise RequestError(f"The limit {limit} allows no results.", "Give a limit of 1 or more.")
+    if within not in ("code", "commits"):
+        raise RequestError(f"{within} cannot be searched.", "Choose code or commits.")
+    parsed = parse(query)
+    if within == "commits":
+        from repotell.engine.retrieval.commits import rank_commits
+
+        ranked = rank_commits(repository, job, parsed, min(limit, 1 << 30))
+        return [Hit(None, None, None, c.sha, c.subject, _excerpt(c.body, parsed), round(s, 3)) for c, s in ranked]
+    files = corpus(repository, job)
+    found = find(repository, job, files, parsed, limit, path)
+    texts = {name: files.snapshot.read(name) or "" for name in {item.path for item in found}}
+    return [_hit(item, texts[item.path], parsed) for item in found]
+
+
+def find(
+    repository: Repository, job: Job, files: Corpus, query: Query, limit: int, path: str | None = None
+) -> list[Found]:
+    # An identifier means itself, and its parts are already matched as words.
+    is_identifier = query.is_name and len(query.words) != 1
+    near = [] if is_identifier else repository.part(Semantic).near(query.text, _CARDS, files, job)
+    return rank(files, query, near, limit, path)
+
+
+def _hit(found: Found, text: str, query: Query) -> Hit:
+    start, end = found.chunk.start_line, found.chunk.end_line
+    excerpt = _excerpt(passage(found.path, text, start, end), query)
+    return Hit(found.path, start, end, None, found.chunk.title, excerpt, round(found.score, 3))
+
+
+def _excerpt(text: str, query: Query) -> str:
+    starts = [word.text[: len(word.stem) - word.stem.endswith("i")] for word in query.words[:12]]
+    lines = [line for line in text.split("\n") if line.strip()]
+    counts = [sum(map(line.casefold().__contains__, starts)) for line in lines]
+    best = " ".join(lines[counts.index(max(counts))].split()) if lines else ""
+    if len(best) <= _EXCERPT:
+        return best
+    first = min((at for start in starts if (at := best.casefold().find(start)) >= 0), default=0)
+    start = max(0, first - _EXCERPT // 4)
+    return f"{'…' * bool(start)}{best[start : start + _EXCERPT]}…"
