@@ -89,13 +89,18 @@ def _compare(before: _Declared, after: _Declared) -> list[DependencyChange]:
             list(dict.fromkeys(found.version for found, _, aside in side.get(key, ()) if aside == development))
             for side in (before, after)
         )
-        if set(old) == set(new) or (key[0] == "go" and _all(before, key) == _all(after, key)):
+        if set(map(_plain, old)) == set(map(_plain, new)) or (key[0] == "go" and _all(before, key) == _all(after, key)):
             continue  # in Go, a module that only became direct or indirect is built in as before
         if old and new:  # name only the declarations that differ
             old, new = [v for v in old if v not in new] or old, [v for v in new if v not in old] or new
         old_text, new_text = (redact(" or ".join(versions)) or None for versions in (old, new))
         changes.append(DependencyChange(item.name, old_text, new_text, development, path))
     return changes
+
+
+def _plain(version: str) -> str:
+    """`>=3.6.0` and `>=3.6` are one bound."""
+    return re.sub(r"(?<![~=])([<>]=?\d+(?:\.\d+)*?)(?:\.0)+(?![\w.])", r"\1", version)
 
 
 def _all(side: _Declared, key: _Key) -> set[str]:

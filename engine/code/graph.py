@@ -1,9 +1,11 @@
 """The working tree's code as a graph: imports between files, calls between definitions, and what matters most."""
 
 import threading
+from bisect import bisect, bisect_left
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from operator import attrgetter
 
 from repotell.engine.code import worktree
 from repotell.engine.code.calls import Calls
@@ -57,6 +59,7 @@ class CodeGraph:
         self.imports, self.uses, self.used_names, self.rank = edges.imports, edges.uses, edges.used_names, edges.rank
         self._calls = Calls(sources, resolvers)
         self._lock = threading.RLock()
+        self._references_in = lru_cache(256)(lambda path: sources.loaded[path].references)
 
     @cached_property
     def importers(self) -> dict[str, tuple[str, ...]]:
@@ -94,8 +97,11 @@ class CodeGraph:
     def callees(self, symbol: Symbol) -> list[Link]:
         """Its calls to the repository's own code, in source order, the first of each."""
         own, found = symbol.definition, dict[Symbol, Link]()
-        for reference in self.outlines[symbol.path].references:
-            if reference.call and own.line <= reference.line <= own.end_line:
+        references, line = self._references_in(symbol.path), attrgetter("line")
+        for reference in references[
+            bisect_left(references, own.line, key=line) : bisect(references, own.end_line, key=line)
+        ]:
+            if reference.call:
                 link = self._link(symbol.path, reference)
                 if link.target and link.target != symbol:
                     found.setdefault(link.target, link)

@@ -11,6 +11,7 @@ from typing import Any
 from repotell.engine.code.requirements import Dependency, is_development, requirement_lines, setup_arguments
 
 _REQUIREMENTS = re.compile(r"(?:.*/)?(?:(?:[^/]*[-_])?requirements(?:[-_.][^/]*)?|requirements/[^/]+)\.(?:txt|in)")
+_GO_TEST_TOOLS = re.compile(r"testify|mock|ginkgo|gomega|go-cmp|goleak|gotest")  # go.mod does not set them apart
 _JSON_EXTRAS = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 
 
@@ -164,7 +165,7 @@ def _cargo(path: str, text: str) -> Manifest:
 def _go_mod(path: str, text: str) -> Manifest:
     required = "\n".join(map("".join, re.findall(r"(?ms)^require\s*\((.*?)^\)|^require ([^(\n]*)$", text)))
     found = tuple(
-        Dependency(name, version, False, indirect="indirect" in rest)
+        Dependency(name, version, bool(_GO_TEST_TOOLS.search(name)), indirect="indirect" in rest)
         for name, version, rest in re.findall(r'(?m)^\s*"?([\w.~/-]+)"?[ \t]+(v\S+)(.*)', required)
     )
     module = re.search(r'(?m)^module\s+"?([^\s"]+)', text)

@@ -146,7 +146,9 @@ def _folder_role(folder: str, denied: frozenset[Role]) -> tuple[Role | None, boo
         role = rules.anywhere.get(part) or (rules.top.get(part) if depth == 0 else None)
         if not role and not in_source:
             role = rules.outside_source.get(part)
-            if part.endswith((".tests", ".test", ".unittests", "-tests", "_tests")):
+            if part.endswith((".tests", ".test", ".unittests", "-tests", "_tests", "-test")) or part.startswith(
+                "test-"
+            ):
                 role = Role.TEST
         if role and role not in denied and (not found or role in NOT_AUTHORED or role is Role.CHANGELOG):
             found = role

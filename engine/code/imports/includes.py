@@ -33,6 +33,8 @@ class IncludeResolver(Resolver):
     def ambient(self, path: str, name: str) -> Target | None:
         files, role = self._globals.get(name, {}), self.sources.files[path].role
         usable = [file for file in files if self.sources.files[file].role in (Role.SOURCE, role)]
+        if "compat/" not in path:  # stand-ins for the system's own functions
+            usable = [file for file in usable if "compat/" not in file]
         if len(usable) > 1:
             included = {binding.target.path.rpartition(".")[0] for binding in self.all_bindings(path) if binding.target}
             usable = [file for file in usable if file.rpartition(".")[0] in included] or usable

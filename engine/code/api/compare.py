@@ -1,0 +1,168 @@
+"""The differences between two surfaces that matter to their users."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from repotell.engine.code.api.signatures import breakage
+from repotell.engine.code.api.surface import Exposed, Name, Surface
+from repotell.engine.code.imports.base import Target
+from repotell.engine.prose.redaction import redact
+
+# Methods that every object has, so that dropping one's own takes nothing away.
+_UNIVERSAL = re.compile(
+    r"__(?!(?:call|a?iter|a?enter|a?exit|getitem|setitem|contains|len|await)__)\w+|constructor|initialize|~.*"
+    r"|to_?[sS](?:tring)?|ToString|[eE]quals|hashCode|GetHashCode|inspect"
+)
+_MARKER_BASES = frozenset({"object", "Generic", "Protocol", "ABC"})
+
+
+@dataclass(frozen=True)
+class ApiChange:
+    """`removed` and `signature` break callers. `path` and `line` are of the old version if it was removed."""
+
+    symbol: str
+    path: str
+    change: Literal["added", "removed", "signature"]
+    detail: str = ""
+    before: str = ""
+    after: str = ""
+    kind: str = ""
+    line: int = 0
+
+
+def _parent(name: Name) -> Name:
+    return Name(name.unit, name.dotted.rpartition(".")[0])
+
+
+def _goes_with_parent(name: Name, has: dict[Name, Exposed], lacks: dict[Name, Exposed]) -> bool:
+    """A class that comes or goes is one change. A module is none, since Ruby reopens them in many files."""
+    parent = has.get(_parent(name))
+    return parent is not None and _parent(name) not in lacks and all(d.kind != "module" for d in parent.definitions)
+
+
+def _by_origin(surface: Surface) -> dict[Target, list[Name]]:
+    """Each definition's advertised names, the one that users know best first."""
+    found = defaultdict(list)
+    for name, exposed in surface.names.items():
+        if exposed.advertised:
+            found[exposed.origin].append(name)
+    return {
+        origin: sorted(names, key=lambda name: (surface.names[name].inherited, _depth(name), name))
+        for origin, names in found.items()
+    }
+
+
+def _depth(name: Name) -> int:
+    return name.dotted.count(".") + name.unit.count("/") + bool(name.unit)
+
+
+def _change(
+    name: Name, exposed: Exposed, change: Literal["added", "removed", "signature"], detail: str = "", before: str = ""
+) -> ApiChange:
+    found = exposed.definitions[-1] if exposed.definitions else None
+    symbol = re.sub(r"^default\b", exposed.origin.name.partition(".")[0], name.dotted)
+    signature = redact(found.signature) if found else ""
+    old, new = (signature, "") if change == "removed" else (redact(before), signature)
+    return ApiChange(
+        symbol, exposed.origin.path, change, detail, old, new, found.kind if found else "", found.line if found else 0
+    )
+
+
+class Comparison:
+    def __init__(self, family: str, old: Surface, new: Surface) -> None:
+        self._family, self._old, self._new = family, old, new
+        self._before, self._after = _by_origin(old), _by_origin(new)
+        self._departed, self._arrived = self._only_in(self._before, new), self._only_in(self._after, old)
+
+    @staticmethod
+    def _only_in(origins: Iterable[Target], other: Surface) -> dict[str, Target]:
+        """By qualified name, the definitions that the other version does not have in the same file."""
+        return {origin.name: origin for origin in origins if not other.definitions(origin)}
+
+    def signatures(self) -> Iterator[ApiChange]:
+        reported = set[Target]()
+        for names in self._before.values():
+            name = next((name for name in names if name in self._new.names), None)
+            if name and (now := self._new.names[name]).origin not in reported:
+                was = self._old.names[name]
+                if broken := breakage(self._family, was.definitions, now.definitions):
+                    reported.add(now.origin)
+                    yield _change(name, now, "signature", broken[1], broken[0].signature)
+
+    def removals(self) -> Iterator[ApiChange]:
+        old, new = self._old.names, self._new.names
+        for origin, names in self._before.items():
+            gone = [name for name in names if name not in new and not _goes_with_parent(name, old, new)]
+            if not gone or (old[gone[0]].inherited and not old[names[0]].inherited):
+                continue  # it is reported with its own class, or was lost with a base that users did not name
+            # A move stays exported if the name that users know best still works.
+            moved = not self._new.definitions(origin) and names[0] in new
+            if not moved and not self._lives_on(gone[0], old[gone[0]]):
+                arrived = self._arrived.get(origin.name) if _parent(gone[0]) not in old else None
+                detail = f"moved to `{arrived.path}`" if arrived and arrived.path != origin.path else ""
+                yield _change(gone[0], old[gone[0]], "removed", detail)
+
+    def additions(self) -> Iterator[ApiChange]:
+        old, new = self._old.names, self._new.names
+        for origin, names in self._after.items():
+            name, plain = names[0], names[0].dotted.rpartition(".")[2]
+            known = origin in self._before or any(other in old and old[other].advertised for other in names)
+            with_parent = _goes_with_parent(name, new, old)
+            moved = self._departed.get(origin.name, origin).path != origin.path
+            module = any(found.kind == "module" for found in new[name].definitions)
+            if not (known or with_parent or moved or module or self._overrides(new[name], self._new, plain)):
+                yield _change(name, new[name], "added")
+
+    def _overrides(self, exposed: Exposed, surface: Surface, plain: str) -> bool:
+        """Whether a base class from elsewhere has the member too."""
+        if _UNIVERSAL.fullmatch(plain) and (plain.startswith("__") or "." in exposed.origin.name):
+            return True
+        for found in exposed.definitions:
+            if re.search(r"\b[oO]verride\b", " ".join((*found.decorators, found.signature.replace(plain, "")))):
+                return True
+            if self._family == "python" and found.kind == "method":
+                body = surface.text(exposed.origin.path).split("\n")[found.line : found.end_line]
+                if any(f"super().{plain}(" in line for line in body):
+                    return True
+        return False
+
+    def _lives_on(self, name: Name, exposed: Exposed) -> bool:
+        """Whether it may still be there in a form that outlines do not show. A false alarm costs more than a miss."""
+        plain, parent = name.dotted.rpartition(".")[2], self._new.names.get(_parent(name))
+        if self._overrides(exposed, self._old, plain) or any(found.kind == "module" for found in exposed.definitions):
+            return True
+        if parent:
+            gained = self._new.outside_bases.get(_parent(name), set()) - self._old.outside_bases.get(
+                _parent(name), set()
+            )
+            if (
+                gained - _MARKER_BASES
+                or not parent.definitions
+                or _became_alias(self._old.names[_parent(name)], parent)
+            ):
+                return True
+        path = parent.origin.path if parent else exposed.origin.path
+        outline, word = self._new.sources.outline(path), re.escape(plain)
+        if self._family == "python":
+            dynamic = any(found.name == "__getattr__" for found in outline.definitions)
+            pattern = rf"""["']{word}["']""" if dynamic else rf"\bself\.{word} *(:[^=\n]+)?= " if parent else "(?!)"
+            pattern = rf"\b(def|class) {word}\b|{pattern}" if outline.broken else pattern
+        elif any(found.name == plain for found in outline.definitions):
+            return False
+        elif self._family == "rust":
+            pattern = rf"\bpub (async |const |unsafe )*(struct|enum|fn|type|const|trait) {word}\b"
+        elif outline.broken or self._family == "c":
+            pattern = rf"(?m)^(?!\s*(//|/?\*)).*\b{word}\b"
+        else:
+            pattern = rf"""(?m)^\s*(delegate|def_delegators?|define\w+)\b.*[:'"]{word}\b"""
+        return re.search(pattern, self._new.text(path)) is not None
+
+
+def _became_alias(was: Exposed, now: Exposed) -> bool:
+    return (
+        now.definitions[-1].kind in ("variable", "constant", "type")
+        and was.definitions[-1].kind != now.definitions[-1].kind
+    )

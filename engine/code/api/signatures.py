@@ -1,0 +1,129 @@
+"""Whether a call that was right for one signature is still right for another."""
+
+import re
+from collections.abc import Sequence
+
+from repotell.engine.code.outline import Definition, Parameter
+
+_TYPED = frozenset({"go", "rust", "java", "csharp", "c"})
+_PLAIN_TYPES = frozenset({"string", "number", "boolean", "int", "float", "bool", "array", "null", "undefined", "void"})
+_ANYTHING = frozenset({"any", "Object", "object", "void*"})
+_NOISE = re.compile(
+    r"/\*.*?\*/|@\w+(\([^)]*\))?|'\w+\s*,?|\b(const|final|restrict|struct|enum|mut(?= self))\b|\w+(::|\.)"
+)
+
+
+def breakage(family: str, old: Sequence[Definition], new: Sequence[Definition]) -> tuple[Definition, str] | None:
+    """The first old overload that no new one can stand in for, with the reason."""
+    if family in ("python", "ruby"):  # a later definition replaces an earlier one
+        old, new = old[-1:], new[-1:]
+    if not new or not all(map(_is_called, new)):
+        return None
+    for before in filter(_is_called, old):
+        reasons = [_reason(family, before, after) for after in new]
+        if all(reasons):
+            return before, reasons[0] if len(new) == 1 and len(old) == 1 else "one of its overloads is gone"
+    return None
+
+
+def _is_called(definition: Definition) -> bool:
+    attribute = any(
+        re.search(r"property|\.(setter|deleter)|\.(command|group)\b", mark) for mark in definition.decorators
+    )
+    return definition.parameters is not None and not attribute and not definition.signature.startswith(("get ", "set "))
+
+
+def _given(family: str, definition: Definition) -> list[Parameter]:
+    """The parameters that a caller supplies."""
+    listed = list(definition.parameters or ())
+    bound = family == "python" and definition.kind == "method" and "@staticmethod" not in definition.decorators
+    return listed[1:] if bound and listed and listed[0].kind != "rest" else listed
+
+
+def _reason(family: str, old: Definition, new: Definition) -> str:
+    before, after = _given(family, old), _given(family, new)
+    kinds = {parameter.kind for parameter in after}
+    ordered = [parameter for parameter in after if parameter.kind in ("positional", "either")]
+    named = {parameter.name: parameter for parameter in after if parameter.kind in ("keyword", "either")}
+    by_name = family in ("python", "ruby") and not re.fullmatch(r"__(?!init__|call__|new__)\w+", old.name)
+    supplied = set[int]()
+    for place, was in enumerate(before):
+        now = None
+        if was.kind in ("rest", "keywords"):
+            if was.kind not in kinds and was.name != "...":
+                return f"no longer takes `{was.name or '...'}`"
+            continue
+        if was.kind != "keyword":
+            now = ordered[place] if place < len(ordered) else None
+            if now is None and "rest" not in kinds:
+                return f"`{was.name}` must now be given by name" if was.name in named else _dropped(was, place)
+        if by_name and was.kind != "positional" and not was.name.startswith("_"):
+            if was.name in named and was.kind == "either" and named[was.name] is not now:
+                return f"`{was.name}` is in another position"
+            if was.name not in named and ("keywords" not in kinds or now):
+                return _renamed(was, now, before) if now else _dropped(was, place)
+        if now := now or named.get(was.name):
+            supplied.add(id(now))
+            if was.optional and not now.optional and family != "javascript":
+                return f"`{now.name}` is now required"
+            if was.name != now.name and family == "javascript" and any(other.name == was.name for other in after):
+                return f"`{was.name}` is in another position"
+            if _differs(family, was.type, now.type, old, new, returned=False):
+                return f"`{now.name or place + 1}` is now `{now.type}`, not `{was.type}`"
+    for now in after:
+        documented = family == "javascript" and re.search(rf"\[{re.escape(now.name)}[\]=]", new.doc)
+        forwarded = any(was.kind in ("rest", "keywords") for was in before) and family not in _TYPED
+        if id(now) not in supplied and not (now.optional or documented or forwarded):
+            return f"needs a new argument, `{now.name or now.type}`"
+    return _other_reason(family, old, new)
+
+
+def _other_reason(family: str, old: Definition, new: Definition) -> str:
+    if _differs(family, old.returns, new.returns, old, new, returned=True):
+        return f"returns `{new.returns or 'nothing'}`, not `{old.returns or 'nothing'}`"
+    was_async, is_async = ("async" in found.signature.partition("(")[0].split() for found in (old, new))
+    if was_async != is_async and family in ("python", "rust") and "Future" not in old.returns + new.returns:
+        return "is now async" if is_async else "is no longer async"
+    return ""
+
+
+def _dropped(parameter: Parameter, place: int) -> str:
+    return f"no longer takes `{parameter.name}`" if parameter.name else f"no longer takes argument {place + 1}"
+
+
+def _renamed(was: Parameter, now: Parameter, before: Sequence[Parameter]) -> str:
+    if was.name == now.name:
+        return f"`{was.name}` can no longer be given by name"
+    known = any(parameter.name == now.name for parameter in before)
+    return f"no longer takes `{was.name}`" if known else f"takes `{now.name}` in place of `{was.name}`"
+
+
+def _differs(family: str, was: str, now: str, old: Definition, new: Definition, *, returned: bool) -> bool:
+    """Only where the text alone shows it: a type may have been widened in ways that take a compiler to see."""
+    if was == now:
+        return False
+    if family not in _TYPED:
+        old_kinds, new_kinds = (set(re.split(r"\s*\|\s*", kind.replace("?", "null|"))) for kind in (was, now))
+        plain = family != "python" and old_kinds | new_kinds <= _PLAIN_TYPES and was != "void"
+        return plain and not (new_kinds <= old_kinds if returned else old_kinds <= new_kinds)
+    was, now = _plain(family, was, old), _plain(family, now, new)
+    if returned:
+        return was != now and was not in ("", "void", "Object", "object") and not _is_generic(was + " " + now, old, new)
+    return was != now and now not in _ANYTHING and not _is_generic(now, new)
+
+
+def _plain(family: str, kind: str, definition: Definition) -> str:
+    kind = re.sub(r"\bSelf\b", definition.owner.rpartition(".")[2], _NOISE.sub("", kind)).replace("interface{}", "any")
+    if family == "c":
+        kind = re.sub(r"\)\s*\(.*", ")", kind).replace("[]", "*").replace("&", "")
+    if family == "go":
+        kind = re.sub(r"(?<=[(,])\s*\w+ (?=[\w*\[.])", "", kind)  # names inside a function's type
+    if family == "java" or (family == "rust" and kind.startswith(f"{definition.owner}<")):
+        kind = kind.partition("<")[0]
+    return "".join(kind.split()).replace("<>", "").rstrip("?")
+
+
+def _is_generic(kind: str, *definitions: Definition) -> bool:
+    declared = (re.search(r"[<\[](.*)[>\]]", found.signature.partition("(")[0]) for found in definitions)
+    variables = {word for match in declared if match for word in re.findall(r"(?:^|,)\s*(\w+)", match[1])}
+    return "impl" in kind or any(word in variables or len(word) == 1 for word in re.findall(r"\w+", kind))

@@ -1,0 +1,71 @@
+"""Public symbols that were added, removed or changed incompatibly between two commits."""
+
+from collections import defaultdict
+
+from repotell.engine.code.api import declared, go, javascript, python, rust
+from repotell.engine.code.api.compare import ApiChange, Comparison
+from repotell.engine.code.api.surface import Surface
+from repotell.engine.code.changed_files import changed_files
+from repotell.engine.code.languages import family_of
+from repotell.engine.code.outlines import VERSION
+from repotell.engine.code.paths import Role, classify, roles, within
+from repotell.engine.code.snapshot import commit_snapshot
+from repotell.engine.code.sources import Sources
+from repotell.engine.repository import Repository
+from repotell.indexes.cache import digest
+from repotell.job import Job
+
+__all__ = ["ApiChange", "api_changes"]
+
+_RULES = {
+    "python": (python.scope, python.expose),
+    "javascript": (javascript.scope, javascript.expose),
+    "go": (go.scope, go.expose),
+    "rust": (rust.scope, rust.expose),
+}
+_ORDER = ("removed", "signature", "added")
+
+
+def api_changes(
+    repository: Repository, old_commit: str, new_commit: str, job: Job, path: str | None = None
+) -> list[ApiChange]:
+    """What breaks callers comes first. Only the changed files, and those that export them, are parsed."""
+    files = changed_files(repository, old_commit, new_commit, job)
+    paths = [f.path for f in files if family_of(f.path) and within(f.path, path) and classify(f.path) is Role.SOURCE]
+    if not paths:
+        return []
+    commits = repository.git.text("rev-parse", old_commit, new_commit)
+    stored, key = repository.cache(f"api-changes-{VERSION}", list[ApiChange]), digest(commits, path)
+    if (changes := stored.get(key)) is not None:
+        return changes
+    job.progress("Comparing public symbols")
+    changed = defaultdict(list)
+    for file, role in roles(repository.git, paths, new_commit, job).items():
+        if role is Role.SOURCE:
+            changed[family_of(file) or ""].append(file)
+    old, new = (
+        Sources(repository, commit_snapshot(repository, commit, job, attributes=False), job)
+        for commit in (old_commit, new_commit)
+    )
+    changes = [change for family, listed in changed.items() for change in _changes(family, listed, old, new)]
+    distinct = {(change.symbol, change.change, change.before, change.after): change for change in changes}
+    changes = sorted(distinct.values(), key=lambda change: (_ORDER.index(change.change), change.symbol, change.path))
+    if old.unread or new.unread:
+        job.warn("Some source files are too large or are not in this partial clone, so API changes may be missing.")
+    else:
+        stored.put(key, changes)
+    return changes
+
+
+def _changes(family: str, changed: list[str], old: Sources, new: Sources) -> list[ApiChange]:
+    scope, expose = _RULES.get(family, (declared.scope, declared.expose))
+    before, after = Surface(old), Surface(new)
+    roots = {*scope(before, changed), *scope(after, changed)}
+    expose(before, roots, ())
+    expose(after, roots, before.names)
+    comparison = Comparison(family, before, after)
+    found = [*comparison.signatures(), *comparison.removals(), *comparison.additions()]
+    if any(family_of(path) in (family, None) for path in old.unread | new.unread):
+        # A name that seems gone or new may only have moved to or from a file that could not be read.
+        return [change for change in found if change.change == "signature"]
+    return found
