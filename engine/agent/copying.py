@@ -1,0 +1,139 @@
+"""Copies a working tree as it is now, and remembers enough to tell what each file held."""
+
+import os
+import re
+import stat
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from repotell.engine.agent.files import Content, in_git_folder, native, obstacle
+from repotell.engine.code.paths import is_secret
+from repotell.engine.code.snapshot import blob_hash
+from repotell.engine.git.objects import read_blobs, tree_files
+from repotell.engine.git.runner import Checkout, Git, decode_path
+from repotell.job import Job
+
+MAX_COPIED_BYTES = 50_000_000
+"""Larger files are borrowed, and a change that makes one is left out."""
+
+# Ignored by git, yet the project's tests need them.
+_INSTALLED = re.compile(r"(?:^|/)(?:(?:node_modules|vendor|[^/]+\.egg-info)/|_?version\.py|[^/]+\.(?:so|pyd))$")
+_CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+_READ = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
+
+Stamp = tuple[int, int, int, int]
+
+
+def stamp_of(facts: os.stat_result) -> Stamp:
+    return facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns, facts.st_mode
+
+
+@dataclass(frozen=True, slots=True)
+class Original:
+    stamp: Stamp
+    """Of the copy, when it was made."""
+    mode: int
+    blob: str
+    git: Git | None
+    """Where the blob is; None if it had to be kept aside."""
+
+
+@dataclass
+class TreeCopy:
+    """`borrowed` paths are not copied, but shown to commands read-only."""
+
+    target: Path
+    aside: Path
+    originals: dict[str, Original] = field(default_factory=dict)
+    borrowed: list[str] = field(default_factory=list)
+
+    def fill(self, checkout: Checkout, job: Job) -> None:
+        self.target.mkdir(parents=True, exist_ok=True)
+        self.aside.mkdir(exist_ok=True)
+        git = Git(checkout.root)
+        if checkout.bare:
+            self._copy_head(git, job)
+        else:
+            self._copy_tree(git, "", job)
+            self.borrowed += _installed(git, job)
+
+    def content(self, path: str) -> Content | None:
+        """What a file held when it was copied, whatever has happened to the real one since."""
+        if not (original := self.originals.get(path)):
+            return None
+        if original.git:
+            return Content(original.git.run("cat-file", "blob", original.blob), original.mode)
+        return Content((self.aside / original.blob).read_bytes(), original.mode)
+
+    def _copy_tree(self, git: Git, prefix: str, job: Job) -> None:
+        staged = (entry.split(b"\t", 1) for entry in git.run("ls-files", "-z", "--stage", job=job).split(b"\0")[:-1])
+        listed = {name: facts.split()[1].decode() for facts, name in staged}
+        for name in git.run("ls-files", "-z", "--others", "--exclude-standard", job=job).split(b"\0")[:-1]:
+            if not is_secret(decode_path(name)):
+                listed[name.rstrip(b"/")] = ""
+        source, usable = os.fsencode(git.folder) + b"/", dict[str, bool]()
+        for count, (name, blob) in enumerate(listed.items()):
+            if not count % 500:
+                job.progress("Copying the working tree", count, len(listed))
+            path = decode_path(name)
+            if (folder := path.rpartition("/")[0]) not in usable:
+                usable[folder] = not (in_git_folder(folder) or ".." in folder.split("/") or obstacle(git.folder, path))
+                if usable[folder] and (git.folder / native(folder)).is_dir():
+                    (self.target / native(prefix + folder)).mkdir(parents=True, exist_ok=True)
+            try:
+                if usable[folder]:
+                    self._copy_file(git, source + name, prefix + path, blob, job)
+            except FileNotFoundError:
+                continue  # deleted, or outside a sparse checkout
+            except PermissionError:
+                job.warn(f"{prefix}{path} cannot be read, so it is not in the scratch copy.")
+
+    def _copy_file(self, git: Git, source: bytes, path: str, staged: str, job: Job) -> None:
+        facts = os.lstat(source)
+        if stat.S_ISDIR(facts.st_mode):
+            if os.path.lexists(source + b"/.git"):
+                self._copy_tree(Git(Path(os.fsdecode(source))), f"{path}/", job)
+        elif stat.S_ISLNK(facts.st_mode):
+            self._put(path, Content(os.readlink(source), facts.st_mode), facts.st_mtime_ns, git, staged)  # noqa: PTH115
+        elif facts.st_size > MAX_COPIED_BYTES:
+            self.borrowed.append(path)
+        elif stat.S_ISREG(facts.st_mode):
+            with os.fdopen(os.open(source, _READ), "rb", buffering=0) as file:
+                self._put(path, Content(file.readall(), facts.st_mode), facts.st_mtime_ns, git, staged)
+
+    def _copy_head(self, git: Git, job: Job) -> None:
+        if not git.text("rev-parse", "--verify", "--quiet", "HEAD^{tree}", ok=(0, 1)):
+            return
+        paths: dict[str, list[str]] = {}
+        for file in tree_files(git, "HEAD", job):
+            if not in_git_folder(file.path) and not {"", ".."} & set(re.split(r"[/\\]", file.path)):
+                paths.setdefault(file.blob, []).append(file.path)
+        for blob, data in read_blobs(git, paths, job):
+            for path in paths[blob]:
+                (self.target / native(path)).parent.mkdir(parents=True, exist_ok=True)
+                self._put(path, Content(data, stat.S_IFREG | 0o644), 0, git, blob)
+
+    def _put(self, path: str, content: Content, modified: int, git: Git, staged: str) -> None:
+        place = f"{self.target}/{path if path.isascii() and chr(92) not in path else native(path)}"
+        if content.is_link:
+            os.symlink(content.data, os.fsencode(place))  # noqa: PTH211
+        else:
+            with os.fdopen(os.open(place, _CREATE, content.mode & 0o777 | 0o600), "wb") as file:
+                file.write(content.data)
+            os.utime(place, ns=(modified, modified))  # so that any write, however soon, changes the stamp
+        if (blob := blob_hash(content.data, staged)) != staged:
+            (self.aside / blob).write_bytes(content.data)
+        self.originals[path] = Original(stamp_of(os.lstat(place)), content.mode, blob, git if blob == staged else None)
+
+
+def _installed(git: Git, job: Job) -> Iterator[str]:
+    """Environments, packages and built modules. Only ignored ones count, so that no commit can ask for a mount."""
+    ignored = git.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", job=job)
+    folder = "\0"
+    for name in map(decode_path, ignored.split(b"\0")[:-1]):
+        place = git.folder / native(name)
+        is_environment = os.path.isfile(place / "pyvenv.cfg")  # noqa: PTH113 - quiet if it may not be entered
+        if not name.startswith(folder) and (is_environment or (_INSTALLED.search(name) and not place.is_symlink())):
+            folder = name.rstrip("/") + "/"
+            yield name.rstrip("/")

@@ -1,0 +1,122 @@
+"""Python in which the tools are plain functions: in a restricted runtime, or in full Python in the sandbox."""
+
+import json
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from repotell.engine.agent.registry import ToolRegistry
+from repotell.engine.agent.workbench import Workbench
+from repotell.errors import RepotellError, RequestError
+
+MAX_CODE_CHARACTERS = 1_000_000
+MAX_PRINTED_BYTES = 10_000_000
+
+_MOST_CALLS = 1_000_000
+_RESTRICTED_MEGABYTES = 512
+_LONGEST_MESSAGE = 200_000_000
+_FULL_PYTHON = "This runtime is restricted; --full-python has all of Python."
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    value: Any
+    """Of the last expression."""
+    stdout: str
+
+
+class EvaluationError(RepotellError):
+    """The code raised. `stdout` is what it had printed."""
+
+    def __init__(self, cause: str, stdout: str, remedy: str = "") -> None:
+        super().__init__(" ".join(cause.split()), remedy)
+        self.stdout = stdout
+
+
+def evaluate_on(bench: Workbench, registry: ToolRegistry, code: str, *, full_python: bool) -> Evaluation:
+    if len(code) > MAX_CODE_CHARACTERS:
+        raise RequestError(f"The code is over {MAX_CODE_CHARACTERS:,} characters.", "Put it in a file, and run that.")
+    code = code.removeprefix("\ufeff").replace("\r\n", "\n")
+    return (_full if full_python else _restricted)(bench, registry, code)
+
+
+def plain(value: Any) -> Any:
+    """As data that can cross to another process."""
+    return msgspec.to_builtins(value, enc_hook=str, builtin_types=(bytes,))
+
+
+def _restricted(bench: Workbench, registry: ToolRegistry, code: str) -> Evaluation:
+    import pydantic_monty as monty
+
+    def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
+        bench.job.check()
+        return plain(registry.invoke(bench, name, args, kwargs))
+
+    seconds = bench.settings.command_seconds
+    limits = monty.ResourceLimits(
+        max_feed_duration_secs=seconds,
+        max_total_sleep_secs=seconds,
+        max_memory=min(bench.settings.command_megabytes, _RESTRICTED_MEGABYTES) << 20,
+        max_suspensions=_MOST_CALLS,
+    )
+    printed = monty.CollectString(MAX_PRINTED_BYTES)
+    functions = {info.name: partial(call, info.name) for info in registry.list()}
+    # In a thread, because Ctrl-C is not noticed while the runtime holds the main one.
+    with monty.Monty() as pool, pool.checkout(limits=limits) as session, ThreadPoolExecutor(1) as thread:
+        try:
+            with bench.job.on_cancel(partial(_end, session.worker_pid)):
+                value = thread.submit(
+                    session.feed_run, code, external_lookup=functions, print_callback=printed
+                ).result()
+        except monty.MontyError as error:
+            raised = error.exception()
+            lacking = isinstance(raised, ImportError | NotImplementedError | PermissionError)
+            kind = "" if isinstance(raised, RepotellError) else f"{type(raised).__name__}: "
+            cause = f"{kind}{raised}".rstrip(".") + "."
+            raise EvaluationError(cause, printed.output, _FULL_PYTHON * lacking) from None
+    return Evaluation(value, printed.output)
+
+
+def _end(process: int | None) -> None:
+    if process:
+        with suppress(OSError):
+            os.kill(process, signal.SIGTERM)
+
+
+def _full(bench: Workbench, registry: ToolRegistry, code: str) -> Evaluation:
+    program = Path(__file__).with_name("evaluation_child.py").read_text("utf-8")
+    printed, size = list[str](), 0
+    with bench.shell.started([str(bench.shell.toolchain.python), "-I", "-B", "-c", program], code) as running:
+        requests, replies = running.process.stdout, running.process.stdin
+        assert requests and replies
+
+        def send(**message: Any) -> None:
+            with suppress(BrokenPipeError):
+                replies.write(json.dumps(message, default=repr).encode() + b"\n")
+                replies.flush()
+
+        send(code=code, tools=[info.name for info in registry.list()])
+        while size <= MAX_PRINTED_BYTES and (line := requests.readline(_LONGEST_MESSAGE)):
+            text, marked, rest = line.partition(b"\0repotell")
+            printed.append(text.decode(errors="replace"))
+            size += len(text)
+            match json.loads(rest) if marked else None:
+                case {"value": value}:
+                    return Evaluation(value, "".join(printed))
+                case {"error": str(error)}:
+                    raise EvaluationError(error, "".join(printed))
+                case {"tool": str(name), "args": list(args), "kwargs": dict(kwargs)}:
+                    try:
+                        send(value=plain(registry.invoke(bench, name, args, kwargs)))
+                    except Exception as error:
+                        bench.job.check()
+                        send(error=str(error))
+    reason = running.reason or ("it printed too much" if size > MAX_PRINTED_BYTES else "Python ended early")
+    raise EvaluationError(f"The code was stopped: {reason}.", "".join(printed))

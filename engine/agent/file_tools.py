@@ -1,0 +1,78 @@
+"""The tools that read, write and run. The first line of each docstring is what the model is told."""
+
+from collections import Counter
+from typing import Any
+
+from repotell.engine.agent.editing import in_style_of, replace_once
+from repotell.engine.agent.registry import ToolError, tool
+from repotell.engine.agent.workbench import Workbench
+from repotell.engine.code.paths import source_text
+
+_TREE_LINES = 80
+
+
+@tool(bench=True)
+def tree(bench: Workbench, path: str = ".") -> str:
+    """List the files in a folder."""
+    folder, place = bench.scratch.locate(path)
+    if not place.is_dir():
+        raise ToolError(f"{folder} is not a folder.", "Call tree with no path to see the top.")
+    prefix = "" if folder == "." else f"{folder}/"
+    files = sorted(found for found, _ in bench.scratch.walk(prefix.rstrip("/")))
+    if len(files) <= _TREE_LINES:
+        return "\n".join(files) or "(no files)"
+    entries = Counter("".join(file.removeprefix(prefix).partition("/")[:2]) for file in files)
+    folders = [f"{prefix}{name} ({count} files)" for name, count in entries.items() if name.endswith("/")]
+    return "\n".join(folders + [prefix + name for name in entries if not name.endswith("/")])
+
+
+@tool(bench=True)
+def read_file(bench: Workbench, path: str, start_line: int = 1, end_line: int | None = None) -> str:
+    """Read a file's text, or some of its lines."""
+    text = source_text(bench.read(path))
+    if start_line <= 1 and end_line is None:
+        return text
+    lines = text.removesuffix("\n").split("\n")
+    if not (chosen := lines[max(start_line, 1) - 1 : end_line]):
+        raise ToolError(f"{path} has no such lines.", f"It has lines 1 to {len(lines)}.")
+    return "\n".join(chosen) + "\n"
+
+
+@tool(bench=True)
+def write_file(bench: Workbench, path: str, text: str) -> str:
+    """Create a file, or replace all of its text."""
+    place = bench.scratch.locate(path, writing=True)[1]
+    existing = place.read_bytes() if place.is_file() else b""
+    if "\ufffd" in text and "\ufffd".encode() not in existing and "\ufffd" in existing.decode(errors="replace"):
+        raise ToolError(f"{path} is not UTF-8, and rewriting it would lose letters.", "Change it with edit_file.")
+    styled = in_style_of(existing.decode(errors="replace"), text)
+    return f"Wrote {bench.write(path, styled.encode(errors='replace'))}."
+
+
+@tool(bench=True)
+def edit_file(bench: Workbench, path: str, old: str, new: str) -> str:
+    """Replace the text `old`, which must occur once in the file, with `new`."""
+    before = bench.read(path).decode(errors="surrogateescape")
+    if (after := replace_once(before, old, new)) == before:
+        raise ToolError("That edit changes nothing.", "Make `new` differ from `old`.")
+    return f"Edited {bench.write(path, after.encode(errors='surrogateescape'))}."
+
+
+@tool(bench=True)
+def run(bench: Workbench, command: str) -> dict[str, Any]:
+    """Run a shell command in the working folder, with no network.
+
+    Returns its `exit_code` and `output`.
+    """
+    finished = bench.shell.run(command)
+    return {"exit_code": finished.exit_code, "output": finished.output}
+
+
+@tool(bench=True)
+def install(bench: Workbench, command: str) -> dict[str, Any]:
+    """Run a command that installs a missing package, such as `pip install NAME`, if the user approves.
+
+    It has the network. What it installs lasts as long as the scratch copy.
+    """
+    finished = bench.shell.run(command, network=True)
+    return {"exit_code": finished.exit_code, "output": finished.output}

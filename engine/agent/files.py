@@ -1,0 +1,96 @@
+"""One file's content and kind, read without following links, and the paths that may never be written."""
+
+import os
+import re
+import shutil
+import stat
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from repotell.engine.git.runner import encode_path
+
+# Windows and macOS take all of these for `.git`.
+_GIT_FOLDER = re.compile(r"(?:\.git|git~\d)[. ]*(?::.*)?", re.IGNORECASE | re.DOTALL)
+_INVISIBLE = re.compile("[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]")
+
+
+@dataclass(frozen=True)
+class Content:
+    data: bytes
+    """For a link, its target."""
+    mode: int
+
+    @property
+    def is_link(self) -> bool:
+        return stat.S_ISLNK(self.mode)
+
+    @property
+    def git_mode(self) -> str:
+        return "120000" if self.is_link else "100755" if self.mode & stat.S_IXUSR else "100644"
+
+
+def same(one: Content | None, other: Content | None) -> bool:
+    """As git judges it: of the permissions, only the right to execute counts."""
+    return (one.data, one.git_mode) == (other.data, other.git_mode) if one and other else one is other
+
+
+def read_content(place: Path) -> Content | None:
+    """None unless `place` is a plain file or a link."""
+    try:
+        mode = place.lstat().st_mode
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    if stat.S_ISLNK(mode):
+        return Content(os.readlink(os.fsencode(place)), mode)  # noqa: PTH115 - Path would tidy the target
+    return Content(place.read_bytes(), mode) if stat.S_ISREG(mode) else None
+
+
+def native(path: str) -> str:
+    """A path as repotell spells it, as the system does."""
+    return os.fsdecode(encode_path(path))
+
+
+def in_git_folder(path: str) -> bool:
+    return any(_GIT_FOLDER.fullmatch(part) for part in re.split(r"[/\\]", _INVISIBLE.sub("", path)))
+
+
+def obstacle(root: Path, path: str) -> str | None:
+    """The first of a path's folders that is really a link or a file."""
+    parts = path.split("/")
+    for depth in range(1, len(parts)):
+        place = root / native(folder := "/".join(parts[:depth]))
+        if not os.path.lexists(place):
+            break
+        if not place.is_dir() or Path(os.path.realpath(place)) != place:  # the latter sees Windows' junctions too
+            return folder
+    return None
+
+
+def free_name(place: Path) -> Path:
+    """`place`, or if that is taken `name-2.txt` and so on."""
+    candidate, number = place, 1
+    while candidate.exists() or candidate.is_symlink():
+        candidate = place.with_name(f"{place.stem}-{(number := number + 1)}{place.suffix}")
+    return candidate
+
+
+def remove_tree(folder: Path) -> None:
+    """Delete a folder, even if a command took away permissions inside it."""
+    unlocked = set()
+
+    def unlock(_: Callable[..., Any], name: str, __: object) -> None:
+        place = Path(name)
+        if place in unlocked or not os.path.lexists(place):
+            return
+        unlocked.add(place)
+        for locked in (place.parent, place):
+            if locked.is_relative_to(folder) and not locked.is_symlink():
+                locked.chmod(0o700)
+        if place.is_dir() and not place.is_symlink():
+            shutil.rmtree(place, onerror=unlock)
+        else:
+            place.unlink()
+
+    shutil.rmtree(folder, onerror=unlock)

@@ -1,0 +1,157 @@
+"""Stored runs, as the user reviews them: load, list, save a patch or the outputs, discard."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from repotell.engine.agent.applying import chosen
+from repotell.engine.agent.files import free_name, native, remove_tree
+from repotell.engine.agent.runs import FileChange, Output, Run, State
+from repotell.engine.agent.store import Record, RunFolder, StoredChange, exclusive
+from repotell.engine.code.paths import suffix
+from repotell.engine.documents import templates
+from repotell.engine.git.runner import decode_path
+from repotell.engine.storage import data_folder, export, storage_errors
+from repotell.errors import RepotellError, RequestError
+
+_SHOWN_DIFF_LINES = 2000
+_SHOWN_OUTPUTS = 5
+_SHOWN_OUTPUT_BYTES = 8000
+_HEADINGS = {"done": "Done", "gave-up": "Not finished", "limit": "Stopped at a limit"}
+
+
+def load_run(run_id: str) -> Run:
+    folder = RunFolder.find(run_id)
+    with storage_errors():
+        record, journal = folder.record(), folder.journal()
+        changes = tuple(_file_change(change, folder.get(change.patch)) for change in record.changes)
+        outputs = tuple(replace(o, path=o.path or str(folder.outputs / native(o.name))) for o in record.outputs)
+        state: State = "applied" if len(journal.paths) == len(changes) else "partly-applied"
+        run = Run(
+            title=" ".join(record.task.split())[:100],
+            markdown="",
+            warnings=record.warnings,
+            id=folder.id,
+            task=record.task,
+            root=record.root,
+            created=record.created,
+            status=record.outcome.status,
+            summary=record.outcome.summary,
+            evidence=record.outcome.evidence,
+            diff="".join(change.diff for change in changes),
+            changes=changes,
+            outputs=outputs,
+            steps=len(record.transcript),
+            tokens=record.tokens,
+            transcript=record.transcript,
+            state="interrupted" if journal.busy else state if journal.paths else "ready",
+            applied=journal.paths,
+        )
+        return replace(run, markdown=_markdown(run, folder, record))
+
+
+def list_runs(root: Path | None = None) -> list[Run]:
+    """Those of one repository, or all, newest first. One that cannot be read is left out."""
+    found = []
+    for file in data_folder("runs").glob("*/run.json"):
+        with suppress(RepotellError):
+            if root is None or RunFolder(file.parent).record().root == root_name(root):
+                found.append(load_run(file.parent.name))
+    return sorted(found, key=lambda run: -run.created)
+
+
+def root_name(root: Path) -> str:
+    return decode_path(os.fsencode(root))
+
+
+def discard_run(run_id: str, *, force: bool = False) -> None:
+    """Delete a stored run. The repository, and outputs that were saved elsewhere, stay as they are."""
+    with exclusive():
+        folder = RunFolder.find(run_id)
+        folder.record()
+        if folder.journal().paths and not force:
+            cause = f"The run {folder.id} is applied, and could no longer be undone."
+            raise RequestError(cause, "Undo it first, or pass --force.")
+        (folder.path / "run.json").unlink()  # first, so that a kill leaves no half of a run
+        remove_tree(folder.path)
+
+
+def save_patch(run_id: str, file: Path, paths: Sequence[str] | None = None, *, force: bool = False) -> None:
+    """Write the exact patch, for `git apply`."""
+    folder = RunFolder.find(run_id)
+    if not (changes := chosen(folder, paths)):
+        raise RequestError(f"The run {folder.id} changed no file, so there is no patch.")
+    export(Path(file), b"".join(folder.get(change.patch) for change in changes), force=force)
+
+
+def save_outputs(run_id: str, folder: Path, names: Sequence[str] | None = None) -> list[Path]:
+    """Copy the output files, or those named, into a folder. A name that is taken there gets a number."""
+    run = RunFolder.find(run_id)
+    outputs = [output for output in run.record().outputs if names is None or output.name in names]
+    return [Path(output.path) for output in deliver(run, outputs, check_folder(folder))]
+
+
+def check_folder(given: str | os.PathLike[str]) -> Path:
+    """Where outputs can go. Called before the work too, so that a bad path costs no waiting."""
+    folder = Path(given).expanduser().resolve()
+    existing = next(place for place in (folder, *folder.parents) if place.exists())
+    if not existing.is_dir() or not os.access(existing, os.W_OK):
+        raise RequestError(f"{given} is not a folder that you can write to.", "Choose another.")
+    return folder
+
+
+def deliver(run: RunFolder, outputs: Sequence[Output], folder: Path) -> list[Output]:
+    delivered = []
+    with storage_errors():
+        for output in outputs:
+            target = folder
+            for part in Path(native(output.name)).parent.parts:
+                inner = target / part
+                target = inner if inner.is_dir() and not inner.is_symlink() else free_name(inner)
+            target.mkdir(parents=True, exist_ok=True)
+            target = free_name(target / Path(native(output.name)).name)
+            draft = target.with_name(f".repotell-{run.id}.tmp")
+            try:
+                shutil.copy(run.outputs / native(output.name), draft)
+                draft.replace(target)
+            finally:
+                draft.unlink(missing_ok=True)
+            delivered.append(replace(output, path=root_name(target)))
+    return delivered
+
+
+def _file_change(change: StoredChange, patch: bytes) -> FileChange:
+    header, binary, _ = patch.partition(b"\nGIT binary patch\n")
+    diff = f"{header.decode(errors='replace')}\nBinary files differ\n" if binary else patch.decode(errors="replace")
+    hunks = "".join(part.partition("\n@@")[2] for part in diff.split("\ndiff --git "))
+    kind = "modified" if change.before and change.after else "added" if change.after else "deleted"
+    return FileChange(change.path, kind, diff, hunks.count("\n+"), hunks.count("\n-"), bool(binary))  # type: ignore[arg-type]
+
+
+def _markdown(run: Run, folder: RunFolder, record: Record) -> str:
+    lines = run.diff.replace("\r\n", "\n").split("\n")
+    # Shown, not dropped: a change must not hide behind a character that a screen obeys.
+    shown = (line if line.isprintable() else "".join(map(_visible, line)) for line in lines[:_SHOWN_DIFF_LINES])
+    commands = [turn for turn in record.transcript if turn.tool == "run" and turn.result.startswith("exit code")]
+    return templates.render(
+        "run",
+        run=run,
+        heading=_HEADINGS[run.status],
+        diff="\n".join(shown),
+        hidden_lines=max(len(lines) - 1 - _SHOWN_DIFF_LINES, 0),
+        sources=[] if run.root else _small_texts(folder, run.outputs),
+        command=commands[-1] if commands else None,
+    )
+
+
+def _visible(letter: str) -> str:
+    return letter if letter.isprintable() or letter == "\t" else ascii(letter)[1:-1]
+
+
+def _small_texts(folder: RunFolder, outputs: Sequence[Output]) -> list[tuple[str, str, str]]:
+    small = [output.name for output in outputs if 0 < output.size <= _SHOWN_OUTPUT_BYTES][:_SHOWN_OUTPUTS]
+    read = ((name, (folder.outputs / native(name)).read_bytes()) for name in small if (folder.outputs / name).is_file())
+    return [(name, suffix(name)[1:], data.decode(errors="replace")) for name, data in read if b"\0" not in data]

@@ -1,0 +1,199 @@
+"""Runs commands on the scratch copy: in the sandbox, or else one by one with the user's approval."""
+
+import os
+import subprocess
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import psutil
+
+from repotell.engine.agent import sandbox
+from repotell.engine.agent.files import native, obstacle
+from repotell.engine.agent.registry import ToolError
+from repotell.engine.agent.scratch import Scratch
+from repotell.engine.agent.toolchain import Toolchain, find_toolchain
+from repotell.engine.settings import Settings
+from repotell.job import Job
+
+KEPT_OUTPUT_BYTES = 1_000_000
+MAX_OUTPUT_BYTES = 50_000_000
+MAX_COMMAND_CHARACTERS = 30_000
+STOPPED = 124
+
+_MAX_PROCESSES = 512
+_MAX_FILE_BLOCKS = 4 << 20  # of 512 or 1,024 bytes, as the shell counts
+_PLAIN = {"LANG": "C.UTF-8", "TERM": "dumb", "NO_COLOR": "1", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONUNBUFFERED": "1"}
+_WINDOWS = ("SYSTEMROOT", "COMSPEC", "PATHEXT", "WINDIR")
+_FOR_INSTALLING = ("http_proxy", "https_proxy", "no_proxy", "pip_index_url", "pip_trusted_host", "npm_config_registry")
+
+
+class Refused(ToolError):
+    """The user did not approve, or nobody could be asked."""
+
+
+@dataclass(frozen=True)
+class Finished:
+    command: str
+    exit_code: int
+    output: str
+
+
+class Running:
+    """A command's process, which a watchdog stops at a limit. `reason` then says which."""
+
+    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
+        self.process = process
+        self.reason = ""
+        self._leader = psutil.Process(process.pid)
+
+    def stop(self, reason: str = "") -> None:
+        self.reason = self.reason or reason
+        for member in self._members():
+            with suppress(psutil.Error):
+                member.kill()
+        if hasattr(os, "killpg"):  # reaches those whose parent has gone
+            with suppress(OSError):
+                os.killpg(self.process.pid, 9)
+
+    def watch(self, seconds: float, megabytes: int, over: threading.Event) -> None:
+        deadline = time.monotonic() + seconds
+        while not over.wait(0.2):
+            members = self._members()
+            if time.monotonic() > deadline:
+                self.stop(f"it ran for more than {seconds:g} seconds")
+            elif len(members) > _MAX_PROCESSES:
+                self.stop(f"it started more than {_MAX_PROCESSES} processes")
+            elif sum(map(_private_bytes, members)) > megabytes << 20:
+                self.stop(f"it used more than {megabytes:,} MB of memory")
+            elif not members:  # what it left in the background would hold the output open
+                self.stop()
+
+    def _members(self) -> list[psutil.Process]:
+        with suppress(psutil.Error):
+            if self._leader.status() != psutil.STATUS_ZOMBIE:
+                return [*self._leader.children(recursive=True), self._leader]
+        return []
+
+
+class Shell:
+    def __init__(self, scratch: Scratch, settings: Settings, job: Job) -> None:
+        self._scratch = scratch
+        self._settings = settings
+        self._job = job
+        self._packages = scratch.folder / "packages"
+        self._packages.mkdir(exist_ok=True)
+
+    @cached_property
+    def toolchain(self) -> Toolchain:
+        root = sandbox.mount_point(self._scratch)
+        borrowed = (root / native(path) for path in self._scratch.borrowed)
+        return find_toolchain([folder for folder in borrowed if (folder / "pyvenv.cfg").is_file()])
+
+    def run(self, command: str, *, network: bool = False) -> Finished:
+        """Standard output and errors together; of a long output, its start and end."""
+        if not command.strip() or "\0" in command or len(command) > MAX_COMMAND_CHARACTERS:
+            raise ToolError("The command is empty, too long or not text.", "Write a script to a file, and run that.")
+        program = "/bin/bash" if Path("/bin/bash").exists() else "/bin/sh"
+        head, tail, total = bytearray(), bytearray(), 0
+        with self.started(
+            command if os.name == "nt" else [program, "-c", command], command, network=network
+        ) as running:
+            assert running.process.stdin and running.process.stdout
+            running.process.stdin.close()
+            while block := os.read(running.process.stdout.fileno(), 1 << 16):
+                (head if len(head) < KEPT_OUTPUT_BYTES // 2 else tail).extend(block)
+                del tail[: -KEPT_OUTPUT_BYTES // 2]
+                if (total := total + len(block)) > MAX_OUTPUT_BYTES:
+                    running.stop(f"it printed more than {MAX_OUTPUT_BYTES // 10**6} MB")
+                    break
+            status = running.process.wait()
+        gap = f"\n[{cut:,} bytes left out]\n".encode() if (cut := total - len(head) - len(tail)) else b""
+        output = (head + gap + tail).decode(errors="replace")
+        if running.reason:
+            return Finished(command, STOPPED, f"{output}\n[Stopped: {running.reason}.]".lstrip("\n"))
+        return Finished(command, status, output)
+
+    @contextmanager
+    def started(self, line: list[str] | str, shown: str, *, network: bool = False) -> Iterator[Running]:
+        """`shown` is what the user approves. Leaving the block stops all that the command started."""
+        status = sandbox.sandbox_status()
+        self._approve(status, shown, network)
+        if os.name != "nt":
+            limits = f"ulimit -c 0; ulimit -f {_MAX_FILE_BLOCKS}; ulimit -d {self._settings.command_megabytes << 10}"
+            line = ["/bin/sh", "-c", f'{{ {limits}; }} 2>/dev/null; "$@"; exit $?', "sh", *line]
+        if status.ok:
+            line = [*sandbox.wrapper(status, self._scratch, self.toolchain, network=network), *line]
+        else:
+            self._link_borrowed()
+        over = threading.Event()
+        with subprocess.Popen(
+            line,
+            shell=isinstance(line, str),
+            cwd=self._scratch.tree,
+            env=self._environment(status.ok, network),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        ) as process:
+            running = Running(process)
+            bounds = (self._settings.command_seconds, self._settings.command_megabytes, over)
+            threading.Thread(target=running.watch, args=bounds, daemon=True).start()
+            try:
+                with self._job.on_cancel(running.stop):
+                    yield running
+            finally:
+                over.set()
+                running.stop()
+
+    def _approve(self, status: sandbox.SandboxStatus, shown: str, network: bool) -> None:
+        if status.ok and not network:
+            return
+        if status.ok:
+            question = "Run this command with access to the network? It can read the scratch copy."
+        else:
+            question = "Run this command without a sandbox? It can reach your files and the network."
+        if not self._job.approve(question, shown):
+            why = "It needs the network" if status.ok else status.detail.rstrip(".")
+            raise Refused(f"The command was not run. {why}, and the user did not approve it.", "Go on without it.")
+
+    def _environment(self, sandboxed: bool, network: bool) -> dict[str, str]:
+        usual = [folder for folder in os.get_exec_path() if Path(folder).is_absolute()]
+        if sandboxed:
+            system = [folder for folder in usual if sandbox.is_system(Path(folder))]
+            usual = [*system, "/usr/local/bin", "/usr/bin", "/bin", sandbox.PROGRAMS]
+            home, temporary, packages = "/tmp/home", "/tmp", sandbox.PACKAGES
+        else:
+            (self._scratch.folder / "home").mkdir(exist_ok=True)
+            home = temporary = str(self._scratch.folder / "home")
+            packages = str(self._packages)
+        path = dict.fromkeys([*map(str, self.toolchain.folders), f"{packages}{os.sep}bin", *usual])
+        # Without a mount, an editable install would import the original instead of the copy.
+        imports = [packages] if sandboxed else [str(self._scratch.tree / "src"), str(self._scratch.tree), packages]
+        passed = {
+            name: value
+            for name, value in os.environ.items()
+            if name.upper() in _WINDOWS or (network and name.lower() in _FOR_INSTALLING and "@" not in value)
+        }
+        own = {"HOME": home, "USER": "user", "TMPDIR": temporary, "TEMP": temporary, "PIP_TARGET": packages}
+        places = {"PATH": os.pathsep.join(path), "PYTHONPATH": os.pathsep.join(imports)}
+        ceiling = {} if sandboxed else {"GIT_CEILING_DIRECTORIES": str(self._scratch.folder)}
+        return passed | _PLAIN | own | places | ceiling
+
+    def _link_borrowed(self) -> None:
+        for path in self._scratch.borrowed:
+            if not obstacle(self._scratch.tree, path):
+                with suppress(OSError):  # it is there already, or Windows allows this user no links
+                    (self._scratch.tree / native(path)).symlink_to(sandbox.mount_point(self._scratch) / native(path))
+
+
+def _private_bytes(process: psutil.Process) -> int:
+    with suppress(psutil.Error):
+        memory = process.memory_info()
+        return int(memory.rss - getattr(memory, "shared", 0))
+    return 0

@@ -1,0 +1,62 @@
+"""The interpreters that a project's commands need, and the least that must be readable for them to start."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+_PARTS = ("bin", "lib", "lib64", "include", "pyvenv.cfg")
+_MOST_LINKS = 10
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    python: Path
+    folders: tuple[Path, ...]
+    """For the start of PATH."""
+    readable: tuple[Path, ...]
+    links: tuple[tuple[Path, Path], ...]
+    """Each link on the way to the interpreter that lies outside `readable`, with its target."""
+
+
+def find_toolchain(installed: Sequence[Path]) -> Toolchain:
+    """The project's own environment, among its `installed` folders, else the active one, else the user's Python."""
+    named_first = sorted(installed, key=lambda folder: (folder.name not in (".venv", "venv"), len(folder.parts)))
+    active = [Path(os.environ[name]) for name in ("VIRTUAL_ENV", "CONDA_PREFIX") if os.environ.get(name)]
+    candidates = [folder / name for folder in (*named_first, *active) for name in ("bin/python", "Scripts/python.exe")]
+    if (usual := shutil.which("python3")) and _is_installation(Path(usual).resolve().parent.parent):
+        candidates.append(Path(usual).absolute())
+    python = next((candidate for candidate in candidates if candidate.is_file()), Path(sys.executable))
+
+    prefixes, links = [], []
+    for hop in _hops(python):
+        if _is_installation(prefix := hop.parent.parent):
+            prefixes += [prefix, prefix.resolve()]
+        elif hop.is_symlink():
+            links.append((hop, hop.resolve()))
+    folders = [python.parent]
+    if (node := shutil.which("node")) and ((prefix := Path(node).resolve().parent.parent) / "include/node").is_dir():
+        prefixes.append(prefix)
+        folders.append(prefix / "bin")
+    parts = (prefix / part for prefix in dict.fromkeys(prefixes) for part in _PARTS)
+    return Toolchain(python, tuple(folders), tuple(part for part in parts if part.exists()), tuple(links))
+
+
+def _is_installation(prefix: Path) -> bool:
+    return (prefix / "pyvenv.cfg").is_file() or any(prefix.glob("lib*/py*/os.py"))
+
+
+def _hops(program: Path) -> Iterator[Path]:
+    """A program and each link from it to the real file, then the base of an environment that was made by copying."""
+    settings = program.parent.parent / "pyvenv.cfg"
+    for _ in range(_MOST_LINKS):
+        yield program
+        if not program.is_symlink():
+            break
+        program = Path(os.path.normpath(program.parent / program.readlink()))
+    if settings.is_file():
+        for key, _, value in (line.partition("=") for line in settings.read_text("utf-8", "replace").splitlines()):
+            if key.strip() == "home":
+                yield Path(value.strip()) / "python3"

@@ -1,0 +1,131 @@
+"""What the tools work on during one run or evaluation: a scratch copy, a shell and the repository's indexes."""
+
+import shutil
+import stat
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from repotell.engine.agent.copying import MAX_COPIED_BYTES, TreeCopy
+from repotell.engine.agent.editing import syntax_problem
+from repotell.engine.agent.files import free_name
+from repotell.engine.agent.registry import ToolError
+from repotell.engine.agent.scratch import Change, Scratch
+from repotell.engine.agent.shell import Shell
+from repotell.engine.code.paths import is_secret
+from repotell.engine.git.objects import MAX_FILE_BYTES
+from repotell.engine.repository import Repository
+from repotell.engine.settings import Settings
+from repotell.job import Job
+
+
+class Workbench:
+    """Nothing is copied until a tool needs it. With no repository, the folder starts empty."""
+
+    def __init__(self, repository: Repository | None, settings: Settings, job: Job) -> None:
+        self.repository = repository
+        self.settings = settings
+        self.job = job
+        self.attached: dict[str, Repository] = {}
+        """Other repositories, by the read-only folder that holds each."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for other in self.attached.values():
+            other.close()
+        if self.copied:
+            self.scratch.close()
+
+    @property
+    def copied(self) -> bool:
+        return "scratch" in vars(self)
+
+    @cached_property
+    def scratch(self) -> Scratch:
+        return Scratch(self.repository.checkout if self.repository else None, self.job)
+
+    @cached_property
+    def shell(self) -> Shell:
+        return Shell(self.scratch, self.settings, self.job)
+
+    @cached_property
+    def inputs_folder(self) -> str:
+        return self.scratch.add_folder("inputs", writable=False)
+
+    @cached_property
+    def outputs_folder(self) -> str:
+        return self.scratch.add_folder("outputs", writable=True)
+
+    @cached_property
+    def _attached_folder(self) -> str:
+        return self.scratch.add_folder("attached", writable=False)
+
+    def add_input(self, file: Path) -> str:
+        """Copy a file in, and return its path there."""
+        target = free_name(self.scratch.tree / self.inputs_folder / file.name)
+        shutil.copyfile(file, target)
+        return f"{self.inputs_folder}/{target.name}"
+
+    def attach(self, other: Repository) -> str:
+        target = free_name(self.scratch.tree / self._attached_folder / other.name)
+        self.attached[folder := f"{self._attached_folder}/{target.name}"] = other
+        TreeCopy(target, self.scratch.folder / "originals").fill(other.checkout, self.job)
+        return folder
+
+    def changes(self, job: Job | None = None) -> list[Change]:
+        """To the repository's files. A `job` is told what had to be left out."""
+        return self.scratch.changes(job) if self.repository and self.copied else []
+
+    def output_files(self) -> dict[str, int]:
+        """Each one's size. With no repository, every file that was made is an output."""
+        found = self.scratch.walk(self.outputs_folder if self.repository else "")
+        made = ((path, facts) for path, facts in found if self.scratch.extras.get(path.split("/")[0], True))
+        return dict(sorted((path, facts.st_size) for path, facts in made if stat.S_ISREG(facts.st_mode)))
+
+    def read(self, written: str) -> bytes:
+        """A text file's bytes."""
+        path, place = self.scratch.locate(written)
+        if place.is_dir():
+            raise ToolError(f"{path} is a folder.", "List it with tree.")
+        if not place.is_file():
+            raise ToolError(f"There is no file {path}.", self._suggestion(path))
+        if is_secret(path) and path not in self.scratch.written and self._from_repository(path):
+            raise ToolError(f"{path} may hold secrets, so it is not read.", "Go on without it.")
+        if place.stat().st_size > MAX_FILE_BYTES:
+            raise ToolError(f"{path} is over {MAX_FILE_BYTES // 10**6} MB.", "Look at it with run, with head or grep.")
+        if b"\0" in (content := place.read_bytes())[:8000]:
+            raise ToolError(f"{path} is not text.", "Read it with a program, through run.")
+        return content
+
+    def write(self, written: str, content: bytes) -> str:
+        """Write a file, unless that would leave it unable to parse, and return its plain path."""
+        path, place = self.scratch.locate(written, writing=True)
+        if place.exists() and not place.is_file():
+            raise ToolError(f"{path} is not a file.", "Give the path of a file.")
+        if len(content) > MAX_COPIED_BYTES:
+            raise ToolError(f"The text is over {MAX_COPIED_BYTES // 10**6} MB.", "Write less.")
+        before = place.read_bytes() if place.exists() else None
+        if len(content) <= MAX_FILE_BYTES and (problem := syntax_problem(path, before, content)):
+            raise ToolError(f"{path} was not changed, because it would not parse: {problem}.", "Mend that and retry.")
+        place.parent.mkdir(parents=True, exist_ok=True)
+        if before is not None:
+            place.chmod(place.stat().st_mode | stat.S_IWUSR)
+        place.write_bytes(content)
+        self.scratch.written.add(path)
+        return path
+
+    def _from_repository(self, path: str) -> bool:
+        top = path.split("/")[0]
+        return top not in self.scratch.extras or any(path.startswith(f"{folder}/") for folder in self.attached)
+
+    def _suggestion(self, path: str) -> str:
+        from rapidfuzz import fuzz, process
+
+        known, name = sorted(found for found, _ in self.scratch.walk()), path.rpartition("/")[2].casefold()
+        near = [found for found in known if found.rpartition("/")[2].casefold() == name][:3]
+        near = near or [
+            found for found, *_ in process.extract(path, known, scorer=fuzz.ratio, limit=3, score_cutoff=70)
+        ]
+        return f"Did you mean {' or '.join(near)}?" if near else "Find it with tree, or create it with write_file."
