@@ -57,7 +57,7 @@ class Directory:
                     self._logins[fold(login)].add(person)
                 else:
                     self._mailboxes[fold(re.split("[@+]", email)[0])].add(person)
-            for name in {spelling for name in person.names for spelling in _spellings(name)}:
+            for name in set[str]().union(*map(_spellings, person.names)):
                 self._names[name].add(person)
                 for word in name.split():
                     self._words[word].add(person)
@@ -153,8 +153,11 @@ def _ambiguity(known: Directory, written: str, found: Sequence[Person]) -> Unkno
     namesakes = [person for person in listed if person.email and fold(person.name) == fold(listed[0].name)]
     if len(namesakes) > 1:
         together = ", ".join(person.email for person in namesakes)
-        lines = "; ".join(mailmap_line(namesakes[0], alias) for alias in namesakes[1:])
-        remedy = f'Give one address. If they are one person, give "{together}", or add to .mailmap: {lines}'
+        lines = "a line" if len(namesakes) == 2 else "a line for each address"
+        remedy = (
+            f'Give one address. If they are one person, give "{together}", '
+            f"or add {lines} to .mailmap: {mailmap_line(*namesakes[:2])}"
+        )
         labels.append(together)
     return UnknownName("ambiguous-person", f'"{written[:80]}" could be {described}{rest}.', remedy, labels)
 

@@ -1,7 +1,7 @@
 """Which commit last changed each line, as `git blame -w` and the repository's ignore-revs file have it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
@@ -13,6 +13,7 @@ from repotell.engine.git.runner import Git
 from repotell.engine.repository import Repository
 from repotell.engine.storage import write_atomically
 from repotell.indexes.cache import digest
+from repotell.indexes.history import Identity
 from repotell.job import Job
 
 IGNORE_REVS = ".git-blame-ignore-revs"
@@ -57,11 +58,10 @@ class Blamer:
             write_atomically(file, "\n".join(ignored).encode())
         return cls(repository.git, commit, ignored, file, repository.history.shallow, repository.history.partial)
 
-    def hunks(self, path: str, job: Job, ranges: Sequence[tuple[int, int]] = ()) -> list[Hunk]:
+    def hunks(self, path: str, job: Job, *options: str) -> list[Hunk]:
         """In no order. Lines whose origin this clone does not hold are left out."""
-        options = [f"-L{start},{end}" for start, end in ranges]
         if self.ignore_file:
-            options.append(f"--ignore-revs-file={self.ignore_file}")
+            options += (f"--ignore-revs-file={self.ignore_file}",)
         command = ("-c", "core.commitGraph=true", "blame", "--incremental", "-w", "--no-textconv")
         # In a partial clone git stops at the first content that it lacks, and what it has printed by then is right.
         ok = (0, 128) if self.partial else (0,)
@@ -70,6 +70,16 @@ class Blamer:
         )
         hunks = (Hunk(commit.decode(), int(start), int(lines)) for commit, start, lines in _HUNK.findall(output))
         return [hunk for hunk in hunks if hunk.commit not in self.cut_at]
+
+
+def read_authors(git: Git, commits: Collection[str], job: Job) -> dict[str, Identity]:
+    """Who wrote each commit, as the commit spells it. Blame itself prints authors after the mailmap."""
+    if not commits:
+        return {}
+    command = ("log", "--stdin", "--no-walk=unsorted", "-z", "--format=%H%n%an%n%ae", "--")
+    output = git.run(*command, stdin="\n".join(commits).encode(), job=job).decode(errors="replace")
+    rows = (record.split("\n", 2) for record in output.split("\0") if record)
+    return {commit: Identity(name, email) for commit, name, email in rows}
 
 
 def _ignored_commits(repository: Repository, commit: str) -> tuple[str, ...]:
@@ -102,7 +112,7 @@ def blame_lines(
     wanted = origins[start - 1 : None if end is None else max(end, 0)]
     commits: dict[int | None, str] = {None: _UNCOMMITTED}
     if head and (known := [line for line in wanted if line]):
-        for hunk in Blamer.of(repository, head).hunks(path, job, [(known[0], known[-1])]):
+        for hunk in Blamer.of(repository, head).hunks(path, job, f"-L{known[0]},{known[-1]}"):
             commits.update(dict.fromkeys(range(hunk.start_line, hunk.start_line + hunk.lines), hunk.commit))
     return list(_spans([commits.get(line) for line in wanted], start))
 

@@ -1,0 +1,1 @@
+"""The document that passes one person's knowledge on."""

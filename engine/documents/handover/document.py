@@ -1,0 +1,158 @@
+"""The handover for one person: the facts at once, then the model's prose as it arrives."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from repotell.engine.documents.citations import Links, Source
+from repotell.engine.documents.document import Document
+from repotell.engine.documents.handover import duties, fragile
+from repotell.engine.documents.handover.areas import Area, FileAtRisk
+from repotell.engine.documents.handover.branches import Branch
+from repotell.engine.documents.handover.codeowners import OwnerRule
+from repotell.engine.documents.handover.facts import SHOWN_BRANCHES, Facts, gather
+from repotell.engine.documents.handover.reading import Reading
+from repotell.engine.documents.handover.reasons import Decision, Question
+from repotell.engine.documents.handover.study import Study, make_study
+from repotell.engine.documents.handover.todos import Todo
+from repotell.engine.documents.handover.wording import word
+from repotell.engine.documents.markdown import Markdown, code
+from repotell.engine.documents.templates import render
+from repotell.engine.ownership.areas import TOP
+from repotell.engine.ownership.risk import KEEPER_LINES, KEEPER_SHARE
+from repotell.engine.person_lookup import mailmap_line
+from repotell.engine.prose.writer import Writer
+from repotell.engine.repository import Repository
+from repotell.job import Draft, Job
+
+
+@dataclass(frozen=True)
+class Leaver:
+    name: str
+    emails: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class HeldFile:
+    path: str
+    lines: int
+    total_lines: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Handover(Document):
+    """The lists are whole, though the Markdown shows only the start of the long ones."""
+
+    person: Leaver
+    commits: int
+    files: tuple[HeldFile, ...]
+    areas: tuple[Area, ...]
+    risks: tuple[FileAtRisk, ...]
+    branches: tuple[Branch, ...]
+    todos: tuple[Todo, ...]
+    unreleased: tuple[str, ...]
+    codeowners: tuple[OwnerRule, ...]
+    decisions: tuple[Decision, ...]
+    fragile: fragile.Fragility
+    duties: tuple[duties.Duty, ...]
+    questions: tuple[Question, ...]
+    reading: tuple[Reading, ...]
+    mailmap: tuple[str, ...]
+    sources: tuple[Source, ...]
+
+
+def write_handover(
+    repository: Repository,
+    writer: Writer,
+    job: Job,
+    person: str,
+    *,
+    path: str | None = None,
+    feature: str | None = None,
+) -> Handover:
+    study = make_study(repository, job, person, path, feature)
+    facts, links, notices = gather(study), Links.of(repository.git), list(job.warnings)
+    scope = " in ".join(filter(None, (study.feature and study.feature.text, path)))
+    title = f"Handover: {study.person.name}" + (f", {scope}" if scope else "")
+    mailmap = tuple(mailmap_line(study.person, alias) for alias in study.aliases)
+    if any(alias.commits for alias in study.aliases):
+        job.warn(_alias_warning(study))
+
+    def rendered(prose: Mapping[str, Markdown]) -> Markdown:
+        return _render(study, facts, title=title, links=links, notices=notices, mailmap=mailmap, prose=prose)
+
+    def show(prose: Mapping[str, Markdown]) -> None:
+        if job.watched and writer.available:
+            job.emit(Draft(rendered(prose)))
+
+    if job.watched:
+        job.emit(Draft(rendered({})))
+    markdown = rendered(word(study, facts, writer, links.source, show))
+    return Handover(
+        title=title,
+        markdown=markdown,
+        person=Leaver(study.person.name, study.person.emails),
+        commits=len(study.commits),
+        files=tuple(HeldFile(name, lines, study.files[name].lines) for name, lines in study.held.items()),
+        areas=tuple(facts.areas),
+        risks=tuple(facts.risks),
+        branches=tuple(facts.branches),
+        todos=tuple(facts.todos),
+        unreleased=tuple(commit.sha for commit in facts.unreleased.commits) if facts.unreleased else (),
+        codeowners=tuple(facts.owner_rules),
+        decisions=tuple(facts.decisions),
+        fragile=facts.fragility,
+        duties=tuple(facts.duties),
+        questions=tuple(facts.questions),
+        reading=tuple(facts.reading),
+        mailmap=mailmap,
+        sources=_sources(facts),
+        warnings=tuple(job.warnings),
+    )
+
+
+def _alias_warning(study: Study) -> str:
+    addresses = ", ".join(person.email for person in (study.person, *study.aliases))
+    return f'Other authors look like {study.person.name} too. To include their work, give the person as "{addresses}".'
+
+
+def _render(study: Study, facts: Facts, **values: object) -> Markdown:
+    markdown = render(
+        "handover",
+        study=study,
+        person=study.person,
+        facts=facts,
+        lines=sum(study.held.values()),
+        total_lines=sum(file.lines for file in study.files.values()),
+        imports=sorted(study.knowledge.imports.intersection(study.surviving)),
+        place=lambda area: "the top folder" if area == TOP else code(area),
+        first_file=lambda areas: _first_file(study, facts, areas),
+        shown_branches=SHOWN_BRANCHES,
+        fragile_years=fragile.YEARS,
+        duty_years=duties.YEARS,
+        keeper_share=KEEPER_SHARE,
+        keeper_lines=KEEPER_LINES,
+        **values,
+    )
+    return _numbered(markdown)
+
+
+def _numbered(markdown: Markdown) -> Markdown:
+    """The template starts every item of a list with `1.`, since it cannot tell which items there will be."""
+
+    def count(items: re.Match[str]) -> str:
+        return "".join(f"{number}{item[1:]}\n" for number, item in enumerate(items[0].split("\n")[:-1], 1))
+
+    return Markdown(re.sub(r"(?m)(?:^1\. .*\n)+", count, markdown))
+
+
+def _first_file(study: Study, facts: Facts, areas: Sequence[Area]) -> str:
+    """Where a successor should start: the file most at risk, or else the main one."""
+    at_risk = (risk.path for risk in facts.risks if study.area_of[risk.path] == areas[0].path)
+    return next(at_risk, areas[0].entry_files[0])
+
+
+def _sources(facts: Facts) -> tuple[Source, ...]:
+    files = [Source(step.path) for step in facts.reading]
+    commits = [decision.commit for decision in facts.decisions] + [question.commit for question in facts.questions]
+    return (*files, *(Source(commit=commit) for commit in commits))

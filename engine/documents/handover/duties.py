@@ -1,0 +1,80 @@
+"""The build, release and deployment files that someone looks after, and their work that is not yet released."""
+
+import re
+from dataclasses import dataclass
+
+from repotell.engine.code.paths import Role
+from repotell.engine.documents.handover.study import Study
+from repotell.engine.releases import Releases
+from repotell.indexes.history import Commit
+
+YEARS = 2
+
+_SHIPPING = re.compile(
+    r"(?i)(?:^|[/_.-])(?:releas(?:e|ing)|deploy(?:ment)?s?|publish|maketgz|helm|k8s|kubernetes|terraform|ansible|"
+    r"procfile|infra|runbooks?)(?:$|[/_.-])|\.tf$"
+)
+_TOOLING = re.compile(
+    r"(?i)^(?:[^/]+$|(?:scripts?|tools?|bin|ops|deploy\w*|infra\w*|helm|k8s|terraform|ansible)/)|\.tf$"
+)
+_THEIR_SHARE, _FEWEST_LINES = 0.3, 20
+_FEWEST_CHANGES = 3
+
+
+@dataclass(frozen=True)
+class Duty:
+    """They made `changes` of the file's `all_changes` in the last `YEARS` years; `commit` is their latest."""
+
+    path: str
+    share: float
+    changes: int
+    all_changes: int
+    commit: str
+
+
+@dataclass(frozen=True)
+class Unreleased:
+    since: str
+    commits: tuple[Commit, ...]
+
+
+def duties(study: Study) -> list[Duty]:
+    """Those about releasing and deploying first."""
+    scored = []
+    for path, file in study.files.items():
+        ships = bool(_SHIPPING.search(path))
+        if not _is_operational(path, file.role, ships=ships):
+            continue
+        lines, changes = study.held.get(path, 0), study.changes(path, YEARS)
+        share, theirs = lines / file.lines, sum(commit.author in study.identities for commit in changes)
+        wrote = share >= _THEIR_SHARE and (lines >= _FEWEST_LINES or share > 0.5)
+        tends = theirs >= max(_FEWEST_CHANGES, len(changes) * _THEIR_SHARE)
+        latest = next((commit for commit in study.trails[path] if commit.author in study.identities), None)
+        if latest and (wrote or tends):
+            score = (1 + theirs) ** 0.5 * (share + theirs / (len(changes) + 1)) * (4 if ships else 1)
+            scored.append((score, Duty(path, share, theirs, len(changes), latest.sha)))
+    return [duty for _, duty in sorted(scored, key=lambda pair: (-pair[0], pair[1].path))]
+
+
+def _is_operational(path: str, role: Role, *, ships: bool) -> bool:
+    if role in (Role.CI, Role.BUILD):
+        return "_template" not in path.lower()
+    if role is Role.SOURCE:  # a module of the product can be called publish.py too
+        return ships and bool(_TOOLING.search(path))
+    return ships and role in (Role.CONFIG, Role.DOCS, Role.OTHER) and not re.search(r"\d\.\d", path)
+
+
+def unreleased(study: Study) -> Unreleased | None:
+    """Their commits since the latest release, the largest first. None if there are none, or no releases."""
+    history = study.repository.history
+    latest = Releases(history).of_package(study.folder).latest(study.head)
+    if latest is None:
+        return None
+    since = set(history.rev_list([study.head, f"^{latest.commit}"], job=study.job))
+
+    def size(commit: Commit) -> float:
+        lines = sum(count * study.weight(path) for path, count in study.surviving.get(commit.sha, {}).items())
+        return lines / (1 if study.is_focused(commit) else 10)
+
+    commits = sorted((commit for commit in study.commits if commit.sha in since), key=size, reverse=True)
+    return Unreleased(latest.name, tuple(commits)) if commits else None

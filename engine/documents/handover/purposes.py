@@ -1,0 +1,99 @@
+"""What an area is for, in the repository's own words where it has any."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from repotell.engine.code.languages import language_of
+from repotell.engine.code.outline import Outline
+from repotell.engine.code.paths import Role, source_text
+from repotell.engine.documents.citations import Source
+from repotell.engine.documents.handover.areas import Area
+from repotell.engine.documents.handover.messages import excerpt
+from repotell.engine.documents.handover.study import Study
+from repotell.engine.ownership.areas import TOP
+from repotell.engine.ownership.inventory import contents
+from repotell.engine.prose.evidence import Evidence
+
+_INTRODUCTION = re.compile(r"(?i)(?:readme(?:\.\w+)?|__init__\.py|doc\.go|mod\.rs|lib\.rs|package-info\.java)")
+_NOT_A_PURPOSE = re.compile(r"(?i)copyright|licen[cs]e|spdx|^\W|https?://|<\w|^(?:please|see|note|to|if|run)\b")
+_KINDS = {
+    Role.SOURCE: "Source code",
+    Role.TEST: "Tests",
+    Role.DOCS: "Documentation",
+    Role.EXAMPLE: "Examples",
+    Role.BENCHMARK: "Benchmarks",
+    Role.CI: "Continuous integration",
+    Role.BUILD: "Build files",
+    Role.CONFIG: "Configuration",
+    Role.CHANGELOG: "Change notes",
+}
+_LONGEST = 170
+_LONGEST_NOTE = 90
+_SUBJECTS = 6
+
+
+@dataclass(frozen=True)
+class Purpose:
+    """`source` is the file that `text` is quoted from, if any; `notes` say what each entry file is."""
+
+    text: str
+    source: str | None
+    notes: dict[str, str]
+    evidence: tuple[Evidence, ...]
+
+
+def outlines_at_head(study: Study, paths: Sequence[str]) -> dict[str, Outline]:
+    from repotell.engine.code.extract import extract
+
+    files = [study.files[path] for path in paths if language_of(path) and study.files[path].role is not Role.SECRET]
+    read = contents(study.repository, files, study.job)
+    return {path: extract(language, content) for path, content in read if (language := language_of(path))}
+
+
+def purpose_of(study: Study, area: Area) -> Purpose:
+    members = [path for path in study.files if study.area_of[path] == area.path]
+    introductions = [
+        path
+        for path in members
+        if area.path != TOP
+        and posixpath.dirname(path) == area.path
+        and _INTRODUCTION.fullmatch(posixpath.basename(path))
+    ]
+    outlines = outlines_at_head(study, [*introductions, *area.entry_files])
+    texts = {path: outline.doc for path, outline in outlines.items()}
+    readmes = (study.files[path] for path in introductions if path not in outlines)
+    texts |= {path: source_text(content[:4000]) for path, content in contents(study.repository, readmes, study.job)}
+    openings = {path: opening for path, text in texts.items() if (opening := _opening(text))}
+    source = next((path for path in sorted(introductions) if path in openings), None)
+    kinds = Counter[Role]()
+    for path in members:
+        kinds[study.files[path].role] += study.held.get(path, 0)
+    kind = _KINDS.get(kinds.most_common(1)[0][0], "Files")
+    notes = {path: excerpt(openings[path], _LONGEST_NOTE, 1) for path in area.entry_files if path in openings}
+    evidence = [Evidence(f"The folder {area.path} holds {kind.lower()}.")]
+    evidence += [Evidence(excerpt(openings[source], 500, 4), Source(source))] if source else []
+    evidence += [Evidence(_sketch(notes.get(path), outlines.get(path)), Source(path)) for path in area.entry_files]
+    recent = {commit.sha: commit for path in area.entry_files for commit in study.changes(path, 3)[:2]}
+    evidence += [Evidence(commit.subject, Source(commit=sha)) for sha, commit in recent.items()][:_SUBJECTS]
+    text = excerpt(openings[source], _LONGEST, 1) if source else f"{kind}."
+    return Purpose(text, source, {path: note for path, note in notes.items() if path != source}, tuple(evidence))
+
+
+def _opening(text: str) -> str:
+    """The first paragraph that is prose, if one comes early."""
+    for paragraph in re.split(r"\n\s*\n", re.sub(r"(?s)<!--.*?-->|\[([^\]\n]*)\]\([^)\n]*\)", r"\1", text))[:4]:
+        words = paragraph.split()
+        is_title = re.search(r"\n[=~*-]{3,}\s*$", paragraph)
+        if len(words) >= 3 and not is_title and not _NOT_A_PURPOSE.search(paragraph.strip()):
+            return " ".join(words)
+    return ""
+
+
+def _sketch(note: str | None, outline: Outline | None) -> str:
+    definitions = outline.definitions if outline else ()
+    longest = sorted((d for d in definitions if d.parent < 0), key=lambda d: d.line - d.end_line)[:8]
+    defined = f"Defines {', '.join(d.name for d in longest)}." if longest else ""
+    return f"{note or ''} {defined}".strip() or "One of its main files."

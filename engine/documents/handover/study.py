@@ -1,0 +1,134 @@
+"""What every section of a handover is worked out from."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from repotell.engine.code.paths import Role, within
+from repotell.engine.documents.handover.feature import Feature
+from repotell.engine.git.blame import Blamer
+from repotell.engine.ownership.areas import areas_of
+from repotell.engine.ownership.inventory import AuthoredFile, inventory
+from repotell.engine.ownership.knowledge import Knowledge, read_knowledge
+from repotell.engine.ownership.team import Team
+from repotell.engine.ownership.trails import reachable_paths, resolved_in, trails_of
+from repotell.engine.people import Person
+from repotell.engine.person_lookup import find_person
+from repotell.engine.repository import Repository
+from repotell.indexes.history import Commit, Identity
+from repotell.indexes.ownership import Stake
+from repotell.job import Job
+
+SWEEP = 25
+"""A commit that changes more files is a rename or a clean-up, and says little about any one of them."""
+
+_WEIGHTS = {Role.SOURCE: 1.0, Role.BUILD: 0.4, Role.CI: 0.4, Role.CONFIG: 0.2, Role.TEST: 0.15, Role.CHANGELOG: 0.01}
+_OTHER_WEIGHT = 0.1
+
+
+@dataclass(frozen=True)
+class Study:
+    """`files` are all that the handover is about; `knowledge` covers those that can hold the person's lines."""
+
+    repository: Repository
+    job: Job
+    head: str
+    team: Team
+    person: Person
+    folder: str | None
+    feature: Feature | None
+    files: Mapping[str, AuthoredFile]
+    area_of: Mapping[str, str]
+    history: Sequence[Commit]
+    trails: Mapping[str, Sequence[Commit]]
+    knowledge: Knowledge
+    ignored: frozenset[str]
+
+    @cached_property
+    def identities(self) -> frozenset[Identity]:
+        return frozenset(self.person.identities)
+
+    @cached_property
+    def held(self) -> dict[str, int]:
+        """Their lines in each file that has any, most first."""
+        lines = {path: holdings.held[self.person] for path, holdings in self.knowledge.files.items()}
+        return {path: lines[path] for path in sorted(lines, key=lambda path: (-lines[path], path)) if lines[path]}
+
+    @cached_property
+    def commits(self) -> list[Commit]:
+        """Theirs, merges aside, newest first."""
+        theirs = [commit for commit in self.history if commit.author in self.identities and not commit.is_merge]
+        if self.folder or self.feature:
+            in_trails = {commit.sha for trail in self.trails.values() for commit in trail}
+            theirs = [commit for commit in theirs if commit.sha in in_trails or self.concerns(commit)]
+        return sorted(theirs, key=lambda commit: -commit.authored)
+
+    @cached_property
+    def surviving(self) -> dict[str, Counter[str]]:
+        """For each commit of theirs, its lines in each file."""
+        lines: dict[str, Counter[str]] = {}
+        for path in self.held:
+            for stake in self.stakes(path):
+                lines.setdefault(stake.commit, Counter())[path] = stake.lines
+        return lines
+
+    @cached_property
+    def aliases(self) -> list[Person]:
+        return self.team.aliases(self.person)
+
+    def stakes(self, path: str) -> list[Stake]:
+        return [stake for stake in self.knowledge.stakes[path] if stake.author in self.identities]
+
+    def concerns(self, commit: Commit) -> bool:
+        """Whether a commit falls within the path or the feature that was asked for."""
+        paths = [change.path for change in commit.changes if within(change.path, self.folder)]
+        if self.feature:
+            return any(path in self.files for path in paths) or (bool(paths) and self.feature.is_in(commit.subject))
+        return bool(paths) or not self.folder
+
+    def can_take_over(self, other: Person) -> bool:
+        human = self.team.human
+        return self.team.is_active(other) and human(other) is not human(self.person) and other not in self.aliases
+
+    def is_focused(self, commit: Commit) -> bool:
+        return len(commit.changes) <= SWEEP and commit.sha not in self.ignored
+
+    def changes(self, path: str, years: int = 1) -> list[Commit]:
+        """Recent work on a file by people, without sweeps."""
+        recent = (commit for commit in self.trails[path] if self.team.is_recent(commit.committed, years))
+        return [commit for commit in recent if self.is_focused(commit) and not self.team.of(commit.author).bot]
+
+    def weight(self, path: str) -> float:
+        """How much a line of this file matters to whoever takes over, beside a line of source."""
+        return _WEIGHTS.get(self.files[path].role, _OTHER_WEIGHT)
+
+    def importance(self, path: str) -> float:
+        return self.held[path] * self.weight(path) * math.log2(2 + len(self.changes(path)))
+
+
+def make_study(repository: Repository, job: Job, written: str, folder: str | None, words: str | None) -> Study:
+    head = repository.history.head()
+    person = find_person(repository.history.people(job), written)
+    repository.history.warn_if_incomplete(job)
+    files = inventory(repository, head, folder, job)
+    area_of = areas_of({path: file.lines for path, file in files.items()}, folder)
+    history = repository.history.commits(repository.history.rev_list([head], "--date-order", job=job), job)
+    trails = trails_of(history, files)
+    feature = Feature.of(words) if words and words.strip() else None
+    if feature:
+        files = feature.files(repository, files, trails, job)
+        trails = {path: trails[path] for path in files}
+    identities = set(person.identities)
+    theirs = [commit for commit in history if commit.author in identities]
+    touched = {change.path for commit in theirs for change in commit.changes if change.new_blob != change.old_blob}
+    touched.update(resolved_in(repository, [commit.sha for commit in theirs if commit.is_merge], job))
+    possible = reachable_paths(history, touched) if theirs else set()
+    suspects = [file for path, file in files.items() if path in possible or (theirs and not trails[path])]
+    team, blamer = Team.of_repository(repository, head, job, person), Blamer.of(repository, head)
+    knowledge = read_knowledge(repository, blamer, suspects, team, job)
+    ignored = frozenset(blamer.ignored) | blamer.cut_at
+    return Study(
+        repository, job, head, team, person, folder, feature, files, area_of, history, trails, knowledge, ignored
+    )

@@ -1,0 +1,80 @@
+"""The notes of unfinished work that someone left in the code."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from repotell.engine.code.paths import NOT_AUTHORED, Role, classify, source_text, within
+from repotell.engine.documents.handover.branches import Branch, changed_lines
+from repotell.engine.documents.handover.messages import excerpt
+from repotell.engine.documents.handover.study import Study
+from repotell.engine.git.runner import decode_path, decode_text
+from repotell.engine.ownership.inventory import contents
+from repotell.engine.prose.redaction import redact
+
+_MARKS = ("TODO", "FIXME", "XXX", "HACK", "@todo")
+_MARK = re.compile("|".join(_MARKS))
+_NOTE = re.compile(
+    r"(?:^\s*|(?<![\w\"'`])(?:#+|//[/!]?|/?\*+|--|;+|%|<!--|\"\"\"|dnl|\.\.) ?\s*)"
+    rf"({_MARK.pattern})(?:\([^)\n]*\))?(?![\w./])[\s:!-]*(.*)"
+)
+_CONTINUATION = re.compile(r"\s*(?:#+|//[/!]?|\*(?!/)|--)\s+(\w.*)")
+_CLOSER = re.compile(r"\s*(?:\*/|-->|\"\"\").*")
+_LONGEST, _LONGEST_LINE = 160, 400
+_UNREAD = NOT_AUTHORED | {Role.SECRET, Role.CHANGELOG}
+
+
+@dataclass(frozen=True)
+class Todo:
+    """`line` is at HEAD, unless the note is on a `branch`."""
+
+    path: str
+    line: int
+    text: str
+    commit: str
+    branch: str | None = None
+
+
+def todos(study: Study, branches: Iterable[Branch]) -> list[Todo]:
+    """Those on their branches first, then the newest, with source before tests and documents."""
+    found = []
+    files = (study.files[path] for path in study.held if study.files[path].role not in _UNREAD)
+    for path, content in contents(study.repository, files, study.job):
+        if not any(mark.encode() in content for mark in _MARKS):
+            continue
+        lines = source_text(content).split("\n")
+        stakes = [stake for stake in study.stakes(path) if stake.commit not in study.knowledge.imports]
+        for number, text in _notes(lines):
+            if stake := next((stake for stake in stakes if stake.covers(number)), None):
+                found.append(Todo(path, number, text, stake.commit))
+    written = {commit.sha: commit.authored for commit in study.commits}
+    found.sort(key=lambda todo: (-study.weight(todo.path), -written.get(todo.commit, 0), todo.path, todo.line))
+    distinct: dict[tuple[str, str], Todo] = {}
+    for todo in (*(todo for branch in branches for todo in _on_branch(study, branch)), *found):
+        distinct.setdefault((todo.path, todo.text), todo)
+    return list(distinct.values())
+
+
+def _notes(lines: list[str]) -> Iterable[tuple[int, str]]:
+    for at, line in enumerate(lines):
+        if _MARK.search(line) and (note := _NOTE.search(line[:_LONGEST_LINE])):
+            text = note[2]
+            for following in lines[at + 1 : at + 3]:
+                rest = _CONTINUATION.fullmatch(following)
+                if not rest or _NOTE.search(following) or _CLOSER.search(text) or text.endswith((".", "?")):
+                    break
+                text += f" {rest[1]}"
+            if text := _CLOSER.sub("", text).strip():
+                yield at + 1, f"{note[1].lstrip('@').upper()}: {excerpt(redact(text), _LONGEST, 2)}"
+
+
+def _on_branch(study: Study, branch: Branch) -> Iterable[Todo]:
+    patch = changed_lines(study, "diff", branch.base, branch.tip, "--") if branch.base else []
+    for file in b"\n".join(patch).split(b"\ndiff --git "):
+        named = re.search(rb"(?m)^\+\+\+ b/([^\t\n]+)", file)
+        if not named or classify(path := decode_path(named[1])) in _UNREAD or not within(path, study.folder):
+            continue
+        for start, hunk in re.findall(r"(?m)^@@ \S+ \+(\d+).*((?:\n[-+\\].*)*)", decode_text(file)):
+            added = [line[1:].rstrip("\r") for line in hunk.split("\n") if line.startswith("+")]
+            for number, text in _notes(added):
+                yield Todo(path, int(start) + number - 1, text, branch.tip, branch.name)

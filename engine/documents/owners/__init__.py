@@ -1,0 +1,1 @@
+"""Who holds which code, and the bus factor."""

@@ -1,0 +1,144 @@
+"""Who holds which code: people, areas and the bus factor."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from repotell.engine.documents.citations import Links
+from repotell.engine.documents.document import Document
+from repotell.engine.documents.templates import render
+from repotell.engine.git.blame import Blamer
+from repotell.engine.ownership.areas import areas_of
+from repotell.engine.ownership.inventory import inventory
+from repotell.engine.ownership.knowledge import Holdings, read_knowledge
+from repotell.engine.ownership.risk import KEEPER_LINES, KEEPER_SHARE, Risk, bus_factor, keepers, risk
+from repotell.engine.ownership.team import Team
+from repotell.engine.people import Person
+from repotell.engine.person_lookup import mailmap_line
+from repotell.engine.repository import Repository
+from repotell.job import Job
+
+_TOP_HOLDERS = 3
+_SHOWN_PEOPLE = 15
+
+
+@dataclass(frozen=True)
+class Holder:
+    """`active`: no bot, and committed in the year before the newest commit."""
+
+    name: str
+    email: str
+    lines: int
+    share: float
+    active: bool
+    bot: bool
+
+
+@dataclass(frozen=True)
+class Holding:
+    """An area or a file. `holders` are its three largest; `keepers` name the active people who know it."""
+
+    path: str
+    area: str
+    lines: int
+    bus_factor: int
+    risk: Risk
+    holders: tuple[Holder, ...]
+    keepers: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Owners(Document):
+    """Everything is ordered by lines, most first. `mailmap` suggests lines that would merge likely aliases."""
+
+    path: str | None
+    lines: int
+    bus_factor: int
+    people: tuple[Holder, ...]
+    areas: tuple[Holding, ...]
+    files: tuple[Holding, ...]
+    mailmap: tuple[str, ...]
+
+
+def write_owners(repository: Repository, job: Job, *, path: str | None = None) -> Owners:
+    head = repository.history.head()
+    repository.history.warn_if_incomplete(job)
+    files = inventory(repository, head, path, job)
+    team = Team.of_repository(repository, head, job)
+    knowledge = read_knowledge(repository, Blamer.of(repository, head), list(files.values()), team, job)
+    area_of, members = areas_of({name: file.lines for name, file in files.items()}, path), defaultdict(list)
+    for name, holdings in knowledge.files.items():
+        members[area_of[name]].append(holdings)
+    by_area = {area: Holdings.sum(parts) for area, parts in members.items()}
+    whole = Holdings.sum(by_area.values())
+    people, factor = _holders(whole, team), bus_factor(whole.held.values())
+    areas = _largest_first([_holding(area, area, holdings, team) for area, holdings in by_area.items()])
+    by_file = _largest_first([_holding(name, area_of[name], part, team) for name, part in knowledge.files.items()])
+    mailmap = _mailmap([person for person, _ in whole.ranked()[:_SHOWN_PEOPLE]], team)
+    title = f"Code ownership of {path or repository.name}"
+    markdown = render(
+        "owners",
+        title=title,
+        head=head,
+        newest=team.newest,
+        links=Links.of(repository.git),
+        notices=job.warnings,
+        lines=whole.lines,
+        untraced=whole.lines - whole.held.total(),
+        bus_factor=factor,
+        people=people,
+        shown=_SHOWN_PEOPLE,
+        areas=areas,
+        files=by_file,
+        roles={name: file.role for name, file in files.items()},
+        imports=sorted(knowledge.imports),
+        mailmap=mailmap,
+        keeper_share=KEEPER_SHARE,
+        keeper_lines=KEEPER_LINES,
+    )
+    return Owners(
+        title=title,
+        markdown=markdown,
+        path=path,
+        lines=whole.lines,
+        bus_factor=factor,
+        people=people,
+        areas=areas,
+        files=by_file,
+        mailmap=mailmap,
+        warnings=tuple(job.warnings),
+    )
+
+
+def _holders(holdings: Holdings, team: Team, limit: int | None = None) -> tuple[Holder, ...]:
+    return tuple(
+        Holder(person.name, person.email, lines, lines / holdings.lines, team.is_active(person), person.bot)
+        for person, lines in holdings.ranked()[:limit]
+    )
+
+
+def _holding(path: str, area: str, holdings: Holdings, team: Team) -> Holding:
+    return Holding(
+        path,
+        area,
+        holdings.lines,
+        bus_factor(holdings.held.values()),
+        risk(holdings, team),
+        _holders(holdings, team, _TOP_HOLDERS),
+        tuple(person.name for person in keepers(holdings, team)),
+    )
+
+
+def _largest_first(holdings: list[Holding]) -> tuple[Holding, ...]:
+    return tuple(sorted(holdings, key=lambda holding: (-holding.lines, holding.path)))
+
+
+def _mailmap(people: Sequence[Person], team: Team) -> tuple[str, ...]:
+    lines, seen = [], set[Person]()
+    for person in people:
+        if person not in seen and person.email:
+            group = [member for member in (person, *team.aliases(person)) if member not in seen]
+            main = max(group, key=lambda member: (" " in member.name, member.commits))
+            lines += [mailmap_line(main, alias) for alias in group if alias is not main]
+            seen.update(group)
+    return tuple(lines)

@@ -1,0 +1,1 @@
+"""Who holds which lines, and what that means for a team."""

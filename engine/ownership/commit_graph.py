@@ -1,0 +1,48 @@
+"""A commit graph with changed paths, which makes blame several times faster, kept outside the repository."""
+
+import os
+from contextlib import suppress
+
+from repotell.engine.repository import Repository
+from repotell.errors import GitError
+from repotell.job import Job
+
+
+class CommitGraph:
+    """It lives in an object folder of our own that borrows the repository's objects."""
+
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self._objects = repository.folder / "objects"
+        self._file = self._objects / "info" / "commit-graph"
+
+    @property
+    def env(self) -> dict[str, str]:
+        """Makes git use the graph, if there is one. An old graph is still right about the commits that it holds."""
+        return self._borrowing() if self._file.exists() else {}
+
+    def _borrowing(self) -> dict[str, str]:
+        theirs = os.fsencode(self._repository.checkout.common_dir / "objects")
+        quoted = theirs.replace(b"\\", b"\\\\").replace(b'"', b'\\"').replace(b"\n", b"\\n")
+        return {
+            "GIT_OBJECT_DIRECTORY": str(self._objects),
+            "GIT_ALTERNATE_OBJECT_DIRECTORIES": f'"{os.fsdecode(quoted)}"',
+        }
+
+    def update(self, head: str, job: Job) -> None:
+        from filelock import FileLock, Timeout
+
+        job.progress("Mapping the history")
+        self._file.parent.mkdir(parents=True, exist_ok=True)
+        command = ("commit-graph", "write", "--stdin-commits", "--changed-paths", "--no-progress")
+        # Blame is only slower without it, so neither a busy lock nor a failure is worth stopping for.
+        with suppress(GitError, Timeout), FileLock(self._objects / "writing.lock", timeout=0):
+            self._file.with_suffix(".lock").unlink(missing_ok=True)  # left by a git that was killed
+            self._repository.git.run(
+                "-c", "core.commitGraph=true", *command, stdin=head.encode(), env=self._borrowing(), job=job
+            )
+
+    def discard(self) -> None:
+        if self._file.exists():
+            self._file.chmod(0o600)  # git makes it read-only, which stops Windows from deleting it
+            self._file.unlink(missing_ok=True)

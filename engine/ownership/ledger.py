@@ -1,0 +1,105 @@
+"""Blames many files: on every core, and only those whose stored blame is out of date."""
+
+import os
+import tempfile
+from collections import defaultdict
+from collections.abc import Generator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from dataclasses import replace
+from itertools import islice, pairwise
+from pathlib import Path
+
+from repotell.engine.git.blame import Blamer, Hunk, read_authors
+from repotell.engine.ownership.commit_graph import CommitGraph
+from repotell.engine.ownership.inventory import AuthoredFile
+from repotell.engine.ownership.lineage import Lineage, changed_between
+from repotell.engine.repository import Repository
+from repotell.errors import GitError
+from repotell.indexes import ownership
+from repotell.indexes.cache import digest
+from repotell.indexes.history import Identity
+from repotell.indexes.ownership import OwnershipIndex, Stake, Stakes
+from repotell.job import Job
+
+_WORTH_PREPARING = 12
+"""With fewer files, a pass over the whole history costs more than it saves."""
+_BATCH = 200
+_WORKERS = min(16, (os.cpu_count() or 1) + 1)
+
+
+def blame_files(repository: Repository, blamer: Blamer, files: Sequence[AuthoredFile], job: Job) -> dict[str, Stakes]:
+    head, rules = blamer.commit, digest(blamer.ignored, repository.history.shape())
+    index = OwnershipIndex(repository.database("ownership", ownership.SCHEMA), rules)
+    for earlier in index.heads():
+        if earlier != head:
+            index.advance(earlier, head, changed_between(repository.git, head, earlier, job))
+    blames = index.load(head, (file.path for file in files))
+    authors: dict[str, Identity] = {}
+    with closing(_blame(repository, blamer, [file for file in files if file.path not in blames], job)) as results:
+        # Each batch is stored as it comes, so an interrupted run resumes from there.
+        while batch := dict(islice(results, _BATCH)):
+            commits = {hunk.commit for hunks in batch.values() for hunk in hunks}
+            authors |= read_authors(repository.git, commits.difference(authors), job)
+            stakes = {path: _stakes(hunks, authors) for path, hunks in batch.items()}
+            index.store(head, stakes)
+            blames |= stakes
+    return blames
+
+
+def _blame(
+    repository: Repository, blamer: Blamer, files: list[AuthoredFile], job: Job
+) -> Generator[tuple[str, list[Hunk]], None, None]:
+    if not files:
+        return
+    graph, lineage = CommitGraph(repository), None
+    if len(files) >= _WORTH_PREPARING:
+        job.progress("Mapping the history")
+        with suppress(GitError):  # a partial clone may lack old trees
+            lineage = Lineage(repository.git, blamer.commit, job)
+    chains = {file.path: lineage.chain(file.path) if lineage else None for file in files}
+    if sum(chain is None for chain in chains.values()) >= _WORTH_PREPARING:
+        graph.update(blamer.commit, job)
+    with_graph = replace(blamer, env=graph.env)
+
+    def blame(file: AuthoredFile, scratch: Path) -> list[Hunk]:
+        if chain := chains[file.path]:
+            return _blame_over(blamer, file, chain, scratch, job)
+        try:
+            return with_graph.hunks(file.path, job)
+        except GitError:
+            if not with_graph.env:
+                raise
+            graph.discard()
+            return blamer.hunks(file.path, job)
+
+    files = sorted(files, key=lambda file: -file.lines)  # so that no long file is left running alone at the end
+    with tempfile.TemporaryDirectory() as folder:
+        pool = ThreadPoolExecutor(_WORKERS)
+        try:
+            results = pool.map(blame, files, (Path(folder, str(n)) for n in range(len(files))))
+            for done, (file, hunks) in enumerate(zip(files, results, strict=True)):
+                job.progress("Tracing lines to their authors", done, len(files))
+                yield file.path, hunks
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _blame_over(blamer: Blamer, file: AuthoredFile, chain: list[str], grafts: Path, job: Job) -> list[Hunk]:
+    if len(chain) == 1:
+        return [] if chain[0] in blamer.cut_at else [Hunk(chain[0], 1, file.lines)]
+    parents = [f"{commit} {parent}\n" for commit, parent in pairwise(chain)]
+    grafts.write_bytes("".join([*parents, f"{chain[-1]}\n"]).encode())
+    try:
+        return replace(blamer, commit=chain[0]).hunks(file.path, job, "-S", str(grafts))
+    finally:
+        grafts.unlink()
+
+
+def _stakes(hunks: list[Hunk], authors: Mapping[str, Identity]) -> Stakes:
+    runs = defaultdict(list)
+    for commit, start, lines in sorted(hunks, key=lambda hunk: hunk.start_line):
+        runs[commit].append((start, lines))
+    return tuple(
+        Stake(commit, authors[commit], sum(lines for _, lines in run), tuple(run)) for commit, run in runs.items()
+    )
