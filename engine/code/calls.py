@@ -1,7 +1,7 @@
 """Which definition a call means, judged by names, imports and declared types. No types are inferred."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -113,6 +113,18 @@ class Calls:
             near = {path, *self._resolvers.of(path).imported_files(path)}
             found = [target for target in found if target.path in near]
         return found[0] if len(found) == 1 else None
+
+    def method_users(self) -> Iterator[tuple[Target, int]]:
+        """About how many files call each method: those that call its name, shared among the methods that bear it."""
+        callers = Counter(
+            (family, name)
+            for path, outline in self._sources.loaded.items()
+            for family in [family_of(path)]
+            for name in {name for name, receiver, _ in outline.uses if receiver and receiver not in _SELF}
+        )
+        for key, targets in self._methods.items():
+            if key[1] not in self._common and (count := callers[key] // len(targets)):
+                yield from ((target, count) for target in targets)
 
     @cached_property
     def _methods(self) -> dict[tuple[str | None, str], dict[Target, None]]:

@@ -184,6 +184,8 @@ def _edges(sources: Sources, resolvers: Resolvers, job: Job) -> Edges:
                 weights[target.path] = int(weights.get(target.path, 0)) + 1
                 used_names[target.path][target.name] += 1
         uses[path] = weights
+    for target, count in Calls(sources, resolvers).method_users():
+        used_names[target.path][target.name] = max(count, used_names[target.path][target.name])
     return Edges(
         imports, uses, {path: dict(names) for path, names in used_names.items()}, rank_files(uses, sources.files)
     )

@@ -65,6 +65,7 @@ class _Rules:
             )
         )
         self.source_roots = frozenset(folders["source_roots"])
+        self.tooling = frozenset(folders["tooling"])
         self.fragments = frozenset(folders["fragments"])
         self.not_secret = re.compile(data["patterns"].pop("not_secret"))
         self.patterns = re.compile("|".join(f"(?P<{role}>{rule})" for role, rule in data["patterns"].items()))
@@ -90,6 +91,11 @@ def classify(path: str) -> Role:
 
 def is_secret(path: str) -> bool:
     return classify(path) is Role.SECRET
+
+
+def is_tooling(path: str) -> bool:
+    """Whether it is in a top folder of scripts that serve the project and are no part of it."""
+    return path.partition("/")[0].lower() in _rules().tooling
 
 
 def is_news_fragment(path: str) -> bool:

@@ -8,10 +8,9 @@ from typing import NamedTuple
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.imports.resolvers import Resolvers
 from repotell.engine.code.outline import CALLABLE, TYPES, Definition
-from repotell.engine.code.paths import Role
+from repotell.engine.code.paths import Role, is_tooling
 from repotell.engine.code.sources import Sources
 
-_TOOL_FOLDERS = frozenset({"bin", "contrib", "dev", "extra", "hack", "misc", "script", "scripts", "tools", "xtask"})
 _NOT_FOR_USE = re.compile(
     r"@internal\b|@private\b|@api private|@hide\b|:meta private:|doc\(hidden\)|cfg\((all\()?test\b"
     r"|@VisibleForTesting|__private"
@@ -55,7 +54,7 @@ class Surface:
 
     def is_library_code(self, path: str) -> bool:
         top, file = path.partition("/")[0], self.sources.files.get(path)
-        tool = top in _TOOL_FOLDERS and f"{top}/__init__.py" not in self.sources.files
+        tool = (top == "bin" or is_tooling(path)) and f"{top}/__init__.py" not in self.sources.files
         return file is not None and file.role is Role.SOURCE and not tool
 
     def definitions(self, target: Target) -> list[Definition]:

@@ -1,0 +1,1 @@
+"""The architecture overview: structure computed from the code, and described by the model."""

@@ -1,0 +1,58 @@
+"""Where the recent work went, and who did it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from repotell.engine.people import Person
+from repotell.engine.repository import Repository
+from repotell.job import Job
+
+MAX_COMMITS, _MIN_COMMITS = 1500, 400
+"""Within these bounds, the commits of the last two years count."""
+
+_YEAR = 365 * 86_400
+_SWEEP = 40
+"""A commit that touches more files is a reformat or a move, and says nothing about any one of them."""
+
+
+@dataclass(frozen=True)
+class Activity:
+    commits: int
+    since: int
+    by_file: dict[str, list[tuple[int, Person]]]
+    """For each file under its present name, the commits that changed it, by number, with their authors."""
+    active: frozenset[Person]
+
+    def changes(self, path: str) -> int:
+        return len(self.by_file.get(path, ()))
+
+    def who_to_ask(self, paths: Iterable[str], limit: int = 2) -> tuple[str, ...]:
+        """Those with the most commits there. People who have left are named only if nobody else can be."""
+        commits = {commit for path in paths for commit in self.by_file.get(path, ())}
+        counts = Counter(person for _, person in commits if not person.bot)
+        ranked = sorted(counts, key=lambda person: (-counts[person], person.name))
+        ranked = [person for person in ranked if person in self.active] or ranked
+        return tuple(person.name for person in ranked[:limit] if 8 * counts[person] >= counts[ranked[0]])
+
+
+def recent_activity(repository: Repository, head: str, path: str | None, job: Job) -> Activity:
+    history = repository.history
+    shas = history.rev_list(
+        [head, *(("--", path) if path else ())], "--no-merges", f"--max-count={MAX_COMMITS}", job=job
+    )
+    cut = history.shallow
+    commits, people = history.commits([sha for sha in shas if sha not in cut], job), history.people(job)
+    lately = max((commit.committed for commit in commits), default=0) - 2 * _YEAR
+    commits = commits[: max(_MIN_COMMITS, sum(commit.committed >= lately for commit in commits))]
+    by_file, renamed = defaultdict(list), dict[str, str]()
+    for number, commit in enumerate(commits):
+        for change in commit.changes:
+            present = renamed.get(change.path, change.path)
+            if change.old_path:
+                renamed[change.old_path] = present
+            if len(commit.changes) <= _SWEEP or len(commits) < 10:
+                by_file[present].append((number, people.of(commit.author)))
+    newest = max((person.last for person in people.all), default=0)
+    active = frozenset(person for person in people.all if person.last >= newest - _YEAR)
+    return Activity(len(commits), min((commit.committed for commit in commits), default=0), dict(by_file), active)

@@ -1,0 +1,128 @@
+"""How to build, run and test a project, from its manifests and its CI. Nothing is run."""
+
+import re
+import shlex
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from repotell import resources
+from repotell.engine.code.graph import CodeGraph
+from repotell.engine.code.manifests import Manifest, table
+from repotell.engine.code.paths import Role, source_text
+from repotell.engine.code.sources import folder_of, folders_above, join
+from repotell.engine.prose.redaction import redact
+
+_ORDER = ("Set up", "Build", "Run", "Test", "Check", "In CI")
+_TASKS = {
+    **dict.fromkeys(("all", "build"), "Build"),
+    **dict.fromkeys(("start", "dev", "run", "serve"), "Run"),
+    **dict.fromkeys(("test", "tests"), "Test"),
+    **dict.fromkeys(("check", "lint", "typecheck"), "Check"),
+}
+_LOCKS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
+_CI_COMMAND = re.compile(
+    r"(?m)^[ \t]*(?:- )?(?:(?:run|script): )?((?:pytest|tox|nox|ctest|rspec|(?:uv|poetry|hatch|python3?"
+    r"|npm|pnpm|yarn|bun|cargo|go|make|just|mvn|\./mvnw|gradle|\./gradlew|dotnet|bundle|composer|cmake) [^\n]*\b"
+    r"(?:test|pytest|tox|build|verify|check|lint|clippy|vet|rspec))(?![\w:-])[^\n]*)$"
+)
+_MAX_FROM_CI = 4
+
+
+@dataclass(frozen=True)
+class Command:
+    purpose: str
+    command: str
+    path: str
+    """The file that shows it."""
+    line: int | None = None
+
+
+def find_commands(graph: CodeGraph, path: str | None) -> list[Command]:
+    """Those of the nearest folder that has any, at or above `path`; else those of the projects just below the root."""
+    found: list[Command] = []
+    for folder in folders_above(f"{path or ''}/"):
+        if found := list(_in_folder(graph, folder)):
+            break
+    if not found:
+        builds = (
+            folder_of(p) for p, file in graph.snapshot.files.items() if file.role is Role.BUILD and p.count("/") == 1
+        )
+        found = [command for folder in list(dict.fromkeys(builds))[:4] for command in _in_folder(graph, folder)]
+    distinct: dict[str, Command] = {}
+    for command in (*found, *_from_ci(graph)):
+        distinct.setdefault(command.command, command)
+    return sorted(distinct.values(), key=lambda command: _ORDER.index(command.purpose))
+
+
+def _in_folder(graph: CodeGraph, folder: str) -> Iterator[Command]:
+    snapshot = graph.snapshot
+    names = {p.rpartition("/")[2] for p in (*snapshot.files, *snapshot.skipped) if folder_of(p) == folder}
+    manifests = [manifest for manifest in graph.sources.manifests() if manifest.folder == folder]
+    found = [*_python(graph, folder, names, manifests), *_node(names, manifests), *_tasks(graph, folder, names)]
+    done = set()
+    for rule in tomllib.loads(resources.text("languages/builds.toml"))["tool"]:
+        name = next((name for name in sorted(names) if re.fullmatch(rule["file"], name)), None)
+        if name and rule["name"] not in done and rule.get("beside", name) in names:
+            done.add(rule["name"])
+            found += [Command(purpose, line, join(folder, name)) for purpose, line in rule["commands"].items()]
+    if "Cargo.toml" in names and join(folder, "src/main.rs") in snapshot.files:
+        found.append(Command("Run", "cargo run", join(folder, "src/main.rs")))
+    if "go.mod" in names:
+        mains = (p for p in graph.rank if p.endswith(".go") and graph.outlines[p].program and p.startswith(folder))
+        for main in [p for p in mains if snapshot.files[p].role is Role.SOURCE][:2]:
+            package = f"./{folder_of(main)[len(folder) :].lstrip('/')}".removesuffix("/")
+            found.append(Command("Run", f"go run {shlex.quote(package)}", main))
+    start = f"cd {shlex.quote(folder)} && " if folder else ""
+    return (Command(item.purpose, start + item.command, item.path, item.line) for item in found)
+
+
+def _python(graph: CodeGraph, folder: str, names: set[str], manifests: list[Manifest]) -> Iterator[Command]:
+    own = [manifest for manifest in manifests if manifest.ecosystem == "python"]
+    project = next((m for m in own if m.name or m.path.endswith("setup.py")), None)
+    tool = "uv" if "uv.lock" in names else "poetry" if any(table(m.data, "tool", "poetry") for m in own) else ""
+    run = f"{tool} run " if tool else ""
+    if project:
+        yield Command(
+            "Set up", {"uv": "uv sync", "poetry": "poetry install"}.get(tool, "pip install -e ."), project.path
+        )
+    elif "requirements.txt" in names:
+        yield Command("Set up", "pip install -r requirements.txt", join(folder, "requirements.txt"))
+    for manifest in own:
+        if table(manifest.data, "tool", "pytest") or any(item.name == "pytest" for item in manifest.dependencies):
+            yield Command("Test", f"{run}pytest", manifest.path)
+        yield from (Command("Run", run + shlex.quote(name), manifest.path) for name in list(manifest.programs)[:2])
+
+
+def _node(names: set[str], manifests: list[Manifest]) -> Iterator[Command]:
+    for manifest in manifests:
+        if manifest.ecosystem == "npm":
+            tool = next((tool for lock, tool in _LOCKS.items() if lock in names), "npm")
+            yield Command("Set up", f"{tool} install", manifest.path)
+            for name, script in table(manifest.data, "scripts").items():
+                if name in _TASKS and "no test specified" not in str(script):
+                    short = name in ("test", "start") and tool != "bun"
+                    yield Command(_TASKS[name], f"{tool} {'' if short else 'run '}{name}", manifest.path)
+
+
+def _tasks(graph: CodeGraph, folder: str, names: set[str]) -> Iterator[Command]:
+    for name in sorted(names & {"Makefile", "GNUmakefile", "makefile", "justfile", "Justfile"}):
+        path, tool = join(folder, name), "make" if "ake" in name else "just"
+        for number, line in enumerate((graph.snapshot.read(path) or "").split("\n"), 1):
+            if (target := re.match(r"(\w+) *:(?!=)", line)) and target[1] in _TASKS:
+                yield Command(_TASKS[target[1]], f"{tool} {target[1]}", path, number)
+
+
+def _from_ci(graph: CodeGraph) -> list[Command]:
+    """The plainest commands of the main workflows: none that needs a variable of the CI system."""
+    files = [p for p, file in graph.snapshot.files.items() if file.role is Role.CI and p.endswith((".yml", ".yaml"))]
+    found: dict[str, Command] = {}
+    for path, content in graph.snapshot.contents(files):
+        text = source_text(content)
+        for match in () if re.search("release|publish|deploy|doc|codeql", path) else _CI_COMMAND.finditer(text):
+            if not re.search(r"[$\\]|install|[:=] |:$", line := redact(match[1].strip())) and len(line) < 100:
+                found.setdefault(line, Command("In CI", line, path, text.count("\n", 0, match.start()) + 1))
+    ranked = sorted(
+        found.values(), key=lambda item: (not re.search("test|tox|verify", item.command), len(item.command))
+    )
+    return list({" ".join(item.command.split()[:2]): item for item in reversed(ranked)}.values())[::-1][:_MAX_FROM_CI]

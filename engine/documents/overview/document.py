@@ -1,0 +1,87 @@
+"""The overview as one page."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from repotell.engine.code.paths import within
+from repotell.engine.documents import markdown
+from repotell.engine.documents.citations import SHORT_HASH
+from repotell.engine.documents.document import Document
+from repotell.engine.documents.markdown import Markdown
+from repotell.engine.documents.overview.commands import Command
+from repotell.engine.documents.overview.components import Diagram
+from repotell.engine.documents.overview.entry_points import EntryPoint
+from repotell.engine.documents.overview.facts import Component, Facts, HotSpot, gather
+from repotell.engine.documents.overview.flow import FlowStep
+from repotell.engine.documents.overview.links import FileLinks
+from repotell.engine.documents.overview.modules import KeyModule, Module
+from repotell.engine.documents.overview.prose import Wording, describe
+from repotell.engine.documents.overview.reading import Reading
+from repotell.engine.documents.templates import render
+from repotell.engine.prose.writer import Writer
+from repotell.engine.repository import Repository
+from repotell.job import Draft, Job
+
+
+@dataclass(frozen=True, kw_only=True)
+class Overview(Document):
+    """`modules` and `imports` cover every parsed file, tests too; the rest is about the project's own source."""
+
+    path: str | None
+    modules: tuple[Module, ...]
+    imports: tuple[tuple[str, str], ...]
+    entry_points: tuple[EntryPoint, ...]
+    commands: tuple[Command, ...]
+    components: tuple[Component, ...]
+    diagram: Diagram
+    key_modules: tuple[KeyModule, ...]
+    flow: tuple[FlowStep, ...]
+    hot_spots: tuple[HotSpot, ...]
+    reading_order: tuple[Reading, ...]
+
+
+def write_overview(repository: Repository, writer: Writer, job: Job, *, path: str | None = None) -> Overview:
+    facts = gather(repository, job, path)
+
+    def draft(wording: Wording) -> None:
+        if job.watched:
+            job.emit(Draft(render_overview(facts, wording, FileLinks())))
+
+    draft(Wording())
+    wording = describe(facts, writer, draft)
+    return Overview(
+        title=f"Overview of {facts.name}",
+        markdown=render_overview(facts, wording, FileLinks()),
+        path=path,
+        modules=tuple(facts.modules),
+        imports=tuple(
+            (file, other) for file, others in facts.graph.imports.items() if within(file, path) for other in others
+        ),
+        entry_points=tuple(facts.entry_points),
+        commands=tuple(facts.commands),
+        components=tuple(facts.components),
+        diagram=facts.diagram,
+        key_modules=tuple(facts.key_modules),
+        flow=tuple(facts.flow),
+        hot_spots=tuple(facts.hot_spots),
+        reading_order=tuple(facts.reading),
+        warnings=tuple(job.warnings),
+    )
+
+
+def render_overview(
+    facts: Facts, wording: Wording, links: FileLinks, pages: Mapping[str, str] | None = None
+) -> Markdown:
+    """`pages` gives the file of each component's own page, if there are such."""
+    described = {name: Markdown(" ".join(text.split())) for name, text in wording.components.items() if text}
+    return render(
+        "overview",
+        facts=facts,
+        wording=replace(wording, components=dict(described)),
+        links=links,
+        pages=pages or {},
+        commit=facts.head[:SHORT_HASH],
+        diagram=markdown.code_block(facts.diagram.mermaid, "mermaid"),
+        indents=[Markdown("  " * step.depth) for step in facts.flow],
+        all_arrows=len(facts.diagram.edges) == sum(len(component.uses) for component in facts.components),
+    )

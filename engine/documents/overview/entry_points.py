@@ -1,0 +1,97 @@
+"""Where execution starts, and where users' code enters a library."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from repotell.engine.code.graph import CodeGraph
+from repotell.engine.code.imports.base import Target
+from repotell.engine.code.manifests import Manifest, table
+from repotell.engine.code.paths import Role, is_tooling
+from repotell.engine.code.sources import folder_of, join
+
+_SERVERS = frozenset({"wsgi.py", "asgi.py", "index.php"})
+_USUAL_STARTS = re.compile(r"(src/)?(main|app|server|index|cli)\.(py|[jt]sx?)")
+
+
+@dataclass(frozen=True)
+class EntryPoint:
+    """`kind` is `command`, `program`, `library` or `script`; `name` is what users type or import."""
+
+    path: str
+    kind: str
+    name: str = ""
+    symbol: str = ""
+    line: int | None = None
+
+
+def find_entry_points(graph: CodeGraph, files: Collection[str]) -> list[EntryPoint]:
+    """Those among `files`: installed commands, then other programs, libraries, and last the project's own scripts."""
+    manifests = [m for m in graph.sources.manifests() if graph.snapshot.files[m.path].role is Role.BUILD]
+    manifests = [manifest for manifest in manifests if "template" not in manifest.folder]
+    commands = [entry for manifest in manifests for entry in _commands(graph, manifest)]
+    programs = list(_programs(graph, files))
+    own = [entry for entry in programs if entry.kind == "program"]
+    found: dict[str, EntryPoint] = {}
+    for entry in (*commands, *own, *_libraries(graph, manifests, files), *programs):
+        if entry.path in files:
+            found.setdefault(entry.path, entry)
+    guessed = (EntryPoint(path, "program") for path in files if _USUAL_STARTS.fullmatch(path))
+    return list(found.values()) or list(guessed)
+
+
+def _at(graph: CodeGraph, target: Target, kind: str, name: str = "") -> EntryPoint:
+    symbol = graph.symbol(target)
+    return EntryPoint(
+        target.path, kind, name, target.name if symbol else "", symbol.definition.line if symbol else None
+    )
+
+
+def _main(graph: CodeGraph, path: str) -> Target:
+    definitions = graph.outlines[path].definitions if path in graph.outlines else ()
+    return Target(path, next((found.qualified for found in definitions if found.name.lower() == "main"), ""))
+
+
+def _commands(graph: CodeGraph, manifest: Manifest) -> Iterator[EntryPoint]:
+    python, javascript = graph.resolvers.python, graph.resolvers.javascript
+    for name, target in manifest.programs.items():
+        if manifest.ecosystem == "python":
+            module, _, function = target.partition("[")[0].strip().partition(":")
+            if path := python.module_file(manifest.path, module):
+                yield _at(graph, python.dotted(path, function) or Target(path), "command", name)
+        else:
+            path = javascript.source(manifest, target) if manifest.ecosystem == "npm" else None
+            yield _at(graph, _main(graph, path or join(manifest.folder, target)), "command", name)
+    start = re.search(r"[\w./-]+\.[cm]?[jt]s\b", str(table(manifest.data, "scripts").get("start", "")))
+    if start and (path := javascript.source(manifest, start[0])):
+        yield _at(graph, _main(graph, path), "program")
+
+
+def _programs(graph: CodeGraph, files: Collection[str]) -> Iterator[EntryPoint]:
+    """Those that draw on the most code first."""
+    for path in sorted(files, key=lambda path: (-len(graph.uses.get(path, ())), path)):
+        name = path.rpartition("/")[2]
+        if path in graph.outlines and (graph.outlines[path].program or name == "__main__.py" or name in _SERVERS):
+            kind = "script" if is_tooling(path) or name == "build.rs" else "program"
+            yield _at(graph, _main(graph, path), kind)
+
+
+def _libraries(graph: CodeGraph, manifests: list[Manifest], files: Collection[str]) -> Iterator[EntryPoint]:
+    resolvers = graph.resolvers
+    found = {root: name for name, (_, root) in resolvers.rust.crates.items()}
+    for manifest in manifests:
+        if manifest.ecosystem == "npm" and not manifest.data.get("private"):
+            found |= dict.fromkeys(resolvers.javascript.entries(manifest)[:1], manifest.name)
+        elif manifest.ecosystem == "go":
+            own = [p for p in files if p.endswith(".go") and folder_of(p) == manifest.folder and p in graph.rank]
+            if own and (package := graph.outlines[own[0]].package) != "main":
+                found[max(own, key=lambda p: (p.endswith(f"{package}.go"), graph.rank[p]))] = manifest.name
+    for path in files:
+        if path.endswith("/__init__.py") and "." not in (name := resolvers.python.module_name(path)):
+            if path in graph.outlines and (graph.outlines[path].imports or graph.outlines[path].definitions):
+                found[path] = name
+        elif match := re.fullmatch(r"(?:.*/)?include/((\w+)/\2\.h\w*|\w+\.h\w*)|lib/(\w+)\.rb", path):
+            found[path] = match[1] or match[3]
+    for path in sorted(found, key=lambda path: (path.count("/"), len(path), path)):
+        if not is_tooling(path):
+            yield EntryPoint(path, "library", found[path])

@@ -1,0 +1,203 @@
+"""Everything that the overview states, computed with no model."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from repotell.engine.code.graph import CodeGraph, code_graph
+from repotell.engine.code.languages import family_of, languages
+from repotell.engine.code.paths import Role, suffix, within
+from repotell.engine.code.snapshot import Skip
+from repotell.engine.documents.overview import about, components, modules
+from repotell.engine.documents.overview.activity import Activity, recent_activity
+from repotell.engine.documents.overview.commands import Command, find_commands
+from repotell.engine.documents.overview.components import Diagram
+from repotell.engine.documents.overview.entry_points import EntryPoint, find_entry_points
+from repotell.engine.documents.overview.flow import FlowStep, main_flow
+from repotell.engine.documents.overview.modules import KeyModule, Module
+from repotell.engine.documents.overview.reading import Reading, reading_order
+from repotell.engine.documents.templates import counted
+from repotell.engine.repository import Repository
+from repotell.errors import RequestError
+from repotell.job import Job
+
+_KEY_MODULES, _HOT_SPOTS = 12, 8
+_MARKUP = frozenset({".html", ".css", ".scss", ".less", ".j2", ".jinja", ".erb"})
+
+
+@dataclass(frozen=True)
+class Component:
+    """`path` is a folder, or a module's main file. `files` are by importance; `uses` and `used_by` hold names."""
+
+    name: str
+    path: str
+    files: tuple[str, ...]
+    lines: int
+    summary: str
+    uses: tuple[str, ...]
+    used_by: tuple[str, ...]
+    ask: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class HotSpot:
+    path: str
+    commits: int
+    ask: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Facts:
+    graph: CodeGraph
+    name: str
+    path: str | None
+    head: str
+    introduction: str
+    introduction_path: str | None
+    languages: list[tuple[str, int, int]]
+    """Each with its files and lines."""
+    unparsed: list[tuple[str, int]]
+    """Suffixes of source files in other languages, with their numbers."""
+    other_files: dict[str, int]
+    libraries: list[str]
+    commands: list[Command]
+    entry_points: list[EntryPoint]
+    components: list[Component]
+    diagram: Diagram
+    outside: dict[str, list[str]]
+    """With a path: the files elsewhere that it `uses` and is `used_by`."""
+    modules: list[Module]
+    key_modules: list[KeyModule]
+    flow: list[FlowStep]
+    activity: Activity
+    hot_spots: list[HotSpot]
+    reading: list[Reading]
+
+
+def gather(repository: Repository, job: Job, path: str | None) -> Facts:
+    head = repository.history.head()
+    with ThreadPoolExecutor(1) as pool:  # git reads the history while the code is parsed
+        reading_history = pool.submit(recent_activity, repository, head, path, job)
+        graph = code_graph(repository, job)
+        activity = reading_history.result()
+    files = _subject(graph, path)
+    repository.history.warn_if_incomplete(job)
+    _warn_of_gaps(graph, files, path, job)
+    job.progress("Tracing the structure")
+    name = path or _project_name(graph, repository.name)
+    own = [file for file, found in graph.snapshot.files.items() if found.role is Role.SOURCE]
+    used_by, important = modules.users(graph, {*own, *files}), modules.by_importance(graph, files, activity)
+    key_files = important[:_KEY_MODULES]
+    entries = find_entry_points(graph, files)
+    parts, diagram = _components(graph, files, important, activity, repository.name)
+    flow = main_flow(graph, files, entries, key_files, job)
+    introduction, introduction_path = about.introduction(graph, path or "", name.rpartition("/")[2])
+    roles = Counter(
+        found.role for file, found in graph.snapshot.files.items() if within(file, path) and file not in files
+    )
+    busiest = sorted((file for file in files if activity.changes(file) > 1), key=lambda file: -activity.changes(file))
+    return Facts(
+        graph=graph,
+        name=name,
+        path=path,
+        head=head,
+        introduction=introduction,
+        introduction_path=introduction_path,
+        languages=_languages(graph, important),
+        unparsed=Counter(suffix(file) for file in files if file not in graph.outlines).most_common(5),
+        other_files={str(role): roles[role] for role in (Role.TEST, Role.EXAMPLE, Role.DOCS) if roles[role]},
+        libraries=_libraries(graph, path),
+        commands=find_commands(graph, path),
+        entry_points=entries,
+        components=parts,
+        diagram=diagram,
+        outside=_outside(graph, files, own) if path else {},
+        modules=modules.ranked_modules(graph, [file for file in graph.rank if within(file, path)], activity, used_by),
+        key_modules=[modules.key_module(graph, file, used_by[file]) for file in key_files],
+        flow=flow,
+        activity=activity,
+        hot_spots=[HotSpot(f, activity.changes(f), activity.who_to_ask([f])) for f in busiest[:_HOT_SPOTS]],
+        reading=reading_order(graph, path, entries, flow, key_files, used_by),
+    )
+
+
+def _subject(graph: CodeGraph, path: str | None) -> dict[str, None]:
+    """The project's own source; where there is none, whatever code there is, such as a folder of tests."""
+    inside = {file: found.role for file, found in graph.snapshot.files.items() if within(file, path)}
+    if path and not inside and not any(within(file, path) for file in graph.snapshot.skipped):
+        raise RequestError(f"There are no files at {path}.", "Give a folder or a file, from the repository's root.")
+    own = [file for file, role in inside.items() if role is Role.SOURCE and suffix(file) not in _MARKUP]
+    return dict.fromkeys(own or [file for file in inside if file in graph.outlines])
+
+
+def _warn_of_gaps(graph: CodeGraph, files: Collection[str], path: str | None, job: Job) -> None:
+    # Macros leave small errors in most C files, which cost nothing.
+    broken = [f for f in files if (o := graph.outlines.get(f)) and o.broken and o.language not in ("c", "cpp")]
+    unread = [
+        file
+        for file, reason in graph.snapshot.skipped.items()
+        if reason in (Skip.OVERSIZED, Skip.UNREADABLE, Skip.ABSENT) and within(file, path) and family_of(file)
+    ]
+    for listed, problem in ((broken, "parsed only in part"), (unread, "not read (too large, unreadable or absent)")):
+        if listed:
+            more = ", …" if len(listed) > 3 else "."
+            verb = "was" if len(listed) == 1 else "were"
+            job.warn(f"{counted(len(listed), 'source file')} {verb} {problem}: {', '.join(listed[:3])}{more}")
+
+
+def _project_name(graph: CodeGraph, folder_name: str) -> str:
+    named = (m.name for m in graph.sources.manifests() if not m.folder and m.name and not m.data.get("private"))
+    return next((name for name in named if "/" not in name), folder_name)
+
+
+def _languages(graph: CodeGraph, files: Sequence[str]) -> list[tuple[str, int, int]]:
+    counts, lines = Counter[str](), Counter[str]()
+    for file in files:
+        title = languages()[graph.outlines[file].language].title
+        counts[title] += 1
+        lines[title] += graph.outlines[file].lines
+    return [(title, counts[title], total) for title, total in lines.most_common()]
+
+
+def _libraries(graph: CodeGraph, path: str | None) -> list[str]:
+    """What it needs to run, by the manifests nearest to its top."""
+    manifests = [m for m in graph.sources.manifests() if graph.snapshot.files[m.path].role is Role.BUILD]
+    own = {manifest.name for manifest in manifests}
+    needs = [
+        (manifest.path.count("/"), item.name)
+        for manifest in manifests
+        for item in manifest.dependencies
+        if within(manifest.path, path) and not (item.development or item.optional or item.indirect or item.name in own)
+    ]
+    counts = Counter(name for depth, name in needs if depth == needs[0][0])
+    return [name for name, _ in counts.most_common()]
+
+
+def _components(
+    graph: CodeGraph, files: Collection[str], important: Sequence[str], activity: Activity, project: str
+) -> tuple[list[Component], Diagram]:
+    parts = components.partition(graph, files)
+    names, links = components.labels(parts, project), components.dependencies(graph, parts)
+    strongest = sorted(links, key=lambda pair: (-links[pair], pair))
+    order = {file: place for place, file in enumerate(important)}
+    found = [
+        Component(
+            names[place],
+            part.path,
+            tuple(sorted(part.files, key=lambda file: order.get(file, len(order)))),
+            sum(graph.outlines[file].lines for file in part.files if file in graph.outlines),
+            modules.module_summary(graph, part.path) if part.path in order else about.folder_summary(graph, part.path),
+            tuple(names[target] for source, target in strongest if source == place),
+            tuple(names[source] for source, target in strongest if target == place),
+            activity.who_to_ask(part.files),
+        )
+        for place, part in enumerate(parts)
+    ]
+    return found, components.draw(parts, names, links)
+
+
+def _outside(graph: CodeGraph, files: Collection[str], own: Sequence[str]) -> dict[str, list[str]]:
+    uses = Counter(other for file in files for other in graph.uses.get(file, ()) if other not in files)
+    used_by = Counter(file for file in own if file not in files for other in graph.uses.get(file, ()) if other in files)
+    return {"uses": [file for file, _ in uses.most_common()], "used_by": [file for file, _ in used_by.most_common()]}

@@ -1,0 +1,25 @@
+"""Links from a page to the files and symbols that it names."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from repotell.engine.documents.markdown import Markdown, code, join, link
+from repotell.engine.documents.overview.modules import PublicSymbol
+
+
+@dataclass(frozen=True)
+class FileLinks:
+    """`root` leads from the page's folder to the repository's, and ends in a slash unless they are the same."""
+
+    root: str = ""
+
+    def file(self, path: str, line: int | None = None, label: str = "") -> Markdown:
+        return link(code(label or path), (quote(self.root + path) or ".") + (f"#L{line}" if line else ""))
+
+    def files(self, paths: Sequence[str], limit: int, *, short: bool = False) -> Markdown:
+        shown = [self.file(path, label=path.rpartition("/")[2] if short else "") for path in paths[:limit]]
+        return Markdown(join(shown) + (f" and {len(paths) - limit:,} more" if len(paths) > limit else ""))
+
+    def symbols(self, path: str, symbols: Iterable[PublicSymbol]) -> Markdown:
+        return join(self.file(path, symbol.line, symbol.name) for symbol in symbols)

@@ -1,0 +1,131 @@
+"""Files as a reader meets them: how much they matter, what they say they do, and what they offer."""
+
+import math
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from repotell.engine.code.graph import CodeGraph
+from repotell.engine.code.outline import CALLABLE, TYPES, Definition
+from repotell.engine.code.paths import is_tooling
+from repotell.engine.code.repo_map import leading_definitions
+from repotell.engine.documents.overview.about import first_sentence
+from repotell.engine.documents.overview.activity import Activity
+
+_HISTORY_SHARE = 0.1
+_PLUMBING = re.compile(r"(?i)util|helper|compat|typing|constants|setup|debug|deprecat|\.d\.ts$|\.pyi$")
+
+
+@dataclass(frozen=True)
+class Module:
+    """`rank` is from 0 to 1: mostly how much depends on it, and a little how often it changes."""
+
+    path: str
+    rank: float
+    language: str
+    lines: int
+    used_by: int
+    commits: int
+
+
+@dataclass(frozen=True)
+class PublicSymbol:
+    name: str
+    kind: str
+    line: int
+    summary: str = ""
+    members: tuple["PublicSymbol", ...] = ()
+
+
+@dataclass(frozen=True)
+class KeyModule:
+    path: str
+    summary: str
+    used_by: int
+    symbols: tuple[PublicSymbol, ...]
+
+
+def users(graph: CodeGraph, files: Collection[str]) -> dict[str, int]:
+    """For each file, how many of `files` use it."""
+    counts = dict.fromkeys(graph.rank, 0)
+    for path in files:
+        for other in graph.uses.get(path, ()):
+            counts[other] += 1
+    return counts
+
+
+def ranked_modules(
+    graph: CodeGraph, paths: Collection[str], activity: Activity, used_by: dict[str, int]
+) -> list[Module]:
+    busiest = max(map(activity.changes, paths), default=0) + 10  # a handful of commits shows nothing
+    found = []
+    for path in paths:
+        outline, commits = graph.outlines[path], activity.changes(path)
+        rank = graph.rank[path] * (1 - _HISTORY_SHARE + _HISTORY_SHARE * commits / busiest)
+        found.append(Module(path, round(rank, 4), outline.language, outline.lines, used_by[path], commits))
+    return sorted(found, key=lambda module: (-module.rank, module.path))
+
+
+def by_importance(graph: CodeGraph, files: Collection[str], activity: Activity) -> list[str]:
+    """A key module is depended on, draws on others, holds real logic and keeps being worked on."""
+    parsed = [path for path in files if path in graph.rank]
+    measures = [
+        (0.30, {path: graph.rank[path] ** 2 for path in parsed}),
+        (0.15, {path: float(len(graph.uses[path])) for path in parsed}),
+        (0.20, {path: float(_logic(graph, path)) for path in parsed}),
+        (0.35, {path: float(activity.changes(path)) for path in parsed}),
+    ]
+    scaled = [(share, values, max(values.values(), default=0) or 1) for share, values in measures]
+
+    def importance(path: str) -> float:
+        handicap = 0.3 if is_tooling(path) else 0.7 if _PLUMBING.search(path.rpartition("/")[2]) else 1
+        handicap *= 1 if leading_definitions(graph, path) else 0.4
+        return handicap * sum(share * math.sqrt(values[path] / most) for share, values, most in scaled)
+
+    return sorted(parsed, key=lambda path: (-importance(path), path))
+
+
+def _logic(graph: CodeGraph, path: str) -> int:
+    definitions = graph.outlines[path].definitions
+    return sum(d.end_line - d.line for d in definitions if d.kind in CALLABLE and not d.qualified.startswith("tests."))
+
+
+def module_summary(graph: CodeGraph, path: str) -> str:
+    """Its own opening comment, or else that of the type that it is built around."""
+    if summary := first_sentence(graph.outlines[path].doc):
+        return summary
+    stem = path.rpartition("/")[2].partition(".")[0].replace("_", "").lower()
+    leading = [found for _, found in leading_definitions(graph, path) if found.public and found.parent < 0]
+    named = [found for found in leading if found.name.replace("_", "").lower() == stem]
+    for found in (*named, *(found for found in leading[:1] if found.kind in TYPES)):
+        if summary := first_sentence(found.doc):
+            return summary if summary.lstrip("`").startswith(found.name) else f"`{found.name}`: {summary}"
+    return ""
+
+
+def _offered(found: Definition) -> bool:
+    return found.public and not found.name.startswith("__") and found.name != found.owner.rpartition(".")[2]
+
+
+def key_module(graph: CodeGraph, path: str, used_by: int, limit: int = 6) -> KeyModule:
+    leading = [found for _, found in leading_definitions(graph, path)]
+    chosen = ([found for found in leading if _offered(found)] or leading)[:limit]
+    symbols = (
+        PublicSymbol(found.qualified, found.kind, found.line)
+        for found in sorted(chosen, key=lambda d: d.kind not in TYPES)
+    )
+    return KeyModule(path, module_summary(graph, path), used_by, tuple(symbols))
+
+
+def public_symbols(definitions: Sequence[Definition]) -> list[PublicSymbol]:
+    """All of a file's public types and functions in source order, each type with its methods."""
+    offered = {found.qualified: found for found in definitions if found.kind in CALLABLE | TYPES and _offered(found)}
+    members: dict[str, list[PublicSymbol]] = {}
+    for found in offered.values():
+        if found.kind == "method" and found.owner in offered:
+            members.setdefault(found.owner, []).append(PublicSymbol(found.name, found.kind, found.line))
+    return [
+        PublicSymbol(name, found.kind, found.line, first_sentence(found.doc), tuple(members.get(name, ())))
+        for name, found in offered.items()
+        if not (found.kind == "method" and found.owner in offered)
+    ]

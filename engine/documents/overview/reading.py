@@ -1,0 +1,67 @@
+"""An order in which to read a project."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from repotell.engine.code.graph import CodeGraph
+from repotell.engine.code.paths import Role
+from repotell.engine.code.sources import join
+from repotell.engine.documents.overview.about import readme
+from repotell.engine.documents.overview.entry_points import EntryPoint
+from repotell.engine.documents.overview.flow import FlowStep
+from repotell.engine.documents.templates import counted
+
+_GUIDES = {
+    "ARCHITECTURE.md": "the maintainers' own account of the design",
+    "DESIGN.md": "the maintainers' own account of the design",
+    "INTERNALS.md": "the maintainers' own account of the design",
+    "CONTRIBUTING.md": "how changes are made here",
+    "CONTRIBUTING.rst": "how changes are made here",
+}
+_MAX_SOURCES = 8
+
+
+@dataclass(frozen=True)
+class Reading:
+    path: str
+    reason: str
+
+
+def reading_order(
+    graph: CodeGraph,
+    path: str | None,
+    entries: Sequence[EntryPoint],
+    flow: Sequence[FlowStep],
+    key_files: Sequence[str],
+    used_by: Mapping[str, int],
+) -> list[Reading]:
+    """From the outside in: the README, the way in, the main flow, what it rests on, and a test that shows it in use."""
+    sources: dict[str, str] = {}
+    if library := next((entry for entry in entries if entry.kind == "library"), None):
+        sources[library.path] = "what users of the library get"
+    for step, deeper in pairwise(flow):
+        if deeper.depth > step.depth and len(sources) < _MAX_SOURCES - 3:
+            where = "continues" if step.depth else "starts"
+            sources.setdefault(step.path, f"the main flow {where} in `{step.symbol}`")
+    for file in key_files:
+        if len(sources) < _MAX_SOURCES:
+            uses = f"used by {counted(used_by[file], 'other file')}" if used_by[file] else "builds on the rest"
+            sources.setdefault(file, f"a key module, {uses}")
+    opening = {first: "what it is for"} if (first := readme(graph, path or "")) else {}
+    known = {file.lower(): file for file in graph.snapshot.files if file.count("/") < 2}
+    guides = {
+        known[wanted]: reason
+        for name, reason in _GUIDES.items()
+        for folder in ("", "docs", ".github")
+        if not path and (wanted := join(folder, name).lower()) in known
+    }
+    tests = {test: f"shows `{key_files[0]}` in use"} if key_files and (test := _test_of(graph, key_files[0])) else {}
+    return [Reading(file, reason) for file, reason in (opening | sources | tests | guides).items()]
+
+
+def _test_of(graph: CodeGraph, path: str) -> str | None:
+    stem = path.rpartition("/")[2].partition(".")[0].lower()
+    tests = [file for file, uses in graph.uses.items() if path in uses and graph.snapshot.files[file].role is Role.TEST]
+    names = {f"test_{stem}", f"{stem}_test", f"{stem}test", f"{stem}tests", f"{stem}_spec", stem}
+    return next((file for file in tests if file.rpartition("/")[2].partition(".")[0].lower() in names), None)
