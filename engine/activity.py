@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from repotell.engine.release_ranges import released_ranges
+from repotell.engine.release_ranges import Ancestry, released_ranges
 from repotell.engine.repository import Repository
 from repotell.job import Job
 
@@ -20,7 +20,7 @@ def release_activity(repository: Repository, job: Job) -> list[ReleaseActivity]:
     history = repository.history
     people = history.people(job)
     activity = []
-    for span in reversed(released_ranges(history, job)):
+    for span in reversed(released_ranges(history, Ancestry(history, job))):
         if span.tagged:
             authors = [people.of(commit.author) for commit in history.commits(span.shas, job) if not commit.is_merge]
             activity.append(ReleaseActivity(span.to, span.day, len(authors), len({a for a in authors if not a.bot})))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from repotell.engine.documents.templates import day
 from repotell.engine.git.refs import Tag
@@ -99,32 +100,42 @@ def resolve_period(history: History, since: int | None, until: int | None, job: 
     return _between(history, last_before(None if since is None else since - 1), end, job, period)
 
 
-def released_ranges(history: History, job: Job, path: str | None = None) -> list[Span]:
-    """Unreleased work, then each stable release in HEAD's history, newest first. One walk serves them all."""
-    head = history.head()
-    graph = history.parents(head, job)
-    stable = [tag for tag in history.tags() if tag.commit in graph and (v := parse_version(tag.name)) and v.stable]
-    tags = stable or [tag for tag in history.tags() if tag.commit in graph and not parse_version(tag.name)]
-    # Each commit gets a bit for every tagged commit that contains it.
-    bits = {commit: 1 << number for number, commit in enumerate({head, *(tag.commit for tag in tags)})}
-    holders: dict[str, int] = defaultdict(int, bits)
-    by_holders = defaultdict(list)
-    for position, (sha, parents) in enumerate(graph.items()):
-        held = holders[sha]
-        by_holders[held].append((position, sha))
-        for parent in parents:
-            holders[parent] = holders[parent] | held if parent in holders else held
-    releases = Releases(history, tags, lambda commit, of: bool(holders[commit] & bits[of])).of_package(path)
+class Ancestry:
+    """HEAD's whole graph, read once. Each commit has a bit for every release that contains it."""
 
-    def span(start: Tag | None, end: Tag) -> Span:
-        inside, outside = bits[end.commit], bits[start.commit] if start else 0
-        found = [
-            commit for held, commits in by_holders.items() if held & inside and not held & outside for commit in commits
-        ]
-        return _span(start, end, [sha for _, sha in sorted(found)])
+    def __init__(self, history: History, job: Job) -> None:
+        self.head = history.head()
+        graph = history.parents(self.head, job)
+        self.shas = list(graph)
+        self.position = {sha: position for position, sha in enumerate(graph)}
+        reachable = [(tag, parse_version(tag.name)) for tag in history.tags() if tag.commit in graph]
+        self.tags = [tag for tag, version in reachable if version and version.stable]
+        self.tags = self.tags or [tag for tag, version in reachable if not version]
+        self.bit = {sha: 1 << number for number, sha in enumerate({self.head, *(tag.commit for tag in self.tags)})}
+        self.holders = dict(self.bit)
+        self._by_holders: dict[int, list[int]] = defaultdict(list)
+        for position, (sha, parents) in enumerate(graph.items()):
+            held = self.holders[sha]
+            self._by_holders[held].append(position)
+            for parent in parents:
+                self.holders[parent] = self.holders[parent] | held if parent in self.holders else held
 
-    order = {sha: position for position, sha in enumerate(graph)}
+    def is_ancestor(self, commit: str, of: str) -> bool:
+        """`of` is HEAD or a release."""
+        return bool(self.holders[commit] & self.bit[of])
+
+    def between(self, start: Tag | None, end: Tag) -> Span:
+        inside, outside = self.bit[end.commit], self.bit[start.commit] if start else 0
+        groups = (group for held, group in self._by_holders.items() if held & inside and not held & outside)
+        return _span(start, end, [self.shas[position] for position in sorted(chain.from_iterable(groups))])
+
+
+def released_ranges(history: History, ancestry: Ancestry, path: str | None = None) -> list[Span]:
+    """Unreleased work, then each stable release in HEAD's history, newest first."""
+    releases = Releases(history, ancestry.tags, ancestry.is_ancestor).of_package(path)
+    # Aliases of one release, such as v1.1 beside v1.1.0, give way to its proper name.
     proper = {(tag.commit, (v := parse_version(tag.name)) and v.series): tag for tag in reversed(releases.tags)}
-    spans = [span(releases.previous(tag), tag) for tag in sorted(proper.values(), key=lambda tag: order[tag.commit])]
-    unreleased = span(releases.latest(), Tag(HEAD, head, 0, ""))
+    newest_first = sorted(proper.values(), key=lambda tag: ancestry.position[tag.commit])
+    spans = [ancestry.between(releases.previous(tag), tag) for tag in newest_first]
+    unreleased = ancestry.between(releases.latest(), Tag(HEAD, ancestry.head, 0, ""))
     return [unreleased, *spans] if unreleased.shas else spans

@@ -123,7 +123,6 @@ class Workspace:
         """Release notes for a tag or `A..B`, or for what landed between the Unix times `since` and `until`."""
         from repotell.engine.documents.notes.document import Request, write_notes
         from repotell.engine.documents.notes.layout import Style
-        from repotell.engine.documents.notes.ranges import Request
 
         request = Request(range, self.repository.relative(path), since, until)
         style = Style.chosen(self.settings, audience, template)

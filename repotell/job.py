@@ -76,6 +76,7 @@ class Job:
         self._cancelled = threading.Event()
         self._lock = threading.RLock()
         self._wakers: list[Callable[[], object]] = []
+        self._listeners: tuple[Callable[[Event], None], ...] = ()
         self.warnings: list[str] = []
 
     @property
@@ -84,8 +85,19 @@ class Job:
         return self._on_event is not None
 
     def emit(self, event: Event) -> None:
+        for hear in self._listeners:
+            hear(event)
         if self._on_event:
             self._on_event(event)
+
+    @contextmanager
+    def listening(self, hear: Callable[[Event], None]) -> Iterator[None]:
+        """While the block runs, `hear` gets the events too."""
+        before, self._listeners = self._listeners, (*self._listeners, hear)
+        try:
+            yield
+        finally:
+            self._listeners = before
 
     def progress(self, label: str, done: int = 0, total: int | None = None) -> None:
         """Report progress, which is also a place to stop."""

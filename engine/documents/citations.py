@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 from urllib.parse import quote, unquote
 
@@ -63,9 +64,13 @@ class Links:
         preferred = (remotes.get(f"remote.{name}.url", "") for name in ("upstream", "origin"))
         return cls(next(filter(None, map(web_address, [*preferred, *remotes.values()])), ""))
 
-    def _url(self, kind: int, *values: str) -> str:
+    @cached_property
+    def _patterns(self) -> tuple[str, ...]:
         host = self.home.split("/")[2] if self.home else ""
-        pattern = next((paths for name, paths in _FORGES.items() if name in host), _UNKNOWN_FORGE)[kind]
+        return next((paths for name, paths in _FORGES.items() if name in host), _UNKNOWN_FORGE)
+
+    def _url(self, kind: int, *values: str) -> str:
+        pattern = self._patterns[kind]
         return f"{self.home}/{pattern.format(*(quote(value) for value in values))}" if self.home and pattern else ""
 
     def commit(self, sha: str) -> Markdown:
@@ -78,7 +83,17 @@ class Links:
         if reference[0] == "!":
             url = self.home and f"{self.home}/-/merge_requests/{number}"
         else:
-            url = self._url(2 if "gitlab" in self.home else 1, number) or self._url(2, number)
+            url = self._url(2 if self._patterns is _FORGES["gitlab"] else 1, number) or self._url(2, number)
+        return Markdown(f"[{reference}]({url})" if url else reference)
+
+    def issue(self, reference: str) -> Markdown:
+        """An issue such as `#12`, or an advisory. Another tracker's ticket stays text."""
+        if reference.startswith("#"):
+            url = self._url(2, reference[1:])
+        elif reference.startswith("CVE-"):
+            url = f"https://www.cve.org/CVERecord?id={reference}"
+        else:
+            return self.request(reference) if reference.startswith("!") else text(reference)
         return Markdown(f"[{reference}]({url})" if url else reference)
 
     def comparison(self, old: str, new: str) -> Markdown:

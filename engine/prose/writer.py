@@ -65,6 +65,11 @@ class Writer:
             return None
 
     @property
+    def wanted(self) -> bool:
+        """Whether a model was chosen at all. Unlike `available`, this does not wait for it."""
+        return self._model is not None
+
+    @property
     def available(self) -> bool:
         return self._card is not None and self.failure is None
 
@@ -92,6 +97,20 @@ class Writer:
         evidence = self.fit(task, evidence, max_tokens)
         checker = Checker(evidence)
         return self._write(self._briefing(task, evidence), max_tokens, checker.invention, cite, on_growth, code=False)
+
+    def line(self, task: str, evidence: Sequence[Evidence], max_tokens: int) -> str:
+        """The first checked sentence about `evidence`, as plain text; empty if none passed."""
+        evidence = self.fit(task, evidence, max_tokens)
+        passed: list[Piece] = []
+        try:
+            reply = pieces(self._stream(self._briefing(task, evidence), max_tokens, None))
+            passed.extend(self._passing(reply, Checker(evidence).invention, code=False))
+        except ReplyCut:
+            pass
+        except ModelError as error:
+            self._fail(error)
+            return ""
+        return _uncited(passed[0].text) if passed else ""
 
     def generated(
         self,

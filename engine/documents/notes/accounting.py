@@ -1,0 +1,79 @@
+"""Accounts for each commit of a range: it is in an entry, or left out for a stated reason."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from repotell.engine.code.paths import within
+from repotell.engine.documents.notes.chores import is_release_chore
+from repotell.engine.documents.notes.entries import Draft, drafts, listed_changes, merged
+from repotell.engine.documents.notes.facts import Entry, Omission, in_section_order
+from repotell.engine.documents.notes.footprint import footprint
+from repotell.engine.documents.notes.news import Note
+from repotell.engine.documents.notes.pull_requests import Graph, Work, pieces_of_work
+from repotell.engine.documents.notes.reverts import reverted
+from repotell.engine.documents.notes.subjects import parse_subject
+from repotell.indexes.history import Commit
+
+
+@dataclass(frozen=True)
+class Account:
+    drafts: list[Draft]
+    omitted: tuple[Omission, ...]
+
+    def unsized_blobs(self) -> set[str]:
+        return {blob for draft in self.drafts if not draft.entry.section for blob in draft.files.blobs()}
+
+    def entries(self, sizes: Mapping[str, int]) -> tuple[Entry, ...]:
+        return in_section_order(merged([draft.settled(sizes) for draft in self.drafts]))
+
+
+def account(
+    graph: Graph,
+    released: Collection[str],
+    notes: Mapping[str, Sequence[Note]],
+    tagged: Collection[str],
+    path: str | None,
+) -> Account:
+    reasons = dict.fromkeys(released, "already-released")
+    if path:
+        reasons |= {c.sha: "outside-path" for c in graph.commits if not c.is_merge and not _touches(c, path)}
+    reasons |= dict.fromkeys(reverted(graph, reasons), "reverted")
+    found: list[Draft] = []
+    for work in _joined(pieces_of_work(graph, reasons, tagged)):
+        found += _drafts_of(work, notes, reasons)
+    listed = {sha for draft in found for sha in draft.entry.commits}
+    unlisted = (commit for commit in reversed(graph.commits) if commit.sha not in listed)
+    return Account(found, tuple(Omission(c.sha, reasons.get(c.sha, "merge"), c.subject) for c in unlisted))
+
+
+def _touches(commit: Commit, path: str) -> bool:
+    return any(within(change.path, path) or within(change.old_path or "", path) for change in commit.changes)
+
+
+def _joined(works: Sequence[Work]) -> list[Work]:
+    """Commits in a row that name one pull request are that request."""
+    joined: list[Work] = []
+    for work in works:
+        if not work.merge and work.title.endswith(")"):
+            work = replace(work, request=parse_subject(work.title).request)
+        if joined and work.request and not work.merge and joined[-1].request == work.request:
+            last = joined.pop()
+            work = replace(last, body=f"{last.body}\n\n{work.body}", commits=last.commits + work.commits)
+        joined.append(work)
+    return joined
+
+
+def _drafts_of(work: Work, notes: Mapping[str, Sequence[Note]], reasons: dict[str, str]) -> list[Draft]:
+    files = footprint(work.commits)
+    if not is_release_chore(work, files):
+        return drafts(work, files, notes)
+    # Under a release's title there may be real changes: a branch of them, or a squash that lists them.
+    if work.merge and len(work.commits) > 1 and files.ships:
+        singles = (Work(commit.subject, commit.body, (commit,), request=work.request) for commit in work.commits)
+        return [draft for single in singles for draft in _drafts_of(single, notes, reasons)]
+    if files.ships and parse_subject(work.title).request and len(listed_changes(work)) > 1:
+        inner = drafts(work, files, notes, bare=True)
+        if real := [draft for draft in inner if not is_release_chore(replace(work, title=draft.entry.text), files)]:
+            return real
+    reasons.update((commit.sha, "release") for commit in work.commits)
+    return []

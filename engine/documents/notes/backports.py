@@ -1,0 +1,76 @@
+"""Commits whose change an earlier release already shipped, under another hash."""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
+
+from repotell.engine.documents.notes.pull_requests import Graph
+from repotell.engine.documents.notes.reverts import cited_reverts
+from repotell.engine.release_ranges import Span
+from repotell.engine.repository import Repository
+from repotell.errors import GitError
+from repotell.indexes.history import Commit
+from repotell.job import Job
+
+_PICKED = re.compile(
+    r"cherry[ -]picked from (?:commit )?([0-9a-f]{7,64})|backport of (?:commit )?([0-9a-f]{7,64})", re.I
+)
+_SHORT = 7
+
+
+def beside_base(span: Span, graph: Graph) -> list[Commit]:
+    """The commits that were not built on the base. Only these can repeat what it has."""
+    if span.base is None:
+        return []
+    after = {span.base}
+    for commit in graph.commits:
+        if not after.isdisjoint(commit.parents):
+            after.add(commit.sha)
+    return [commit for commit in graph.commits if commit.sha not in after]
+
+
+def forks(span: Span, beside: Sequence[Commit]) -> set[str]:
+    """Where those commits left the base's history."""
+    return {parent for commit in beside for parent in commit.parents}.difference(span.shas)
+
+
+def shipped_meanwhile(repository: Repository, span: Span, beside: Sequence[Commit], job: Job) -> list[Commit]:
+    """The base's commits since the first of the others left it."""
+    if not (span.base and (left_at := forks(span, beside))):
+        return []
+    history = repository.history
+    oldest = history.rev_list(left_at, "--no-walk")[-1]
+    return history.commits(history.rev_list([span.base, f"^{oldest}"], job=job), job)
+
+
+def same_patches(repository: Repository, span: Span, job: Job) -> set[str]:
+    """git's own test, for a base on another branch: it finds copies whose message and author were changed."""
+    with suppress(GitError):  # an incomplete clone may lack the contents
+        marked = repository.history.rev_list([f"{span.base}...{span.target}"], "--cherry-mark", "--right-only", job=job)
+        return {sha[1:] for sha in marked if sha[0] == "="}
+    return set()
+
+
+def already_released(
+    graph: Graph, beside: Sequence[Commit], shipped: Sequence[Commit], known: Container[str]
+) -> set[str]:
+    """`known` holds commits already found to be copies."""
+    withdrawn = {sha[:_SHORT] for commit in shipped for sha in cited_reverts(commit)}
+    marks = {mark for commit in shipped if commit.sha[:_SHORT] not in withdrawn for mark in _marks(commit)}
+    retracted = {mark for commit in shipped if commit.sha[:_SHORT] in withdrawn for mark in _marks(commit)}
+    released: set[str] = set()
+    for commit in beside if marks else ():
+        if not marks.isdisjoint(_marks(commit)) or (commit.sha in known and retracted.isdisjoint(_marks(commit))):
+            released.update(copy.sha for copy in (commit, *graph.brought_by(commit)))
+    return released
+
+
+def _marks(commit: Commit) -> Iterator[object]:
+    """Things that a commit shares with its copies, and with nothing else."""
+    yield commit.sha[:10]
+    for match in _PICKED.finditer(commit.body):
+        yield (match[1] or match[2])[:10]
+    if commit.changes:
+        yield frozenset((change.path, change.old_blob, change.new_blob) for change in commit.changes)
+        subject = re.sub(r"^\[[^\]]*\] | \([#!]\d+\)", "", commit.subject)
+        yield from ((commit.author.email, commit.authored, subject, change.path) for change in commit.changes[:5])

@@ -1,0 +1,94 @@
+"""The whole changelog, from one pass over the history."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from repotell.engine.documents.citations import Links
+from repotell.engine.documents.document import Document
+from repotell.engine.documents.notes import backports
+from repotell.engine.documents.notes.accounting import account
+from repotell.engine.documents.notes.collection import assemble, check_path
+from repotell.engine.documents.notes.contributors import people_of, spellings
+from repotell.engine.documents.notes.document import Notes, notes_of
+from repotell.engine.documents.notes.layout import Style
+from repotell.engine.documents.notes.news import added_notes
+from repotell.engine.documents.notes.pull_requests import ordered
+from repotell.engine.git.objects import blob_sizes
+from repotell.engine.people import People, Person
+from repotell.engine.release_ranges import Ancestry, Span, released_ranges
+from repotell.engine.repository import Repository
+from repotell.indexes.history import Commit
+from repotell.job import Job
+
+
+@dataclass(frozen=True, kw_only=True)
+class Changelog(Document):
+    releases: tuple[Notes, ...]
+
+
+def write_changelog(repository: Repository, job: Job, path: str | None, style: Style) -> Changelog:
+    history = repository.history
+    history.warn_if_incomplete(job)
+    ancestry = Ancestry(history, job)
+    spans = released_ranges(history, ancestry, path)
+    commits = {commit.sha: commit for commit in history.commits(ancestry.shas, job)}
+    if path:
+        check_path(repository, ordered(commits), history.head(), path)
+    tagged = {tag.commit for tag in history.tags()}
+    with ThreadPoolExecutor(2) as pool:
+        finding_people = pool.submit(people_of, repository, commits.values())
+        reading_notes = pool.submit(added_notes, repository, commits.values(), job)
+        graphs = [ordered({sha: commits[sha] for sha in span.shas}) for span in spans]
+        accounts = []
+        for done, (span, graph) in enumerate(zip(spans, graphs, strict=True)):
+            job.progress("Sorting changes", done, len(spans))
+            beside = backports.beside_base(span, graph)
+            released = backports.already_released(
+                graph, beside, _shipped_meanwhile(span, beside, commits, ancestry), ()
+            )
+            accounts.append(account(graph, released, reading_notes.result(), tagged, path))
+        sizes = blob_sizes(repository.git, (blob for accounted in accounts for blob in accounted.unsized_blobs()), job)
+        people = finding_people.result()
+    links, releases = Links.of(repository.git), []
+    veterans = _veterans(spans, commits, people, ancestry)
+    for span, graph, accounted, known in zip(spans, graphs, accounts, veterans, strict=True):
+        job.check()
+        facts = assemble(
+            repository,
+            span,
+            path,
+            graph,
+            accounted,
+            accounted.entries(sizes),
+            people,
+            None if history.shallow else known,
+        )
+        releases.append(notes_of(facts, links, style, job, nested=True))
+    markdown = "\n".join(["# Changelog\n", *(release.markdown for release in releases)])
+    return Changelog(title="Changelog", markdown=markdown, warnings=tuple(job.warnings), releases=tuple(releases))
+
+
+def _shipped_meanwhile(
+    span: Span, beside: Sequence[Commit], commits: Mapping[str, Commit], ancestry: Ancestry
+) -> list[Commit]:
+    oldest = max((ancestry.position[sha] for sha in backports.forks(span, beside)), default=0)
+    newer = ancestry.shas[ancestry.position[span.base] : oldest] if span.base else []
+    return [commits[sha] for sha in newer if span.base and ancestry.is_ancestor(sha, span.base)]
+
+
+def _veterans(
+    spans: Sequence[Span], commits: Mapping[str, Commit], people: People, ancestry: Ancestry
+) -> Iterator[set[str]]:
+    """For each span, the names of those who wrote any commit before it."""
+    releases_by_name: dict[str, int] = defaultdict(int)
+    releases_by_person: dict[Person, int] = defaultdict(int)
+    for commit in commits.values():
+        releases_by_person[people.of(commit.author)] |= ancestry.holders[commit.sha]
+    for person, releases in releases_by_person.items():
+        for name in spellings(person):
+            releases_by_name[name] |= releases
+    for span in spans:
+        base = ancestry.bit[span.base] if span.base else 0
+        yield {name for name, releases in releases_by_name.items() if releases & base}

@@ -1,0 +1,107 @@
+"""What release notes state, before any wording or layout."""
+
+import re
+from dataclasses import dataclass
+
+from repotell.engine.code.api_diff import ApiChange
+from repotell.engine.code.dependencies import DependencyChange
+from repotell.engine.documents.notes.vocabulary import wording
+from repotell.engine.versions import parse_version
+
+SECTIONS = {
+    "breaking": "Breaking changes",
+    "security": "Security",
+    "added": "Added",
+    "changed": "Changed",
+    "fixed": "Fixed",
+    "performance": "Performance",
+    "deprecated": "Deprecated",
+    "removed": "Removed",
+    "docs": "Documentation",
+    "dependencies": "Dependencies",
+    "internal": "Internal",
+}
+BACKGROUND = ("docs", "dependencies", "internal")
+"""Sections that do not change what the software does for its users."""
+
+_RANKS = {section: rank for rank, section in enumerate(SECTIONS)}
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """`text` is plain text. `original` is the subject, kept where other words took its place.
+
+    `component` is the one that the author named, and `area` the part of the code that was touched. `guessed` says
+    that nothing but the scorer chose the section.
+    """
+
+    section: str
+    text: str
+    commits: tuple[str, ...]
+    requests: tuple[str, ...] = ()
+    references: tuple[str, ...] = ()
+    component: str = ""
+    area: str = ""
+    details: tuple[str, ...] = ()
+    original: str = ""
+    needs_review: bool = False
+    guessed: bool = False
+
+    @property
+    def key(self) -> str:
+        """Stays the same when the entry is moved or reworded. A squash gives several entries one commit."""
+        return f"{self.commits[0]} {self.original or self.text}"
+
+    @property
+    def breaks(self) -> bool:
+        if self.section == "removed":  # projects drop old platforms in minor releases
+            return bool(wording("removed_for_users").search(self.text)) and not re.search(r"\d", self.text)
+        return self.section == "breaking"
+
+
+@dataclass(frozen=True, slots=True)
+class Omission:
+    commit: str
+    reason: str
+    subject: str
+
+
+@dataclass(frozen=True, slots=True)
+class Contributor:
+    name: str
+    email: str
+    first_time: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class NotesFacts:
+    """`summary` and `highlights` are the model's, checked and already Markdown."""
+
+    project: str
+    from_: str | None
+    to: str
+    tagged: bool
+    day: str
+    period: str
+    path: str | None
+    commits: int
+    entries: tuple[Entry, ...]
+    omitted: tuple[Omission, ...]
+    contributors: tuple[Contributor, ...]
+    api_changes: tuple[ApiChange, ...] = ()
+    dependencies: tuple[DependencyChange, ...] = ()
+    audience: str = "users"
+    summary: str = ""
+    highlights: str = ""
+
+    @property
+    def bump(self) -> str:
+        version = parse_version(self.from_ or "") or parse_version(self.to if self.tagged else "")
+        if any(entry.breaks for entry in self.entries) or any(api.change != "added" for api in self.api_changes):
+            return "minor" if version and version.numbers[0] == 0 else "major"
+        grows = self.api_changes or any(entry.section in ("added", "deprecated", "removed") for entry in self.entries)
+        return "minor" if grows else "patch"
+
+
+def in_section_order(entries: list[Entry]) -> tuple[Entry, ...]:
+    return tuple(sorted(entries, key=lambda entry: _RANKS[entry.section]))

@@ -1,0 +1,61 @@
+"""What a change did to the files, whatever its message says."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from repotell.engine.code.paths import Role, classify
+from repotell.indexes.history import Change, Commit
+
+_MEASURED = 40
+_MEASURED_ROLES = (Role.SOURCE, Role.TEST, Role.DOCS)
+_SHIPPED = (Role.SOURCE, Role.VENDORED, Role.GENERATED, Role.MINIFIED)
+_SHIPPED_IN_FOLDERS = (Role.CONFIG, Role.OTHER, Role.BINARY)
+
+
+@dataclass(frozen=True, slots=True)
+class Footprint:
+    """`changes` and `roles` leave the changelog aside, since any kind of change may add to it."""
+
+    changes: tuple[Change, ...]
+    roles: frozenset[Role]
+    ships: bool
+    """Whether any of the files may reach the project's users."""
+
+    @property
+    def area(self) -> str:
+        """The deepest folder or file that holds all the changed source."""
+        sources = [change.path.split("/") for change in self.changes if classify(change.path) is Role.SOURCE]
+        shared = takewhile(lambda parts: len(set(parts)) == 1, zip(*sources, strict=False))
+        return "/".join(parts[0] for parts in shared)
+
+    def blobs(self) -> Iterable[str]:
+        """Those whose sizes `growth` needs."""
+        for change in self.changes[:_MEASURED]:
+            if classify(change.path) in _MEASURED_ROLES:
+                yield from filter(None, (change.old_blob, change.new_blob))
+
+    def growth(self, role: Role, sizes: Mapping[str, int]) -> list[int]:
+        """The bytes by which each file of a role grew. Sizes tell much of what a diff would, for far less."""
+        return [
+            sizes.get(change.new_blob or "", 0) - sizes.get(change.old_blob or "", 0)
+            for change in self.changes[:_MEASURED]
+            if classify(change.path) is role
+        ]
+
+
+def _ships(path: str) -> bool:
+    """Data in a folder may be a translation or a theme; at the root, or hidden, it sets up a tool."""
+    role = classify(path)
+    return role in _SHIPPED or (role in _SHIPPED_IN_FOLDERS and "/" in path and "/." not in f"/{path}")
+
+
+def footprint(commits: Sequence[Commit]) -> Footprint:
+    """The net effect of commits, given oldest first."""
+    net: dict[str, Change] = {}
+    for commit in commits:
+        for change in commit.changes:
+            if classify(change.path) is not Role.CHANGELOG:
+                first = net.get(change.path)
+                net[change.path] = first._replace(new_blob=change.new_blob) if first else change
+    return Footprint(tuple(net.values()), frozenset(map(classify, net)), any(map(_ships, net)))

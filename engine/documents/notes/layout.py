@@ -1,0 +1,188 @@
+"""Arranges a release's facts for its readers."""
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from repotell.engine.documents import markdown
+from repotell.engine.documents.citations import Links
+from repotell.engine.documents.markdown import Markdown
+from repotell.engine.documents.notes.facts import BACKGROUND, SECTIONS, Entry, NotesFacts
+from repotell.engine.documents.templates import counted, render
+from repotell.engine.documents.user_templates import UserTemplate
+from repotell.engine.release_ranges import HEAD
+from repotell.engine.settings import Settings
+from repotell.errors import RequestError
+
+_LONG_SECTION = 20
+_SMALLEST_GROUP = 3
+_MOST_CITED = 3
+_PROOFREADING = re.compile(r"\b(?:typos?|spelling|grammar|wording|whitespace|formatting|links?|badges?|urls?)\b", re.I)
+_NOUNS = {
+    "breaking": ("breaking change", ""),
+    "security": ("security fix", "security fixes"),
+    "added": ("addition", ""),
+    "changed": ("change", ""),
+    "fixed": ("fix", "fixes"),
+    "performance": ("speed-up", ""),
+    "deprecated": ("deprecation", ""),
+    "removed": ("removal", ""),
+    "docs": ("small documentation edit", ""),
+    "dependencies": ("dependency update", ""),
+    "internal": ("change to tests, tooling or internals", "changes to tests, tooling or internals"),
+}
+_REASONS = {
+    "merge": ("merge commit", ""),
+    "reverted": ("commit undone within this range", "commits undone within this range"),
+    "already-released": ("commit shipped in an earlier release", "commits shipped in an earlier release"),
+    "release": ("release chore", ""),
+    "outside-path": ("commit outside this folder", "commits outside this folder"),
+    "hidden": ("commit hidden by the editor", "commits hidden by the editor"),
+}
+
+
+@dataclass(frozen=True)
+class Style:
+    audience: str = "users"
+    template: UserTemplate | None = None
+
+    @classmethod
+    def chosen(
+        cls, settings: Settings, audience: str | None = None, template: str | os.PathLike[str] | None = None
+    ) -> Self:
+        if audience not in (None, "users", "developers"):
+            raise RequestError(f"There is no audience named {audience}.", "Choose users or developers.")
+        file = template or settings.notes_template
+        return cls(audience or settings.audience, UserTemplate(Path(file).expanduser()) if file else None)
+
+
+@dataclass(frozen=True)
+class Line:
+    """An entry as it is printed."""
+
+    markdown: Markdown
+    details: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Section:
+    """`groups` maps a component, or "" where the section is short, to its lines."""
+
+    name: str
+    heading: str
+    groups: dict[str, list[Line]]
+
+
+def title_of(facts: NotesFacts) -> str:
+    if facts.period:
+        return f"Changes {facts.period}"
+    return facts.to if facts.tagged else "Unreleased" if facts.to == HEAD else f"Changes up to {facts.to}"
+
+
+def citation(entry: Entry, links: Links, *, commits: bool = False) -> Markdown:
+    cited = [*map(links.request, entry.requests[:_MOST_CITED]), *map(links.issue, entry.references[:_MOST_CITED])]
+    if commits or not (entry.requests or (cited and links.home)):
+        cited += map(links.commit, entry.commits[: 1 if entry.requests else _MOST_CITED])
+    return Markdown(f"({', '.join(cited)})")
+
+
+def layout(facts: NotesFacts, links: Links, style: Style, level: int = 1) -> Markdown:
+    developers = style.audience == "developers"
+    shown, unshown = defaultdict(list), Counter[str]()
+    for entry in facts.entries:
+        if developers or _concerns_users(entry, facts):
+            shown[entry.section].append(entry)
+        else:
+            unshown[entry.section] += 1
+    sections = {
+        name: Section(name, SECTIONS[name], _groups(entries, links, developers)) for name, entries in shown.items()
+    }
+    reasons = Counter(omission.reason for omission in facts.omitted)
+    view = {
+        "notes": facts,
+        "title": title_of(facts),
+        "range": links.comparison(facts.from_, facts.to) if facts.from_ else None,
+        "summary": Markdown(facts.summary) or _overview(facts),
+        "highlights": Markdown(facts.highlights),
+        "sections": sections,
+        "removed_symbols": _by_file(facts, "removed"),
+        "changed_symbols": [api for api in facts.api_changes if api.change == "signature"],
+        "added_symbols": _by_file(facts, "added") if developers else {},
+        "dependencies": [change for change in facts.dependencies if developers or not change.development],
+        "left_out": _listing(
+            [counted(count, *_NOUNS[name]) for name, count in unshown.items()]
+            + [counted(reasons[reason], *nouns) for reason, nouns in _REASONS.items() if reasons[reason]]
+        ),
+        "developers": developers,
+        "h": Markdown("#" * level),
+    }
+    return style.template.render(view) if style.template else render("notes", **view)
+
+
+def _concerns_users(entry: Entry, facts: NotesFacts) -> bool:
+    """What only the scorer filed as internal is still listed, last, since it may be wrong."""
+    if entry.section == "docs":
+        return not _PROOFREADING.search(entry.text) or len(facts.entries) <= _LONG_SECTION
+    return entry.section not in BACKGROUND or entry.guessed
+
+
+def _overview(facts: NotesFacts) -> str:
+    if not facts.commits:
+        return f"There are no changes since {facts.from_}." if facts.from_ else "There are no changes."
+    counts = Counter(entry.section for entry in facts.entries if entry.section not in BACKGROUND)
+    parts = [counted(count, *_NOUNS[name]) for name, count in counts.items()]
+    if breaks := sum(api.change != "added" for api in facts.api_changes):
+        parts.append(counted(breaks, "incompatible change to the public API", "incompatible changes to the public API"))
+    subject = "This release has" if facts.tagged else "This range has"
+    return f"{subject} {_listing(parts)}." if parts else f"{subject} only maintenance work."
+
+
+def _listing(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def _by_file(facts: NotesFacts, change: str) -> dict[str, Markdown]:
+    symbols = defaultdict(list)
+    for api in facts.api_changes:
+        if api.change == change:
+            symbols[api.path].append(markdown.code(api.symbol))
+    return {path: markdown.join(names) for path, names in symbols.items()}
+
+
+def _groups(entries: Sequence[Entry], links: Links, developers: bool) -> dict[str, list[Line]]:
+    names = _components(entries) if len(entries) > _LONG_SECTION else [""] * len(entries)
+    sizes = Counter(names)
+    grouped = any(name and size >= _SMALLEST_GROUP for name, size in sizes.items())
+    groups = defaultdict(list)
+    for entry, name in sorted(zip(entries, names, strict=True), key=lambda pair: pair[0].component.lower()):
+        group = name if name and sizes[name] >= _SMALLEST_GROUP else "Other" if grouped else ""
+        groups[group].append(_line(entry, links, developers, under=group))
+    return dict(sorted(groups.items(), key=lambda group: (group[0] == "Other", group[0].lower())))
+
+
+def _components(entries: Iterable[Entry]) -> list[str]:
+    """The author's name for the component, or else the first part of its path that not all the others share."""
+    paths = [entry.area.split("/") if entry.area else [] for entry in entries]
+    depth = 0
+    while (parts := Counter(path[depth] for path in paths if len(path) > depth)) and (
+        max(parts.values()) > 0.8 * parts.total() and any(len(path) > depth + 1 for path in paths)
+    ):
+        depth += 1
+    return [
+        entry.component.lower() or (path[depth].partition(".")[0] if len(path) > depth else "")
+        for entry, path in zip(entries, paths, strict=True)
+    ]
+
+
+def _line(entry: Entry, links: Links, developers: bool, under: str) -> Line:
+    named = entry.component and entry.component.lower() != under
+    parts = [f"**{markdown.text(entry.component)}:**"] if named else []
+    parts += [markdown.text(entry.text), citation(entry, links, commits=developers)]
+    if entry.needs_review:
+        worded = f": worded by the model from “{markdown.text(entry.original)}”" if entry.original else ""
+        parts.append(f"*(needs review{worded})*")
+    return Line(Markdown(" ".join(parts)), entry.details)

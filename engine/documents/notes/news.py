@@ -1,0 +1,153 @@
+"""The changelog lines and news fragments that commits add: their authors' own words for users."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from repotell.engine.code.paths import Role, classify, is_news_fragment, source_text
+from repotell.engine.documents.notes.vocabulary import section_of_heading
+from repotell.engine.git.objects import read_blobs
+from repotell.engine.git.runner import PATCH_OPTIONS, decode_text
+from repotell.engine.prose.redaction import redact
+from repotell.engine.repository import Repository
+from repotell.indexes.history import Change, Commit
+from repotell.job import Job
+
+MOST_LINES = 6
+"""A commit that adds more is writing up a release, not describing itself."""
+_LONGEST = 320
+
+_BULLET = re.compile(r"( {0,4})[-*+o] +(\S.*)")
+_HEADING = r"^(#+ .*|[A-Z0-9\[].{0,40})$"
+_ISSUES = re.compile(
+    r":(?:issue|pr|gh|pull):`#?(\d+)`|`(?:issue ?|PR ?)?#?(\d+)(?: ?<[^>]*>)?`_+|\[#(\d+)\](?:\([^)]*\))?|(?<![\w&/])#(\d+)\b"
+)
+_MARKUP = (
+    (r":(?:ref|doc|term):`([^`<]+?)(?: ?<[^>]*>)?`", r"\1"),
+    (r":(pep|rfc):`(\d+)[^`]*`", lambda match: f"{match[1].upper()} {match[2]}"),
+    (r":(?:cve|ghsa):`([^`]+)`", lambda match: f"{match[0].split(':')[1].upper()}-{match[1]}"),
+    (r":[\w:+-]+:`~[^`<]*?([\w()]+)`", r"`\1`"),
+    (r":[\w:+-]+:`[!.]?([^`<]+?)(?: ?<[^>]*>)?`", r"`\1`"),
+    (r"(?<!`)`([^`<]+?)(?: ?<[^>]*>)?`_+(?!\w)", r"\1"),
+    (r"``(.+?)``", r"`\1`"),
+    (r"\[((?:[^\[\]`]|`[^`]*`)+)\]\([^)]*\)", r"\1"),
+    (r"\*\*(\S[^*]*)\*\*", r"\1"),
+)
+_DANGLING = re.compile(r"\s*[(\[](?:\W*\0)+\W*?[)\]]|(?:[\s,]*\0)+[\s.]*$|^(?:\0[\s,:-]*)+")
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """`origin` tells a later version of the same note from a new one. `section` is from its heading or file name."""
+
+    text: str
+    section: str | None
+    issues: tuple[str, ...]
+    origin: str
+
+
+def added_notes(repository: Repository, commits: Iterable[Commit], job: Job) -> dict[str, list[Note]]:
+    """By commit. Kept once read, since diffs cost far more than the rest of a commit."""
+    touching = {
+        c.sha: logs for c in commits if (logs := [x for x in c.changes if _is_log(x)]) and len(logs) <= MOST_LINES
+    }
+    cache = repository.cache(f"news-1-{repository.history.shape()}", list[Note])
+    notes = cache.get_many(touching)
+    if unread := {sha: logs for sha, logs in touching.items() if sha not in notes}:
+        found: dict[str, list[Note]] = {sha: [] for sha in unread}
+        for sha, note in (*_fragments(repository, unread, job), *_changelog_lines(repository, unread, job)):
+            found[sha].append(note)
+        cache.put_many(found)
+        notes |= found
+    return notes
+
+
+def _is_log(change: Change) -> bool:
+    return change.new_blob is not None and classify(change.path) is Role.CHANGELOG
+
+
+def _fragments(repository: Repository, logs: dict[str, list[Change]], job: Job) -> Iterator[tuple[str, Note]]:
+    holders = defaultdict(list)
+    for sha, changes in logs.items():
+        for change in changes:
+            if change.new_blob and is_news_fragment(change.path):
+                holders[change.new_blob].append((sha, change))
+    for blob, content in read_blobs(repository.git, holders, job):
+        front, text = re.fullmatch(r"(?s)(---\n.*?\n---\n)?(.*)", source_text(content[:4000])).groups("")  # type: ignore[union-attr]
+        for sha, change in holders[blob]:
+            *_, folder, name = f"/{change.path}".split("/")
+            number, *kinds = name.split(".")
+            level = "major" if re.search(r": *['\"]?major", front) else ""
+            section = next(filter(None, map(section_of_heading, [*kinds, level, folder.replace("changes", "")])), None)
+            origin = f"{'new' if change.status == 'A' else 'edit'} {change.path}"
+            if note := _note(text.strip().partition("\n\n")[0], section, origin, [f"#{number}"] * number.isdigit()):
+                yield sha, note
+
+
+def _changelog_lines(repository: Repository, logs: dict[str, list[Change]], job: Job) -> Iterator[tuple[str, Note]]:
+    edits = [(sha, c.path) for sha, changes in logs.items() for c in changes if not is_news_fragment(c.path)]
+    if not edits:
+        return
+    # git names the heading above each hunk, which saves reading the files.
+    command = (
+        "-c",
+        f"diff.default.xfuncname={_HEADING}",
+        "diff-tree",
+        "--stdin",
+        "-r",
+        "-p",
+        "-U0",
+        "-M",
+        *PATCH_OPTIONS,
+    )
+    shas = "".join(f"{sha}\n" for sha in dict(edits)).encode()
+    paths = list({path for _, path in edits})[:200]
+    patch = decode_text(repository.git.run(*command, "--", *paths, stdin=shas, job=job, ok=(0, 128)))
+    _, *parts = re.split(r"(?m)^([0-9a-f]{40,64})\n", patch.replace("\r\n", "\n"))
+    for sha, diff in zip(parts[::2], parts[1::2], strict=True):
+        if len(bullets := new_bullets(diff)) <= MOST_LINES:
+            for heading, text in bullets:
+                if note := _note(text, section_of_heading(heading.strip("#*[ ")), f"new {text[:40]}", ()):
+                    yield sha, note
+
+
+def new_bullets(diff: str) -> list[tuple[str, str]]:
+    """Each list item that a diff without context adds, with its heading. Edited and moved items are not new."""
+    bullets: list[list[str]] = []
+    removed = set()
+    for header, hunk in re.findall(r"(?m)^@@ [^@]+@@(.*)\n((?:[-+\\].*\n?)*)", diff):
+        lines, heading, indent = hunk.split("\n"), header.strip(), None
+        gone = [match[2][:30] for line in lines if line[:1] == "-" and (match := _BULLET.match(line[1:]))]
+        removed.update(gone)
+        for line in (line[1:] for line in lines if line[:1] == "+"):
+            match = _BULLET.match(line)
+            if match and (indent is None or len(match[1]) <= indent):
+                indent = len(match[1])
+                bullets.append([heading, match[2], "edited" if gone else "open"])
+            elif line[:1] == " " and line.strip() and not match and indent is not None and bullets[-1][2] == "open":
+                bullets[-1][1] += f" {line.strip()}"
+            else:
+                if indent is not None and bullets[-1][2] == "open":
+                    bullets[-1][2] = "closed"
+                if re.match(r"#+ |[A-Z0-9\[].{0,40}$", line):
+                    heading, indent = line, None
+    return [(heading, text) for heading, text, state in bullets if state != "edited" and text[:30] not in removed]
+
+
+def _note(written: str, section: str | None, origin: str, issues: Sequence[str]) -> Note | None:
+    text = " ".join(redact(written[:2000]).split()).removeprefix("- ").removeprefix("* ")
+    numbers = [f"#{''.join(groups)}" for groups in _ISSUES.findall(text)]
+    # Numbers at either end, or in brackets, become references. Within the sentence they stay.
+    left = _DANGLING.sub("", _ISSUES.sub("\0", text)) if numbers else text
+    text = _ISSUES.sub(lambda match: f"#{''.join(match.groups(''))}", text) if "\0" in left else left
+    for pattern, replacement in _MARKUP if re.search(r"[`\[*]", text) else ():
+        text = re.sub(pattern, replacement, text)
+    text = re.sub(r"\s*-+ by `\w+`\.?$", "", text).strip()
+    # A sentence that leads into a list or an example is not whole without it.
+    while (len(text) > _LONGEST or text.endswith(":")) and (end := re.match(r"(.{20,}[^.\s]{2}\.) (?=[A-Z`])", text)):
+        text = end[1]
+    usable = len(text.split()) >= 2 and len(text) <= _LONGEST and not text.endswith(":")
+    if not usable and not section:
+        return None
+    return Note(text if usable else "", section, tuple(dict.fromkeys([*issues, *numbers])), origin)

@@ -1,0 +1,99 @@
+"""Changes that were made and undone within one range."""
+
+import re
+from collections import defaultdict
+from collections.abc import Container
+
+from repotell.engine.code.paths import Role, classify
+from repotell.engine.documents.notes.pull_requests import Graph, parse_request
+from repotell.indexes.history import Commit
+
+_CITED = re.compile(
+    r"(?:^|\bthis )(?:reverts|backs? out) (?:commits? )?((?:[0-9a-f]{7,64}\b(?:,? and |, )?)+)", re.I | re.M
+)
+_CITED_REQUEST = re.compile(r"^Reverts [\w./-]*([#!]\d+)", re.MULTILINE)
+_QUOTED = re.compile(r"""revert(?:\([^)]*\))?:? +(?:["'“](.+)["'”]|(.+?))(?: \([#!]\d+\))?""", re.IGNORECASE)
+_UNDOING = re.compile(r"\b(?:revert|undo|reappl|back(?:s|ed)? out|roll(?:ed)? ?back)", re.IGNORECASE)
+_PARTLY = re.compile(
+    r"\bpart(?:ial(?:ly)?|ly)\b.{0,20}revert|revert.{0,70}\b(?:partially|in part)\b|reverts? parts? of", re.I
+)
+_REQUEST_SUFFIX = re.compile(r"(?: \([#!]\d+\))+$")
+
+
+def cited_reverts(commit: Commit) -> list[str]:
+    """The hashes, perhaps short, that a commit says it reverts."""
+    return [sha for cited in _CITED.findall(commit.body) for sha in re.findall("[0-9a-f]{7,}", cited)]
+
+
+def reverted(graph: Graph, left_out: Container[str]) -> set[str]:
+    """Newest first, each revert that still stands cancels what it reverts, so any chain of them nets out."""
+    suspects = [
+        (at, commit)
+        for at, commit in enumerate(graph.commits)
+        if not commit.is_merge and commit.sha not in left_out and _is_suspect(commit)
+    ]
+    cancelled: set[str] = set()
+    finder = _Finder(graph, cancelled, left_out) if suspects else None
+    for at, revert in reversed(suspects):
+        if finder and revert.sha not in cancelled and (targets := finder.targets(revert, at)):
+            undone = [c for target in targets for c in (target, *graph.brought_by(target))]
+            if _paths(undone) <= _paths([revert]) or (len(undone) > len(targets) and cited_reverts(revert)):
+                cancelled.update(commit.sha for commit in (revert, *undone) if commit.sha not in left_out)
+    return cancelled
+
+
+def _is_suspect(commit: Commit) -> bool:
+    mentioned = _UNDOING.search(commit.subject) or "everts " in commit.body
+    return bool(mentioned) and not _PARTLY.search(commit.message)
+
+
+def _paths(commits: list[Commit]) -> set[str]:
+    """File names, which survive a move. Reverts often leave the tests and the changelog as they are."""
+    paths = (path for commit in commits for change in commit.changes for path in (change.path, change.old_path) if path)
+    return {path.rpartition("/")[2] for path in paths if classify(path) not in (Role.CHANGELOG, Role.TEST)}
+
+
+def _title(commit: Commit) -> str:
+    request = parse_request(commit) if commit.is_merge else None
+    return _REQUEST_SUFFIX.sub("", request.title if request else commit.subject)
+
+
+class _Finder:
+    def __init__(self, graph: Graph, cancelled: Container[str], left_out: Container[str]) -> None:
+        self._commits = graph.commits
+        self._gone = (cancelled, left_out)
+        self._by_name: dict[object, list[int]] = defaultdict(list)
+        for at, commit in enumerate(graph.commits):
+            request = parse_request(commit) if commit.is_merge else None
+            number = request.number if request else "".join(re.findall(r"\(([#!]\d+)\)$", commit.subject))
+            effect = frozenset((change.old_blob, change.new_blob) for change in commit.changes)
+            for name in filter(None, (commit.sha[:7], ("title", _title(commit)), number, effect)):
+                self._by_name[name].append(at)
+
+    def targets(self, revert: Commit, at: int) -> list[Commit]:
+        """Empty unless all that it reverts is in the range: reverting shipped work is news."""
+        if cited := cited_reverts(revert):
+            found = [self._by_hash(sha, at) for sha in cited]
+            if all(found):
+                return list(filter(None, found))
+        inverse = frozenset((change.new_blob, change.old_blob) for change in revert.changes)
+        names: list[object] = [inverse, *_CITED_REQUEST.findall(revert.body)]
+        # A rebase changes the hash that a revert cites, but not the subject that it quotes.
+        if len(cited) < 2 and (quoted := _QUOTED.fullmatch(revert.subject)):
+            names.append(("title", _REQUEST_SUFFIX.sub("", quoted[1] or quoted[2])))
+        return next(([target] for name in names if (target := self._standing(name, at))), [])
+
+    def _by_hash(self, sha: str, before: int) -> Commit | None:
+        named = (self._commits[at] for at in self._by_name.get(sha[:7], ()))
+        target = next((commit for commit in named if commit.sha.startswith(sha)), None)
+        if target is None:
+            return None
+        # If it was picked again after an earlier revert, that copy is the one undone now.
+        copy = self._standing(("title", _title(target)), before)
+        if copy and (copy.author, copy.authored) == (target.author, target.authored):
+            return copy
+        return None if any(target.sha in gone for gone in self._gone) else target
+
+    def _standing(self, name: object, before: int) -> Commit | None:
+        earlier = (self._commits[at] for at in reversed(self._by_name.get(name, ())) if at < before)
+        return next((commit for commit in earlier if not any(commit.sha in gone for gone in self._gone)), None)

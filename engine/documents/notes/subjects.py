@@ -1,0 +1,113 @@
+"""A commit's subject or a pull request's title, taken apart and tidied."""
+
+import re
+from dataclasses import dataclass
+
+from repotell.engine.documents.notes.vocabulary import empty_words, prefixes
+
+MAX_SUBJECT = 400
+
+_NOISE = re.compile(
+    r"^(?:(?:fixup|squash|amend)! |\[(?:backport[^\]]*|stable|v?\d+\.[\dx.]+|wip|draft|mrg[^\]]*)\]:? *|(?:wip|draft): +(?=\S))+"
+    r"| *\[(?:skip[ -]\w+|\w+[ -]skip|no ci)\]",
+    re.IGNORECASE,
+)
+_REQUEST = re.compile(r"\s*\((?:GH-|PR ?#|#)(\d{1,9})\)\s*$|\s*\((!\d{1,9})\)\s*$")
+_LEADING_ISSUE = re.compile(
+    r"(?:(fix(?:e[sd])?)|close[sd]?|refs?|issue|gh|bpo)?[ -]?#?(?<=[#-])(\d{1,9})(?::| --| -) +", re.I
+)
+_TRAILING_ISSUE = re.compile(
+    r"[\s,.;]+\(?(?:(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?):? |(?<=\())#(\d{1,9})\)?\.?$", re.I
+)
+_TICKET = re.compile(r"\[?((?!CVE|UTF|SHA|ISO|RFC|HTTP|AES|PEP)[A-Z]{2,10}-\d{1,7})\]?(?::| -)? +")
+_EMOJI = re.compile(r"(:[a-z_]{2,30}:|[\u2190-\u2bff\U0001f000-\U0001faff])\ufe0f?\s*")
+_PREFIX = re.compile(
+    r"(?P<word>[\w./+,@*-]{1,40}(?:, [\w./+-]{1,30}){0,3}|(?i:breaking change|bug fix))"
+    r"(?P<early>!)? ?(?:[(\[](?P<scope>[^()\[\]]{0,60})[)\]])?(?P<bang>!)?(?P<colon> ?[:：](?![:/])| - )\s*(?=\S)"
+    r"|\[(?P<bracketed>[\w ./+!-]{1,30})\]:?\s*(?=\S)"
+)
+_WORD = re.compile(r"[^\W\d_]+")
+_BRANCH_NAME = re.compile(r"(?:feature|feat|fix|bugfix|hotfix|release|dev|chore)/\S+|patch[ -]\d+", re.IGNORECASE)
+_VERBS = frozenset(
+    ("fix", "fixes", "fixed", "add", "adds", "added", "remove", "removed", "drop", "deprecate", "update", "improve")
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """`declared` is the section that a prefix names. `request` is a pull request such as `#12`."""
+
+    text: str
+    declared: str | None = None
+    component: str = ""
+    request: str = ""
+    issues: tuple[str, ...] = ()
+
+    @property
+    def informative(self) -> bool:
+        """False for "wip", "fixes" and the name of a branch."""
+        words = _WORD.findall(self.text.lower())
+        if _BRANCH_NAME.fullmatch(self.text):
+            return False
+        return not empty_words().issuperset(words) or (bool(self.component) and bool(words))
+
+
+def parse_subject(subject: str) -> Subject:
+    text = _NOISE.sub("", " ".join(subject[: MAX_SUBJECT + 1].split()))
+    if len(subject) > MAX_SUBJECT:
+        text = f"{text.rpartition(' ')[0] or text}…"
+    requests, issues = [], []
+    while text.endswith(")") and (match := _REQUEST.search(text)):
+        requests.append(match[2] or f"#{match[1]}")
+        text = text[: match.start()]
+    while "#" in text and (match := _TRAILING_ISSUE.search(text)):
+        issues.append(f"#{match[1]}")
+        text = text[: match.start()]
+    declared = None
+    if match := _LEADING_ISSUE.match(text):
+        issues.append(f"#{match[2]}")
+        text = text[match.end() :]
+    if match := _TICKET.match(text):
+        issues.append(match[1])
+        text = text[match.end() :]
+    if match := _EMOJI.match(text):
+        declared, text = prefixes().get(match[1]), text[match.end() :]
+    section, component, text = _without_prefixes(text)
+    return Subject(
+        tidy(text), section or declared, component, requests[0] if requests else "", (*requests[1:], *issues)
+    )
+
+
+def _without_prefixes(text: str) -> tuple[str | None, str, str]:
+    """The declared section, the component and the rest. Up to two prefixes are read, as in `parser: fix: …`."""
+    declared, component = None, ""
+    for _ in range(2):
+        if not (match := _PREFIX.match(text)):
+            break
+        word = (match["word"] or match["bracketed"]).strip()
+        section = prefixes().get(word.lower().replace(" ", "-"))
+        if match["bang"] or match["early"] or word == "!!!":
+            section = "breaking"
+        if section:
+            if declared and declared != "internal" and section != "breaking":
+                break
+            declared, component = section, (match["scope"] or "").strip() or component
+            # In "Remove: the old API" the prefix is the sentence's verb.
+            if word.lower() in _VERBS - {"fix", "fixes", "fixed"} or word.lower() == "revert":
+                return declared, component, f"{word} {text[match.end() :]}"
+        elif component or declared or match["colon"] == " - " or (match["colon"] == ":" and match[0][-1] != " "):
+            break
+        else:
+            component = word if match["scope"] is None else f"{word}({match['scope']})"
+        text = text[match.end() :]
+    return declared, component, text
+
+
+def tidy(text: str) -> str:
+    """A capital first and no full stop last. A first word that may be a name in the code keeps its spelling."""
+    text = text.strip()
+    if text.endswith(".") and not text.endswith(("..", "etc.")):
+        text = text[:-1]
+    first = text.partition(" ")[0].rstrip(",:")
+    plain = first.replace("'", "").replace("-", "", 1 if first.startswith(("re-", "un-")) else 0)
+    return text[0].upper() + text[1:] if plain.isalpha() and plain.islower() else text
