@@ -53,9 +53,11 @@ class Blamer:
     @classmethod
     def of(cls, repository: Repository, commit: str) -> Self:
         ignored, file = _ignored_commits(repository, commit), None
-        # git refuses the whole file over a byte order mark or a short hash, so it is given a clean copy.
-        if ignored and not (file := repository.folder / f"ignore-revs-{digest(ignored)[:16]}").exists():
-            write_atomically(file, "\n".join(ignored).encode())
+        if ignored:
+            # git refuses the whole file over a byte order mark or a short hash, so it is given a clean copy.
+            file = repository.folder / f"ignore-revs-{digest(ignored)[:16]}"
+            if not file.exists():
+                write_atomically(file, "\n".join(ignored).encode())
         return cls(repository.git, commit, ignored, file, repository.history.shallow, repository.history.partial)
 
     def hunks(self, path: str, job: Job, *options: str) -> list[Hunk]:

@@ -47,6 +47,11 @@ class Holdings:
                 known[person] += weight
         return Holdings(lines, held, dict(known))
 
+    @property
+    def to_know(self) -> float:
+        """What `known` is measured against. Imports stay in it, so one that nobody has worked on is known to nobody."""
+        return max(sum(self.known.values()), self.held.total() / 2)
+
     def ranked(self) -> list[tuple[Person, int]]:
         return sorted(self.held.items(), key=lambda pair: (-pair[1], pair[0].name, pair[0].email))
 

@@ -7,8 +7,8 @@ from repotell.engine.ownership.knowledge import Holdings
 from repotell.engine.ownership.team import Team
 from repotell.engine.people import Person
 
-KEEPER_SHARE = 0.15
-KEEPER_LINES = 500
+KEEPER_SHARE = 0.1
+KEEPER_LINES = 300
 
 
 class Risk(StrEnum):
@@ -31,17 +31,11 @@ def bus_factor(lines: Iterable[int], gone: int = 0) -> int:
     return people
 
 
-def knowers(holdings: Holdings) -> list[Person]:
-    """Those who wrote enough of the code to look after it, the one who wrote most first."""
-    # The exact length counts too, so that an import which nobody has worked on since is known to nobody.
-    size = max(sum(holdings.known.values()), holdings.held.total() / 3)
-    enough = min(KEEPER_LINES, size * KEEPER_SHARE)
-    found = (person for person, lines in holdings.known.items() if lines >= enough)
-    return sorted(found, key=lambda person: (-holdings.known[person], person.name))
-
-
 def keepers(holdings: Holdings, team: Team) -> list[Person]:
-    return [person for person in knowers(holdings) if team.is_active(person)]
+    """Active people who wrote enough of the code to look after it, the one who wrote most first."""
+    enough = min(KEEPER_LINES, holdings.to_know * KEEPER_SHARE)
+    found = (person for person, lines in holdings.known.items() if lines >= enough and team.is_active(person))
+    return sorted(found, key=lambda person: (-holdings.known[person], person.name))
 
 
 def risk(holdings: Holdings, team: Team) -> Risk:

@@ -3,16 +3,20 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from repotell.engine.code.paths import Role
+from repotell.engine.documents.document import NOT_IN_JSON
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.documents.handover.successors import Successor, successors_for
 from repotell.engine.ownership.knowledge import Holdings
-from repotell.engine.ownership.risk import bus_factor, knowers
+from repotell.engine.ownership.risk import bus_factor
 
 _ENTRY_FILES = 3
 _FEWEST_LINES_AT_RISK = 25
+_LEAST_SHARE = 1 / 4
+_STAND_IN = 1 / 3
+"""Someone who wrote this much, beside what the leaver wrote, knows the file too."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class Area:
     bus_factor: int
     bus_factor_after: int
     successors: tuple[Successor, ...]
+    weight: float = field(metadata=NOT_IN_JSON)
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class FileAtRisk:
     """Nobody else who is active knows it; `nearest` wrote the most of those who might."""
 
     path: str
+    source: bool
     lines: int
     share: float
     changes: int
@@ -46,19 +52,16 @@ class FileAtRisk:
 
 def held_areas(study: Study) -> list[Area]:
     """The one that matters most to a successor first."""
-    members = defaultdict(list)
+    members, theirs = defaultdict(list), defaultdict(list)
     for path in study.files:
         members[study.area_of[path]].append(path)
-    areas = [_area(study, area, paths) for area, paths in members.items() if any(p in study.held for p in paths)]
-    return sorted(areas, key=lambda area: (-weight_of(study, members[area.path]), area.path))
+    for path in study.main_files:
+        theirs[study.area_of[path]].append(path)
+    areas = [_area(study, area, members[area], theirs[area]) for area in theirs]
+    return sorted(areas, key=lambda area: (-area.weight, area.path))
 
 
-def weight_of(study: Study, paths: Sequence[str]) -> float:
-    return sum(study.held[path] * study.weight(path) for path in paths if path in study.held)
-
-
-def _area(study: Study, area: str, paths: Sequence[str]) -> Area:
-    theirs = [path for path in paths if path in study.held]
+def _area(study: Study, area: str, paths: Sequence[str], theirs: Sequence[str]) -> Area:
     holdings = Holdings.sum(study.knowledge.files[path] for path in theirs)
     lines, total = holdings.held[study.person], sum(study.files[path].lines for path in paths)
     others = [held for person, held in holdings.held.items() if person is not study.person]
@@ -72,35 +75,35 @@ def _area(study: Study, area: str, paths: Sequence[str]) -> Area:
         total_lines=total,
         share=lines / total,
         files=len(theirs),
-        entry_files=tuple(sorted(theirs, key=lambda path: (-study.importance(path), path))[:_ENTRY_FILES]),
+        entry_files=tuple(theirs[:_ENTRY_FILES]),
         commit=latest.sha,
         last=latest.authored,
         bus_factor=bus_factor(holdings.held.values()),
         bus_factor_after=bus_factor(others, gone=lines),
         successors=successors_for(study, paths),
+        weight=sum(study.held[path] * study.weight(path) for path in theirs),
     )
 
 
 def files_at_risk(study: Study) -> list[FileAtRisk]:
     """Files that only they know, those that change often first."""
-    human, scored = study.team.human(study.person), []
-    for path, lines in study.held.items():
-        file, holdings = study.files[path], study.knowledge.files[path]
-        know_it = knowers(holdings)
-        if file.role is Role.CHANGELOG or human not in know_it or any(map(study.can_take_over, know_it)):
-            continue
-        if lines < _FEWEST_LINES_AT_RISK and lines * 2 <= file.lines:
-            continue
-        others = {person: known for person, known in holdings.known.items() if study.can_take_over(person)}
-        nearest = max(others, key=lambda person: (others[person], person.name), default=None)
-        changes, share = len(study.changes(path)), lines / file.lines
-        found = FileAtRisk(
-            path,
-            lines,
-            share,
-            changes,
-            nearest.name if nearest else None,
-            others[nearest] / file.lines if nearest else 0,
-        )
-        scored.append(((changes + 0.5) * math.log2(1 + lines) * math.sqrt(share) * study.weight(path), found))
-    return [found for _, found in sorted(scored, key=lambda pair: (-pair[0], pair[1].path))]
+
+    def urgency(risk: FileAtRisk) -> float:
+        return (risk.changes + 0.5) * math.log2(1 + risk.lines) * math.sqrt(risk.share) * study.weight(risk.path)
+
+    return sorted(filter(None, (_risk(study, path) for path in study.held)), key=urgency, reverse=True)
+
+
+def _risk(study: Study, path: str) -> FileAtRisk | None:
+    file, holdings, lines = study.files[path], study.knowledge.files[path], study.held[path]
+    theirs = holdings.known[study.team.human(study.person)]
+    if file.role is Role.CHANGELOG or theirs < holdings.to_know * _LEAST_SHARE:
+        return None
+    if lines < _FEWEST_LINES_AT_RISK and lines * 2 <= file.lines:
+        return None
+    others = ((known, person.name) for person, known in holdings.known.items() if study.can_take_over(person))
+    known, nearest = max(others, default=(0.0, None))
+    if known >= theirs * _STAND_IN:
+        return None
+    changes = len(study.changes(path))
+    return FileAtRisk(path, file.role is Role.SOURCE, lines, lines / file.lines, changes, nearest, known / file.lines)

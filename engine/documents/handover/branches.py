@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from repotell.engine.documents.handover.messages import bare_subject
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.git.refs import read_refs
 from repotell.engine.git.runner import PATCH_OPTIONS, decode_path
@@ -15,6 +16,7 @@ from repotell.indexes.cache import digest
 from repotell.indexes.history import Commit
 
 _TRUNK = re.compile(r"refs/(?:heads|remotes/[^/]+)/(?:main|master|trunk|develop)")
+_MAINTENANCE = re.compile(r"/(?:(?:release|stable|maint\w*)[-/]?)?v?\d+(?:\.(?:\d+|x))+$|/(?:stable|maint\w*)$")
 _MOST_PATCH_BYTES = 5_000_000
 _MOST_PATHS = 100
 _MOST_CANDIDATES = 40
@@ -22,16 +24,14 @@ _MOST_CANDIDATES = 40
 
 @dataclass(frozen=True)
 class Branch:
-    """`commit` is the newest of their `commits` on it. `unpushed` of those are on no remote."""
+    """Of their `commits` on it, `commit` is the first, which best says what it is for; `unpushed` are on no remote."""
 
     name: str
-    commits: int
+    commits: tuple[str, ...]
     unpushed: int
     commit: str
     subject: str
     last: int
-    tip: str
-    base: str | None
 
 
 def unmerged_branches(study: Study) -> list[Branch]:
@@ -53,7 +53,7 @@ def unmerged_branches(study: Study) -> list[Branch]:
         job.progress("Looking through branches", done, len(tips))
         ahead = _ancestry(graph, [tip])
         theirs = [c for c in ahead.values() if c.author in study.identities and not c.is_merge and study.concerns(c)]
-        theirs = [commit for commit in theirs if not landed.has_copy(commit)]
+        theirs = [commit for commit in theirs if not landed.has_copy(commit, ref)]
         name = ref.split("/", 2)[2]
         local_name = name.partition("/")[2] if ref.startswith("refs/remotes/") else name
         if all((local_name, commit.sha) in listed for commit in theirs):
@@ -62,8 +62,10 @@ def unmerged_branches(study: Study) -> list[Branch]:
         if base and landed.has_squashed(base, tip, min(commit.authored for commit in ahead.values())):
             continue
         listed.update((local_name, commit.sha) for commit in theirs)
-        latest, unpushed = max(theirs, key=lambda c: c.authored), sum(c.sha not in pushed for c in theirs)
-        found.append(Branch(name, len(theirs), unpushed, latest.sha, latest.subject, latest.authored, tip, base))
+        theirs.sort(key=lambda commit: commit.authored)
+        first, shas = theirs[0], tuple(commit.sha for commit in theirs)
+        unpushed = sum(sha not in pushed for sha in shas)
+        found.append(Branch(name, shas, unpushed, first.sha, first.subject, theirs[-1].authored))
     return sorted(found, key=lambda branch: (-branch.last, branch.name))
 
 
@@ -112,8 +114,12 @@ class _Landed:
         return [*ahead, *(commit for commit in self._study.history if commit.sha not in behind)]
 
     @cached_property
-    def _written(self) -> set[tuple[int, str]]:
-        return {(c.authored, c.subject) for c in self._commits if c.author in self._study.identities}
+    def _written(self) -> dict[str, set[int]]:
+        dates = defaultdict(set)
+        for commit in self._commits:
+            if commit.author in self._study.identities:
+                dates[bare_subject(commit)].add(commit.authored)
+        return dates
 
     @cached_property
     def _touching(self) -> dict[str, list[tuple[Commit, str | None]]]:
@@ -125,9 +131,12 @@ class _Landed:
                     touching[change.old_path].append((commit, None))
         return touching
 
-    def has_copy(self, commit: Commit) -> bool:
-        """Rebasing and cherry-picking keep a commit's date and subject."""
-        return (commit.authored, commit.subject) in self._written
+    def has_copy(self, commit: Commit, ref: str) -> bool:
+        """Rebasing and cherry-picking keep a commit's date and subject. Backports keep the subject at least."""
+        dates = self._written.get(bare_subject(commit), ())
+        if _MAINTENANCE.search(ref) and (dates or "(cherry picked from commit" in commit.body):
+            return True
+        return commit.authored in dates
 
     def has_squashed(self, base: str, tip: str, since: int) -> bool:
         return self._verdicts.fetch(digest(tip, self._trunk, self._shape), lambda: self._judge(base, tip, since))

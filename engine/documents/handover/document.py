@@ -10,7 +10,7 @@ from repotell.engine.documents.handover import duties, fragile
 from repotell.engine.documents.handover.areas import Area, FileAtRisk
 from repotell.engine.documents.handover.branches import Branch
 from repotell.engine.documents.handover.codeowners import OwnerRule
-from repotell.engine.documents.handover.facts import SHOWN_BRANCHES, Facts, gather
+from repotell.engine.documents.handover.facts import Facts, gather
 from repotell.engine.documents.handover.reading import Reading
 from repotell.engine.documents.handover.reasons import Decision, Question
 from repotell.engine.documents.handover.study import Study, make_study
@@ -19,7 +19,6 @@ from repotell.engine.documents.handover.wording import word
 from repotell.engine.documents.markdown import Markdown, code
 from repotell.engine.documents.templates import render
 from repotell.engine.ownership.areas import TOP
-from repotell.engine.ownership.risk import KEEPER_LINES, KEEPER_SHARE
 from repotell.engine.person_lookup import mailmap_line
 from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
@@ -72,7 +71,7 @@ def write_handover(
 ) -> Handover:
     study = make_study(repository, job, person, path, feature)
     facts, links, notices = gather(study), Links.of(repository.git), list(job.warnings)
-    scope = " in ".join(filter(None, (study.feature and study.feature.text, path)))
+    scope = " in ".join(filter(None, (study.feature.text if study.feature else None, path)))
     title = f"Handover: {study.person.name}" + (f", {scope}" if scope else "")
     mailmap = tuple(mailmap_line(study.person, alias) for alias in study.aliases)
     if any(alias.commits for alias in study.aliases):
@@ -127,11 +126,8 @@ def _render(study: Study, facts: Facts, **values: object) -> Markdown:
         imports=sorted(study.knowledge.imports.intersection(study.surviving)),
         place=lambda area: "the top folder" if area == TOP else code(area),
         first_file=lambda areas: _first_file(study, facts, areas),
-        shown_branches=SHOWN_BRANCHES,
         fragile_years=fragile.YEARS,
         duty_years=duties.YEARS,
-        keeper_share=KEEPER_SHARE,
-        keeper_lines=KEEPER_LINES,
         **values,
     )
     return _numbered(markdown)

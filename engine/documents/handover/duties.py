@@ -1,11 +1,14 @@
 """The build, release and deployment files that someone looks after, and their work that is not yet released."""
 
+import math
 import re
 from dataclasses import dataclass
 
 from repotell.engine.code.paths import Role
+from repotell.engine.documents.handover.messages import bare_subject
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.releases import Releases
+from repotell.engine.versions import parse_version
 from repotell.indexes.history import Commit
 
 YEARS = 2
@@ -17,6 +20,7 @@ _SHIPPING = re.compile(
 _TOOLING = re.compile(
     r"(?i)^(?:[^/]+$|(?:scripts?|tools?|bin|ops|deploy\w*|infra\w*|helm|k8s|terraform|ansible)/)|\.tf$"
 )
+_NOT_TOOLING = re.compile(r"(?i)_template|funding\.yml|codeowners|^\.github/.*\.(?:txt|words|md|ignore|allow|svg)$")
 _THEIR_SHARE, _FEWEST_LINES = 0.3, 20
 _FEWEST_CHANGES = 3
 
@@ -51,30 +55,39 @@ def duties(study: Study) -> list[Duty]:
         tends = theirs >= max(_FEWEST_CHANGES, len(changes) * _THEIR_SHARE)
         latest = next((commit for commit in study.trails[path] if commit.author in study.identities), None)
         if latest and (wrote or tends):
-            score = (1 + theirs) ** 0.5 * (share + theirs / (len(changes) + 1)) * (4 if ships else 1)
+            score = (
+                (1 + theirs) ** 0.5 * (share + theirs / (len(changes) + 1)) * math.log2(2 + lines) * (3 if ships else 1)
+            )
             scored.append((score, Duty(path, share, theirs, len(changes), latest.sha)))
     return [duty for _, duty in sorted(scored, key=lambda pair: (-pair[0], pair[1].path))]
 
 
 def _is_operational(path: str, role: Role, *, ships: bool) -> bool:
     if role in (Role.CI, Role.BUILD):
-        return "_template" not in path.lower()
+        return not _NOT_TOOLING.search(path)
     if role is Role.SOURCE:  # a module of the product can be called publish.py too
         return ships and bool(_TOOLING.search(path))
     return ships and role in (Role.CONFIG, Role.DOCS, Role.OTHER) and not re.search(r"\d\.\d", path)
 
 
 def unreleased(study: Study) -> Unreleased | None:
-    """Their commits since the latest release, the largest first. None if there are none, or no releases."""
-    history = study.repository.history
-    latest = Releases(history).of_package(study.folder).latest(study.head)
-    if latest is None:
+    """Their commits that no release holds, the largest first. None if there are none, or no releases."""
+    history, job = study.repository.history, study.job
+    tags = Releases(history).of_package(study.folder).tags
+    versions = {tag: version for tag in tags if (version := parse_version(tag.name))}
+    releases = [tag for tag in versions if versions[tag].stable] or list(versions) or tags
+    if not releases:
         return None
-    since = set(history.rev_list([study.head, f"^{latest.commit}"], job=study.job))
+    # Releases are often tagged on branches of their own, so the latest need not be behind HEAD.
+    latest = releases[0]
+    since = set(history.rev_list([study.head, *(f"^{tag.commit}" for tag in releases)], job=job))
+    on_branch = history.commits(history.rev_list([latest.commit, f"^{study.head}"], job=job), job)
+    backported = {bare_subject(commit) for commit in on_branch}
 
     def size(commit: Commit) -> float:
         lines = sum(count * study.weight(path) for path, count in study.surviving.get(commit.sha, {}).items())
         return lines / (1 if study.is_focused(commit) else 10)
 
-    commits = sorted((commit for commit in study.commits if commit.sha in since), key=size, reverse=True)
+    waiting = (commit for commit in study.commits if commit.sha in since and bare_subject(commit) not in backported)
+    commits = sorted(waiting, key=size, reverse=True)
     return Unreleased(latest.name, tuple(commits)) if commits else None

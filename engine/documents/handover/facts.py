@@ -13,23 +13,24 @@ from repotell.engine.documents.handover.reading import Reading, reading_order
 from repotell.engine.documents.handover.reasons import Decision, Question, decisions, questions
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.documents.handover.todos import Todo, todos
+from repotell.engine.ownership.team import YEAR
 
-SHOWN_BRANCHES = 6
-
+_SHOWN_BRANCHES = 6
 _SHOWN_AREAS = 7
-_SMALL_AREA = 0.01
-_SLIGHT_LINES = 100
+_SMALL_AREA = 0.04
+_SLIGHT_LINES, _SLIGHT_SHARE, _SLIGHT_RISK = 120, 0.02, 25
 
 
 @dataclass(frozen=True)
 class Facts:
-    """`main_areas` are the first of `areas`, and each has one of the `purposes`."""
+    """`main_areas`, each with one of the `purposes`, and `live_branches` are the starts of the whole lists."""
 
     areas: Sequence[Area]
     main_areas: Sequence[Area]
     purposes: Sequence[Purpose]
     risks: Sequence[FileAtRisk]
     branches: Sequence[Branch]
+    live_branches: Sequence[Branch]
     todos: Sequence[Todo]
     unreleased: Unreleased | None
     owner_rules: Sequence[OwnerRule]
@@ -38,32 +39,36 @@ class Facts:
     duties: Sequence[Duty]
     questions: Sequence[Question]
     reading: Sequence[Reading]
-
-    @property
-    def slight(self) -> bool:
-        """Whether others already know all that they hold, so that nobody need be sent to learn it."""
-        lines, widest = sum(area.lines for area in self.areas), max((area.share for area in self.areas), default=0)
-        return not self.risks and lines < _SLIGHT_LINES and widest < 0.1
+    slight: bool
+    """They hold so little, and so little alone, that nobody need be sent to learn it."""
 
 
 def gather(study: Study) -> Facts:
     study.job.progress("Working out the handover")
     areas, risks, branches = held_areas(study), files_at_risk(study), unmerged_branches(study)
-    least = sum(study.held.values()) * _SMALL_AREA
-    main = [area for area in areas if area.lines >= least][:_SHOWN_AREAS] or areas[:_SHOWN_AREAS]
+    least = sum(lines * study.weight(path) for path, lines in study.held.items()) * _SMALL_AREA
+    main = [area for area in areas[:_SHOWN_AREAS] if area.weight >= least] or areas[:_SHOWN_AREAS]
+    live = [branch for branch in branches[:_SHOWN_BRANCHES] if branch.last > study.person.last - YEAR]
+    slight = (
+        sum(area.weight for area in areas) < _SLIGHT_LINES
+        and sum(study.held.values()) < sum(file.lines for file in study.files.values()) * _SLIGHT_SHARE
+        and not any(study.weight(risk.path) * risk.lines >= _SLIGHT_RISK for risk in risks)
+    )
     purposes = [purpose_of(study, area) for area in main]
     return Facts(
-        areas=[*main, *(area for area in areas if area not in main)],
+        areas=areas,
         main_areas=main,
         purposes=purposes,
         risks=risks,
         branches=branches,
-        todos=todos(study, branches[:SHOWN_BRANCHES]),
+        live_branches=live,
+        todos=todos(study, live),
         unreleased=unreleased(study),
         owner_rules=owner_rules(study),
         decisions=decisions(study),
         fragility=fragility(study),
         duties=duties(study),
         questions=questions(study),
-        reading=reading_order(study, main, purposes, risks),
+        reading=[] if slight else reading_order(study, main, purposes, risks),
+        slight=slight,
     )

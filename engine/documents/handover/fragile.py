@@ -12,9 +12,9 @@ YEARS = 2
 
 _SHOWN = 4
 _REPEATED = 2
-_TOGETHER, _CONFIDENCE = 3, 0.5
+_TOGETHER = 3
 _SMALL_COMMIT = 10
-_THEIR_SHARE, _THEIR_LINES = 0.2, 150
+_THEIR_SHARE, _THEIR_LINES = 0.2, 500
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def _repairs(study: Study, paths: list[str]) -> tuple[Repairs, ...]:
     for path in paths:
         changes = study.changes(path, YEARS)
         if len(fixes := [commit for commit in changes if is_fix(commit)]) >= _REPEATED:
-            example = next((commit for commit in fixes if len(commit.changes) <= 4), fixes[0])
+            example = min(fixes, key=lambda fix: (fix.author not in study.identities, len(fix.changes) > 4))
             found.append(Repairs(path, len(fixes), len(changes), example.sha, example.subject))
     found.sort(key=lambda repairs: -repairs.fixes * (study.held[repairs.path] / study.files[repairs.path].lines) ** 0.5)
     return tuple(found[:_SHOWN])
@@ -96,7 +96,7 @@ def _couplings(study: Study, paths: list[str]) -> tuple[Coupling, ...]:
         commits = [commit.sha for commit in study.changes(path, YEARS) if commit.sha in changed]
         partners = Counter(other for sha in commits for other in changed[sha] if not _is_obvious(study, path, other))
         for partner, together in partners.most_common(1):
-            if together >= max(_TOGETHER, len(commits) * _CONFIDENCE):
+            if together >= max(_TOGETHER, len(commits) / 2 + 1):
                 latest = next(sha for sha in commits if partner in changed[sha])
                 found.append(Coupling(path, partner, together, len(commits), latest))
     pairs: dict[frozenset[str], Coupling] = {}
@@ -107,5 +107,6 @@ def _couplings(study: Study, paths: list[str]) -> tuple[Coupling, ...]:
 
 def _is_obvious(study: Study, path: str, other: str) -> bool:
     """Nobody needs telling that a file changes with its own header or with tests."""
-    same_name = PurePosixPath(path).with_suffix("") == PurePosixPath(other).with_suffix("")
-    return same_name or study.files[other].role is Role.TEST
+    header, body = sorted(map(PurePosixPath, (path, other)), key=lambda file: not file.suffix.startswith(".h"))
+    own_header = header.suffix in (".h", ".hh", ".hpp") and header.stem.startswith(body.stem)
+    return path == other or own_header or study.files[other].role is Role.TEST

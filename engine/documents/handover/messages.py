@@ -8,53 +8,80 @@ _TRAILER = re.compile(
     r"(?i)^\s*(?:[\w-]+-(?:by|id|to|on|dir|split)\b[\w ]*:|(?:bug|cc|refs?|see|link|urls?|pr|issue|git-svn-id)\s*:"
     r"|(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|see(?: also)?|related(?: to)?|part of)\b:?\s*"
     r"(?:\S*#\d|https?:|gh-)"
-    r"|follow-?up to\b:?\s*\S+\s*(?:\(?#\d+\)?)?\s*$|\(cherry picked from|this reverts commit|--hg--|branch :"
-    r"|https?://\S+\s*$|\[\w+\]:?\s+https?:|[-=]{3,}\s*$|#+ )"
+    r"|follow-?up to\b:?\s*\S+\s*(?:\(?#\d+\)?)?\s*$|\(cherry picked from|this reverts commit|--hg--|"
+    r"for more information, see|branch :"
+    r"|\[\w+\]:?\s+https?:|[-=]{3,}|#+ )"
 )
 _REASON = re.compile(
-    r"(?i)\b(?:because|the reasons?|rationale|instead of|rather than|trade-?offs?|on purpose|deliberately|"
-    r"intentionally|decided|we chose|alternative(?:ly)?|in order to|so that|to (?:avoid|prevent|allow|ensure)|"
-    r"otherwise|the (?:problem|idea|goal|motivation|downside)|this (?:way|allows|avoids|lets|prevents)|due to|"
-    r"(?<!ever )since (?:it|we|th\w+|a|an|no\w*|some|all|most)|which means|therefore|(?<=, )so (?:we|it|the|let))\b"
+    r"(?i)\b(?:because|the reasons?|rationale|trade-?offs?|on purpose|deliberately|intentionally|decided|"
+    r"(?:we|I) chose|in order to|so that|to (?:avoid|prevent|ensure)|the (?:problem|idea|goal|motivation|downside)|"
+    r"this (?:way|avoids|prevents)|(?<!ever )since (?:it|we|th\w+|an?|no\w*|some|all|most)|therefore)\b"
+)
+_HINT = re.compile(
+    r"(?i)\b(?:instead|rather than|alternative(?:ly)?|otherwise|due to|to allow|this (?:allows|lets|makes|means)|"
+    r"previously|no longer|which means|(?<=, )so)\b"
+)
+_RESHUFFLE = re.compile(
+    r"(?i)\b(?:mov(?:e[ds]?|ing)|renam\w+|split\w*|extract\w*|reorder\w*|reorgani[sz]\w+|refactor\w*|simplif\w+|"
+    r"clean(?:s|ed)?[ -]?ups?|sub.?functions|inline|complexity|dedup\w*)\b"
 )
 _FIX = re.compile(
     r"(?i)\b(?:(?:hot|bug)?fix(?:e[sd]|ing)?|bug|regression|crash\w*|leak|overflow|race|deadlock|repair)\b"
 )
 _REPORT = re.compile(r"(?im)^(?:reported-by:|bug:|regression (?:from|in|since)\b)")
 _COSMETIC = re.compile(
-    r"(?i)\b(?:typos?|spelling|grammar|lint\w*|flake8|ruff|mypy|pyright|typing|type (?:hints?|annotations?)|docs?|"
-    r"docstrings?|comments?|whitespace|indent\w*|(?:re)?formatt\w+|reformat|style|warnings?|pre-commit|changelog|"
+    r"(?i)\b(?:typos?|spelling|grammar|lint\w*|flake8|ruff|mypy|pyright|typing|type (?:hints?|annotations?)|"
+    r"docs?|documentation|docstrings?|comments?|whitespace|indent\w*|(?:re)?formatt\w+|reformat|style|warnings?|pre-commit|changelog|"
     r"copyright|black|prettier|clang-tidy|checksrc|pyupgrade|tidy-?ups?)\b"
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)(?<!vs\.)(?<!\.\.\.)\s+(?=[A-Z`\"'(])")
+_LINK = re.compile(r"https?://\S+")
 _LONGEST_BODY = 5000
 
 
 def paragraphs(body: str) -> list[str]:
     """The body's prose, a line for each paragraph or item, without trailers, code or output."""
     body = re.sub(r"(?s)```.*?(?:```|$)|<!--.*?-->", "\n\n", body[:_LONGEST_BODY])
-    lines = ("" if _TRAILER.match(line) else line for line in body.split("\n"))
-    found = []
+    lines = [""]
+    for line in body.split("\n"):
+        lone_link = re.fullmatch(r"\s*https?://\S+\s*", line) and not lines[-1][-1:].isalpha()
+        lines.append("" if lone_link or _TRAILER.match(line) else line)
+    found, squashed = [], body.startswith("* ") and "\n\n* " in body
     for block in re.split(r"\n\s*\n|\n(?= {0,2}[-*] )", "\n".join(lines)):
         text = " ".join(block.split()).removeprefix("- ").removeprefix("* ")
-        letters = sum(character.isalpha() or character == " " for character in text)
-        if text and not block.lstrip("\n").startswith(("    ", "\t", ">", "$ ")) and letters > len(text) * 0.8:
+        plain = _LINK.sub("link", text)
+        is_words = sum(character.isalpha() or character == " " for character in plain) > len(plain) * 0.8
+        # A forge lists the subjects of the commits that it squashed, and those explain nothing.
+        if squashed and block.strip().startswith("* ") and "\n" not in block.strip() and not _REASON.search(text):
+            continue
+        if is_words and not block.lstrip("\n").startswith(("    ", "\t", ">", "$ ")):
             found.append(text)
     return found
 
 
-def reason(commit: Commit) -> tuple[int, str]:
-    """How many signs of reasoning the body has, and its passage with the most."""
-    if not commit.body:
-        return 0, ""
-    scored = [(len(_REASON.findall(text)), text) for text in paragraphs(commit.body)]
-    signs, text = max(scored, key=lambda pair: pair[0], default=(0, ""))
-    if not signs:
-        return 0, text
-    sentences = _SENTENCE_END.split(text)
-    first = next(at for at, sentence in enumerate(sentences) if _REASON.search(sentence) or at == len(sentences) - 1)
-    start = 0 if len(" ".join(sentences[: first + 1])) < 330 else first
-    return sum(count for count, _ in scored), " ".join(sentences[start:])
+def reasoning(commit: Commit) -> float:
+    """How much of a reason the body gives: 1 for each clear sign of one, and less for a hint."""
+    prose = " ".join(paragraphs(commit.body))
+    return min(len(_REASON.findall(prose)), 3) + min(len(_HINT.findall(prose)), 3) * 0.25
+
+
+def reason(commit: Commit, characters: int) -> str:
+    """The body's opening, which sets the scene, and the first sentence that gives a reason."""
+    sentences = [
+        sentence if sentence[-1] in ".!?" else f"{sentence.rstrip(':;,')}."
+        for paragraph in paragraphs(commit.body)
+        for sentence in _SENTENCE_END.split(paragraph)
+        # What a colon introduces has been left out.
+        if not sentence.endswith(":") or _REASON.search(sentence)
+    ]
+    if not sentences:
+        return ""
+    signs = (at for sign in (_REASON, _HINT) for at, sentence in enumerate(sentences) if sign.search(sentence))
+    at = next(signs, 0)
+    if len(" ".join(sentences[: at + 1])) <= characters or not at:
+        return excerpt(" ".join(sentences), characters, max(at + 2, 3))
+    why = excerpt(sentences[at], characters * 2 // 3)
+    return f"{excerpt(' '.join(sentences[:at]), characters - len(why), 2)} … {why}".replace("… …", "…")
 
 
 def excerpt(text: str, characters: int, sentences: int = 4) -> str:
@@ -67,8 +94,18 @@ def excerpt(text: str, characters: int, sentences: int = 4) -> str:
     return kept
 
 
+def bare_subject(commit: Commit) -> str:
+    """What a backport keeps of a subject."""
+    return re.sub(r"^\[[^\]]*\]\s*|(?:\s*\(#\d+\))+$", "", commit.subject)
+
+
 def is_cosmetic(commit: Commit) -> bool:
     return bool(_COSMETIC.search(commit.subject))
+
+
+def is_reshuffle(commit: Commit) -> bool:
+    """Whether it moves code about, which leaves many lines but decides little."""
+    return bool(_RESHUFFLE.search(commit.subject))
 
 
 def is_revert(commit: Commit) -> bool:

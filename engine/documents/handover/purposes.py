@@ -1,18 +1,18 @@
 """What an area is for, in the repository's own words where it has any."""
 
+import math
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from repotell.engine.code.languages import language_of
 from repotell.engine.code.outline import Outline
 from repotell.engine.code.paths import Role, source_text
 from repotell.engine.documents.citations import Source
 from repotell.engine.documents.handover.areas import Area
 from repotell.engine.documents.handover.messages import excerpt
 from repotell.engine.documents.handover.study import Study
+from repotell.engine.documents.handover.symbols import outlines_at_head, written_in
 from repotell.engine.ownership.areas import TOP
 from repotell.engine.ownership.inventory import contents
 from repotell.engine.prose.evidence import Evidence
@@ -31,26 +31,27 @@ _KINDS = {
     Role.CHANGELOG: "Change notes",
 }
 _LONGEST = 170
-_LONGEST_NOTE = 90
+_LONGEST_NOTE = 110
 _SUBJECTS = 6
 
 
 @dataclass(frozen=True)
+class EntryFile:
+    """`note` is what the file says of itself; `symbols` are the definitions that are largely theirs."""
+
+    path: str
+    note: str = ""
+    symbols: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Purpose:
-    """`source` is the file that `text` is quoted from, if any; `notes` say what each entry file is."""
+    """`source` is the file that `text` is quoted from, if any."""
 
     text: str
     source: str | None
-    notes: dict[str, str]
+    entries: tuple[EntryFile, ...]
     evidence: tuple[Evidence, ...]
-
-
-def outlines_at_head(study: Study, paths: Sequence[str]) -> dict[str, Outline]:
-    from repotell.engine.code.extract import extract
-
-    files = [study.files[path] for path in paths if language_of(path) and study.files[path].role is not Role.SECRET]
-    read = contents(study.repository, files, study.job)
-    return {path: extract(language, content) for path, content in read if (language := language_of(path))}
 
 
 def purpose_of(study: Study, area: Area) -> Purpose:
@@ -70,16 +71,28 @@ def purpose_of(study: Study, area: Area) -> Purpose:
     source = next((path for path in sorted(introductions) if path in openings), None)
     kinds = Counter[Role]()
     for path in members:
-        kinds[study.files[path].role] += study.held.get(path, 0)
+        kinds[study.files[path].role] += math.ceil(study.held.get(path, 0) * study.weight(path))
     kind = _KINDS.get(kinds.most_common(1)[0][0], "Files")
-    notes = {path: excerpt(openings[path], _LONGEST_NOTE, 1) for path in area.entry_files if path in openings}
+    entries = tuple(
+        EntryFile(
+            path,
+            excerpt(openings.get(path, ""), _LONGEST_NOTE, 1) if path != source else "",
+            tuple(definition.qualified for definition in written_in(outlines.get(path), study.stakes(path))[:2]),
+        )
+        if study.files[path].role is Role.SOURCE
+        else EntryFile(path)
+        for path in area.entry_files
+    )
     evidence = [Evidence(f"The folder {area.path} holds {kind.lower()}.")]
     evidence += [Evidence(excerpt(openings[source], 500, 4), Source(source))] if source else []
-    evidence += [Evidence(_sketch(notes.get(path), outlines.get(path)), Source(path)) for path in area.entry_files]
+    evidence += [
+        Evidence(_sketch(excerpt(openings.get(path, ""), 250), outlines.get(path)), Source(path))
+        for path in area.entry_files
+    ]
     recent = {commit.sha: commit for path in area.entry_files for commit in study.changes(path, 3)[:2]}
     evidence += [Evidence(commit.subject, Source(commit=sha)) for sha, commit in recent.items()][:_SUBJECTS]
     text = excerpt(openings[source], _LONGEST, 1) if source else f"{kind}."
-    return Purpose(text, source, {path: note for path, note in notes.items() if path != source}, tuple(evidence))
+    return Purpose(text, source, entries, tuple(evidence))
 
 
 def _opening(text: str) -> str:
@@ -92,8 +105,8 @@ def _opening(text: str) -> str:
     return ""
 
 
-def _sketch(note: str | None, outline: Outline | None) -> str:
+def _sketch(note: str, outline: Outline | None) -> str:
     definitions = outline.definitions if outline else ()
     longest = sorted((d for d in definitions if d.parent < 0), key=lambda d: d.line - d.end_line)[:8]
     defined = f"Defines {', '.join(d.name for d in longest)}." if longest else ""
-    return f"{note or ''} {defined}".strip() or "One of its main files."
+    return f"{note} {defined}".strip() or "One of its main files."

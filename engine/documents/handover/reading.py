@@ -8,7 +8,8 @@ from repotell.engine.code.paths import Role
 from repotell.engine.documents.handover.areas import Area, FileAtRisk
 from repotell.engine.documents.handover.purposes import Purpose
 from repotell.engine.documents.handover.study import Study
-from repotell.engine.documents.templates import counted
+from repotell.engine.documents.templates import counted, percent
+from repotell.engine.ownership.areas import TOP
 
 _MOST = 7
 _AREAS = 3
@@ -26,18 +27,18 @@ def reading_order(
     """For each main area, what introduces it, its main file and that file's tests; then the files most at risk."""
     steps: dict[str, str] = {}
     for place, (area, purpose) in enumerate(zip(areas[:_AREAS], purposes, strict=False)):
-        main = area.entry_files[0]
+        main, name = area.entry_files[0], "the top folder" if area.path == TOP else f"`{area.path}`"
         if place and study.weight(main) < study.weight(areas[0].entry_files[0]):
             continue
-        if purpose.source:
-            steps.setdefault(purpose.source, "what the area is for")
+        if purpose.source and purpose.source != main:
+            steps.setdefault(purpose.source, f"what {name} is for")
         if guide := _companion(study, main, Role.DOCS):
             steps.setdefault(guide, "background to the next file")
-        steps.setdefault(main, f"their main file in this area, with {counted(study.held[main], 'line')} of theirs")
+        steps.setdefault(main, f"{counted(study.held[main], 'line')} of theirs, and the way into {name}")
         if not place and (test := _companion(study, main, Role.TEST)):
             steps.setdefault(test, "what that file is meant to do")
     for risk in risks[:_AREAS]:
-        steps.setdefault(risk.path, "only they know it, so read it while they can be asked")
+        steps.setdefault(risk.path, f"{percent(risk.share)} theirs, and nobody else knows it well")
     return [Reading(path, why) for path, why in steps.items()][:_MOST]
 
 
@@ -48,8 +49,8 @@ def _companion(study: Study, path: str, role: Role) -> str | None:
     name = _bare_name(path)
     names = {name, f"test_{name}", f"{name}_test", f"{name}test", f"{name}_spec", f"{name}tests"}
     named = [other for other, file in study.files.items() if file.role is role and _bare_name(other) in names]
-    if name in ("index", "main", "mod", "lib", "__init__") and role is Role.DOCS:
-        return None
+    if role is Role.DOCS:
+        named = [other for other in named if name not in ("index", "main") and "/test" not in other]
     together = {commit.sha for commit in study.trails[path]}
     shared = {other: sum(commit.sha in together for commit in study.trails[other]) for other in named}
     return max((other for other in named if shared[other] or role is Role.TEST), key=shared.__getitem__, default=None)

@@ -1,16 +1,14 @@
 """The decisions that someone explained in their commits, and questions about the large changes that they did not."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
-from repotell.engine.code.outline import CALLABLE, TYPES
-from repotell.engine.documents.handover.messages import excerpt, is_cosmetic, is_fix, paragraphs, reason
-from repotell.engine.documents.handover.purposes import outlines_at_head
+from repotell.engine.documents.handover.messages import is_cosmetic, is_fix, is_reshuffle, paragraphs, reason, reasoning
 from repotell.engine.documents.handover.study import Study
+from repotell.engine.documents.handover.symbols import outlines_at_head, written_in
 from repotell.engine.ownership.team import YEAR
 from repotell.indexes.history import Commit
 
@@ -18,11 +16,11 @@ T = TypeVar("T")
 
 _DECISIONS = 6
 _QUESTIONS = 5
-_LONGEST_QUOTE = 380
+_LONGEST_QUOTE = 420
 _EXPLAINED_WORDS = 12
 _LARGE = 30
 _HALF_LIFE = 4 * YEAR
-_MOVES_CODE = re.compile(r"(?i)\b(?:mov(?:e[ds]?|ing)|renam\w+|split\w*|extract\w*|reorder\w*|reorgani[sz]\w+)\b")
+_SHORTLIST = 600
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,7 @@ class Decision:
 
 @dataclass(frozen=True)
 class Question:
-    """`lines` of the commit survive in `path`, within the definitions named by `symbols`."""
+    """`lines` of the commit survive in `path`, within the `symbols`, which `later_fix` has changed since."""
 
     commit: str
     time: int
@@ -47,22 +45,31 @@ class Question:
     symbols: tuple[str, ...]
     imported: bool
     later_fix: str | None
+    later_subject: str | None
 
 
 def decisions(study: Study) -> list[Decision]:
-    scored = []
+    """Changes that still stand, or that removed something, and whose commits say why."""
+    standing = []
     for commit in study.commits:
         size, path = _legacy(study, commit)
-        if not commit.body or (not size and any(change.status != "D" for change in commit.changes)):
-            continue
-        signs, passage = reason(commit)
-        if signs or len(passage.split()) >= _EXPLAINED_WORDS:
-            score = (min(signs, 4) or 0.2) * math.sqrt(size + 2) * _freshness(study, commit)
-            found = Decision(commit.sha, commit.authored, commit.subject, path, excerpt(passage, _LONGEST_QUOTE))
-            scored.append((score * (0.1 if is_cosmetic(commit) else 1), path, found))
+        if commit.body and (size or any(change.status == "D" for change in commit.changes)):
+            damped = 0.1 if is_cosmetic(commit) else 0.3 if is_reshuffle(commit) else 1
+            standing.append((math.log2(size + 2) ** 2 * _freshness(study, commit) * damped, path, commit))
+    scored, openings = [], set[str]()
+    for weight, path, commit in sorted(standing, key=lambda entry: -entry[0])[:_SHORTLIST]:
+        prose = " ".join(paragraphs(commit.body))
+        signs, words = reasoning(commit), len(prose.split())
+        if (signs >= 1 or words >= _EXPLAINED_WORDS or (signs and words > 5)) and prose[:100] not in openings:
+            openings.add(prose[:100])
+            scored.append((weight * (signs + 0.15) * math.sqrt(min(words, 80)), path, (commit, path)))
     best = max((score for score, _, _ in scored), default=0)
-    chosen = _varied([entry for entry in scored if entry[0] >= best / 12], _DECISIONS, repeats=2)
-    return sorted(chosen, key=lambda decision: -decision.time)
+    chosen = _varied([entry for entry in scored if entry[0] >= best / 20], _DECISIONS, repeats=2)
+    return [
+        Decision(commit.sha, commit.authored, commit.subject, path, quote)
+        for commit, path in sorted(chosen, key=lambda pair: -pair[0].authored)
+        if (quote := reason(commit, _LONGEST_QUOTE))
+    ]
 
 
 def questions(study: Study) -> list[Question]:
@@ -71,12 +78,10 @@ def questions(study: Study) -> list[Question]:
         size, path = _legacy(study, commit)
         if not path or study.surviving[commit.sha][path] < _LARGE or study.weight(path) < 0.4 or is_cosmetic(commit):
             continue
-        signs = reason(commit)[0]
-        if not signs and len(" ".join(paragraphs(commit.body)).split()) < _EXPLAINED_WORDS:
-            moved = 0.15 if _MOVES_CODE.search(commit.subject) else 1
-            scored.append((size * moved * _freshness(study, commit), path, (commit, path)))
-    chosen = _varied(scored, _QUESTIONS, repeats=1)
-    return list(_questions(study, chosen))
+        if not reasoning(commit) and len(" ".join(paragraphs(commit.body)).split()) < _EXPLAINED_WORDS:
+            damped = 0.1 if is_reshuffle(commit) else 1
+            scored.append((size * damped * _freshness(study, commit), path, (commit, path)))
+    return list(_questions(study, _varied(scored, _QUESTIONS, repeats=1)))
 
 
 def _legacy(study: Study, commit: Commit) -> tuple[float, str | None]:
@@ -84,7 +89,7 @@ def _legacy(study: Study, commit: Commit) -> tuple[float, str | None]:
     weights = {path: lines * study.weight(path) for path, lines in study.surviving.get(commit.sha, {}).items()}
     if not weights or commit.sha in study.ignored:
         return 0, None
-    path = max(weights, key=weights.__getitem__)
+    path = max(weights, key=lambda path: weights[path] * study.weight(path))
     # A sweep is as large as its largest part.
     return (sum(weights.values()) if study.is_focused(commit) else weights[path]), path
 
@@ -107,23 +112,20 @@ def _questions(study: Study, chosen: list[tuple[Commit, str]]) -> Iterator[Quest
     outlines = outlines_at_head(study, [path for _, path in chosen])
     for commit, path in chosen:
         stake = next(stake for stake in study.stakes(path) if stake.commit == commit.sha)
-        inside = Counter[str]()
-        for definition in outlines[path].definitions if path in outlines else ():
-            local = definition.parent >= 0 and outlines[path].definitions[definition.parent].kind in CALLABLE
-            if definition.kind in CALLABLE | TYPES and not local:
-                first, last = definition.line, definition.end_line + 1
-                lines = sum(max(min(start + n, last) - max(start, first), 0) for start, n in stake.hunks)
-                inside[definition.qualified] = lines if lines * 3 >= last - first else 0
-        names = [name for name, lines in inside.most_common() if lines > 2 and not inside[name.rpartition(".")[0]]]
-        fixes = (later.sha for later in study.trails[path] if later.authored > commit.authored and is_fix(later))
+        definitions = written_in(outlines.get(path), [stake])[:2]
+        lines = [line for definition in definitions for line in range(definition.line, definition.end_line + 1)]
+        inside = {other.commit for other in study.knowledge.stakes[path] if any(map(other.covers, lines))}
+        later = (other for other in study.trails[path] if other.sha in inside and other.authored > commit.authored)
+        fix = next((other for other in later if is_fix(other) and study.is_focused(other)), None)
         yield Question(
             commit=commit.sha,
             time=commit.authored,
             subject=commit.subject,
             path=path,
-            line=max(stake.hunks, key=lambda hunk: hunk[1])[0],
+            line=definitions[0].line if definitions else max(stake.hunks, key=lambda hunk: hunk[1])[0],
             lines=stake.lines,
-            symbols=tuple(names[:2]),
+            symbols=tuple(definition.qualified for definition in definitions),
             imported=commit.sha in study.knowledge.imports,
-            later_fix=next(fixes, None),
+            later_fix=fix.sha if fix else None,
+            later_subject=fix.subject if fix else None,
         )

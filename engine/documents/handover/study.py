@@ -40,7 +40,6 @@ class Study:
     folder: str | None
     feature: Feature | None
     files: Mapping[str, AuthoredFile]
-    area_of: Mapping[str, str]
     history: Sequence[Commit]
     trails: Mapping[str, Sequence[Commit]]
     knowledge: Knowledge
@@ -55,6 +54,15 @@ class Study:
         """Their lines in each file that has any, most first."""
         lines = {path: holdings.held[self.person] for path, holdings in self.knowledge.files.items()}
         return {path: lines[path] for path in sorted(lines, key=lambda path: (-lines[path], path)) if lines[path]}
+
+    @cached_property
+    def main_files(self) -> list[str]:
+        """The files of `held`, those that matter most to a successor first."""
+        return sorted(self.held, key=lambda path: (-self._importance(path), path))
+
+    @cached_property
+    def area_of(self) -> dict[str, str]:
+        return areas_of({path: file.lines for path, file in self.files.items()}, self.folder, self.held)
 
     @cached_property
     def commits(self) -> list[Commit]:
@@ -104,8 +112,9 @@ class Study:
         """How much a line of this file matters to whoever takes over, beside a line of source."""
         return _WEIGHTS.get(self.files[path].role, _OTHER_WEIGHT)
 
-    def importance(self, path: str) -> float:
-        return self.held[path] * self.weight(path) * math.log2(2 + len(self.changes(path)))
+    def _importance(self, path: str) -> float:
+        lines = self.held[path] * math.sqrt(self.held[path] / self.files[path].lines)
+        return lines * self.weight(path) * math.log2(2 + len(self.changes(path)))
 
 
 def make_study(repository: Repository, job: Job, written: str, folder: str | None, words: str | None) -> Study:
@@ -113,7 +122,6 @@ def make_study(repository: Repository, job: Job, written: str, folder: str | Non
     person = find_person(repository.history.people(job), written)
     repository.history.warn_if_incomplete(job)
     files = inventory(repository, head, folder, job)
-    area_of = areas_of({path: file.lines for path, file in files.items()}, folder)
     history = repository.history.commits(repository.history.rev_list([head], "--date-order", job=job), job)
     trails = trails_of(history, files)
     feature = Feature.of(words) if words and words.strip() else None
@@ -129,6 +137,4 @@ def make_study(repository: Repository, job: Job, written: str, folder: str | Non
     team, blamer = Team.of_repository(repository, head, job, person), Blamer.of(repository, head)
     knowledge = read_knowledge(repository, blamer, suspects, team, job)
     ignored = frozenset(blamer.ignored) | blamer.cut_at
-    return Study(
-        repository, job, head, team, person, folder, feature, files, area_of, history, trails, knowledge, ignored
-    )
+    return Study(repository, job, head, team, person, folder, feature, files, history, trails, knowledge, ignored)

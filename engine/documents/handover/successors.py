@@ -13,7 +13,7 @@ from repotell.indexes.history import Commit
 _MOST = 3
 _ALSO_RAN = 0.1
 """Someone with less than this part of the first choice's evidence is not worth naming."""
-_LINES_PER_COMMIT = 25
+_LINES_PER_COMMIT = 60
 _THIN_COMMITS, _THIN_LINES = 3, 15
 
 
@@ -63,7 +63,9 @@ def successors_for(study: Study, paths: Collection[str]) -> tuple[Successor, ...
 
 
 def _worth(study: Study, commit: Commit) -> float:
-    recency = 1.0 if study.team.is_recent(commit.committed) else 0.3
+    recency = (
+        1.0 if study.team.is_recent(commit.committed) else 0.3 if study.team.is_recent(commit.committed, 3) else 0.05
+    )
     return recency * (1.0 if _is_own_work(study, commit) else 0.05)
 
 

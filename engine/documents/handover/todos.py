@@ -1,6 +1,7 @@
 """The notes of unfinished work that someone left in the code."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from repotell.engine.code.paths import NOT_AUTHORED, Role, classify, source_text
 from repotell.engine.documents.handover.branches import Branch, changed_lines
 from repotell.engine.documents.handover.messages import excerpt
 from repotell.engine.documents.handover.study import Study
+from repotell.engine.git.objects import read_file
 from repotell.engine.git.runner import decode_path, decode_text
 from repotell.engine.ownership.inventory import contents
 from repotell.engine.prose.redaction import redact
@@ -21,6 +23,7 @@ _NOTE = re.compile(
 _CONTINUATION = re.compile(r"\s*(?:#+|//[/!]?|\*(?!/)|--)\s+(\w.*)")
 _CLOSER = re.compile(r"\s*(?:\*/|-->|\"\"\").*")
 _LONGEST, _LONGEST_LINE = 160, 400
+_MOST_COMMITS = 100
 _UNREAD = NOT_AUTHORED | {Role.SECRET, Role.CHANGELOG}
 
 
@@ -44,7 +47,7 @@ def todos(study: Study, branches: Iterable[Branch]) -> list[Todo]:
             continue
         lines = source_text(content).split("\n")
         stakes = [stake for stake in study.stakes(path) if stake.commit not in study.knowledge.imports]
-        for number, text in _notes(lines):
+        for number, text in _notes(lines, study.files[path].role):
             if stake := next((stake for stake in stakes if stake.covers(number)), None):
                 found.append(Todo(path, number, text, stake.commit))
     written = {commit.sha: commit.authored for commit in study.commits}
@@ -55,9 +58,11 @@ def todos(study: Study, branches: Iterable[Branch]) -> list[Todo]:
     return list(distinct.values())
 
 
-def _notes(lines: list[str]) -> Iterable[tuple[int, str]]:
+def _notes(lines: list[str], role: Role) -> Iterable[tuple[int, str]]:
     for at, line in enumerate(lines):
         if _MARK.search(line) and (note := _NOTE.search(line[:_LONGEST_LINE])):
+            if role is Role.DOCS and line.startswith("#") and ":" not in line:  # a heading
+                continue
             text = note[2]
             for following in lines[at + 1 : at + 3]:
                 rest = _CONTINUATION.fullmatch(following)
@@ -69,12 +74,18 @@ def _notes(lines: list[str]) -> Iterable[tuple[int, str]]:
 
 
 def _on_branch(study: Study, branch: Branch) -> Iterable[Todo]:
-    patch = changed_lines(study, "diff", branch.base, branch.tip, "--") if branch.base else []
-    for file in b"\n".join(patch).split(b"\ndiff --git "):
-        named = re.search(rb"(?m)^\+\+\+ b/([^\t\n]+)", file)
-        if not named or classify(path := decode_path(named[1])) in _UNREAD or not within(path, study.folder):
-            continue
-        for start, hunk in re.findall(r"(?m)^@@ \S+ \+(\d+).*((?:\n[-+\\].*)*)", decode_text(file)):
-            added = [line[1:].rstrip("\r") for line in hunk.split("\n") if line.startswith("+")]
-            for number, text in _notes(added):
-                yield Todo(path, int(start) + number - 1, text, branch.tip, branch.name)
+    """The notes that their commits added and that are still on the branch."""
+    added = changed_lines(study, "show", "--format=", *branch.commits[-_MOST_COMMITS:], "--")
+    marked = defaultdict[str, set[str]](set)
+    path = ""
+    for line in added:
+        if line.startswith(b"+++ "):
+            path = decode_path(line[6:].rstrip(b"\t"))
+        elif line.startswith(b"+") and _MARK.search(text := decode_text(line[1:])):
+            marked[path].add(text.strip())
+    for path, texts in marked.items():
+        if classify(path) not in _UNREAD and within(path, study.folder):
+            lines = (read_file(study.repository.git, branch.commits[-1], path) or "").replace("\r\n", "\n").split("\n")
+            for number, text in _notes(lines, classify(path)):
+                if lines[number - 1].strip() in texts:
+                    yield Todo(path, number, text, branch.commits[-1], branch.name)

@@ -1,0 +1,37 @@
+"""The functions and types that some lines of a file belong to."""
+
+from collections.abc import Iterable, Sequence
+
+from repotell.engine.code.languages import language_of
+from repotell.engine.code.outline import CALLABLE, TYPES, Definition, Outline
+from repotell.engine.code.paths import Role
+from repotell.engine.documents.handover.study import Study
+from repotell.engine.ownership.inventory import contents
+from repotell.indexes.ownership import Stake
+
+_FEWEST_LINES = 3
+
+
+def outlines_at_head(study: Study, paths: Sequence[str]) -> dict[str, Outline]:
+    from repotell.engine.code.extract import extract
+
+    files = [study.files[path] for path in paths if language_of(path) and study.files[path].role is not Role.SECRET]
+    read = contents(study.repository, files, study.job)
+    return {path: extract(language, content) for path, content in read if (language := language_of(path))}
+
+
+def written_in(outline: Outline | None, stakes: Iterable[Stake]) -> list[Definition]:
+    """The outermost definitions of which the stakes make up a third or more, by how many lines that is."""
+    lines = {start + offset for stake in stakes for start, length in stake.hunks for offset in range(length)}
+    found: list[tuple[int, Definition]] = []
+    covered_to = 0
+    for definition in outline.definitions if outline else ():
+        if definition.kind in CALLABLE | TYPES and definition.line > covered_to:
+            span = range(definition.line, definition.end_line + 1)
+            inside = len(lines.intersection(span))
+            chosen = inside >= max(_FEWEST_LINES, len(span) / 3)
+            if chosen:
+                found.append((inside, definition))
+            if chosen or definition.kind in CALLABLE:  # what a function defines inside itself has no name outside
+                covered_to = definition.end_line
+    return [definition for _, definition in sorted(found, key=lambda pair: -pair[0])]
