@@ -7,7 +7,9 @@ from repotell.indexes.database import Database, json_list
 
 SCHEMA = """
 CREATE TABLE state (key TEXT NOT NULL);
-CREATE TABLE commits (id INTEGER PRIMARY KEY, sha TEXT NOT NULL UNIQUE, committed INTEGER NOT NULL, weight REAL NOT NULL);
+CREATE TABLE commits (
+    id INTEGER PRIMARY KEY, sha TEXT NOT NULL UNIQUE, committed INTEGER NOT NULL, weight REAL NOT NULL
+);
 CREATE VIRTUAL TABLE messages USING fts5(subject, body, paths, tokenize = ascii)
 """
 _CHOSEN = "IN (SELECT value FROM json_each(?))"
@@ -62,9 +64,6 @@ class CommitText:
             WHERE messages MATCH ? ORDER BY score DESC, committed DESC, sha LIMIT ?
         """
         return self._database.query(sql, (" OR ".join(map(_quoted, phrases)), limit)) if phrases else []
-
-    def frequency(self, term: str) -> int:
-        return int(self._database.query("SELECT count(*) FROM messages WHERE messages MATCH ?", (_quoted(term),))[0][0])
 
     def starting_with(self, prefix: str) -> list[str]:
         sql = "SELECT sha FROM commits WHERE sha BETWEEN ?1 AND ?1 || 'g' ORDER BY sha LIMIT 10"

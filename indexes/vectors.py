@@ -1,7 +1,7 @@
 """The Chroma index of one repository's vectors, served to the process that started this one.
 
 Two processes would corrupt the folder, so this one holds a lock while it lives. A kill can corrupt it too, so the
-folder is trusted only while it has a seal, which is taken off before each write. Requests and replies are lines of JSON.
+folder is trusted only while it has a seal, which is taken off before each write. Messages are lines of JSON.
 """
 
 import json
@@ -82,7 +82,7 @@ def _open(folder: Path) -> dict[Shelf, Any]:
 
     # Left alone, Chroma reads `.env` from the current folder, which can turn it into a client of some server.
     options: dict[str, Any] = {"_env_file": None, "chroma_api_impl": "chromadb.api.rust.RustBindingsAPI"}
-    client = chromadb.PersistentClient(folder, chromadb.Settings(anonymized_telemetry=False, **options))
+    client = chromadb.PersistentClient(folder, chromadb.config.Settings(anonymized_telemetry=False, **options))
     layout: Any = {"hnsw": {"space": "ip", "ef_search": _SEARCH_BREADTH}}
     # Its own embedder would download a model.
     return {s: client.get_or_create_collection(s.value, configuration=layout, embedding_function=None) for s in Shelf}

@@ -24,7 +24,7 @@ _SYNC_SECONDS = 1800
 
 
 class Neighbours:
-    """Whenever Chroma is not open, or is behind, the stored vectors are scanned instead: a search never waits for it."""
+    """While Chroma is not open, or is behind, the stored vectors are scanned instead: a search never waits for it."""
 
     def __init__(self, indexes: Path, store: VectorStore) -> None:
         self._indexes = indexes

@@ -47,10 +47,7 @@ def cut(path: str, text: str, outline: Outline | None) -> list[Entry]:
     if is_notebook(path) and (found := list(_notebook(text))):
         return found
     lines = redact(text).removesuffix("\n").split("\n")
-    if outline:
-        spans = _definitions(outline, len(lines))
-    else:
-        spans = _sections(lines, suffix(path))
+    spans = _definitions(outline, len(lines)) if outline else _sections(lines, suffix(path))
     entries = [entry for span in spans for entry in _windows(span, lines)]
     return entries or [Entry(Chunk(1, 1), "", "", "", ())]  # an empty file can still be found by its name
 

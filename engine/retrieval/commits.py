@@ -19,7 +19,7 @@ _BATCH = 5000
 _LONGEST_BODY = 20_000
 _MOST_PATHS = 12
 _NEAR_ENOUGH = 0.4
-_HASH = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{7,64}\b")
+_HASH = re.compile(r"\b[0-9a-f]{7,64}\b")
 _TRAILER = re.compile(r"^[\w-]+-(?:by|id): .*$", re.IGNORECASE | re.MULTILINE)
 
 
@@ -53,6 +53,12 @@ def _message(commit: Commit) -> Message:
     )
 
 
+def named_commits(repository: Repository, job: Job, text: str) -> list[str]:
+    """Those whose hash, or the start of it, is written in the text."""
+    prefixes = _HASH.findall(text.lower())[:20]
+    return [sha for prefix in prefixes for sha in commit_text(repository, job).starting_with(prefix)]
+
+
 def rank_commits(repository: Repository, job: Job, query: Query, limit: int) -> list[tuple[Commit, float]]:
     """Best first. The start of a hash finds its commit."""
     index = commit_text(repository, job)
@@ -65,7 +71,6 @@ def rank_commits(repository: Repository, job: Job, query: Query, limit: int) -> 
         for card in sorted(near):
             if card.owner in live and card.similarity > _NEAR_ENOUGH:
                 scores[card.owner] = scores.get(card.owner, 0) + 2 * (card.similarity - _NEAR_ENOUGH)
-    for prefix in _HASH.findall(query.text.lower()):
-        scores |= dict.fromkeys(index.starting_with(prefix), 10.0)
+    scores |= dict.fromkeys(named_commits(repository, job, query.text), 10.0)
     best = sorted(scores, key=lambda sha: -scores[sha])[:limit]
     return [(commit, scores[commit.sha]) for commit in repository.history.commits(best, job)]

@@ -51,6 +51,8 @@ def match(corpus: Corpus, query: Query) -> Match:
     slots = [(spellings(corpus, word), word.weight, False) for word in query.words]
     compounds = [term for term in query.compounds if term in in_path or len(corpus.posting(term).chunks)]
     slots += [({term: 1.0}, 1.5 if query.is_name else 0.5, True) for term in compounds]
+    # Initials spell something by chance too often, unless a file or folder is named so.
+    slots += [({term: 1.0}, 1.0, True) for term in query.acronyms if term in in_path]
     total = 0.0
     for forms, weight, compound in slots:
         body, extra = np.zeros((2, len(lengths)))

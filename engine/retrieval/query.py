@@ -13,55 +13,26 @@ LONGEST_QUERY = 100_000
 _MOST_WORDS = 48
 
 STOP_WORDS = frozenset(
-    """a about after all also am an and any are as at be because been before being between both but by can could did do
-    does doing done during each else explain find for from give had has have here how i if in into is it its just let look
-    me might must my of on onto or our please repo repository s shall she should show so some such t tell than that the
-    their them then there these they this those through to us very via want was we were what when where whether which
-    while who whom whose why will with within would you your""".split()  # noqa: SIM905
+    """a about after all also am an and any are as at be because been before being between both but by can could did
+    do does doing done during each else explain find for from give had has have here how i if in into is it its just
+    let look me might must my of on onto or our please repo repository s shall she should show so some such t tell
+    than that the their them then there these they this those through to us very via want was we were what when where
+    whether which while who whom whose why will with within would you your""".split()  # noqa: SIM905
 )
 # Words of a question that say little about the code that answers it.
 _FAINT = frozenset(
-    map(
-        str.strip,
-        [
-            "work",
-            "works",
-            "use",
-            "used",
-            "uses",
-            "using",
-            "handled",
-            "handling",
-            "implemented",
-            "implementation",
-            "implement",
-            "code",
-            "defined",
-            "happen",
-            "happens",
-            "logic",
-            "function",
-            "functions",
-            "support",
-            "get",
-            "gets",
-            "set",
-            "up",
-            "not",
-            "no",
-            "out",
-        ],
-    )
+    """work works use used uses using handled handling implemented implementation implement code defined happen
+    happens logic function functions support get gets set up not no out""".split()  # noqa: SIM905
 )
 _HINTS = {
-    Role.TEST: r"\btests? (?:for|of|that|which|cover|check|case)|\b(?:which|what|any|unit|integration|the|a) tests?\b"
-    r"(?! (?:client|runner|that failed))|\btested\b|\btests$|\btest[_A-Z]\w|_test\b|\btest (?:suite|coverage|file)",
-    Role.DOCS: r"\b(?:docs?|documentation|documented|readme|guide|tutorial|manual|faq|policy|licen[cs]e|contribut(?:e|ing))\b",
+    Role.TEST: r"\btests? (?:for|of|covers?|covering|checks?|cases?|suite|coverage)\b|\btested\b|\btest_\w|_test\b|"
+    r"(?:\b(?:which|what|any|unit|integration|is the|are the|is there an?|are there) |^)tests?\b(?! client)|\w tests$",
+    Role.DOCS: r"\b(?:docs?|documentation|documented|readme|guide|tutorial|manual|faq|contribut(?:e|ing))\b",
     Role.EXAMPLE: r"\b(?:examples?|samples?|demos?)\b",
     Role.CHANGELOG: r"\b(?:in|does|did) the (?:change ?log|release notes)\b",
     Role.BENCHMARK: r"\bbenchmarks?\b",
     Role.CI: r"\b(?:ci|workflows?|github actions|continuous integration|dependabot|renovate)\b",
-    Role.CONFIG: r"\b(?:linters?|lint|formatter|dockerfile|makefile|dependencies|depend on)\b",
+    Role.CONFIG: r"\b(?:linters?|lint|dockerfile|makefile|(?:which|what) dependencies|depend on)\b",
 }
 _HOW_TO = re.compile(r"\bhow (?:to|(?:do|can|should|would) (?:i|you|one))\b", re.IGNORECASE)
 _SETTINGS = re.compile(r"\b(?:config|configuration|configured|settings?|options?|versions?)\b", re.IGNORECASE)
@@ -82,6 +53,8 @@ class Query:
     words: tuple[Word, ...]
     compounds: tuple[str, ...]
     """Each identifier, and each two neighbouring words, as one term."""
+    acronyms: tuple[str, ...]
+    """The initials of each three or four neighbouring words, as `ssr` for server side rendering."""
     names: tuple[str, ...]
     """What is written as code is: `RouterGroup`, `res.send`, `send()`."""
     is_name: bool
@@ -110,10 +83,13 @@ def parse(text: str) -> Query:
     joined += [
         fold(one + other) for one, other in pairwise(written[: 2 * _MOST_WORDS]) if one in meant and other in meant
     ]
+    runs = (written[at : at + size] for size in (3, 4) for at in range(min(len(written), _MOST_WORDS) - size + 1))
+    initials = ("".join(word[0] for word in run).casefold() for run in runs if set(run) <= set(meant))
     return Query(
         text,
         tuple(found.values())[:_MOST_WORDS],
         tuple(dict.fromkeys(stem(compound) for compound in joined if compound))[:_MOST_WORDS],
+        tuple(dict.fromkeys(acronym for acronym in initials if acronym not in STOP_WORDS)),
         tuple(written[-1:] if is_name else _names(text, meant)),
         is_name,
         roles,

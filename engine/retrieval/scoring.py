@@ -14,9 +14,10 @@ from repotell.engine.retrieval.semantic import Near
 from repotell.indexes.code import Chunk
 
 _BEST_CHUNK, _ALL_CHUNKS, _COVERAGE = 2.8, 1.6, 2.0
-_FILE_NAME, _PATH, _PATH_GIVEN = 2.4, 0.5, 8.0
+_FILE_NAME, _PATH = 2.4, 0.5
+_PATH_ALONE, _PATH_IN_SENTENCE = 10.0, 3.0
 _NAME_ALONE, _NAME_IN_SENTENCE, _PHRASE = 5.0, 1.0, 2.5
-_BEST_CARD, _ALL_CARDS = 1.6, 0.6
+_BEST_CARD, _ALL_CARDS = 2.0, 0.6
 _SIZE, _HEADER = 0.17, -2.0
 _ASKED_FOR = 2.5
 _UNASKED = {
@@ -51,6 +52,8 @@ def _role_priors(query: Query) -> Numbers:
     if query.about_settings or not query.roles.isdisjoint(_SETTINGS):
         priors |= dict.fromkeys(_SETTINGS, -0.5 if query.roles.isdisjoint(_SETTINGS) else _ASKED_FOR - 1.5)
     priors |= dict.fromkeys(query.roles, _ASKED_FOR)
+    if Role.TEST in query.roles:  # the code under test has the better name for any such query
+        priors[Role.SOURCE] = -1.0
     return np.array([priors[role] for role in ROLES])
 
 
@@ -101,7 +104,9 @@ def rank(corpus: Corpus, query: Query, near: Sequence[Near], limit: int, folder:
     exact = name_weight * defining(corpus, query) + _PHRASE * quoting(corpus, query)
     meaning, chunk_meaning, similarity = _meaning(corpus, near)
     given = np.zeros(len(corpus.paths))
-    given[[corpus.numbers[path] for path in named_files(corpus, query.text)]] = _PATH_GIVEN
+    given[[corpus.numbers[path] for path in named_files(corpus, query.text)]] = (
+        _PATH_ALONE if len(query.text.split()) == 1 else _PATH_IN_SENTENCE
+    )
     priors = _role_priors(query)[corpus.roles]
     if wants_tests:
         priors[highest(chunks * corpus.inline_tests) > 0] = _ASKED_FOR

@@ -1,0 +1,163 @@
+"""A cited answer to one question. With no model, it is the facts and the ranked evidence."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from repotell.engine.code.paths import Role
+from repotell.engine.documents.citations import Source
+from repotell.engine.documents.document import Document
+from repotell.engine.documents.markdown import Markdown, code
+from repotell.engine.documents.templates import counted, render
+from repotell.engine.prose.evidence import clip
+from repotell.engine.prose.redaction import redact
+from repotell.engine.prose.writer import Writer, instruction
+from repotell.engine.repository import Repository
+from repotell.engine.retrieval import provenance
+from repotell.engine.retrieval.commits import named_commits
+from repotell.engine.retrieval.doubt import doubt
+from repotell.engine.retrieval.facts import Facts, history_facts, matching_commits
+from repotell.engine.retrieval.findings import Finding, cited_prose, distinct, from_commit, from_place
+from repotell.engine.retrieval.questions import Kind, Question, read_question
+from repotell.engine.retrieval.reader import Place, Reader
+from repotell.engine.retrieval.scoring import Found
+from repotell.indexes.history import Commit
+from repotell.job import Draft, Job
+
+_PASSAGES = 6
+_COMMITS = 4
+_CALLERS = 20
+_SCORE_GAP = 4.5
+_REPLY_TOKENS = 350
+_EVIDENCE_TOKENS = 3500  # a local model reads slowly, however wide its window
+
+
+@dataclass(frozen=True)
+class RankedRepository:
+    name: str
+    root: str
+    score: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(Document):
+    """`found` is False if the repository does not hold the answer. Sources in other repositories have absolute paths."""
+
+    sources: tuple[Source, ...] = ()
+    found: bool = True
+    steps: tuple[str, ...] = ()
+    ranking: tuple[RankedRepository, ...] = ()
+
+
+def title_of(question: str) -> str:
+    whole = re.sub(r"^[a-z](?=[a-z]*\s)", lambda first: first[0].upper(), redact(question[:2000]))
+    return whole if len(whole) <= 120 else whole[:120].rsplit(maxsplit=1)[0] + "…"
+
+
+def answer(repository: Repository, writer: Writer, job: Job, question: str, *, context: str = "") -> Answer:
+    """`context` is the conversation so far."""
+    asked, reader = read_question(question, context), Reader(repository, job)
+    job.progress("Searching")
+    hits = reader.find(asked.subject, _PASSAGES)
+    pointed = reader.pointed_at(asked)
+    unsure = doubt(reader, asked.subject, hits, pointed)
+    if from_git := asked.kind in (Kind.WHO, Kind.WHEN, Kind.RELEASE):
+        facts = history_facts(reader, asked)
+    elif asked.kind is Kind.CALLERS and pointed and pointed.name:
+        facts, from_git = _callers(reader, asked, pointed), True
+    elif unsure.unanswerable:  # what is gone from the files may still be in the history
+        commits = _commits_about(reader, asked)
+        facts = Facts((), [from_commit(reader, commit) for commit in commits])
+    else:
+        facts = Facts((), _evidence(reader, asked, pointed, hits))
+    found = bool(facts.findings or facts.sentences)
+    nearest = [] if found or asked.vague else [reader.links.file(path) for path in dict.fromkeys(h.path for h in hits)]
+
+    def shown(prose: str = "") -> Markdown:
+        values = {"found": found, "vague": asked.vague, "absent": unsure.absent, "nearest": nearest[:3]}
+        return render("answer", prose=prose, facts=facts.sentences, findings=facts.findings, **values)
+
+    def draft(prose: str = "") -> None:
+        if job.watched:
+            job.emit(Draft(shown(prose)))
+
+    draft()
+    earlier = (
+        f"The conversation so far, which is not evidence:\n{context[-writer.window // 3 :]}\n\n" if context else ""
+    )
+    task = instruction("answer", earlier=earlier, question=clip(asked.text, writer.window // 8)) if not from_git else ""
+    prose = cited_prose(writer, task, facts.findings, _REPLY_TOKENS, _EVIDENCE_TOKENS, draft).markdown if task else ""
+    sources = tuple(finding.source for finding in facts.findings)
+    title = title_of(asked.text)
+    return Answer(title=title, markdown=shown(prose), sources=sources, found=found, warnings=tuple(job.warnings))
+
+
+def _commits_about(reader: Reader, asked: Question) -> list[Commit]:
+    if not reader.has_history or asked.vague:
+        return []
+    named = provenance.load(reader, named_commits(reader.repository, reader.job, asked.subject.text)[:_COMMITS])
+    return named or matching_commits(reader, asked.subject, 2)
+
+
+def _evidence(reader: Reader, asked: Question, pointed: Place | None, hits: Sequence[Found]) -> list[Finding]:
+    weights = reader.weights(asked.subject)
+    places = [Place.of_hit(hit) for hit in hits if hit.score > hits[0].score - _SCORE_GAP]
+    if pointed and not asked.subject.roles:
+        # A whole class says less than the method of it that the search found.
+        is_long = pointed.end_line - pointed.start_line > 120 and not asked.location
+        places = (
+            [*places[:2], pointed, *places[2:]]
+            if is_long
+            else [pointed, *(p for p in places if not p.overlaps(pointed))]
+        )
+    is_why = asked.kind is Kind.WHY and reader.has_history
+    places = places[: _PASSAGES - 2 * is_why]
+    used = [from_place(reader, place, weights) for first in places[:1] for place in reader.constants(first)[:2]]
+    passages = [from_place(reader, place, weights) for place in places]
+    if not is_why:
+        return distinct([*passages[:2], *used, *passages[2:]])
+    reader.repository.history.warn_if_incomplete(reader.job)
+    reader.job.progress("Reading the history of those lines")
+    reasons = _reasons(reader, asked, places[: 1 if pointed and places[0] == pointed else 2])
+    return distinct([*passages[:1], *reasons, *used, *passages[1:]])
+
+
+def _reasons(reader: Reader, asked: Question, places: Sequence[Place]) -> list[Finding]:
+    weights = reader.weights(asked.subject)
+    scored: dict[str, tuple[float, Commit, str]] = {}
+    for order, place in enumerate([*places, *(used for first in places[:1] for used in reader.constants(first)[:3])]):
+        note = f"Changed {code(place.title or place.path)}."
+        for commit, score in provenance.explanations(reader, place, weights, deep=not order):
+            if scored.get(commit.sha, (-9.0,))[0] < (score := score - 0.5 * bool(order)):
+                scored[commit.sha] = score, commit, note
+    for commit in _commits_about(reader, asked):
+        scored.setdefault(commit.sha, (provenance.explains(commit, weights) + 0.5, commit, "Found by its message."))
+    best = sorted(scored.values(), key=lambda item: -item[0])[:_COMMITS]
+    return [from_commit(reader, commit, note) for score, commit, note in best if score > best[0][0] - 3]
+
+
+def _callers(reader: Reader, asked: Question, place: Place) -> Facts:
+    from repotell.engine.code.graph import code_graph
+
+    links = code_graph(reader.repository, reader.job).references(place.name)
+    label = code(place.name)
+    if place.title != place.name and place.title in asked.text.replace("::", "."):
+        # Where the name could not be resolved, it may still be this definition that is meant.
+        links = [link for link in links if not link.target or link.target.definition.qualified == place.title]
+        label = code(place.title)
+    links.sort(key=lambda link: (reader.role(link.path) is not Role.SOURCE, link.target is None))
+    findings = [
+        from_place(
+            reader,
+            Place(link.path, link.line, link.line, link.source.definition.qualified if link.source else ""),
+            {},
+            f"Uses {code(link.target.definition.qualified)}." if link.target else "Matched by name only.",
+        )
+        for link in links[:_CALLERS]
+    ]
+    if not links:
+        definition = replace(from_place(reader, place, {}), note=Markdown("Its definition."))
+        return Facts([Markdown(f"No call of {label} was found in this repository.")], [definition])
+    count = f"{counted(len(links), 'place')} in {counted(len({link.path for link in links}), 'file')}"
+    rest = f" The first {_CALLERS} follow." if len(links) > _CALLERS else ""
+    return Facts([Markdown(f"{label} is used in {count}.{rest}")], distinct(findings))
