@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from repotell import resources
 from repotell.engine.code.imports.base import Target
@@ -21,6 +21,7 @@ class Calls:
     def __init__(self, sources: Sources, resolvers: Resolvers) -> None:
         self._sources = sources
         self._resolvers = resolvers
+        self._near = lru_cache(256)(lambda path: {path, *resolvers.of(path).imported_files(path)})
         self._common = frozenset(resources.text("languages/common_methods.txt").split())
 
     def target(self, path: str, reference: Reference, around: Definition | None) -> Target | None:
@@ -38,11 +39,13 @@ class Calls:
         owner = resolver.lookup(path, receiver)
         if found := self._member(owner, name):
             return found
-        if (receiver in resolver.bindings(path) and not (owner and owner.name)) or not reference.call:
+        # In Rust a variable can bear the name of a module.
+        module = receiver in resolver.bindings(path) and not (owner and (owner.name or family_of(path) == "rust"))
+        if module or not reference.call:
             return None
         if not owner and receiver[0].isupper() and receiver not in _SELF and family_of(path) != "go":
             return None  # a type from elsewhere
-        return self._by_name(path, name, around)
+        return self._by_name(path, name, receiver, around)
 
     def _plain(self, path: str, name: str, around: Definition | None) -> Target | None:
         resolver, family = self._resolvers.of(path), family_of(path)
@@ -98,20 +101,23 @@ class Calls:
                 bases = (resolver.dotted(kind.path, base) for base in definition.bases if definition.kind in TYPES)
                 queue += [base for base in bases if base and base not in queue]
 
-    def _by_name(self, path: str, name: str, around: Definition | None) -> Target | None:
+    def _by_name(self, path: str, name: str, receiver: str, around: Definition | None) -> Target | None:
         """The receiver's type is unknown, so only a name that leaves no real doubt is linked."""
         files = self._sources.files
-        if name in self._common or name.startswith("__"):
-            return None
         found = [
             target
             for target in self._methods.get((family_of(path), name), ())
             if (target.path == path or files[target.path].role is Role.SOURCE)
             and not (around and target == (path, around.qualified))
         ]
-        if len(found) > 1:
-            near = {path, *self._resolvers.of(path).imported_files(path)}
-            found = [target for target in found if target.path in near]
+        # A variable is often named after its type.
+        hint = receiver.replace("_", "").lower()
+        if len(hinted := [t for t in found if t.name.lower().split(".")[-2:][0] == hint]) == 1:
+            return hinted[0]
+        if name in self._common or name.startswith("__"):
+            return None
+        if len(found) > 1 or (name.isalpha() and name.islower()):  # one plain word could be any library's
+            found = [target for target in found if target.path in self._near(path)]
         return found[0] if len(found) == 1 else None
 
     def method_users(self) -> Iterator[tuple[Target, int]]:

@@ -61,7 +61,7 @@ def dependency_changes(
 
 def _counts(path: str) -> bool:
     role = classify(path)
-    return role not in NOT_AUTHORED and role not in (Role.EXAMPLE, Role.TEST) and "template" not in path
+    return role not in NOT_AUTHORED and role not in (Role.EXAMPLE, Role.TEST)
 
 
 def _normal(name: str) -> str:

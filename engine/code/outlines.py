@@ -11,7 +11,7 @@ from repotell.engine.code.snapshot import Snapshot, blob_hash
 from repotell.engine.repository import Repository
 from repotell.job import Job
 
-VERSION = 1
+VERSION = 2
 """Raise it when a reader or a query changes."""
 
 _BATCH = 200

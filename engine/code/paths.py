@@ -140,6 +140,8 @@ def _name_role(name: str) -> Role:
         return by_suffix or Role.OTHER
     if role is Role.SOURCE and re.fullmatch(r"\w+[a-z0-9]Tests?\.(?:java|kt|cs|php|swift|scala)", name):
         return Role.TEST
+    if role is Role.SOURCE and (sample := re.fullmatch(r"\w+(Benchmark|Example)s?\.(?:java|kt|cs)", name)):
+        return Role(sample[1].lower())
     return role or Role.OTHER
 
 
@@ -156,6 +158,8 @@ def _folder_role(folder: str, denied: frozenset[Role]) -> tuple[Role | None, boo
                 "test-"
             ):
                 role = Role.TEST
+            elif part.startswith("template-"):
+                role = Role.EXAMPLE
         if role and role not in denied and (not found or role in NOT_AUTHORED or role is Role.CHANGELOG):
             found = role
         in_source = in_source or part in rules.source_roots

@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.outline import CALLABLE, TYPES, Definition
@@ -15,18 +15,32 @@ _LINE_WIDTH = 110
 _FOCUSED, _NEAR_FOCUS = 30.0, 3.0
 
 
+def stands_alone(definitions: Sequence[Definition], definition: Definition) -> bool:
+    """Whether it is more than a detail of a function, of a trait's implementation or of the file's own tests."""
+    while definition.parent >= 0:
+        inner, definition = definition, definitions[definition.parent]
+        if definition.kind in CALLABLE or (definition.kind == "impl" and definition.bases):
+            return False
+        if (definition.kind, definition.name) == ("module", "tests") or (definition.kind, inner.kind) == (
+            "interface",
+            "type",
+        ):
+            return False
+    return True
+
+
 def leading_definitions(graph: CodeGraph, path: str) -> list[tuple[float, Definition]]:
     """A file's types and functions, each with a weight that grows with its use and size, heaviest first."""
     used, found = graph.used_names.get(path, {}), dict[str, tuple[float, Definition]]()
     definitions = graph.outlines[path].definitions
     for definition in definitions:
-        local = definition.parent >= 0 and definitions[definition.parent].kind in CALLABLE
-        if definition.kind in CALLABLE | TYPES and not local:
+        if definition.kind in CALLABLE | TYPES and stands_alone(definitions, definition):
             weight = (1 + math.sqrt(used.get(definition.qualified, 0))) * math.log(
                 3 + definition.end_line - definition.line
             )
             weight *= (1 if definition.public else 0.3) * (0.6 if definition.kind == "method" else 1)
             weight *= 0.2 if definition.name.startswith("__") and definition.name != "__init__" else 1
+            weight *= 0.3 if definition.kind in TYPES and path.endswith((".c", ".cc", ".cpp")) else 1
             if weight > found.get(definition.qualified, (0,))[0]:
                 found[definition.qualified] = weight, definition
     return sorted(found.values(), key=lambda item: -item[0])

@@ -96,8 +96,8 @@ class Comparison:
         old, new = self._old.names, self._new.names
         for origin, names in self._before.items():
             gone = [name for name in names if name not in new and not _goes_with_parent(name, old, new)]
-            if not gone or (old[gone[0]].inherited and not old[names[0]].inherited):
-                continue  # it is reported with its own class, or was lost with a base that users did not name
+            if not gone:
+                continue
             # A move stays exported if the name that users know best still works.
             moved = not self._new.definitions(origin) and names[0] in new
             if not moved and not self._lives_on(gone[0], old[gone[0]]):
@@ -124,7 +124,7 @@ class Comparison:
             if re.search(r"\b[oO]verride\b", " ".join((*found.decorators, found.signature.replace(plain, "")))):
                 return True
             if self._family == "python" and found.kind == "method":
-                body = surface.text(exposed.origin.path).split("\n")[found.line : found.end_line]
+                body = surface.text(exposed.origin.path).split("\n")[found.line - 1 : found.end_line]
                 if any(f"super().{plain}(" in line for line in body):
                     return True
         return False

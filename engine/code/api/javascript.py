@@ -14,7 +14,7 @@ def scope(surface: Surface, changed: Collection[str]) -> Iterator[str]:
     resolver = surface.resolvers.javascript
     for path in changed:
         package = resolver.package_of(path)
-        if package and (package.data.get("private") or "template" in package.folder):
+        if package and package.data.get("private"):
             continue
         if package and _entries(surface, package):
             yield package.path

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Collection, Iterator
 
-from repotell.engine.code.api.surface import Name, Surface
+from msgspec.structs import replace
+
+from repotell.engine.code.api.surface import Exposed, Name, Surface
 from repotell.engine.code.imports.base import Binding, Target
+from repotell.engine.code.outline import Definition, Parameter
 from repotell.engine.code.paths import source_text, within
 from repotell.engine.code.sources import folder_of, folders_above, join
 
@@ -54,6 +57,28 @@ def expose(surface: Surface, paths: Collection[str], wanted: Collection[Name]) -
                 origin = Target(path, plain)
             if origin and (origin.name or plain not in names):
                 surface.add(Name("", f"{module}.{plain}"), origin, advertised=plain in names)
+    for name, exposed in list(surface.names.items()):
+        if exposed.definitions and (made := _made_constructor(surface, exposed)):
+            constructor = Exposed(Target(exposed.origin.path, made.qualified), (made,), advertised=exposed.advertised)
+            surface.names.setdefault(Name("", f"{name.dotted}.__init__"), constructor)
+
+
+def _made_constructor(surface: Surface, exposed: Exposed) -> Definition | None:
+    """The `__init__` that a dataclass or a named tuple gets from its fields, unless it inherits some."""
+    kind = exposed.definitions[-1]
+    marks, bases = " ".join(kind.decorators), [base.rpartition(".")[2] for base in kind.bases]
+    if bases != ["NamedTuple"] and (bases or "dataclass" not in marks or "init=False" in marks):
+        return None
+    parameters, passing = [Parameter("self")], "keyword" if "kw_only=True" in marks else "either"
+    for found in (surface.definitions(child)[0] for child in surface.children(exposed.origin)):
+        line = found.signature
+        if "KW_ONLY" in line:
+            passing = "keyword"
+        elif line.startswith(f"{found.name}:") and "ClassVar" not in line and "init=False" not in line:
+            parameters.append(Parameter(found.name, "", "=" in line, "keyword" if "kw_only=True" in line else passing))
+    signature = f"{kind.name}({', '.join(p.name + '=...' * p.optional for p in parameters[1:])})"
+    made = replace(kind, name="__init__", qualified=f"{kind.qualified}.__init__", kind="method", signature=signature)
+    return replace(made, parameters=tuple(parameters), decorators=())
 
 
 def _is_own(surface: Surface, package: str, binding: Binding) -> bool:

@@ -175,6 +175,8 @@ class Reader:
         row, before, comments = node.start_point[0], node.prev_sibling, list[str]()
         if before is None and (parent := node.parent):  # the first comment of a block can lie outside it
             before = parent.prev_sibling
+        if before and before.end_point[0] == row - 2 and self.source.startswith(b"/*", before.start_byte):
+            row -= before.start_point[0] > 0  # a block comment may stand a line off, unless it opens the file
         while before and before.end_point[0] + (before.end_point[1] > 0) >= row:
             if before.type in ("attribute_item", "decorator"):
                 decorators.append(self.flat(*before.byte_range))

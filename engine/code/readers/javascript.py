@@ -27,6 +27,10 @@ class JavaScriptReader(Reader):
     )
     base_lists = frozenset({"class_heritage", "extends_type_clause"})
 
+    @staticmethod
+    def prepare(source: bytes) -> bytes:
+        return source.replace(b"export type * ", b"export * ")
+
     def _export(self, name: str, local: str) -> None:
         if self.exports is None:
             self.exports = []

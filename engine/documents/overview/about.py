@@ -24,7 +24,9 @@ def _plain(text: str) -> str:
 
 
 def first_sentence(doc: str, limit: int = 160) -> str:
-    opening = re.split(r"\n\s*\n|(?:^|\n)\s*(?:@\w|:param|[=-]{3})", doc.strip().lstrip("# "), maxsplit=1)[0]
+    opening = re.split(
+        r"\n\s*\n|(?:^|\n)\s*(?:@\w|:(?:param|type|return|raise|meta)|[=-]{3})", doc.strip().lstrip("# "), maxsplit=1
+    )[0]
     text = _plain(opening)
     text = text[: end.end()] if (end := _SENTENCE_END.search(text)) else text.rstrip(":")
     if len(text) > limit:
@@ -57,7 +59,7 @@ def introduction(graph: CodeGraph, folder: str, name: str) -> tuple[str, str | N
     # The README at the top of a workspace is often a link to that of its main package.
     path = readme(graph, folder) or readme(graph, join(folder, name))
     found = list(paragraphs(graph.snapshot.read(path) or ""))[:4] if path else []
-    defining = re.compile(rf"(?i)\b{re.escape(name)}\b.{{0,40}}\b(is|are|makes|provides|lets|helps)\b")
+    defining = re.compile(rf"(?i)^(?:the )?`?{re.escape(name)}\b.{{0,120}}\b(is|are|makes|provides|lets|helps)\b")
     if text := next(filter(defining.search, found), None) or next(iter(found), None):
         return text if len(text) < 700 else first_sentence(text, 700), path
     manifest = next((m for m in graph.sources.manifests() if m.folder == folder and m.description), None)
@@ -73,5 +75,6 @@ def folder_summary(graph: CodeGraph, folder: str) -> str:
     fronts = [f"{folder}.rs", *(join(folder, name) for name in (*_FRONT_FILES, f"{folder.rpartition('/')[2]}.go"))]
     said += [graph.outlines[path].doc for path in fronts if path in graph.outlines]
     if folder and (path := readme(graph, folder)):
-        said.append(next(paragraphs(graph.snapshot.read(path) or ""), ""))
+        opening = (graph.snapshot.read(path) or "").split("\n## ")[0]
+        said.append(next(paragraphs(opening), ""))
     return next(filter(None, map(first_sentence, said)), "")

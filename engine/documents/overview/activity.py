@@ -31,9 +31,10 @@ class Activity:
         """Those with the most commits there. People who have left are named only if nobody else can be."""
         commits = {commit for path in paths for commit in self.by_file.get(path, ())}
         counts = Counter(person for _, person in commits if not person.bot)
-        ranked = sorted(counts, key=lambda person: (-counts[person], person.name))
+        ranked = sorted(counts, key=lambda person: (-counts[person], -person.commits, person.name))
         ranked = [person for person in ranked if person in self.active] or ranked
-        return tuple(person.name for person in ranked[:limit] if 8 * counts[person] >= counts[ranked[0]])
+        close = (person for person in ranked[1:limit] if counts[person] >= max(2, counts[ranked[0]] / 8))
+        return tuple(person.name for person in (*ranked[:1], *close))
 
 
 def recent_activity(repository: Repository, head: str, path: str | None, job: Job) -> Activity:

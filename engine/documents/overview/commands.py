@@ -26,7 +26,8 @@ _CI_COMMAND = re.compile(
     r"|npm|pnpm|yarn|bun|cargo|go|make|just|mvn|\./mvnw|gradle|\./gradlew|dotnet|bundle|composer|cmake) [^\n]*\b"
     r"(?:test|pytest|tox|build|verify|check|lint|clippy|vet|rspec))(?![\w:-])[^\n]*)$"
 )
-_MAX_FROM_CI = 4
+_ANY_PROJECT = {"make", "just", "python", "python3", "pytest", "tox", "nox", "uv", "ctest"}
+_MAX_FROM_CI = 3
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def find_commands(graph: CodeGraph, path: str | None) -> list[Command]:
         )
         found = [command for folder in list(dict.fromkeys(builds))[:4] for command in _in_folder(graph, folder)]
     distinct: dict[str, Command] = {}
-    for command in (*found, *_from_ci(graph)):
+    for command in (*found, *_from_ci(graph, {command.command.split()[0] for command in found})):
         distinct.setdefault(command.command, command)
     return sorted(distinct.values(), key=lambda command: _ORDER.index(command.purpose))
 
@@ -91,7 +92,9 @@ def _python(graph: CodeGraph, folder: str, names: set[str], manifests: list[Mani
     for manifest in own:
         if table(manifest.data, "tool", "pytest") or any(item.name == "pytest" for item in manifest.dependencies):
             yield Command("Test", f"{run}pytest", manifest.path)
-        yield from (Command("Run", run + shlex.quote(name), manifest.path) for name in list(manifest.programs)[:2])
+        yield from (
+            Command("Run", run + shlex.quote(name), manifest.path) for name in sorted(manifest.programs, key=len)[:2]
+        )
 
 
 def _node(names: set[str], manifests: list[Manifest]) -> Iterator[Command]:
@@ -113,16 +116,16 @@ def _tasks(graph: CodeGraph, folder: str, names: set[str]) -> Iterator[Command]:
                 yield Command(_TASKS[target[1]], f"{tool} {target[1]}", path, number)
 
 
-def _from_ci(graph: CodeGraph) -> list[Command]:
+def _from_ci(graph: CodeGraph, tools: set[str]) -> list[Command]:
     """The plainest commands of the main workflows: none that needs a variable of the CI system."""
     files = [p for p, file in graph.snapshot.files.items() if file.role is Role.CI and p.endswith((".yml", ".yaml"))]
     found: dict[str, Command] = {}
     for path, content in graph.snapshot.contents(files):
         text = source_text(content)
-        for match in () if re.search("release|publish|deploy|doc|codeql", path) else _CI_COMMAND.finditer(text):
-            if not re.search(r"[$\\]|install|[:=] |:$", line := redact(match[1].strip())) and len(line) < 100:
+        for match in () if re.search("release|publish|deploy|doc|codeql|update", path) else _CI_COMMAND.finditer(text):
+            if not re.search(r"[$\\]|install|[:=] |:$", line := redact(match[1].strip())) and len(line) < 80:
                 found.setdefault(line, Command("In CI", line, path, text.count("\n", 0, match.start()) + 1))
-    ranked = sorted(
-        found.values(), key=lambda item: (not re.search("test|tox|verify", item.command), len(item.command))
-    )
+    # Another ecosystem's tool is there to build a dependency.
+    own = [item for item in found.values() if not tools or item.command.split()[0] in tools | _ANY_PROJECT]
+    ranked = sorted(own, key=lambda item: (not re.search("test|tox|verify", item.command), len(item.command)))
     return list({" ".join(item.command.split()[:2]): item for item in reversed(ranked)}.values())[::-1][:_MAX_FROM_CI]

@@ -1,5 +1,6 @@
 """Cuts a project into a dozen parts, finer where it has more weight, and finds how they depend on each other."""
 
+import heapq
 import math
 import posixpath
 from collections import Counter, defaultdict
@@ -7,13 +8,18 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from repotell.engine.code.graph import CodeGraph
+from repotell.engine.code.paths import is_tooling, within
 from repotell.engine.code.sources import folder_of
 
 MAX_COMPONENTS = 13
 """With the summary and the flow, that is 15 calls of the model."""
 
 _MAX_ARROWS = 24
-_FILE_HANDICAP = 0.6
+_FILE_HANDICAP = 0.8
+_FLAT = 0.35
+_CRUMB = 0.008
+"""Anything with a smaller share of the weight stays with the part above it."""
+
 _FRONT_FILES = ("__init__", "mod", "lib", "index", "doc")
 
 
@@ -60,41 +66,72 @@ class Diagram:
 
 def partition(graph: CodeGraph, files: Collection[str]) -> list[Part]:
     """Again and again, the heaviest folder or module leaves the part that holds it. Every file ends in one part."""
-    weights = {
-        path: math.sqrt(graph.outlines[path].lines) * (0.4 + graph.rank[path]) + 0.1 if path in graph.rank else 1.0
-        for path in files
-    }
-    held: dict[str, dict[str, list[str]]] = {"": _children("", files)}
-    totals = {("", stem): _weight(stem, inner, weights) for stem, inner in held[""].items()}
+    weights = {path: _file_weight(graph, path) for path in files}
+    total = sum(weights.values())
+    held = {"": _children("", files)}
+    left = {"": total}
+    waiting = _candidates("", held[""], weights, total)
     modules: list[list[str]] = []
-    while totals:
-        folder, stem = max(totals, key=totals.__getitem__)
-        del totals[folder, stem]
-        if len(modules) + len(held) >= MAX_COMPONENTS and len(held[folder]) > 1:
+    while waiting:
+        _, folder, stem = heapq.heappop(waiting)
+        inner = held[folder][stem]
+        weight = sum(map(weights.__getitem__, inner))
+        after = left | {folder: left[folder] - weight, stem: weight}
+        crumbs = [size for size in after.values() if size < _CRUMB * total]
+        count = len(modules) + len(after) - len(crumbs) + any(size > 1e-6 for size in crumbs)
+        if weight < _CRUMB * total or count > MAX_COMPONENTS:
             continue
-        inner = held[folder].pop(stem)
-        if not held[folder]:
-            del held[folder]
-        if any(path.startswith(f"{stem}/") for path in inner):
+        del held[folder][stem]
+        left = after
+        if _is_folder(stem, inner):
             held[stem] = _children(stem, inner)
-            totals |= {
-                (stem, name): _weight(name, paths, weights) for name, paths in held[stem].items() if name != stem
-            }
+            waiting += _candidates(stem, held[stem], weights, total)
+            heapq.heapify(waiting)
         else:
+            del left[stem]
             modules.append(inner)
-    groups = [(max(paths, key=lambda path: (".h" not in path[-4:], weights[path])), paths) for paths in modules]
+    groups = {max(paths, key=lambda path: (".h" not in path[-4:], weights[path])): paths for paths in modules}
+    kept = [folder for folder, size in left.items() if size >= _CRUMB * total]
     for folder, children in held.items():
-        if paths := [path for inner in children.values() for path in inner]:
-            groups.append((paths[0] if len(paths) == 1 else folder, paths))
-    groups.sort(key=lambda group: -sum(map(weights.__getitem__, group[1])))
-    return [
-        Part(
-            path,
-            tuple(sorted(paths)),
-            any(other.startswith(f"{path}/".lstrip("/")) for other, _ in groups if other != path),
-        )
-        for path, paths in groups
+        home = max((other for other in kept if within(folder, other)), key=len, default="")
+        groups.setdefault(home, []).extend(path for inner in children.values() for path in inner)
+    groups = {paths[0] if len(paths) == 1 else path: paths for path, paths in groups.items() if paths}
+    parts = [
+        Part(path, tuple(sorted(paths)), any(within(other, path) for other in groups if other != path))
+        for path, paths in groups.items()
     ]
+    return _in_reading_order(parts, weights)
+
+
+def _in_reading_order(parts: Sequence[Part], weights: Mapping[str, float]) -> list[Part]:
+    """The heaviest first, with those of one top folder together and each remainder after what was taken from it."""
+    sizes = {part: sum(map(weights.__getitem__, part.files)) for part in parts}
+    tops = {part: part.path.partition("/")[0] for part in parts}
+    totals = {top: sum(sizes[part] for part in parts if tops[part] == top) if top else 0 for top in tops.values()}
+    return sorted(parts, key=lambda part: (-totals[tops[part]], tops[part], part.rest, -sizes[part]))
+
+
+def _file_weight(graph: CodeGraph, path: str) -> float:
+    if path not in graph.rank:
+        return 2.0
+    weight = (graph.outlines[path].lines + 1) ** 0.7 * (0.3 + graph.rank[path]) * (2 + len(graph.uses[path])) ** 0.3
+    return float(weight * (0.3 if is_tooling(path) else 1))
+
+
+def _is_folder(stem: str, files: Collection[str]) -> bool:
+    return any(path.startswith(f"{stem}/") for path in files)
+
+
+def _candidates(
+    folder: str, children: Mapping[str, list[str]], weights: Mapping[str, float], total: float
+) -> list[tuple[float, str, str]]:
+    """What could leave a folder, as a heap. Single modules can only where they hold much of the project together."""
+    sizes = {stem: sum(map(weights.__getitem__, paths)) for stem, paths in children.items() if stem != folder}
+    modules = {stem for stem in sizes if not _is_folder(stem, children[stem])}
+    flat = sum(sizes[stem] for stem in modules) > _FLAT * total or len(weights) <= MAX_COMPONENTS
+    # The top folders are the first thing that a newcomer sees.
+    boost = {stem: _FILE_HANDICAP if stem in modules else 1 if folder else 3 for stem in sizes}
+    return sorted((-size * boost[stem], folder, stem) for stem, size in sizes.items() if flat or stem not in modules)
 
 
 def _children(folder: str, files: Collection[str]) -> dict[str, list[str]]:
@@ -108,24 +145,18 @@ def _children(folder: str, files: Collection[str]) -> dict[str, list[str]]:
     return dict(found)
 
 
-def _weight(stem: str, files: Sequence[str], weights: Mapping[str, float]) -> float:
-    total = sum(map(weights.__getitem__, files))
-    if not any(path.startswith(f"{stem}/") for path in files):
-        return total * _FILE_HANDICAP
-    return total if "/" in stem else total * 3  # the top folders are the first thing that a newcomer sees
-
-
 def labels(parts: Sequence[Part], project: str) -> list[str]:
     """Each part's path, without the folders that most of them share."""
-    places = [folder_of(part.path) if part.path in part.files else part.path for part in parts]
+    places = [folder_of(part.path) if part.path in part.files else part.path for part in parts if part.path]
     shared = posixpath.commonpath(places) if places else ""
     found = []
     for part in parts:
-        name = part.path[len(shared) :].lstrip("/") or shared.rpartition("/")[2]
-        if name.count("/") > 3:
+        name = part.path[len(shared) :].lstrip("/") or part.path.rpartition("/")[2]
+        if name.count("/") > 4:
             name = "/".join([name.partition("/")[0], "...", *name.split("/")[-2:]])
         name = name if part.path in part.files else f"{name or project}/"
-        found.append(f"{name} (rest)" if part.rest else name)
+        scattered = not part.path and 2 * sum("/" in path for path in part.files) > len(part.files)
+        found.append(name if not part.rest else "other files" if scattered else f"{name} (rest)")
     return [part.path if found.count(name) > 1 else name for part, name in zip(parts, found, strict=True)]
 
 

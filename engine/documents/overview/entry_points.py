@@ -25,15 +25,19 @@ class EntryPoint:
     line: int | None = None
 
 
-def find_entry_points(graph: CodeGraph, files: Collection[str]) -> list[EntryPoint]:
-    """Those among `files`: installed commands, then other programs, libraries, and last the project's own scripts."""
+def find_entry_points(graph: CodeGraph, files: Collection[str], project: str) -> list[EntryPoint]:
+    """Those among `files`: installed commands, the main program, libraries, and then other programs and scripts."""
     manifests = [m for m in graph.sources.manifests() if graph.snapshot.files[m.path].role is Role.BUILD]
-    manifests = [manifest for manifest in manifests if "template" not in manifest.folder]
-    commands = [entry for manifest in manifests for entry in _commands(graph, manifest)]
-    programs = list(_programs(graph, files))
-    own = [entry for entry in programs if entry.kind == "program"]
+    commands, libraries = (
+        sorted(entries, key=lambda entry: entry.name.lower() != project.lower())
+        for entries in ((e for m in manifests for e in _commands(graph, m)), _libraries(graph, manifests, files))
+    )
+    programs = list(_programs(graph, files, any(entry.path.endswith(".py") for entry in commands)))
+    main = [entry for entry in programs if entry.kind == "program"][:1]
+    namesakes = (path for path in files if path.rpartition("/")[2].partition(".")[0].lower() == project.lower())
+    libraries = libraries or [EntryPoint(path, "library", project) for path in namesakes if path in graph.rank][:1]
     found: dict[str, EntryPoint] = {}
-    for entry in (*commands, *own, *_libraries(graph, manifests, files), *programs):
+    for entry in (*commands, *main, *libraries, *programs):
         if entry.path in files:
             found.setdefault(entry.path, entry)
     guessed = (EntryPoint(path, "program") for path in files if _USUAL_STARTS.fullmatch(path))
@@ -67,12 +71,13 @@ def _commands(graph: CodeGraph, manifest: Manifest) -> Iterator[EntryPoint]:
         yield _at(graph, _main(graph, path), "program")
 
 
-def _programs(graph: CodeGraph, files: Collection[str]) -> Iterator[EntryPoint]:
+def _programs(graph: CodeGraph, files: Collection[str], has_commands: bool) -> Iterator[EntryPoint]:
     """Those that draw on the most code first."""
     for path in sorted(files, key=lambda path: (-len(graph.uses.get(path, ())), path)):
         name = path.rpartition("/")[2]
         if path in graph.outlines and (graph.outlines[path].program or name == "__main__.py" or name in _SERVERS):
-            kind = "script" if is_tooling(path) or name == "build.rs" else "program"
+            helper = has_commands and name.endswith(".py") and name not in ("__main__.py", *_SERVERS)
+            kind = "script" if helper or is_tooling(path) or name == "build.rs" else "program"
             yield _at(graph, _main(graph, path), kind)
 
 
@@ -90,8 +95,8 @@ def _libraries(graph: CodeGraph, manifests: list[Manifest], files: Collection[st
         if path.endswith("/__init__.py") and "." not in (name := resolvers.python.module_name(path)):
             if path in graph.outlines and (graph.outlines[path].imports or graph.outlines[path].definitions):
                 found[path] = name
-        elif match := re.fullmatch(r"(?:.*/)?include/((\w+)/\2\.h\w*|\w+\.h\w*)|lib/(\w+)\.rb", path):
+        elif match := re.fullmatch(r"(?:[^/]+/)?include/((\w+)/\2\.h\w*|\w+\.h\w*)|lib/(\w+)\.rb", path):
             found[path] = match[1] or match[3]
     for path in sorted(found, key=lambda path: (path.count("/"), len(path), path)):
-        if not is_tooling(path):
+        if not is_tooling(path) and not found[path].startswith("_"):
             yield EntryPoint(path, "library", found[path])

@@ -23,6 +23,7 @@ from repotell.errors import RequestError
 from repotell.job import Job
 
 _KEY_MODULES, _HOT_SPOTS = 12, 8
+_ECOSYSTEMS: dict[str | None, str] = {"python": "python", "javascript": "npm", "rust": "cargo", "php": "composer"}
 _MARKUP = frozenset({".html", ".css", ".scss", ".less", ".j2", ".jinja", ".erb"})
 
 
@@ -89,7 +90,7 @@ def gather(repository: Repository, job: Job, path: str | None) -> Facts:
     own = [file for file, found in graph.snapshot.files.items() if found.role is Role.SOURCE]
     used_by, important = modules.users(graph, {*own, *files}), modules.by_importance(graph, files, activity)
     key_files = important[:_KEY_MODULES]
-    entries = find_entry_points(graph, files)
+    entries = find_entry_points(graph, files, name)
     parts, diagram = _components(graph, files, important, activity, repository.name)
     flow = main_flow(graph, files, entries, key_files, job)
     introduction, introduction_path = about.introduction(graph, path or "", name.rpartition("/")[2])
@@ -107,7 +108,7 @@ def gather(repository: Repository, job: Job, path: str | None) -> Facts:
         languages=_languages(graph, important),
         unparsed=Counter(suffix(file) for file in files if file not in graph.outlines).most_common(5),
         other_files={str(role): roles[role] for role in (Role.TEST, Role.EXAMPLE, Role.DOCS) if roles[role]},
-        libraries=_libraries(graph, path),
+        libraries=_libraries(graph, path, name),
         commands=find_commands(graph, path),
         entry_points=entries,
         components=parts,
@@ -147,8 +148,11 @@ def _warn_of_gaps(graph: CodeGraph, files: Collection[str], path: str | None, jo
 
 
 def _project_name(graph: CodeGraph, folder_name: str) -> str:
-    named = (m.name for m in graph.sources.manifests() if not m.folder and m.name and not m.data.get("private"))
-    return next((name for name in named if "/" not in name), folder_name)
+    """That of the manifest at the top, if it is for the language that most of the project is in."""
+    families = Counter(family_of(file) for file in graph.rank if graph.snapshot.files[file].role is Role.SOURCE)
+    ecosystem = _ECOSYSTEMS.get(max(families, key=families.__getitem__, default=None))
+    own = (m for m in graph.sources.manifests() if m.ecosystem == ecosystem and not (m.folder or m.data.get("private")))
+    return next((manifest.name for manifest in own if manifest.name), folder_name)
 
 
 def _languages(graph: CodeGraph, files: Sequence[str]) -> list[tuple[str, int, int]]:
@@ -160,13 +164,13 @@ def _languages(graph: CodeGraph, files: Sequence[str]) -> list[tuple[str, int, i
     return [(title, counts[title], total) for title, total in lines.most_common()]
 
 
-def _libraries(graph: CodeGraph, path: str | None) -> list[str]:
-    """What it needs to run, by the manifests nearest to its top."""
+def _libraries(graph: CodeGraph, path: str | None, project: str) -> list[str]:
+    """What it needs to run, by the manifest that bears its name or else those nearest to its top."""
     manifests = [m for m in graph.sources.manifests() if graph.snapshot.files[m.path].role is Role.BUILD]
     own = {manifest.name for manifest in manifests}
     needs = [
         (manifest.path.count("/"), item.name)
-        for manifest in manifests
+        for manifest in [m for m in manifests if m.name == project] or manifests
         for item in manifest.dependencies
         if within(manifest.path, path) and not (item.development or item.optional or item.indirect or item.name in own)
     ]
@@ -187,7 +191,7 @@ def _components(
             part.path,
             tuple(sorted(part.files, key=lambda file: order.get(file, len(order)))),
             sum(graph.outlines[file].lines for file in part.files if file in graph.outlines),
-            modules.module_summary(graph, part.path) if part.path in order else about.folder_summary(graph, part.path),
+            modules.module_summary(graph, part.path) if part.path in order else _said(graph, part.path),
             tuple(names[target] for source, target in strongest if source == place),
             tuple(names[source] for source, target in strongest if target == place),
             activity.who_to_ask(part.files),
@@ -195,6 +199,11 @@ def _components(
         for place, part in enumerate(parts)
     ]
     return found, components.draw(parts, names, links)
+
+
+def _said(graph: CodeGraph, folder: str) -> str:
+    """The top folder's description is the project's, which has been given already."""
+    return about.folder_summary(graph, folder) if folder else ""
 
 
 def _outside(graph: CodeGraph, files: Collection[str], own: Sequence[str]) -> dict[str, list[str]]:

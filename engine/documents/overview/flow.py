@@ -16,12 +16,16 @@ from repotell.job import Job
 _MAX_DEPTH, _MAX_BRANCHES, _MAX_STEPS = 9, 3, 20
 _LOOK_AHEAD, _MAX_REACH = 6, 250
 _HELPER_USERS = 12
-_FRONT_DOORS = frozenset({"__call__", "ServeHTTP", "handle", "serve", "run", "Run", "dispatch", "execute", "main"})
+_SERVER_DOORS = frozenset({"__call__", "ServeHTTP", "call"})
+"""How a server enters a web framework in Python, Go, and Rust or Ruby."""
+
+_FRONT_DOORS = frozenset({"handle", "serve", "run", "Run", "dispatch", "execute", "main"})
 _SIDE_ISSUES = re.compile(
-    r"abort|assert|clean(up)?|close|debug|deprecate|destroy|die|dump|err(ors?)?|exception|fail|fatal|free|help|infof"
-    r"|log|panic|printf?|teardown|test|trace|usage|validate|version|warn(ing)?"
+    r"abort|assert|clean(up)?|clone|close|debug|deprecate|destroy|die|dump|err(or)?|exception|fail|fallback|fatal|free|help"
+    r"|infof|errorf|log|panic|printf?|redirect|report|exit|teardown|test|trace|usage|validate|version|warn(ing)?"
 )
-_PREPARING_WORDS = frozenset({"args", "config", "init", "options", "parse", "prepare", "setup"})
+_PREPARING_WORDS = frozenset({"arg", "config", "init", "option", "parse", "post", "prepare", "remove", "setup"})
+_WORKING_WORDS = frozenset({"call", "dispatch", "execute", "main", "perform", "process", "run", "transfer"})
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class FlowStep:
 
 
 def _words(symbol: Symbol) -> set[str]:
-    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+", symbol.definition.name)}
+    return {re.sub(r"(?<!s)s$", "", word.lower()) for word in re.findall(r"[A-Z]?[a-z]+", symbol.definition.name)}
 
 
 class _Tracer:
@@ -68,13 +72,17 @@ class _Tracer:
             level = list({target: None for s in level for _, target in self.calls(s) if target not in seen})
             level = level[: max(0, _MAX_REACH - len(seen))]
             seen.update(level)
-        return total * (1 if _PREPARING_WORDS.isdisjoint(_words(start)) else 0.3)
+        words = _words(start)
+        return total * (0.3 if words & _PREPARING_WORDS else 2.5 if words & _WORKING_WORDS else 1)
+
+    def familiarity(self, symbol: Symbol) -> float:
+        return 1 + math.log1p(self._graph.used_names.get(symbol.path, {}).get(symbol.definition.qualified, 0))
 
     def trace(self, symbol: Symbol, depth: int, line: int | None, shown: set[Symbol]) -> Iterator[FlowStep]:
         """The main calls of each step in their order, going deeper only into the one that leads furthest."""
         yield _step(symbol, depth, line)
         ahead = [call for call in self.calls(symbol) if call[1] not in shown] if depth < _MAX_DEPTH else []
-        weights = {target: self.reach(target, shown) for _, target in ahead}
+        weights = {target: self.reach(target, shown) * self.familiarity(target) ** 0.2 for _, target in ahead}
         room = max(1, min(_MAX_BRANCHES, _MAX_STEPS - len(shown) - (_MAX_DEPTH - depth)))
         chosen = sorted(weights, key=lambda target: -weights[target])[:room]
         shown.update(chosen)
@@ -95,16 +103,21 @@ def main_flow(
 ) -> list[FlowStep]:
     """From a program's start or a key module's front door, whichever sets most of the project going."""
     starts: dict[Symbol, float] = {}
-    for place, path in enumerate(key_files):
+    fronts = [entry.path for entry in entries if entry.kind == "library" and entry.path in key_files][:1]
+    for place, path in enumerate(dict.fromkeys([*fronts, *key_files])):
         public = [d for _, d in leading_definitions(graph, path) if d.kind in CALLABLE and d.public]
-        for found in (*public[:4], *(found for found in public if found.name in _FRONT_DOORS)):
-            door = (
-                6 if found.name in ("__call__", "ServeHTTP") and place < 3 else 2 if found.name in _FRONT_DOORS else 1
-            )
-            starts[Symbol(path, found)] = door / (1 + place / 4)
+        starts |= {Symbol(path, found): 1 / (1 + place / 4) for found in public[:4]}
+        for found in graph.outlines[path].definitions:
+            door = 6 if found.name in _SERVER_DOORS and place < 3 else 1.5 if found.name in _FRONT_DOORS else 0
+            if door and found.kind in CALLABLE and found.public:
+                starts[Symbol(path, found)] = door / (1 + place / 4)
     for place, entry in enumerate([entry for entry in entries if entry.kind in ("command", "program")][:3]):
         if symbol := graph.symbol(Target(entry.path, entry.symbol)):
-            starts[symbol] = 12 / (1 + place)
+            starts[symbol] = 8 / (1 + place)
     tracer = _Tracer(graph, files, job)
-    start = max(filter(tracer.calls, starts), key=lambda symbol: starts[symbol] * tracer.reach(symbol), default=None)
+    start = max(
+        filter(tracer.calls, starts),
+        key=lambda symbol: starts[symbol] * (tracer.reach(symbol) * tracer.familiarity(symbol)) ** 0.7,
+        default=None,
+    )
     return list(tracer.trace(start, 0, None, {start})) if start else []

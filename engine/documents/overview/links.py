@@ -17,8 +17,8 @@ class FileLinks:
     def file(self, path: str, line: int | None = None, label: str = "") -> Markdown:
         return link(code(label or path), (quote(self.root + path) or ".") + (f"#L{line}" if line else ""))
 
-    def files(self, paths: Sequence[str], limit: int, *, short: bool = False) -> Markdown:
-        shown = [self.file(path, label=path.rpartition("/")[2] if short else "") for path in paths[:limit]]
+    def files(self, paths: Sequence[str], limit: int, *, inside: str = "") -> Markdown:
+        shown = [self.file(path, label=path.removeprefix(f"{inside}/")) for path in paths[:limit]]
         return Markdown(join(shown) + (f" and {len(paths) - limit:,} more" if len(paths) > limit else ""))
 
     def symbols(self, path: str, symbols: Iterable[PublicSymbol]) -> Markdown:

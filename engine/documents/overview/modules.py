@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.outline import CALLABLE, TYPES, Definition
 from repotell.engine.code.paths import is_tooling
-from repotell.engine.code.repo_map import leading_definitions
+from repotell.engine.code.repo_map import leading_definitions, stands_alone
 from repotell.engine.documents.overview.about import first_sentence
 from repotell.engine.documents.overview.activity import Activity
 
@@ -97,10 +97,21 @@ def module_summary(graph: CodeGraph, path: str) -> str:
     stem = path.rpartition("/")[2].partition(".")[0].replace("_", "").lower()
     leading = [found for _, found in leading_definitions(graph, path) if found.public and found.parent < 0]
     named = [found for found in leading if found.name.replace("_", "").lower() == stem]
-    for found in (*named, *(found for found in leading[:1] if found.kind in TYPES)):
+    for found in (*named, *(found for found in leading[:3] if found.kind in TYPES and _fills(graph, path, found))):
         if summary := first_sentence(found.doc):
-            return summary if summary.lstrip("`").startswith(found.name) else f"`{found.name}`: {summary}"
+            return (
+                summary
+                if summary.lstrip("`").startswith(found.name) or found in named
+                else f"`{found.name}`: {summary}"
+            )
     return ""
+
+
+def _fills(graph: CodeGraph, path: str, kind: Definition) -> bool:
+    """Whether a type, with its methods wherever they stand, takes up much of its file."""
+    outline = graph.outlines[path]
+    own = (d for d in outline.definitions if d.parent < 0 and kind.name in (d.name, d.owner))
+    return 3 * sum(found.end_line - found.start_line + 1 for found in own) > outline.lines
 
 
 def _offered(found: Definition) -> bool:
@@ -119,7 +130,11 @@ def key_module(graph: CodeGraph, path: str, used_by: int, limit: int = 6) -> Key
 
 def public_symbols(definitions: Sequence[Definition]) -> list[PublicSymbol]:
     """All of a file's public types and functions in source order, each type with its methods."""
-    offered = {found.qualified: found for found in definitions if found.kind in CALLABLE | TYPES and _offered(found)}
+    offered = {
+        found.qualified: found
+        for found in definitions
+        if found.kind in CALLABLE | TYPES and _offered(found) and stands_alone(definitions, found)
+    }
     members: dict[str, list[PublicSymbol]] = {}
     for found in offered.values():
         if found.kind == "method" and found.owner in offered:

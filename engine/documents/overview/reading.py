@@ -41,7 +41,7 @@ def reading_order(
     if library := next((entry for entry in entries if entry.kind == "library"), None):
         sources[library.path] = "what users of the library get"
     for step, deeper in pairwise(flow):
-        if deeper.depth > step.depth and len(sources) < _MAX_SOURCES - 3:
+        if deeper.depth > step.depth and (step.depth < 3 or step.path in key_files) and len(sources) < _MAX_SOURCES - 3:
             where = "continues" if step.depth else "starts"
             sources.setdefault(step.path, f"the main flow {where} in `{step.symbol}`")
     for file in key_files:

@@ -1,0 +1,170 @@
+import re
+from urllib.parse import unquote
+
+import pytest
+from markdown_it import MarkdownIt
+
+from repotell import Workspace
+from repotell.errors import ModelError, RequestError
+from repotell.job import Draft, Job
+from support.repos import BOT, BRUNO
+from support.scripted import ScriptedModel
+
+SHOP = {
+    "README.md": "# Shop\n\n[![CI](x.svg)](x)\n\nShop is a [small](x) online store.\n",
+    "pyproject.toml": '[project]\nname = "shop"\ndependencies = ["httpx"]\nscripts = {shop = "shop.cli:main"}\n'
+    "[tool.pytest]\nstrict = true\n",
+    ".github/workflows/ci.yml": "steps:\n  - run: python -m pytest -q\n  - run: pytest ${{ matrix.args }}\n",
+    "src/shop/__init__.py": "",
+    "src/shop/cli.py": "from .orders.cart import checkout\nfrom .money import tax\ndef main():\n    checkout()\n",
+    "src/shop/orders/__init__.py": '"""Carts and orders."""\n',
+    "src/shop/orders/cart.py": 'from ..money import tax\ndef checkout():\n    """Pays."""\n    return tax()\n',
+    "src/shop/money.py": '"""Amounts and tax."""\ndef tax():\n    return 1\n',
+    "tests/test_money.py": "from shop.money import tax\n",
+}
+
+
+@pytest.fixture
+def shop(repo):
+    repo.commit("Start", SHOP)
+    for number, author in enumerate((BRUNO, BRUNO, BOT, BOT, BOT)):
+        repo.commit("Tune", {"src/shop/money.py": f"{SHOP['src/shop/money.py']}# {number}\n"}, author)
+    return repo
+
+
+def targets(markdown):
+    inline = (child for token in MarkdownIt().enable("table").parse(markdown) for child in token.children or ())
+    return [unquote(child.attrs["href"]) for child in inline if child.type == "link_open"]
+
+
+def many_packages(count):
+    return {
+        f"src/app/part{n}/{name}.py": f"from app.part{(n + 1) % count}.a import a\ndef {name}():\n    a()\n"
+        for n in range(count)
+        for name in "ab"
+    }
+
+
+def test_the_facts(shop, workspace):
+    overview = workspace.overview()
+    assert overview.modules[0].path == "src/shop/money.py"
+    assert ("src/shop/orders/cart.py", "src/shop/money.py") in overview.imports
+    assert [(entry.name, entry.symbol) for entry in overview.entry_points] == [("shop", "main")]
+    assert [command.command for command in overview.commands] == [
+        "pip install -e .",
+        "shop",
+        "pytest",
+        "python -m pytest -q",
+    ]
+    assert [(step.depth, step.symbol) for step in overview.flow] == [(0, "main"), (1, "checkout"), (2, "tax")]
+    assert (overview.hot_spots[0].path, overview.hot_spots[0].ask) == ("src/shop/money.py", ("Bruno Vale",))
+    assert [reading.path for reading in overview.reading_order[:2]] == ["README.md", "src/shop/cli.py"]
+    assert "> Shop is a small online store." in overview.markdown and "Amounts and tax." in overview.markdown
+    assert overview.warnings == ()
+
+
+def test_every_link_leads_to_what_it_names(shop, workspace):
+    markdown = workspace.overview().markdown
+    assert all((shop.path / target.partition("#")[0]).exists() for target in targets(markdown))
+    symbols = re.findall(r"\[`(\w+)`\]\((\S+?)#L(\d+)\)", markdown)
+    assert symbols and all(name in SHOP[path].split("\n")[int(line) - 1] for name, path, line in symbols)
+
+
+def test_a_large_project_keeps_to_its_limits_and_loses_no_file(repo):
+    repo.commit("Start", files := many_packages(60))
+    with Workspace(repo.path, model=(model := ScriptedModel("Holds the code."))) as workspace:
+        overview = workspace.overview()
+        asked = len(model.requests)
+        assert workspace.overview().markdown == overview.markdown
+    assert 10 < asked == len(model.requests) <= 15 and "Holds the code." in overview.markdown
+    assert 10 < len(overview.diagram.nodes) <= 15
+    assert sorted(file for component in overview.components for file in component.files) == sorted(files)
+
+
+def test_the_facts_come_first_and_invented_names_never(shop):
+    drafts, model = [], ScriptedModel("It keeps amounts. It calls `ghost_writer` in src/ghost.py.")
+    job = Job(lambda event: isinstance(event, Draft) and drafts.append((len(model.requests), event.markdown)))
+    with Workspace(shop.path, model=model) as workspace:
+        overview = workspace.overview(job=job)
+    assert drafts[0][0] == 0 and "```mermaid" in drafts[0][1]
+    assert "It keeps amounts." in overview.markdown and not any("ghost" in text for _, text in drafts)
+
+
+def test_a_failing_model_costs_only_its_prose(shop, workspace):
+    with Workspace(shop.path, model=ScriptedModel(ModelError("It fell over."))) as failing:
+        overview = failing.overview()
+    assert overview.markdown == workspace.overview().markdown and "It fell over." in overview.warnings[0]
+
+
+def test_a_path_narrows_it(shop, cli):
+    overview = cli.json("overview", "--path", "./src/shop/orders/")
+    assert {module["path"].rpartition("/")[0] for module in overview["modules"]} == {"src/shop/orders"}
+    assert re.search(r"Uses, elsewhere.*money.py.*\n.*Used by.*cli.py", overview["markdown"])
+    assert "nowhere" in cli.refusal("overview", "--path", "nowhere")
+
+
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [
+        ({"notes.txt": "Hello"}, "There is no source code here"),
+        ({}, "There is no source code here"),
+        ({"a.py": "import b\ndef (:\n", "b.py": "import a\n"}, "n0 --> n1"),
+        ({"App.kt": "fun main() {}"}, "Not analysed:** 1 `.kt` file"),
+    ],
+)
+def test_odd_repositories_still_give_a_document(repo, workspace, files, said):
+    repo.commit("Start", files)
+    overview = workspace.overview()
+    assert said in overview.markdown and bool(overview.warnings) == ("a.py" in files)
+
+
+def test_names_from_the_repository_stay_text(repo, workspace):
+    name = 'a"] --> x|<b> (1)#'
+    repo.commit(
+        "Start", {f"{name}/m.py": '"""Uses <script>x</script> here."""\ndef f(): pass', "n.py": "def g(): pass"}
+    )
+    markdown = workspace.overview().markdown
+    page = MarkdownIt().enable("table").render(markdown)
+    assert "<script" not in page and "<b>" not in page and f"{name}/m.py" in targets(markdown)
+    assert all(re.fullmatch(r'  n\d+\["[^"<>]*"\]', line) for line in re.findall(r"(?m)^  n\d+\[.*", markdown))
+
+
+def test_a_bare_clone_reads_the_same(shop, workspace):
+    with Workspace(shop.clone("shop.git", "--bare").path, model=None) as bare:
+        assert bare.overview().markdown == workspace.overview().markdown.replace("working tree at", "commit")
+
+
+def test_pages_link_to_each_other_and_to_the_code(shop, cli):
+    pages = cli.json("overview", "--pages", folder := shop.path.parent / "wiki/new")["pages"]
+    assert pages[0] == str(folder / "index.md") and len(pages) > 3
+    links = {target for page in folder.iterdir() for target in targets(page.read_text())}
+    assert all((folder / target.partition("#")[0]).exists() for target in links)
+    assert {page.name for page in folder.iterdir()} <= links
+
+
+def test_only_a_changed_component_costs_a_call(repo, tmp_path):
+    repo.commit("Start", files := many_packages(5))
+    with Workspace(repo.path, model=(model := ScriptedModel("Holds the code."))) as workspace:
+        workspace.overview_pages(tmp_path / "wiki")
+        model.requests.clear()
+        repo.commit("Add more", {"src/app/part3/b.py": files["src/app/part3/b.py"] + "def more():\n    pass\n"})
+        workspace.overview_pages(tmp_path / "wiki", force=True)
+    assert len(model.requests) == 1 and "more" in model.prompts[0]
+
+
+def test_pages_replace_nothing_unasked(shop, workspace, tmp_path):
+    (tmp_path / "wiki").mkdir()
+    (mine := tmp_path / "wiki/index.md").write_text("Mine")
+    with pytest.raises(RequestError, match="already exists"):
+        workspace.overview_pages(mine.parent)
+    assert list(mine.parent.iterdir()) == [mine] and mine.read_text() == "Mine"
+    with pytest.raises(RequestError, match="folder"):
+        workspace.overview_pages(mine)
+
+
+def test_a_real_model(repo, real_ollama):
+    repo.commit("Start", {"money.py": SHOP["src/shop/money.py"]})
+    costs = []
+    with Workspace(repo.path, model=real_ollama) as workspace:
+        overview = workspace.overview(job=Job(lambda event: hasattr(event, "prompt_tokens") and costs.append(event)))
+    assert len(costs) == 2 and "```mermaid" in overview.markdown
