@@ -19,6 +19,7 @@ MAX_COPIED_BYTES = 50_000_000
 
 # Ignored by git, yet the project's tests need them.
 _INSTALLED = re.compile(r"(?:^|/)(?:(?:node_modules|vendor|[^/]+\.egg-info)/|_?version\.py|[^/]+\.(?:so|pyd))$")
+_UNIGNORED = re.compile(rb"(.+)/pyvenv\.cfg$|((?:.+?/)??node_modules)/")
 _CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 _READ = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
 
@@ -56,7 +57,8 @@ class TreeCopy:
             self._copy_head(git, job)
         else:
             self._copy_tree(git, "", job)
-            self.borrowed += _installed(git, job)
+            held = tuple(f"{folder}/" for folder in self.borrowed)
+            self.borrowed += [path for path in _installed(git, job) if not f"{path}/".startswith(held)]
 
     def content(self, path: str) -> Content | None:
         """What a file held when it was copied, whatever has happened to the real one since."""
@@ -69,8 +71,12 @@ class TreeCopy:
     def _copy_tree(self, git: Git, prefix: str, job: Job) -> None:
         staged = (entry.split(b"\t", 1) for entry in git.run("ls-files", "-z", "--stage", job=job).split(b"\0")[:-1])
         listed = {name: facts.split()[1].decode() for facts, name in staged}
-        for name in git.run("ls-files", "-z", "--others", "--exclude-standard", job=job).split(b"\0")[:-1]:
-            if not is_secret(decode_path(name)):
+        others = git.run("ls-files", "-z", "--others", "--exclude-standard", job=job).split(b"\0")[:-1]
+        unignored = {found[1] or found[2] for name in others if (found := _UNIGNORED.match(name))}
+        installed = tuple(folder + b"/" for folder in unignored if not any(n.startswith(folder + b"/") for n in listed))
+        self.borrowed += [prefix + decode_path(folder[:-1]) for folder in sorted(installed)]
+        for name in others:
+            if not name.startswith(installed) and not is_secret(decode_path(name)):
                 listed[name.rstrip(b"/")] = ""
         source, usable = os.fsencode(git.folder) + b"/", dict[str, bool]()
         for count, (name, blob) in enumerate(listed.items()):
@@ -128,7 +134,7 @@ class TreeCopy:
 
 
 def _installed(git: Git, job: Job) -> Iterator[str]:
-    """Environments, packages and built modules. Only ignored ones count, so that no commit can ask for a mount."""
+    """Environments, packages and built modules. Only untracked ones count, so that no commit can ask for a mount."""
     ignored = git.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", job=job)
     folder = "\0"
     for name in map(decode_path, ignored.split(b"\0")[:-1]):

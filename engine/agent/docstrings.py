@@ -31,6 +31,7 @@ _FILLER = re.compile(
     re.IGNORECASE,
 )
 _HEADING = re.compile(r"^\s*(?:(?:Args|Arguments|Parameters|Returns?|Yields|Raises|Attributes)\b:?|[:@]\w+|-{3,})")
+_QUOTES = "`'\"“”‘’,:;!?()"
 _SOURCE_TOKENS = 700
 _REPLY_TOKENS = 250
 
@@ -55,7 +56,7 @@ def docstring_targets(bench: Workbench, task: str) -> Targets | None:
     from repotell.engine.code.graph import code_graph
 
     files = snapshot(bench.repository, bench.job)
-    words = (word.strip("`'\"“”,:;!?()").rstrip(".") for word in _SUBJECT.sub(" ", task).split())
+    words = (word.lstrip(_QUOTES).rstrip(f"{_QUOTES}.") for word in _SUBJECT.sub(" ", task).split())
     paths, names, holders = list[str](), list[str](), list[str]()
     for word in (word for word in words if word and not _FILLER.fullmatch(word)):
         if found := _files_named(files, word.replace("\\", "/").removeprefix(f"{bench.repository.root.as_posix()}/")):
@@ -123,8 +124,9 @@ class Documenter:
         if status == "done" and done < total:
             status, reason = "gave-up", " What the model wrote for the others failed the checks."
         share = counted(done, "docstring") if done == total else f"{done:,} of {counted(total, 'docstring')}"
-        evidence = f"{counted(len(set(self._written)), 'file')} changed; each still parses, and only gained comments."
-        return Outcome(status, f"Added {share}.{reason}", (evidence if done else "No file was changed.",))
+        changed = f"{counted(len(set(self._written)), 'file')} changed; each still parses, and only gained comments."
+        evidence = (changed, "Names were checked against the code, but meaning was not: read them before you apply.")
+        return Outcome(status, f"Added {share}.{reason}", evidence if done else ("No file was changed.",))
 
     def _gaps(self, path: str, targets: Targets) -> list[Gap]:
         self._bench.job.check()

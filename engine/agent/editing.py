@@ -12,6 +12,8 @@ from repotell.engine.code.paths import suffix
 
 BOM = "\ufeff"
 
+_DEFINITION = re.compile(r"@|(?:async|def|class|func|function|fn|pub|export) ")
+
 
 def in_style_of(existing: str, text: str) -> str:
     """New content for a file, with its byte order mark and line endings."""
@@ -107,8 +109,8 @@ def _reindented(new: str, old: str, actual: str) -> str:
     depths = {given[0]: real[0]}
     if len(given) == len(real) > 1:
         depths |= dict(zip(given[1:], real[1:], strict=True))
-    elif not given[0] and real[0] and _kept_its_depth(first, rest, real[0]):
-        depths[real[0]] = real[0]
+    elif not given[0] and real[0] and _has_real_depths(first, rest, real[0]):
+        return "\n".join([real[0] + first.lstrip(), *rest])
     tabbed = "\t" in "".join(real) and "\t" not in "".join(given)
 
     def moved(line: str, depths: dict[str, str]) -> str:
@@ -124,11 +126,14 @@ def _reindented(new: str, old: str, actual: str) -> str:
     return "\n".join([opening, *(moved(line, depths) for line in rest)])
 
 
-def _kept_its_depth(first: str, rest: list[str], depth: str) -> bool:
-    """Whether only the first line lost its indentation, as when it is copied from its first word."""
-    margins = [_margin(line) for line in rest if line.strip()]
-    opens_block = first.rstrip().endswith((":", "{", "(", "[")) and not _margin(first)
-    return all(margin.startswith(depth) for margin in margins) and not (opens_block and margins[:1] == [depth])
+def _has_real_depths(first: str, rest: list[str], depth: str) -> bool:
+    """Whether only the first line lacks its indentation, as when it is copied from its first word."""
+    second = next((line for line in rest if line.strip()), "")
+    if _margin(first):
+        return _margin(first) == depth
+    if first.rstrip().endswith((":", "{", "(", "[")):
+        return _margin(second).startswith(depth) and _margin(second) != depth
+    return bool(_margin(second) or (rest and not rest[0].strip() and _DEFINITION.match(second)))
 
 
 def _nearest(content: str, old: str) -> str:

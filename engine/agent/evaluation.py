@@ -31,12 +31,20 @@ class Evaluation:
     """Of the last expression."""
     stdout: str
 
+    def json(self) -> Any:
+        try:
+            value = json.loads(msgspec.json.encode(self.value, enc_hook=repr))
+        except (TypeError, ValueError, RecursionError):  # keys or cycles that JSON cannot hold
+            value = repr(self.value)
+        return {"value": value, "stdout": self.stdout}
+
 
 class EvaluationError(RepotellError):
     """The code raised. `stdout` is what it had printed."""
 
     def __init__(self, cause: str, stdout: str, remedy: str = "") -> None:
-        super().__init__(" ".join(cause.split()), remedy)
+        cause = " ".join(cause.split()).rstrip(":")
+        super().__init__(cause if cause.endswith((".", "?", "!")) else f"{cause}.", remedy)
         self.stdout = stdout
 
 
@@ -78,8 +86,7 @@ def _restricted(bench: Workbench, registry: ToolRegistry, code: str) -> Evaluati
         except monty.MontyError as error:
             raised = error.exception()
             lacking = isinstance(raised, ImportError | NotImplementedError | PermissionError)
-            kind = "" if isinstance(raised, RepotellError) else f"{type(raised).__name__}: "
-            cause = f"{kind}{raised}".rstrip(".") + "."
+            cause = f"{type(raised).__name__}: {raised}".removeprefix("Exception: ")  # a tool's error loses its class
             raise EvaluationError(cause, printed.output, _FULL_PYTHON * lacking) from None
     return Evaluation(value, printed.output)
 
@@ -93,7 +100,7 @@ def _end(process: int | None) -> None:
 def _full(bench: Workbench, registry: ToolRegistry, code: str) -> Evaluation:
     program = Path(__file__).with_name("evaluation_child.py").read_text("utf-8")
     printed, size = list[str](), 0
-    with bench.shell.started([str(bench.shell.toolchain.python), "-I", "-B", "-c", program], code) as running:
+    with bench.shell.started([str(bench.shell.toolchain.python), "-c", program], code) as running:
         requests, replies = running.process.stdout, running.process.stdin
         assert requests and replies
 

@@ -1,10 +1,14 @@
 """Runs code in the project's own Python, which may be old and lack repotell. Tools are called over the pipes."""
 
+import sys
+
+if __name__ == "__main__":
+    del sys.path[0]  # what -P does from Python 3.11 on: the project may have a json.py
+
 import ast
 import io
 import json
 import os
-import sys
 import threading
 
 
@@ -38,7 +42,6 @@ def main() -> None:
 
     task = json.loads(replies.readline())
     names = {"__name__": "__main__", **{name: remote(name) for name in task["tools"]}}
-    sys.path[:0] = ["", *os.environ["PYTHONPATH"].split(os.pathsep)]
     try:
         tree = ast.parse(task["code"], "<code>")
         last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None

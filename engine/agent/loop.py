@@ -24,6 +24,7 @@ _MOST_BAD_REPLIES = 3
 _MOST_FALSE_FINISHES = 3
 _LONGEST_REPLY = 2000
 _LONGEST_RESULT = 2000
+_SLACK = 32  # redaction can lengthen a prompt
 _REPEATED = "You already did exactly this, and nothing has changed since. Do something else, or finish."
 
 
@@ -101,7 +102,8 @@ class Loop:
 
     def _perform(self, action: Action) -> tuple[str, bool]:
         try:
-            if any(REDACTED in str(action.arguments.get(name)) for name in ("text", "old", "new")):
+            text, old, new = (REDACTED in str(action.arguments.get(name)) for name in ("text", "old", "new"))
+            if text or (new and not old):
                 remedy = "Use edit_file on other lines, and leave that one alone."
                 raise ToolError(f"{REDACTED} stands for a secret that you were not shown.", remedy)
             result = plain(self._registry.invoke(self._bench, action.tool, (), action.arguments))
@@ -148,7 +150,7 @@ class Loop:
 
     def _prompt(self, opening: Sequence[Message]) -> list[Message]:
         """Old steps shrink only when they must, and then for good, so that the server can reuse what it has read."""
-        room = self._planner.writer.window - self._reply_tokens - cost(opening)
+        room = self._planner.writer.window - self._reply_tokens - cost(opening) - _SLACK
         exchanges = self._exchanges
 
         def recent() -> list[Message]:

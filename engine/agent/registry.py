@@ -60,7 +60,7 @@ class ToolInfo:
     def usage(self) -> str:
         """Such as `log(path='', limit=10)`."""
         plain = [parameter.replace(annotation=parameter.empty) for parameter in self.signature.parameters.values()]
-        return f"{self.name}({', '.join(map(str, plain))})"
+        return f"{self.name}{inspect.Signature(plain)}"
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,12 @@ _PLAIN = {"LANG": "C.UTF-8", "TERM": "dumb", "NO_COLOR": "1", "PYTHONDONTWRITEBY
 _WINDOWS = ("SYSTEMROOT", "COMSPEC", "PATHEXT", "WINDIR")
 _FOR_INSTALLING = ("http_proxy", "https_proxy", "no_proxy", "pip_index_url", "pip_trusted_host", "npm_config_registry")
 
+# After the standard library but before installed packages, so that Python imports the edited code, installed or not.
+_IMPORT_THE_COPY = """import sys
+at = next((at for at, path in enumerate(sys.path) if path.endswith("-packages")), len(sys.path))
+sys.path[at:at] = {}
+"""
+
 
 class Refused(ToolError):
     """The user did not approve, or nobody could be asked."""
@@ -87,6 +93,9 @@ class Shell:
         self._job = job
         self._packages = scratch.folder / "packages"
         self._packages.mkdir(exist_ok=True)
+        root = sandbox.mount_point(scratch) if sandbox.sandbox_status().ok else scratch.tree
+        folders = [str(root / name) for name in ("src", "") if (scratch.tree / name).is_dir()]
+        (self._packages / "sitecustomize.py").write_text(_IMPORT_THE_COPY.format(ascii(folders)))
 
     @cached_property
     def toolchain(self) -> Toolchain:
@@ -172,16 +181,15 @@ class Shell:
             (self._scratch.folder / "home").mkdir(exist_ok=True)
             home = temporary = str(self._scratch.folder / "home")
             packages = str(self._packages)
-        path = dict.fromkeys([*map(str, self.toolchain.folders), f"{packages}{os.sep}bin", *usual])
-        # Without a mount, an editable install would import the original instead of the copy.
-        imports = [packages] if sandboxed else [str(self._scratch.tree / "src"), str(self._scratch.tree), packages]
+        first = (str(folder) for folder in self.toolchain.folders if not sandbox.is_system(folder))
+        path = dict.fromkeys([*first, f"{packages}{os.sep}bin", *usual])
         passed = {
             name: value
             for name, value in os.environ.items()
             if name.upper() in _WINDOWS or (network and name.lower() in _FOR_INSTALLING and "@" not in value)
         }
         own = {"HOME": home, "USER": "user", "TMPDIR": temporary, "TEMP": temporary, "PIP_TARGET": packages}
-        places = {"PATH": os.pathsep.join(path), "PYTHONPATH": os.pathsep.join(imports)}
+        places = {"PATH": os.pathsep.join(path), "PYTHONPATH": packages}
         ceiling = {} if sandboxed else {"GIT_CEILING_DIRECTORIES": str(self._scratch.folder)}
         return passed | _PLAIN | own | places | ceiling
 

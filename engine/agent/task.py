@@ -16,6 +16,7 @@ from repotell.engine.agent.registry import ToolRegistry
 from repotell.engine.agent.review import check_folder, load_run
 from repotell.engine.agent.runs import Input, Outcome, Run
 from repotell.engine.agent.workbench import Workbench
+from repotell.engine.catalog import known_repositories
 from repotell.engine.documents.markdown import printable
 from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
@@ -58,7 +59,7 @@ class Task:
 
 def carry_out(task: Task, bench: Workbench, registry: ToolRegistry, writer: Writer) -> Run:
     for path in task.others:
-        bench.attach(Repository(path, bench.settings))
+        bench.attach(Repository(_by_name(path), bench.settings))
     inputs = {bench.add_input(item.path): item.description for item in task.inputs}
     planner = Planner(writer, bench.settings, bench.job)
     recorder = Recorder(bench, planner, task.text)
@@ -76,3 +77,11 @@ def carry_out(task: Task, bench: Workbench, registry: ToolRegistry, writer: Writ
         raise
     recorder.finish(outcome, task.work_dir)
     return load_run(recorder.folder.id)
+
+
+def _by_name(given: StrPath) -> StrPath:
+    """A repository that has been opened before can be given by its folder's name alone."""
+    named = [] if Path(given).exists() else [root for root in known_repositories() if root.name == os.fspath(given)]
+    if len(named) > 1:
+        raise RequestError(f"Several repositories are named {given}.", f"Give a path, such as {named[0]}.")
+    return named[0] if named else given

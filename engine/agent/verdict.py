@@ -18,8 +18,9 @@ _TEST = re.compile(
     r"|(?:cargo|go|dotnet|npm|pnpm|yarn|bun)(?: run)? (?:test|build|check)|(?:python[\d.]*|node|(?:ba)?sh) \S*test)"
 )
 _LOOK = re.compile(
-    r"(?:\s*(?:ls|cat|grep|rg|find|head|tail|pwd|which|git|tree|echo|true|cd)\b[^;&|>\n]*(?:[;&|\n]+|$))+"
+    r"(?:\s*+(?:ls|cat|grep|rg|find|head|tail|pwd|which|git|tree|echo|true|cd)\b[^;&|>\n]*+(?:[;&|\n]++|$))+"
 )
+_MASK = re.compile(r"\s\|\|?\s|;\s|\n")
 _ASKS_FOR_A_RUN = re.compile(
     r"\b(?:run|execute|test|check|verify|build|compile|measure|time|benchmark|profile|lint|count|compute|calculate"
     r"|try|reproduce|tell|what|which|how|does)\b",
@@ -69,13 +70,8 @@ class Verdict:
                 return f"{name} does not exist."
         if outputs and not changes and not any(outputs.values()):
             return "The output files are empty."
-        if self._test and self._test.edits != self._edits:
-            was_last = self._last is self._test
-            try:
-                self._test = _Ran(self._bench.shell.run(self._test.finished.command), self._edits)
-            except ToolError:
-                return f"`{self._test.finished.command}` has not run since the last change."
-            self._last = self._test if was_last else self._last
+        if self._test and not self._test_again(self._test):
+            return f"`{self._test.finished.command}` has not run since the last change."
         for ran in filter(None, (self._test, self._last)):
             if ran.finished.exit_code:
                 said = f"`{ran.finished.command}` ended with exit code {ran.finished.exit_code}."
@@ -86,6 +82,19 @@ class Verdict:
                 if problem := syntax_problem(change.path, before, change.after.data):
                     return f"{change.path} does not parse: {problem}."
         return None
+
+    def _test_again(self, test: _Ran) -> bool:
+        """Make the tests' result current, and their own: in `pytest | tail`, the exit code is tail's."""
+        command = test.finished.command
+        if (start := _TEST.search(command)) and (mask := _MASK.search(command, start.end())):
+            command = command[: mask.start()]
+        if (command, self._edits) != (test.finished.command, test.edits):
+            try:
+                self._test = _Ran(self._bench.shell.run(command), self._edits)
+            except ToolError:
+                return False
+            self._last = self._test if self._last is test else self._last
+        return True
 
     def evidence(self) -> tuple[str, ...]:
         changed, outputs = len(self._bench.changes()), len(self._bench.output_files())

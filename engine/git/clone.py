@@ -14,7 +14,7 @@ from repotell.errors import GitError, RequestError
 from repotell.job import Job
 
 _URL = re.compile(
-    r"(?P<scheme>https?|ssh|git|file)://(?:(?P<user>[^/:]*?)(?::(?P<password>[^\n]*?))?@(?=[^/@]*(?:/|$)))?"
+    r"(?P<scheme>https?|ssh|git|file)://(?:(?P<user>[^/:]*?)(?::(?!\d+/)(?P<password>[^\n]*?))?@(?=[^/@]*(?:/|$)))?"
     r"(?P<host>(?!-)[\w.\[\]:-]*)(?P<path>/[^?#\n]*)(?:[?#]\S*)?",
     re.IGNORECASE,
 )
