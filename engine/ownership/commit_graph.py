@@ -32,7 +32,6 @@ class CommitGraph:
     def update(self, head: str, job: Job) -> None:
         from filelock import FileLock, Timeout
 
-        job.progress("Mapping the history")
         self._file.parent.mkdir(parents=True, exist_ok=True)
         command = ("commit-graph", "write", "--stdin-commits", "--changed-paths", "--no-progress")
         # Blame is only slower without it, so neither a busy lock nor a failure is worth stopping for.

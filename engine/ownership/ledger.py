@@ -52,25 +52,20 @@ def _blame(
 ) -> Generator[tuple[str, list[Hunk]], None, None]:
     if not files:
         return
-    graph, lineage = CommitGraph(repository), None
-    if len(files) >= _WORTH_PREPARING:
-        job.progress("Mapping the history")
-        with suppress(GitError):  # a partial clone may lack old trees
-            lineage = Lineage(repository.git, blamer.commit, job)
-    chains = {file.path: lineage.chain(file.path) if lineage else None for file in files}
-    if sum(chain is None for chain in chains.values()) >= _WORTH_PREPARING:
-        graph.update(blamer.commit, job)
+    graph = CommitGraph(repository)
+    lineage = _prepare(repository, graph, blamer.commit, job) if len(files) >= _WORTH_PREPARING else None
     with_graph = replace(blamer, env=graph.env)
 
     def blame(file: AuthoredFile, scratch: Path) -> list[Hunk]:
-        if chain := chains[file.path]:
+        if lineage and (chain := lineage.chain(file.path)):
             return _blame_over(blamer, file, chain, scratch, job)
+        start = lineage.last_change(file.path) if lineage else blamer.commit
         try:
-            return with_graph.hunks(file.path, job)
+            return replace(with_graph, commit=start).hunks(file.path, job)
         except GitError:
             if not with_graph.env:
                 raise
-            graph.discard()
+            graph.discard()  # it may be damaged
             return blamer.hunks(file.path, job)
 
     files = sorted(files, key=lambda file: -file.lines)  # so that no long file is left running alone at the end
@@ -83,6 +78,16 @@ def _blame(
                 yield file.path, hunks
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def _prepare(repository: Repository, graph: CommitGraph, head: str, job: Job) -> Lineage | None:
+    job.progress("Mapping the history")
+    with ThreadPoolExecutor(1) as pool:
+        writing, lineage = pool.submit(graph.update, head, job), None
+        with suppress(GitError):  # a partial clone may lack old trees
+            lineage = Lineage(repository.git, head, job)
+        writing.result()
+    return lineage
 
 
 def _blame_over(blamer: Blamer, file: AuthoredFile, chain: list[str], grafts: Path, job: Job) -> list[Hunk]:

@@ -71,8 +71,9 @@ class Lineage:
                 if status == b"D":
                     self._deleted[place].append(path)
 
-    def activity(self, path: str) -> int:
-        return len(self._changes.get(path, ()))
+    def last_change(self, path: str) -> str:
+        """Blame gives the same from here as from the head, and has less to walk."""
+        return self._commits[self._changes[path][0][0]]
 
     def chain(self, path: str) -> list[str] | None:
         """Commits, newest first, over which blame gives what it gives over the whole history; None if unsure."""
@@ -88,7 +89,7 @@ class Lineage:
                 places.add(life[-1] + 1)
                 pending += [(source, life[-1] + 1) for source in sources]
                 followed += len(sources)
-            if followed > _MOST_RENAME_SOURCES or len(places) > self.activity(path) + _MOST_BORROWED_COMMITS:
+            if followed > _MOST_RENAME_SOURCES or len(places) > len(self._changes[path]) + _MOST_BORROWED_COMMITS:
                 return None
         return [self._commits[place] for place in sorted(places)]
 
