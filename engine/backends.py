@@ -12,11 +12,16 @@ def ollama_server(settings: Settings) -> OllamaServer:
     return OllamaServer(settings.ollama_host, settings.allowed_hosts, settings.model_timeout)
 
 
+def is_gguf(name: str) -> bool:
+    """Whether the name is a file's. Ollama's names for models on Hugging Face can end the same way."""
+    return name.lower().endswith(".gguf") and not name.startswith(("hf.co/", "huggingface.co/"))
+
+
 def open_model(name: str | None, settings: Settings) -> ChatModel | None:
     """Nothing is loaded or contacted until the model is used."""
     if not (name := (name or "").strip()):
         return None
-    if name.lower().endswith(".gguf") and not name.startswith(("hf.co/", "huggingface.co/")):
+    if is_gguf(name):
         from repotell.models.llamacpp import LlamaCppChat
 
         return LlamaCppChat(Path(name).expanduser().absolute(), settings.model_timeout)

@@ -69,7 +69,7 @@ class Repository:
         """After damage: everything is read from git again as it is needed."""
         with self._lock:
             self.close()
-            for file in self.folder.glob("*.db*"):
+            for file in (*self.folder.glob("*.db*"), *self.folder.glob("*-create.lock")):
                 file.unlink(missing_ok=True)
 
     def close(self) -> None:

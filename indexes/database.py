@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -53,16 +53,14 @@ class Database:
 
 def _create(path: Path, name: str, schema: str) -> None:
     """Build the file aside and move it in, so that nobody opens half a schema."""
-    import sqlite_utils
-    from filelock import FileLock
-
-    with FileLock(path.with_name(f"{name}-create.lock")):
+    # An exclusive transaction is a lock that every system releases when its holder dies.
+    with closing(sqlite3.connect(path.with_name(f"{name}-create.lock"), _BUSY_SECONDS, isolation_level=None)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
         if path.exists() and path.stat().st_size:
             return
         for outdated in path.parent.glob(f"{name}.*"):
             outdated.unlink(missing_ok=True)
         draft = path.with_suffix(".new")
-        with sqlite_utils.Database(draft, execute_plugins=False) as database:
-            database.executescript(f"PRAGMA synchronous = OFF; BEGIN; {schema}; COMMIT;")
-            database.enable_wal()
+        with closing(sqlite3.connect(draft)) as database:
+            database.executescript(f"PRAGMA synchronous = OFF; BEGIN; {schema}; COMMIT; PRAGMA journal_mode = WAL;")
         draft.replace(path)

@@ -1,5 +1,6 @@
 """A GGUF file run by llama.cpp, with no server."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 from importlib.util import find_spec
@@ -10,11 +11,15 @@ from repotell.job import Job, Usage
 from repotell.models.chat import ChatRequest, ModelCard
 from repotell.models.child import Child, ChildFailed, Record
 
-INSTALL_REMEDY = 'In repotell\'s folder, run: pip install ".[llamacpp]"'
-
 
 def is_installed() -> bool:
     return find_spec("llama_cpp") is not None
+
+
+def check_installed() -> None:
+    if not is_installed():
+        remedy = f'In repotell\'s folder, run: "{sys.executable}" -m pip install -e ".[llamacpp]"'
+        raise ModelError("Running a .gguf file needs the llamacpp extra.", remedy)
 
 
 class LlamaCppChat:
@@ -40,8 +45,7 @@ class LlamaCppChat:
     def _check_runnable(self, size: int) -> None:
         import psutil
 
-        if not is_installed():
-            raise ModelError("Running a .gguf file needs the llamacpp extra.", INSTALL_REMEDY)
+        check_installed()
         if size > (memory := psutil.virtual_memory().total):
             cause = f"{self._file.name} needs over {size / 1e9:.1f} GB of memory, and there are {memory / 1e9:.1f}."
             raise ModelError(cause, "Choose a smaller model.")

@@ -19,6 +19,7 @@ from repotell.desktop.cli.terminal import Terminal
 from repotell.job import Job
 
 if TYPE_CHECKING:
+    from repotell.engine.settings import Settings
     from repotell.engine.workspace import Workspace
 
 _OPTIONS = (
@@ -46,6 +47,9 @@ class Invocation:
     def model(self) -> str | EllipsisType | None:
         """As `Workspace` takes it."""
         return None if self.no_model else self.model_name or ...
+
+    def model_in(self, settings: Settings) -> str | None:
+        return None if self.no_model else self.model_name or settings.model
 
     @contextmanager
     def job(self, terminal: Terminal | None = None) -> Iterator[Job]:

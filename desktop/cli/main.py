@@ -1,5 +1,6 @@
 """The `repotell` command: finds a subcommand, and turns errors into exit statuses."""
 
+import gc
 import io
 import os
 import pkgutil
@@ -37,6 +38,7 @@ def repotell() -> None:
 
 
 def main() -> int:
+    gc.set_threshold(50_000, 20, 100)  # history is many small, long-lived objects, which the default rescans often
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -60,6 +62,8 @@ def main() -> int:
         if os.environ.get("REPOTELL_DEBUG"):
             raise
         return _report(f"repotell failed: {error!r}. This is a bug; REPOTELL_DEBUG=1 shows where.", FAILED)
+    finally:
+        gc.freeze()  # spares a last, useless collection on the way out
 
 
 def _report(message: str, status: int) -> int:

@@ -125,9 +125,9 @@ def web_address(remote: str) -> str:
 
 
 def cited_source(target: str) -> Source | None:
-    """What a link made here points to, so that the window can open it without the web."""
+    """What a link made here points to, so that the window can open it. Another repository's path is absolute."""
     if commit := re.search(r"^https?://.*/commits?/([0-9a-f]{40,64})$", target):
         return Source(commit=commit[1])
-    if file := re.fullmatch(r"([^:#/][^:#]*)(?:#L(\d{1,9})(?:-L(\d{1,9}))?)?", target):
+    if file := re.fullmatch(r"(?:file://(?=/)|(?!/))((?:/[A-Za-z]:)?[^:#]+)(?:#L(\d{1,9})(?:-L(\d{1,9}))?)?", target):
         return Source(unquote(file[1]), int(file[2]) if file[2] else None, int(file[3]) if file[3] else None)
     return None

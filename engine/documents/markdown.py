@@ -11,8 +11,8 @@ _CONTROLS = re.compile(
     r"\x1b\[[0-9;?]{0,30}[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
 )
 CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,400}?)(?<!`)\1(?!`)")
-_SPECIAL = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_+|_+(?![^\W_])|(?<![^\s(])@(?=\w)")
-_BLOCK_START = re.compile(r"^(?:[#+=-]|\d{1,9}(?=[.)](?:\s|$)))")
+_SPECIAL = re.compile(r"[\\`*\[\]|~$]|<(?!=? )|&(?=#?\w+;)|(?<![^\W_])_+|_+(?![^\W_])")
+_BLOCK_START = re.compile(r"^(?:[#+=>-]|\d{1,9}(?=[.)](?:\s|$)))")
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9 ,.'()/-]*")
 
 

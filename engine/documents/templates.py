@@ -21,7 +21,7 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 def percent(share: float) -> str:
     """Never rounds some up to all, or down to none."""
-    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+    return "under 1%" if 0 < share < 0.005 else "over 99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
 FILTERS = {

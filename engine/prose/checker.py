@@ -66,7 +66,7 @@ def _stems(word: str) -> Iterator[str]:
                 yield stem[:-1]
 
 
-def _is_english(word: str) -> bool:
+def is_english(word: str) -> bool:
     stems = {*_stems(word), *_stems(re.sub("^(?:re|un|pre|non|de)(?=.{4})", "", word))}
     return word not in _words("names") and not stems.isdisjoint(_words("english"))
 
@@ -153,9 +153,9 @@ class Checker:
         if word.isalpha() and word == word.lower():
             return not _HASH.fullmatch(word) or self._has_name(word)
         if word.isalpha() and word.istitle():
-            if folded in self._words or (opens_sentence and _is_english(folded)):
+            if folded in self._words or (opens_sentence and is_english(folded)):
                 return True
-            return _is_english(folded) and not self._words.isdisjoint([*_stems(folded), f"{folded}s"])
+            return is_english(folded) and not self._words.isdisjoint([*_stems(folded), f"{folded}s"])
         if self._has_name(word) or (word.isupper() and word.isalpha() and folded in self._words):
             return True
         if re.fullmatch(r"\w[\w.]*(?:-[\w.]+)+", word):  # "CSV-based"
@@ -171,7 +171,7 @@ class Checker:
     def _false_person(self, sentence: str) -> str | None:
         """A first name and a surname that are both real, but not one person's."""
         for first, last in _CAPITALISED_PAIR.findall(sentence):
-            named = not any(_is_english(word) or word in _words("general") for word in (_fold(first), _fold(last)))
+            named = not any(is_english(word) or word in _words("general") for word in (_fold(first), _fold(last)))
             pair = rf"{re.escape(_fold(first))}\W?(?:\S+ )?{re.escape(_fold(last))}"
             if named and re.search(rf"\b{first} [^\W\d_a-z]", self._exact) and not re.search(pair, self._text):
                 return f"{first} {last}"

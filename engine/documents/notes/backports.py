@@ -4,8 +4,9 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 
-from repotell.engine.documents.notes.pull_requests import Graph
+from repotell.engine.documents.notes.pull_requests import Graph, parse_request
 from repotell.engine.documents.notes.reverts import cited_reverts
+from repotell.engine.documents.notes.subjects import parse_subject
 from repotell.engine.release_ranges import Span
 from repotell.engine.repository import Repository
 from repotell.errors import GitError
@@ -15,6 +16,10 @@ from repotell.job import Job
 _PICKED = re.compile(
     r"cherry[ -]picked from (?:commit )?([0-9a-f]{7,64})|backport of (?:commit )?([0-9a-f]{7,64})", re.I
 )
+_BACKPORTED = re.compile(
+    r"backport(?: of)?(?: pr| pull request)?(?: #|-(?=\d+-to-))(\d+)|backports/\S+/pr-(\d+)|^ ?\[pr #(\d+)/", re.I
+)
+_BRANCH_MARK = re.compile(r"\[(?:backport[^\]]*|(?:release[/ -]|v)?\d+\.[\dx.]+)\] ", re.IGNORECASE)
 _SHORT = 7
 
 
@@ -56,11 +61,13 @@ def already_released(
 ) -> set[str]:
     """`known` holds commits already found to be copies."""
     withdrawn = {sha[:_SHORT] for commit in shipped for sha in cited_reverts(commit)}
-    marks = {mark for commit in shipped if commit.sha[:_SHORT] not in withdrawn for mark in _marks(commit)}
+    standing = [commit for commit in shipped if commit.sha[:_SHORT] not in withdrawn]
+    marks = {mark for commit in standing for mark in (*_marks(commit), *_originals(commit))}
     retracted = {mark for commit in shipped if commit.sha[:_SHORT] in withdrawn for mark in _marks(commit)}
     released: set[str] = set()
     for commit in beside if marks else ():
-        if not marks.isdisjoint(_marks(commit)) or (commit.sha in known and retracted.isdisjoint(_marks(commit))):
+        own = [*_marks(commit), *_names(commit)]
+        if not marks.isdisjoint(own) or (commit.sha in known and retracted.isdisjoint(own)):
             released.update(copy.sha for copy in (commit, *graph.brought_by(commit)))
     return released
 
@@ -72,5 +79,27 @@ def _marks(commit: Commit) -> Iterator[object]:
         yield (match[1] or match[2])[:10]
     if commit.changes:
         yield frozenset((change.path, change.old_blob, change.new_blob) for change in commit.changes)
-        subject = re.sub(r"^\[[^\]]*\] | \([#!]\d+\)", "", commit.subject)
+        subject = _bare(commit.subject)
         yield from ((commit.author.email, commit.authored, subject, change.path) for change in commit.changes[:5])
+
+
+def _names(commit: Commit) -> Iterator[object]:
+    """What a backport would call this commit: its pull request's number and title."""
+    if commit.is_merge and (request := parse_request(commit)):
+        yield from (request.number, ("title", _bare(request.title)))
+    elif number := re.search(r"\((#\d+)\)$", commit.subject):
+        yield from (number[1], ("title", _bare(commit.subject)))
+
+
+def _originals(commit: Commit) -> Iterator[object]:
+    """The names of the pull request that a commit says it backports. Bots squash, so nothing else is shared."""
+    request = parse_request(commit) if commit.is_merge else None
+    title = request.title if request else commit.subject
+    if match := _BACKPORTED.search(f"{request.branch if request else ''} {title}"):
+        yield f"#{match[match.lastindex or 0]}"
+    if _BRANCH_MARK.match(title) and parse_subject(title).informative:
+        yield "title", _bare(title)
+
+
+def _bare(subject: str) -> str:
+    return re.sub(r"^\[[^\]]*\] | \([#!]\d+\)", "", subject)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from repotell.engine.documents.document import Document
@@ -51,7 +52,7 @@ def _headings(text: str) -> Iterator[tuple[int, int, str]]:
     from markdown_it import MarkdownIt
 
     tokens = MarkdownIt().disable("inline").parse(text)
-    for token, content in zip(tokens, tokens[1:], strict=False):
+    for token, content in pairwise(tokens):
         if token.type == "heading_open" and token.map and not token.level:
             yield token.map[0], int(token.tag[1]), content.content.replace("\\", "")
 

@@ -10,11 +10,13 @@ from repotell.engine.documents.notes.news import MOST_LINES, Note
 from repotell.engine.documents.notes.pull_requests import Work
 from repotell.engine.documents.notes.sections import BREAKING_NOTE, inferred_section, stated_section
 from repotell.engine.documents.notes.subjects import Subject, parse_subject, tidy
+from repotell.engine.documents.notes.vocabulary import prefixes, wording
 from repotell.engine.people import is_bot
 
 _LISTED = re.compile(r"^[*-] +(\S.*)", re.MULTILINE)
 _TRAILER = re.compile(r"[\w-]+-(?:by|to|id|on): |(?:fixes|closes|resolves|refs?|see|\(cherry picked)\b", re.IGNORECASE)
 _CLOSES = re.compile(r"^(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? (#\d{1,9})\b", re.IGNORECASE | re.MULTILINE)
+_REPORTED = re.compile(r"^(?:reported-by:|bug:|fixes:? (?:#|http))", re.IGNORECASE | re.MULTILINE)
 _ADVISORY = re.compile(r"\bCVE-\d{4}-\d{4,}|\bGHSA(?:-\w{4}){3}")
 _REVERT = re.compile(r'Revert:? "(.+)"|Reapply "(.+)"')
 _MOST_REFERENCES = 4
@@ -81,7 +83,12 @@ def _draft(work: Work, subject: Subject, files: Footprint, notes: Sequence[Note]
     declared = subject.declared
     if work.merge:
         kinds = [kind for commit in work.commits if (kind := parse_subject(commit.subject).declared)]
-        if "breaking" in kinds or (not declared and len(kinds) == len(work.commits)):
+        if "breaking" in kinds or (
+            not declared
+            and len(kinds) == len(work.commits)
+            and files.ships
+            and not wording("proofreading").search(subject.text)
+        ):
             declared = min(kinds, key=_WEIGHT.index)
     noted = min((note.section for note in notes if note.section), key=_WEIGHT.index, default=None)
     lines = [tidy(note.text) for note in notes if note.text]
@@ -113,13 +120,13 @@ def _draft(work: Work, subject: Subject, files: Footprint, notes: Sequence[Note]
         tuple(commit.sha for commit in (*filter(None, [work.merge]), *work.commits)),
         (request,) if request else (),
         tuple(name for name in references if name != request and name not in text)[:_MOST_REFERENCES],
-        sorted_as.component,
+        "" if prefixes().get(sorted_as.component.lower()) == section else sorted_as.component,
         files.area,
         tuple(line for line in lines if line != text),
         original=work.title if text != _unquoted(subject.text) else "",
         needs_review=not sorted_as.informative and section not in BACKGROUND,
     )
-    return Draft(entry, sorted_as, files, noted, announced=bool(notes))
+    return Draft(entry, sorted_as, files, noted, announced=bool(notes or _REPORTED.search(body)))
 
 
 def _unquoted(text: str) -> str:

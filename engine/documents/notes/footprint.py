@@ -1,7 +1,9 @@
 """What a change did to the files, whatever its message says."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import takewhile
 
 from repotell.engine.code.paths import Role, classify
@@ -10,6 +12,10 @@ from repotell.indexes.history import Change, Commit
 _MEASURED = 40
 _MEASURED_ROLES = (Role.SOURCE, Role.TEST, Role.DOCS)
 _SHIPPED = (Role.SOURCE, Role.VENDORED, Role.GENERATED, Role.MINIFIED)
+_AROUND_THE_CODE = (Role.BUILD, Role.CONFIG, Role.CI, Role.OTHER)
+_PACKAGING = re.compile(
+    r"Dockerfile|action\.ya?ml|\.pre-commit-hooks\.yaml|(?:.*/)?CMakeLists\.txt|configure\.ac|.*\.(?:cmake|m4)"
+)
 _SHIPPED_IN_FOLDERS = (Role.CONFIG, Role.OTHER, Role.BINARY)
 
 
@@ -44,9 +50,12 @@ class Footprint:
         ]
 
 
+@lru_cache(maxsize=1 << 16)
 def _ships(path: str) -> bool:
     """Data in a folder may be a translation or a theme; at the root, or hidden, it sets up a tool."""
     role = classify(path)
+    if role in _AROUND_THE_CODE and _PACKAGING.fullmatch(path):
+        return True
     return role in _SHIPPED or (role in _SHIPPED_IN_FOLDERS and "/" in path and "/." not in f"/{path}")
 
 
@@ -58,4 +67,6 @@ def footprint(commits: Sequence[Commit]) -> Footprint:
             if classify(change.path) is not Role.CHANGELOG:
                 first = net.get(change.path)
                 net[change.path] = first._replace(new_blob=change.new_blob) if first else change
-    return Footprint(tuple(net.values()), frozenset(map(classify, net)), any(map(_ships, net)))
+    only_the_log = not net and any(commit.changes for commit in commits)
+    roles = frozenset([Role.DOCS] if only_the_log else map(classify, net))
+    return Footprint(tuple(net.values()), roles, any(map(_ships, net)))

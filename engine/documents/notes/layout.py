@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from repotell.engine.code.dependencies import DependencyChange
 from repotell.engine.documents import markdown
 from repotell.engine.documents.citations import Links
 from repotell.engine.documents.markdown import Markdown
@@ -21,7 +22,11 @@ from repotell.errors import RequestError
 _LONG_SECTION = 20
 _SMALLEST_GROUP = 3
 _MOST_CITED = 3
-_PROOFREADING = re.compile(r"\b(?:typos?|spelling|grammar|wording|whitespace|formatting|links?|badges?|urls?)\b", re.I)
+_HOUSEKEEPING = re.compile(
+    r"\b(?:typos?|spelling|grammar|wording|whitespace|formatting|links?|badges?|urls?|"
+    r"readme|triage\w*|captains?|maintainers?|committers?|sponsors?|funding|contribut\w+|conduct|governance|trainings?|sphinx|change ?log)\b|^update \S+$",
+    re.I,
+)
 _NOUNS = {
     "breaking": ("breaking change", ""),
     "security": ("security fix", "security fixes"),
@@ -112,7 +117,7 @@ def layout(facts: NotesFacts, links: Links, style: Style, level: int = 1) -> Mar
         "removed_symbols": _by_file(facts, "removed"),
         "changed_symbols": [api for api in facts.api_changes if api.change == "signature"],
         "added_symbols": _by_file(facts, "added") if developers else {},
-        "dependencies": [change for change in facts.dependencies if developers or not change.development],
+        "dependencies": [change for change in facts.dependencies if developers or _affects_users(change)],
         "left_out": _listing(
             [counted(count, *_NOUNS[name]) for name, count in unshown.items()]
             + [counted(reasons[reason], *nouns) for reason, nouns in _REASONS.items() if reasons[reason]]
@@ -126,8 +131,12 @@ def layout(facts: NotesFacts, links: Links, style: Style, level: int = 1) -> Mar
 def _concerns_users(entry: Entry, facts: NotesFacts) -> bool:
     """What only the scorer filed as internal is still listed, last, since it may be wrong."""
     if entry.section == "docs":
-        return not _PROOFREADING.search(entry.text) or len(facts.entries) <= _LONG_SECTION
+        return not _HOUSEKEEPING.search(entry.text) or len(facts.entries) <= _LONG_SECTION
     return entry.section not in BACKGROUND or entry.guessed
+
+
+def _affects_users(change: DependencyChange) -> bool:
+    return not change.development and (change.old or "-").lstrip("^~") != (change.new or "+").lstrip("^~")
 
 
 def _overview(facts: NotesFacts) -> str:

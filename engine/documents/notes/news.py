@@ -21,10 +21,11 @@ _LONGEST = 320
 _BULLET = re.compile(r"( {0,4})[-*+o] +(\S.*)")
 _HEADING = r"^(#+ .*|[A-Z0-9\[].{0,40})$"
 _ISSUES = re.compile(
-    r":(?:issue|pr|gh|pull):`#?(\d+)`|`(?:issue ?|PR ?)?#?(\d+)(?: ?<[^>]*>)?`_+|\[#(\d+)\](?:\([^)]*\))?|(?<![\w&/])#(\d+)\b"
+    r":(?:issue|pr|gh|pull):?`#?(\d+)[\d, ]*`|"
+    r"`(?:issue ?|PR ?)?#?(\d+)(?: ?<[^>]*>)?`_+|\[#(\d+)\](?:\([^)]*\))?|(?<![\w&/])#(\d+)\b"
 )
 _MARKUP = (
-    (r":(?:ref|doc|term):`([^`<]+?)(?: ?<[^>]*>)?`", r"\1"),
+    (r"(?::\w+)*?:(?:ref|doc|term):`([^`<]+?)(?: ?<[^>]*>)?`", r"\1"),
     (r":(pep|rfc):`(\d+)[^`]*`", lambda match: f"{match[1].upper()} {match[2]}"),
     (r":(?:cve|ghsa):`([^`]+)`", lambda match: f"{match[0].split(':')[1].upper()}-{match[1]}"),
     (r":[\w:+-]+:`~[^`<]*?([\w()]+)`", r"`\1`"),
@@ -143,7 +144,7 @@ def _note(written: str, section: str | None, origin: str, issues: Sequence[str])
     text = _ISSUES.sub(lambda match: f"#{''.join(match.groups(''))}", text) if "\0" in left else left
     for pattern, replacement in _MARKUP if re.search(r"[`\[*]", text) else ():
         text = re.sub(pattern, replacement, text)
-    text = re.sub(r"\s*-+ by `\w+`\.?$", "", text).strip()
+    text = re.sub(r"\s*--+ (?:by )?`[\w-]+`(?:(?:,| and) `[\w-]+`)*\.?$", "", text).strip()
     # A sentence that leads into a list or an example is not whole without it.
     while (len(text) > _LONGEST or text.endswith(":")) and (end := re.match(r"(.{20,}[^.\s]{2}\.) (?=[A-Z`])", text)):
         text = end[1]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from repotell.indexes.history import Commit
 
@@ -91,19 +92,24 @@ def ordered(commits: Mapping[str, Commit]) -> Graph:
 
 
 def parse_request(merge: Commit) -> Request | None:
-    first, _, rest = _GITLAB.sub("", merge.body).strip().partition("\n\n")
+    return _parse_request(merge.subject, merge.body)
+
+
+@lru_cache(maxsize=1 << 12)
+def _parse_request(subject: str, message: str) -> Request | None:
+    first, _, rest = _GITLAB.sub("", message).strip().partition("\n\n")
     for form in _FORMS:
-        if match := form.fullmatch(merge.subject):
+        if match := form.fullmatch(subject):
             parts = match.groupdict()
             number = parts["number"] if parts["number"][0] in "#!" else f"#{parts['number']}"
             branch = parts.get("branch") or ""
             # GitHub puts the fork's owner first.
-            if " from " in merge.subject and "title" not in parts and " in " not in merge.subject:
+            if " from " in subject and "title" not in parts and " in " not in subject:
                 branch = branch.partition("/")[2] or branch
-            title, body = (parts["title"], merge.body) if parts.get("title") else (first.partition("\n")[0], rest)
+            title, body = (parts["title"], message) if parts.get("title") else (first.partition("\n")[0], rest)
             return Request(number, branch.rpartition(":")[2], title, body)
-    if match := _BRANCH_MERGE.match(merge.subject):
-        if gitlab := _GITLAB.search(merge.body):
+    if match := _BRANCH_MERGE.match(subject):
+        if gitlab := _GITLAB.search(message):
             return Request(gitlab[1], match["branch"], first, rest)
         # A topic branch, described by whoever merged it, above the list of its commits.
         if f"* {match['branch']}:" in rest:

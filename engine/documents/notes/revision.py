@@ -16,7 +16,7 @@ HIDDEN = "hidden"
 
 
 def revise(repository: Repository, facts: NotesFacts, choices: Mapping[str, str]) -> Notes:
-    """`choices` maps an entry's key, or an omitted commit, to a section or to "hidden". `facts` are the unrevised ones."""
+    """`choices` maps an entry's key, or an omitted commit, to a section or to "hidden"."""
     if unknown := set(choices.values()) - {HIDDEN, *SECTIONS}:
         raise RequestError(f"There is no section named {min(unknown)}.", f"Choose one of: {', '.join(SECTIONS)}.")
     entries = [replace(entry, section=choices.get(entry.key, entry.section)) for entry in facts.entries]

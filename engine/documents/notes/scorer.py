@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from itertools import pairwise
 
 import msgspec
 
@@ -46,7 +47,8 @@ def features(text: str, footprint: Footprint, sizes: Mapping[str, int]) -> set[s
     side = "ships" if footprint.ships else "aside"
     found = {"bias", f"verb:{words[0]}", f"verb:{words[0]}:{side}", f"length:{min(len(words), 14) // 2}"}
     found.update(f"word:{word}" for word in words)
-    found.update(f"pair:{first} {second}" for first, second in zip(words, words[1:], strict=False))
+    found.update(f"pair:{first} {second}" for first, second in pairwise(words))
+    found.update(f"word:{word}:{side}" for word in words)
     found.add(f"roles:{'+'.join(sorted(footprint.roles))}")
     found.update(f"role:{role}:{side}" for role in footprint.roles)
     counts = Counter((classify(change.path), change.status) for change in footprint.changes)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from repotell.engine.code.paths import Role
+from repotell.engine.code.paths import Role, suffix
 from repotell.engine.documents.notes.footprint import Footprint
 from repotell.engine.documents.notes.scorer import features, likelihoods
 from repotell.engine.documents.notes.subjects import Subject
@@ -16,8 +16,9 @@ _ADVISORY = re.compile(
 )
 _WORKSHOP = frozenset({Role.TEST, Role.CI, Role.BENCHMARK, Role.LOCK})
 _READING = frozenset({Role.DOCS, Role.EXAMPLE})
-# How sure the scorer must be: to hide a change to shipped files, and to call one a feature or a fix.
-_SURE_HIDDEN, _SURE_SHOWN, _SURE_NEUTRAL = 0.62, 0.36, 0.5
+_SITE_CODE = frozenset({".js", ".jsx", ".ts", ".tsx", ".vue", ".css", ".scss", ".json", ".yml", ".yaml", ".toml"})
+# How sure the scorer must be. Hiding a change to shipped files takes the most.
+_SURE_HIDDEN, _SURE_ASIDE, _SURE_ADDED, _SURE_FIXED, _SURE_NEUTRAL = 0.68, 0.55, 0.5, 0.22, 0.36
 
 
 def stated_section(subject: Subject, body: str, files: Footprint, noted: str | None, *, bot: bool) -> str | None:
@@ -44,9 +45,13 @@ def stated_section(subject: Subject, body: str, files: Footprint, noted: str | N
         return scoped if scoped in ("docs", "internal") and not files.ships else declared
     if noted and noted not in ("changed", "internal"):
         return noted
-    if updates and (bot or files.roles & {Role.BUILD, Role.LOCK, Role.CI}) and not noted:
+    if (
+        updates
+        and (bot or (files.roles & {Role.BUILD, Role.LOCK, Role.CI} and Role.SOURCE not in files.roles))
+        and not noted
+    ):
         return "dependencies"
-    if only_reading:
+    if only_reading and not any(suffix(change.path) in _SITE_CODE for change in files.changes):
         return "docs"
     if files.roles and files.roles <= _WORKSHOP:
         return "internal"
@@ -72,15 +77,18 @@ def _by_wording(subject: Subject, files: Footprint) -> str | None:
 def inferred_section(
     subject: Subject, files: Footprint, noted: str | None, sizes: Mapping[str, int], *, announced: bool
 ) -> str:
-    """`announced` says that the author put the change in the changelog, so that it is not hidden."""
+    """`announced` says that the change is in the changelog or answers a report, and so is not to be hidden."""
     chances = likelihoods(features(subject.text, files, sizes))
     hidden = max(("docs", "internal"), key=chances.__getitem__)
-    shown = max(("added", "fixed"), key=chances.__getitem__)
-    if noted == "internal" or (announced and not files.ships and Role.DOCS in files.roles and hidden == "docs"):
+    unseen = chances["docs"] + chances["internal"]
+    if noted == "internal" or (not files.ships and files.roles <= _READING | _WORKSHOP):
         return hidden
     if files.ships and not subject.informative:
         return "fixed" if wording("fixed").search(subject.text) else "changed"
-    if not announced and chances["docs"] + chances["internal"] >= (_SURE_HIDDEN if files.ships else 0.3):
+    if unseen >= (_SURE_HIDDEN if files.ships else _SURE_ASIDE) and (not announced or chances["docs"] >= _SURE_HIDDEN):
         return hidden
-    needed = _SURE_NEUTRAL if noted or wording("neutral").search(subject.text) else _SURE_SHOWN
-    return shown if chances[shown] >= needed and not (noted and shown == "fixed") else "changed"
+    # A weak sign of a feature is more often a plain change, and a false feature misleads the reader most.
+    if chances["added"] >= _SURE_ADDED:
+        return "added"
+    needed = _SURE_NEUTRAL if wording("neutral").search(subject.text) else _SURE_FIXED
+    return "fixed" if chances["fixed"] >= needed and not noted else "changed"

@@ -2,13 +2,15 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from repotell.engine.documents.notes.vocabulary import empty_words, prefixes
 
 MAX_SUBJECT = 400
 
 _NOISE = re.compile(
-    r"^(?:(?:fixup|squash|amend)! |\[(?:backport[^\]]*|stable|v?\d+\.[\dx.]+|wip|draft|mrg[^\]]*)\]:? *|(?:wip|draft): +(?=\S))+"
+    r"^(?:(?:fixup|squash|amend)! |\[(?:backport[^\]]*|stable|v?\d+\.[\dx.]+|wip|draft|mrg[^\]]*)\]:? *"
+    r"|(?:wip|draft): +(?=\S))+"
     r"| *\[(?:skip[ -]\w+|\w+[ -]skip|no ci)\]",
     re.IGNORECASE,
 )
@@ -52,6 +54,7 @@ class Subject:
         return not empty_words().issuperset(words) or (bool(self.component) and bool(words))
 
 
+@lru_cache(maxsize=1 << 12)
 def parse_subject(subject: str) -> Subject:
     text = _NOISE.sub("", " ".join(subject[: MAX_SUBJECT + 1].split()))
     if len(subject) > MAX_SUBJECT:
@@ -70,8 +73,8 @@ def parse_subject(subject: str) -> Subject:
     if match := _TICKET.match(text):
         issues.append(match[1])
         text = text[match.end() :]
-    if match := _EMOJI.match(text):
-        declared, text = prefixes().get(match[1]), text[match.end() :]
+    while match := _EMOJI.match(text):
+        declared, text = declared or prefixes().get(match[1]), text[match.end() :]
     section, component, text = _without_prefixes(text)
     return Subject(
         tidy(text), section or declared, component, requests[0] if requests else "", (*requests[1:], *issues)

@@ -1,4 +1,4 @@
-"""The model's part in release notes. At most 8 calls, 12,000 prompt tokens and 1,200 written ones, whatever the size."""
+"""The model's part in release notes: at most 8 calls, 12,000 prompt tokens and 1,200 written ones."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence

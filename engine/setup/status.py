@@ -1,0 +1,108 @@
+"""What works, and how to mend the rest."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from repotell.engine.backends import is_gguf, ollama_server, open_model
+from repotell.engine.git.runner import Git
+from repotell.engine.settings import Settings
+from repotell.engine.setup.actions import OLLAMA_DOWNLOAD, ollama_installed
+from repotell.engine.storage import data_folder
+from repotell.errors import Cancelled, RepotellError
+from repotell.job import Job
+from repotell.models.ollama_server import ServerDown, is_cloud
+
+OLDEST_GIT = (2, 31)
+
+
+@dataclass(frozen=True)
+class Check:
+    """repotell is of no use without what is `essential`; the rest only adds to it."""
+
+    name: str
+    ok: bool
+    detail: str
+    remedy: str = ""
+    essential: bool = False
+
+
+def local_models(settings: Settings, job: Job) -> list[str]:
+    entries = ollama_server(settings).models(job)
+    return sorted(entry["name"].removesuffix(":latest") for entry in entries if not is_cloud(entry))
+
+
+def diagnose(settings: Settings, model_name: str | None, job: Job) -> list[Check]:
+    """Contacts nothing but the local Ollama."""
+    probes: list[tuple[str, Callable[[], str]]] = [("git", _git), ("Data folder", _data_folder)]
+    if not is_gguf(model_name or ""):
+        probes.append(("Ollama", lambda: _ollama(settings, job)))
+    probes += [
+        ("Writing model", lambda: writing_model(settings, model_name, job)),
+        ("Embedding model", lambda: _embedding_model(settings, job)),
+        ("Sandbox", _sandbox),
+    ]
+    checks = []
+    for name, probe in probes:
+        essential = probe in (_git, _data_folder)
+        try:
+            checks.append(Check(name, True, probe(), "", essential))
+        except Cancelled:
+            raise
+        except RepotellError as error:
+            checks.append(Check(name, False, error.cause, error.remedy, essential))
+    return checks
+
+
+def _git() -> str:
+    version = Git(Path(Path.cwd().anchor)).text("version")
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_GIT:
+        raise RepotellError(f"{version} is too old.", "Install git {}.{} or later.".format(*OLDEST_GIT))
+    return version
+
+
+def _data_folder() -> str:
+    if not os.access(folder := data_folder(), os.W_OK):
+        raise RepotellError(f"{folder} is read-only.", "Mend its permissions, or set REPOTELL_HOME.")
+    return str(folder)
+
+
+def _ollama(settings: Settings, job: Job) -> str:
+    try:
+        models = local_models(settings, job)
+    except ServerDown as error:
+        if ollama_installed():
+            raise
+        raise RepotellError("Ollama is not installed.", f"Get it from {OLLAMA_DOWNLOAD}") from error
+    return f"Running at {ollama_server(settings).url}, with {', '.join(models) or 'no local models'}"
+
+
+def writing_model(settings: Settings, name: str | None, job: Job) -> str:
+    if not (model := open_model(name, settings)):
+        return "Turned off: documents hold facts only"
+    try:
+        card = model.card(job)
+    except ServerDown as error:
+        raise RepotellError(f"{name} needs Ollama.", "Until it runs, documents hold facts only.") from error
+    finally:
+        model.close()
+    return f"{card.name}, with a window of {min(card.context_length, settings.context_window):,} tokens"
+
+
+def _embedding_model(settings: Settings, job: Job) -> str:
+    from repotell.engine.retrieval.embedders import open_embedder
+
+    if not (embedder := open_embedder(settings)):
+        raise RepotellError("Not downloaded, so search matches words only.", "Run `repotell setup`.")
+    embedder.embed(["ready"], job)
+    return settings.embedding_model or "The standard model"
+
+
+def _sandbox() -> str:
+    from repotell.engine.agent.sandbox import sandbox_status
+
+    if not (status := sandbox_status()).ok:
+        raise RepotellError(status.detail, status.remedy)
+    return status.detail
