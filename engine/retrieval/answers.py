@@ -41,7 +41,7 @@ class RankedRepository:
 
 @dataclass(frozen=True, kw_only=True)
 class Answer(Document):
-    """`found` is False if the repository does not hold the answer. Sources in other repositories have absolute paths."""
+    """`found` is False if the repository does not hold the answer. Files of other repositories have absolute paths."""
 
     sources: tuple[Source, ...] = ()
     found: bool = True
@@ -83,7 +83,9 @@ def answer(repository: Repository, writer: Writer, job: Job, question: str, *, c
 
     draft()
     earlier = (
-        f"The conversation so far, which is not evidence:\n{context[-writer.window // 3 :]}\n\n" if context else ""
+        f"The conversation so far, which is not evidence:\n{clip(context[::-1], writer.window // 10)[::-1]}\n\n"
+        if context
+        else ""
     )
     task = instruction("answer", earlier=earlier, question=clip(asked.text, writer.window // 8)) if not from_git else ""
     prose = cited_prose(writer, task, facts.findings, _REPLY_TOKENS, _EVIDENCE_TOKENS, draft).markdown if task else ""

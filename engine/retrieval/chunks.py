@@ -8,14 +8,19 @@ from repotell.engine.code.outline import CALLABLE, TYPES, Definition, Outline
 from repotell.engine.code.paths import suffix
 from repotell.engine.prose.redaction import redact
 from repotell.engine.retrieval.notebooks import cells, is_notebook
-from repotell.engine.retrieval.terms import fold, spoken, terms
+from repotell.engine.retrieval.terms import fold, spoken, terms, words
 from repotell.indexes.code import Chunk, Entry, Name
 
-VERSION = 1
+VERSION = 2
 """Raise it when files are cut, or words turned into terms, in another way."""
 
 _WINDOW = 60
 _SUMMARY = 220
+_KEYWORDS = frozenset(
+    """and any async await bool boolean break case char class const continue def elif else endif export false final for
+    from func function ifdef import int let mut new nil none not null override private pub public return self static
+    str string struct the this true undefined unsigned var void while""".split()  # noqa: SIM905
+)
 _CONTAINERS = TYPES | {"impl", "module"}
 _HASH_HEADINGS = frozenset({".md", ".mdx", ".markdown"})
 _UNDERLINED_HEADINGS = _HASH_HEADINGS | {".rst", ".txt", ".adoc"}
@@ -34,6 +39,7 @@ class _Span:
     doc: str = ""
     summary: str = ""
     inline_test: bool = False
+    undocumented: bool = False
     defined: list[Definition] = field(default_factory=list)
 
 
@@ -56,14 +62,19 @@ def passage(path: str, text: str, start_line: int, end_line: int) -> str:
     """Those lines as a reader wants them, redacted."""
     if is_notebook(path) and (found := cells(text)):
         return redact("\n".join(c.text for c in found if c.start_line <= end_line and c.end_line >= start_line))
-    lines = text.split("\n", end_line)[:end_line]
     if "PRIVATE KEY" in text:  # the one secret that spans lines, and so may start before these
-        lines = redact(text).split("\n", end_line)[:end_line]
-    return redact("\n".join(lines[start_line - 1 :]))
+        text = redact(text)
+    return redact("\n".join(text.split("\n", end_line)[start_line - 1 : end_line]))
 
 
 def _gist(prose: str) -> str:
     return " ".join(_MARKUP.sub(" ", redact(prose)[: 3 * _SUMMARY]).split())[:_SUMMARY]
+
+
+def _key_words(lines: Sequence[str], known: str) -> str:
+    """Stands in for documentation that code lacks."""
+    found, said = dict.fromkeys(spoken(" ".join(dict.fromkeys(words(" ".join(lines))))).split()), set(known.split())
+    return " ".join(word for word in found if len(word) > 2 and word not in _KEYWORDS and word not in said)
 
 
 def _windows(span: _Span, lines: Sequence[str]) -> Iterator[Entry]:
@@ -81,7 +92,10 @@ def _windows(span: _Span, lines: Sequence[str]) -> Iterator[Entry]:
         if not (body := terms("\n".join(lines[first - 1 : last]))):
             continue
         names = tuple(Name(fold(d.name), d.name, _strength(d)) for d in span.defined if first <= d.line <= last)
-        chunk = Chunk(first, last, span.title, span.summary if first == start else "", span.inline_test)
+        summary = span.summary if first == start else ""
+        if summary and span.undocumented:
+            summary = f"{summary} {_key_words(lines[first - 1 : min(last, first + 25)], summary)}"[:_SUMMARY]
+        chunk = Chunk(first, last, span.title, summary, span.inline_test)
         yield Entry(chunk, terms(span.name), terms(span.doc) if first == start else "", body, names)
 
 
@@ -133,8 +147,9 @@ def _span(owner: Definition | None, line: int, inline_test: bool) -> _Span:
     if line > owner.line:  # the rest of a class, after one of its methods
         return _Span(line, line, title, inline_test=inline_test)
     doc = "" if _LICENCE.search(owner.doc[:80]) else redact(owner.doc)
-    about = _gist(doc) or spoken(redact(owner.signature).partition(owner.name)[2])[: _SUMMARY // 3]
-    return _Span(line, line, title, redact(owner.name), doc, f"{spoken(title)}: {about}", inline_test)
+    return _Span(
+        line, line, title, redact(owner.name), doc, f"{spoken(title)}: {_gist(doc)}", inline_test, len(doc) < 60
+    )
 
 
 def _sections(lines: Sequence[str], kind: str) -> list[_Span]:

@@ -84,8 +84,11 @@ class Corpus:
         return np.where(self.content_ids[at] == ids >> POSITION_BITS, self.first_chunk[at] + position, -1)
 
     def _posting(self, term: str) -> Posting:
-        ids, counts = np.unique(np.fromstring(self.index.occurrences(term), np.int64, sep=","), return_counts=True)
-        places = self.place(ids)
+        ids = np.fromstring(self.index.occurrences(term), np.int64, sep=",")
+        if not len(ids):
+            return Posting(ids, ids)
+        last = np.flatnonzero(np.append(ids[1:] != ids[:-1], True))  # they come in order
+        places, counts = self.place(ids[last]), last - np.append(-1, last[:-1])
         return Posting(places[places >= 0], counts[places >= 0])
 
     def definitions(self, folded: str) -> list[tuple[int, str, int]]:

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from os.path import commonprefix
+from posixpath import dirname
 
 from repotell.engine.code.extract import extract
 from repotell.engine.code.languages import language_of
@@ -17,7 +17,8 @@ from repotell.errors import GitError
 from repotell.indexes.history import Commit
 
 _REASON = re.compile(
-    r"\b(?:because|since|otherwise|so that|in order to|due to|avoids?|prevents?|caused?|instead|reason|requires?|can ?not)\b",
+    r"\b(?:because|since|otherwise|so that|in order to|due to|avoids?|prevents?|caused?|"
+    r"instead|reason|requires?|can ?not)\b",
     re.IGNORECASE,
 )
 _COSMETIC = re.compile(
@@ -108,7 +109,7 @@ def origin(reader: Reader, place: Place) -> Commit | None:
 
     first, start, path = None, "HEAD", place.path
     for _ in range(_MOVES_FOLLOWED):
-        shas = _log(reader, "--topo-order", "--pickaxe-regex", f"-S{word}", start, "--", path)
+        shas = _log(reader, "--topo-order", f"-G{word}", start, "--", path)
         oldest_first = load(reader, shas[::-1][:_MENTIONS_READ])
         adding = (
             c for c in oldest_first for change in c.changes if change.path == path and defines(path, change.new_blob)
@@ -118,7 +119,7 @@ def origin(reader: Reader, place: Place) -> Commit | None:
         first = commit
         # The likeliest sources are files that were renamed or deleted, and those nearby.
         changes = sorted(
-            commit.changes, key=lambda c: (c.path != path, c.status == "M", -len(commonprefix([c.path, path])))
+            commit.changes, key=lambda c: (c.path != path, c.status == "M", dirname(c.path) != dirname(path))
         )
         sources = (
             change.old_path or change.path

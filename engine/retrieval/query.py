@@ -22,7 +22,8 @@ STOP_WORDS = frozenset(
 # Words of a question that say little about the code that answers it.
 _FAINT = frozenset(
     """work works use used uses using handled handling implemented implementation implement code defined happen
-    happens logic function functions support get gets set up not no out""".split()  # noqa: SIM905
+    happens logic function functions support get gets set up not no out long many much few often exactly actually
+    really only still way thing things""".split()  # noqa: SIM905
 )
 _HINTS = {
     Role.TEST: r"\btests? (?:for|of|covers?|covering|checks?|cases?|suite|coverage)\b|\btested\b|\btest_\w|_test\b|"

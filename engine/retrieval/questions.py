@@ -26,16 +26,20 @@ _KNOWING = r"owns?|owners?|maintains?|maintainers?|knows?|experts?|ask|talk|resp
 _KINDS = {
     Kind.CALLERS: r"\b(?:who|what|which \w+) (?:calls?|uses?|invokes?|references?)\b|\b(?:callers|usages|uses) of\b|"
     r"\bwhere (?:is|are) \S+ (?:called|used|invoked|referenced)\b",
-    Kind.RELEASE: rf"\b(?:which|what)(?: \w+){{0,3}}? (?:release|version|tag)\b.*\b(?:first|had|has|got|contain\w*|includ\w+|"
-    rf"{_WRITING}|{_UNDOING})\b|\bsince (?:which|what) (?:release|version)\b|^(?:has|is|was) .* (?:released|shipped)(?: yet)?\W*$",
+    Kind.RELEASE: r"\b(?:which|what)(?: (?:is|was) the \w+)? (?:release|version|tag)\b(?! of| number| notes).*"
+    rf"\b(?:first|had|has(?! to)|got|contain\w*|includ\w+|{_WRITING}|{_UNDOING})\b|"
+    r"\b(?:since (?:which|what)|the (?:first|earliest)) (?:release|version)\b|"
+    r"^(?:has|is|was) .* (?:released|shipped)(?: yet)?\W*$",
     Kind.WHY: r"\bwhy\b|\b(?:rationale|motivation|how come)\b|\bthe reason\b",
-    Kind.WHO: rf"^\W*who(?:m|se)?\b|\b(?:who|which (?:person|people|developers?)) (?:\w+ )?(?:{_WRITING}|{_UNDOING}|{_KNOWING})\b",
+    Kind.WHO: r"^\W*who(?:m|se)?\b(?! (?:can(?! i\b| we\b)|may|gets|receives|(?:is|are) (?:allowed|able|notified))\b)|"
+    rf"\b(?:who|which (?:person|people|developers?)) (?:\w+ )?(?:{_WRITING}|{_UNDOING}|{_KNOWING})\b",
     Kind.WHEN: r"\bwhen (?:was|were|did)\b|\bsince when\b|\bhow (?:long ago|old)\b|\b(?:which|what) commits?\b|"
     r"\bhistory of\b|\bwhat (?:has )?changed\b",
 }
 _FRAME = re.compile(
-    rf"(?<![\w./:-])(?:{_WRITING}|{_KNOWING}|first|last|latest|recent(?:ly)?|originally|since|ago|old|yet|been|commits?|"
-    r"history|version|tag|contain(?:s|ed)?|include[ds]?|got|person|people|developers?|code|file|folder|lines?)(?![\w/-]|\.\w)",
+    rf"(?<![\w./:-])(?:{_WRITING}|{_KNOWING}|first|earliest|last|latest|recent(?:ly)?|originally|since|ago|old|yet|"
+    r"commits?|history|version|tag|contain(?:s|ed)?|include[ds]?|got|person|people|developers?|code|file|folder|"
+    r"project)(?![\w/-]|\.\w)",
     re.IGNORECASE,
 )
 _COURTESY = re.compile(

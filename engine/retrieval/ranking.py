@@ -18,10 +18,11 @@ from repotell.engine.retrieval.terms import words
 from repotell.engine.settings import Settings
 from repotell.job import Job, Step
 
+_ABLE = r"(?:can|could|already|has|have|supports?|implements?|handles?|contains?|uses?|do|does|(?:is|are) able to)\b"
 _FRAME = re.compile(
-    r"\b(?:(?:which|what|any|rank)(?: ones?)?(?: of)?(?: (?:my|our|these|the|those))?(?: \w+)? (?:repositories|repos|projects|codebases)|"
-    r"(?:which|what) (?:repository|repo|project|codebase)(?= (?:can|has|have|does|do|is|\w+s)\b))\b"
-    r"(?: (?:can|could|already|has|have|supports?|implements?|handles?|contains?|do|does|is able to|are able to)\b)*",
+    r"\b(?:(?:which|what|any|rank)(?: ones?)?(?: of)?(?: (?:my|our|these|the|those))?(?: \w+)? "
+    r"(?:repositories|repos|codebases)|(?:which|any) (?:ones? )?of (?:my|our|these|the) projects|"
+    rf"which (?:repository|repo|codebase)|which projects?(?= {_ABLE}))\b(?: {_ABLE})*",
     re.IGNORECASE,
 )
 _HITS = 8
@@ -55,7 +56,8 @@ def rank_repositories(roots: Sequence[Path], settings: Settings, job: Job, quest
         job.emit(Step(steps[-1]))
         if candidate := visit(root, settings, job, lambda reader: _candidate(reader, query)):
             found[candidate.root] = candidate
-    weights = {word.stem: mean([c.weights[word.stem] for c in found.values()] or [0]) for word in query.words}
+    stems = {stem for candidate in found.values() for stem in candidate.weights}
+    weights = {stem: mean(candidate.weights[stem] for candidate in found.values()) for stem in stems}
     by_meaning = all(candidate.similarity for candidate in found.values() if candidate.able)
     judged = [
         (*_judge(candidate, weights, by_meaning=by_meaning), candidate)

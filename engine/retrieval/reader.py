@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from repotell.engine.code.outline import Definition
 from repotell.engine.code.outlines import outlines
@@ -89,10 +90,9 @@ class Reader:
 
     def weights(self, query: Query) -> dict[str, float]:
         """For each stem, how much it tells: the rarer here, the more."""
-        among = len(self.files.chunk_lengths)
-        return {
-            w.stem: w.weight * rarity(max(len(self.files.posting(w.stem).chunks), 1), among + 2) for w in query.words
-        }
+        among = len(self.files.chunk_lengths) + 2
+        telling = [word for word in query.words if word.weight == 1] or query.words
+        return {word.stem: rarity(max(len(self.files.posting(word.stem).chunks), 1), among) for word in telling}
 
     def defined(self, name: str, text: str = "") -> list[Place]:
         """The definitions of a name, the likeliest first. `text` may qualify it, or name its file."""
@@ -147,6 +147,8 @@ class Reader:
         plain = [word for word in subject.words if word.weight == 1]
         is_topic = len(plain) != 1 or (plain[0].stem in self.files.path_index[0] and question.kind is not Kind.CALLERS)
         names = subject.names or (() if is_topic else (plain[0].text,))
+        spelled = (one.text + other.text for one, other in pairwise(subject.words))  # "the backoff delay"
+        names = names or tuple(name for name in spelled if len(subject.words) <= 3 and self.files.definitions(name))
         own_name = fold(self.repository.name) if len(subject.words) > 1 else ""
         homes = (
             self.defined(name, subject.text)

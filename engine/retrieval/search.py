@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from repotell.engine.code.paths import source_text
 from repotell.engine.documents.citations import Source
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval.chunks import passage
@@ -57,8 +58,8 @@ def search(
         return [Hit(None, None, None, c.sha, c.subject, _excerpt(c.body, parsed), round(s, 3)) for c, s in ranked]
     files = corpus(repository, job)
     found = find(repository, job, files, parsed, limit, path)
-    texts = {name: files.snapshot.read(name) or "" for name in {item.path for item in found}}
-    return [_hit(item, texts[item.path], parsed) for item in found]
+    texts = {name: source_text(content) for name, content in files.snapshot.contents({item.path for item in found})}
+    return [_hit(item, texts.get(item.path, ""), parsed) for item in found]
 
 
 def find(
