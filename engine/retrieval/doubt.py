@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from repotell.engine.prose.checker import _is_english as is_english
+from repotell.engine.prose.checker import is_english
 from repotell.engine.retrieval.query import Query
 from repotell.engine.retrieval.reader import Place, Reader, share
 from repotell.engine.retrieval.scoring import Found, named_files
