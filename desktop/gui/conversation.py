@@ -1,0 +1,236 @@
+"""One conversation on screen. It sends messages and shows what comes back; older turns load as the user scrolls up."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QTimer, Signal
+
+from repotell.desktop.gui.session import Session
+from repotell.desktop.gui.threads import Task
+from repotell.desktop.gui.transcript import Transcript
+from repotell.desktop.gui.turn_view import TurnView, reply_html, shown_part, writes_document
+from repotell.errors import Cancelled, RepotellError
+from repotell.job import Draft, Event, Job, Notice, Progress, Step, Text
+
+if TYPE_CHECKING:
+    from repotell.engine.chat.reply import Reply, Turn
+    from repotell.engine.chat.session import Chat
+    from repotell.engine.routing.route import Route
+
+_PAGE = 5
+Send = Callable[["Chat", Job, Callable[["Route"], None]], "Reply"]
+
+
+@dataclass
+class _Running:
+    view: TurnView
+    task: Task | None = None
+    route: "Route | None" = None
+    text: str = ""
+    drafted: bool = False
+    rendering: bool = False
+    stopped: bool = False
+
+
+class Conversation(Transcript):
+    changed = Signal()
+    """It has started or ended a reply."""
+    loaded = Signal()
+
+    def __init__(self, session: Session, conversation: int | None = None) -> None:
+        super().__init__()
+        self._session, self.workspace = session, session.workspace
+        self.id = conversation
+        self.mode = "unified"
+        self.views: list[TurnView] = []
+        self._earlier: list[Turn] = []
+        self._paging = False
+        self._running: _Running | None = None
+        self._last: Task | None = None
+        self.earlier_wanted.connect(self._page_in)
+        if conversation is not None:
+            self._last = session.start(self, lambda _: self._read(conversation), self._loaded)
+
+    @property
+    def busy(self) -> bool:
+        return self._running is not None
+
+    def _read(self, conversation: int) -> "tuple[str, list[Turn]]":
+        chat = self._session.app.chat(self.workspace, conversation)
+        return chat.mode, chat.turns()
+
+    def _loaded(self, found: "tuple[str, list[Turn]]") -> None:
+        self.mode, self._earlier = found
+        self.loaded.emit()
+        self._page_in()
+
+    def _page_in(self) -> None:
+        if self._paging or not self._earlier or not self.wants_earlier:
+            return
+        self._paging, turns = True, self._earlier[-_PAGE:]
+        del self._earlier[-_PAGE:]
+
+        def show(bodies: list[str]) -> None:
+            views = [self._view(turn.prompt, [item.name for item in turn.inputs], turn.others) for turn in turns]
+            for view, turn, html in zip(views, turns, bodies, strict=True):
+                view.finish(turn.id, turn.reply, html)
+            self.views[:0] = views
+            self.prepend([*views])
+            QTimer.singleShot(20, self, paged)
+
+        def paged() -> None:
+            self._paging = False
+            self._page_in()
+
+        self._session.start(self, lambda _: [reply_html(shown_part(t.reply)) if t.reply else "" for t in turns], show)
+
+    def _view(self, prompt: str, files: list[str], others: Any = ()) -> TurnView:
+        view = TurnView(self._session, prompt, [*files, *(Path(other).name for other in others)])
+        view.suggested.connect(self.send)
+        view.rerouted.connect(lambda intent: self._again(view, prompt, intent))
+        view.retried.connect(lambda: self._again(view, prompt, None))
+        return view
+
+    def _again(self, view: TurnView, prompt: str, intent: str | None) -> None:
+        if self._running and self._running.view is view:
+            self.stop()
+        if (turn := view.turn_id) is None:
+            self.send(prompt, intent=intent)
+        elif intent:
+            self._begin(
+                self._view(prompt, []), lambda chat, job, routed: chat.reroute(turn, intent, job=job, on_route=routed)
+            )
+        else:
+            self._begin(self._view(prompt, []), lambda chat, job, routed: chat.retry(turn, job=job, on_route=routed))
+
+    def send(
+        self,
+        prompt: str,
+        files: list[tuple[Path, str]] | None = None,
+        others: list[Path] | None = None,
+        *,
+        intent: str | None = None,
+        route: "Route | None" = None,
+    ) -> None:
+        def send(chat: "Chat", job: Job, routed: "Callable[[Route], None]") -> "Reply":
+            from repotell.engine.chat.reply import Attachment
+
+            inputs = [Attachment(str(path), description) for path, description in files or ()]
+            return chat.send(
+                prompt, intent=intent, route=route, inputs=inputs, others=others or (), job=job, on_route=routed
+            )
+
+        self._begin(self._view(prompt, [path.name for path, _ in files or ()], others or ()), send)
+
+    def stop(self) -> None:
+        """The window is free at once; the worker still stores what it had."""
+        if (running := self._running) and running.task:
+            running.stopped = True
+            running.task.job.cancel()
+            running.view.end_without_reply("Stopped.")
+            self._end(running, None)
+
+    def _begin(self, view: TurnView, send: Send) -> None:
+        if self.busy:
+            view.deleteLater()
+            self._session.said.emit("A reply is being written. Wait for it, or stop it.")
+            return
+        self._running = running = _Running(view)
+        self.views.append(view)
+        self.append(view)
+        view.busy.report(Progress("Reading the request"))
+        mode = self.mode
+        self._last = running.task = self._session.start(
+            self,
+            lambda job: self._work(running, mode, send, job),
+            lambda result: self._done(running, *result),
+            failed=lambda error: self._failed(running, error),
+            events=lambda event: self._hear(running, event),
+            approvals=view.ask,
+            after=self._last,
+        )
+        self.changed.emit()
+
+    def _work(self, running: _Running, mode: str, send: Send, job: Job) -> "tuple[int | None, Reply | None, str]":
+        app = self._session.app
+        chat = app.chat(self.workspace, self.id, mode=mode)
+
+        def routed(route: "Route") -> None:
+            self.id, running.route = chat.id, route
+            job.emit(route)  # type: ignore[arg-type]
+
+        reply: Reply | None = None
+        try:
+            reply = send(chat, job, routed)
+            if reply.document_id is not None and self.workspace:
+                self._session.keep_facts(self.workspace, reply.document_id, reply)
+        except Cancelled:
+            pass
+        finally:
+            self.id = chat.id
+        stored = app.conversations.turns(chat.id, 1)[-1] if chat.id is not None else None
+        if reply is None and stored:
+            reply = stored.reply
+        ours = stored and reply and (reply.request or reply.kind != "refusal")
+        return stored.id if stored and ours else None, reply, reply_html(shown_part(reply)) if reply else ""
+
+    def _hear(self, running: _Running, event: "Event | Route") -> None:
+        if running.stopped:
+            return
+        view, route = running.view, running.route
+        match event:
+            case Progress():
+                view.busy.report(event)
+            case Step():
+                view.add_step(event)
+            case Notice(message):
+                view.warn(message)
+            case Draft(markdown) if route and writes_document(route):
+                if self.isVisible():
+                    self._session.drafted.emit(running.task, route.label, markdown)
+            case Draft(markdown):
+                running.drafted = True
+                self._stream(running, markdown)
+            case Text(markdown) if not running.drafted:
+                self._stream(running, running.text + markdown)
+            case _ if route is not None and event is route:
+                view.show_route(route)
+                view.busy.report(Progress("Working"))
+                self._session.stored_changed.emit()
+                self.changed.emit()
+
+    def _stream(self, running: _Running, text: str) -> None:
+        running.text = text
+
+        def show(html: str) -> None:
+            running.rendering = False
+            if running is self._running:
+                running.view.body.show_html(html)
+                if running.text != text:
+                    self._stream(running, running.text)
+
+        if not running.rendering:
+            running.rendering = True
+            self._session.start(self, lambda _: reply_html(text), show)
+
+    def _done(self, running: _Running, turn: int | None, reply: "Reply | None", html: str) -> None:
+        running.view.finish(turn, reply, html)
+        self._session.stored_changed.emit()
+        if reply and (reply.warnings or reply.kind == "failure"):
+            self._session.check_readiness()
+        self._end(running, reply)
+
+    def _failed(self, running: _Running, error: RepotellError) -> None:
+        running.view.end_without_reply(str(error), "error")
+        self._end(running, None)
+
+    def _end(self, running: _Running, reply: "Reply | None") -> None:
+        if running is not self._running:
+            return
+        self._running, session = None, self._session
+        session.draft_ended.emit(running.task, reply and reply.document_id, self.isVisible())
+        if reply and reply.run_id and self.isVisible():
+            session.run_wanted.emit(reply.run_id)
+        self.changed.emit()

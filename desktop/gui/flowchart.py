@@ -1,0 +1,118 @@
+"""Reads a simple Mermaid flowchart, and places its nodes in rows so that arrows point down and seldom cross."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from html import unescape
+from itertools import pairwise
+from statistics import fmean
+
+MAX_NODES, MAX_EDGES = 60, 200
+NODE_GAP, LANE_GAP = 18.0, 7.0
+
+_NODE = r'(\w+)(?:\["([^"]*)"\]|\[([^\]"]*)\])?'
+_STATEMENT = re.compile(rf"{_NODE}(?:\s*(?:-->|-\.->|==>)\s*(?:\|[^|]*\|\s*)?{_NODE})?;?")
+
+Edge = tuple[str, str]
+Stop = str | tuple[Edge, int]
+"""A node, or the place where a long edge passes through a row."""
+
+
+@dataclass(frozen=True)
+class Flowchart:
+    labels: Mapping[str, str]
+    edges: tuple[Edge, ...]
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Each stop's centre and row, and each edge's stops from its source to its target."""
+
+    places: Mapping[Stop, tuple[float, int]]
+    routes: Mapping[Edge, list[Stop]]
+    width: float
+    rows: int
+
+
+def parse_flowchart(source: str) -> Flowchart | None:
+    """None for anything that this cannot draw faithfully; it is then shown as code."""
+    lines = [line for line in map(str.strip, source.splitlines()) if line and not line.startswith("%%")]
+    if not lines or not re.fullmatch(r"(?:flowchart|graph)(?: \w\w)?;?", lines[0]):
+        return None
+    labels: dict[str, str] = {}
+    edges: dict[Edge, None] = {}
+    for line in lines[1:]:
+        if len(line) > 1000 or not (match := _STATEMENT.fullmatch(line)):
+            return None
+        for name, quoted, bare in (match.groups()[:3], match.groups()[3:]):
+            if name:
+                labels[name] = _plain(quoted or bare) if quoted or bare else labels.get(name, name)
+        if match[4] and match[4] != match[1]:
+            edges[match[1], match[4]] = None
+    return Flowchart(labels, tuple(edges)) if 0 < len(labels) <= MAX_NODES and len(edges) <= MAX_EDGES else None
+
+
+def _plain(label: str) -> str:
+    one_line = re.sub(r"<br\s*/?>", " ", label)
+    return re.sub(r"#(\w{1,8});", lambda entity: unescape(f"&{'#' * entity[1].isdigit()}{entity[1]};"), one_line)
+
+
+def _rows(chart: Flowchart, per_row: int) -> dict[str, int]:
+    """Each node goes below those that point to it. A cycle is broken at the node that fewest point to."""
+    row_of: dict[str, int] = {}
+    taken: dict[int, int] = defaultdict(int)
+    while left := [node for node in chart.labels if node not in row_of]:
+        edges = [(source, target) for source, target in chart.edges if source in left and target in left]
+        node = min(left, key=lambda n: (sum(t == n for _, t in edges), -sum(s == n for s, _ in edges)))
+        neighbours = [other for edge in chart.edges if node in edge for other in edge if other in row_of]
+        row = max((row_of[other] + 1 for other in neighbours), default=0)
+        while taken[row] >= per_row:
+            row += 1
+        row_of[node] = row
+        taken[row] += 1
+    return row_of
+
+
+def place(chart: Flowchart, widths: Mapping[str, float], per_row: int = 4) -> Placement:
+    row_of = _rows(chart, per_row)
+    rows: list[list[Stop]] = [[n for n in row_of if row_of[n] == row] for row in range(max(row_of.values()) + 1)]
+    routes: dict[Edge, list[Stop]] = {}
+    linked: dict[Stop, list[Stop]] = defaultdict(list)
+    for edge in chart.edges:
+        first, last = row_of[edge[0]], row_of[edge[1]]
+        step = 1 if last > first else -1
+        lanes = [(edge, row) for row in range(first + step, last, step)]
+        for lane in lanes:
+            rows[lane[1]].append(lane)
+        routes[edge] = [edge[0], *lanes, edge[1]]
+        for one, other in pairwise(routes[edge]):
+            linked[one].append(other)
+            linked[other].append(one)
+
+    def room(stop: Stop) -> float:
+        return widths[stop] + NODE_GAP if isinstance(stop, str) else LANE_GAP
+
+    width = max(sum(map(room, row)) for row in rows) + NODE_GAP
+    centres: dict[Stop, float] = {}
+    for row in [*rows, *rows[::-1]] * 6:
+        wanted = {stop: fmean([centres[o] for o in linked[stop] if o in centres] or [width / 2]) for stop in row}
+        row.sort(key=wanted.__getitem__)
+        centres.update(zip(row, _spread([wanted[stop] for stop in row], list(map(room, row)), width), strict=True))
+    places = {stop: (centres[stop], number) for number, row in enumerate(rows) for stop in row}
+    return Placement(places, routes, width, len(rows))
+
+
+def _spread(wanted: list[float], rooms: list[float], width: float) -> list[float]:
+    """Centres near those wanted, with no overlap: the mean of pushing rightwards and of pushing leftwards."""
+
+    def pushed(centres: list[float], sizes: list[float]) -> list[float]:
+        placed, edge, needed = [], 0.0, sum(sizes)
+        for centre, size in zip(centres, sizes, strict=True):
+            edge = min(max(edge, centre - size / 2), width - needed) + size
+            needed -= size
+            placed.append(edge - size / 2)
+        return placed
+
+    mirrored = pushed([width - centre for centre in wanted[::-1]], rooms[::-1])[::-1]
+    return [(one + width - other) / 2 for one, other in zip(pushed(wanted, rooms), mirrored, strict=True)]

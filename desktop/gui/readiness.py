@@ -1,0 +1,50 @@
+"""Which models can be used now. Read in a worker."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from repotell.engine.app import App
+from repotell.engine.retrieval.embedders import embeddings_present
+from repotell.engine.settings import Settings
+from repotell.engine.setup.actions import DOWNLOADS, Download, ollama_installed
+from repotell.engine.setup.status import local_models
+from repotell.errors import ModelError
+from repotell.job import Job
+
+
+@dataclass(frozen=True)
+class Readiness:
+    settings: Settings
+    model: str
+    problem: str
+    """Why the chosen model cannot write, with the remedy."""
+    models: tuple[str, ...] | None
+    """Ollama's own, or None if it does not answer."""
+    server_problem: str
+    installed: bool
+    embeddings: bool
+    downloads: Mapping[str, Download]
+
+    @property
+    def writes(self) -> bool:
+        return bool(self.model) and not self.problem
+
+    @property
+    def short_name(self) -> str:
+        return Path(self.model).name if self.model.lower().endswith(".gguf") else self.model.removesuffix(":latest")
+
+
+def read_readiness(app: App, job: Job) -> Readiness:
+    settings, models, server_problem, problem = app.settings, None, "", ""
+    try:
+        models = tuple(local_models(settings, job))
+    except ModelError as error:
+        server_problem = str(error)
+    try:
+        if app.model:
+            app.model.card(job)
+    except ModelError as error:
+        problem = str(error)
+    present = embeddings_present(settings)
+    return Readiness(settings, app.model_name, problem, models, server_problem, ollama_installed(), present, DOWNLOADS)

@@ -1,0 +1,50 @@
+"""The foot of the window: passing messages, the index's state and the model's."""
+
+from PySide6.QtWidgets import QStatusBar
+
+from repotell.desktop.gui.indexing import Indexer
+from repotell.desktop.gui.session import Session
+from repotell.desktop.gui.theme import icon
+from repotell.desktop.gui.widgets import Busy, button, literal, shortened, tip
+
+_MESSAGE_MILLISECONDS = 8000
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, session: Session, indexer: Indexer) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._session, self._indexer = session, indexer
+        self.opening, self.indexing = Busy(), Busy()
+        self.opening.add(button("Cancel", session.stop_opening, "quiet"))
+        self.index = button("Index", lambda: session.command.emit("index"), "quiet")
+        self.index.setToolTip("See what was indexed and what was skipped")
+        self.model = button("Models", lambda: session.command.emit("models"), "quiet")
+        for part in (self.opening, self.indexing, self.index, self.model):
+            self.addPermanentWidget(part)
+        for part in (self.opening, self.indexing, self.index):
+            part.hide()
+        self.setContentsMargins(8, 0, 6, 0)
+        session.said.connect(lambda text: self.showMessage(text, _MESSAGE_MILLISECONDS))
+        session.link_hovered.connect(lambda target: self.showMessage(target.removeprefix("commit:")))
+        session.opening.connect(lambda event: self.opening.report(event) if event else self.opening.hide())
+        session.readiness_changed.connect(self._show_model)
+        indexer.changed.connect(self._show_index)
+
+    def _show_index(self) -> None:
+        watched = self._indexer.current
+        if watched and watched.progress:
+            self.indexing.report(watched.progress)
+        else:
+            self.indexing.hide()
+        self.index.setVisible(bool(watched and (watched.state or watched.error)))
+        if watched and watched.error:
+            self.index.setText("Indexing failed")
+        elif watched and watched.state:
+            self.index.setText("Indexed" + f" · {len(watched.state.skipped):,} skipped" * bool(watched.state.skipped))
+
+    def _show_model(self) -> None:
+        if ready := self._session.readiness:
+            name = literal(shortened(ready.short_name, 36))
+            self.model.setText(f" {name}" if ready.writes else f" {name} is not ready" if name else "No model")
+            self.model.setIcon(icon("ready" if ready.writes else "warning" if name else "settings"))
+            self.model.setToolTip(tip(ready.problem or "Choose or download models"))

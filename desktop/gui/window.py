@@ -1,0 +1,168 @@
+"""The main window: sidebar, chat and side pane, joined up."""
+
+from pathlib import Path
+from types import EllipsisType
+
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+
+from repotell.desktop.gui.chat_pane import ChatPane
+from repotell.desktop.gui.commands import Commands
+from repotell.desktop.gui.indexing import Indexer
+from repotell.desktop.gui.prompt_edit import local_paths
+from repotell.desktop.gui.session import Session
+from repotell.desktop.gui.side_pane import SidePane
+from repotell.desktop.gui.sidebar import Sidebar
+from repotell.desktop.gui.status_bar import StatusBar
+from repotell.desktop.gui.theme import icon
+from repotell.desktop.gui.widgets import button, clear, column, notice
+from repotell.errors import RepotellError
+
+_SIDEBAR_WIDTH, _CHAT_SHARE = 232, 0.4
+
+
+def _memory() -> QSettings:
+    """Geometry and such. Losing it costs nothing, so a data folder that cannot be written is reported elsewhere."""
+    from repotell.engine.storage import data_folder
+
+    try:
+        return QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat)
+    except RepotellError:
+        return QSettings("", QSettings.Format.IniFormat)
+
+
+class Window(QMainWindow):
+    def __init__(self, model: str | EllipsisType | None = ...) -> None:
+        super().__init__()
+        self.session = session = Session(self, model, _memory())
+        self.indexer = Indexer(session)
+        self.sidebar, self.chat = Sidebar(session, self.indexer), ChatPane(session)
+        self.side = SidePane(session, self.indexer)
+        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        for pane, stretch in ((self.sidebar, 0), (self.chat, 2), (self.side, 3)):
+            self._splitter.addWidget(pane)
+            self._splitter.setStretchFactor(self._splitter.count() - 1, stretch)
+        self._errors, middle = column(), QWidget()
+        middle.setLayout(layout := column(self._errors, self._splitter, spacing=0))
+        layout.setStretch(1, 1)
+        self._warned_of_loss = False
+        self.setCentralWidget(middle)
+        self.setStatusBar(StatusBar(session, self.indexer))
+        self.commands = Commands(self)
+        self.setWindowTitle("repotell")
+        self.setAcceptDrops(True)
+        self._restore_geometry()
+        self._connect()
+
+    def _restore_geometry(self) -> None:
+        stored = self.session.memory.value("geometry")
+        if not (isinstance(stored, QByteArray) and self.restoreGeometry(stored)):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1360, 860)))
+        self._splitter.setSizes([self._remembered("sidebar", _SIDEBAR_WIDTH), self.width() - _SIDEBAR_WIDTH, 0])
+
+    def _remembered(self, name: str, usual: int) -> int:
+        stored = str(self.session.memory.value(name, ""))
+        return int(stored) if stored.isdecimal() and len(stored) < 5 else usual
+
+    def _connect(self) -> None:
+        session, sidebar, chat = self.session, self.sidebar, self.chat
+        session.tasks.failed.connect(self.show_error)
+        session.repository_changed.connect(self._repository_changed)
+        session.document_wanted.connect(sidebar.documents.select)
+        self.indexer.refreshed.connect(chat.composer.reload)
+        self.side.appearing.connect(self._make_room)
+        self._splitter.splitterMoved.connect(self._remember_sizes)
+        chat.changed.connect(lambda: sidebar.conversations.select(chat.current and chat.current.id))
+        sidebar.conversations.chosen.connect(chat.resume)
+        sidebar.conversation_deleted.connect(lambda key: chat.drop(conversation=key))
+        sidebar.document_deleted.connect(self._document_deleted)
+        sidebar.forgetting.connect(self._forget)
+        sidebar.reloaded.connect(self._repositories_known)
+
+    def begin(self, folder: str | None) -> None:
+        """Everything slow starts here, once the window is on screen."""
+        session = self.session
+        self.setWindowIcon(icon("repotell"))
+        session.boot()
+        if last := folder or str(session.memory.value("repository", "")):
+            session.open(last, quietly=not folder)
+        self.sidebar.reload()
+        self.chat.composer.reload()
+        self.chat.composer.setFocus()
+
+    def show_error(self, error: RepotellError) -> None:
+        self.dismiss_error()
+        self._errors.setContentsMargins(8, 8, 8, 8)
+        self._errors.addWidget(notice(str(error), "error", button("Dismiss", self.dismiss_error, "glyph", "close")))
+
+    def dismiss_error(self) -> None:
+        clear(self._errors)
+        self._errors.setContentsMargins(0, 0, 0, 0)
+
+    def _repository_changed(self) -> None:
+        workspace = self.session.workspace
+        self.setWindowTitle(f"{workspace.repository.name} – repotell" if workspace else "repotell")
+
+    def _repositories_known(self) -> None:
+        self.chat.welcome.show_recent(self.sidebar.known)
+        self.chat.composer.attachments.repositories = self.sidebar.known
+
+    def _make_room(self) -> None:
+        sidebar = self._splitter.sizes()[0]
+        room = self._splitter.width() - sidebar
+        chat = min(self._remembered("chat", int(room * _CHAT_SHARE)), room - self.side.minimumWidth())
+        self._splitter.setSizes([sidebar, chat, room - chat])
+
+    def _remember_sizes(self) -> None:
+        sidebar, chat, side = self._splitter.sizes()
+        for name, size in (("sidebar", sidebar), ("chat", side and chat)):
+            if size:
+                self.session.memory.setValue(name, size)
+
+    def _document_deleted(self, key: int) -> None:
+        if self.side.built("documents"):
+            documents = self.side.documents
+            if documents.document and documents.document.id == key:
+                self.side.dismiss(documents)
+            documents.forget(key)
+
+    def _forget(self, root: Path) -> None:
+        session = self.session
+        if watched := self.indexer.watched.get(root):
+            self.chat.drop(workspace=watched.workspace)
+        if root == session.root:
+            session.switch_to(None)
+        ending = self.indexer.drop(root)
+
+        def forget(_: object) -> None:
+            for task in ending:
+                task.ended.wait()
+            session.app.forget(root)
+
+        session.start(self, forget, lambda _: self.sidebar.reload())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls():
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        if paths := local_paths(event.mimeData()):
+            self.chat.composer.attach(paths)
+        elif urls := event.mimeData().urls():
+            self.commands.clone(urls[0].toString())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.side.built("documents") and not self.side.documents.save_all() and not self._warned_of_loss:
+            self._warned_of_loss = True
+            self.show_error(
+                RepotellError("Your edits could not be saved.", "Export the document, or close again to lose them.")
+            )
+            event.ignore()
+            return
+        self.session.memory.setValue("geometry", self.saveGeometry())
+        self.session.memory.sync()
+        self.hide()
+        self.session.close()
