@@ -1,0 +1,1 @@
+"""Conversations, and what each message leads to."""

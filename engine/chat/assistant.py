@@ -1,0 +1,59 @@
+"""General programming help, which needs no repository."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from repotell.engine.chat.context import fitted, recap
+from repotell.engine.chat.reply import Reply
+from repotell.engine.documents.templates import render
+from repotell.engine.prose.evidence import count_tokens
+from repotell.engine.prose.writer import Writer, instruction
+from repotell.engine.routing.vocabulary import mentions_concept
+from repotell.engine.storage import storage_errors
+from repotell.errors import ModelError, RequestError
+from repotell.job import Job
+from repotell.models.chat import Message
+
+if TYPE_CHECKING:
+    from repotell.engine.app import App
+    from repotell.engine.chat.dispatch import Request
+    from repotell.engine.workspace import Workspace
+
+_REPLY_TOKENS = 1500
+_MARGIN_TOKENS = 48
+
+
+def assist(host: Workspace | App, request: Request, job: Job) -> Reply:
+    if host.model is None:
+        raise RequestError("General programming help needs a model, and none is in use.", "See `repotell setup`.")
+    writer = Writer(host.model, host.settings, job, None)
+    if request.inputs or mentions_concept(request.text, "run_it"):
+        return _run(host, writer, request, job)
+    system, reply_tokens = instruction("assistant"), min(_REPLY_TOKENS, writer.window // 3)
+    room = writer.window - reply_tokens - count_tokens(system + request.text) - _MARGIN_TOKENS
+    if room < 0 and writer.available:
+        raise RequestError("That message is too long for the model's window.", "Shorten it, or raise `context_window`.")
+    topics, recent = fitted(request.earlier, room)
+    messages = [Message("system", f"{system}\n\n{topics}".strip()), *recent, Message("user", request.text)]
+    prose = writer.generated(messages, reply_tokens)
+    if not prose.markdown:
+        raise writer.failure or ModelError("The model wrote no reply.", "Try again, or another model.")
+    text = render("assistant", prose=prose.markdown)
+    return Reply(
+        title="Programming help",
+        markdown=text,
+        route=request.route,
+        kind="answer",
+        request=request.text,
+        generated=True,
+    )
+
+
+def _run(host: Workspace | App, writer: Writer, request: Request, job: Job) -> Reply:
+    from repotell.engine.agent.service import run_assistant
+
+    context = recap(request.earlier, writer.window // 4)
+    with storage_errors():
+        run = run_assistant(writer, job, host.settings, request.text, inputs=request.agent_inputs(), context=context)
+    return request.reply("run", run)

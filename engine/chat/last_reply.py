@@ -1,0 +1,102 @@
+"""Replies about the last reply: the same in other words, or who made the changes in it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from repotell.engine.chat.documents import Documents
+from repotell.engine.chat.reply import Reply
+from repotell.engine.documents import markdown
+from repotell.engine.documents.templates import render
+from repotell.engine.prose.evidence import Evidence
+from repotell.engine.prose.writer import Writer, instruction
+from repotell.engine.routing.sentence import Sentence
+from repotell.engine.routing.vocabulary import vocabulary
+from repotell.errors import RequestError
+from repotell.job import Job
+
+if TYPE_CHECKING:
+    from repotell.engine.chat.dispatch import Request
+    from repotell.engine.workspace import Workspace
+
+_REPLY_TOKENS = 600
+_LINK = re.compile(r"\[((?:[^\]\\]|\\.)*)\]\([^)\s]*\)")
+_BLOCK = re.compile(
+    r"^(`{3,}).*?^\1$|^(?:- |\d+\. ).*?(?=\n\S|\n*\Z)|^[#|][^\n]*|^\S.*?(?=\n\n|\n[-#|`]|\n*\Z)", re.M | re.S
+)
+_MOST_ITEMS = 5
+_MOST_SECTIONS = 5
+
+
+def reworded(workspace: Workspace, request: Request, job: Job) -> Reply:
+    """The model's version is checked against the text that it rewords, so it can add no names."""
+    last = next(t.reply for t in reversed(request.earlier) if t.reply and t.reply.kind in ("document", "answer"))
+    documents = Documents()
+    saved = last.document_id is not None and documents.exists(last.document_id)
+    text = documents.get(last.document_id).markdown if saved and last.document_id else last.markdown
+    shorter = Sentence(request.text).search(vocabulary().slots["follow_up"]["shorter"])
+
+    def write(_: object, writer: Writer, job: Job) -> str:
+        if writer.available:
+            plain = re.sub(r"\\(\W)", r"\1", _LINK.sub(r"\1", text))
+            evidence = [Evidence(part) for part in re.split(r"\n(?=#+ )", plain)]
+            task = instruction("reword", request=request.text)
+            if writer.fit(task, evidence, _REPLY_TOKENS) != evidence:
+                job.warn("The model had room for only the start of the text.")
+            if prose := writer.prose(task, evidence, _REPLY_TOKENS).markdown:
+                return f"# {markdown.text(last.title)}\n\n{prose}\n" if last.kind == "document" else f"{prose}\n"
+        if not shorter:
+            raise RequestError("Rewording needs a model that works.", "See `repotell doctor`, or ask for it shorter.")
+        if (short := shortened(text)).strip() == text.strip():
+            raise RequestError("It cannot be cut further without a model.", "See `repotell setup`.")
+        return short
+
+    written = workspace.perform(write, job, fresh=request.fresh)
+    return replace(last, markdown=written, route=request.route, request=request.text, document_id=None, steps=())
+
+
+def shortened(text: str) -> str:
+    """The first half of each list, table and section, without code blocks. It says where items were left out."""
+    blocks = [
+        match[0].rstrip() for match in _BLOCK.finditer(text) if not match[1] and not match[0].startswith("*Shortened")
+    ]
+    sections: list[list[str]] = [[]]
+    for block in blocks:
+        if block.startswith("#") and sections[-1]:
+            sections.append([])
+        sections[-1].append(block)
+    kept = sections[: max(min(len(sections), 3), min(_MOST_SECTIONS, (len(sections) + 1) // 2 + 1))]
+    parts = [part for section in kept for part in _first_half(section)]
+    while len(parts) > 1 and parts[-1].startswith("#"):
+        parts.pop()
+    short = "\n\n".join(parts)
+    return (
+        f"{short}\n\n*Shortened: some of it is left out.*\n"
+        if short != "\n\n".join(_runs(blocks)) or "```" in text
+        else text
+    )
+
+
+def _kind(block: str) -> str:
+    return "row" if block.startswith("|") else "item" if re.match(r"- |\d+\. ", block) else block
+
+
+def _runs(blocks: list[str]) -> list[str]:
+    return ["\n".join(run) for _, run in groupby(blocks, _kind)]
+
+
+def _first_half(section: list[str]) -> list[str]:
+    parts = []
+    for kind, members in groupby(section, _kind):
+        run, head = list(members), 2 * (kind == "row")
+        parts.append("\n".join(run[: head + min(_MOST_ITEMS, (len(run) - head + 1) // 2)]))
+    return parts[: max(3, (len(parts) + 1) // 2)]
+
+
+def authors(request: Request, notes: Reply) -> Reply:
+    people = [person.name for person in getattr(notes.result, "contributors", ())]
+    text = render("authors", title=notes.title, people=people)
+    return Reply(title="Contributors", markdown=text, route=request.route, kind="answer", request=request.text)

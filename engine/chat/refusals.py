@@ -1,0 +1,84 @@
+"""Requests that cannot be met as written, and what the user can send instead."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from repotell.engine.chat.reply import Reply, Suggestion
+from repotell.engine.documents import markdown
+from repotell.errors import RepotellError, RequestError, UnknownName
+from repotell.job import Job
+
+if TYPE_CHECKING:
+    from repotell.engine.chat.dispatch import Request
+    from repotell.engine.repository import Repository
+    from repotell.engine.workspace import Workspace
+
+
+class OffTopic(RequestError):
+    def __init__(self, examples: list[str]) -> None:
+        quoted = ", ".join(f'"{example}"' for example in examples)
+        super().__init__("That does not seem to be about software or this repository.", f"Try, for example: {quoted}.")
+        self.examples = examples
+
+
+def check(workspace: Workspace | None, request: Request, job: Job) -> None:
+    """Raise the error that a route's problem stands for."""
+    route = request.route
+    if route.intent == "invalid":
+        raise OffTopic(_examples(workspace, job))
+    if workspace is None:
+        if route.intent != "coding":
+            raise RequestError("That needs a repository, and none is open.", "Open one, and ask there.")
+    elif route.problem:
+        workspace.perform(lambda repository, _, job: _raise_problem(repository, request, job), job)
+
+
+def _raise_problem(repository: Repository, request: Request, job: Job) -> None:
+    from repotell.engine.person_lookup import find_person
+    from repotell.engine.routing.names import names_of
+
+    route, names = request.route, names_of(repository)
+    if route.problem == "unknown-tag":
+        names.releases.find(route.written or "")
+    elif route.written or route.problem == "missing-person":
+        find_person(names.people(job), route.written or "")
+    remedy = f"Name one: {' or '.join(route.candidates)}."
+    raise UnknownName(route.problem or "", "It is not clear whose work is to be handed over.", remedy, route.candidates)
+
+
+def _examples(workspace: Workspace | None, job: Job) -> list[str]:
+    from repotell.engine.chat.library import field_values, ready_prompts
+
+    if workspace is None:
+        return [prompt.text for prompt in ready_prompts({})]
+    prompts = ready_prompts(workspace.perform(lambda repository, _, job: field_values(repository, job), job))
+    return list({prompt.group: prompt.text for prompt in reversed(prompts)}.values())[::-1][:3]
+
+
+def corrected(request: str, written: str | None, choice: str, intent: str) -> str:
+    """The request again, with the user's choice in place of the name that was at fault."""
+    if written and (found := re.search(rf"(?<!\w)(?<!\d\.){re.escape(written)}(?!\.?\w)", request)):
+        return f"{request[: found.start()]}{choice}{request[found.end() :]}"
+    return f"Write a handover for {choice}" if intent == "handover" else f"Write the release notes for {choice}"
+
+
+def as_reply(error: RepotellError, request: Request, job: Job) -> Reply:
+    route = request.route
+    suggestions: list[Suggestion] = []
+    if isinstance(error, UnknownName):
+        suggestions = [
+            Suggestion(name, corrected(request.text, route.written, name, route.intent)) for name in error.candidates
+        ]
+    elif isinstance(error, OffTopic):
+        suggestions = [Suggestion(example, example) for example in error.examples]
+    return Reply(
+        title=error.cause,
+        markdown=f"{markdown.text(error)}\n",
+        warnings=tuple(job.warnings),
+        route=route,
+        kind="refusal" if isinstance(error, RequestError) else "failure",
+        request=request.text,
+        suggestions=tuple(suggestions),
+    )

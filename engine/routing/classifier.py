@@ -1,0 +1,124 @@
+"""Routes a prompt: by the scorer if it is sure, and otherwise by the model's choice among the likely intents."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from repotell.engine.routing.features import Knowledge, Term, terms
+from repotell.engine.routing.names import Names, names_of
+from repotell.engine.routing.reading import Reading
+from repotell.engine.routing.route import INTENTS, THRESHOLD, Route
+from repotell.engine.routing.scorer import probabilities, rationale
+from repotell.engine.routing.words import checked_prompt
+from repotell.errors import RequestError
+from repotell.job import Job
+
+if TYPE_CHECKING:
+    from repotell.engine.prose.writer import Writer
+    from repotell.engine.repository import Repository
+
+_LIKELY = 0.03
+_MOST_CHOICES = 4
+_ATTACHMENT_ODDS = 30
+# Intents that a mode takes for another.
+_MODE_INTENTS = {
+    "repository": {"coding": "question"},
+    "research": dict.fromkeys(INTENTS.keys() - {"invalid"}, "research"),
+    "assistant": dict.fromkeys(INTENTS.keys() - {"invalid"}, "coding"),
+}
+
+
+def classify(
+    repository: Repository,
+    writer: Writer | None,
+    job: Job,
+    prompt: str,
+    *,
+    mode: str = "unified",
+    intent: str | None = None,
+    attached: bool = False,
+) -> Route:
+    """`intent` is the user's own choice, for which only the names are extracted. `attached` says that files came too."""
+    try:
+        prompt = checked_prompt(prompt)
+    except RequestError as error:
+        return Route(intent="invalid", rationale=str(error), decided_by="heuristics")
+    reading = Reading(prompt, names_of(repository), job)
+    if intent:
+        return Route(intent=intent, rationale="You chose this route.", **reading.slots(intent))
+    found, odds = _scored(reading, job)
+    if attached:
+        odds["task"] *= _ATTACHMENT_ODDS
+    odds = _in_mode(odds, mode)
+    route = _route(reading, found, odds, next(iter(odds)), mode)
+    if route.confidence >= THRESHOLD or writer is None or not writer.available:
+        return route
+    from repotell.engine.routing.second_opinion import second_opinion
+
+    likely = [name for at, name in enumerate(odds) if at < 2 or odds[name] >= _LIKELY][:_MOST_CHOICES]
+    return second_opinion(reading, writer, job, likely, lambda name: _route(reading, found, odds, name, mode)) or route
+
+
+def classify_without_repository(prompt: str, intent: str | None = None) -> Route:
+    """For assistant mode, which turns away only what is clearly off topic."""
+    if intent:
+        return Route(intent=intent, rationale="You chose this route.")
+    reading = Reading(prompt, None, Job())
+    found = terms(reading.sentence, Knowledge())
+    odds = _in_mode(probabilities(found), "assistant")
+    return _route(reading, found, odds, next(iter(odds)), "assistant")
+
+
+def _scored(reading: Reading, job: Job) -> tuple[list[Term], dict[str, float]]:
+    """The code is looked at only if it could change the route, since indexing it can take seconds."""
+    assert reading.names
+    by_paths = knowledge_of_paths(reading.names)
+    everything = {word.text.removesuffix("()").rpartition(".")[2] for word in reading.sentence.words}
+    found = terms(reading.sentence, by_paths)
+    least = probabilities(found)
+    most = probabilities(terms(reading.sentence, replace(by_paths, symbols=everything, words=everything)))
+    if least == most or any(min(least[intent], most[intent]) >= THRESHOLD for intent in INTENTS):
+        return found, least
+    found = terms(reading.sentence, knowledge_of_code(reading, job))
+    return found, probabilities(found)
+
+
+def knowledge_of_paths(names: Names) -> Knowledge:
+    return Knowledge(names.path_words, project=names.repository.name.casefold())
+
+
+def knowledge_of_code(reading: Reading, job: Job) -> Knowledge:
+    from repotell.engine.retrieval.vocabulary import familiarity
+
+    assert reading.names
+    said = [word.written if word.code_like else word.text for word in reading.sentence.words if not word.placeholder]
+    known = familiarity(reading.names.repository, job, " ".join(said))
+    unknown = {word.lower() for word in known.unknown}
+    symbols = {symbol.lower() for symbol in known.symbols}
+    return replace(knowledge_of_paths(reading.names), symbols=symbols, words=set(said) - unknown)
+
+
+def _in_mode(odds: dict[str, float], mode: str) -> dict[str, float]:
+    """As shares of one, the most likely first."""
+    taken_for, total = _MODE_INTENTS.get(mode, {}), sum(odds.values())
+    shares: dict[str, float] = {}
+    for intent, odd in odds.items():
+        shares[taken_for.get(intent, intent)] = shares.get(taken_for.get(intent, intent), 0) + odd / total
+    if taken_for and shares["invalid"] < THRESHOLD:  # choosing a mode says that the prompt is about software
+        doubt = shares.pop("invalid")
+        shares = {intent: share / (1 - doubt) for intent, share in shares.items()}
+    return dict(sorted(shares.items(), key=lambda pair: -pair[1]))
+
+
+def _route(reading: Reading, found: list[Term], odds: dict[str, float], intent: str, mode: str) -> Route:
+    forced = mode in ("research", "assistant") and intent != "invalid"
+    others = [*odds, *INTENTS]
+    return Route(
+        intent=intent,
+        confidence=int(min(odds[intent], 0.99) * 100) / 100 if not forced else 1.0,
+        rationale=f"The mode is {mode}." if forced else rationale(found, intent),
+        alternatives=tuple(dict.fromkeys(name for name in others if name not in (intent, "invalid"))),
+        decided_by="heuristics",
+        **reading.slots(intent),
+    )

@@ -1,0 +1,153 @@
+"""Periods as people say them: "since March", "the last two weeks", "in Q1 2025"."""
+
+import calendar
+import re
+from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
+
+from repotell.engine.routing.sentence import Sentence
+
+_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_COUNTS = {name: n for n, name in enumerate(_NUMBERS)} | {"a": 1, "an": 1, "couple": 2, "few": 3, "several": 4}
+_COUNTS |= {"fourteen": 14, "thirty": 30, "sixty": 60, "ninety": 90}
+_DAYS = {"day": 1, "week": 7, "fortnight": 14, "sprint": 14}
+_MONTH_COUNTS = {"month": 1, "quarter": 3, "year": 12}
+
+_MONTH = "|".join([*_MONTHS, "sept", *(month[:3] for month in _MONTHS)])
+_COUNT = rf"(?:a )?(?:\d{{1,3}}|{'|'.join(_COUNTS)})(?: of)?"
+_UNIT = "(?:hour|day|week|fortnight|sprint|month|quarter|year)"
+_DAY, _YEAR = r"\d{1,2}(?:st|nd|rd|th)?", r"(?:19[7-9]\d|20\d\d)"
+_POINT = (
+    rf"(?:the )?(?:(?:start|beginning) of (?:the )?)?(?:{_YEAR}[-/]\d\d?(?:[-/]\d\d?)?"
+    rf"|(?:last )?(?:{_DAY} (?:of )?)?(?:{_MONTH})(?: {_DAY})?(?:(?: ,| of)? {_YEAR}| (?:last|this) year)?"
+    rf"|q[1-4](?: {_YEAR})?|{_YEAR}|(?:last )?(?:{'|'.join(_WEEKDAYS)})|yesterday|today"
+    rf"|{_COUNT} {_UNIT}s? ago|(?:this|last|previous) {_UNIT}|(?<=of the ){_UNIT})"
+)
+_BETWEEN = rf"\b(?:between|from|since) ({_POINT}) (?:and|to|until|till|through|-) ({_POINT})\b"
+_ROLLING = rf"\b(?:(?:last|past|previous) ({_COUNT})|past|the last) ({_UNIT})s?\b"
+_OPEN = rf"\b(since|after|from|before|until|up to) ({_POINT})\b"
+_WITHIN = (
+    rf"\b(?:(?:in|during|for|on|of|over) ({_POINT})|(yesterday|today|(?:this|last) {_UNIT}|q[1-4](?: {_YEAR})?))\b"
+)
+
+
+class Period(NamedTuple):
+    """Unix times; either end can be open."""
+
+    since: int | None
+    until: int | None
+
+
+def find_period(sentence: Sentence, now: datetime) -> Period | None:
+    """The first period in the sentence, which is marked `<date>`. Days start at local midnight."""
+    try:
+        found = _find(sentence, now)
+    except (ValueError, OverflowError):  # such as the 31st of February
+        return None
+    if found is None:
+        return None
+    match, since, until = found
+    start, end = sentence.span(match)
+    sentence.mark(start + (sentence.text_at(start) in ("since", "after")), end, "date")
+    return Period(since and max(0, int(since.timestamp())), until and max(0, int(until.timestamp()) - 1))
+
+
+def _find(sentence: Sentence, now: datetime) -> tuple[re.Match[str], datetime | None, datetime | None] | None:
+    today = now.date()
+    if match := sentence.search(_BETWEEN):
+        last = _days(match[2], today)[1]
+        relative = re.search("ago|last|this|day", match[1])
+        first = _days(match[1], today if relative else min(today, last - timedelta(1)))[0]
+        return match, _midnight(min(first, last)), _midnight(max(first, last))
+    if match := sentence.search(_ROLLING):
+        count = _count(match[1] or "a")
+        return (
+            match,
+            now - timedelta(hours=count) if match[2] == "hour" else _midnight(_back(today, count, match[2])),
+            None,
+        )
+    if match := sentence.search(_OPEN):
+        first, last = map(_midnight, _days(match[2], today))
+        if match[1] in ("before", "until", "up to"):
+            return match, None, first if match[1] == "before" else last
+        if match[1] == "from" and re.match("(last|this|previous) |yesterday", match[2]):
+            return match, first, last if last < now else None
+        return match, last if match[1] == "after" else first, None
+    if (match := sentence.search(_WITHIN)) and sentence.text_at(sentence.span(match)[0] - 1) not in (
+        "'s",
+        "his",
+        "her",
+    ):
+        first, last = map(_midnight, _days(match[1] or match[2], today))
+        return match, first, last if last < now else None
+    return None
+
+
+def _days(point: str, today: date) -> tuple[date, date]:
+    """Its first day, and the day after its last. With no year, it is the latest that has begun."""
+    words = point.split()
+    year = next((int(word) for word in words if re.fullmatch(_YEAR, word)), None)
+    if numbers := re.search(rf"({_YEAR})[-/](\d+)(?:[-/](\d+))?", point):
+        return _span(date(int(numbers[1]), int(numbers[2]), int(numbers[3] or 1)), 0 if numbers[3] else 1)
+    month = next(
+        (
+            n
+            for word in words
+            for n, name in enumerate(_MONTHS, 1)
+            if re.fullmatch(_MONTH, word) and name[:3] == word[:3]
+        ),
+        None,
+    )
+    quarter = re.search(r"\bq([1-4])", point)
+    if month or quarter:
+        day = next((int(re.sub(r"\D", "", word)) for word in words if re.fullmatch(_DAY, word)), None)
+        month = int(quarter[1]) * 3 - 2 if quarter else month or 1
+        if year is None:
+            passed = (month, day or 1) <= (today.month, today.day) and not (words[0] == "last" and month == today.month)
+            year = today.year - (point.endswith("last year") or not (passed or point.endswith("this year")))
+        return _span(date(year, month, day or 1), 3 if quarter else 0 if day else 1)
+    if year:
+        return _span(date(year, 1, 1), 12)
+    if words[-1] in _WEEKDAYS:
+        behind = (today.weekday() - _WEEKDAYS.index(words[-1])) % 7
+        return _span(today - timedelta(behind or 7 * ("last" in words)), 0)
+    if words[-1] in ("today", "yesterday"):
+        return _span(today - timedelta(words[-1] == "yesterday"), 0)
+    if words[-1] == "ago":
+        return _span(_back(today, _count(" ".join(words[:-2])), words[-2].removesuffix("s")), 0)
+    return _calendar_unit(words[-1], today, back=words[-2] in ("last", "previous"))
+
+
+def _calendar_unit(unit: str, today: date, *, back: bool) -> tuple[date, date]:
+    if months := _MONTH_COUNTS.get(unit):
+        first = date(today.year, today.month - (today.month - 1) % months, 1)
+        return _span(_months_on(first, -months * back), months)
+    length = _DAYS.get(unit, 1)
+    first = today - timedelta(today.weekday() if unit == "week" else length - 1) - timedelta(length * back)
+    return first, first + timedelta(length)
+
+
+def _count(said: str) -> int:
+    word = said.removesuffix(" of").split()[-1]
+    return int(word) if word.isdigit() else _COUNTS[word]
+
+
+def _back(today: date, count: int, unit: str) -> date:
+    if unit in _MONTH_COUNTS:
+        return _months_on(today, -count * _MONTH_COUNTS[unit])
+    return today - timedelta(count * _DAYS[unit] if unit in _DAYS else count // 24)
+
+
+def _span(first: date, months: int) -> tuple[date, date]:
+    return first, _months_on(first, months) if months else first + timedelta(1)
+
+
+def _months_on(day: date, months: int) -> date:
+    year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
+    return date(year, month + 1, min(day.day, calendar.monthrange(year, month + 1)[1]))
+
+
+def _midnight(day: date) -> datetime:
+    return datetime.combine(day, time())

@@ -1,0 +1,204 @@
+"""The people that a prompt names, and whose work is to be handed over."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from repotell.engine.people import Person
+from repotell.engine.person_lookup import find_person, fold
+from repotell.engine.retrieval.terms import stem
+from repotell.engine.routing.names import Names
+from repotell.engine.routing.sentence import Sentence
+from repotell.engine.routing.vocabulary import vocabulary
+from repotell.engine.routing.words import Word
+from repotell.errors import UnknownName
+from repotell.job import Job
+
+_LONGEST_NAME = 5
+_CALENDAR = frozenset(
+    "monday tuesday wednesday thursday friday saturday sunday january february march july september october november "  # noqa: SIM905
+    "december markdown english pdf slack confluence".split()
+)
+
+
+@dataclass(frozen=True)
+class PersonMention:
+    """`people` is empty for a name that no author has."""
+
+    word: Word
+    people: tuple[Person, ...]
+    misspelled: bool = False
+
+
+class _Reader:
+    def __init__(self, sentence: Sentence, names: Names, job: Job) -> None:
+        self._sentence, self._names, self._job = sentence, names, job
+        self._known = vocabulary()
+        capitals = [word.written[0].isupper() for word in sentence.words if word.written[0].isalpha()]
+        self._case_matters = len(capitals) < 4 or not all(capitals)
+
+    def matches(self, written: str) -> tuple[Person, ...]:
+        return tuple(self._names.directory(self._job).matches(written))
+
+    def _is_capitalised(self, at: int) -> bool:
+        written = self._sentence.words[at].written
+        opens = self._sentence.text_at(at - 1) in ("", ".", "?", "!")
+        return self._case_matters and not opens and written[0].isupper() and not written.isupper()
+
+    def _is_rare(self, word: Word) -> bool:
+        text = word.written.casefold()
+        return not self._known.is_ordinary(text) and stem(text) not in self._names.path_words
+
+    def _is_wordy(self, word: Word) -> bool:
+        """Whether the router itself has a use for the word."""
+        return bool(next(self._known.find([word.text])).concept) or word.text in _CALENDAR
+
+    def could_name(self, at: int) -> bool:
+        """Whether the word looks like part of a name, whoever's."""
+        if not 0 <= at < len(self._sentence.words):
+            return False
+        word = self._sentence.words[at]
+        if word.placeholder or word.text == "'s" or not word.written.lstrip("@")[:1].isalpha() or "/" in word.text:
+            return False
+        if "@" in word.text:
+            return True
+        if self._is_wordy(word) or self._known.topic(word.text) in ("technology", "computing"):
+            return False
+        plain = word.text == word.written.casefold() or not self._known.is_ordinary(word.text)
+        return self._is_capitalised(at) or word.text in self._known.first_names or (plain and self._is_rare(word))
+
+    def known_at(self, at: int) -> tuple[int, tuple[Person, ...]] | None:
+        """The end of the longest author's name that starts here."""
+        words, sentence = self._sentence.words, self._sentence
+        if "@" in words[at].text:
+            return self._address_at(at)
+        longest = at
+        while longest < min(len(words), at + _LONGEST_NAME) and self._continues(longest):
+            longest += 1
+        for end in range(longest, at, -1):
+            span = words[at:end]
+            evident = any(self._is_rare(word) or self._is_capitalised(n) for n, word in enumerate(span, at))
+            named = all(w.text in self._known.first_names and not self._is_wordy(w) for w in span)
+            if not (evident or named or sentence.fits(self._known.slots["person"]["slot"], at, end)):
+                continue
+            if not evident and all(self._is_wordy(w) and w.text not in self._known.first_names for w in span):
+                continue
+            if people := self.matches(sentence.written(at, end)) or self._without_s(at, end):
+                return end, people
+        return None
+
+    def _without_s(self, at: int, end: int) -> tuple[Person, ...]:
+        """For "anas work", typed with no apostrophe."""
+        last = self._sentence.words[end - 1]
+        plural = last.written.endswith("s") and len(last.written) > 3
+        possessive = plural and self._is_wordy(Word("", self._sentence.text_at(end), 0, 0))
+        followed = possessive and (self._sentence.text_at(end),) not in self._known.grammar
+        return self.matches(self._sentence.written(at, end)[:-1]) if followed else ()
+
+    def _continues(self, at: int) -> bool:
+        word = self._sentence.words[at]
+        return not word.placeholder and word.text != "'s" and word.written[0].isalnum() and "@" not in word.text
+
+    def _address_at(self, at: int) -> tuple[int, tuple[Person, ...]] | None:
+        sentence, end = self._sentence, at + 1
+        while sentence.text_at(end) == "," and "@" in sentence.text_at(end + 1)[1:]:
+            end += 2
+        if end == at + 1:
+            people = self.matches(sentence.words[at].written)
+            return (end, people) if people else None
+        try:
+            return end, (find_person(self._names.people(self._job), sentence.written(at, end)),)
+        except UnknownName:
+            return None
+
+    def misspelling_of(self, written: str) -> tuple[Person, ...]:
+        """The one author whose name is a single slip of the keys away."""
+        from rapidfuzz.distance import OSA
+
+        typed = fold(written)
+        if len(typed) < 5 or "@" in written:
+            return ()
+        near = tuple(
+            person
+            for person in self._names.directory(self._job).nearest(written)
+            for name in {fold(name) for name in person.names}
+            if any(OSA.distance(typed, part) <= 1 for part in (name, *name.split()))
+        )
+        return near[:1] if len(set(near)) == 1 else ()
+
+
+def find_people(sentence: Sentence, names: Names, job: Job) -> list[PersonMention]:
+    """The authors that are named. Marks each of them `<person>`."""
+    reader = _Reader(sentence, names, job)
+    mentions: list[PersonMention] = []
+    at = 0
+    while at < len(sentence.words):
+        if not sentence.words[at].placeholder and (found := reader.known_at(at)):
+            end, people = found
+            if "@" in sentence.words[at].text and mentions and sentence.words[at - 1] is mentions[-1].word:
+                mentions.pop()  # in "Name <address>" the address decides
+                at -= 1
+            mentions.append(PersonMention(sentence.mark(at, end, "person"), people))
+        at += 1
+    return mentions
+
+
+def with_strangers(sentence: Sentence, names: Names, job: Job, known: list[PersonMention]) -> list[PersonMention]:
+    """Adds the names that no author has. "Ana Kiss" is one of those, even if there is an Ana."""
+    reader = _Reader(sentence, names, job)
+    authors = {mention.word: mention for mention in known}
+    slots = vocabulary().slots["person"]
+    mentions: list[PersonMention] = []
+    at = 0
+    while at < len(sentence.words):
+        end = at
+        while reader.could_name(end) or (end < len(sentence.words) and sentence.words[end] in authors):
+            end += 1
+        inside = [authors[word] for word in sentence.words[at:end] if word in authors]
+        whole = any(len(fold(m.word.written).split()) > 1 or "@" in m.word.written for m in inside)
+        if end == at or whole or len(inside) == end - at == 1:
+            mentions += inside
+        elif inside or sentence.fits([*slots["slot"], *(pattern for _, pattern in slots["roles"])], at, end):
+            near = reader.misspelling_of(sentence.written(at, end))
+            mentions.append(PersonMention(sentence.mark(at, end, "person"), near, misspelled=bool(near)))
+            end = at + 1
+        at = max(end, at + 1)
+    return mentions
+
+
+def person_slots(sentence: Sentence, names: Names, job: Job, mentions: list[PersonMention]) -> dict[str, Any]:
+    """The fields of a route to a handover."""
+    slots = vocabulary().slots["person"]
+
+    def weight(mention: PersonMention) -> float:
+        at = sentence.index(mention.word)
+        signs = sum(float(weight) for weight, pattern in slots["roles"] if sentence.fits(pattern, at))
+        if sentence.text_at(at - 1) == "and" and (partner := by_place.get(at - 2)) and not signs:
+            return weight(partner)
+        return signs + (1.25 if mention.people else 0)
+
+    by_place = {sentence.index(mention.word): mention for mention in mentions}
+    ranked = sorted(((weight(mention), mention) for mention in mentions), key=lambda pair: -pair[0])
+    if not ranked or ranked[0][0] < 0:
+        me = names.repository.git.text("config", "user.email", ok=(0, 1)) if sentence.says(slots["myself"]) else ""
+        return named_person(names, job, me if me and names.directory(job).matches(me) else "")
+    best, mention = ranked[0]
+    tied = [m.people[0] for score, m in ranked if score == best and len(m.people) == 1]
+    if len(set(tied)) > 1:
+        return {"problem": "ambiguous-person", "candidates": tuple(map(names.directory(job).label, tied))}
+    if len(mention.people) == 1:
+        return {"person": mention.people[0].name, "email": _address(mention)}
+    return named_person(names, job, mention.word.written)
+
+
+def _address(mention: PersonMention) -> str:
+    """Several addresses with commas between them were asked for as one person."""
+    together = "," in mention.word.written and mention.word.written.count("@") > 1
+    return ", ".join(mention.people[0].emails) if together else mention.people[0].email
+
+
+def named_person(names: Names, job: Job, written: str) -> dict[str, Any]:
+    try:
+        person = find_person(names.people(job), written)
+    except UnknownName as error:
+        return {"problem": error.problem, "written": written or None, "candidates": error.candidates}
+    return {"person": person.name, "email": person.email}

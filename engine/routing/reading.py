@@ -1,0 +1,124 @@
+"""A prompt, read against one repository: what it names, and what that means for each intent."""
+
+import re
+from datetime import datetime
+from typing import Any
+
+from repotell.engine.retrieval.terms import stem
+from repotell.engine.routing.dates import find_period
+from repotell.engine.routing.names import Names
+from repotell.engine.routing.persons import PersonMention, find_people, person_slots, with_strangers
+from repotell.engine.routing.sentence import Sentence
+from repotell.engine.routing.tags import TagMention, find_tags, tag_slots
+from repotell.engine.routing.vocabulary import vocabulary
+from repotell.engine.routing.words import Word
+from repotell.job import Job
+
+_FILE = re.compile(r"[^@]*\w\.[a-z]\w{0,4}|[^@:]*[/\\][^@]*")
+_LINES = re.compile(r":\d+(?:-\d+)?$")
+_DATA = re.compile(r".*\.(?:csv|tsv|xlsx?|pdf|png|jpe?g|mp[34]|wav|parquet|docx?|zip|log|txt|jsonl?)")
+
+
+class Reading:
+    """With no `names`, there is no repository."""
+
+    def __init__(self, prompt: str, names: Names | None, job: Job, now: datetime | None = None) -> None:
+        self.names, self._job = names, job
+        self.sentence = Sentence(prompt, names.path_words if names else ())
+        self.tags: list[TagMention] = find_tags(self.sentence, names) if names else []
+        self.period = find_period(self.sentence, now or datetime.now())
+        self.paths: dict[Word, str] = {}
+        self._mark_paths()
+        self.people: list[PersonMention] = find_people(self.sentence, names, job) if names else []
+        self.concepts = {phrase.concept for phrase in vocabulary().find([word.text for word in self.sentence.words])}
+
+    def _mark_paths(self) -> None:
+        for at, word in enumerate(self.sentence.words):
+            written = _LINES.sub("", word.written)
+            if word.placeholder or vocabulary().topic(word.text):
+                continue
+            looks = _FILE.fullmatch(written.lower()) or written.startswith(".") or word.quoted
+            if self.names and (looks or written.isupper()) and written.strip("."):
+                found = self.names.paths_like(written)
+                if found and (looks or found[0].endswith(written)):
+                    self.paths[self.sentence.mark(at, at + 1, "path")] = found[0]
+                    continue
+            if _DATA.fullmatch(word.text):
+                self.sentence.mark(at, at + 1, "data")
+
+    def slots(self, intent: str) -> dict[str, Any]:
+        """The fields of the route for an intent."""
+        if self.names is None:
+            return {}
+        match intent:
+            case "release_notes":
+                return self._release(self.names) | self._path() | self._audience()
+            case "handover":
+                self.people = with_strangers(self.sentence, self.names, self._job, self.people)
+                person = person_slots(self.sentence, self.names, self._job, self.people)
+                return person | (self._path() or self._feature(self.names))
+            case "question" if "owners" in self.concepts:
+                return {"owners": True} | self._path()
+            case "overview":
+                return self._path()
+            case "question" | "research" | "task" if self.paths:
+                return {"path": next(iter(self.paths.values()))}
+        return {}
+
+    def _release(self, names: Names) -> dict[str, Any]:
+        upcoming = "unreleased" in self.concepts
+        slots = tag_slots(self.sentence, names, self.tags, upcoming=upcoming)
+        if slots:
+            return slots | ({"since": self.period.since, "until": self.period.until} if self._also_dated() else {})
+        if upcoming:
+            return {"unreleased": True}
+        if self.period and self._is_about_period():
+            return self.period._asdict()
+        return {"whole_changelog": "every_release" in self.concepts}
+
+    def _also_dated(self) -> bool:
+        """Beside a tag, a date is usually a deadline or the day of the release."""
+        return bool(self.period and self.sentence.search("since <date>"))
+
+    def _is_about_period(self) -> bool:
+        deadline = r"\b(releas(e|ing)|shipping|due|need (it|them|this)|by|meeting|demo|launch|standup) <date>"
+        return not self.sentence.search(deadline)
+
+    def _path(self) -> dict[str, Any]:
+        assert self.names
+        # A changelog that is named is where the notes are to go, not what they are about.
+        named = [path for path in self.paths.values() if not re.search(r"(?i)(change|news|history)[^/]*$", path)]
+        if named:
+            return {"path": named[0]}
+        for at, word in enumerate(self.sentence.words):
+            folders = [path for path in self.names.paths_like(word.written) if path in self.names.folders]
+            if folders and word.text[0].isalpha() and self.sentence.fits(vocabulary().slots["scope"]["folder"], at):
+                return {"path": folders[0]}
+        return {}
+
+    def _audience(self) -> dict[str, Any]:
+        scope = vocabulary().slots["scope"]
+        return next(({"audience": name} for name in ("users", "developers") if self.sentence.says(scope[name])), {})
+
+    def _feature(self, names: Names) -> dict[str, Any]:
+        scope = vocabulary().slots["scope"]
+        for pattern in (scope["owned"], scope["feature"]):
+            if match := self.sentence.search(pattern):
+                feature = self.sentence.written(*self.sentence.span(match, 1))
+                if is_feature(names, self._job, feature):
+                    return {"feature": feature}
+        return {}
+
+
+def is_feature(names: Names, job: Job, text: str) -> bool:
+    """Whether the words name something in the repository's paths or code."""
+    known, words = vocabulary(), re.findall(r"[^\W_]+", text.lower())
+    telling = [words[phrase.start] for phrase in known.find(words) if not phrase.concept]
+    if any(stem(word) in names.path_words for word in words if (word,) not in known.grammar):
+        return True
+    telling = [word for word in telling if known.topic(word) != "everyday" and not word.endswith("day")]
+    if not telling:
+        return False
+    from repotell.engine.retrieval.vocabulary import familiarity
+
+    return not familiarity(names.repository, job, " ".join(telling)).unknown

@@ -1,0 +1,80 @@
+"""A prompt whose recognised parts are replaced by placeholders, one kind after another."""
+
+import re
+from collections.abc import Container, Iterable
+from functools import cache, lru_cache
+
+from repotell.engine.routing.vocabulary import vocabulary
+from repotell.engine.routing.words import Word, split
+
+_NEARBY = 12
+_NAMED_CONCEPTS = ("leaving", "handover", "notes")
+
+
+class Sentence:
+    """`own` holds the stems of the repository's words, which are not typos."""
+
+    def __init__(self, prompt: str, own: Container[str] = ()) -> None:
+        self.prompt = prompt
+        self.words = vocabulary().mended(split(prompt), own)
+
+    def text_at(self, index: int) -> str:
+        return self.words[index].text if 0 <= index < len(self.words) else ""
+
+    def written(self, start: int, end: int) -> str:
+        return self.prompt[self.words[start].start : self.words[end - 1].end]
+
+    def mark(self, start: int, end: int, kind: str) -> Word:
+        """Make the words from `start` up to `end` one placeholder."""
+        word = Word(self.written(start, end), f"<{kind}>", self.words[start].start, self.words[end - 1].end)
+        self.words[start:end] = [word]
+        return word
+
+    @property
+    def line(self) -> str:
+        """With a space on each side of each word."""
+        return f" {' '.join(word.text.replace(' ', '_') for word in self.words)} "
+
+    def span(self, match: re.Match[str], group: int = 0) -> tuple[int, int]:
+        """The words that a match in `line` covers."""
+        found = match[group]
+        start = match.string.count(" ", 0, match.start(group) + len(found) - len(found.lstrip())) - 1
+        return start, start + len(found.split())
+
+    def search(self, pattern: str) -> re.Match[str] | None:
+        return _compiled(pattern).search(self.line)
+
+    def says(self, pattern: str) -> bool:
+        """As `search`, for a pattern that names concepts."""
+        return bool(_compiled(pattern).search(_with_concepts(self.line)))
+
+    def fits(self, patterns: str | Iterable[str], start: int, end: int | None = None) -> bool:
+        """Whether any pattern matches, with X standing for the words from `start` up to `end`."""
+        end = end or start + 1
+        near = [*self.words[max(0, start - _NEARBY) : start], None, *self.words[end : end + _NEARBY]]
+        line = _with_concepts(f" {' '.join(word.text if word else 'X' for word in near)} ")
+        return any(_compiled(p).search(line) for p in ([patterns] if isinstance(patterns, str) else patterns))
+
+    def index(self, word: Word) -> int:
+        return self.words.index(word)
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    # Words end at spaces, since they may hold brackets and dots.
+    return re.compile(re.sub(r"\n\s*", "", pattern).replace(r"\b", r"(?:(?<= )|(?= ))"))
+
+
+@lru_cache(maxsize=64)
+def _with_concepts(line: str) -> str:
+    """With the phrases that patterns name by their concept, such as `<leaving>`, replaced by that name."""
+    known, words = vocabulary(), line.split()
+    parts = []
+    for concept, start, end in known.find(words):
+        if concept in _NAMED_CONCEPTS:
+            parts.append(f"<{concept}>")
+        elif not concept and known.topic(words[start]) == "technology":
+            parts.append("<technology>")
+        else:
+            parts += words[start:end]
+    return f" {' '.join(parts)} "

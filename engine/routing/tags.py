@@ -1,0 +1,184 @@
+"""The releases that a prompt names, and which of them it starts from."""
+
+import re
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+from repotell.engine.git.refs import Tag
+from repotell.engine.routing.names import Names
+from repotell.engine.routing.sentence import Sentence
+from repotell.engine.routing.vocabulary import vocabulary
+from repotell.engine.routing.words import Word
+from repotell.engine.versions import parse_version
+from repotell.errors import UnknownName
+
+_VERSION = re.compile(r"(?:[\w@/.-]*[a-z][-_/@])?(?:v\.?\d+|r?\d+[._](?:\d+|x))[\w.+-]*")
+_STAGE = re.compile(r"(?:rc|alpha|beta|pre|preview|dev)[-.]?\d*")
+_HASH = re.compile(r"(?=.*\d)[0-9a-f]{7,64}|head[~^]\d*")
+_LEADS = frozenset(("since", "from", "to", "between", "and", "for", "after", "until", "tag", "..", "vs", "->"))
+_NOUN = r"(?:(?:stable|tagged|published|official|public|major|minor|patch) )?(?:release|version|tag)"
+_NEWEST = "(?:latest|last|newest|most recent|current|recent)"
+_SEVERAL = {"two": 2, "couple": 2, "couple of": 2, "three": 3, "few": 3, "four": 4, "five": 5, "six": 6}
+_RELATIVE = {
+    "several": rf"\b(?:{_NEWEST}|past) (\d\d?|{'|'.join(_SEVERAL)}) {_NOUN}s\b",
+    "previous": rf"\b(?:(?:previous|prior|preceding|penultimate|second (?:to )?(?:last|latest)) (?:{_NOUN}|one)"
+    rf"|(?:{_NOUN}|one) before(?: (?:the )?(?:last|latest|that|it)(?: one)?| (?=<tag>))?)\b",
+    "latest": rf"\b(?:{_NEWEST} (?:{_NOUN}|stable)|(?:{_NOUN}|what) (?:that )?we just (?:shipped|cut|tagged|released)"
+    r"|we last (?:released|shipped|tagged)|last time we (?:released|shipped|tagged)"
+    r"|(?:latest|newest)(?: one)?(?= (?:$|[,.?!]|please|and|vs|to)\b| $)"
+    r"|(?:latest|newest|last)(?= (?:changelog|notes)\b))\b",
+    "first": rf"\b(?:very )?(?:first|initial|oldest|earliest) {_NOUN}\b",
+}
+
+
+@dataclass(frozen=True)
+class TagMention:
+    """`name` is None for an unknown one, and `tag` also for a branch or a hash."""
+
+    word: Word
+    name: str | None
+    tag: Tag | None = None
+    relative: str = ""
+
+
+def find_tags(sentence: Sentence, names: Names) -> list[TagMention]:
+    """Marks each of them `<tag>`."""
+    mentions = []
+    at = 0
+    while at < len(sentence.words):
+        if found := _tag_at(sentence, names, at):
+            at, end, name, tag = found
+            mentions.append(TagMention(sentence.mark(at, end, "tag"), name, tag))
+        at += 1
+    for relative, pattern in _RELATIVE.items():
+        if match := sentence.search(pattern):
+            word = sentence.mark(*sentence.span(match), "release")
+            mentions += _relative(relative, match, word, names, mentions)
+    return sorted(mentions, key=lambda mention: mention.word.start)
+
+
+def _tag_at(sentence: Sentence, names: Names, at: int) -> tuple[int, int, str | None, Tag | None] | None:
+    word, before = sentence.words[at], sentence.text_at(at - 1)
+    text = word.written.casefold()
+    ranged = ".." in (before, sentence.text_at(at + 1))
+    numbered = text.isdigit() and (
+        before in ("version", "release", "v", "tag") or _STAGE.fullmatch(sentence.text_at(at + 1))
+    )
+    if word.placeholder or not any(map(str.isalnum, text)):
+        return None
+    if _VERSION.fullmatch(text) or numbered or (text.isdigit() and ranged):
+        return _version_at(sentence, names, at)
+    plain = vocabulary().is_ordinary(text) or text.isdigit()
+    if text in names.tag_names and (not plain or ranged or (before in _LEADS and _ends_phrase(sentence, at))):
+        tag = names.releases.lookup(word.written)
+        return at, at + 1, tag and tag.name, tag
+    if _STAGE.fullmatch(text) and not plain:  # "rc1" alone is the newest that ends so
+        tag = next((tag for tag in names.releases.tags if tag.name.casefold().endswith(text)), None)
+        return (at, at + 1, tag.name, tag) if tag else None
+    led = before in _LEADS and before != "for"
+    if ranged or (led and (_HASH.fullmatch(text) or (word.written in names.branches and _ends_phrase(sentence, at)))):
+        commit = names.repository.history.resolve("HEAD" if text == "head" else word.written)
+        if commit and (commit != names.head or sentence.text_at(at + 1) == ".."):
+            return at, at + 1, word.written, None
+        joined = ranged and ".." in sentence.prompt[max(0, word.start - 2) : word.end + 2] and not plain
+        if not commit and joined and "..." not in sentence.prompt:
+            return at, at + 1, None, None
+    return None
+
+
+def _ends_phrase(sentence: Sentence, at: int) -> bool:
+    following = sentence.text_at(at + 1)
+    return not following.isalpha() or following in _LEADS or following in ("branch", "please")
+
+
+def _version_at(sentence: Sentence, names: Names, at: int) -> tuple[int, int, str | None, Tag | None] | None:
+    start, end, before = at, at + 1, sentence.text_at(at - 1)
+    written = sentence.words[at].written
+    if names.paths_like(written) and written.casefold() not in names.tag_names:
+        return None
+    stage = " ".join(sentence.text_at(at + n) for n in (1, 2, 3)).replace("release candidate", "rc")
+    if early := re.match(rf"({_STAGE.pattern})(?: (\d+))?(?= |$)", stage):
+        end += len(early[0].split()) + (sentence.text_at(at + 1) == "release")
+        written += f"-{early[1]}{early[2] or ''}"
+    slots, ours = vocabulary().slots["tag"], before in (*names.packages, names.repository.name.casefold())
+    if not ours and sentence.fits(slots["foreign"], at):
+        return None
+    # In a monorepo the package may be named anywhere in the sentence.
+    named = (word.written.casefold() for word in [*reversed(sentence.words[:at]), *sentence.words[end:]])
+    package = next((name for name in named if name in names.packages), None)
+    spellings = [f"{package}-{written}"] if package and re.match(r"[vV]?\d", written) else []
+    tag = next(filter(None, (_lookup(names, spelling) for spelling in [*spellings, written])), None)
+    if not tag and written[0].isdigit() and sentence.fits(slots["number"], at):
+        return None
+    return start - (before == "v"), end, tag and tag.name, tag
+
+
+def _lookup(names: Names, written: str) -> Tag | None:
+    written = re.sub(r"\.x$", "", written, flags=re.IGNORECASE)
+    if tag := names.releases.lookup(written):
+        return tag
+    wanted = parse_version(written)
+    if wanted is None or wanted.stable or len(wanted.suffix) > 1:
+        return None
+    # "2.0 beta" is the last beta of 2.0.
+    versions = ((parse_version(tag.name), tag) for tag in names.releases.tags)
+    alike = (t for v, t in versions if v and v.order[:2] == wanted.order[:2] and v.suffix[:1] == wanted.suffix)
+    return next(alike, None)
+
+
+def _relative(kind: str, match: re.Match[str], word: Word, names: Names, others: list[TagMention]) -> list[TagMention]:
+    latest, releases = names.latest, names.releases
+    if latest is None:
+        return []
+    tag: Tag | None = latest
+    if kind == "several":
+        for _ in range(_SEVERAL.get(match[1]) or int(match[1])):
+            tag = tag and releases.previous(tag)
+        both = [TagMention(word, t.name, t, kind) for t in (tag, latest) if t]
+        return both if tag else [TagMention(word, latest.name, latest, "all")]
+    if kind == "previous":
+        anchor = next((other for other in others if other.tag), None)
+        if anchor and anchor.tag and match[0].rstrip().endswith("before") and anchor.word.start > word.start:
+            others.remove(anchor)
+        elif anchor:  # a release is compared with the one before it anyway
+            return []
+        elif re.search(r"since (the |our )?$", match.string[: match.start()]):
+            return [TagMention(word, latest.name, latest, kind)]
+        tag = releases.previous(anchor.tag if anchor and anchor.tag else latest)
+    elif kind == "first":
+        tag = next((t for t in reversed(releases.tags) if parse_version(t.name)), releases.tags[-1])
+    return [TagMention(word, tag.name, tag, kind)] if tag else []
+
+
+def tag_slots(sentence: Sentence, names: Names, mentions: list[TagMention], *, upcoming: bool) -> dict[str, Any]:
+    """The fields of a route to release notes. An `upcoming` release has no tag yet, whatever it is called."""
+    mentions = [m for m in mentions if m.name or not upcoming]
+    if unknown := next((mention for mention in mentions if mention.name is None), None):
+        slots = tag_slots(sentence, names, [m for m in mentions if m.name], upcoming=False)
+        return slots | {"problem": "unknown-tag", "written": unknown.word.written, "candidates": _near(names, unknown)}
+    if any(mention.relative == "all" for mention in mentions):
+        return {"whole_changelog": True}
+    if len({mention.name for mention in mentions}) > 1:
+        tags = [mention.tag for mention in mentions if mention.tag]
+        if len(tags) < len(mentions):
+            return {"from_": mentions[0].name, "to": mentions[-1].name}
+        ordered = names.releases.in_order
+        oldest = reduce(lambda one, other: ordered(one, other)[0], tags)
+        newest = reduce(lambda one, other: ordered(one, other)[1], [tag for tag in tags if tag != oldest])
+        return {"from_": oldest.name, "to": newest.name}
+    if not mentions:
+        return {}
+    only = mentions[0]
+    at = next(at for at, word in enumerate(sentence.words) if word.start <= only.word.start < word.end)
+    starts = sentence.fits(vocabulary().slots["tag"]["start"], at)
+    if only.relative and "from" in (sentence.text_at(at - 1), sentence.text_at(at - 2)):
+        starts = sentence.text_at(at + 1) in ("to", "onwards", "onward", "until")  # "notes from the last release"
+    return {"from_": only.name} if starts or upcoming else {"to": only.name}
+
+
+def _near(names: Names, mention: TagMention) -> tuple[str, ...]:
+    try:
+        return (names.releases.find(mention.word.written).name,)
+    except UnknownName as error:
+        return error.candidates
