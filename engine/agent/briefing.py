@@ -1,5 +1,6 @@
 """What the model is told before its first step."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from repotell.engine.agent import code_tools, file_tools
@@ -13,6 +14,8 @@ from repotell.errors import RequestError
 from repotell.models.chat import Message
 
 _SEARCHED_CHARACTERS = 500
+# What can only be code. A plain word, such as "default", would pull in whatever happens to have that name.
+_NAME = re.compile(r"(?<=`)[\w./-]+(?=[`(])|\b\w+(?:[./_-]\w+)+|\b\w+[A-Z]\w*|(?<=[a-z] )[A-Z]\w+|\b\w+(?=\()")
 
 
 def opening(
@@ -44,7 +47,7 @@ def _surroundings(bench: Workbench, task: str, tokens: int) -> list[str]:
         hits = code_tools.search(bench, task[:_SEARCHED_CHARACTERS], limit=5)
     except RequestError:  # the task has no word to search for
         hits = []
-    focus = [*(hit["path"] for hit in hits), *(word.strip("`'\".,:;()") for word in task.split()[:100])]
+    focus = [*(hit["path"] for hit in hits), *_NAME.findall(task[:_SEARCHED_CHARACTERS])]
     parts = [f"Files:\n{excerpt(file_tools.tree(bench), tokens // 3)}"]
     if outline := repository_map(code_graph(bench.repository, bench.job), tokens * 2 // 3, focus):
         parts.append(f"Main definitions:\n{outline}")

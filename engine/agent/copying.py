@@ -3,7 +3,7 @@
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -60,13 +60,17 @@ class TreeCopy:
             held = tuple(f"{folder}/" for folder in self.borrowed)
             self.borrowed += [path for path in _installed(git, job) if not f"{path}/".startswith(held)]
 
-    def content(self, path: str) -> Content | None:
-        """What a file held when it was copied, whatever has happened to the real one since."""
-        if not (original := self.originals.get(path)):
-            return None
-        if original.git:
-            return Content(original.git.run("cat-file", "blob", original.blob), original.mode)
-        return Content((self.aside / original.blob).read_bytes(), original.mode)
+    def contents(self, paths: Iterable[str]) -> dict[str, Content]:
+        """What these files held when they were copied, whatever has happened to the real ones since."""
+        wanted = {path: self.originals[path] for path in paths if path in self.originals}
+        blobs: dict[str, bytes] = {}
+        for holder in {original.git for original in wanted.values() if original.git}:
+            blobs.update(read_blobs(holder, (original.blob for original in wanted.values() if original.git == holder)))
+        for original in wanted.values():
+            if original.blob not in blobs:  # kept aside, or too large for the batch
+                git, blob = original.git, original.blob
+                blobs[blob] = git.run("cat-file", "blob", blob) if git else (self.aside / blob).read_bytes()
+        return {path: Content(blobs[original.blob], original.mode) for path, original in wanted.items()}
 
     def _copy_tree(self, git: Git, prefix: str, job: Job) -> None:
         staged = (entry.split(b"\t", 1) for entry in git.run("ls-files", "-z", "--stage", job=job).split(b"\0")[:-1])

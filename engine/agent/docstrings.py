@@ -30,7 +30,8 @@ _FILLER = re.compile(
     r"|(?:google|numpy|sphinx|rest|pep-?257)(?:-style)?|style",
     re.IGNORECASE,
 )
-_HEADING = re.compile(r"^\s*(?:(?:Args|Arguments|Parameters|Returns?|Yields|Raises|Attributes)\b:?|[:@]\w+|-{3,})")
+# Only what can be nothing but code is checked: a docstring may well say "JSON" where the code does not.
+_CODE_NAME = re.compile(r"(?<=`)[A-Za-z_][\w./]*(?=[`(])|\b[a-z]\w*(?:_|[a-z][A-Z])\w+|\b\w{2,}\.(?:py|js|ts|go|rs)\b")
 _QUOTES = "`'\"“”‘’,:;!?()"
 _SOURCE_TOKENS = 700
 _REPLY_TOKENS = 250
@@ -170,9 +171,7 @@ class Documenter:
             except BadReply:
                 text = ""
             self._answered = True
-            invented = next(
-                filter(None, (checker.invention(_HEADING.sub("", line)) for line in text.split("\n"))), None
-            )
+            invented = next((name for name in _CODE_NAME.findall(text) if checker.invention(f"`{name}`")), None)
             is_prose = len(text.split()) > 1 and not re.search(r"(?m)^\s*(?:def |class \w+[:(]|```)", text)
             if is_prose and not invented and REDACTED not in text:
                 return text

@@ -85,6 +85,8 @@ def wrapper(status: SandboxStatus, scratch: Scratch, toolchain: Toolchain, *, ne
         if needed(link) and not any(link.is_relative_to(folder) for folder in toolchain.readable):
             line += ["--symlink", str(target), str(link)]
     line += ["--symlink", str(toolchain.python), f"{PROGRAMS}/python"]  # a system may have only python3
+    for folder in () if network else toolchain.crates:
+        line += ["--ro-bind-try", str(folder), f"/tmp/home/.cargo/{folder.name}"]
     if network:
         line += ["--share-net", *_readable(_in_etc(_NETWORK))]
     for name, text in _accounts(network).items():

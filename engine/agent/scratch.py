@@ -111,7 +111,10 @@ class Scratch:
 
     def touched(self) -> list[str]:
         """The repository's files that may differ from their originals, which is cheap to tell."""
-        now = {path: stamp_of(facts) for path, facts in self.walk() if path.split("/")[0] not in self.extras}
+        return self._touched(dict(self.walk()))
+
+    def _touched(self, present: dict[str, os.stat_result]) -> list[str]:
+        now = {path: stamp_of(facts) for path, facts in present.items() if path.split("/")[0] not in self.extras}
         originals = self._copy.originals
         changed = [path for path, original in originals.items() if now.get(path) != original.stamp]
         return sorted([*changed, *(now.keys() - originals.keys())])
@@ -119,12 +122,13 @@ class Scratch:
     def changes(self, job: Job | None = None) -> list[Change]:
         """What differs from the start. A `job` is told what had to be left out."""
         warn = job.warn if job else lambda _: None
-        touched = self.touched()
+        present = dict(self.walk())
+        touched = self._touched(present)
         ignored = self._ignored([path for path in touched if path not in self._copy.originals]) - self.written
         if ignored:
             more = f" and {len(ignored) - 1:,} more" if len(ignored) > 1 else ""
             warn(f"New files that git ignores were left out of the diff: {min(ignored)}{more}.")
-        present, found = dict(self.walk()), []
+        originals, found = self._copy.contents(touched), []
         for path in touched:
             if path in ignored:
                 continue
@@ -132,7 +136,7 @@ class Scratch:
                 warn(f"{path} was left out of the diff: {reason}.")
                 continue
             after = read_content(self.tree / native(path)) if path in present else None
-            if not same(before := self._copy.content(path), after):
+            if not same(before := originals.get(path), after):
                 found.append(Change(path, before, after))
         return found
 

@@ -101,7 +101,7 @@ class Shell:
     def toolchain(self) -> Toolchain:
         root = sandbox.mount_point(self._scratch)
         borrowed = (root / native(path) for path in self._scratch.borrowed)
-        return find_toolchain([folder for folder in borrowed if (folder / "pyvenv.cfg").is_file()])
+        return find_toolchain(self._scratch.tree, [folder for folder in borrowed if (folder / "pyvenv.cfg").is_file()])
 
     def run(self, command: str, *, network: bool = False) -> Finished:
         """Standard output and errors together; of a long output, its start and end."""
@@ -191,7 +191,7 @@ class Shell:
         own = {"HOME": home, "USER": "user", "TMPDIR": temporary, "TEMP": temporary, "PIP_TARGET": packages}
         places = {"PATH": os.pathsep.join(path), "PYTHONPATH": packages}
         ceiling = {} if sandboxed else {"GIT_CEILING_DIRECTORIES": str(self._scratch.folder)}
-        return passed | _PLAIN | own | places | ceiling
+        return passed | _PLAIN | self.toolchain.variables | own | places | ceiling
 
     def _link_borrowed(self) -> None:
         for path in self._scratch.borrowed:

@@ -19,9 +19,12 @@ class Toolchain:
     readable: tuple[Path, ...]
     links: tuple[tuple[Path, Path], ...]
     """Each link on the way to the interpreter that lies outside `readable`, with its target."""
+    variables: dict[str, str]
+    crates: tuple[Path, ...]
+    """Cargo's downloads, which must appear in a Cargo home that it can write to."""
 
 
-def find_toolchain(installed: Sequence[Path]) -> Toolchain:
+def find_toolchain(project: Path, installed: Sequence[Path]) -> Toolchain:
     """The project's own environment, among its `installed` folders, else the active one, else the user's Python."""
     named_first = sorted(installed, key=lambda folder: (folder.name not in (".venv", "venv"), len(folder.parts)))
     active = [Path(os.environ[name]) for name in ("VIRTUAL_ENV", "CONDA_PREFIX") if os.environ.get(name)]
@@ -41,7 +44,20 @@ def find_toolchain(installed: Sequence[Path]) -> Toolchain:
         prefixes.append(prefix)
         folders.append(prefix / "bin")
     parts = (prefix / part for prefix in dict.fromkeys(prefixes) for part in _PARTS)
-    return Toolchain(python, tuple(folders), tuple(part for part in parts if part.exists()), tuple(links))
+    readable, variables, crates = [part for part in parts if part.exists()], {}, []
+    if (project / "Cargo.toml").exists():  # not all of Cargo's home, which holds credentials
+        cargo, rustup = _home("CARGO_HOME", ".cargo"), _home("RUSTUP_HOME", ".rustup")
+        folders.append(cargo / "bin")
+        readable += [cargo / "bin", rustup]
+        variables["RUSTUP_HOME"], crates = str(rustup), [cargo / "registry"]
+    if (project / "go.mod").exists():
+        readable.append(modules := _home("GOMODCACHE", "go/pkg/mod"))
+        variables["GOMODCACHE"] = str(modules)
+    return Toolchain(python, tuple(folders), tuple(readable), tuple(links), variables, tuple(crates))
+
+
+def _home(variable: str, usual: str) -> Path:
+    return Path(os.environ.get(variable) or Path.home() / usual).absolute()
 
 
 def _is_installation(prefix: Path) -> bool:

@@ -42,7 +42,7 @@ def test_one_small_call_a_symbol(repo, content):
 
 
 def test_invented_names_are_left_out_and_said_so(repo, content):
-    replies = [{"docstring": "Hold things."}, {"docstring": "Calls `open_lid` first."}]
+    replies = [{"docstring": "Instantiates a JSON-like `Box`."}, {"docstring": "Calls `open_lid` first."}]
     run, _ = run_script(repo, *replies, task="add docstrings to utils")
     assert run.status == "gave-up" and run.summary.startswith("Added 1 of 3") and "open_lid" not in run.diff
 
