@@ -133,20 +133,22 @@ def _carry_out(
                     (root / native(name)).rmdir()
         for move in moves:
             if move.target:
-                _replace(root / native(move.path), move.target, run_id, new=not move.source)
+                _replace(
+                    root / native(move.path), move.target, run_id, new=not move.source, restoring=removable is not None
+                )
     except OSError as error:
         remedy = f"Mend that, then apply or undo run {run_id} again."
         raise RepotellError(f"{error.filename or 'A file'} could not be written: {error.strerror}.", remedy) from error
 
 
-def _replace(place: Path, content: Content, run_id: str, *, new: bool) -> None:
+def _replace(place: Path, content: Content, run_id: str, *, new: bool, restoring: bool) -> None:
     place.parent.mkdir(parents=True, exist_ok=True)
     draft = _draft(place, run_id)
     try:
         if content.is_link:
             draft.symlink_to(os.fsdecode(content.data))
         else:
-            mode = content.mode & 0o777
+            mode = content.mode & (0o777 if restoring else 0o775)  # a diff does not show that anyone may write
             with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as stream:
                 stream.write(content.data)
                 stream.flush()

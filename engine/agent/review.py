@@ -75,8 +75,9 @@ def discard_run(run_id: str, *, force: bool = False) -> None:
         if folder.journal().paths and not force:
             cause = f"The run {folder.id} is applied, and could no longer be undone."
             raise RequestError(cause, "Undo it first, or pass --force.")
-        (folder.path / "run.json").unlink()  # first, so that a kill leaves no half of a run
-        remove_tree(folder.path)
+        trash = data_folder("runs", "discarded")
+        folder.path.rename(trash / folder.id)  # first, so that a kill leaves no half of a run
+        remove_tree(trash)
 
 
 def save_patch(run_id: str, file: Path, paths: Sequence[str] | None = None, *, force: bool = False) -> None:

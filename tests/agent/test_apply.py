@@ -165,7 +165,7 @@ def test_a_kill_at_any_point_is_finished_or_taken_back(repo, workspace, run):
     workspace.apply(run.id)
     after = state(repo.path)
     workspace.undo(run.id)
-    chance, interrupted = random.Random(8), 0
+    chance, interrupted, survived = random.Random(8), 0, set()
     command = [sys.executable, "-P", "-c", KILLER, repo.path, run.id]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as killer:
 
@@ -175,8 +175,9 @@ def test_a_kill_at_any_point_is_finished_or_taken_back(repo, workspace, run):
             assert status in (0, -signal.SIGKILL)
             return bool(status)
 
-        for point in sorted(chance.sample(range(1, 130), 90)):
-            killed("undo_run" if review.load_run(run.id).applied else "apply_run", point)
+        for point in sorted(chance.sample(range(1, 220), 110)):
+            verb = "undo_run" if review.load_run(run.id).applied else "apply_run"
+            survived |= set() if killed(verb, point) else {verb}
             now, stage = state(repo.path), review.load_run(run.id).state
             assert all(facts in (before.get(path), after.get(path)) for path, facts in now.items() if "-" not in path)
             if stage == "interrupted":
@@ -190,4 +191,5 @@ def test_a_kill_at_any_point_is_finished_or_taken_back(repo, workspace, run):
                 break
             assert [stored.diff for stored in review.list_runs()] in ([], [run.diff])
         killer.stdin.close()
+    assert survived == {"apply_run", "undo_run"}, "the points must reach past the end"
     assert interrupted > 20 and not review.list_runs()
