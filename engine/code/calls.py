@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
 from repotell import resources
@@ -14,6 +14,9 @@ from repotell.engine.code.paths import Role
 from repotell.engine.code.sources import Sources
 
 _SELF = frozenset({"self", "this", "cls", "Self", "static"})
+_OPEN_TYPES = frozenset({"rust", "c", "csharp", "ruby"})
+"""Families in which another file can add methods to a type."""
+
 _IMPLICIT_SELF = frozenset({"java", "csharp", "ruby", "c"})
 
 
@@ -81,15 +84,11 @@ class Calls:
         return next(filter(None, (self._own_member(kind, name) for kind in self.lineage(owner))), None)
 
     def _own_member(self, owner: Target, name: str) -> Target | None:
-        if found := self._resolvers.of(owner.path).member(owner, name):
+        found, family = self._resolvers.of(owner.path).member(owner, name), family_of(owner.path)
+        if found or family not in _OPEN_TYPES or not owner.name:
             return found
-        # Rust, C++, C# and Ruby can add members to a type in another file.
-        wanted = f".{owner.name.rpartition('.')[2]}.{name}"
-        if family_of(owner.path) in ("rust", "c", "csharp", "ruby") and owner.name:
-            return next(
-                (t for t in self._methods.get((family_of(owner.path), name), ()) if f".{t.name}".endswith(wanted)), None
-            )
-        return None
+        elsewhere = self._methods.by_owner.get((family, _loose(owner.name.rpartition(".")[2]), name))
+        return elsewhere[0] if elsewhere else None
 
     def lineage(self, owner: Target | None) -> Iterator[Target]:
         """A type and then its bases, as far as the repository defines them."""
@@ -103,41 +102,53 @@ class Calls:
 
     def _by_name(self, path: str, name: str, receiver: str, around: Definition | None) -> Target | None:
         """The receiver's type is unknown, so only a name that leaves no real doubt is linked."""
-        files = self._sources.files
-        found = [
-            target
-            for target in self._methods.get((family_of(path), name), ())
-            if (target.path == path or files[target.path].role is Role.SOURCE)
-            and not (around and target == (path, around.qualified))
-        ]
+        family, files = family_of(path), self._sources.files
+
+        def usable(targets: Iterable[Target]) -> list[Target]:
+            own = around and Target(path, around.qualified)
+            return [t for t in targets if t != own and (t.path == path or files[t.path].role is Role.SOURCE)]
+
         # A variable is often named after its type.
-        hint = receiver.replace("_", "").lower()
-        if len(hinted := [t for t in found if t.name.lower().split(".")[-2:][0] == hint]) == 1:
-            return hinted[0]
+        if len(found := usable(self._methods.by_owner.get((family, _loose(receiver), name), ()))) == 1:
+            return found[0]
         if name in self._common or name.startswith("__"):
             return None
-        if len(found) > 1 or (name.isalpha() and name.islower()):  # one plain word could be any library's
-            found = [target for target in found if target.path in self._near(path)]
+        by_file = self._methods.by_name.get((family, name), {})
+        found = usable(target for file in self._near(path) for target in by_file.get(file, ()))
+        if not found and len(by_file) < 5 and not (name.isalpha() and name.islower()):  # a plain word is anyone's
+            found = usable(target for targets in by_file.values() for target in targets)
         return found[0] if len(found) == 1 else None
 
     def method_users(self) -> Iterator[tuple[Target, int]]:
-        """About how many files call each method: those that call its name, shared among the methods that bear it."""
+        """About how many files call each method: those that call its name, shared among the files that define it."""
         callers = Counter(
             (family, name)
             for path, outline in self._sources.loaded.items()
             for family in [family_of(path)]
             for name in {name for name, receiver, _ in outline.uses if receiver and receiver not in _SELF}
         )
-        for key, targets in self._methods.items():
-            if key[1] not in self._common and (count := callers[key] // len(targets)):
-                yield from ((target, count) for target in targets)
+        for key, by_file in self._methods.by_name.items():
+            if key[1] not in self._common and (count := callers[key] // len(by_file)):
+                yield from ((target, count) for targets in by_file.values() for target in targets)
 
     @cached_property
-    def _methods(self) -> dict[tuple[str | None, str], dict[Target, None]]:
-        found: dict[tuple[str | None, str], dict[Target, None]] = defaultdict(dict)
-        for path, outline in self._sources.loaded.items():
-            family = family_of(path)
-            for definition in outline.definitions:
-                if definition.kind == "method" and not definition.declaration:
-                    found[family, definition.name][Target(path, definition.qualified)] = None
-        return found
+    def _methods(self) -> "_Methods":
+        return _Methods(self._sources)
+
+
+class _Methods:
+    """Every method with a body, by family and name, and by family, owner and name."""
+
+    def __init__(self, sources: Sources) -> None:
+        self.by_name: dict[tuple[str | None, str], dict[str, tuple[Target, ...]]] = defaultdict(dict)
+        self.by_owner: dict[tuple[str | None, str, str], list[Target]] = defaultdict(list)
+        for path in sorted(sources.loaded):
+            family, definitions = family_of(path), sources.loaded[path].definitions
+            for found in {d.qualified: d for d in definitions if d.kind == "method" and not d.declaration}.values():
+                target, by_file = Target(path, found.qualified), self.by_name[family, found.name]
+                by_file[path] = (*by_file.get(path, ()), target)
+                self.by_owner[family, _loose(found.owner.rpartition(".")[2]), found.name].append(target)
+
+
+def _loose(name: str) -> str:
+    return name.replace("_", "").lower()

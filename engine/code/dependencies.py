@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from repotell.engine.code.changed_files import changed_files
 from repotell.engine.code.manifests import Manifest, is_manifest, read_manifest
-from repotell.engine.code.paths import NOT_AUTHORED, Role, classify, source_text, within
+from repotell.engine.code.paths import NOT_AUTHORED, Role, classify, is_tooling, source_text, within
 from repotell.engine.code.requirements import Dependency
 from repotell.engine.code.snapshot import commit_snapshot
 from repotell.engine.git.objects import read_blobs
@@ -72,7 +72,7 @@ def _declared(manifests: Iterable[Manifest]) -> _Declared:
     """Each declaration with its file and whether it is for development, those that users meet first."""
     found = defaultdict(list)
     for manifest in manifests:
-        aside = classify(manifest.path) in (Role.DOCS, Role.CI, Role.BENCHMARK)
+        aside = classify(manifest.path) in (Role.DOCS, Role.CI, Role.BENCHMARK) or is_tooling(manifest.path)
         for item in manifest.dependencies:
             if _normal(item.name) != _normal(manifest.name):
                 found[manifest.ecosystem, _normal(item.name)].append(

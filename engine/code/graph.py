@@ -2,7 +2,7 @@
 
 import threading
 from bisect import bisect, bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from operator import attrgetter
@@ -51,13 +51,13 @@ class Edges:
 class CodeGraph:
     """Safe to share between threads."""
 
-    def __init__(self, sources: Sources, edges: Edges, resolvers: Resolvers) -> None:
+    def __init__(self, sources: Sources, edges: Edges) -> None:
         self.sources = sources
-        self.resolvers = resolvers
+        self.resolvers = Resolvers(sources)
         self.snapshot = sources.snapshot
         self.outlines = sources.loaded
         self.imports, self.uses, self.used_names, self.rank = edges.imports, edges.uses, edges.used_names, edges.rank
-        self._calls = Calls(sources, resolvers)
+        self._calls = Calls(sources, self.resolvers)
         self._lock = threading.RLock()
         self._references_in = lru_cache(256)(lambda path: sources.loaded[path].references)
 
@@ -150,18 +150,20 @@ class _Latest:
             before = last.snapshot.files
             sources.loaded |= {p: found for p, found in last.outlines.items() if snapshot.files.get(p) == before[p]}
         sources.load(snapshot.files)
-        resolvers, stored = Resolvers(sources), self._repository.cache(f"graph-{VERSION}", Edges)
+        self._graph = last = None  # so that two graphs are never held at once
+        stored = self._repository.cache(f"graph-{VERSION}", Edges)
         if (edges := stored.get(key := digest(snapshot.key, sorted(sources.unread)))) is None:
-            stored.put(key, edges := _edges(sources, resolvers, job))
+            stored.put(key, edges := _edges(sources, job))
             stored.keep_only([key])
         sources.job = Job()  # the graph outlives this call
-        self._graph = CodeGraph(sources, edges, resolvers)
-        return self._graph
+        self._graph = graph = CodeGraph(sources, edges)
+        return graph
 
 
-def _edges(sources: Sources, resolvers: Resolvers, job: Job) -> Edges:
+def _edges(sources: Sources, job: Job) -> Edges:
+    resolvers = Resolvers(sources)
     imports, uses, paths = {}, {}, sorted(sources.loaded)
-    used_names: dict[str, dict[str, int]] = defaultdict(Counter)
+    used_names: dict[str, dict[str, int]] = defaultdict(dict)
     for done, path in enumerate(paths):
         if done % 200 == 199:
             job.progress("Resolving imports", done, len(paths))
@@ -182,10 +184,8 @@ def _edges(sources: Sources, resolvers: Resolvers, job: Job) -> Edges:
         for target in sorted(filter(None, targets)):
             if target.name and target.path != path and target.path in sources.loaded:
                 weights[target.path] = int(weights.get(target.path, 0)) + 1
-                used_names[target.path][target.name] += 1
+                used_names[target.path][target.name] = used_names[target.path].get(target.name, 0) + 1
         uses[path] = weights
     for target, count in Calls(sources, resolvers).method_users():
-        used_names[target.path][target.name] = max(count, used_names[target.path][target.name])
-    return Edges(
-        imports, uses, {path: dict(names) for path, names in used_names.items()}, rank_files(uses, sources.files)
-    )
+        used_names[target.path][target.name] = max(count, used_names[target.path].get(target.name, 0))
+    return Edges(imports, uses, dict(used_names), rank_files(uses, sources.files))

@@ -11,8 +11,8 @@ from repotell.engine.code.snapshot import Snapshot, blob_hash
 from repotell.engine.repository import Repository
 from repotell.job import Job
 
-VERSION = 2
-"""Raise it when a reader or a query changes."""
+VERSION = 4
+"""Raise it when a reader, a query, a resolver or a rule of the API changes: stored results carry it."""
 
 _BATCH = 200
 _THREADS = min(os.cpu_count() or 1, 3)  # tree-sitter parses without the GIL, but reading its trees needs it

@@ -55,6 +55,9 @@ CASES = {
     "java: made private": ({"A.java": "public class A { public void f() {} }"}, {"A.java": "public class A { private void f() {} }"}, "-A.f"),
     "c: only public headers": ({"include/a.h": "int f(int a);", "src/b.h": "int g(void);", "src/b.c": "int h(void) {}"}, {"include/a.h": "", "include/c.h": "int f(const int b);", "src/b.h": "", "src/b.c": ""}, ""),
     "csharp: a partial class": ({"A.cs": "public partial class A {}", "A.More.cs": "public partial class A { public void F() {} }"}, {"A.More.cs": None}, "-A.F"),
+    "php: null by default": ({"a.php": "<?php function f(?string $a = null) {}"}, {"a.php": "<?php function f(string $a = null) {}"}, ""),
+    "c: another spelling": ({"a.h": "void f(unsigned char a);\nenum E { A };"}, {"a.h": "void f(uint8_t);\nenum E { B };\n#define A B\n"}, "+B"),
+    "ruby: class methods after private": ({"lib/a.rb": "class A\ndef self.f; end\nend"}, {"lib/a.rb": "class A\nprivate\nclass << self\ndef f; end\nend\nend"}, ""),
     "ruby: a reopened module": ({"lib/a.rb": "module M\nclass A; end\nend", "lib/b.rb": "module M\nclass B; end\nend"}, {"lib/b.rb": None}, "-M.B"),
 }  # fmt: skip
 

@@ -78,9 +78,13 @@ class Comparison:
         self._departed, self._arrived = self._only_in(self._before, new), self._only_in(self._after, old)
 
     @staticmethod
-    def _only_in(origins: Iterable[Target], other: Surface) -> dict[str, Target]:
-        """By qualified name, the definitions that the other version does not have in the same file."""
-        return {origin.name: origin for origin in origins if not other.definitions(origin)}
+    def _only_in(origins: Iterable[Target], other: Surface) -> dict[str, list[str]]:
+        """By qualified name, the files that define it in one version and not in the other."""
+        found = defaultdict(list)
+        for origin in origins:
+            if not other.definitions(origin):
+                found[origin.name].append(origin.path)
+        return dict(found)
 
     def signatures(self) -> Iterator[ApiChange]:
         reported = set[Target]()
@@ -101,8 +105,9 @@ class Comparison:
             # A move stays exported if the name that users know best still works.
             moved = not self._new.definitions(origin) and names[0] in new
             if not moved and not self._lives_on(gone[0], old[gone[0]]):
-                arrived = self._arrived.get(origin.name) if _parent(gone[0]) not in old else None
-                detail = f"moved to `{arrived.path}`" if arrived and arrived.path != origin.path else ""
+                homes = self._arrived.get(origin.name, []) if _parent(gone[0]) not in old else []
+                homes = [home for home in homes if home.split("/")[-1] == origin.path.split("/")[-1]] or homes
+                detail = f"moved to `{homes[0]}`" if len(homes) == 1 else ""
                 yield _change(gone[0], old[gone[0]], "removed", detail)
 
     def additions(self) -> Iterator[ApiChange]:
@@ -111,7 +116,7 @@ class Comparison:
             name, plain = names[0], names[0].dotted.rpartition(".")[2]
             known = origin in self._before or any(other in old and old[other].advertised for other in names)
             with_parent = _goes_with_parent(name, new, old)
-            moved = self._departed.get(origin.name, origin).path != origin.path
+            moved = origin.name in self._departed and origin.path in self._arrived.get(origin.name, ())
             module = any(found.kind == "module" for found in new[name].definitions)
             if not (known or with_parent or moved or module or self._overrides(new[name], self._new, plain)):
                 yield _change(name, new[name], "added")

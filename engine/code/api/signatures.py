@@ -8,6 +8,7 @@ from repotell.engine.code.outline import Definition, Parameter
 _TYPED = frozenset({"go", "rust", "java", "csharp", "c"})
 _PLAIN_TYPES = frozenset({"string", "number", "boolean", "int", "float", "bool", "array", "null", "undefined", "void"})
 _ANYTHING = frozenset({"any", "Object", "object", "void*"})
+_C_SPELLINGS = re.compile(r"\b(?:(?P<uint8_t>unsigned char)|(?P<unsigned>unsigned int)|(?P<long>long int))\b")
 _NOISE = re.compile(
     r"/\*.*?\*/|@\w+(\([^)]*\))?|'\w+\s*,?|\b(const|final|restrict|struct|enum|mut(?= self))\b|\w+(::|\.)"
 )
@@ -69,7 +70,8 @@ def _reason(family: str, old: Definition, new: Definition) -> str:
             if was.name != now.name and family == "javascript" and any(other.name == was.name for other in after):
                 return f"`{was.name}` is in another position"
             if _differs(family, was.type, now.type, old, new, returned=False):
-                return f"`{now.name or place + 1}` is now `{now.type}`, not `{was.type}`"
+                which = f"`{now.name}`" if now.name else f"argument {place + 1}"
+                return f"{which} is now `{now.type}`, not `{was.type}`"
     for now in after:
         documented = family == "javascript" and re.search(rf"\[{re.escape(now.name)}[\]=]", new.doc)
         forwarded = any(was.kind in ("rest", "keywords") for was in before) and family not in _TYPED
@@ -116,6 +118,7 @@ def _plain(family: str, kind: str, definition: Definition) -> str:
     kind = re.sub(r"\bSelf\b", definition.owner.rpartition(".")[2], _NOISE.sub("", kind)).replace("interface{}", "any")
     if family == "c":
         kind = re.sub(r"\)\s*\(.*", ")", kind).replace("[]", "*").replace("&", "")
+        kind = _C_SPELLINGS.sub(lambda match: match.lastgroup or "", kind)
     if family == "go":
         kind = re.sub(r"(?<=[(,])\s*\w+ (?=[\w*\[.])", "", kind)  # names inside a function's type
     if family == "java" or (family == "rust" and kind.startswith(f"{definition.owner}<")):

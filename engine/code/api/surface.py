@@ -57,8 +57,8 @@ class Surface:
         tool = (top == "bin" or is_tooling(path)) and f"{top}/__init__.py" not in self.sources.files
         return file is not None and file.role is Role.SOURCE and not tool
 
-    def definitions(self, target: Target) -> list[Definition]:
-        return self.resolvers.of(target.path).defined(target.path).get(target.name, [])
+    def definitions(self, target: Target) -> tuple[Definition, ...]:
+        return self.resolvers.of(target.path).defined(target.path).get(target.name, ())
 
     def children(self, owner: Target) -> list[Target]:
         """The members that a definition has in its own file."""
@@ -84,12 +84,12 @@ class Surface:
         waiting = [(name, origin, False, advertised, 0)]
         for name, origin, inherited, advertised, depth in waiting:
             found = self.definitions(origin)
-            if depth and not (found := [definition for definition in found if definition.visible]):
+            if depth and not (found := tuple(definition for definition in found if definition.visible)):
                 continue
             if (known := self.names.get(name)) and (known.advertised or not advertised):
                 continue
             advertised = advertised and not (found and all(map(is_hidden, found)))
-            self.names[name] = Exposed(origin, tuple(found), inherited, advertised)
+            self.names[name] = Exposed(origin, found, inherited, advertised)
             if depth < _MAX_NESTING and found:
                 for kind in self._lineage(name, origin, base or self._imported_base):
                     for member in (members or self.children)(kind):

@@ -2,22 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from repotell.engine.code.outline import Definition, Import
 from repotell.engine.code.sources import Sources
 
 
-class Target(NamedTuple):
+class Target(Struct, frozen=True, order=True, gc=False):
     """A definition by its file and qualified name, or with no name the file as a module."""
 
     path: str
     name: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Binding:
+class Binding(Struct, frozen=True, gc=False):
     """A name that an import brings in: `*` for all of the target's, or empty for none."""
 
     local: str
@@ -29,10 +28,10 @@ class Binding:
 class Resolver:
     def __init__(self, sources: Sources) -> None:
         self.sources = sources
-        self._bindings: dict[str, dict[str, list[Binding]]] = {}
-        self._defined: dict[str, dict[str, list[Definition]]] = {}
-        self._found: dict[tuple[str, str], Target | None] = {}
-        self._following: set[tuple[str, str]] = set()
+        self._bindings: dict[str, dict[str, tuple[Binding, ...]]] = {}
+        self._defined: dict[str, dict[str, tuple[Definition, ...]]] = {}
+        self._found: dict[Target, Target | None] = {}
+        self._following: set[Target] = set()
 
     def bind(self, path: str, imported: Import) -> Iterable[tuple[str, Target | None]]:
         """Each local name of one import, with what it stands for."""
@@ -49,30 +48,30 @@ class Resolver:
     def imported_files(self, path: str) -> Iterator[str]:
         return (binding.target.path for binding in self.all_bindings(path) if binding.target)
 
-    def bindings(self, path: str) -> dict[str, list[Binding]]:
+    def bindings(self, path: str) -> dict[str, tuple[Binding, ...]]:
         if path not in self._bindings:
             found = self._bindings.setdefault(path, {})  # filled in place: one import can start from an earlier one
             for imported in self.sources.outline(path).imports:
                 for local, target in self.bind(path, imported):
-                    found.setdefault(local, []).append(Binding(local, target, imported))
+                    found[local] = (*found.get(local, ()), Binding(local, target, imported))
         return self._bindings[path]
 
     def all_bindings(self, path: str) -> list[Binding]:
         return [binding for bound in self.bindings(path).values() for binding in bound]
 
-    def defined(self, path: str) -> dict[str, list[Definition]]:
+    def defined(self, path: str) -> dict[str, tuple[Definition, ...]]:
         """A file's definitions by qualified name; overloads share one."""
         if path not in self._defined:
             found = defaultdict(list)
             for definition in self.sources.outline(path).definitions:
                 if definition.kind != "impl":
                     found[definition.qualified].append(definition)
-            self._defined[path] = dict(found)
+            self._defined[path] = {name: tuple(overloads) for name, overloads in found.items()}
         return self._defined[path]
 
     def lookup(self, path: str, name: str) -> Target | None:
         """Where a name that the file uses at its top level is defined."""
-        key = path, name
+        key = Target(path, name)
         if key in self._found:
             return self._found[key]
         if key in self._following or len(self._following) > 100:  # modules that import from each other
@@ -98,7 +97,7 @@ class Resolver:
         return self.ambient(path, name) or (Target(path, name) if own else None)
 
     def follow(self, target: Target | None) -> Target | None:
-        return self.exported(*target) if target and target.name else target
+        return self.exported(target.path, target.name) if target and target.name else target
 
     def member(self, owner: Target | None, name: str) -> Target | None:
         """A name inside a module, or inside a definition of the same file."""

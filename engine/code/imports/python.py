@@ -2,8 +2,8 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
 
 from repotell.engine.code.imports.base import Resolver, Target
 from repotell.engine.code.manifests import read_manifest, table
@@ -65,17 +65,29 @@ class PythonResolver(Resolver):
             if f"{module}.".startswith(f"{package}."):
                 return folder + module[len(package) :].replace(".", "/")
         top, relative = module.partition(".")[0], module.replace(".", "/")
-        if top in sys.stdlib_module_names and not any(
-            self._is_package(join(r, top)) for r in self._project_roots(path)
-        ):
+        near, above = self._roots(f"{folder_of(path)}/_".lstrip("/"))  # the same for all files of a folder
+        if top in sys.stdlib_module_names and not any(self._is_package(join(root, top)) for root in near[1:]):
             return None
-        stems = [join(root, relative) for root in (self._own_root(path), *self._project_roots(path))]
-        if (elsewhere := self.sources.nearest(path, self._packages.get(top, ()))) is not None:
-            stems.append(join(folder_of(folder_of(elsewhere)), relative))
-        stems += [join(root, relative) for root in folders_above(path) if not self._is_package(root)]
+
+        def stems() -> Iterator[str]:
+            yield from (f"{root}/{relative}".lstrip("/") for root in near)
+            if (elsewhere := self.sources.nearest(path, self._packages.get(top, ()))) is not None:
+                yield join(folder_of(folder_of(elsewhere)), relative)
+            yield from (f"{root}/{relative}".lstrip("/") for root in above)
+
         itself = path.rpartition(".")[0]
-        files = (stem for stem in stems if stem != itself and self._file(stem))
-        return next(files, None) or next((stem for stem in stems if stem in self._folders), None)
+        files = (stem for stem in stems() if stem != itself and self._file(stem))
+        return next(files, None) or next((stem for stem in stems() if stem in self._folders), None)
+
+    @cached_property
+    def _roots(self) -> Callable[[str], tuple[tuple[str, ...], tuple[str, ...]]]:
+        """Where a file's absolute imports are looked for first, and where last."""
+        return cache(
+            lambda path: (
+                (self._own_root(path), *self._project_roots(path)),
+                tuple(root for root in folders_above(path) if not self._is_package(root)),
+            )
+        )
 
     def _is_package(self, folder: str) -> bool:
         return bool(folder) and f"{folder}/__init__.py" in self.sources.files

@@ -98,6 +98,8 @@ class CReader(Reader):
     def is_visible(self, node: Node, name: str, scope: Scope | None) -> bool:
         if name.startswith("_") or name in ("(anonymous)", "detail", "details", "internal", "impl"):
             return False
+        if self.source.endswith(b"= delete;", 0, node.end_byte):
+            return False
         if scope and scope.definition.kind in ("class", "struct"):
             return node.start_byte >= scope.hidden_until and (
                 scope.definition.kind == "struct" or scope.hidden_until < 0

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
+from repotell.engine.code.outline import Parameter
 from repotell.engine.code.readers.base import Scope
 from repotell.engine.code.readers.modifiers import ModifierReader
 
@@ -33,6 +35,11 @@ class PhpReader(ModifierReader):
                 yield from (
                     self.text(name).rpartition("\\")[2] for name in member.named_children if "name" in name.type
                 )
+
+    def parameter(self, node: Node) -> Iterator[Parameter]:
+        for found in super().parameter(node):
+            nullable = found.type[:1].isalpha() and self.field(node, "default_value").lower() == "null"
+            yield replace(found, type=f"?{found.type}") if nullable else found
 
     def is_visible(self, node: Node, name: str, scope: Scope | None) -> bool:
         return not self.modifiers(node) & {"private", "protected"} or super().is_visible(node, name, scope)

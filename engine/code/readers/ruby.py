@@ -22,6 +22,11 @@ class RubyReader(Reader):
         owner, _, name = self.field(node, "name").strip(":").replace("::", ".").rpartition(".")
         self.define(node, node.type, name, owner=owner)
 
+    def on_singleton(self, node: Node) -> None:
+        """`class << self` has labels of its own."""
+        if scope := self.scopes[-1] if self.scopes else None:
+            self.scopes.append(Scope(scope.index, node.end_byte, scope.definition, scope.local))
+
     def on_bare(self, node: Node) -> None:
         if self.scopes and not self.local and (word := self.text(node)) in ("private", "protected", "public"):
             self.scopes[-1].hidden_until = node.parent.end_byte if word != "public" and node.parent else 0

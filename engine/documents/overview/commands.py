@@ -67,6 +67,8 @@ def _in_folder(graph: CodeGraph, folder: str) -> Iterator[Command]:
         if name and rule["name"] not in done and rule.get("beside", name) in names:
             done.add(rule["name"])
             found += [Command(purpose, line, join(folder, name)) for purpose, line in rule["commands"].items()]
+    if "Rakefile" in names and re.search(r":test\b|TestTask", snapshot.read(join(folder, "Rakefile")) or ""):
+        found.append(Command("Test", "bundle exec rake test", join(folder, "Rakefile")))
     if "Cargo.toml" in names and join(folder, "src/main.rs") in snapshot.files:
         found.append(Command("Run", "cargo run", join(folder, "src/main.rs")))
     if "go.mod" in names:

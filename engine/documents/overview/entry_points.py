@@ -1,6 +1,7 @@
 """Where execution starts, and where users' code enters a library."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
@@ -36,12 +37,21 @@ def find_entry_points(graph: CodeGraph, files: Collection[str], project: str) ->
     main = [entry for entry in programs if entry.kind == "program"][:1]
     namesakes = (path for path in files if path.rpartition("/")[2].partition(".")[0].lower() == project.lower())
     libraries = libraries or [EntryPoint(path, "library", project) for path in namesakes if path in graph.rank][:1]
+    headers = {path for path in files if path.startswith("include/")}
+    libraries = libraries or _most_exercised(graph, headers or (() if commands or programs else files), project)
     found: dict[str, EntryPoint] = {}
     for entry in (*commands, *main, *libraries, *programs):
         if entry.path in files:
             found.setdefault(entry.path, entry)
     guessed = (EntryPoint(path, "program") for path in files if _USUAL_STARTS.fullmatch(path))
     return list(found.values()) or list(guessed)
+
+
+def _most_exercised(graph: CodeGraph, files: Collection[str], project: str) -> list[EntryPoint]:
+    """Where a language has no front file, users enter where the tests and examples do."""
+    users = (path for path in graph.uses if graph.snapshot.files[path].role in (Role.TEST, Role.EXAMPLE))
+    counts = Counter(other for path in users for other in graph.uses[path] if other in files)
+    return [EntryPoint(path, "library", project) for path, count in counts.most_common(1) if count > 2]
 
 
 def _at(graph: CodeGraph, target: Target, kind: str, name: str = "") -> EntryPoint:

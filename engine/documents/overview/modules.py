@@ -12,6 +12,7 @@ from repotell.engine.code.repo_map import leading_definitions, stands_alone
 from repotell.engine.documents.overview.about import first_sentence
 from repotell.engine.documents.overview.activity import Activity
 
+_OFFERED = CALLABLE | TYPES
 _HISTORY_SHARE = 0.1
 _PLUMBING = re.compile(r"(?i)util|helper|compat|typing|constants|setup|debug|deprecat|\.d\.ts$|\.pyi$")
 
@@ -79,7 +80,7 @@ def by_importance(graph: CodeGraph, files: Collection[str], activity: Activity) 
 
     def importance(path: str) -> float:
         handicap = 0.3 if is_tooling(path) else 0.7 if _PLUMBING.search(path.rpartition("/")[2]) else 1
-        handicap *= 1 if leading_definitions(graph, path) else 0.4
+        handicap *= 1 if any(found.kind in _OFFERED for found in graph.outlines[path].definitions) else 0.4
         return handicap * sum(share * math.sqrt(values[path] / most) for share, values, most in scaled)
 
     return sorted(parsed, key=lambda path: (-importance(path), path))
@@ -133,7 +134,7 @@ def public_symbols(definitions: Sequence[Definition]) -> list[PublicSymbol]:
     offered = {
         found.qualified: found
         for found in definitions
-        if found.kind in CALLABLE | TYPES and _offered(found) and stands_alone(definitions, found)
+        if found.kind in _OFFERED and _offered(found) and stands_alone(definitions, found)
     }
     members: dict[str, list[PublicSymbol]] = {}
     for found in offered.values():
