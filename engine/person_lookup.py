@@ -150,7 +150,8 @@ def _ambiguity(known: Directory, written: str, found: Sequence[Person]) -> Unkno
     )
     rest = f" and {len(found) - len(listed)} more" if len(found) > len(listed) else ""
     remedy = "Give the full name or the address of one."
-    namesakes = [person for person in listed if person.email and fold(person.name) == fold(listed[0].name)]
+    names = {fold(name) for name in listed[0].names}
+    namesakes = [person for person in listed if person.email and not names.isdisjoint(map(fold, person.names))]
     if len(namesakes) > 1:
         together = ", ".join(person.email for person in namesakes)
         lines = "a line" if len(namesakes) == 2 else "a line for each address"

@@ -49,8 +49,13 @@ class Holdings:
 
     @property
     def to_know(self) -> float:
-        """What `known` is measured against. Imports stay in it, so one that nobody has worked on is known to nobody."""
-        return max(sum(self.known.values()), self.held.total() / 2)
+        """What `known` is measured against. Imported and untraced lines weigh in it, since someone must learn them."""
+        return max(sum(self.known.values()), self.lines / 2)
+
+    @property
+    def traced(self) -> bool:
+        """Whether this clone has the history of enough lines to judge by."""
+        return self.held.total() * 2 > self.lines
 
     def ranked(self) -> list[tuple[Person, int]]:
         return sorted(self.held.items(), key=lambda pair: (-pair[1], pair[0].name, pair[0].email))

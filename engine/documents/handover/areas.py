@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from repotell.engine.code.paths import Role
 from repotell.engine.documents.document import NOT_IN_JSON
-from repotell.engine.documents.handover.study import Study
+from repotell.engine.documents.handover.study import PAPERWORK, Study
 from repotell.engine.documents.handover.successors import Successor, successors_for
 from repotell.engine.ownership.knowledge import Holdings
 from repotell.engine.ownership.risk import bus_factor
@@ -97,7 +97,7 @@ def files_at_risk(study: Study) -> list[FileAtRisk]:
 def _risk(study: Study, path: str) -> FileAtRisk | None:
     file, holdings, lines = study.files[path], study.knowledge.files[path], study.held[path]
     theirs = holdings.known[study.team.human(study.person)]
-    if file.role is Role.CHANGELOG or theirs < holdings.to_know * _LEAST_SHARE:
+    if study.weight(path) <= PAPERWORK or theirs < holdings.to_know * _LEAST_SHARE:
         return None
     if lines < _FEWEST_LINES_AT_RISK and lines * 2 <= file.lines:
         return None

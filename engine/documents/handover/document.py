@@ -144,7 +144,7 @@ def _numbered(markdown: Markdown) -> Markdown:
 
 def _first_file(study: Study, facts: Facts, areas: Sequence[Area]) -> str:
     """Where a successor should start: the file most at risk, or else the main one."""
-    at_risk = (risk.path for risk in facts.risks if study.area_of[risk.path] == areas[0].path)
+    at_risk = (risk.path for risk in facts.top_risks if study.area_of[risk.path] == areas[0].path)
     return next(at_risk, areas[0].entry_files[0])
 
 

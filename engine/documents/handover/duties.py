@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from repotell.engine.code.paths import Role
 from repotell.engine.documents.handover.messages import bare_subject
-from repotell.engine.documents.handover.study import Study
+from repotell.engine.documents.handover.study import WORKING_CODE, Study
 from repotell.engine.releases import Releases
 from repotell.engine.versions import parse_version
 from repotell.indexes.history import Commit
@@ -20,7 +20,6 @@ _SHIPPING = re.compile(
 _TOOLING = re.compile(
     r"(?i)^(?:[^/]+$|(?:scripts?|tools?|bin|ops|deploy\w*|infra\w*|helm|k8s|terraform|ansible)/)|\.tf$"
 )
-_NOT_TOOLING = re.compile(r"(?i)_template|funding\.yml|codeowners|^\.github/.*\.(?:txt|words|md|ignore|allow|svg)$")
 _THEIR_SHARE, _FEWEST_LINES = 0.3, 20
 _FEWEST_CHANGES = 3
 
@@ -47,7 +46,7 @@ def duties(study: Study) -> list[Duty]:
     scored = []
     for path, file in study.files.items():
         ships = bool(_SHIPPING.search(path))
-        if not _is_operational(path, file.role, ships=ships):
+        if not _is_operational(study, path, ships=ships):
             continue
         lines, changes = study.held.get(path, 0), study.changes(path, YEARS)
         share, theirs = lines / file.lines, sum(commit.author in study.identities for commit in changes)
@@ -62,9 +61,10 @@ def duties(study: Study) -> list[Duty]:
     return [duty for _, duty in sorted(scored, key=lambda pair: (-pair[0], pair[1].path))]
 
 
-def _is_operational(path: str, role: Role, *, ships: bool) -> bool:
+def _is_operational(study: Study, path: str, *, ships: bool) -> bool:
+    role = study.files[path].role
     if role in (Role.CI, Role.BUILD):
-        return not _NOT_TOOLING.search(path)
+        return study.weight(path) >= WORKING_CODE
     if role is Role.SOURCE:  # a module of the product can be called publish.py too
         return ships and bool(_TOOLING.search(path))
     return ships and role in (Role.CONFIG, Role.DOCS, Role.OTHER) and not re.search(r"\d\.\d", path)

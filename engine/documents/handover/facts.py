@@ -11,12 +11,13 @@ from repotell.engine.documents.handover.fragile import Fragility, fragility
 from repotell.engine.documents.handover.purposes import Purpose, purpose_of
 from repotell.engine.documents.handover.reading import Reading, reading_order
 from repotell.engine.documents.handover.reasons import Decision, Question, decisions, questions
-from repotell.engine.documents.handover.study import Study
+from repotell.engine.documents.handover.study import WORKING_CODE, Study
 from repotell.engine.documents.handover.todos import Todo, todos
 from repotell.engine.ownership.team import YEAR
 
 _SHOWN_BRANCHES = 6
 _SHOWN_AREAS = 7
+_TOP_RISKS = 3
 _SMALL_AREA = 0.04
 _SLIGHT_LINES, _SLIGHT_SHARE, _SLIGHT_RISK = 120, 0.02, 25
 
@@ -29,6 +30,7 @@ class Facts:
     main_areas: Sequence[Area]
     purposes: Sequence[Purpose]
     risks: Sequence[FileAtRisk]
+    top_risks: Sequence[FileAtRisk]
     branches: Sequence[Branch]
     live_branches: Sequence[Branch]
     todos: Sequence[Todo]
@@ -54,12 +56,14 @@ def gather(study: Study) -> Facts:
         and sum(study.held.values()) < sum(file.lines for file in study.files.values()) * _SLIGHT_SHARE
         and not any(study.weight(risk.path) * risk.lines >= _SLIGHT_RISK for risk in risks)
     )
+    top_risks = ([risk for risk in risks if study.weight(risk.path) >= WORKING_CODE] or risks)[:_TOP_RISKS]
     purposes = [purpose_of(study, area) for area in main]
     return Facts(
         areas=areas,
         main_areas=main,
         purposes=purposes,
         risks=risks,
+        top_risks=top_risks,
         branches=branches,
         live_branches=live,
         todos=todos(study, live),
@@ -69,6 +73,6 @@ def gather(study: Study) -> Facts:
         fragility=fragility(study),
         duties=duties(study),
         questions=questions(study),
-        reading=[] if slight else reading_order(study, main, purposes, risks),
+        reading=[] if slight else reading_order(study, main, purposes, top_risks),
         slight=slight,
     )

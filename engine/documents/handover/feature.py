@@ -48,6 +48,11 @@ class Feature:
         words = _words(text)
         return bool(self.terms) and all(any(_is_form(term, word) for word in words) for term in self.terms)
 
+    def _names(self, path: str) -> bool:
+        """File names also run words together, as `assertrewrite.py` does."""
+        joined = len(self.terms) > 1 and all(len(term) > 3 and term[:6] in path.lower() for term in self.terms)
+        return joined or self.is_in(path)
+
     def files(
         self,
         repository: Repository,
@@ -62,9 +67,9 @@ class Feature:
         def is_changed_for_it(path: str) -> bool:
             focused = [commit for commit in trails[path] if len(commit.changes) <= _SWEEP]
             about = sum(mentions(commit.subject) for commit in focused)
-            return about > 0 and about >= len(focused) * _SHARE_OF_COMMITS
+            return about > 0 and about >= len(focused) * (_SHARE_OF_COMMITS if about > 1 else 1 / 3)
 
-        chosen = {path for path in files if self.is_in(path) or is_changed_for_it(path)}
+        chosen = {path for path in files if self._names(path) or is_changed_for_it(path)}
         phrase = re.compile(r"[a-z]{0,3}[\W_]{0,2}".join(map(re.escape, self.terms)).encode())
         for path, content in contents(repository, files.values() if self.terms else (), job):
             lower = content.lower()

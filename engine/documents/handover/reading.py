@@ -37,7 +37,7 @@ def reading_order(
         steps.setdefault(main, f"{counted(study.held[main], 'line')} of theirs, and the way into {name}")
         if not place and (test := _companion(study, main, Role.TEST)):
             steps.setdefault(test, "what that file is meant to do")
-    for risk in risks[:_AREAS]:
+    for risk in risks:
         steps.setdefault(risk.path, f"{percent(risk.share)} theirs, and nobody else knows it well")
     return [Reading(path, why) for path, why in steps.items()][:_MOST]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from repotell.engine.documents.handover.messages import is_cosmetic, is_fix, is_reshuffle, paragraphs, reason, reasoning
-from repotell.engine.documents.handover.study import Study
+from repotell.engine.documents.handover.study import WORKING_CODE, Study
 from repotell.engine.documents.handover.symbols import outlines_at_head, written_in
 from repotell.engine.ownership.team import YEAR
 from repotell.indexes.history import Commit
@@ -76,7 +76,12 @@ def questions(study: Study) -> list[Question]:
     scored = []
     for commit in study.commits:
         size, path = _legacy(study, commit)
-        if not path or study.surviving[commit.sha][path] < _LARGE or study.weight(path) < 0.4 or is_cosmetic(commit):
+        if (
+            not path
+            or study.surviving[commit.sha][path] < _LARGE
+            or study.weight(path) < WORKING_CODE
+            or is_cosmetic(commit)
+        ):
             continue
         if not reasoning(commit) and len(" ".join(paragraphs(commit.body)).split()) < _EXPLAINED_WORDS:
             damped = 0.1 if is_reshuffle(commit) else 1

@@ -1,6 +1,7 @@
 """What every section of a handover is worked out from."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -24,8 +25,23 @@ from repotell.job import Job
 SWEEP = 25
 """A commit that changes more files is a rename or a clean-up, and says little about any one of them."""
 
-_WEIGHTS = {Role.SOURCE: 1.0, Role.BUILD: 0.4, Role.CI: 0.4, Role.CONFIG: 0.2, Role.TEST: 0.15, Role.CHANGELOG: 0.01}
+WORKING_CODE = 0.4
+"""The least `weight` of a file that runs: source, build and CI."""
+PAPERWORK = 0.01
+"""The `weight` of changelogs, licences and issue forms, which nobody needs to learn."""
+
+_WEIGHTS = {
+    Role.SOURCE: 1.0,
+    Role.BUILD: 0.4,
+    Role.CI: 0.4,
+    Role.CONFIG: 0.2,
+    Role.TEST: 0.15,
+    Role.CHANGELOG: PAPERWORK,
+}
 _OTHER_WEIGHT = 0.1
+_FORMS = re.compile(
+    r"^\.git(?:hub|lab)/.*(?i:_template|funding|codeowners|\.(?:md|txt|words)$)|^(?:AUTHORS|LICEN[CS]E)"
+)
 
 
 @dataclass(frozen=True)
@@ -86,6 +102,10 @@ class Study:
     def aliases(self) -> list[Person]:
         return self.team.aliases(self.person)
 
+    @property
+    def incomplete(self) -> bool:
+        return bool(self.repository.history.shallow) or self.repository.history.partial
+
     def stakes(self, path: str) -> list[Stake]:
         return [stake for stake in self.knowledge.stakes[path] if stake.author in self.identities]
 
@@ -110,6 +130,8 @@ class Study:
 
     def weight(self, path: str) -> float:
         """How much a line of this file matters to whoever takes over, beside a line of source."""
+        if _FORMS.search(path):
+            return PAPERWORK
         return _WEIGHTS.get(self.files[path].role, _OTHER_WEIGHT)
 
     def _importance(self, path: str) -> float:

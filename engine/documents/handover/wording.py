@@ -97,7 +97,7 @@ def _summary_evidence(study: Study, facts: Facts) -> Iterator[Evidence]:
         taken = f"{heir.name} has worked there too." if heir else "Nobody else who is active has worked there."
         text = f"{name} wrote {percent(area.share)} of the lines in the folder {area.path}. {purpose.text} {taken}"
         yield Evidence(text, Source(area.entry_files[0]))
-    for risk in facts.risks[:_TOP]:
+    for risk in facts.top_risks:
         text = f"Only {name} knows this file, which had {counted(risk.changes, 'change')} in the last year."
         yield Evidence(text, Source(risk.path))
     if not facts.risks:
