@@ -5,7 +5,7 @@ from collections import defaultdict
 from repotell.engine.code.api import declared, go, javascript, python, rust
 from repotell.engine.code.api.compare import ApiChange, Comparison
 from repotell.engine.code.api.surface import Surface
-from repotell.engine.code.changed_files import changed_files
+from repotell.engine.code.changed_files import INCOMPLETE, changed_files
 from repotell.engine.code.languages import family_of
 from repotell.engine.code.outlines import VERSION
 from repotell.engine.code.paths import Role, classify, roles, within
@@ -51,7 +51,8 @@ def api_changes(
     distinct = {(change.symbol, change.change, change.before, change.after): change for change in changes}
     changes = sorted(distinct.values(), key=lambda change: (_ORDER.index(change.change), change.symbol, change.path))
     if old.unread or new.unread:
-        job.warn("Some source files are too large or are not in this partial clone, so API changes may be missing.")
+        too_large = f"{min(old.unread | new.unread)} is too large to be read, so changes of the API may be missing."
+        job.warn(INCOMPLETE if repository.history.partial else too_large)
     else:
         stored.put(key, changes)
     return changes

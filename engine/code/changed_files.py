@@ -4,7 +4,10 @@ from dataclasses import dataclass
 
 from repotell.engine.git.runner import decode_path
 from repotell.engine.repository import Repository
+from repotell.errors import GitError
 from repotell.job import Job
+
+INCOMPLETE = "Some files are not in this partial clone, so changes of the API and of dependencies may be missing."
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +20,15 @@ class ChangedFile:
 
 
 def changed_files(repository: Repository, old_commit: str, new_commit: str, job: Job) -> list[ChangedFile]:
-    fields = repository.git.run("diff-tree", "-r", "-z", "--no-renames", old_commit, new_commit, job=job).split(b"\0")
+    """Empty, with a warning, in a partial clone that lacks the commits' trees."""
+    try:
+        listed = repository.git.run("diff-tree", "-r", "-z", "--no-renames", old_commit, new_commit, job=job)
+    except GitError:
+        if not repository.history.partial:
+            raise
+        job.warn(INCOMPLETE)
+        return []
+    fields = listed.split(b"\0")
     found = []
     for facts, path in zip(fields[::2], fields[1::2], strict=False):
         old_mode, new_mode, old, new, _ = facts[1:].decode().split()

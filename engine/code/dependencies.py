@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from repotell.engine.code.changed_files import changed_files
+from repotell.engine.code.changed_files import INCOMPLETE, changed_files
 from repotell.engine.code.manifests import Manifest, is_manifest, read_manifest
 from repotell.engine.code.paths import NOT_AUTHORED, Role, classify, is_tooling, source_text, within
 from repotell.engine.code.requirements import Dependency
@@ -42,7 +42,7 @@ def dependency_changes(
     before, after = list[Manifest](), list[Manifest]()
     for file in changed:
         if any(blob and blob not in blobs for blob in (file.old, file.new)):
-            job.warn("Some manifests are not in this partial clone, so changes of dependencies may be missing.")
+            job.warn(INCOMPLETE if repository.history.partial else f"{file.path} is too large to be read.")
             continue
         old, new = (
             read_manifest(file.path, source_text(blobs[blob])) if blob else Manifest(file.path, "")

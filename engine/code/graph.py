@@ -20,6 +20,9 @@ from repotell.engine.repository import Repository
 from repotell.indexes.cache import digest
 from repotell.job import Job
 
+_INHERITANCE = 4
+"""A base class ties a file to another as much as this many used names."""
+
 
 @dataclass(frozen=True, slots=True)
 class Symbol:
@@ -122,7 +125,22 @@ class CodeGraph:
     def references(self, name: str) -> list[Link]:
         """Every call or mention of a name, from the most important files first."""
         name = name.replace("::", ".").rpartition(".")[2]
-        return [self._link(path, found) for path in self.rank for found in self.outlines[path].references_to(name)]
+        return [
+            self._link(path, found)
+            for path in self.rank
+            for spelling in (name, *self._aliases.get((path, name), ()))
+            for found in self.outlines[path].references_to(spelling)
+        ]
+
+    @cached_property
+    def _aliases(self) -> dict[tuple[str, str], list[str]]:
+        """The other names under which a file imports a name."""
+        found = defaultdict(list)
+        for path, outline in self.outlines.items():
+            for name, local in dict.fromkeys(pair for imported in outline.imports for pair in imported.names):
+                if local and local != name:
+                    found[path, name].append(local)
+        return found
 
     def _link(self, path: str, reference: Reference) -> Link:
         source = self.symbol_at(path, reference.line)
@@ -185,6 +203,9 @@ def _edges(sources: Sources, job: Job) -> Edges:
             if target.name and target.path != path and target.path in sources.loaded:
                 weights[target.path] = int(weights.get(target.path, 0)) + 1
                 used_names[target.path][target.name] = used_names[target.path].get(target.name, 0) + 1
+        for base in {base for found in sources.loaded[path].definitions for base in found.bases}:
+            if (parent := resolver.dotted(path, base)) and parent.path in weights:
+                weights[parent.path] += _INHERITANCE
         uses[path] = weights
     for target, count in Calls(sources, resolvers).method_users():
         used_names[target.path][target.name] = max(count, used_names[target.path].get(target.name, 0))

@@ -94,8 +94,8 @@ def is_secret(path: str) -> bool:
 
 
 def is_tooling(path: str) -> bool:
-    """Whether it is in a top folder of scripts that serve the project and are no part of it."""
-    return path.partition("/")[0].lower() in _rules().tooling
+    """Whether it is among the scripts that serve a project, or the templates that it ships, and no part of its code."""
+    return path.partition("/")[0].lower() in _rules().tooling or "/template-" in f"/{path.rpartition('/')[0]}"
 
 
 def is_news_fragment(path: str) -> bool:
@@ -158,8 +158,6 @@ def _folder_role(folder: str, denied: frozenset[Role]) -> tuple[Role | None, boo
                 "test-"
             ):
                 role = Role.TEST
-            elif part.startswith("template-"):
-                role = Role.EXAMPLE
         if role and role not in denied and (not found or role in NOT_AUTHORED or role is Role.CHANGELOG):
             found = role
         in_source = in_source or part in rules.source_roots

@@ -7,6 +7,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+# `packaging` parses these too, but importing it would take a tenth of the time that release notes may.
+_REQUIREMENT = re.compile(
+    r"(?P<name>[A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*"
+    r"(?:@\s*(?P<address>\S+)|\(?\s*(?P<versions>[<>=!~][^;)]*)\)?)?\s*(?:;.*)?"
+)
 _DEVELOPMENT = re.compile(
     r"(?<![a-z])(dev|devel|develop|development|tests?|testing|docs?|documentation|lint|linting|style|typing|types|mypy"
     r"|checks?|ci|build|release|coverage|bench|benchmarks?|tox|qa)(?![a-z])"
@@ -30,18 +35,11 @@ def is_development(label: str) -> bool:
 
 def requirement_lines(texts: Iterable[str], development: bool, optional: bool = False) -> Iterator[Dependency]:
     """Options, comments and lines that name no package are passed over."""
-    from packaging.requirements import InvalidRequirement, Requirement
-
     for line in "\n".join(texts).replace("\\\n", " ").split("\n"):
-        line = re.sub(r"(^|\s)(#|--?[a-z]).*", "", line).strip()
-        if not line:
-            continue
-        try:
-            requirement = Requirement(line)
-        except InvalidRequirement:
-            continue
-        clauses = sorted(map(str, requirement.specifier), key=lambda clause: (clause[0] in "<!", clause))
-        yield Dependency(requirement.name, requirement.url or ",".join(clauses) or "*", development, optional)
+        if match := _REQUIREMENT.fullmatch(re.sub(r"(^|\s)(#|--?[a-z]).*", "", line).strip()):
+            clauses = filter(None, re.sub(r"\s", "", match["versions"] or "").split(","))
+            bounds = ",".join(sorted(clauses, key=lambda clause: (clause[0] in "<!", clause)))
+            yield Dependency(match["name"], match["address"] or bounds or "*", development, optional)
 
 
 def setup_arguments(text: str) -> dict[str, Any]:

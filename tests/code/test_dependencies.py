@@ -63,10 +63,11 @@ def test_a_broken_manifest_removes_nothing(repo, workspace):
     assert not changes and "package.json does not parse" in warnings[0]
 
 
-def test_a_partial_clone_warns(repo):
+@pytest.mark.parametrize("lacking", ["blob:none", "tree:0"])
+def test_a_partial_clone_warns(repo, lacking):
     repo.git("config", "uploadpack.allowFilter", "true")
     old, new = (repo.commit("Pin", {"requirements.txt": f"a=={version}"}) for version in (1, 2))
-    with Workspace(repo.clone("partial", "--filter=blob:none").path, model=None) as workspace:
+    with Workspace(repo.clone("partial", f"--filter={lacking}").path, model=None) as workspace:
         assert dependency_changes(workspace.repository, old, new, job := Job()) == []
     assert "partial clone" in job.warnings[0]
 

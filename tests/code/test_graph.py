@@ -131,6 +131,12 @@ def test_calls_follow_imports_bases_and_declared_types(graph_of):
     assert graph.callers(unused) == []
 
 
+def test_callers_through_an_alias_and_a_package(graph_of):
+    files = {"a.py": "from shop.tax import rate as go\ngo()", "tests/b.py": "import shop\nshop.rate()"}
+    graph = graph_of(SHOP | files)
+    assert set(files) < {link.path for link in graph.callers(graph.definitions("rate")[0])}
+
+
 def test_a_c_call_reaches_the_body_and_not_a_static_namesake(graph_of):
     files = {"a.h": "void go(void);", "a.c": "void go(void) {}", "b.c": "static void go(void) {}"}
     graph = graph_of(files | {"main.c": '#include "a.h"\nint main(void) { go(); }'})

@@ -97,7 +97,9 @@ def test_a_failing_model_costs_only_its_prose(shop, workspace):
 
 
 def test_a_path_narrows_it(shop, cli):
+    shop.write({"src/shop/CMakeLists.txt": ""})
     overview = cli.json("overview", "--path", "./src/shop/orders/")
+    assert "cmake" not in overview["markdown"]
     assert {module["path"].rpartition("/")[0] for module in overview["modules"]} == {"src/shop/orders"}
     assert re.search(r"Uses, elsewhere.*money.py.*\n.*Used by.*cli.py", overview["markdown"])
     assert "nowhere" in cli.refusal("overview", "--path", "nowhere")

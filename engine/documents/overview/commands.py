@@ -42,8 +42,10 @@ class Command:
 def find_commands(graph: CodeGraph, path: str | None) -> list[Command]:
     """Those of the nearest folder that has any, at or above `path`; else those of the projects just below the root."""
     found: list[Command] = []
+    # A build file further down is usually a piece of the one at the top, and cannot be used alone.
+    projects = {"", *(manifest.folder for manifest in graph.sources.manifests() if manifest.name)}
     for folder in folders_above(f"{path or ''}/"):
-        if found := list(_in_folder(graph, folder)):
+        if folder in projects and (found := list(_in_folder(graph, folder))):
             break
     if not found:
         builds = (
@@ -59,6 +61,7 @@ def find_commands(graph: CodeGraph, path: str | None) -> list[Command]:
 def _in_folder(graph: CodeGraph, folder: str) -> Iterator[Command]:
     snapshot = graph.snapshot
     names = {p.rpartition("/")[2] for p in (*snapshot.files, *snapshot.skipped) if folder_of(p) == folder}
+    names |= {lock for lock in (*_LOCKS, "uv.lock") if lock in snapshot.skipped}  # a workspace keeps one, at the top
     manifests = [manifest for manifest in graph.sources.manifests() if manifest.folder == folder]
     found = [*_python(graph, folder, names, manifests), *_node(names, manifests), *_tasks(graph, folder, names)]
     done = set()

@@ -27,7 +27,10 @@ class EntryPoint:
 
 
 def find_entry_points(graph: CodeGraph, files: Collection[str], project: str) -> list[EntryPoint]:
-    """Those among `files`: installed commands, the main program, libraries, and then other programs and scripts."""
+    """Those among `files`: installed commands, the main program, libraries, and then other programs and scripts.
+
+    `project` is empty if the files are only a part of one.
+    """
     manifests = [m for m in graph.sources.manifests() if graph.snapshot.files[m.path].role is Role.BUILD]
     commands, libraries = (
         sorted(entries, key=lambda entry: entry.name.lower() != project.lower())
@@ -35,7 +38,7 @@ def find_entry_points(graph: CodeGraph, files: Collection[str], project: str) ->
     )
     programs = list(_programs(graph, files, any(entry.path.endswith(".py") for entry in commands)))
     main = [entry for entry in programs if entry.kind == "program"][:1]
-    namesakes = (path for path in files if path.rpartition("/")[2].partition(".")[0].lower() == project.lower())
+    namesakes = (path for path in files if project and f"/{project.lower()}." in f"/{path.lower()}")
     libraries = libraries or [EntryPoint(path, "library", project) for path in namesakes if path in graph.rank][:1]
     headers = {path for path in files if path.startswith("include/")}
     libraries = libraries or _most_exercised(graph, headers or (() if commands or programs else files), project)
@@ -51,7 +54,7 @@ def _most_exercised(graph: CodeGraph, files: Collection[str], project: str) -> l
     """Where a language has no front file, users enter where the tests and examples do."""
     users = (path for path in graph.uses if graph.snapshot.files[path].role in (Role.TEST, Role.EXAMPLE))
     counts = Counter(other for path in users for other in graph.uses[path] if other in files)
-    return [EntryPoint(path, "library", project) for path, count in counts.most_common(1) if count > 2]
+    return [EntryPoint(path, "library", project) for path, count in counts.most_common(1) if count > 2 and project]
 
 
 def _at(graph: CodeGraph, target: Target, kind: str, name: str = "") -> EntryPoint:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from repotell.engine.code.graph import CodeGraph, code_graph
 from repotell.engine.code.languages import family_of, languages
-from repotell.engine.code.paths import Role, suffix, within
+from repotell.engine.code.paths import Role, is_tooling, suffix, within
 from repotell.engine.code.snapshot import Skip
 from repotell.engine.documents.overview import about, components, modules
 from repotell.engine.documents.overview.activity import Activity, recent_activity
@@ -90,7 +90,7 @@ def gather(repository: Repository, job: Job, path: str | None) -> Facts:
     own = [file for file, found in graph.snapshot.files.items() if found.role is Role.SOURCE]
     used_by, important = modules.users(graph, {*own, *files}), modules.by_importance(graph, files, activity)
     key_files = important[:_KEY_MODULES]
-    entries = find_entry_points(graph, files, name)
+    entries = find_entry_points(graph, files, "" if path else name)
     parts, diagram = _components(graph, files, important, activity, repository.name)
     flow = main_flow(graph, files, entries, key_files, job)
     introduction, introduction_path = about.introduction(graph, path or "", name.rpartition("/")[2])
@@ -134,7 +134,9 @@ def _subject(graph: CodeGraph, path: str | None) -> dict[str, None]:
 
 def _warn_of_gaps(graph: CodeGraph, files: Collection[str], path: str | None, job: Job) -> None:
     # Macros leave small errors in most C files, which cost nothing.
-    broken = [f for f in files if (o := graph.outlines.get(f)) and o.broken and o.language not in ("c", "cpp")]
+    broken = [
+        f for f in files if (o := graph.outlines.get(f)) and o.broken and family_of(f) != "c" and not is_tooling(f)
+    ]
     unread = [
         file
         for file, reason in graph.snapshot.skipped.items()
