@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from repotell.engine.chat.reply import Reply
     from repotell.engine.chat.session import Chat
     from repotell.engine.documents.handover.document import Handover
-    from repotell.engine.documents.notes.document import Changelog, Notes
+    from repotell.engine.documents.notes.changelog import Changelog
+    from repotell.engine.documents.notes.document import Notes
     from repotell.engine.documents.overview.document import Overview
     from repotell.engine.documents.owners.document import Owners
     from repotell.engine.prose.writer import Writer

@@ -18,6 +18,10 @@ _NAME = re.compile(r"(?:(?<![\w-])--?(?=[A-Za-z])|(?<!\w)[#@!.])?\w+(?:(?:[./@-]
 _PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_]+")
 _HASH = re.compile(r"(?=.*\d)[0-9a-f]{7,64}|[a-f]{8,64}")
 _CAPITALISED_PAIR = re.compile(r"(?=\b([^\W\d_a-z][^\W\d_A-Z]+) ([^\W\d_a-z][^\W\d_A-Z]+)\b)")
+# An ordinary word in this place is someone's name.
+_CREDITS = re.compile(
+    r"(?!(?:We|They|He|She|You|Who|Some\w+|Nobody|\w+s)\b)\w+ (?:wrote|authored|contributed|committed|maintains)\b"
+)
 _NUMBER_WORDS = dict(
     zip(
         "three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen "  # noqa: SIM905
@@ -54,7 +58,11 @@ def _words(name: str) -> frozenset[str]:
 
 
 def _fold(text: str) -> str:
-    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold()
+    return (
+        text.lower()
+        if text.isascii()
+        else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)).casefold()
+    )
 
 
 def _stems(word: str) -> Iterator[str]:
@@ -68,7 +76,9 @@ def _stems(word: str) -> Iterator[str]:
 
 def is_english(word: str) -> bool:
     stems = {*_stems(word), *_stems(re.sub("^(?:re|un|pre|non|de)(?=.{4})", "", word))}
-    return word not in _words("names") and not stems.isdisjoint(_words("english"))
+    english = _words("english")
+    compounds = (stem[:cut] in english and stem[cut:] in english for stem in stems for cut in range(4, len(stem) - 3))
+    return word not in _words("names") and (not stems.isdisjoint(english) or (len(word) < 30 and any(compounds)))
 
 
 class Checker:
@@ -97,7 +107,8 @@ class Checker:
                 return str(span)
         rest = CODE_SPAN.sub("it", rest)
         for match in _NAME.finditer(rest):
-            opens = not rest[: match.start()].rstrip(" \"'“(*_").rpartition(":")[2].strip()
+            before = rest[: match.start()].rstrip(" \"'“(*_")
+            opens = before[-1:] in ("", *":.?!") and not _CREDITS.match(rest, match.start())
             if not self._has_word(match[0], opens):
                 return match[0]
         return self._false_person(rest)

@@ -38,7 +38,7 @@ def fit(evidence: Iterable[Evidence], tokens: int) -> list[Evidence]:
         tokens -= _ITEM_OVERHEAD + (count_tokens(item.source.label) if item.source else 0)
         whole = redact(item.text)
         text = clip(whole, tokens)
-        if text != whole:
+        if text != whole or tokens < 0:
             return [*kept, _shortened(item, text)] if tokens >= _SMALLEST_EXCERPT else kept
         kept.append(replace(item, text=text))
         tokens -= count_tokens(text)

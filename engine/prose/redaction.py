@@ -29,6 +29,12 @@ _RULES = (
     (("eyj",), r"\b(eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{8,})"),
     (("bearer ", "basic "), r"\b(?:[Bb]earer|Basic) ((?=[\w.~+/-]{0,200}[\d=])[\w.~+/-]{16,}=*)"),
     (
+        ("passw", "secret", "api"),
+        # These names leave no doubt, unless the value is only a label, such as "Password".
+        r"""(?i)(?:passw(?:or)?d|secret(?:_?key)?|api_?key)["']? {0,8}[:=] {0,8}["']"""
+        r"""((?![\w-]{0,40}(?:pass|secret|key|required|optional))[\w-]{8,500})(?=["'])""",
+    ),
+    (
         ("pass", "secret", "token", "key", "credential"),
         # A literal with a digit or symbol, given to a name that means a secret. Code like `token = next()` stays.
         rf"""(?i:{_SECRET_NAME}(?:[_-]?key)?)["']?[ \t]{{0,8}}(?::=|=>|[:=])[ \t]{{0,8}}"""

@@ -82,6 +82,9 @@ class _Handler(BaseHTTPRequestHandler):
         if self.path == "/api/show":
             self._send([{"model_info": {"general.architecture": "llama", "llama.context_length": 32768}}])
             return
+        if self.path == "/api/pull":
+            self._send({"status": "pulling", "completed": done, "total": 10} for done in (5, 10))
+            return
         self.server.chats.append(body)
         self.server.asked.set()
         if self.server.silent:

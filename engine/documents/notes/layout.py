@@ -24,7 +24,8 @@ _SMALLEST_GROUP = 3
 _MOST_CITED = 3
 _HOUSEKEEPING = re.compile(
     r"\b(?:typos?|spelling|grammar|wording|whitespace|formatting|links?|badges?|urls?|"
-    r"readme|triage\w*|captains?|maintainers?|committers?|sponsors?|funding|contribut\w+|conduct|governance|trainings?|sphinx|change ?log)\b|^update \S+$",
+    r"readme|triage\w*|captains?|maintainers?|committers?|sponsors?|funding|"
+    r"contribut\w+|conduct|governance|trainings?|sphinx|change ?log)\b|^update \S+$",
     re.I,
 )
 _NOUNS = {

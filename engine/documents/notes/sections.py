@@ -19,6 +19,7 @@ _READING = frozenset({Role.DOCS, Role.EXAMPLE})
 _SITE_CODE = frozenset({".js", ".jsx", ".ts", ".tsx", ".vue", ".css", ".scss", ".json", ".yml", ".yaml", ".toml"})
 # How sure the scorer must be. Hiding a change to shipped files takes the most.
 _SURE_HIDDEN, _SURE_ASIDE, _SURE_ADDED, _SURE_FIXED, _SURE_NEUTRAL = 0.68, 0.55, 0.5, 0.22, 0.36
+_SURE_DESPITE_WORDING = 0.9
 
 
 def stated_section(subject: Subject, body: str, files: Footprint, noted: str | None, *, bot: bool) -> str | None:
@@ -85,10 +86,18 @@ def inferred_section(
         return hidden
     if files.ships and not subject.informative:
         return "fixed" if wording("fixed").search(subject.text) else "changed"
-    if unseen >= (_SURE_HIDDEN if files.ships else _SURE_ASIDE) and (not announced or chances["docs"] >= _SURE_HIDDEN):
+    neutral = wording("neutral").search(subject.text)
+    hides = (
+        _SURE_ASIDE
+        if not files.ships
+        else _SURE_DESPITE_WORDING
+        if wording("visible").search(subject.text)
+        else _SURE_HIDDEN
+    )
+    if unseen >= hides and (not announced or chances["docs"] >= _SURE_HIDDEN):
         return hidden
     # A weak sign of a feature is more often a plain change, and a false feature misleads the reader most.
     if chances["added"] >= _SURE_ADDED:
         return "added"
-    needed = _SURE_NEUTRAL if wording("neutral").search(subject.text) else _SURE_FIXED
+    needed = _SURE_NEUTRAL if neutral else _SURE_FIXED
     return "fixed" if chances["fixed"] >= needed and not noted else "changed"

@@ -1,0 +1,45 @@
+import configparser
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from repotell import Job, RepotellError, Settings
+from repotell.engine.setup.actions import pull_model
+from repotell.models.hub import cached_folder, download_files
+
+
+def test_doctor_gives_a_remedy_for_each_lack(cli, scripted_ollama):
+    checks = {check["name"]: check for check in cli.json("doctor", "--model", "llama3")["checks"]}
+    assert checks["git"]["ok"] and checks["Ollama"]["ok"]
+    assert "ollama pull llama3" in checks["Writing model"]["remedy"]
+    assert "repotell setup" in checks["Embedding model"]["remedy"]
+
+
+def test_setup_fetches_no_writing_model_unasked(cli, real_ollama, real_embeddings):
+    line = [argument for argument in cli.line("setup") if argument != "--no-model"]
+    assert b"repotell setup --yes" in subprocess.check_output(line, stdin=subprocess.DEVNULL)
+
+
+def test_a_pull_reports_progress(scripted_ollama):
+    events = []
+    pull_model(Settings(), "mistral", Job(events.append))
+    assert [(event.done, event.total) for event in events] == [(5, 10), (10, 10)]
+
+
+def test_a_failed_download_names_the_cause_and_leaves_no_model(monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    with pytest.raises(RepotellError, match="could not be downloaded"):
+        download_files("some/model", ["model.onnx"], Job())
+    assert cached_folder("some/model", ["model.onnx"]) is None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="writes a freedesktop entry")
+def test_a_launcher(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    entry = configparser.RawConfigParser()
+    entry.read(cli.json("setup", "--launcher")["launcher"])
+    assert (
+        entry["Desktop Entry"]["Exec"].endswith("-m repotell gui %f") and Path(entry["Desktop Entry"]["Icon"]).exists()
+    )

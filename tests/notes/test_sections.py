@@ -1,0 +1,89 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from repotell.engine.documents.notes.subjects import parse_subject
+from support.repos import BOT
+
+CASES = [
+    ("Feat(api): page the results", None, "added"),
+    ("[BUGFIX] keep the cursor", None, "fixed"),
+    ("✨ dark theme", None, "added"),
+    (":bug: keep the selection", None, "fixed"),
+    ("ENH: read parquet", None, "added"),
+    ("perf: cache the lookups", None, "performance"),
+    ("feat(cli)!: require a subcommand", None, "breaking"),
+    ("Change the defaults\n\nBREAKING CHANGE: the port is now 8080", None, "breaking"),
+    ("Prevent path traversal in uploads", None, "security"),
+    ("cookie: check the domain\n\nCVE-2031-00412", None, "security"),
+    ("Introduce named profiles", None, "added"),
+    ("Repair the login form", None, "fixed"),
+    ("reader: avoid a crash on empty files", None, "fixed"),
+    ("Mark the XML writer as deprecated", None, "deprecated"),
+    ("Remove the XML writer", None, "removed"),
+    ("Remove unused imports", None, "internal"),
+    ("Speed up the first search", None, "performance"),
+    ("Rename the cache folder", None, "changed"),
+    ("chore: drop Python 3.9", {"pyproject.toml": "[project]\n"}, "removed"),
+    ("chore(deps): update rich to 14", {"requirements.txt": "rich==14\n"}, "dependencies"),
+    ("fix(ci): use the cache", {".github/workflows/a.yml": "on: push\n"}, "internal"),
+    ("Fix the flaky retry case", {"tests/test_retry.py": "x = 1\n"}, "internal"),
+    ("Add a page on CVE-2031-00412", {"docs/security.md": "Text\n"}, "docs"),
+]
+
+
+def test_sections(repo, notes):
+    expected = {repo.commit(message, files): (message, section) for message, files, section in CASES}
+    found = {entry.commits[0]: entry.section for entry in notes().entries}
+    assert [(message, found[sha]) for sha, (message, _) in expected.items()] == list(expected.values())
+
+
+@pytest.mark.parametrize(
+    ("written", "text", "component", "request_"),
+    [
+        ("fix(parser): handle tabs. (#12)", "Handle tabs", "parser", "#12"),
+        ("[2.1.x] net/http: close idle sockets [skip ci]", "Close idle sockets", "net/http", ""),
+        ("PAY-41: feat: refunds (!7)", "Refunds", "", "!7"),
+        ("Fixed #88 -- Allowed empty names.", "Allowed empty names", "", ""),
+        ("fix: load_all() skips links", "load_all() skips links", "", ""),
+        ("Use std::vector for rows", "Use std::vector for rows", "", ""),
+        ("std::sort needs a strict order", "std::sort needs a strict order", "", ""),
+        ("iOS builds work again", "iOS builds work again", "", ""),
+    ],
+)
+def test_subjects_are_tidied_not_reworded(written, text, component, request_):
+    subject = parse_subject(written)
+    assert (subject.text, subject.component, subject.request) == (text, component, request_)
+
+
+@given(st.text("abfix():![]# -.1✨", max_size=30) | st.text(max_size=30))
+def test_tidying_invents_no_words(written):
+    assert all(
+        word in written.casefold().replace(":", "") or word in written.casefold()
+        for word in parse_subject(written).text.casefold().split()[1:]
+    )
+
+
+@pytest.mark.parametrize(
+    ("message", "base_tag", "bump"),
+    [
+        ("fix: keep order", "v1.1.0", "patch"),
+        ("feat: sorting", "v1.1.0", "minor"),
+        ("feat!: sorting", "v1.1.0", "major"),
+        ("Remove the --legacy option", "v1.1.0", "major"),
+        ("feat!: sorting", "v0.4.0", "minor"),
+    ],
+)
+def test_bump(repo, notes, message, base_tag, bump):
+    repo.commit("Earlier", tag=base_tag)
+    repo.commit(message)
+    assert notes().bump == bump
+
+
+def test_a_bots_updates_become_one_net_line(repo, notes):
+    repo.commit("Pin", {"requirements.txt": "rich==1.0\n"}, tag="v1.1.0")
+    for version in ("1.1", "1.2"):
+        repo.commit(f"Update dependency rich to v{version}", {"requirements.txt": f"rich=={version}\n"}, BOT)
+    written = notes()
+    assert {entry.section for entry in written.entries} == {"dependencies"} and not written.contributors
+    assert written.markdown.count("`rich`") == 1 and "1.2" in written.markdown
