@@ -51,7 +51,7 @@ def test_order():
         "1.10.post1",
         "1.10.1",
     ]
-    assert sorted(reversed(names), key=lambda name: parse_version(name).order) == names
+    assert sorted(names[::-1], key=lambda name: parse_version(name).order) == names
 
 
 @given(

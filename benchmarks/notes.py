@@ -1,0 +1,42 @@
+"""Release notes beside git-cliff."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from harness import Comparison, empty_home, from_empty, median, time_call, time_command, time_repotell
+
+from repotell import Workspace
+from repotell.engine.releases import Releases
+from repotell.engine.versions import parse_version
+
+
+def latest_feature_release(clone: Path) -> tuple[str, str]:
+    """The newest x.y.0 and the release before it: a full cycle of work, where a patch release would flatter."""
+    with empty_home(), Workspace(clone, model=None) as workspace:
+        releases = Releases(workspace.repository.history)
+        for tag in releases.tags:
+            version = parse_version(tag.name)
+            if version and version.stable and not any(version.numbers[2:]) and (previous := releases.previous(tag)):
+                return previous.name, tag.name
+    raise LookupError(f"{clone} has no two releases to compare")
+
+
+def comparisons(clone: Path) -> Iterator[Comparison]:
+    if not shutil.which("git-cliff"):
+        return
+    targeted = clone.name == "pytest"
+    cliff = median(lambda: time_command(["git-cliff"], clone))
+    whole = median(lambda: from_empty(clone, "notes", "--all"))
+    yield Comparison("notes --all, from empty", whole, "git-cliff", cliff, 1 / 4 if targeted else None)
+
+    previous, release = latest_feature_release(clone)
+    cliff = median(lambda: time_command(["git-cliff", f"{previous}..{release}"], clone), 7)
+    cold = median(lambda: from_empty(clone, "notes", release), 7)
+    yield Comparison(f"notes {release}, from empty", cold, "git-cliff", cliff, 5 if targeted else None)
+    with empty_home():
+        warm = median(lambda: time_repotell(clone, "notes", release), 5)
+        yield Comparison(f"notes {release}, warm command", warm, "git-cliff", cliff)
+        with Workspace(clone, model=None) as workspace:
+            again = median(lambda: time_call(lambda: workspace.notes(release)), 7)
+        yield Comparison(f"notes {release}, again in the API", again, "git-cliff", cliff, 1 / 2 if targeted else None)
