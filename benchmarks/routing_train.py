@@ -8,24 +8,30 @@ import random
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import numpy as np
-from routing_examples import UNSEEN, Example, examples, repositories
+from routing_examples import FOLDER, UNSEEN, Example, examples, repositories
 
 from repotell import Job, resources
 from repotell.engine.routing.classifier import knowledge_of_code
-from repotell.engine.routing.features import Term, features, terms
+from repotell.engine.routing.features import Knowledge, Term, features, terms
 from repotell.engine.routing.names import names_of
 from repotell.engine.routing.reading import Reading
 from repotell.engine.routing.route import INTENTS, THRESHOLD
+from repotell.engine.routing.rules import rules
 from repotell.engine.routing.scorer import SCALE
+from repotell.engine.routing.vocabulary import vocabulary
 
 COPIES = 12
-STEPS = 250
-PENALTY = 1.5e-4
+STEPS = 120
+PENALTY = 2e-3
+STRICTNESS = {"bias": 0.1, "k": 0.3, "s": 0.5, "rule": 0.5}
+TRUST = 0.8
 FOLDS = 5
 _FEWEST_EXAMPLES = 2
 _SMALLEST_WEIGHT = 3
+_COMMA = Term("stop", ",", ",")
 
 Labelled = tuple[Example, list[Term]]
 
@@ -40,12 +46,22 @@ def read_examples() -> list[Labelled]:
     return labelled
 
 
+@cache
+def asides() -> list[list[Term]]:
+    lines = (FOLDER / "asides.list").read_text("utf-8").splitlines()[1:]
+    return [terms(Reading(line, None, Job()).sentence, Knowledge()) for line in lines]
+
+
 def variations(found: list[Term], chance: random.Random) -> Iterator[set[str]]:
     """The prompt as it is, then as it might look with other words, or against a larger or a smaller repository."""
     yield {name for name, _ in features(found)}
     for _ in range(COPIES - 1):
         larger = chance.random() < 0.4
-        varied = [_varied(term, chance, larger=larger) for term in found]
+        padded = found
+        while chance.random() < 0.4:
+            aside = chance.choice(asides())
+            padded = [*aside, _COMMA, *padded] if chance.random() < 0.6 else [*padded, _COMMA, *aside]
+        varied = [_varied(term, chance, larger=larger) for term in padded]
         by_concept = chance.random() < 0.5
         yield {name for name, _ in features(varied) if not (by_concept and name.startswith("w "))}
 
@@ -57,10 +73,10 @@ def _varied(term: Term, chance: random.Random, *, larger: bool) -> Term:
     if not term.standing:
         return term
     if term.kind in ("everyday", "computing", "technology") and luck < 0.2:  # as if the word lists lacked it
-        term = term._replace(kind="word" if term.kind != "technology" and luck < 0.13 else "rare")
+        term = term._replace(kind="word" if vocabulary().is_used_in_software(term.text) else "rare")
     if term.standing == "own":
         return term._replace(standing=chance.choice(("seen", "unseen"))) if chance.random() < 0.25 else term
-    if larger and chance.random() < {"everyday": 0.25, "rare": 0.15}.get(term.kind, 0.8):
+    if larger and chance.random() < {"everyday": 0.2, "rare": 0.2}.get(term.kind, 0.8):
         own = term.kind in ("word", "computing") and chance.random() < 0.25
         return term._replace(standing="own" if own else "seen")
     return term
@@ -71,20 +87,27 @@ def fit(labelled: Sequence[Labelled]) -> dict[str, list[int]]:
     chance = random.Random(0)
     groups = [list(variations(found, chance)) for _, found in labelled]
     counts = Counter(name for group in groups for name in set().union(*group))
-    names = sorted(name for name, count in counts.items() if count >= _FEWEST_EXAMPLES)
+    names = sorted(
+        {name for name, count in counts.items() if count >= _FEWEST_EXAMPLES} | {rule.name for rule in rules()}
+    )
     column = {name: at for at, name in enumerate(names)}
     rows = [sorted(column[name] for name in row if name in column) for group in groups for row in group]
     columns = np.concatenate(rows)
     owners = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
     wanted = np.eye(len(INTENTS))[np.repeat([list(INTENTS).index(e.intent) for e, _ in labelled], COPIES)].T
     # What a concept means holds widely, and what a pair of them means less so.
-    penalty = PENALTY * np.array([0.25 if name.startswith(("k ", "bias")) else 1 for name in names])
-    weights, momentum, energy = np.zeros((3, len(INTENTS), len(names)))
+    penalty = PENALTY * np.array([STRICTNESS.get(name.split()[0], 1) for name in names])
+    prior, momentum, energy = np.zeros((3, len(INTENTS), len(names)))
+    for rule in rules():
+        prior[list(INTENTS).index(rule.intent), column[rule.name]] = rule.weight * TRUST
+    weights = prior.copy()
     for step in range(1, STEPS + 1):
         scores = np.array([np.bincount(owners, row[columns]) for row in weights])
         odds = np.exp(scores - scores.max(axis=0))
         errors = (odds / odds.sum(axis=0) - wanted) / len(rows)
-        slope = np.array([np.bincount(columns, row[owners], len(names)) for row in errors]) + penalty * weights
+        slope = np.array([np.bincount(columns, row[owners], len(names)) for row in errors]) + penalty * (
+            weights - prior
+        )
         momentum, energy = 0.9 * momentum + 0.1 * slope, 0.99 * energy + 0.01 * slope**2
         rate = 0.1 * (1 - step / (STEPS + 1))
         weights -= rate * momentum / (1 - 0.9**step) / (np.sqrt(energy / (1 - 0.99**step)) + 1e-8)

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -14,12 +14,19 @@ from repotell.engine.routing.words import Word, split
 
 _LONGEST_PHRASE = 5
 _ENDINGS = ("s", "es", "d", "ed", "ing", "ly", "er", "r")
+_INFLECTION = re.compile(r"(?<=..)(?:([bgmnpt])\1(?:ed|ing)|(ie[sd])|(?<!e)ed|(?<=...)ings?|es?|(?<![su])s)$")
 
 
 class Phrase(NamedTuple):
     concept: str
     start: int
     end: int
+
+
+@lru_cache(maxsize=20_000)
+def lemma(word: str) -> str:
+    """Without -s, -ed or -ing. A stemmer would go further, and take "exporter" for "export"."""
+    return _INFLECTION.sub(lambda end: (end[1] or "") + "y" * bool(end[2]), word, count=1) if len(word) > 3 else word
 
 
 def _table(name: str) -> dict[str, Any]:
@@ -32,7 +39,7 @@ def _expanded(phrases: str) -> Iterator[tuple[str, ...]]:
 
 
 def _listed(name: str) -> frozenset[str]:
-    return frozenset(re.sub("#.*", "", resources.text(f"words/{name}.txt")).split())
+    return frozenset(re.sub("#.*", "", resources.text(f"{name}.txt")).split())
 
 
 class Vocabulary:
@@ -41,12 +48,12 @@ class Vocabulary:
         self.grammar = {p: concept for concept, listed in concepts["grammar"].items() for p in _expanded(listed)}
         self.phrases = {concept: list(_expanded(listed)) for concept, listed in concepts["meaning"].items()}
         self._as_written = {p: concept for concept, phrases in self.phrases.items() for p in phrases} | self.grammar
-        self._by_stems = {tuple(map(stem, p)): concept for concept, phrases in self.phrases.items() for p in phrases}
+        self._by_stems = {tuple(map(lemma, p)): concept for concept, phrases in self.phrases.items() for p in phrases}
         self._core = frozenset(word for phrase in self._as_written for word in phrase)
         self.topic_words = {topic: listed.split() for topic, listed in _table("topics").items()}
         self._topics = {word: topic for topic, words in self.topic_words.items() for word in words}
-        self.first_names = _listed("names")
-        self._english = _listed("english") | self._core | self._topics.keys()
+        self.first_names = _listed("words/names")
+        self._english = _listed("words/english") | self._core | self._topics.keys()
         self.slots = _table("slots")
 
     def is_ordinary(self, word: str) -> bool:
@@ -56,16 +63,23 @@ class Vocabulary:
             word.endswith(e) and word[: -len(e)] in known and len(word) > len(e) + 2 for e in _ENDINGS
         )
 
+    @cached_property
+    def _software(self) -> frozenset[str]:
+        return _listed("routing/software")
+
+    def is_used_in_software(self, word: str) -> bool:
+        return lemma(word) in self._software
+
     def topic(self, word: str) -> str | None:
-        return self._topics.get(word) or (self._topic_stems.get(stem(word)) if len(word) > 3 else None)
+        return self._topics.get(word) or (self._topic_stems.get(lemma(word)) if len(word) > 3 else None)
 
     @cached_property
     def _topic_stems(self) -> dict[str, str]:
-        return {stem(word): topic for word, topic in self._topics.items() if topic != "technology"}
+        return {lemma(word): topic for word, topic in self._topics.items() if topic != "technology"}
 
     def find(self, words: Sequence[str]) -> Iterator[Phrase]:
         """The longest phrase at each place. A word that is in none comes with an empty concept."""
-        stems, start = [stem(word) for word in words], 0
+        stems, start = [lemma(word) for word in words], 0
         while start < len(words):
             concept, end = "", start + 1
             for end in range(min(len(words), start + _LONGEST_PHRASE), start, -1):
@@ -77,7 +91,6 @@ class Vocabulary:
     def _concept(self, words: Sequence[str], stems: Sequence[str]) -> str:
         if exact := self._as_written.get(tuple(words)):
             return exact
-        # "Generic" and "general" have one stem.
         return "" if len(words) == 1 and words[0] in self._topics else self._by_stems.get(tuple(stems), "")
 
     def mended(self, words: Sequence[Word], own: Container[str]) -> list[Word]:
@@ -91,7 +104,11 @@ class Vocabulary:
                 apart = all(map(self.is_ordinary, parts)) and not self.first_names.issuperset(parts)
                 result += self._apart(word) if apart and any(p in self._core for p in parts) else [word]
             else:
-                keep = stem(word.text) in own or (word.code_like and not word.written.isupper())
+                keep = (
+                    stem(word.text) in own
+                    or self.is_used_in_software(word.text)
+                    or (word.code_like and not word.written.isupper())
+                )
                 result.append(word if keep else replace(word, text=self._nearest(word.text)))
         return result
 

@@ -15,6 +15,7 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"(?:(?![{_UNSPACED}])[\w\u0300-\u036f])"
 _TOKEN = re.compile(
     rf"""
+    tl;\ ?dr |
     (?P<snippet> ```[\s\S]*?(?:```|\Z) | (?:(?<=\n)(?:(?:\ \ |\t)[^\n]*|[^\n]*[;{{}}]\ *)(?:\n|\Z))+ )
     | `(?P<quoted>[^`\n]{{1,200}})`
     | \w+://\S+
@@ -29,6 +30,7 @@ _TOKEN = re.compile(
 _ENDING = re.compile(r"(?:n['’]t|['’](?:s|m|re|ve|ll|d))$", re.IGNORECASE)
 _SPELLED_OUT = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'s": "'s"}
 _BEFORE_IS = frozenset(("what", "who", "where", "how", "when", "why", "it", "that", "there", "here", "he", "she"))
+_RUN_TOGETHER = frozenset(("whats", "wats", "wheres", "whos", "hows", "whens", "theres", "thats"))
 _MARKS = {"\n": ".", "—": ",", "–": "-", "=>": "->", "→": "->", "-->": "->", "...": "..", "ca": "can", "wo": "will"}
 _CODE = re.compile(r"\w_|_\w|[a-z][A-Z]|\w\(\)|::|[A-Za-z]{2}\.[A-Za-z]{2}|[A-Z]{2}[a-z]{2}")
 _VERSIONS = re.compile(r"(v?\d+(?:\.\d+)+)(-)(v?\d+(?:\.\d+)+)", re.IGNORECASE)
@@ -80,6 +82,8 @@ def _words(prompt: str) -> Iterator[Word]:
             yield Word(match["quoted"], match["quoted"].lower().lstrip("<"), *match.span("quoted"), quoted=True)
         elif both := _VERSIONS.fullmatch(written):
             yield from (Word(both[n], both[n].lower(), start + both.start(n), start + both.end(n)) for n in (1, 2, 3))
+        elif written.lower() in _RUN_TOGETHER:
+            yield from (Word(written[:-1], written[:-1].lower(), start, end - 1), Word(written[-1], "is", end - 1, end))
         elif (ending := _ENDING.search(written)) and ending.start():
             stem, cut = _plain(written[: ending.start()]), start + ending.start()
             rest = _SPELLED_OUT[ending[0].lower().replace("’", "'")]
@@ -94,4 +98,6 @@ def _words(prompt: str) -> Iterator[Word]:
 
 
 def _plain(written: str) -> str:
+    if written[:3].lower() == "tl;":
+        return "tldr"
     return written.lower() if written.isascii() else unicodedata.normalize("NFKC", written).lower()
