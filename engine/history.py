@@ -38,6 +38,7 @@ class History:
     def head(self) -> str:
         if head := self.resolve("HEAD"):
             return head
+        self._git.run("rev-parse", "--git-dir")  # fails if the repository itself has gone
         raise RequestError(f"{self._checkout.root} has no commits yet.", "Make a commit, or check out a branch.")
 
     def tips(self) -> list[str]:

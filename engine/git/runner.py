@@ -89,6 +89,7 @@ class Git:
     """Runs git in `folder`. Safe to share between threads."""
 
     folder: Path
+    search_upwards: bool = False
 
     def run(
         self,
@@ -138,15 +139,15 @@ class Git:
         if not self.folder.is_dir():
             raise RequestError(f"The folder {self.folder} does not exist.", "Choose the repository's folder.")
         command = ["git", "-C", str(self.folder), *_OPTIONS, *(os.fsdecode(encode_path(arg)) for arg in args)]
+        if not self.search_upwards:  # if the repository goes, one around it must not answer in its place
+            env = {"GIT_CEILING_DIRECTORIES": str(self.folder.parent), **env}
         with tempfile.TemporaryFile() as feed:  # a file cannot deadlock, as a pipe can
             feed.write(stdin)
             feed.seek(0)
             with _starting:
                 hidden = {name: os.environ.pop(name) for name in _INHERITED if name in os.environ}
                 try:
-                    handle = git.Git().execute(
-                        command, istream=feed, as_process=True, env={**_ENVIRONMENT, **env}
-                    )
+                    handle = git.Git().execute(command, istream=feed, as_process=True, env={**_ENVIRONMENT, **env})
                 finally:
                     os.environ.update(hidden)
         with cast("subprocess.Popen[bytes]", handle.proc) as process:
@@ -171,7 +172,7 @@ class Checkout:
     @classmethod
     def find(cls, path: str | os.PathLike[str]) -> Self:
         folder = Path(path).expanduser().resolve()
-        git = Git(folder.parent if folder.is_file() else folder)
+        git = Git(folder.parent if folder.is_file() else folder, search_upwards=True)
         try:
             facts = git.run("rev-parse", "--is-inside-work-tree", "--absolute-git-dir", "--git-common-dir")
         except GitError as error:

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -51,7 +53,7 @@ def test_order():
         "1.10.post1",
         "1.10.1",
     ]
-    assert sorted(names[::-1], key=lambda name: parse_version(name).order) == names
+    assert all(parse_version(a).order < parse_version(b).order for a, b in pairwise(names))
 
 
 @given(
