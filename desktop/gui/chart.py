@@ -47,7 +47,7 @@ class Chart(QWidget):
 
     def write(self, painter: QPainter, box: QRectF, text: str, alignment: Qt.AlignmentFlag) -> None:
         painter.drawText(
-            box, alignment, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()))
+            box, alignment, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
         )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -62,7 +62,6 @@ class Chart(QWidget):
                 font = self.font()
                 font.setPixelSize(11)
                 painter.setFont(font)
-                painter.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform)
                 self.marks = list(self.draw(painter, QRectF(self.rect())))
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)

@@ -29,6 +29,7 @@ class _Running:
     task: Task | None = None
     route: "Route | None" = None
     text: str = ""
+    announced: bool = False
     drafted: bool = False
     rendering: bool = False
     stopped: bool = False
@@ -159,9 +160,12 @@ class Conversation(Transcript):
 
         def routed(route: "Route") -> None:
             self.id, running.route = chat.id, route
-            job.emit(route)  # type: ignore[arg-type]
+            job.progress("Working")
 
-        reply: Reply | None = None
+        def last_turn() -> "Turn | None":
+            return None if chat.id is None else app.conversations.turns(chat.id, 1)[-1]
+
+        before, reply = last_turn(), None
         try:
             reply = send(chat, job, routed)
             if reply.document_id is not None and self.workspace:
@@ -170,16 +174,19 @@ class Conversation(Transcript):
             pass
         finally:
             self.id = chat.id
-        stored = app.conversations.turns(chat.id, 1)[-1] if chat.id is not None else None
-        if reply is None and stored:
-            reply = stored.reply
-        ours = stored and reply and (reply.request or reply.kind != "refusal")
-        return stored.id if stored and ours else None, reply, reply_html(shown_part(reply)) if reply else ""
+        stored = turn if (turn := last_turn()) != before else None  # a message that is too long is not stored
+        reply = reply or (stored.reply if stored else None)
+        return stored.id if stored else None, reply, reply_html(shown_part(reply)) if reply else ""
 
-    def _hear(self, running: _Running, event: "Event | Route") -> None:
+    def _hear(self, running: _Running, event: Event) -> None:
         if running.stopped:
             return
         view, route = running.view, running.route
+        if route and not running.announced:
+            running.announced = True
+            view.show_route(route)
+            self._session.stored_changed.emit()
+            self.changed.emit()
         match event:
             case Progress():
                 view.busy.report(event)
@@ -191,15 +198,10 @@ class Conversation(Transcript):
                 if self.isVisible():
                     self._session.drafted.emit(running.task, route.label, markdown)
             case Draft(markdown):
-                running.drafted = True
+                running.drafted, self.pinned = True, view
                 self._stream(running, markdown)
             case Text(markdown) if not running.drafted:
                 self._stream(running, running.text + markdown)
-            case _ if route is not None and event is route:
-                view.show_route(route)
-                view.busy.report(Progress("Working"))
-                self._session.stored_changed.emit()
-                self.changed.emit()
 
     def _stream(self, running: _Running, text: str) -> None:
         running.text = text
@@ -216,6 +218,8 @@ class Conversation(Transcript):
             self._session.start(self, lambda _: reply_html(text), show)
 
     def _done(self, running: _Running, turn: int | None, reply: "Reply | None", html: str) -> None:
+        if not running.text and running is self._running:
+            self.pinned = running.view
         running.view.finish(turn, reply, html)
         self._session.stored_changed.emit()
         if reply and (reply.warnings or reply.kind == "failure"):

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QImage, QPaint
 from repotell.desktop.gui.flowchart import Flowchart, Placement, Stop, place
 from repotell.desktop.gui.theme import Colours
 
-_HEIGHT, _PITCH, _MARGIN, _WIDEST, _ARROW = 30, 66, 6, 200, 6
+_HEIGHT, _PITCH, _MARGIN, _WIDEST, _ARROW = 28, 62, 6, 200, 6
 _SHARPNESS = 2
 
 
@@ -50,7 +50,7 @@ def _draw_arrow(
         """Edges meet a node on the side that they come from, so that their heads stay apart."""
         centre, row = placement.places[stop]
         lean = placement.places[towards][0] - centre
-        shift = lean / (abs(lean) + 110) * widths[stop] / 2 + 4 * (way < 0) * 2 if isinstance(stop, str) else 0
+        shift = lean / (abs(lean) + 110) * widths[stop] / 2 + 8 * (way < 0) if isinstance(stop, str) else 0
         return QPointF(centre + shift, _MARGIN + row * _PITCH + _HEIGHT / 2 * (1 + side))
 
     path = QPainterPath(port(route[0], route[1], way))

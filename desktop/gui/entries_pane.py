@@ -83,6 +83,8 @@ class EntriesPane(QWidget):
                 group.setFlags(Qt.ItemFlag.ItemIsEnabled)
                 group.addChildren(members)
                 self.tree.addTopLevelItem(group)
+                for member in members:
+                    member.setFirstColumnSpanned(not member.text(1))
         self.tree.expandAll()
         self.tree.doItemsLayout()
         self.tree.verticalScrollBar().setValue(scrolled)
@@ -92,7 +94,7 @@ class EntriesPane(QWidget):
 
     def _item(self, index: int) -> QTreeWidgetItem:
         entry = self._placed[index]
-        item = QTreeWidgetItem([entry.text, _REASONS.get(entry.note, entry.note.capitalize())])
+        item = QTreeWidgetItem([entry.text.replace("`", ""), _REASONS.get(entry.note, entry.note.capitalize())])
         item.setData(0, _INDEX, index)
         item.setToolTip(0, tip(entry.text))
         item.setForeground(1, self.palette().placeholderText())

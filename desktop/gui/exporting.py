@@ -130,8 +130,8 @@ def as_pdf(title: str, markdown: str) -> bytes:
     from repotell.desktop.gui.rendering import render
 
     page = render(markdown, in_window=False)
-    document, buffer = SealedDocument(page, LIGHT), QBuffer()
-    for _ in document.fill():
+    document, buffer = SealedDocument(LIGHT), QBuffer()
+    for _ in document.fill(page):
         pass
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)

@@ -1,7 +1,7 @@
 """Reads a simple Mermaid flowchart, and places its nodes in rows so that arrows point down and seldom cross."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from html import unescape
@@ -9,7 +9,7 @@ from itertools import pairwise
 from statistics import fmean
 
 MAX_NODES, MAX_EDGES = 60, 200
-NODE_GAP, LANE_GAP = 18.0, 7.0
+NODE_GAP, LANE_GAP = 30.0, 13.0
 
 _NODE = r'(\w+)(?:\["([^"]*)"\]|\[([^\]"]*)\])?'
 _STATEMENT = re.compile(rf"{_NODE}(?:\s*(?:-->|-\.->|==>)\s*(?:\|[^|]*\|\s*)?{_NODE})?;?")
@@ -58,13 +58,25 @@ def _plain(label: str) -> str:
     return re.sub(r"#(\w{1,8});", lambda entity: unescape(f"&{'#' * entity[1].isdigit()}{entity[1]};"), one_line)
 
 
-def _rows(chart: Flowchart, per_row: int) -> dict[str, int]:
-    """Each node goes below those that point to it. A cycle is broken at the node that fewest point to."""
-    row_of: dict[str, int] = {}
-    taken: dict[int, int] = defaultdict(int)
-    while left := [node for node in chart.labels if node not in row_of]:
+def _order(chart: Flowchart) -> list[str]:
+    """An order in which few edges point backwards, by the greedy method of Eades, Lin and Smyth."""
+    first, last, left = list[str](), list[str](), list(chart.labels)
+    while left:
         edges = [(source, target) for source, target in chart.edges if source in left and target in left]
-        node = min(left, key=lambda n: (sum(t == n for _, t in edges), -sum(s == n for s, _ in edges)))
+        outgoing, incoming = Counter(source for source, _ in edges), Counter(target for _, target in edges)
+        if sinks := [node for node in left if not outgoing[node]]:
+            last.append(node := sinks[-1])
+        else:
+            first.append(node := max(left, key=lambda n: (not incoming[n], outgoing[n] - incoming[n])))
+        left.remove(node)
+    return first + last[::-1]
+
+
+def _rows(chart: Flowchart, per_row: int) -> dict[str, int]:
+    """Each node goes below its neighbours that come before it."""
+    row_of: dict[str, int] = {}
+    taken = Counter[int]()
+    for node in _order(chart):
         neighbours = [other for edge in chart.edges if node in edge for other in edge if other in row_of]
         row = max((row_of[other] + 1 for other in neighbours), default=0)
         while taken[row] >= per_row:

@@ -25,7 +25,9 @@ class IndexPane(QWidget):
         files.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         buttons = row(button("Index again", indexer.refresh), self._fetch, None)
         top = frame(column(self.summary, self.vectors, buttons, margins=(14, 10)), "bar")
-        self.setLayout(column(top, column(row(self.count, None, self.filter), files, margins=(14, 10)), spacing=0))
+        self.setLayout(
+            column(top, column(row(self.count, self.filter, spacing=24), files, margins=(14, 10)), spacing=0)
+        )
         self.filter.textChanged.connect(self._show)
         indexer.changed.connect(self._show)
         session.readiness_changed.connect(self._show)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from repotell.engine.retrieval.indexing import IndexState
     from repotell.engine.workspace import Workspace
 
+    Summary = tuple[int, IndexState, bool]
+
 _LOOK_SECONDS, _LOOK_SECONDS_BEHIND = 2, 15
 _IDLE_SHARE = 20  # looking for changes takes at most this part of the time
 
@@ -26,6 +28,7 @@ class Watched:
     seen: object = None
     commits: int = 0
     state: "IndexState | None" = None
+    has_tools: bool = False
     progress: Progress | None = None
     error: RepotellError | None = None
     task: Task | None = None
@@ -48,11 +51,12 @@ def _fingerprint(workspace: "Workspace", job: Job) -> object:
     return workspace.perform(lambda r, _, job: (r.history.tips(), snapshot(r, job).key), job)
 
 
-def _update(workspace: "Workspace", job: Job) -> "tuple[int, IndexState]":
+def _update(workspace: "Workspace", job: Job) -> "Summary":
     from repotell.engine.retrieval.indexing import index_state
 
     commits = workspace.index(vectors=False, job=job).commits
-    return commits, workspace.perform(lambda r, _, job: index_state(r, job), job)
+    has_tools = any(workspace.repository.root.glob(".repotell/tools/*.py"))
+    return commits, workspace.perform(lambda r, _, job: index_state(r, job), job), has_tools
 
 
 def _fill(workspace: "Workspace", job: Job) -> None:
@@ -109,18 +113,18 @@ class Indexer(QObject):
     def _check(self, watched: Watched) -> None:
         workspace, seen = watched.workspace, watched.seen
 
-        def work(job: Job) -> "tuple[object, float, tuple[int, IndexState] | None]":
+        def work(job: Job) -> "tuple[object, float, Summary | None]":
             started = time.monotonic()
             now = _fingerprint(workspace, job)
             return now, time.monotonic() - started, None if now == seen else _update(workspace, job)
 
-        def done(result: "tuple[object, float, tuple[int, IndexState] | None]") -> None:
+        def done(result: "tuple[object, float, Summary | None]") -> None:
             watched.seen, cost, updated = result
             self._rest(watched, 0 if updated else cost * _IDLE_SHARE)
             if watched.progress and not watched.filling:
                 self._report(watched, None)
             if updated:
-                watched.commits, watched.state = updated
+                watched.commits, watched.state, watched.has_tools = updated
                 self._report(watched, None)
                 self._fill_vectors(watched)
                 if watched is self.current:

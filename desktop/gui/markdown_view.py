@@ -21,18 +21,14 @@ _SLICE_SECONDS = 0.015
 class SealedDocument(QTextDocument):
     """Its only images are the page's own diagrams."""
 
-    def __init__(self, page: "Page", colours: Colours, parent: QObject | None = None) -> None:
+    def __init__(self, colours: Colours, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.page = page
+        self._colours = colours
         self._images: dict[str, QImage] = {}
         self.setUndoRedoEnabled(False)
         self.setDefaultFont(QApplication.font())
         self.setDefaultStyleSheet(text_style(colours))
         self.setIndentWidth(20)
-        for number, chart in enumerate(page.diagrams):
-            from repotell.desktop.gui.diagram import draw_flowchart
-
-            self._images[f"diagram:{number}"] = draw_flowchart(chart, colours)
 
     def loadResource(self, type: int, name: QUrl | str) -> Any:
         if (image := self._images.get(QUrl(name).toString())) is None:
@@ -40,11 +36,16 @@ class SealedDocument(QTextDocument):
             image.fill(Qt.GlobalColor.transparent)
         return image
 
-    def fill(self) -> Iterator[None]:
+    def fill(self, page: "Page") -> Iterator[None]:
         """Adds the page a piece at a time."""
-        self.setHtml("".join(self.page.pieces[:1]))
+        for number, chart in enumerate(page.diagrams):
+            from repotell.desktop.gui.diagram import draw_flowchart
+
+            self._images[f"diagram:{number}"] = draw_flowchart(chart, self._colours)
+            yield
+        self.setHtml("".join(page.pieces[:1]))
         cursor = QTextCursor(self)
-        for piece in self.page.pieces[1:]:
+        for piece in page.pieces[1:]:
             yield
             cursor.movePosition(QTextCursor.MoveOperation.End)
             joint = cursor.position()
@@ -52,6 +53,10 @@ class SealedDocument(QTextDocument):
             cursor.insertHtml(f"<p>.</p>{piece}")
             cursor.setPosition(joint)
             cursor.deleteChar()
+
+
+def link_target(url: QUrl) -> str:
+    return bytes(url.toEncoded().data()).decode()
 
 
 def _render(markdown: str, _: Job) -> "Page":
@@ -70,7 +75,7 @@ class MarkdownView(QTextBrowser):
         self._tasks, self._theme = tasks, theme
         self._markdown = ""
         self._rendering = self._outdated = False
-        self._filling: tuple[SealedDocument, Iterator[None]] | None = None
+        self._filling: tuple[Page, SealedDocument, Iterator[None]] | None = None
         self._scroll_to = 0
         self._timer = QTimer(self, interval=0)
         self._timer.timeout.connect(self._fill)
@@ -100,14 +105,14 @@ class MarkdownView(QTextBrowser):
             self._tasks.start(self, lambda job: _render(markdown, job), self._begin)
 
     def _begin(self, page: "Page") -> None:
-        document = SealedDocument(page, self._theme.colours, self)
+        document = SealedDocument(self._theme.colours, self)
         document.setLayoutEnabled(False)
-        self._filling = document, document.fill()
+        self._filling = page, document, document.fill(page)
         self._timer.start()
 
     def _fill(self) -> None:
         assert self._filling
-        document, pieces = self._filling
+        page, document, pieces = self._filling
         deadline = time.monotonic() + _SLICE_SECONDS
         for _ in pieces:
             if time.monotonic() > deadline:
@@ -115,6 +120,7 @@ class MarkdownView(QTextBrowser):
         self._timer.stop()
         self._filling, self._rendering = None, False
         self._swap(document)
+        self.shown.emit(page)
         if self._outdated:
             self._refresh()
 
@@ -130,7 +136,6 @@ class MarkdownView(QTextBrowser):
         self._scroll_to = position
         self._restore_scroll()
         QTimer.singleShot(1000, document, self._give_up_scroll)
-        self.shown.emit(document.page)
 
     def _restore_scroll(self) -> None:
         """Qt lays a long document out bit by bit, so the old position may not exist yet."""
@@ -144,7 +149,7 @@ class MarkdownView(QTextBrowser):
         self._scroll_to = 0
 
     def _follow(self, url: QUrl) -> None:
-        target = bytes(url.toEncoded().data()).decode()
+        target = link_target(url)
         if target.startswith("#"):
             self.scrollToAnchor(url.fragment())
         else:

@@ -23,9 +23,9 @@ _RECHECK_MILLISECONDS = 4000
 class Card(QFrame):
     """One thing to set up, and the one action on it that may be running."""
 
-    def __init__(self, session: Session, title: str, *controls: QWidget) -> None:
+    def __init__(self, session: Session, title: str, *controls: QWidget, optional: bool = False) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._lacking = session, "add" if optional else "warning"
         self._mark, self.text = picture("warning"), label(look="muted", wrap=True)
         self.error, self.busy = label(look="bad", wrap=True), Busy()
         self._controls = QWidget()
@@ -37,7 +37,7 @@ class Card(QFrame):
         self.error.hide()
 
     def describe(self, ready: bool, text: str) -> None:
-        self._mark.setPixmap(icon("ready" if ready else "warning").pixmap(16))
+        self._mark.setPixmap(icon("ready" if ready else self._lacking).pixmap(16))
         self.text.setText(text)
 
     def run(self, caption: str, work: Callable[[Job], Any], done: Callable[[Any], object] | None = None) -> None:
@@ -90,7 +90,7 @@ class SetupPane(QScrollArea):
         folder = button("Use a folder…", lambda: choose_folder(self, "Choose an ONNX model's folder", self._embed_with))
         self.writing = Card(session, "Model for writing", self.models)
         self.ollama = Card(session, "Ollama", self._start, self._get, self._pull)
-        self.embedded = Card(session, "A model file, with no server", pick, self._gguf)
+        self.embedded = Card(session, "A model file, with no server", pick, self._gguf, optional=True)
         self.embeddings = Card(session, "Search by meaning", self._fetch, folder)
         about = label(
             "Models run on this device. The network is used only when you start a download.", "muted", wrap=True

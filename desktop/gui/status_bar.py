@@ -18,10 +18,12 @@ class StatusBar(QStatusBar):
         self.opening.add(button("Cancel", session.stop_opening, "quiet"))
         self.index = button("Index", lambda: session.command.emit("index"), "quiet")
         self.index.setToolTip("See what was indexed and what was skipped")
+        self.tools = button("Project tools", lambda: session.command.emit("tools"), "quiet", "code")
+        self.tools.setToolTip("This repository has tools for the agent. They load only if you allow them.")
         self.model = button("Models", lambda: session.command.emit("models"), "quiet")
-        for part in (self.opening, self.indexing, self.index, self.model):
+        for part in (self.opening, self.indexing, self.tools, self.index, self.model):
             self.addPermanentWidget(part)
-        for part in (self.opening, self.indexing, self.index):
+        for part in (self.opening, self.indexing, self.tools, self.index):
             part.hide()
         self.setContentsMargins(8, 0, 6, 0)
         session.said.connect(lambda text: self.showMessage(text, _MESSAGE_MILLISECONDS))
@@ -36,6 +38,7 @@ class StatusBar(QStatusBar):
             self.indexing.report(watched.progress)
         else:
             self.indexing.hide()
+        self.tools.setVisible(bool(watched and watched.has_tools))
         self.index.setVisible(bool(watched and (watched.state or watched.error)))
         if watched and watched.error:
             self.index.setText("Indexing failed")

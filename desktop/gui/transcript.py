@@ -15,6 +15,8 @@ class Transcript(QScrollArea):
     def __init__(self) -> None:
         super().__init__()
         self._from_end: int | None = 0
+        self.pinned: QWidget | None = None
+        """A turn that is read from its start, which following the end must not scroll away."""
         self._turns = column(None, margins=(16, 14), spacing=22)
         turns, page = QWidget(), QWidget()
         turns.setLayout(self._turns)
@@ -31,7 +33,7 @@ class Transcript(QScrollArea):
         return self.verticalScrollBar().value() < _NEAR_TOP
 
     def append(self, turn: QWidget) -> None:
-        self._from_end = 0
+        self._from_end, self.pinned = 0, None
         self._turns.insertWidget(self._turns.count() - 1, turn)
 
     def prepend(self, turns: list[QWidget]) -> None:
@@ -43,10 +45,12 @@ class Transcript(QScrollArea):
     def _hold_place(self) -> None:
         bar, from_end = self.verticalScrollBar(), self._from_end
         if from_end is not None:
-            bar.setValue(bar.maximum() - from_end)
-            self._from_end = from_end
+            pinned, highest = self.pinned, bar.maximum()
+            bar.setValue(min(highest - from_end, pinned.y() - _NEAR_END // 2 if pinned else highest))
+            self._from_end, self.pinned = from_end, pinned
 
     def _scrolled(self, value: int) -> None:
+        self.pinned = None
         self._from_end = 0 if self.verticalScrollBar().maximum() - value < _NEAR_END else None
         if self.wants_earlier:
             self.earlier_wanted.emit()

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from repotell.desktop.gui.chart import Chart, Mark
@@ -12,7 +12,7 @@ from repotell.desktop.gui.chart import Chart, Mark
 if TYPE_CHECKING:
     from repotell.engine.documents.owners.document import Holding, Owners
 
-_RISKS = {"orphaned": "#e2796f", "single": "#edbf5e", "shared": "#74b6c9"}
+_RISKS = {"orphaned": "#e2796f", "single": "#edbf5e", "shared": "#74b6c9", "unknown": "#b3b9c4"}
 _PEOPLE = ("#7ea6f0", "#edbf5e", "#7cc9a0", "#e2796f", "#bd9ae6", "#74c3cf", "#e79cc4")
 _OTHERS, _INK = "#b3b9c4", "#14171d"
 _SMALLEST, _CAPTION = 90, 17
@@ -71,7 +71,8 @@ class Treemap(Chart):
                 *((p.name, colour) for p, colour in zip(self.owners.people, _PEOPLE, strict=False)),
                 ("Others", _OTHERS),
             ]
-        return [(risk.label, _RISKS[risk]) for risk in Risk]
+        present = {file.risk for file in self.owners.files} if self.owners else set()
+        return [(risk.label, _RISKS[risk]) for risk in Risk if risk in present]
 
     def draw(self, painter: QPainter, room: QRectF) -> Iterator[Mark]:
         areas = [area for area in self.owners.areas if area.lines] if self.owners else []
@@ -97,7 +98,8 @@ class Treemap(Chart):
         for (_, holding), tile in zip(tiles, squarify([lines for lines, _ in tiles], box), strict=True):
             holder = holding.holders[0].email if holding.holders else ""
             colour = self._people.get(holder, _OTHERS) if self.by_person else _RISKS[holding.risk]
-            painter.fillRect(tile.adjusted(0, 0, -0.8, -0.8), QColor(colour))
+            corners = tile.topLeft().toPoint(), tile.bottomRight().toPoint()  # whole pixels, so that every gap shows
+            painter.fillRect(QRect(*corners).adjusted(0, 0, -2, -2), QColor(colour))
             if tile.width() > 44 and tile.height() > 18:
                 painter.setPen(QColor(_INK))
                 name = "small files" if holding is area else holding.path.rpartition("/")[2]

@@ -4,12 +4,13 @@ from functools import partial
 from html import escape
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QTextDocumentFragment
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from repotell.desktop.gui.approval import ApprovalCard
+from repotell.desktop.gui.rich_text import RichText
 from repotell.desktop.gui.session import Session
-from repotell.desktop.gui.theme import text_style
 from repotell.desktop.gui.threads import Answer
 from repotell.desktop.gui.widgets import (
     Busy,
@@ -22,7 +23,6 @@ from repotell.desktop.gui.widgets import (
     notice,
     row,
     shortened,
-    tip,
 )
 from repotell.job import Approval, Step
 
@@ -56,32 +56,6 @@ def writes_document(route: "Route") -> bool:
     return route.owners or route.intent in ("release_notes", "handover", "overview", "research")
 
 
-class RichText(QLabel):
-    """Shows only HTML that `rendering` made, or that was escaped."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._theme, self.html = session.theme, ""
-        self.setTextFormat(Qt.TextFormat.RichText)
-        self.setWordWrap(True)
-        self.setMinimumWidth(1)
-        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
-        self.linkActivated.connect(session.link_followed)
-        self.linkHovered.connect(session.link_hovered)
-        session.theme.changed.connect(self._restyle)
-        self.hide()
-
-    def show_html(self, html: str) -> None:
-        self.html = html
-        self._restyle()
-        self.setVisible(bool(html))
-
-    def _restyle(self) -> None:
-        self.setText(
-            self.html and f"<style>{text_style(self._theme.colours)} ul, ol {{ margin-left: -18px }}</style>{self.html}"
-        )
-
-
 class TurnView(QWidget):
     rerouted = Signal(str)
     retried = Signal()
@@ -94,7 +68,7 @@ class TurnView(QWidget):
         self.turn_id: int | None = None
         self._steps: list[Step] = []
         self._all_steps = False
-        self.body, self.steps, self.busy = RichText(session), RichText(session), Busy()
+        self.body, self.steps, self.busy = RichText(session, "Reply"), RichText(session, "Steps"), Busy()
         self._route, self._notes, self._ending = column(spacing=3), column(), column()
         text = prompt if len(prompt) <= _LONGEST_PROMPT else f"{prompt[:_LONGEST_PROMPT]}…"
         text += "".join(f"\n+ {name}" for name in attached)
@@ -103,7 +77,9 @@ class TurnView(QWidget):
         asked = row(None, bubble)
         asked.setContentsMargins(40, 0, 0, 4)
         asked.setStretch(1, 1000)
-        self.setLayout(column(asked, self._route, self.steps, self.body, self._notes, self.busy, self._ending, spacing=8))
+        self.setLayout(
+            column(asked, self._route, self.steps, self.body, self._notes, self.busy, self._ending, spacing=8)
+        )
 
     def show_route(self, route: "Route") -> None:
         from repotell.engine.routing.route import INTENTS
@@ -219,6 +195,4 @@ class TurnView(QWidget):
 
 
 def _plain(html: str) -> str:
-    from PySide6.QtGui import QTextDocumentFragment
-
     return QTextDocumentFragment.fromHtml(html).toPlainText().strip()

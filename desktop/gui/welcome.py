@@ -84,7 +84,11 @@ class Welcome(QScrollArea):
     def suggest(self, prompts: "list[Prompt]") -> None:
         if self._session.workspace:
             clear(self._ideas)
-            lasts = {prompt.group: prompt.text for prompt in prompts if prompt.id is None}
+            lasts = {
+                prompt.group: prompt.text
+                for prompt in prompts
+                if prompt.id is None and prompt.group != "Programming help"
+            }
             for text in list(lasts.values())[:4]:
                 idea = button(shortened(text, 80), partial(self.asked.emit, text), "quiet", "chat")
                 idea.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -1,17 +1,30 @@
 """Drives the real window as a user would."""
 
-from PySide6.QtCore import Qt
+import time
+
+from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDropEvent, QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit
 
 from repotell.desktop.gui.window import Window
 
 
-class Driver:
-    """`wait(condition)` must run the event loop until the condition holds."""
+def run_until(condition, seconds=20):
+    """Runs the real event loop, which lets workers run as they do in the app."""
+    deadline, loop, timer = time.monotonic() + seconds, QEventLoop(), QTimer(interval=5)
+    timer.timeout.connect(loop.quit)
+    timer.start()
+    while not condition():
+        assert time.monotonic() < deadline, "The window never got there"
+        loop.exec()
 
-    def __init__(self, wait, folder=None, model=None):
-        self.wait = wait
+
+class Driver:
+    wait = staticmethod(run_until)
+
+    def __init__(self, folder=None, model=None):
+        self.closed = False
         self.window = window = Window(model)
         self.session, self.chat, self.side, self.sidebar = window.session, window.chat, window.side, window.sidebar
         window.resize(1280, 720)
@@ -86,10 +99,33 @@ class Driver:
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
 
+    def drop(self, *places):
+        data = QMimeData()
+        data.setUrls([QUrl.fromUserInput(str(place)) for place in places])
+        modifiers = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+        self.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *modifiers))
+
+    def follow(self, view, text):
+        """Clicks the link that reads `text`."""
+        self.wait(lambda: view.isVisible() and text in view.toPlainText())
+        cursor = view.document().find(text)
+        cursor.setPosition(cursor.selectionStart() + 2, QTextCursor.MoveMode.MoveAnchor)
+        view.setTextCursor(cursor)
+        QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=view.cursorRect(cursor).center())
+
+    def select(self, menu, text):
+        menu.aboutToShow.emit()
+        next(action for action in menu.actions() if text in action.text()).trigger()
+
+    def select_action(self, shelf, text):
+        next(action for action in shelf.actions() if text in action.text()).trigger()
+
     def sees(self, text, within=None):
         return self.find(QLabel, within, lambda label: text in label.text())
 
     def close(self):
-        self.window.close()
-        self.window.deleteLater()
-        QApplication.processEvents()
+        if not self.closed:
+            self.closed = True
+            self.window.close()
+            self.window.deleteLater()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -1,0 +1,130 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextCursor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QPushButton
+
+
+@pytest.fixture
+def notes(user):
+    user.ask("release notes for 1.1.0")
+    return user.document()
+
+
+def append(user, text):
+    user.click("Edit")
+    user.side.documents.editor.moveCursor(QTextCursor.MoveOperation.End)
+    QTest.keyClicks(user.side.documents.editor, text)
+
+
+def stored(user):
+    return user.session.app.documents.get(user.side.documents.document.id).markdown
+
+
+def more(user, text):
+    user.select(user.find(QPushButton, matches=lambda b: b.accessibleName().startswith("More ways")).menu(), text)
+
+
+def test_edits_are_previewed_autosaved_and_outlive_regenerating(user, notes, project):
+    append(user, "Thanks, *everyone*.")
+    user.wait(lambda: "Thanks, everyone." in notes.view.toPlainText() and "Thanks" in stored(user))
+    project.commit("fix: refuse expired vouchers")
+    project.git("tag", "--force", "v1.1.0")
+    user.click("Regenerate")
+    user.wait(lambda: "expired vouchers" in notes.markdown)
+    assert "Thanks, *everyone*." in notes.markdown
+    assert notes.editor.toPlainText() == notes.markdown
+
+
+def test_the_last_keystroke_survives_closing(user, notes, open_window, project):
+    append(user, "Last words")
+    user.close()
+    again = open_window(project.path)
+    again.choose(again.sidebar.documents, "v1.1.0")
+    assert again.document().markdown.endswith("Last words")
+
+
+def test_edits_that_cannot_be_saved_keep_the_window_open(user, notes):
+    user.session.app.documents.delete(notes.document.id)
+    append(user, "Precious")
+    assert not user.window.close()
+    user.sees("could not be saved")
+    assert notes.markdown.endswith("Precious")
+
+
+def test_an_earlier_version_is_restored(user, notes):
+    original = notes.markdown
+    append(user, "A mistake")
+    user.click("Earlier versions")
+    dialog = user.find(QDialog)
+    user.choose(dialog.choices, "Written")
+    user.click("Restore")
+    user.wait(lambda: notes.markdown == original)
+    assert any("A mistake" in v.markdown for v in user.session.app.documents.versions(notes.document.id))
+
+
+def test_entries_are_moved_hidden_and_brought_back(user, notes):
+    def select(text):
+        flags = Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive
+        user.settle()
+        user.wait(lambda: notes.entries.tree.findItems(text, flags))
+        notes.entries.tree.setCurrentItem(item := notes.entries.tree.findItems(text, flags)[0])
+        return item
+
+    user.click("Entries")
+    assert select("1.1.0").text(1) == "A release chore"
+    select("the totals")
+    user.select(notes.entries.move_to.menu(), "Security")
+    user.wait(lambda: "## Security" in notes.markdown)
+    select("gift vouchers")
+    user.click("Hide")
+    user.wait(lambda: "## Added" not in notes.markdown)
+    user.click("Regenerate")
+    user.wait(notes.busy.isHidden)
+    assert select("gift vouchers").text(1) == "Hidden by you"
+    assert "## Security" in notes.markdown
+    user.click("Bring back")
+    user.wait(lambda: "## Added" in notes.markdown)
+
+
+def test_notes_go_to_the_top_of_a_changelog(user, notes, project):
+    changelog = project.path / "CHANGELOG.md"
+    changelog.write_text("# Changelog\n\n## 1.0.0\n\n- The cart\n")
+    more(user, "changelog")
+    user.pick(changelog)
+    user.wait(lambda: "vouchers" in changelog.read_text("utf-8"))
+    assert changelog.read_text("utf-8").endswith("## 1.0.0\n\n- The cart\n")
+
+
+def test_a_hash_opens_its_commit(user, notes, project):
+    user.follow(notes.view, project.git("rev-parse", "--short=7", "HEAD~2"))
+    user.sees("feat: add gift vouchers")
+    assert "+voucher_0" in user.side.source.code.toPlainText()
+
+
+def test_the_outline_and_find_go_to_their_place(user, notes):
+    assert "Fixed" in [notes.outline.itemText(index).strip() for index in range(notes.outline.count())]
+    user.command("find")
+    QTest.keyClicks(notes.finder.words, "TOTALS")
+    assert notes.view.textCursor().selectedText() == "totals"
+
+
+def test_the_overview_is_drawn_and_exported_in_every_form(user, tmp_path):
+    user.click("Architecture overview")
+    user.answered()
+    overview = user.document()
+    assert "flowchart TD" in overview.markdown
+    assert "flowchart" not in overview.view.toPlainText()
+    for suffix, opening, holds in (("html", b"<!DOCTYPE html>", b"data:image/png"), ("pdf", b"%PDF", b"/Image")):
+        user.command(f"export_{suffix}")
+        user.pick(file := tmp_path / f"overview.{suffix}")
+        user.wait(file.exists)
+        assert file.read_bytes().startswith(opening)
+        assert holds in file.read_bytes()
+    (pages := tmp_path / "pages").mkdir()
+    more(user, "linked pages")
+    user.pick(pages)
+    user.wait(lambda: len(list(pages.glob("*.md"))) > 1)
+    user.command("copy_rich")
+    user.wait(lambda: "<h1" in QApplication.clipboard().mimeData().html())
+    QApplication.clipboard().clear()
