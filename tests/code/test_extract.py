@@ -77,6 +77,16 @@ def test_commonjs():
     }
 
 
+def test_rust_items_inside_a_cfg_macro():
+    (found,) = extract("rust", b"cfg_net! {\n\n    pub mod net;\n}\n").definitions
+    assert (found.name, found.line, found.public) == ("net", 3, True)
+
+
+def test_ruby_hides_a_method_by_name():
+    _, hidden, shown = extract("ruby", b"class A\ndef a; end\ndef b; end\nprivate :a\nend").definitions
+    assert (hidden.public, shown.public) == (False, True)
+
+
 def test_deep_nesting_stops_nothing():
     assert extract("rust", b"use " + b"a::{" * 3000 + b"b" + b"}" * 3000 + b";").broken
 

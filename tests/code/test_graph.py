@@ -133,6 +133,7 @@ def test_calls_follow_imports_bases_and_declared_types(graph_of):
 
 def test_callers_through_an_alias_and_a_package(graph_of):
     files = {"a.py": "from shop.tax import rate as go\ngo()", "tests/b.py": "import shop\nshop.rate()"}
+    files |= {"c.py": "import shop.cart\nshop.rate()", "d.py": "import shop\nshop.tax.rate()"}
     graph = graph_of(SHOP | files)
     assert set(files) < {link.path for link in graph.callers(graph.definitions("rate")[0])}
 

@@ -33,8 +33,15 @@ class PythonResolver(Resolver):
         return any(item.module.endswith(f".{name}") and (name, name) in item.names for item in imports)
 
     def ambient(self, path: str, name: str) -> Target | None:
-        inner = self._file(join(folder_of(path), name)) if path.endswith("__init__.py") else None
-        return Target(inner) if inner else None
+        """A package's own modules; and after `import a.b`, both `a` and the `c` of `a.c`."""
+        if path.endswith("__init__.py") and (inner := self._file(join(folder_of(path), name))):
+            return Target(inner)
+        for binding in self.all_bindings(path):
+            if binding.target and binding.source.alias == binding.source.module:
+                top = binding.source.module.partition(".")[0]
+                if found := self.module_file(path, top if name == top else f"{top}.{name}"):
+                    return Target(found)
+        return None
 
     def module_file(self, path: str, module: str) -> str | None:
         """The file that `import module` reaches from `path`."""

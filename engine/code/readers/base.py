@@ -16,6 +16,7 @@ from repotell.engine.code.outline import CALLABLE, TYPES, VALUES, Definition, Im
 from repotell.engine.code.readers.comments import clean_comment, file_comment
 
 MAX_SIGNATURE = 400
+_MAX_COMMENTS = 500  # each step back to a sibling costs a walk over them all
 _KINDS = CALLABLE | TYPES | VALUES | {"module", "macro"}
 _RECEIVER = re.compile(rb"(?:\s*(?:\.[?&]?|>-\??|::))\s*(\w*)")  # read backwards from the name
 _DEFAULTS = ("value", "default_value", "right")
@@ -177,7 +178,7 @@ class Reader:
             before = parent.prev_sibling
         if before and before.end_point[0] == row - 2 and self.source.startswith(b"/*", before.start_byte):
             row -= before.start_point[0] > 0  # a block comment may stand a line off, unless it opens the file
-        while before and before.end_point[0] + (before.end_point[1] > 0) >= row:
+        while before and before.end_point[0] + (before.end_point[1] > 0) >= row and len(comments) < _MAX_COMMENTS:
             if before.type in ("attribute_item", "decorator"):
                 decorators.append(self.flat(*before.byte_range))
             elif "comment" in before.type and self._starts_line(before):

@@ -48,9 +48,11 @@ class RubyReader(Reader):
 
     def _hide(self, names: list[str]) -> None:
         parent = self.scopes[-1].index if self.scopes else -1
-        for index in range(parent + 1, len(self.definitions)) if names else ():
-            if (found := self.definitions[index]).parent == parent and found.name in names:
-                self.definitions[index] = replace(found, visible=False, public=False)
+        for name in names:
+            for index in range(len(self.definitions) - 1, parent, -1):
+                if (found := self.definitions[index]).parent == parent and found.name == name:
+                    self.definitions[index] = replace(found, visible=False, public=False)
+                    break
 
     def names(self, node: Node) -> list[Node]:
         return node.children_by_field_name("left") or super().names(node)

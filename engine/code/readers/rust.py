@@ -15,7 +15,7 @@ class RustReader(Reader):
         """Items inside macros such as `cfg_net! { ... }` are ordinary items, so the macro is dropped."""
         for _ in range(3):
             if b"cfg_" in source:
-                source = re.sub(rb"(?ms)^( *)cfg_(?!if)\w+! \{$(.*?)^\1\}$", rb"\2", source)
+                source = re.sub(rb"(?m)^( *)cfg_(?!if)\w+! \{(\n(?:(?:\1[ \t].*)?\n)*+)\1\}$", rb"\2", source)
         return source
 
     def _is_pub(self, node: Node) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.imports.base import Target
+from repotell.engine.code.imports.resolvers import Resolvers
 from repotell.engine.code.manifests import Manifest, table
 from repotell.engine.code.paths import Role, is_tooling
 from repotell.engine.code.sources import folder_of, join
@@ -32,9 +33,13 @@ def find_entry_points(graph: CodeGraph, files: Collection[str], project: str) ->
     `project` is empty if the files are only a part of one.
     """
     manifests = [m for m in graph.sources.manifests() if graph.snapshot.files[m.path].role is Role.BUILD]
+    resolvers = Resolvers(graph.sources)  # the graph's own may be in use by another thread
     commands, libraries = (
         sorted(entries, key=lambda entry: entry.name.lower() != project.lower())
-        for entries in ((e for m in manifests for e in _commands(graph, m)), _libraries(graph, manifests, files))
+        for entries in (
+            (e for m in manifests for e in _commands(graph, resolvers, m)),
+            _libraries(graph, resolvers, manifests, files),
+        )
     )
     programs = list(_programs(graph, files, any(entry.path.endswith(".py") for entry in commands)))
     main = [entry for entry in programs if entry.kind == "program"][:1]
@@ -69,8 +74,8 @@ def _main(graph: CodeGraph, path: str) -> Target:
     return Target(path, next((found.qualified for found in definitions if found.name.lower() == "main"), ""))
 
 
-def _commands(graph: CodeGraph, manifest: Manifest) -> Iterator[EntryPoint]:
-    python, javascript = graph.resolvers.python, graph.resolvers.javascript
+def _commands(graph: CodeGraph, resolvers: Resolvers, manifest: Manifest) -> Iterator[EntryPoint]:
+    python, javascript = resolvers.python, resolvers.javascript
     for name, target in manifest.programs.items():
         if manifest.ecosystem == "python":
             module, _, function = target.partition("[")[0].strip().partition(":")
@@ -94,8 +99,9 @@ def _programs(graph: CodeGraph, files: Collection[str], has_commands: bool) -> I
             yield _at(graph, _main(graph, path), kind)
 
 
-def _libraries(graph: CodeGraph, manifests: list[Manifest], files: Collection[str]) -> Iterator[EntryPoint]:
-    resolvers = graph.resolvers
+def _libraries(
+    graph: CodeGraph, resolvers: Resolvers, manifests: list[Manifest], files: Collection[str]
+) -> Iterator[EntryPoint]:
     found = {root: name for name, (_, root) in resolvers.rust.crates.items()}
     for manifest in manifests:
         if manifest.ecosystem == "npm" and not manifest.data.get("private"):
