@@ -6,12 +6,14 @@ from functools import cache
 from importlib import import_module
 
 import tree_sitter
+from msgspec.structs import replace
 
 from repotell import resources
 from repotell.engine.code.languages import languages
 from repotell.engine.code.outline import Outline
 from repotell.engine.code.paths import source_text
 from repotell.engine.code.readers.base import Reader
+from repotell.engine.prose.redaction import redact
 
 _CPP = re.compile(rb"\n[ \t]*(?:namespace[ \w:]*\s*\{|template ?<|class \w[\w ]*\s*[:{]|public:)")
 _loading = threading.Lock()
@@ -35,6 +37,26 @@ def extract(language: str, content: bytes) -> Outline:
         grammar, query, reader = _tools(language)
     root = tree_sitter.Parser(grammar).parse(source := reader.prepare(source)).root_node
     try:
-        return reader(language, source, root).read(tree_sitter.QueryCursor(query).captures(root))
+        outline = reader(language, source, root).read(tree_sitter.QueryCursor(query).captures(root))
     except RecursionError:
         return Outline(language, source.count(b"\n"), broken=True)
+    pieces = [piece for found in outline.definitions for piece in (found.signature, found.doc, *found.decorators)]
+    kept = "\n".join([outline.doc, *pieces, *(found.module for found in outline.imports)])
+    return outline if redact(kept) == kept else _redacted(outline)
+
+
+def _redacted(outline: Outline) -> Outline:
+    """Outlines are stored, and keys turn up in comments, constants, default values and addresses."""
+    definitions = tuple(
+        replace(
+            found,
+            signature=redact(found.signature),
+            doc=redact(found.doc),
+            decorators=tuple(map(redact, found.decorators)),
+            parameters=found.parameters
+            and tuple(replace(p, name=redact(p.name), type=redact(p.type)) for p in found.parameters),
+        )
+        for found in outline.definitions
+    )
+    imports = tuple(replace(found, module=redact(found.module)) for found in outline.imports)
+    return replace(outline, definitions=definitions, imports=imports, doc=redact(outline.doc))

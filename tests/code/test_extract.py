@@ -87,6 +87,13 @@ def test_ruby_hides_a_method_by_name():
     assert (hidden.public, shown.public) == (False, True)
 
 
+def test_keys_stay_out_of_outlines():
+    key = "ghp_" + "a1B2c3" * 6
+    source = f'"""{key}"""\nKEY = "{key}"\n@auth("{key}")\ndef f(token="{key}"):\n    "Use {key}."\n'
+    outline = extract("python", source.encode())
+    assert key not in repr(outline) and [found.name for found in outline.definitions] == ["KEY", "f"]
+
+
 def test_deep_nesting_stops_nothing():
     assert extract("rust", b"use " + b"a::{" * 3000 + b"b" + b"}" * 3000 + b";").broken
 

@@ -13,6 +13,9 @@ from repotell.engine.documents.overview.about import first_sentence
 from repotell.engine.documents.overview.activity import Activity
 
 _OFFERED = CALLABLE | TYPES
+_TELLING_COMMITS = 30
+"""While no file has this many commits, history counts for less."""
+
 _HISTORY_SHARE = 0.1
 _PLUMBING = re.compile(r"(?i)util|helper|compat|typing|constants|setup|debug|deprecat|\.d\.ts$|\.pyi$")
 
@@ -77,6 +80,8 @@ def by_importance(graph: CodeGraph, files: Collection[str], activity: Activity) 
         (0.35, {path: float(activity.changes(path)) for path in parsed}),
     ]
     scaled = [(share, values, max(values.values(), default=0) or 1) for share, values in measures]
+    share, changes, busiest = scaled.pop()
+    scaled.append((share * min(1, busiest / _TELLING_COMMITS), changes, busiest))
 
     def importance(path: str) -> float:
         handicap = 0.3 if is_tooling(path) else 0.7 if _PLUMBING.search(path.rpartition("/")[2]) else 1
