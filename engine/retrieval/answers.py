@@ -19,7 +19,7 @@ from repotell.engine.retrieval.doubt import doubt
 from repotell.engine.retrieval.facts import Facts, history_facts, matching_commits
 from repotell.engine.retrieval.findings import Finding, cited_prose, distinct, from_commit, from_place
 from repotell.engine.retrieval.questions import Kind, Question, read_question
-from repotell.engine.retrieval.reader import Place, Reader
+from repotell.engine.retrieval.reader import Place, Reader, share
 from repotell.engine.retrieval.scoring import Found
 from repotell.indexes.history import Commit
 from repotell.job import Draft, Job
@@ -91,14 +91,16 @@ def answer(repository: Repository, writer: Writer, job: Job, question: str, *, c
     prose = cited_prose(writer, task, facts.findings, _REPLY_TOKENS, _EVIDENCE_TOKENS, draft).markdown if task else ""
     sources = tuple(finding.source for finding in facts.findings)
     title = title_of(asked.text)
-    return Answer(title=title, markdown=shown(prose), sources=sources, found=found, warnings=tuple(job.warnings))
+    return Answer(
+        title=title, markdown=shown(prose), sources=sources, found=found and facts.certain, warnings=tuple(job.warnings)
+    )
 
 
 def _commits_about(reader: Reader, asked: Question) -> list[Commit]:
     if not reader.has_history or asked.vague:
         return []
     named = provenance.load(reader, named_commits(reader.repository, reader.job, asked.subject.text)[:_COMMITS])
-    return named or matching_commits(reader, asked.subject, 2)
+    return named or matching_commits(reader, asked.subject, _COMMITS)
 
 
 def _evidence(reader: Reader, asked: Question, pointed: Place | None, hits: Sequence[Found]) -> list[Finding]:
@@ -120,20 +122,24 @@ def _evidence(reader: Reader, asked: Question, pointed: Place | None, hits: Sequ
         return distinct([*passages[:2], *used, *passages[2:]])
     reader.repository.history.warn_if_incomplete(reader.job)
     reader.job.progress("Reading the history of those lines")
-    reasons = _reasons(reader, asked, places[: 1 if pointed and places[0] == pointed else 2])
+    certain = places[:1] == [pointed]
+    reasons = _reasons(reader, asked, places[: 1 if certain else 2], certain=certain)
     return distinct([*passages[:1], *reasons, *used, *passages[1:]])
 
 
-def _reasons(reader: Reader, asked: Question, places: Sequence[Place]) -> list[Finding]:
+def _reasons(reader: Reader, asked: Question, places: Sequence[Place], *, certain: bool) -> list[Finding]:
     weights = reader.weights(asked.subject)
     scored: dict[str, tuple[float, Commit, str]] = {}
     for order, place in enumerate([*places, *(used for first in places[:1] for used in reader.constants(first)[:3])]):
         note = f"Changed {code(place.title or place.path)}."
+        # The history of lines that fit the question loosely is no better than they are.
+        handicap = 0.5 * bool(order) + (0 if certain else 2 * (1 - share(weights, reader.passage(place))))
         for commit, score in provenance.explanations(reader, place, weights, deep=not order):
-            if scored.get(commit.sha, (-9.0,))[0] < (score := score - 0.5 * bool(order)):
+            if scored.get(commit.sha, (-9.0,))[0] < (score := score - handicap):
                 scored[commit.sha] = score, commit, note
     for commit in _commits_about(reader, asked):
-        scored.setdefault(commit.sha, (provenance.explains(commit, weights) + 0.5, commit, "Found by its message."))
+        score, _, note = scored.get(commit.sha, (0.0, commit, "Found by its message."))
+        scored[commit.sha] = max(score, provenance.explains(commit, weights) + (0.5 if certain else 1.5)), commit, note
     best = sorted(scored.values(), key=lambda item: -item[0])[:_COMMITS]
     return [from_commit(reader, commit, note) for score, commit, note in best if score > best[0][0] - 3]
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from repotell.engine.code import outlines
 from repotell.engine.code.outline import CALLABLE, TYPES, Definition, Outline
 from repotell.engine.code.paths import suffix
 from repotell.engine.prose.redaction import redact
@@ -45,7 +46,7 @@ class _Span:
 
 def method(path: str) -> str:
     """With the content, this decides how a file is cut."""
-    return f"{VERSION}{suffix(path)}"
+    return f"{VERSION}.{outlines.VERSION}{suffix(path)}"
 
 
 def cut(path: str, text: str, outline: Outline | None) -> list[Entry]:

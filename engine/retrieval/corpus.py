@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from repotell.engine.code.outlines import outlines
 from repotell.engine.code.paths import Role, source_text
 from repotell.engine.code.snapshot import Snapshot, blob_hash
 from repotell.engine.code.worktree import snapshot
@@ -163,8 +164,6 @@ class _Keeper:
 
     def _add(self, tree: Snapshot, keys: Mapping[str, str], paths: list[str], job: Job) -> None:
         """Each batch is stored as it is ready, so an interrupted run resumes from there."""
-        from repotell.engine.code.outlines import outlines
-
         for start in range(0, len(paths), _BATCH_FILES):
             job.progress("Indexing files", start, len(paths))
             batch = paths[start : start + _BATCH_FILES]

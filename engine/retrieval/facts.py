@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from repotell.engine.code.paths import Role, classify
 from repotell.engine.documents.markdown import Markdown, code, join, text
 from repotell.engine.documents.templates import counted, day, percent
 from repotell.engine.releases import Releases
 from repotell.engine.retrieval import provenance
 from repotell.engine.retrieval.commits import named_commits, rank_commits
 from repotell.engine.retrieval.doubt import doubt
-from repotell.engine.retrieval.findings import Finding, author, from_commit, from_place
+from repotell.engine.retrieval.findings import Finding, author, from_commit, from_file, from_place
 from repotell.engine.retrieval.query import Query
 from repotell.engine.retrieval.questions import Kind, Question
 from repotell.engine.retrieval.reader import Place, Reader, share
@@ -19,6 +20,7 @@ from repotell.engine.retrieval.scoring import named_files
 from repotell.indexes.history import Commit
 
 _ENOUGH_WORDS = 0.55
+_ADDING = re.compile(r"\b(?:add(?:s|ed)?|introduc\w+|implement(?:s|ed)?|feat|initial|new|support)\b", re.IGNORECASE)
 _HOLDERS = 5
 _RECENT = 5
 
@@ -27,13 +29,15 @@ _RECENT = 5
 class Facts:
     sentences: Sequence[Markdown] = ()
     findings: Sequence[Finding] = ()
+    certain: bool = True
 
 
-def matching_commits(reader: Reader, query: Query, limit: int) -> list[Commit]:
+def matching_commits(reader: Reader, query: Query, limit: int, enough: float = _ENOUGH_WORDS) -> list[Commit]:
     """Only those whose messages hold most of the query."""
-    weights = reader.weights(query)
+    # Many a fix is not called one.
+    weights = {stem: weight for stem, weight in reader.weights(query).items() if stem not in ("fix", "bug")}
     ranked = [commit for commit, _ in rank_commits(reader.repository, reader.job, query, 4 * limit)]
-    fitting = [commit for commit in ranked if share(weights, commit.message[:20_000]) >= _ENOUGH_WORDS]
+    fitting = [commit for commit in ranked if share(weights, commit.message[:20_000]) >= enough]
     merged = {parent for commit in fitting for parent in commit.parents[1:]} & {commit.sha for commit in fitting}
     return [commit for commit in fitting if merged.isdisjoint(commit.parents[1:])][:limit]
 
@@ -55,10 +59,17 @@ def history_facts(reader: Reader, question: Question) -> Facts:
         if folder := _named_folder(reader, subject.text):
             return _of_folder(reader, question, folder)
     if question.kind is not Kind.WHO or question.about_event or question.about_origin:
+        if question.about_origin and not question.about_event and (commits := _introducing(reader, subject)):
+            first = _told(reader, "Going by the messages, it was added in", commits[0])
+            return Facts([first], _with_releases(reader, commits))
         if commits := matching_commits(reader, subject, 4):
-            return _of_event(reader, commits)
+            best = _told(reader, "The commit whose message fits best is", commits[0])
+            return Facts([best], _with_releases(reader, commits))
         if question.about_event:
-            return Facts()
+            near = _with_releases(reader, matching_commits(reader, subject, 4, _ENOUGH_WORDS / 2))
+            return Facts(
+                [Markdown("No commit's message clearly fits. These come closest.")] if near else [], near, False
+            )
     hits = reader.find(subject, 5)
     if not hits or doubt(reader, subject, hits).unanswerable:
         return Facts()
@@ -66,6 +77,19 @@ def history_facts(reader: Reader, question: Question) -> Facts:
         reader, question, reader.whole(hits[0].path) if question.kind is Kind.WHO else Place.of_hit(hits[0])
     )
     return Facts([Markdown(f"The code that fits best is in {code(hits[0].path)}."), *found.sentences], found.findings)
+
+
+def _introducing(reader: Reader, subject: Query) -> list[Commit]:
+    """The earliest commits that say they add it, and change code. Later ones that mend it use its words as much."""
+    weights = reader.weights(subject)
+    adding = [
+        commit
+        for commit in matching_commits(reader, subject, 50)
+        if _ADDING.search(commit.subject) and any(classify(change.path) is Role.SOURCE for change in commit.changes)
+    ]
+    fits = {commit.sha: round(share(weights, commit.subject), 2) for commit in adding}
+    best = [commit for commit in adding if fits[commit.sha] >= max(_ENOUGH_WORDS, *fits.values())]
+    return sorted(best, key=lambda commit: commit.authored)[:4]
 
 
 def _named_folder(reader: Reader, written: str) -> str | None:
@@ -83,12 +107,11 @@ def _told(reader: Reader, opening: str, commit: Commit) -> Markdown:
     )
 
 
-def _of_event(reader: Reader, commits: Sequence[Commit]) -> Facts:
+def _with_releases(reader: Reader, commits: Sequence[Commit]) -> list[Finding]:
     releases = Releases(reader.repository.history)
     tags = [releases.first_containing(commit.sha) for commit in commits]
     notes = [f"First released in {tag.name}." if tag else "In no release yet." for tag in tags]
-    findings = [from_commit(reader, commit, note) for commit, note in zip(commits, notes, strict=True)]
-    return Facts([_told(reader, "The commit whose message fits best is", commits[0])], findings)
+    return [from_commit(reader, commit, note) for commit, note in zip(commits, notes, strict=True)]
 
 
 def _of_code(reader: Reader, question: Question, place: Place) -> Facts:
@@ -117,7 +140,8 @@ def _of_code(reader: Reader, question: Question, place: Place) -> Facts:
     if edited := sum(span.end_line - span.start_line + 1 for span in spans if span.uncommitted):
         sentences.append(Markdown(f"Not committed yet: {counted(edited, 'line')} of {label}."))
     sentences = sentences or [Markdown(f"This clone does not hold the commits that wrote {label}.")]
-    return Facts(sentences, [*facts.findings, from_place(reader, place, reader.weights(question.subject))])
+    cited = from_file(reader, place.path) if is_file else from_place(reader, place, reader.weights(question.subject))
+    return Facts(sentences, [*facts.findings, cited])
 
 
 def _of_folder(reader: Reader, question: Question, folder: str) -> Facts:

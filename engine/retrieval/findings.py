@@ -49,7 +49,19 @@ def from_place(reader: Reader, place: Place, weights: Mapping[str, float], note:
     shown = "…\n" * bool(first) + shown + "\n…" * (first + _SHOWN_LINES < len(lines))
     excerpt = markdown.code_block(shown, language_of(place.path) or "") if shown.strip() else Markdown("")
     evidence = Evidence(clip(textwrap.dedent("\n".join(lines)), _ITEM_TOKENS), source)
-    return Finding(source, reader.links.source(source), redact(place.title), markdown.text(note), excerpt, evidence)
+    return Finding(
+        source,
+        reader.links.source(source),
+        redact(place.title).replace("`", ""),
+        markdown.text(note),
+        excerpt,
+        evidence,
+    )
+
+
+def from_file(reader: Reader, path: str) -> Finding:
+    source = Source(path, 1, reader.whole(path).end_line)
+    return Finding(source, reader.links.file(path), "", Markdown(""), Markdown(""), Evidence("", source))
 
 
 def _best_window(lines: Sequence[str], weights: Mapping[str, float], size: int) -> int:

@@ -61,11 +61,11 @@ def explanations(
             held[sha := span.commit or ""] += 1
             asked[sha] = max(asked.get(sha, (0.0, 0)), (share(telling, lines[line - 1]), line))
     most, key_line = max(asked.values(), default=(0.0, 0))
-    scores = {sha: 0.5 * count / held.total() + 2 * asked[sha][0] / (most or 1) for sha, count in held.items()}
+    scores = {sha: 0.5 * count / held.total() + 2 * min(2 * asked[sha][0], 1) for sha, count in held.items()}
     if deep and held:
         span_of_interest = (key_line, key_line) if most else (place.start_line, place.end_line)
         for sha in _line_history(reader, place.path, *span_of_interest):
-            scores.setdefault(sha, 1.0 if most else 0.0)
+            scores.setdefault(sha, min(2 * most, 1))
     ranked = [(commit, scores[commit.sha] + explains(commit, weights)) for commit in load(reader, list(scores))]
     return sorted(ranked, key=lambda pair: (-pair[1], -pair[0].committed))
 

@@ -1,6 +1,7 @@
 """What a query asks for: its words, the names in it, and the kind of file that it hints at. None of it is syntax."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -80,16 +81,12 @@ def parse(text: str) -> Query:
     found: dict[str, Word] = {}
     for part in (part for word in meant for part in parts(word)):
         found.setdefault(stem(part), Word(part, stem(part), 0.3 if part in _FAINT else 1.0))
-    joined = [fold(word) for word in meant if len(parts(word)) > 1]
-    joined += [
-        fold(one + other) for one, other in pairwise(written[: 2 * _MOST_WORDS]) if one in meant and other in meant
-    ]
     runs = (written[at : at + size] for size in (3, 4) for at in range(min(len(written), _MOST_WORDS) - size + 1))
     initials = ("".join(word[0] for word in run).casefold() for run in runs if set(run) <= set(meant))
     return Query(
         text,
         tuple(found.values())[:_MOST_WORDS],
-        tuple(dict.fromkeys(stem(compound) for compound in joined if compound))[:_MOST_WORDS],
+        tuple(dict.fromkeys(map(stem, filter(None, _compounds(written[:_MOST_WORDS], meant)))))[: 2 * _MOST_WORDS],
         tuple(dict.fromkeys(acronym for acronym in initials if acronym not in STOP_WORDS)),
         tuple(written[-1:] if is_name else _names(text, meant)),
         is_name,
@@ -97,6 +94,14 @@ def parse(text: str) -> Query:
         bool(_HOW_TO.search(text)),
         bool(_SETTINGS.search(text)),
     )
+
+
+def _compounds(written: list[str], meant: list[str]) -> Iterator[str]:
+    yield from (fold(word) for word in meant if len(parts(word)) > 1)
+    for one, other in pairwise(written):
+        if one in meant and other in meant:
+            yield fold(one + other)
+            yield from (fold(one + other[:length]) for length in range(4, min(len(other) - 1, 7)))  # `maxredirs`
 
 
 def _names(text: str, meant: list[str]) -> list[str]:

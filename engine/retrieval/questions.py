@@ -43,8 +43,9 @@ _FRAME = re.compile(
     re.IGNORECASE,
 )
 _COURTESY = re.compile(
-    r"\b(?:(?:do a |take a )?deep[ -]dive(?: into| on)?|^\W*(?:research|investigate|trace|describe)|in (?:detail|depth)|"
-    r"this (?:project|code ?base)|the code ?base|the reason(?: for)?|rationale|motivation|how come|walk me through)\b",
+    r"\b(?:(?:do a |take a )?deep[ -]dive(?: into| on)?|^\W*(?:research|investigate|trace|describe)|"
+    r"in (?:detail|depth)|this project|(?:this|the) code ?base|"
+    r"the reason(?: for)?|rationale|motivation|how come|walk me through)\b",
     re.IGNORECASE,
 )
 _LOCATION = re.compile(r"([^\s`'\"(]+?)(?::|#L| lines? )(\d{1,9})(?:[-–]L?(\d{1,9}))?")

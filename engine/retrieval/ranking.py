@@ -88,8 +88,10 @@ def _candidate(reader: Reader, query: Query) -> _Candidate:
         )
         for hit in hits
     ]
-    able = bool(hits) and not doubt(reader, query, hits).unanswerable
     similarity = max((hit.similarity for hit in hits), default=0)
+    covered = max((share(weights, f"{name} {finding.evidence.text}") for finding, name, _ in passages), default=0)
+    # An answer may be partial, but a repository that has only half of the words cannot do the thing.
+    able = (covered >= 0.75 or similarity >= 0.6) and not doubt(reader, query, hits).unanswerable
     return _Candidate(reader.repository.name, reader.repository.root, weights, passages, similarity, able)
 
 

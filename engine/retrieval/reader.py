@@ -19,11 +19,12 @@ from repotell.engine.retrieval.query import Query, parse
 from repotell.engine.retrieval.questions import Kind, Question
 from repotell.engine.retrieval.scoring import Found, named_files
 from repotell.engine.retrieval.search import find
-from repotell.engine.retrieval.terms import fold, terms
+from repotell.engine.retrieval.terms import fold, stem, terms
 from repotell.errors import RequestError
 from repotell.job import Job
 
-_CONSTANT = re.compile(r"\b_?[A-Z][A-Z0-9_]{2,}\b")
+_CONSTANT = re.compile(r"\b_?[A-Z][A-Z0-9_]{2,}\b(?!\()")
+_COMMON_CONSTANT = 15
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,8 @@ class Reader:
         """Where the constants that these lines use get their values, if that is clear."""
         found = []
         for name in list(dict.fromkeys(_CONSTANT.findall(self.passage(place))))[:12]:
-            if any(spelling == name for _, spelling, _ in self.files.definitions(fold(name))):
+            is_everywhere = len(self.files.posting(stem(fold(name))).chunks) > _COMMON_CONSTANT
+            if not is_everywhere and any(spelling == name for _, spelling, _ in self.files.definitions(fold(name))):
                 homes = [home for home in self.defined(name) if home.name == name]
                 homes = [home for home in homes if home.path == place.path] or homes
                 found += [home for home in homes if len(homes) == 1 and not home.overlaps(place)]
@@ -159,6 +161,10 @@ class Reader:
 
 
 def share(weights: Mapping[str, float], text: str) -> float:
-    """How much of a query's weight occurs in a text."""
+    """How much of a query's weight occurs in a text. A shortened word, as `redir` for redirect, counts for half."""
     present = set(terms(text).split())
-    return sum(weight for stem, weight in weights.items() if stem in present) / (sum(weights.values()) or 1)
+
+    def presence(stem: str) -> float:
+        return 1 if stem in present else 0.5 * any(stem[:length] in present for length in range(5, len(stem)))
+
+    return sum(weight * presence(stem) for stem, weight in weights.items()) / (sum(weights.values()) or 1)

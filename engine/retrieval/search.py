@@ -54,6 +54,7 @@ def search(
     if within == "commits":
         from repotell.engine.retrieval.commits import rank_commits
 
+        repository.history.warn_if_incomplete(job)
         ranked = rank_commits(repository, job, parsed, min(limit, 1 << 30))
         return [Hit(None, None, None, c.sha, c.subject, _excerpt(c.body, parsed), round(s, 3)) for c, s in ranked]
     files = corpus(repository, job)

@@ -44,8 +44,9 @@ class Semantic:
         self.store = VectorStore(repository.database(vectors_store.NAME, vectors_store.SCHEMA))
         self.neighbours = Neighbours(repository.folder, self.store)
         self._planning = threading.Lock()
-        self._refreshed: tuple[Corpus, Embedder] | None = None
+        self._refreshed: tuple[Corpus, str] | None = None
         self._said: set[str] = set()
+        self._filling = False
 
     def close(self) -> None:
         self.neighbours.close()
@@ -57,7 +58,7 @@ class Semantic:
                 self._say_once(NO_MODEL, job)
                 return []
             self.store.use_model(model := embedder.identity(job))
-            if corpus and not (self._refreshed and self._refreshed[0] is corpus):
+            if corpus and self._refreshed != (corpus, model):
                 self._refresh(corpus, embedder, model, job)
             if not self.store.holds_any():
                 return []
@@ -82,9 +83,9 @@ class Semantic:
         if planned and len(pending := self.store.pending(_CARDS_IN_A_SEARCH + 1)) <= _CARDS_IN_A_SEARCH:
             for _ in self._embed(pending, embedder, model, job):
                 pass
-        else:
+        elif not self._filling:
             self._say_once(_UNFILLED, job)
-        self._refreshed = corpus, embedder
+        self._refreshed = corpus, model
 
     def _say_once(self, message: str, job: Job) -> None:
         said = self._repository.cache("said", bool)
@@ -96,6 +97,13 @@ class Semantic:
 
     def fill(self, corpus: Corpus, embedder: Embedder, job: Job) -> None:
         """Embed every card that lacks a vector. Each batch is stored at once, so a stopped run resumes."""
+        self._filling = True
+        try:
+            self._fill(corpus, embedder, job)
+        finally:
+            self._filling = False
+
+    def _fill(self, corpus: Corpus, embedder: Embedder, job: Job) -> None:
         self.store.use_model(model := embedder.identity(job))
         with self._planning:
             self._plan_files(corpus, job)
@@ -110,7 +118,7 @@ class Semantic:
                 synced = time.monotonic()
         self.store.prune()
         if not self.neighbours.wait(job):
-            job.warn("Chroma could not be opened, so vectors are read from SQLite. Run `repotell doctor`.")
+            job.warn("Chroma could not be opened, so vectors are read from SQLite.")
 
     def _embed(self, pending: Sequence[tuple[str, str]], embedder: Embedder, model: str, job: Job) -> Iterator[int]:
         for start in range(0, len(pending), _BATCH):

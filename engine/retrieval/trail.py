@@ -144,6 +144,7 @@ def _neighbours(reader: Reader, graph: CodeGraph, stop: _Stop, weights: Mapping[
             # One call among many says less than the only one, and a helper that every file uses says least.
             users = graph.used_names.get(symbol.path, {}).get(symbol.definition.qualified, 0)
             fit = (0.6 + share(weights, reader.passage(place)[:8000])) / (len(own) ** 0.3 * (1 + users) ** 0.2)
+            fit *= 0.5 if symbol.definition.kind == "macro" else 1
             onward = symbol if symbol.definition.kind in CALLABLE else None
             route = f"{stop.route} {arrow} {code(place.name)}"
             found.append(_Stop(place, onward, route, stop.promise * pull * min(fit, 1), stop.depth + 1))

@@ -108,6 +108,14 @@ def test_the_first_release_of_a_fix(shop, workspace):
     assert "does not say what it is about" in workspace.answer("which release first had this fix?").markdown
 
 
+def test_a_feature_is_credited_to_the_commit_that_added_it(shop, workspace):
+    shop.commit("Add a plan for gift vouchers", {"docs/plans.md": "Later.\n"})
+    added = shop.commit("Add gift vouchers to the checkout page", author=BRUNO)
+    shop.commit("Gift vouchers: support gift vouchers that expire", author=CHEN)
+    answer = workspace.answer("who added gift vouchers?")
+    assert commits(answer)[0] == added and "**Bruno Vale**" in answer.markdown
+
+
 def test_a_shallow_clone_credits_no_one_with_its_cut(shop):
     shop.commit("Later work", author=BRUNO)
     with Workspace(shop.clone("shallow", "--depth=1").path, None) as workspace:

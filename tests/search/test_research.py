@@ -26,8 +26,9 @@ PLANTED = {
         "app/c.py": "SIZE = 50\n\n\ndef portion(items):\n    return items[:SIZE]\n",
     },
     "typescript": {
-        "app/invoice.ts": "import { stage } from './b'\n\nexport function exportInvoices(rows) {\n  return stage(rows)\n}\n",
-        "app/b.ts": "import { portion } from './c'\n\nfunction stage(x) {\n  return portion(x)\n}\n\nexport { stage }\n",
+        "app/invoice.ts": "import { stage } from './b'\n"
+        "export function exportInvoices(rows) {\n  return stage(rows)\n}\n",
+        "app/b.ts": "import { portion } from './c'\nfunction stage(x) {\n  return portion(x)\n}\n\nexport { stage }\n",
         "app/c.ts": "function portion(items) {\n  return items.slice(0, 50)\n}\n\nexport { portion }\n",
     },
     "go": {
@@ -108,9 +109,11 @@ def test_repositories_are_ranked(shop, workspace, tmp_path):
     able, mentions = GitRepo(tmp_path / "able"), GitRepo(tmp_path / "mentions")
     able.commit("Start", PLANTED["callees"])
     mentions.commit("Start", {"README.md": "# Plans\n\nSome day, export invoices.\n"})
-    answer = workspace.research("Which of my repositories can export invoices?", others=[mentions.path, able.path])
+    (half := GitRepo(tmp_path / "half")).commit("Start", {"maps.py": "def export_maps():\n    pass\n"})
+    others = [mentions.path, able.path, half.path]
+    answer = workspace.research("Which of my repositories can export invoices?", others=others)
     assert [ranked.name for ranked in answer.ranking] == ["able", "mentions"]
-    assert "Nothing was found in project." in answer.markdown
+    assert "Nothing was found in project, half." in answer.markdown
     assert not asks_for_ranking("what does this project do?") and not asks_for_ranking("what project settings exist?")
 
 

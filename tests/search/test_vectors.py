@@ -148,10 +148,9 @@ def test_a_cloud_model_is_sent_nothing(shop, scripted_embeddings):
     assert "cloud model" in job.warnings[0] and not scripted_embeddings.embedded
 
 
-def test_real_ollama_embeds_or_says_why_not(shop, real_ollama):
-    with with_setting(shop, f"ollama:{real_ollama}") as workspace:
-        assert workspace.search("wait before the next try", job=(job := Job()))[0].path == "shop/retry.py"
-        assert bool(job.warnings) == (state(workspace).vectors_done == 0)
+def test_real_ollama_embeds(real_ollama):
+    vectors = open_embedder(Settings(embedding_model=f"ollama:{real_ollama}")).embed(["a car", "bread", "a car"], Job())
+    assert vectors[0] @ vectors[2] == pytest.approx(1, abs=0.01) and vectors[0] @ vectors[1] < vectors[0] @ vectors[2]
 
 
 @pytest.mark.parametrize("files", [{}, {"model.onnx": "junk", "tokenizer.json": "junk"}])
