@@ -77,20 +77,23 @@ class Lineage:
 
     def chain(self, path: str) -> list[str] | None:
         """Commits, newest first, over which blame gives what it gives over the whole history; None if unsure."""
-        places, pending, followed = set[int](), [(path, 0)], 0
+        places, births, pending, followed = set[int](), set[int](), [(path, 0)], 0
         while pending:
             name, since = pending.pop()
             life = self._life(name, since)
             if life is None:
                 return None
             places.update(life)
+            births.add(life[-1])
             # Blame looks for the file's former name among all that the commit which added it deleted.
             if sources := self._deleted.get(life[-1]):
-                places.add(life[-1] + 1)
                 pending += [(source, life[-1] + 1) for source in sources]
                 followed += len(sources)
             if followed > _MOST_RENAME_SOURCES or len(places) > len(self._changes[path]) + _MOST_BORROWED_COMMITS:
                 return None
+        # Such a commit keeps its true parent: beside an older one, it would seem to have deleted more.
+        oldest = max(places)
+        places.update(birth + 1 for birth in births if birth < oldest)
         return [self._commits[place] for place in sorted(places)]
 
     def _life(self, path: str, since: int) -> list[int] | None:

@@ -15,10 +15,16 @@ class Risk(StrEnum):
     ORPHANED = "orphaned"
     SINGLE = "single"
     SHARED = "shared"
+    UNKNOWN = "unknown"
 
     @property
     def label(self) -> str:
-        return {"orphaned": "Nobody active", "single": "One active person", "shared": "Shared"}[self]
+        return {
+            "orphaned": "Nobody active",
+            "single": "One active person",
+            "shared": "Shared",
+            "unknown": "History missing",
+        }[self]
 
 
 def bus_factor(lines: Iterable[int], gone: int = 0) -> int:
@@ -39,4 +45,7 @@ def keepers(holdings: Holdings, team: Team) -> list[Person]:
 
 
 def risk(holdings: Holdings, team: Team) -> Risk:
-    return (Risk.ORPHANED, Risk.SINGLE, Risk.SHARED)[min(len(keepers(holdings, team)), 2)]
+    known_to = len(keepers(holdings, team))
+    if known_to < 2 and not holdings.traced:
+        return Risk.UNKNOWN
+    return (Risk.ORPHANED, Risk.SINGLE, Risk.SHARED)[min(known_to, 2)]

@@ -13,16 +13,18 @@ from repotell.engine.documents.handover.messages import paragraphs, reason
 from repotell.engine.ownership.areas import areas_of
 from repotell.engine.ownership.risk import bus_factor
 from repotell.indexes.history import Commit, Identity
-from support.repos import ADA, BRUNO, CHEN, START
+from support.repos import ADA, BRUNO, CHEN, START, source
 
 GUEST = "Dara Guest <dara@example.com>"
 
 
-def edit(tree, chance, stamp):
+def edit(tree, earlier, chance, stamp):
     tree, path = dict(tree), chance.choice(sorted(tree))
     lines, fresh = list(tree[path]), f"{chance.choice(['', 'lib/', 'lib/deep/'])}f{stamp}.py"
     at = chance.randrange(len(lines))
-    kind = chance.choice(["edit"] * 4 + ["indent", "add", "move", "rework", "split", "swap", "delete", "again"])
+    kind = chance.choice(
+        ["edit"] * 4 + ["indent", "add", "move", "rework", "split", "swap", "delete", "again", "revive"]
+    )
     if kind in ("edit", "rework"):
         lines[at : at + chance.randrange(3)] = [
             f"value_{stamp}_{n} = made({stamp})" for n in range(chance.randint(1, 3))
@@ -41,6 +43,8 @@ def edit(tree, chance, stamp):
         tree[path], tree[other] = tree[other], tree[path]
     elif kind == "delete":
         del tree[path]
+    elif kind == "revive":
+        tree[fresh] = earlier[chance.choice(sorted(earlier))]
     elif kind == "again":
         tree[f"f{chance.randrange(16)}.py"] = [*lines, f"again = {stamp}"]
     return tree
@@ -58,7 +62,7 @@ def grow(repo, chance, merges):
             sides = [tree, trees[parents[1]]]
             tree = {path: side[path] for path in sorted(sides[0] | sides[1]) if path in (side := chance.choice(sides))}
         for step in range(chance.randrange(3)):
-            tree = edit(tree, chance, 100 + mark * 10 + step)
+            tree = edit(tree, chance.choice(trees), chance, 100 + mark * 10 + step)
         trees.append(tree)
         who = f"{chance.choice([ADA, ADA, BRUNO, BRUNO, CHEN, GUEST])} {START + mark * 1000} +0000"
         script += f"commit refs/heads/c{mark}\nmark :{mark}\nauthor {who}\ncommitter {who}\ndata 4\nWork\n"
@@ -131,3 +135,12 @@ def test_any_body_gives_a_short_quotation_on_one_line(parts):
 )
 def test_codeowners_patterns(pattern, inside, outside):
     assert covers(pattern, inside) and not covers(pattern, outside)
+
+
+def test_a_file_removed_long_before_is_not_taken_for_a_former_name(repo, workspace):
+    others = {f"m{n}.py": source(f"m{n}", 1) for n in range(15)}
+    repo.commit("Start", others | {"first.py": source("same", 20), "unrelated.py": source("other", 5)})
+    repo.commit("Remove it", {"first.py": None})
+    repo.commit("Bring it back", {"second.py": source("same", 20)}, BRUNO)
+    repo.commit("Tidy", {"second.py": None, "third.py": source("same", 20), "unrelated.py": None})
+    assert {person.name: person.lines for person in workspace.owners().people} == {"Bruno Vale": 20, "Ada Quill": 15}

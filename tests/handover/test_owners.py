@@ -104,6 +104,7 @@ def test_deepening_a_shallow_clone_gives_the_past_back(repo):
     with Workspace(clone.path, model=None) as workspace:
         owners = workspace.owners()
         assert lines(owners) == {"Chen Yu": 10} and "20 lines cannot be traced" in owners.markdown
+        assert {file.risk for file in owners.files if not file.holders} == {Risk.UNKNOWN}
         assert "Risk cannot be judged" in workspace.handover("Bruno").markdown
         clone.git("fetch", "--unshallow")
         assert lines(workspace.owners()) == {"Ada Quill": 10, "Bruno Vale": 10, "Chen Yu": 10}
