@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 from repotell.engine.git.log import Signature
@@ -36,6 +37,7 @@ class Person:
     bot: bool
 
 
+@lru_cache(maxsize=1 << 14)
 def is_bot(identity: Identity) -> bool:
     # The domain is no evidence: people work at robot.example too.
     mailbox = (

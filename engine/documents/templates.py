@@ -47,7 +47,12 @@ def _environment() -> "Environment":
     import jinja2
 
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(resources.path("templates")), undefined=jinja2.StrictUndefined, **OPTIONS
+        loader=jinja2.FileSystemLoader(resources.path("templates")),
+        # Compiling takes longer than rendering. Jinja keeps the code in a private temporary folder.
+        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="repotell-%s.cache"),
+        auto_reload=False,
+        undefined=jinja2.StrictUndefined,
+        **OPTIONS,
     )
     environment.filters.update(FILTERS)
     return environment

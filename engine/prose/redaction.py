@@ -45,11 +45,6 @@ _RULES = (
 
 
 @cache
-def _rules() -> list[tuple[tuple[str, ...], re.Pattern[str]]]:
-    return [(hints, re.compile(pattern)) for hints, pattern in _RULES]
-
-
-@cache
 def _any_hint() -> re.Pattern[str]:
     return re.compile("|".join(re.escape(hint) for hints, _ in _RULES for hint in hints))
 
@@ -58,9 +53,9 @@ def redact(text: str) -> str:
     """The text with each secret replaced, and with as many lines as before."""
     lowered = text.lower()
     if _any_hint().search(lowered):
-        for hints, pattern in _rules():
+        for hints, pattern in _RULES:
             if any(hint in lowered for hint in hints):
-                text = pattern.sub(_hide, text)
+                text = re.sub(pattern, _hide, text)
     return text
 
 

@@ -81,7 +81,12 @@ def test_indexing_and_embedding(shop, monkeypatch, tmp_path, request, times, emb
 
 
 def test_saving_a_conversation(shop, monkeypatch, tmp_path):
-    work = "chat = app.chat(workspace)\nfor tag in ('1.0', '1.1'): chat.send('notes for ' + tag); print('saved', chat.id, tag)"
+    work = """
+chat = app.chat(workspace)
+for tag in ("1.0", "1.1"):
+    chat.send("notes for " + tag)
+    print("saved", chat.id, tag)
+"""
     acknowledged = []
     for printed in killed_runs(shop, 18, work, "workspace.notes('1.0'); workspace.notes('1.1')"):
         acknowledged += [line.split()[1:] for line in printed.splitlines() if line.startswith("saved")]

@@ -27,7 +27,7 @@ os.environ["OLLAMA_HOST"] = server.address
 for command in (
     ["index"], ["notes"], ["notes", "--all"], ["handover", "Bruno"], ["owners"], ["overview"], ["search", "rebate"],
     ["search", "rounding", "--in", "commits"], ["classify", "hm, vouchers"], ["ask", "why is there a rebate?"],
-    ["ask", "rebates", "--mode", "research"], ["ask", "reverse a list", "--mode", "assistant"], ["chat"],
+    ["ask", "how do rebates work?", "--mode", "research"], ["ask", "reverse a list", "--mode", "assistant"], ["chat"],
     ["run", "tidy the cart"], ["tools"], ["eval", "read_file('README.md')"], ["doctor"], ["conversations"],
 ):
     sys.argv = ["repotell", *command, "--repo", folder, "--model", model if command == ["notes"] else "mistral"]

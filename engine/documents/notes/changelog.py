@@ -14,13 +14,15 @@ from repotell.engine.documents.notes.contributors import people_of, spellings
 from repotell.engine.documents.notes.document import Notes, notes_of
 from repotell.engine.documents.notes.layout import Style
 from repotell.engine.documents.notes.news import added_notes
-from repotell.engine.documents.notes.pull_requests import ordered
+from repotell.engine.documents.notes.pull_requests import Graph, ordered
 from repotell.engine.git.objects import blob_sizes
 from repotell.engine.people import People, Person
 from repotell.engine.release_ranges import Ancestry, Span, released_ranges
 from repotell.engine.repository import Repository
 from repotell.indexes.history import Commit
 from repotell.job import Job
+
+_BLOBS_A_BATCH = 2000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,20 +39,21 @@ def write_changelog(repository: Repository, job: Job, path: str | None, style: S
     if path:
         check_path(repository, ordered(commits), history.head(), path)
     tagged = {tag.commit for tag in history.tags()}
+    # git reads changelogs and sizes in the background, while Python sorts.
     with ThreadPoolExecutor(2) as pool:
-        finding_people = pool.submit(people_of, repository, commits.values())
         reading_notes = pool.submit(added_notes, repository, commits.values(), job)
+        people = people_of(repository, commits.values())
         graphs = [ordered({sha: commits[sha] for sha in span.shas}) for span in spans]
-        accounts = []
-        for done, (span, graph) in enumerate(zip(spans, graphs, strict=True)):
+        copies = [_already_released(span, graph, commits, ancestry) for span, graph in zip(spans, graphs, strict=True)]
+        accounts, measuring, unsized = [], [], set[str]()
+        for done, (graph, released) in enumerate(zip(graphs, copies, strict=True), 1):
             job.progress("Sorting changes", done, len(spans))
-            beside = backports.beside_base(span, graph)
-            released = backports.already_released(
-                graph, beside, _shipped_meanwhile(span, beside, commits, ancestry), ()
-            )
             accounts.append(account(graph, released, reading_notes.result(), tagged, path))
-        sizes = blob_sizes(repository.git, (blob for accounted in accounts for blob in accounted.unsized_blobs()), job)
-        people = finding_people.result()
+            unsized |= accounts[-1].unsized_blobs()
+            if len(unsized) >= _BLOBS_A_BATCH or done == len(spans):
+                measuring.append(pool.submit(blob_sizes, repository.git, unsized, job))
+                unsized = set()
+        sizes = {blob: size for batch in measuring for blob, size in batch.result().items()}
     links, releases = Links.of(repository.git), []
     veterans = _veterans(spans, commits, people, ancestry)
     for span, graph, accounted, known in zip(spans, graphs, accounts, veterans, strict=True):
@@ -70,12 +73,13 @@ def write_changelog(repository: Repository, job: Job, path: str | None, style: S
     return Changelog(title="Changelog", markdown=markdown, warnings=tuple(job.warnings), releases=tuple(releases))
 
 
-def _shipped_meanwhile(
-    span: Span, beside: Sequence[Commit], commits: Mapping[str, Commit], ancestry: Ancestry
-) -> list[Commit]:
+def _already_released(span: Span, graph: Graph, commits: Mapping[str, Commit], ancestry: Ancestry) -> set[str]:
+    if not (span.base and (beside := backports.beside_base(span, graph))):
+        return set()
     oldest = max((ancestry.position[sha] for sha in backports.forks(span, beside)), default=0)
-    newer = ancestry.shas[ancestry.position[span.base] : oldest] if span.base else []
-    return [commits[sha] for sha in newer if span.base and ancestry.is_ancestor(sha, span.base)]
+    newer = ancestry.shas[ancestry.position[span.base] : oldest]
+    shipped = [commits[sha] for sha in newer if ancestry.is_ancestor(sha, span.base)]
+    return backports.already_released(graph, beside, shipped, ())
 
 
 def _veterans(

@@ -10,7 +10,7 @@ from repotell.engine.documents.notes.news import MOST_LINES, Note
 from repotell.engine.documents.notes.pull_requests import Work
 from repotell.engine.documents.notes.sections import BREAKING_NOTE, inferred_section, stated_section
 from repotell.engine.documents.notes.subjects import Subject, parse_subject, tidy
-from repotell.engine.documents.notes.vocabulary import prefixes, wording
+from repotell.engine.documents.notes.vocabulary import prefixes, says
 from repotell.engine.people import is_bot
 
 _LISTED = re.compile(r"^[*-] +(\S.*)", re.MULTILINE)
@@ -84,10 +84,7 @@ def _draft(work: Work, subject: Subject, files: Footprint, notes: Sequence[Note]
     if work.merge:
         kinds = [kind for commit in work.commits if (kind := parse_subject(commit.subject).declared)]
         if "breaking" in kinds or (
-            not declared
-            and len(kinds) == len(work.commits)
-            and files.ships
-            and not wording("proofreading").search(subject.text)
+            not declared and len(kinds) == len(work.commits) and files.ships and not says("proofreading", subject.text)
         ):
             declared = min(kinds, key=_WEIGHT.index)
     noted = min((note.section for note in notes if note.section), key=_WEIGHT.index, default=None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from repotell.engine.code.api_diff import ApiChange
 from repotell.engine.code.dependencies import DependencyChange
-from repotell.engine.documents.notes.vocabulary import wording
+from repotell.engine.documents.notes.vocabulary import says
 from repotell.engine.versions import parse_version
 
 SECTIONS = {
@@ -55,7 +55,7 @@ class Entry:
     @property
     def breaks(self) -> bool:
         if self.section == "removed":  # projects drop old platforms in minor releases
-            return bool(wording("removed_for_users").search(self.text)) and not re.search(r"\d", self.text)
+            return says("removed_for_users", self.text) and not re.search(r"\d", self.text)
         return self.section == "breaking"
 
 

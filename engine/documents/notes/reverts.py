@@ -22,7 +22,8 @@ _REQUEST_SUFFIX = re.compile(r"(?: \([#!]\d+\))+$")
 
 def cited_reverts(commit: Commit) -> list[str]:
     """The hashes, perhaps short, that a commit says it reverts."""
-    return [sha for cited in _CITED.findall(commit.body) for sha in re.findall("[0-9a-f]{7,}", cited)]
+    lists = _CITED.findall(commit.body) if commit.body else []
+    return [sha for cited in lists for sha in re.findall("[0-9a-f]{7,}", cited)]
 
 
 def reverted(graph: Graph, left_out: Container[str]) -> set[str]:

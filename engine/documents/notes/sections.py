@@ -7,7 +7,7 @@ from repotell.engine.code.paths import Role, suffix
 from repotell.engine.documents.notes.footprint import Footprint
 from repotell.engine.documents.notes.scorer import features, likelihoods
 from repotell.engine.documents.notes.subjects import Subject
-from repotell.engine.documents.notes.vocabulary import prefixes, wording
+from repotell.engine.documents.notes.vocabulary import prefixes, says
 
 BREAKING_NOTE = re.compile(r"^[*# ]*BREAKING[ -]CHANGES?\b[*: ]*\s*((?:.+\n?)*)", re.MULTILINE)
 
@@ -31,17 +31,17 @@ def stated_section(subject: Subject, body: str, files: Footprint, noted: str | N
     if "security" in (declared, noted) or subject.component.lower() == "security" != declared != "docs":
         return "security" if files.ships or not only_reading else "docs"
     if not only_reading and declared != "docs" and not (files.roles and files.roles <= _WORKSHOP - {Role.LOCK}):
-        if wording("security").search(text) or (not bot and files.ships and _ADVISORY.search(body)):
+        if says("security", text) or (not bot and files.ships and _ADVISORY.search(body)):
             return "security"
         for name, section in (("breaking", "breaking"), ("platform_dropped", "removed"), ("platform_added", "added")):
-            if wording(name).search(text):
+            if says(name, text):
                 return section
-    updates = wording("dependencies").search(text)
+    updates = says("dependencies", text)
     if declared:
         scoped = prefixes().get(subject.component.lower())
         if scoped == "dependencies" or (declared == "internal" and updates and files.roles & {Role.BUILD, Role.LOCK}):
             return "dependencies"
-        if declared in ("added", "changed", "internal") and files.ships and wording("deprecated").search(text):
+        if declared in ("added", "changed", "internal") and files.ships and says("deprecated", text):
             return "deprecated"
         return scoped if scoped in ("docs", "internal") and not files.ships else declared
     if noted and noted not in ("changed", "internal"):
@@ -61,18 +61,18 @@ def stated_section(subject: Subject, body: str, files: Footprint, noted: str | N
 
 def _by_wording(subject: Subject, files: Footprint) -> str | None:
     text = subject.text
-    if wording("deprecated").search(text):
+    if says("deprecated", text):
         return "deprecated"
-    if wording("tidying").search(text):
+    if says("tidying", text):
         return "internal"
-    if wording("proofreading").search(text) or not subject.informative:
+    if says("proofreading", text) or not subject.informative:
         return None
-    if wording("removed").search(text):
+    if says("removed", text):
         # Under a component, as in "url: remove variable", most removals are housekeeping.
-        return "removed" if not subject.component or wording("removed_for_users").search(text) else None
-    if wording("added").search(text):
+        return "removed" if not subject.component or says("removed_for_users", text) else None
+    if says("added", text):
         return None if re.search(r"\b(?:tests?|lint\w*|types|typing|hints?|annotations?)\b", text) else "added"
-    return next((name for name in ("performance", "fixed") if wording(name).search(text)), None)
+    return next((name for name in ("performance", "fixed") if says(name, text)), None)
 
 
 def inferred_section(
@@ -85,15 +85,9 @@ def inferred_section(
     if noted == "internal" or (not files.ships and files.roles <= _READING | _WORKSHOP):
         return hidden
     if files.ships and not subject.informative:
-        return "fixed" if wording("fixed").search(subject.text) else "changed"
-    neutral = wording("neutral").search(subject.text)
-    hides = (
-        _SURE_ASIDE
-        if not files.ships
-        else _SURE_DESPITE_WORDING
-        if wording("visible").search(subject.text)
-        else _SURE_HIDDEN
-    )
+        return "fixed" if says("fixed", subject.text) else "changed"
+    neutral = says("neutral", subject.text)
+    hides = _SURE_ASIDE if not files.ships else _SURE_DESPITE_WORDING if says("visible", subject.text) else _SURE_HIDDEN
     if unseen >= hides and (not announced or chances["docs"] >= _SURE_HIDDEN):
         return hidden
     # A weak sign of a feature is more often a plain change, and a false feature misleads the reader most.

@@ -48,15 +48,16 @@ class Subject:
     @property
     def informative(self) -> bool:
         """False for "wip", "fixes" and the name of a branch."""
-        words = _WORD.findall(self.text.lower())
         if _BRANCH_NAME.fullmatch(self.text):
             return False
-        return not empty_words().issuperset(words) or (bool(self.component) and bool(words))
+        return any(self.component or word[0].lower() not in empty_words() for word in _WORD.finditer(self.text))
 
 
 @lru_cache(maxsize=1 << 12)
 def parse_subject(subject: str) -> Subject:
-    text = _NOISE.sub("", " ".join(subject[: MAX_SUBJECT + 1].split()))
+    text = " ".join(subject[: MAX_SUBJECT + 1].split())
+    if "[" in text or _NOISE.match(text):
+        text = _NOISE.sub("", text)
     if len(subject) > MAX_SUBJECT:
         text = f"{text.rpartition(' ')[0] or text}…"
     requests, issues = [], []

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from repotell import resources
@@ -20,8 +20,13 @@ def prefixes() -> dict[str, str]:
 
 
 @cache
-def wording(name: str) -> re.Pattern[str]:
-    return re.compile(_data()["wording"][name], re.IGNORECASE)
+def _wording(name: str) -> re.Pattern[str]:
+    return re.compile(_data()["wording"][name])
+
+
+def says(name: str, text: str) -> bool:
+    """Whether the text has the wording of that name."""
+    return _wording(name).search(text.lower()) is not None
 
 
 @cache
@@ -29,5 +34,6 @@ def empty_words() -> frozenset[str]:
     return frozenset(_data()["wording"]["empty_words"].split())
 
 
+@lru_cache(maxsize=1 << 10)
 def section_of_heading(heading: str) -> str | None:
     return next((name for name, rule in _data()["headings"].items() if re.search(rule, heading, re.IGNORECASE)), None)
