@@ -28,6 +28,7 @@ class Composer(QFrame):
         super().__init__()
         self._session = session
         self._busy = False
+        self._modes: dict[str, str] = {}
         self.prompts: list[Prompt] = []
         self.text = PromptEdit()
         self.attachments = Attachments(session)
@@ -81,7 +82,7 @@ class Composer(QFrame):
         def modes(_: Job) -> dict[str, str]:
             from repotell.engine.routing.route import MODES
 
-            return {mode: text for mode, text in MODES.items() if workspace or mode == "assistant"}
+            return MODES
 
         def words(job: Job) -> "tuple[list[Prompt], Completions | None]":
             from repotell.engine.chat.completion import Completions
@@ -92,10 +93,14 @@ class Composer(QFrame):
             self.prompts, self.text.completions = found
             self.prompts_changed.emit()
 
-        session.start(self, modes, self._take_modes, slot="modes")
+        self._take_modes(self._modes)
+        if not self._modes:
+            session.start(self, modes, self._take_modes, slot="modes")
         session.start(self, words, take, failed=lambda _: take(([], None)), slot="words")
 
-    def _take_modes(self, modes: dict[str, str]) -> None:
+    def _take_modes(self, every: dict[str, str]) -> None:
+        self._modes = every
+        modes = {mode: text for mode, text in every.items() if self._session.workspace or mode == "assistant"}
         if list(modes) != [self.mode.itemData(index) for index in range(self.mode.count())]:
             self.mode.clear()
             for index, (mode, description) in enumerate(modes.items()):

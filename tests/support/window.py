@@ -10,13 +10,12 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel
 from repotell.desktop.gui.window import Window
 
 
-def run_until(condition, seconds=20):
+def run_until(condition, seconds=12):
     """Runs the real event loop, which lets workers run as they do in the app."""
-    deadline, loop, timer = time.monotonic() + seconds, QEventLoop(), QTimer(interval=5)
-    timer.timeout.connect(loop.quit)
-    timer.start()
+    deadline, loop = time.monotonic() + seconds, QEventLoop()
     while not condition():
         assert time.monotonic() < deadline, "The window never got there"
+        QTimer.singleShot(5, loop.quit)
         loop.exec()
 
 
