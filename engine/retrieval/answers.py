@@ -11,13 +11,13 @@ from repotell.engine.documents.markdown import Markdown, code
 from repotell.engine.documents.templates import counted, render
 from repotell.engine.prose.evidence import clip
 from repotell.engine.prose.redaction import redact
-from repotell.engine.prose.writer import Writer, instruction
+from repotell.engine.prose.writer import Prose, Writer, instruction
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval import provenance
 from repotell.engine.retrieval.commits import named_commits
 from repotell.engine.retrieval.doubt import doubt
-from repotell.engine.retrieval.facts import Facts, history_facts, matching_commits
-from repotell.engine.retrieval.findings import Finding, cited_prose, distinct, from_commit, from_place
+from repotell.engine.retrieval.facts import NEARLY_ALL_WORDS, Facts, history_facts, matching_commits
+from repotell.engine.retrieval.findings import Finding, cited_prose, distinct, from_commit, from_place, with_patch
 from repotell.engine.retrieval.questions import Kind, Question, read_question
 from repotell.engine.retrieval.reader import Place, Reader, share
 from repotell.engine.retrieval.scoring import Found
@@ -58,23 +58,25 @@ def answer(repository: Repository, writer: Writer, job: Job, question: str, *, c
     """`context` is the conversation so far."""
     asked, reader = read_question(question, context), Reader(repository, job)
     job.progress("Searching")
-    hits = reader.find(asked.subject, _PASSAGES)
-    pointed = reader.pointed_at(asked)
+    hits, pointed = reader.find(asked.subject, _PASSAGES), reader.pointed_at(asked)
     unsure = doubt(reader, asked.subject, hits, pointed)
+    absent = unsure.absent
     if from_git := asked.kind in (Kind.WHO, Kind.WHEN, Kind.RELEASE):
         facts = history_facts(reader, asked)
     elif asked.kind is Kind.CALLERS and pointed and pointed.name:
         facts, from_git = _callers(reader, asked, pointed), True
+    elif named := named_commits(repository, job, asked.subject.text)[:_COMMITS]:
+        facts, absent = Facts((), [with_patch(reader, commit) for commit in provenance.load(reader, named)]), ()
     elif unsure.unanswerable:  # what is gone from the files may still be in the history
-        commits = _commits_about(reader, asked)
+        commits = matching_commits(reader, asked.subject, _COMMITS, NEARLY_ALL_WORDS)
         facts = Facts((), [from_commit(reader, commit) for commit in commits])
     else:
         facts = Facts((), _evidence(reader, asked, pointed, hits))
     found = bool(facts.findings or facts.sentences)
-    nearest = [] if found or asked.vague else [reader.links.file(path) for path in dict.fromkeys(h.path for h in hits)]
+    nearest = [] if found else [reader.links.file(path) for path in dict.fromkeys(hit.path for hit in hits)][:3]
 
     def shown(prose: str = "") -> Markdown:
-        values = {"found": found, "vague": asked.vague, "absent": unsure.absent, "nearest": nearest[:3]}
+        values = {"found": found, "vague": asked.vague, "absent": absent, "nearest": nearest}
         return render("answer", prose=prose, facts=facts.sentences, findings=facts.findings, **values)
 
     def draft(prose: str = "") -> None:
@@ -82,25 +84,24 @@ def answer(repository: Repository, writer: Writer, job: Job, question: str, *, c
             job.emit(Draft(shown(prose)))
 
     draft()
-    earlier = (
-        f"The conversation so far, which is not evidence:\n{clip(context[::-1], writer.window // 10)[::-1]}\n\n"
-        if context
-        else ""
-    )
-    task = instruction("answer", earlier=earlier, question=clip(asked.text, writer.window // 8)) if not from_git else ""
-    prose = cited_prose(writer, task, facts.findings, _REPLY_TOKENS, _EVIDENCE_TOKENS, draft).markdown if task else ""
-    sources = tuple(finding.source for finding in facts.findings)
-    title = title_of(asked.text)
+    prose = Prose()
+    if found and not from_git:
+        prose = cited_prose(
+            writer, _task(writer, asked, context), facts.findings, _REPLY_TOKENS, _EVIDENCE_TOKENS, draft
+        )
     return Answer(
-        title=title, markdown=shown(prose), sources=sources, found=found and facts.certain, warnings=tuple(job.warnings)
+        title=title_of(asked.text),
+        markdown=shown(prose.markdown),
+        sources=tuple(finding.source for finding in facts.findings),
+        found=found and facts.certain,
+        warnings=tuple(job.warnings),
     )
 
 
-def _commits_about(reader: Reader, asked: Question) -> list[Commit]:
-    if not reader.has_history or asked.vague:
-        return []
-    named = provenance.load(reader, named_commits(reader.repository, reader.job, asked.subject.text)[:_COMMITS])
-    return named or matching_commits(reader, asked.subject, _COMMITS)
+def _task(writer: Writer, asked: Question, context: str) -> str:
+    latest = clip(context[::-1], writer.window // 10)[::-1]  # its end matters most
+    earlier = f"The conversation so far, which is not evidence:\n{latest}\n\n" if latest else ""
+    return instruction("answer", earlier=earlier, question=clip(asked.text, writer.window // 8))
 
 
 def _evidence(reader: Reader, asked: Question, pointed: Place | None, hits: Sequence[Found]) -> list[Finding]:
@@ -137,7 +138,7 @@ def _reasons(reader: Reader, asked: Question, places: Sequence[Place], *, certai
         for commit, score in provenance.explanations(reader, place, weights, deep=not order):
             if scored.get(commit.sha, (-9.0,))[0] < (score := score - handicap):
                 scored[commit.sha] = score, commit, note
-    for commit in _commits_about(reader, asked):
+    for commit in matching_commits(reader, asked.subject, _COMMITS):
         score, _, note = scored.get(commit.sha, (0.0, commit, "Found by its message."))
         scored[commit.sha] = max(score, provenance.explains(commit, weights) + (0.5 if certain else 1.5)), commit, note
     best = sorted(scored.values(), key=lambda item: -item[0])[:_COMMITS]

@@ -19,6 +19,7 @@ from repotell.engine.retrieval.reader import Place, Reader, share
 from repotell.engine.retrieval.scoring import named_files
 from repotell.indexes.history import Commit
 
+NEARLY_ALL_WORDS = 0.85
 _ENOUGH_WORDS = 0.55
 _ADDING = re.compile(r"\b(?:add(?:s|ed)?|introduc\w+|implement(?:s|ed)?|feat|initial|new|support)\b", re.IGNORECASE)
 _HOLDERS = 5
@@ -32,10 +33,14 @@ class Facts:
     certain: bool = True
 
 
+def _telling(reader: Reader, query: Query) -> dict[str, float]:
+    """Many a fix is not called one."""
+    return {stem: weight for stem, weight in reader.weights(query).items() if stem not in ("fix", "bug")}
+
+
 def matching_commits(reader: Reader, query: Query, limit: int, enough: float = _ENOUGH_WORDS) -> list[Commit]:
     """Only those whose messages hold most of the query."""
-    # Many a fix is not called one.
-    weights = {stem: weight for stem, weight in reader.weights(query).items() if stem not in ("fix", "bug")}
+    weights = _telling(reader, query)
     ranked = [commit for commit, _ in rank_commits(reader.repository, reader.job, query, 4 * limit)]
     fitting = [commit for commit in ranked if share(weights, commit.message[:20_000]) >= enough]
     merged = {parent for commit in fitting for parent in commit.parents[1:]} & {commit.sha for commit in fitting}
@@ -64,7 +69,7 @@ def history_facts(reader: Reader, question: Question) -> Facts:
             return Facts([first], _with_releases(reader, commits))
         if commits := matching_commits(reader, subject, 4):
             best = _told(reader, "The commit whose message fits best is", commits[0])
-            return Facts([best], _with_releases(reader, commits))
+            return Facts([best, *_caveat(reader, subject, commits[0])], _with_releases(reader, commits))
         if question.about_event:
             near = _with_releases(reader, matching_commits(reader, subject, 4, _ENOUGH_WORDS / 2))
             return Facts(
@@ -79,12 +84,20 @@ def history_facts(reader: Reader, question: Question) -> Facts:
     return Facts([Markdown(f"The code that fits best is in {code(hits[0].path)}."), *found.sentences], found.findings)
 
 
+def _caveat(reader: Reader, subject: Query, commit: Commit) -> list[Markdown]:
+    telling = _telling(reader, subject)
+    lacking = [code(w.text) for w in subject.words if w.stem in telling and not share({w.stem: 1}, commit.message)]
+    return [Markdown(f"Its message does not mention {join(lacking, ' or ')}, so it may not be the one.")] * bool(
+        lacking
+    )
+
+
 def _introducing(reader: Reader, subject: Query) -> list[Commit]:
     """The earliest commits that say they add it, and change code. Later ones that mend it use its words as much."""
     weights = reader.weights(subject)
     adding = [
         commit
-        for commit in matching_commits(reader, subject, 50)
+        for commit in matching_commits(reader, subject, 50, NEARLY_ALL_WORDS)
         if _ADDING.search(commit.subject) and any(classify(change.path) is Role.SOURCE for change in commit.changes)
     ]
     fits = {commit.sha: round(share(weights, commit.subject), 2) for commit in adding}

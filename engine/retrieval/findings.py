@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from repotell.engine.code.languages import language_of
+from repotell.engine.code.paths import is_secret
 from repotell.engine.documents import markdown
 from repotell.engine.documents.citations import Source
 from repotell.engine.documents.markdown import Markdown
-from repotell.engine.documents.templates import day
+from repotell.engine.documents.templates import counted, day
+from repotell.engine.git.objects import commit_patch
 from repotell.engine.prose.evidence import Evidence, clip
 from repotell.engine.prose.redaction import redact
 from repotell.engine.prose.writer import Prose, Writer
@@ -81,6 +83,23 @@ def from_commit(reader: Reader, commit: Commit, note: str = "") -> Finding:
     text = clip(f"Commit by {byline}. {note}\n{commit.subject}\n{body}", _ITEM_TOKENS // 2)
     link, quoted = reader.links.commit(commit.sha), markdown.quotation(shown)
     return Finding(source, link, commit.subject, markdown.text(f"{byline}. {note}"), quoted, Evidence(text, source))
+
+
+def with_patch(reader: Reader, commit: Commit) -> Finding:
+    """For a question about the commit itself."""
+    paths = [change.path for change in commit.changes]
+    finding = from_commit(reader, commit, f"Changed {counted(len(paths), 'file')}." if paths else "")
+    # Files of secrets are left out by name, since not every secret can be told by its looks.
+    shown = [
+        change.path
+        for change in commit.changes[:50]
+        if not is_secret(change.path) and not is_secret(change.old_path or "")
+    ]
+    patch = commit_patch(reader.repository.git, commit.sha, shown, limit=20_000, job=reader.job) if shown else ""
+    if not (patch := clip(redact(patch), 2 * _ITEM_TOKENS)):
+        return finding
+    excerpt = Markdown(f"{finding.excerpt}\n\n{markdown.code_block(patch, 'diff')}")
+    return replace(finding, excerpt=excerpt, evidence=Evidence(f"{finding.evidence.text}\n{patch}", finding.source))
 
 
 def distinct(findings: Iterable[Finding]) -> list[Finding]:

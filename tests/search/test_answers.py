@@ -124,6 +124,18 @@ def test_a_shallow_clone_credits_no_one_with_its_cut(shop):
             assert "Bruno" not in answer.markdown and any("shallow" in warning for warning in answer.warnings)
 
 
+def test_a_question_about_a_commit_shows_its_patch_but_no_secrets(shop, workspace):
+    sha = shop.commit(REASON, edit(shop, "shop/retry.py", "60", "30") | {".env": "CODE=quokka\n"})
+    answer = workspace.answer(f"what does {sha[:10]} do?")
+    assert commits(answer) == [sha] and "+    return min(2**attempt, 30)" in answer.markdown
+    assert "quokka" not in answer.markdown and "mentions" not in answer.markdown
+
+
+def test_a_commit_that_fits_only_in_part_is_said_to(shop, workspace):
+    shop.commit("Fix the upload of large videos")
+    assert "does not mention `photos`" in workspace.answer("when was the upload of large photos fixed?").markdown
+
+
 def test_callers(shop, workspace):
     answer = workspace.answer("who calls backoff_delay?")
     assert [source.label for source in answer.sources] == ["shop/client.py:5", "tests/test_retry.py:5"]
