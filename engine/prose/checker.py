@@ -12,7 +12,7 @@ from repotell.engine.prose.evidence import Evidence
 CITATION = re.compile(r"(?<![\w`])\[(\d{1,4}(?:\s*[,-]\s*\d{1,4})*)\]")
 
 _URL = re.compile(r"(?:\b[a-z]+://|\bwww\.)[^\s)>\]]*[^\s)>\].,;:!?]", re.IGNORECASE)
-_LOCATION = re.compile(r"([\w./-]*[A-Za-z][\w./-]*)(?::|#L)(\d{1,9})(?:[-–]L?(\d{1,9}))?")
+_LOCATION = re.compile(r"(?<![\w./-])((?=[\w./-]*[A-Za-z])[\w./-]+)(?::|#L)(\d{1,9})(?:[-–]L?(\d{1,9}))?")
 _LINES = re.compile(r"\blines? (\d{1,9})(?:\s?(?:-|–|to|through|and)\s?(\d{1,9}))?", re.IGNORECASE)
 _NAME = re.compile(r"(?:(?<![\w-])--?(?=[A-Za-z])|(?<!\w)[#@!.])?\w+(?:(?:[./@-]|::|,(?=\d{3}\b))\w+)*(?:\(\))?")
 _PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_]+")

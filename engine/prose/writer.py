@@ -227,7 +227,7 @@ class Writer:
                     stored += chunk
                     yield chunk
                 stored += "\0"  # marks a reply that ended by itself
-            if self._replies:
+            if self._replies and redact(stored) == stored:
                 self._replies.put(key, stored)
         else:
             yield stored.removesuffix("\0")
