@@ -1,5 +1,6 @@
 """Routing: its time beside one model call, and as a script its accuracy: python benchmarks/routing.py [BATCH]..."""
 
+import json
 import os
 import sys
 from collections import defaultdict
@@ -45,7 +46,7 @@ def _share(outcomes: Sequence[bool]) -> str:
     return f"{sum(outcomes)}/{len(outcomes)} ({sum(outcomes) / max(len(outcomes), 1):.1%})"
 
 
-def report(batches: Sequence[str]) -> None:
+def report(batches: Sequence[str], *, as_json: bool) -> None:
     """For each batch; the errors of those that are named are listed."""
     routed: dict[str, list[tuple[Example, Route]]] = defaultdict(list)
     with repositories() as workspaces:
@@ -55,6 +56,9 @@ def report(batches: Sequence[str]) -> None:
     for batch, pairs in routed.items():
         above = [example.is_met_by(route) for example, route in pairs if route.confidence >= THRESHOLD]
         below = [example.is_met_by(route) for example, route in pairs if route.confidence < THRESHOLD]
+        if as_json:
+            print(json.dumps({batch: {"prompts": len(pairs), "right": sum(above + below), "settled": len(above)}}))
+            continue
         print(
             f"{batch}: wholly right {_share(above + below)}; settled {len(above) / len(pairs):.1%}; "
             f"right when settled {_share(above)}, and when not {_share(below)}"
@@ -65,4 +69,4 @@ def report(batches: Sequence[str]) -> None:
 
 
 if __name__ == "__main__":
-    report(sys.argv[1:])
+    report([name for name in sys.argv[1:] if name != "--json"], as_json="--json" in sys.argv)

@@ -1,6 +1,5 @@
 """The user's own words, in one SQLite file apart from the indexes. Nothing here is ever rebuilt or discarded."""
 
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -38,7 +37,9 @@ class UserData:
                 self._create()
             with closing(sqlite3.connect(self.file, _BUSY_SECONDS, isolation_level=None)) as connection:
                 self._check_format(connection)
-                connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
+                connection.executescript(
+                    "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = EXTRA"
+                )
                 yield connection
         except (sqlite3.Error, OSError) as error:
             if isinstance(error, sqlite3.Error) and is_damage(error):
@@ -54,10 +55,11 @@ class UserData:
 
     def _create(self) -> None:
         # Closing any descriptor of a file drops the whole process's locks on it, so an existing one is never opened.
-        draft = self.file.with_name(f".{self.file.name}.{os.urandom(4).hex()}")
-        draft.touch(0o600)
         with self._migrating():
-            draft.unlink() if self.file.exists() else draft.rename(self.file)
+            if not self.file.exists():
+                draft = self.file.with_suffix(".new")
+                draft.touch(0o600)
+                draft.rename(self.file)
 
     def _check_format(self, connection: sqlite3.Connection) -> None:
         (version,) = connection.execute("PRAGMA user_version").fetchone()

@@ -166,8 +166,8 @@ class ChatLoop:
     def _history(self, _: str) -> None:
         turns = self._chat.turns()
         lines = [
-            f"{number:3}. {' '.join(turn.prompt.split())[:200]}\n     → {turn.reply.title if turn.reply else 'No reply'}"
-            for number, turn in enumerate(turns, 1)
+            f"{n:3}. {' '.join(turn.prompt.split())[:200]}\n     → {turn.reply.title if turn.reply else 'No reply'}"
+            for n, turn in enumerate(turns, 1)
         ]
         self._print({"history": turns}, "\n".join(lines) or "No messages yet.")
 

@@ -27,6 +27,7 @@ _MARGIN_TOKENS = 48
 def assist(host: Workspace | App, request: Request, job: Job) -> Reply:
     if host.model is None:
         raise RequestError("General programming help needs a model, and none is in use.", "See `repotell setup`.")
+    host.model.card(job)  # there is no reply without it, so its absence is an error here, not a warning
     writer = Writer(host.model, host.settings, job, None)
     if request.inputs or mentions_concept(request.text, "run_it"):
         return _run(host, writer, request, job)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, Literal
 
 from repotell.job import Job
 
@@ -50,10 +50,10 @@ class Completions:
         }
 
     @classmethod
-    def load(cls, workspace: Workspace, job: Job | None = None) -> Self:
+    def load(cls, workspace: Workspace, job: Job | None = None) -> Completions:
         from repotell.engine.routing.names import names_of
 
-        def read(repository: Repository, _: object, job: Job) -> Self:
+        def read(repository: Repository, _: object, job: Job) -> Completions:
             names = names_of(repository)
             known = names.directory(job)
             return cls(

@@ -106,11 +106,8 @@ def _other_release(reading: Reading, route: Route) -> dict[str, Any]:
         if stable and stable[0]:
             return _NO_RANGE | {"to": stable[0].name}
         return _NO_RANGE | {"unreleased": True} if step == "after" else {}
-    audience = {
-        "audience": name for name in ("users", "developers") if reading.sentence.says(vocabulary().slots["scope"][name])
-    }
-    if audience and len(_substance(reading)) <= 2 and not reading.tags:
-        return dict(audience)
+    if (audience := reading.audience()) and len(_substance(reading)) <= 2 and not reading.tags:
+        return audience
     if said == "unreleased":
         return _NO_RANGE | {"unreleased": True}
     if _only(reading, "<tag>", "<release>", "<date>", "<path>") and (reading.tags or reading.period):

@@ -10,6 +10,7 @@ from repotell.engine.routing.names import Names, names_of
 from repotell.engine.routing.reading import Reading
 from repotell.engine.routing.route import INTENTS, THRESHOLD, Route
 from repotell.engine.routing.scorer import probabilities, rationale
+from repotell.engine.routing.vocabulary import vocabulary
 from repotell.engine.routing.words import checked_prompt
 from repotell.errors import RequestError
 from repotell.job import Job
@@ -39,7 +40,7 @@ def classify(
     intent: str | None = None,
     attached: bool = False,
 ) -> Route:
-    """`intent` is the user's own choice, for which only the names are extracted. `attached` says that files came too."""
+    """With `intent`, the user's own choice, only names are extracted. `attached` says that files came too."""
     try:
         prompt = checked_prompt(prompt)
     except RequestError as error:
@@ -77,7 +78,8 @@ def _scored(reading: Reading, job: Job) -> tuple[list[Term], dict[str, float]]:
     everything = {word.text.removesuffix("()").rpartition(".")[2] for word in reading.sentence.words}
     found = terms(reading.sentence, by_paths)
     least = probabilities(found)
-    most = probabilities(terms(reading.sentence, replace(by_paths, symbols=everything, words=everything)))
+    symbols = {word for word in everything if vocabulary().topic(word) != "everyday"}
+    most = probabilities(terms(reading.sentence, replace(by_paths, symbols=symbols, words=everything)))
     if least == most or any(min(least[intent], most[intent]) >= THRESHOLD for intent in INTENTS):
         return found, least
     found = terms(reading.sentence, knowledge_of_code(reading, job))

@@ -2,7 +2,7 @@
 
 import calendar
 import re
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
 from repotell.engine.routing.sentence import Sentence
@@ -51,7 +51,15 @@ def find_period(sentence: Sentence, now: datetime) -> Period | None:
     match, since, until = found
     start, end = sentence.span(match)
     sentence.mark(start + (sentence.text_at(start) in ("since", "after")), end, "date")
-    return Period(since and max(0, int(since.timestamp())), until and max(0, int(until.timestamp()) - 1))
+    return Period(_seconds(since), None if until is None else _seconds(until - timedelta(seconds=1)))
+
+
+def _seconds(moment: datetime | None) -> int | None:
+    return (
+        None
+        if moment is None
+        else max(0, int((moment.replace(tzinfo=UTC) if moment.year < 1971 else moment).timestamp()))
+    )
 
 
 def _find(sentence: Sentence, now: datetime) -> tuple[re.Match[str], datetime | None, datetime | None] | None:

@@ -49,10 +49,50 @@ _LIGHT = frozenset(
 )
 _LEAD = re.compile(r"(?:request|(?:we |i )?want to|(?:we|i) should|you should)(?= |$)")
 _VERBS = frozenset(
-    "edit changed write run use save implement upgrade breaking explain show summarise analyse research document code behaviour test diagram compare deep".split()  # noqa: SIM905
+    (
+        "edit",
+        "changed",
+        "write",
+        "run",
+        "use",
+        "save",
+        "implement",
+        "upgrade",
+        "breaking",
+        "explain",
+        "show",
+        "summarise",
+        "analyse",
+        "research",
+        "document",
+        "code",
+        "behaviour",
+        "test",
+        "diagram",
+        "compare",
+        "deep",
+    )
 )
 _ASKING = frozenset(
-    ["how", "what", "why", "where", "when", "who", "which", "how_many", "how_do_we", "how_do_i", "is", "was", "does", "do", "has", "can", "should"]
+    (
+        "how",
+        "what",
+        "why",
+        "where",
+        "when",
+        "who",
+        "which",
+        "how_many",
+        "how_do_we",
+        "how_do_i",
+        "is",
+        "was",
+        "does",
+        "do",
+        "has",
+        "can",
+        "should",
+    )
 )
 _ANCHORS = ("own", "<path>", "<symbol>", "<project>", "<tag>", "<release>", "<person>", "this_project", "project")
 _TECHNICAL = (
@@ -173,23 +213,22 @@ def rules_met(found: Sequence[Term]) -> list[Rule]:
 def _outline(clause: list[Term]) -> str:
     """The kinds of a clause's words, with its imperative or its question marked."""
     kinds = [term.kind if term.kind == "rare" and term.standing != "own" else _slot(term) for term in clause]
-    line = " ".join(kinds)
-    lead = _LEAD.match(line)
+    lead = _LEAD.match(" ".join(kinds))
     at = len(lead[0].split()) if lead else 0
     if at == len(clause):
-        return line
-    first = clause[at]
-    plain_verb = first.kind in ("word", "rare", "computing") and (
-        lead or kinds[1:2] in (["the"], ["all"], ["a"], ["our"])
-    )
-    plain_verb = plain_verb or (kinds[0] == "request" and first.kind in ("do", "has", "own"))
-    if (first.kind in _VERBS or plain_verb) and (_inflected(first).endswith("-") or kinds[0] == "request"):
-        return " ".join([*kinds[:at], "order", "verb" if plain_verb else kinds[at], *kinds[at + 1 :]]).removeprefix(
-            "request "
-        )
-    if first.kind in _ASKING or (kinds[0] == "in" and kinds[1:2] in (["which"], ["what"])):
-        return " ".join([*kinds[:at], "ask", *kinds[at + (first.kind == "in") :]])
-    return line
+        return " ".join(kinds)
+    first, following, requested = clause[at], "".join(kinds[at + 1 : at + 2]), kinds[0] == "request"
+    # Any word can be a verb where only a verb can stand.
+    unlisted = bool(first.standing) and (lead or following in ("the", "all", "a", "our"))
+    unlisted = unlisted or (requested and first.kind in ("do", "has"))
+    if (first.kind in _VERBS or unlisted) and (requested or _inflected(first).endswith("-")):
+        kinds[at : at + 1] = ["order", "verb" if unlisted else kinds[at]]
+        return " ".join(kinds[requested:])
+    if first.kind in ("in", "with", "for", "from", "to") and following in ("which", "what", "where", "who"):
+        kinds[at] = "ask"
+    elif first.kind in _ASKING:
+        kinds.insert(at, "ask")
+    return " ".join(kinds)
 
 
 def _clauses(found: Sequence[Term]) -> list[list[Term]]:

@@ -14,9 +14,9 @@ from repotell.errors import UnknownName
 from repotell.job import Job
 
 _LONGEST_NAME = 5
-_CALENDAR = frozenset(
+_NOT_NAMES = frozenset(
     "monday tuesday wednesday thursday friday saturday sunday january february march july september october november "  # noqa: SIM905
-    "december markdown english pdf slack confluence".split()
+    "mr mrs ms dr prof december markdown english pdf slack confluence".split()
 )
 
 
@@ -50,7 +50,7 @@ class _Reader:
 
     def _is_wordy(self, word: Word) -> bool:
         """Whether the router itself has a use for the word."""
-        return bool(next(self._known.find([word.text])).concept) or word.text in _CALENDAR
+        return bool(next(self._known.find([word.text])).concept) or word.text in _NOT_NAMES
 
     def could_name(self, at: int) -> bool:
         """Whether the word looks like part of a name, whoever's."""
@@ -78,6 +78,9 @@ class _Reader:
             span = words[at:end]
             evident = any(self._is_rare(word) or self._is_capitalised(n) for n, word in enumerate(span, at))
             named = all(w.text in self._known.first_names and not self._is_wordy(w) for w in span)
+            common = end == at + 1 and (not self._is_rare(words[at]) or words[at].text in ("is", "not", "will", "have"))
+            if common and (len(words[at].written) < 2 or sentence.fits(self._known.slots["person"]["no_name"], at)):
+                continue
             if not (evident or named or sentence.fits(self._known.slots["person"]["slot"], at, end)):
                 continue
             if not evident and all(self._is_wordy(w) and w.text not in self._known.first_names for w in span):

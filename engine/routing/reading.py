@@ -24,7 +24,7 @@ class Reading:
 
     def __init__(self, prompt: str, names: Names | None, job: Job, now: datetime | None = None) -> None:
         self.names, self._job = names, job
-        self.sentence = Sentence(prompt, names.path_words if names else ())
+        self.sentence = Sentence(prompt, names)
         self.tags: list[TagMention] = find_tags(self.sentence, names) if names else []
         self.period = find_period(self.sentence, now or datetime.now())
         self.paths: dict[Word, str] = {}
@@ -52,7 +52,7 @@ class Reading:
             return {}
         match intent:
             case "release_notes":
-                return self._release(self.names) | self._path() | self._audience()
+                return self._release(self.names) | self._path() | self.audience()
             case "handover":
                 self.people = with_strangers(self.sentence, self.names, self._job, self.people)
                 person = person_slots(self.sentence, self.names, self._job, self.people)
@@ -68,17 +68,13 @@ class Reading:
     def _release(self, names: Names) -> dict[str, Any]:
         upcoming = "unreleased" in self.concepts
         slots = tag_slots(self.sentence, names, self.tags, upcoming=upcoming)
-        if slots:
-            return slots | ({"since": self.period.since, "until": self.period.until} if self._also_dated() else {})
+        if slots:  # beside a tag, a date is usually a deadline or the day of the release
+            return slots | (self.period._asdict() if self.period and self.sentence.search("since <date>") else {})
         if upcoming:
             return {"unreleased": True}
         if self.period and self._is_about_period():
             return self.period._asdict()
         return {"whole_changelog": "every_release" in self.concepts}
-
-    def _also_dated(self) -> bool:
-        """Beside a tag, a date is usually a deadline or the day of the release."""
-        return bool(self.period and self.sentence.search("since <date>"))
 
     def _is_about_period(self) -> bool:
         deadline = r"\b(releas(e|ing)|shipping|due|need (it|them|this)|by|meeting|demo|launch|standup) <date>"
@@ -96,7 +92,7 @@ class Reading:
                 return {"path": folders[0]}
         return {}
 
-    def _audience(self) -> dict[str, Any]:
+    def audience(self) -> dict[str, Any]:
         scope = vocabulary().slots["scope"]
         return next(({"audience": name} for name in ("users", "developers") if self.sentence.says(scope[name])), {})
 

@@ -35,9 +35,8 @@ def second_opinion(
     assert reading.names
     # A slow model is asked only for the names that a likely intent can use.
     asked = [name for intent in likely for name in _NAMES.get(intent, ())]
-    properties = {"intent": {"enum": list(likely)}} | dict.fromkeys(
-        asked, {"type": "string", "maxLength": _LONGEST_NAME}
-    )
+    text = {"type": "string", "maxLength": _LONGEST_NAME}
+    properties = {"intent": {"enum": list(likely)}, **dict.fromkeys(asked, text)}
     schema = {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
     request = instruction(
         "route_request",

@@ -1,9 +1,10 @@
 """A prompt whose recognised parts are replaced by placeholders, one kind after another."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
+from repotell.engine.routing.names import Names
 from repotell.engine.routing.vocabulary import vocabulary
 from repotell.engine.routing.words import Word, split
 
@@ -12,11 +13,12 @@ _NAMED_CONCEPTS = ("leaving", "handover", "notes")
 
 
 class Sentence:
-    """`own` holds the stems of the repository's words, which are not typos."""
+    def __init__(self, prompt: str, names: Names | None = None) -> None:
+        def is_name(text: str) -> bool:
+            return names is not None and (text in names.tag_names or bool(names.paths_like(text)))
 
-    def __init__(self, prompt: str, own: Container[str] = ()) -> None:
         self.prompt = prompt
-        self.words = vocabulary().mended(split(prompt), own)
+        self.words = vocabulary().mended(split(prompt), names.path_words if names else (), is_name)
 
     def text_at(self, index: int) -> str:
         return self.words[index].text if 0 <= index < len(self.words) else ""

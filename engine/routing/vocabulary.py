@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from itertools import product
@@ -93,8 +93,8 @@ class Vocabulary:
             return exact
         return "" if len(words) == 1 and words[0] in self._topics else self._by_stems.get(tuple(stems), "")
 
-    def mended(self, words: Sequence[Word], own: Container[str]) -> list[Word]:
-        """With typos of known words put right, and `hand-off` as two words. `own` holds stems to leave alone."""
+    def mended(self, words: Sequence[Word], own: Container[str], is_name: Callable[[str], bool]) -> list[Word]:
+        """With typos put right and `hand-off` as two words, but for the repository's `own` stems and its names."""
         result = []
         for word in words:
             parts = word.text.split("-")
@@ -102,7 +102,11 @@ class Vocabulary:
                 result.append(word)
             elif len(parts) > 1:
                 apart = all(map(self.is_ordinary, parts)) and not self.first_names.issuperset(parts)
-                result += self._apart(word) if apart and any(p in self._core for p in parts) else [word]
+                result += (
+                    self._apart(word)
+                    if apart and not self._core.isdisjoint(parts) and not is_name(word.text)
+                    else [word]
+                )
             else:
                 keep = (
                     stem(word.text) in own
@@ -136,7 +140,7 @@ class Vocabulary:
 
         for word, _, _ in sorted(near, key=lambda match: unlikeliness(match[0], match[1])):
             if sorted(word) == sorted(typed) or (word[0] == typed[0] and len(typed) > 3):
-                return word
+                return str(word)
         return typed
 
 
