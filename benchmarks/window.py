@@ -36,6 +36,7 @@ sys.argv[1:] = ["gui"]; main()
 
 def _python(*arguments: str) -> str:
     env = {"QT_QPA_PLATFORM": "offscreen"} | dict(os.environ)
+    env.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as PySide6 does
     done = subprocess.run([sys.executable, *arguments], env=env, capture_output=True, text=True, timeout=1800)
     if done.returncode:
         raise RuntimeError(f"The window failed: {done.stderr[-2000:]}")

@@ -77,7 +77,8 @@ class ChatPane(QWidget):
             self._session.said.emit("A reply is being written. Wait for it, or stop it.")
         elif prompt := composer.text.message:
             self._ready().send(prompt, attached.files, attached.others)
-            composer.text.clear()
+            composer.text.selectAll()
+            composer.text.textCursor().removeSelectedText()  # unlike `clear`, Undo brings it back
             attached.remove(*(path for path, _ in attached.files))
 
     def _ready(self) -> "Conversation":

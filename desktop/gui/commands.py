@@ -42,8 +42,8 @@ _MENUS: dict[str, list[tuple[str, str, str | QKeySequence.StandardKey] | None]] 
     "&Chat": [
         ("new", "&New Conversation", _KEY.New),
         ("message", "Go to the &Message Box", "Ctrl+L"),
-        ("library", "Prompt &Library", "Ctrl+K"),
-        ("attach", "&Attach Files…", "Ctrl+U"),
+        ("library", "Prompt &Library", "Ctrl+Shift+P"),
+        ("attach", "&Attach Files…", "Ctrl+Shift+A"),
         ("stop", "&Stop", "Esc"),
     ],
     "&Repository": [

@@ -1,25 +1,27 @@
 """One conversation on screen. It sends messages and shows what comes back; older turns load as the user scrolls up."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QApplication
 
 from repotell.desktop.gui.session import Session
-from repotell.desktop.gui.threads import Task
+from repotell.desktop.gui.threads import Answer, Task
 from repotell.desktop.gui.transcript import Transcript
 from repotell.desktop.gui.turn_view import TurnView, reply_html, shown_part, writes_document
 from repotell.errors import Cancelled, RepotellError
-from repotell.job import Draft, Event, Job, Notice, Progress, Step, Text
+from repotell.job import Approval, Draft, Event, Job, Notice, Progress, Step, Text
 
 if TYPE_CHECKING:
     from repotell.engine.chat.reply import Reply, Turn
     from repotell.engine.chat.session import Chat
     from repotell.engine.routing.route import Route
 
-_PAGE = 5
+_PAGE = 4
 Send = Callable[["Chat", Job, Callable[["Route"], None]], "Reply"]
 
 
@@ -87,7 +89,7 @@ class Conversation(Transcript):
 
         self._session.start(self, lambda _: [reply_html(shown_part(t.reply)) if t.reply else "" for t in turns], show)
 
-    def _view(self, prompt: str, files: list[str], others: Any = ()) -> TurnView:
+    def _view(self, prompt: str, files: list[str], others: Sequence[str | Path] = ()) -> TurnView:
         view = TurnView(self._session, prompt, [*files, *(Path(other).name for other in others)])
         view.suggested.connect(self.send)
         view.rerouted.connect(lambda intent: self._again(view, prompt, intent))
@@ -149,7 +151,7 @@ class Conversation(Transcript):
             lambda result: self._done(running, *result),
             failed=lambda error: self._failed(running, error),
             events=lambda event: self._hear(running, event),
-            approvals=view.ask,
+            approvals=partial(self._ask, view),
             after=self._last,
         )
         self.changed.emit()
@@ -163,7 +165,7 @@ class Conversation(Transcript):
             job.progress("Working")
 
         def last_turn() -> "Turn | None":
-            return None if chat.id is None else app.conversations.turns(chat.id, 1)[-1]
+            return None if chat.id is None else next(reversed(app.conversations.turns(chat.id, 1)), None)
 
         before, reply = last_turn(), None
         try:
@@ -202,6 +204,13 @@ class Conversation(Transcript):
                 self._stream(running, markdown)
             case Text(markdown) if not running.drafted:
                 self._stream(running, running.text + markdown)
+
+    def _ask(self, view: TurnView, approval: Approval, answer: Answer) -> None:
+        self.follow_end()
+        view.ask(approval, answer)
+        QApplication.alert(self.window())
+        if not self.isVisible():
+            self._session.said.emit("A task in another conversation is waiting for your answer.")
 
     def _stream(self, running: _Running, text: str) -> None:
         running.text = text

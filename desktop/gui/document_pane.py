@@ -54,6 +54,7 @@ class DocumentPane(QWidget):
         self.editor.verticalScrollBar().valueChanged.connect(self._follow_editor)
         self.view.followed.connect(session.link_followed)
         self.view.highlighted.connect(lambda url: session.link_hovered.emit(url.toString()))
+        session.stored_changed.connect(lambda: self.document and self.document.change(lambda _: None))
         self.view.shown.connect(self._show_outline)
         self._set_mode("Read")
 
@@ -83,7 +84,7 @@ class DocumentPane(QWidget):
 
     @property
     def markdown(self) -> str:
-        return self.document.text if self.document else self._draft
+        return self.document.text if self.document and self.document.saved else self._draft
 
     def show_draft(self, title: str, markdown: str, *, first: bool) -> None:
         self._leave()
@@ -100,7 +101,7 @@ class DocumentPane(QWidget):
         document = self._opened[key]
         if document is not self.document:
             self._leave()
-            self.document, self._draft = document, ""
+            self.document, self._draft = document, "" if from_top else self._draft
             self._set_mode("Read")
             if from_top:
                 self.view.show_markdown(document.text, from_top=True)

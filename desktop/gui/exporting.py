@@ -5,7 +5,18 @@ from collections.abc import Callable
 from html import escape
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QMimeData, QPointF, QRectF, QSizeF, QStandardPaths, Qt
+from PySide6.QtCore import (
+    QBuffer,
+    QEventLoop,
+    QIODevice,
+    QMarginsF,
+    QMimeData,
+    QPointF,
+    QRectF,
+    QSizeF,
+    QStandardPaths,
+    Qt,
+)
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
@@ -130,6 +141,7 @@ def as_pdf(title: str, markdown: str) -> bytes:
     from repotell.desktop.gui.rendering import render
 
     page = render(markdown, in_window=False)
+    QEventLoop()  # gives this thread what the layout's timers need
     document, buffer = SealedDocument(LIGHT), QBuffer()
     for _ in document.fill(page):
         pass
@@ -149,6 +161,8 @@ def _print(document: QTextDocument, writer: QPdfWriter) -> None:
     size, layout = QSizeF(writer.width(), writer.height()), document.documentLayout()
     layout.setPaintDevice(writer)
     document.setPageSize(size)
+    for number in range(0, document.blockCount(), 50):
+        layout.blockBoundingRect(document.findBlockByNumber(number))
     with QPainter(writer) as painter:
         context = QAbstractTextDocumentLayout.PaintContext()
         context.palette.setColor(QPalette.ColorRole.Text, QColor(LIGHT.text))

@@ -1,6 +1,7 @@
 """Small forms for those who would rather click. Each ends in a message, like any other."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QStringListModel, Qt
@@ -25,13 +26,22 @@ class Form(QDialog):
         self.fields.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.submit = button(verb, self.accept, "primary")
         self.submit.setDefault(True)
-        buttons = row(None, button("Cancel", self.reject), self.submit)
+        self._cancel = button("Cancel", self.reject)
+        buttons = row(None, self._cancel, self.submit)
         heading = column(label(title, "heading"), label(about, "muted", wrap=True), spacing=2)
         self.setLayout(column(heading, self.fields, None, buttons, margins=(20, 16), spacing=12))
 
     def add(self, name: str, field: QWidget) -> None:
         field.setAccessibleName(name.replace("&", ""))
         self.fields.addRow(name, field)
+
+    def open(self) -> None:
+        items = (self.fields.itemAt(at, QFormLayout.ItemRole.FieldRole) for at in range(self.fields.rowCount()))
+        fields = [field for item in items if item and (field := item.widget())]
+        for earlier, later in pairwise([*fields, self._cancel, self.submit]):
+            self.setTabOrder(earlier, later)
+        fields[0].setFocus()
+        super().open()
 
 
 def _picker(choices: Sequence[str], placeholder: str, chosen: str = "") -> QComboBox:

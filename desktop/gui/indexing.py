@@ -29,6 +29,7 @@ class Watched:
     commits: int = 0
     state: "IndexState | None" = None
     has_tools: bool = False
+    lacks_vectors: bool = False
     progress: Progress | None = None
     error: RepotellError | None = None
     task: Task | None = None
@@ -75,6 +76,7 @@ class Indexer(QObject):
         self._session = session
         self.watched: dict[Path, Watched] = {}
         self._embeddings: object = None
+        self._giving_way = False
         session.repository_changed.connect(self._watch)
         session.readiness_changed.connect(self._embeddings_changed)
         self._timer = QTimer(self, interval=500)
@@ -92,6 +94,14 @@ class Indexer(QObject):
             task.abandon()
         self.changed.emit()
         return tasks
+
+    def give_way(self, busy: bool) -> None:
+        """Vectors wait while a reply is written, since a local model needs every core."""
+        if busy != self._giving_way:
+            self._giving_way = busy
+            for watched in self.watched.values():
+                if watched.lacks_vectors:
+                    self._fill_vectors(watched)
 
     def refresh(self) -> None:
         if watched := self.current:
@@ -143,13 +153,17 @@ class Indexer(QObject):
 
     def _fill_vectors(self, watched: Watched) -> None:
         def ended(error: RepotellError | None) -> None:
-            watched.filling = None
+            watched.filling, watched.lacks_vectors = None, False
             self._report(watched, None)
             if error:
                 self._session.said.emit(f"Search by meaning is off. {error}")
 
+        watched.lacks_vectors = True
         if earlier := watched.filling:
             earlier.abandon()
+        if self._giving_way:
+            self._report(watched, None)
+            return
         watched.filling = self._session.start(
             self,
             lambda job: _fill(watched.workspace, job),

@@ -1,11 +1,12 @@
 """Starts Qt and shows the window."""
 
+import gc
 import os
 import signal
 import sys
 from types import EllipsisType
 
-from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QMessageLogContext, Qt, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from repotell.errors import RepotellError
@@ -57,6 +58,15 @@ def start_qt() -> QApplication:
     font = application.font()
     font.setPointSizeF(max(10, font.pointSizeF()))
     application.setFont(font)
+    _keep_python_responsive(application)
+    return application
+
+
+def _keep_python_responsive(application: QApplication) -> None:
     # The GUI thread waits this long for a busy worker each time that Qt calls into Python.
     sys.setswitchinterval(0.0005)
-    return application
+    # A full collection stops every thread, for 100 ms once a large index is loaded, so it waits for the user to leave.
+    gc.set_threshold(5000, 10, 5000)
+    application.applicationStateChanged.connect(
+        lambda state: gc.collect() if state == Qt.ApplicationState.ApplicationInactive else None
+    )

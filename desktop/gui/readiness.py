@@ -11,6 +11,7 @@ from repotell.engine.setup.actions import DOWNLOADS, Download, ollama_installed
 from repotell.engine.setup.status import local_models
 from repotell.errors import ModelError
 from repotell.job import Job
+from repotell.models.ollama_server import ServerDown
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,12 @@ def read_readiness(app: App, job: Job) -> Readiness:
     try:
         models = tuple(local_models(settings, job))
     except ModelError as error:
-        server_problem = str(error)
+        server_problem = error.cause if isinstance(error, ServerDown) else str(error)
     try:
         if app.model:
             app.model.card(job)
+    except ServerDown:
+        problem = f"{app.model_name} needs Ollama, which is not running."
     except ModelError as error:
         problem = str(error)
     present = embeddings_present(settings)

@@ -18,6 +18,7 @@ from repotell.desktop.gui.highlighting import coloured
 _PIECE_LINES = 60
 _HASH = re.compile(r"(?=.*[a-f])(?=.*\d)[0-9a-f]{7,64}|[0-9a-f]{7}")
 _SAFE_LINK = re.compile(r"(?:https?://|mailto:|file:///|[^:/\\][^:]*$)", re.IGNORECASE)
+_ALIGNED_CELL = re.compile(r'(<t[dh]) style="text-align:(\w+)"')
 _TASK_BOX = re.compile(r"(<li>(?:\n<p>)?)\[([ xX])\] ")
 
 
@@ -91,8 +92,12 @@ def render(markdown: str, *, in_window: bool = True, diagrams: bool = True, spli
     tokens = parser.parse(markdown, env)
     headings = tuple(_anchor_headings(tokens))
     pieces = (parser.renderer.render(piece, parser.options, env) for piece in (_pieces(tokens) if split else [tokens]))
-    boxed = [_TASK_BOX.sub(lambda box: box[1] + ("☐ " if box[2] == " " else "☑ "), piece) for piece in pieces]
-    return Page(tuple(boxed), headings, tuple(charts))
+    return Page(tuple(map(_finished, pieces)), headings, tuple(charts))
+
+
+def _finished(html: str) -> str:
+    html = _TASK_BOX.sub(lambda box: box[1] + ("☐ " if box[2] == " " else "☑ "), html)
+    return _ALIGNED_CELL.sub(r'\1 class="\2"', html)  # a style of its own costs a cell its border in Qt
 
 
 def _anchor_headings(tokens: Sequence[Token]) -> Iterator[Heading]:

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from repotell.desktop.gui.code_view import CodeView
 from repotell.desktop.gui.exporting import choose_folder, save_as
 from repotell.desktop.gui.session import Session
 from repotell.desktop.gui.theme import icon
-from repotell.desktop.gui.widgets import button, column, confirm, frame, label, row, shortened
+from repotell.desktop.gui.widgets import button, column, confirm, frame, label, quoted, row, shortened
 from repotell.engine.agent import review
 from repotell.errors import RepotellError
 
@@ -38,6 +38,7 @@ class ReviewPane(QWidget):
         self.state, self.problem = label(look="muted", wrap=True), label(look="bad", wrap=True)
         self.files, self.code = QListWidget(), CodeView(session.tasks, session.theme)
         self.files.setAccessibleName("Changed files")
+        self.files.setIconSize(QSize(16, 16))
         self.files.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.files.currentRowChanged.connect(self._look)
         self.files.itemChanged.connect(self._show_buttons)
@@ -76,7 +77,9 @@ class ReviewPane(QWidget):
     def _show(self, run: "Run") -> None:
         self.run, looked_at = run, max(0, self.files.currentRow())
         self.heading.setText(f"{_STATUS[run.status]}: {shortened(run.task, 120)}")
-        self.summary.setText("\n".join(shortened(line, 300) for line in (run.summary, *run.evidence[:3]) if line))
+        self.summary.setText(
+            "\n".join(quoted(shortened(line, 300)) for line in (run.summary, *run.evidence[:3]) if line)
+        )
         self.state.setText(_STATES[run.state] if run.changes else "It changed no file of the repository.")
         self.files.clear()
         for change in run.changes:

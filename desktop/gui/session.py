@@ -51,6 +51,8 @@ class Session(QObject):
         self._model = model
         self._app: App | None = None
         self._booting: Task | None = None
+        self._checking: Task | None = None
+        self._check_waits = False
 
     @property
     def root(self) -> Path | None:
@@ -148,9 +150,12 @@ class Session(QObject):
         self.theme.choose(self.app.settings.theme)
 
     def check_readiness(self) -> None:
+        """Checks take turns: loading a model file can be slow, and must not be cut short by the next one."""
+
         def work(job: Job) -> "Readiness":
             from repotell.desktop.gui.readiness import read_readiness
 
+            self._check_waits = False
             return read_readiness(self.app, job)
 
         def done(readiness: "Readiness") -> None:
@@ -158,7 +163,9 @@ class Session(QObject):
                 self.readiness = readiness
                 self.readiness_changed.emit()
 
-        self.start(self, work, done, slot="readiness")
+        if not self._check_waits:
+            self._check_waits = True
+            self._checking = self.start(self, work, done, after=self._checking)
 
     def close(self) -> None:
         ended = self.tasks.close()

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
 from repotell.desktop.gui.exporting import choose_files, choose_folder
 from repotell.desktop.gui.session import Session
 from repotell.desktop.gui.theme import icon
-from repotell.desktop.gui.widgets import Busy, button, centred, column, label, picture, row
+from repotell.desktop.gui.widgets import Busy, button, centred, column, label, picture, quoted, row
 from repotell.errors import RepotellError
 from repotell.job import Job, Progress
 
@@ -38,7 +38,7 @@ class Card(QFrame):
 
     def describe(self, ready: bool, text: str) -> None:
         self._mark.setPixmap(icon("ready" if ready else self._lacking).pixmap(16))
-        self.text.setText(text)
+        self.text.setText(quoted(text))
 
     def run(self, caption: str, work: Callable[[Job], Any], done: Callable[[Any], object] | None = None) -> None:
         def succeeded(result: object) -> None:
@@ -59,7 +59,7 @@ class Card(QFrame):
     def _rest(self, error: RepotellError | None = None) -> None:
         self.busy.hide()
         self._controls.show()
-        self.error.setText(str(error or ""))
+        self.error.setText(quoted(str(error or "")))
         self.error.setVisible(error is not None)
         self._session.check_readiness()
 

@@ -156,7 +156,7 @@ class Sidebar(QFrame):
 
     def _show_repositories(self) -> None:
         rows = []
-        for root in sorted(self._known, key=lambda root: (root.name.lower(), root)):
+        for root in sorted({*self._known, *self._indexer.watched}, key=lambda root: (root.name.lower(), root)):
             watched = self._indexer.watched.get(root)
             state = watched.summary if watched else "Refreshes when opened" if self._known[root] else "Folder not found"
             rows.append(Row(root, f"{root.name.removesuffix('.git')}\n{state}", f"{root}\n{state}"))

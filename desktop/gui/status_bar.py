@@ -25,6 +25,7 @@ class StatusBar(QStatusBar):
             self.addPermanentWidget(part)
         for part in (self.opening, self.indexing, self.tools, self.index):
             part.hide()
+        self.indexing.setFixedWidth(280)
         self.setContentsMargins(8, 0, 6, 0)
         session.said.connect(lambda text: self.showMessage(text, _MESSAGE_MILLISECONDS))
         session.link_hovered.connect(lambda target: self.showMessage(target.removeprefix("commit:")))

@@ -1,6 +1,5 @@
 """The only threads of the window. Work runs in one of them; what it reports is delivered on the GUI thread."""
 
-import logging
 import queue
 import threading
 import time
@@ -151,5 +150,7 @@ def _ignore(_: Any) -> None:
 def _explained(error: Exception) -> RepotellError:
     if isinstance(error, RepotellError):
         return error
+    import logging
+
     logging.getLogger("repotell").error("A task failed", exc_info=error)
     return RepotellError(f"repotell failed: {error!r}.", "This is a bug; the terminal shows where.")

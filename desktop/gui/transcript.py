@@ -32,8 +32,11 @@ class Transcript(QScrollArea):
     def wants_earlier(self) -> bool:
         return self.verticalScrollBar().value() < _NEAR_TOP
 
-    def append(self, turn: QWidget) -> None:
+    def follow_end(self) -> None:
         self._from_end, self.pinned = 0, None
+
+    def append(self, turn: QWidget) -> None:
+        self.follow_end()
         self._turns.insertWidget(self._turns.count() - 1, turn)
 
     def prepend(self, turns: list[QWidget]) -> None:

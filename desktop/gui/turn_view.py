@@ -1,5 +1,6 @@
 """One turn: the user's message, its route, and the reply as it grows."""
 
+import re
 from functools import partial
 from html import escape
 from typing import TYPE_CHECKING
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 
 _LONGEST_PROMPT, _LONGEST_BODY, _LONGEST_LEAD = 1500, 24_000, 900
 _LIVE_STEPS = 6
+_SHORT_ROW = 50
 
 
 def reply_html(markdown: str) -> str:
@@ -103,7 +105,7 @@ class TurnView(QWidget):
 
     def _show_steps(self, steps: list[Step]) -> None:
         lines = (
-            f"{escape(shortened(s.title, 160))} <span class=muted>{escape(shortened(s.detail, 140))}</span>"
+            f"{escape(shortened(s.title, 160))} <span class=muted>{escape(shortened(s.detail, 80))}</span>"
             for s in steps
         )
         first = len(self._steps) - len(steps) + 1
@@ -114,7 +116,9 @@ class TurnView(QWidget):
         self._show_steps(self._steps if self._all_steps else [])
 
     def warn(self, message: str, look: str = "caution") -> None:
-        self._notes.addWidget(notice(message, look))
+        about_models = re.search("repotell setup|ollama|--model", message, re.IGNORECASE)
+        mend = [button("Set up…", lambda: self._session.command.emit("models"))] if about_models else []
+        self._notes.addWidget(notice(message, look, *mend))
 
     def ask(self, approval: Approval, answer: Answer) -> None:
         self._notes.addWidget(ApprovalCard(approval, answer))
@@ -160,10 +164,14 @@ class TurnView(QWidget):
         for opener in openers:
             opener.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             self._notes.addWidget(opener)
-        for suggestion in reply.suggestions:
-            chip = button(shortened(suggestion.label, 70), partial(self.suggested.emit, suggestion.prompt), "chip")
+        chips = [
+            button(shortened(s.label, 70), partial(self.suggested.emit, s.prompt), "chip") for s in reply.suggestions
+        ]
+        for chip in chips:
             chip.setMinimumWidth(40)
-            self._notes.addLayout(row(chip, None))
+        short = sum(len(chip.text()) + 4 for chip in chips) < _SHORT_ROW
+        for line in [chips] if short else [[chip] for chip in chips]:
+            self._notes.addLayout(row(*line, None))
 
     def _add_footer(self, reply: "Reply") -> None:
         from repotell.engine.routing.route import INTENTS
@@ -189,7 +197,9 @@ class TurnView(QWidget):
         if self._steps:
             parts.append(button(f"{len(self._steps)} step{'s' * (len(self._steps) > 1)}", self._toggle_steps, "quiet"))
         parts.append(None)
-        for intent in [other for other in reply.route.alternatives if other != "invalid"][:1]:
+        for intent in [other for other in reply.route.alternatives if other != "invalid" and not reply.route.problem][
+            :1
+        ]:
             parts.append(button(f"Redo as {INTENTS[intent].lower()}", partial(self.rerouted.emit, intent), "quiet"))
         self._ending.addLayout(row(*parts, spacing=2))
 

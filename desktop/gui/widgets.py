@@ -1,7 +1,7 @@
 """Small parts that the panes are built from. None of them reads markup in the text that it is given."""
 
+import re
 from collections.abc import Callable
-from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
@@ -75,12 +75,17 @@ def clear(layout: QLayout) -> None:
 
 def tip(text: str) -> str:
     """For a tooltip, which would otherwise read markup."""
-    return f'<p style="white-space: pre-wrap">{escape(text)}</p>' if text else ""
+    return text and f'<p style="white-space: pre-wrap">{text.replace("&", "&amp;").replace("<", "&lt;")}</p>'
 
 
 def literal(text: str) -> str:
     """For a button, a tab or a menu, where `&` marks a shortcut."""
     return text.replace("&", "&&")
+
+
+def quoted(text: str) -> str:
+    """The engine marks commands as a terminal's user would expect."""
+    return re.sub(r"`([^`\n]+)`", r"“\1”", text)
 
 
 def shortened(text: str, length: int) -> str:
@@ -136,7 +141,7 @@ def picture(glyph: str, size: int = 16) -> QLabel:
 
 
 def notice(text: str, look: str = "caution", *actions: QWidget) -> QFrame:
-    layout = row(column(picture("warning"), None), label(text, wrap=True), *actions, margins=(10, 7), spacing=8)
+    layout = row(picture("warning"), label(quoted(text), wrap=True), *actions, margins=(10, 7), spacing=8)
     layout.setStretch(1, 1)
     made = frame(layout, look)
     made.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from types import EllipsisType
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
@@ -73,6 +73,7 @@ class Window(QMainWindow):
         self.indexer.refreshed.connect(chat.composer.reload)
         self.side.appearing.connect(self._make_room)
         self._splitter.splitterMoved.connect(self._remember_sizes)
+        chat.changed.connect(lambda: self.indexer.give_way(chat.busy))
         chat.changed.connect(lambda: sidebar.conversations.select(chat.current and chat.current.id))
         sidebar.conversations.chosen.connect(chat.resume)
         sidebar.conversation_deleted.connect(lambda key: chat.drop(conversation=key))
@@ -141,6 +142,12 @@ class Window(QMainWindow):
             session.app.forget(root)
 
         session.start(self, forget, lambda _: self.sidebar.reload())
+
+    def changeEvent(self, event: QEvent) -> None:
+        ready = self.session.readiness if event.type() == QEvent.Type.ActivationChange else None
+        if ready and ready.problem and self.isActiveWindow():  # the user may have mended it meanwhile
+            self.session.check_readiness()
+        super().changeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls():
