@@ -5,6 +5,7 @@ usage: python benchmarks/run.py [--only notes,search] CLONE...        (needs the
 
 import argparse
 import importlib
+import os
 from pathlib import Path
 
 from harness import Comparison, Timing
@@ -32,6 +33,7 @@ def main() -> None:
     parser.add_argument("clones", nargs="+", type=Path)
     parser.add_argument("--only", default=",".join(SUITES))
     options = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     print("| Repository | Job | repotell | Peak memory | Peer | Ratio | Target |\n|---|---|--:|--:|---|--:|---|")
     for suite in options.only.split(","):
         for clone in options.clones:

@@ -2,9 +2,8 @@
 
 import errno
 import os
-import secrets
-import shutil
 import sqlite3
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -42,7 +41,7 @@ def storage_errors() -> Iterator[None]:
 
 def write_atomically(file: Path, content: bytes, *, replace: bool = True, mode: int = 0o666) -> None:
     """A replaced file keeps its permissions. Without `replace`, a file in the way raises `FileExistsError`."""
-    draft = file.with_name(f".{file.name[:50]}.{secrets.token_hex(4)}.tmp")
+    draft = file.with_name(f".{file.name[:50]}.{os.urandom(4).hex()}.tmp")
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
             stream.write(content)
@@ -51,7 +50,7 @@ def write_atomically(file: Path, content: bytes, *, replace: bool = True, mode: 
         if os.path.lexists(file) and not replace:
             raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(file))
         if file.exists():
-            shutil.copymode(file, draft)
+            draft.chmod(stat.S_IMODE(file.stat().st_mode))
         draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)

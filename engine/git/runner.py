@@ -116,7 +116,9 @@ class Git:
         ok: Container[int] = (0,),
     ) -> Iterator[IO[bytes]]:
         """The command's output as it comes. Leaving the block before its end stops git."""
-        with self._started(args, stdin, env or {}) as process, (job or Job()).on_cancel(process.kill):
+        job = job or Job()
+        job.check()
+        with self._started(args, stdin, env or {}) as process, job.on_cancel(process.kill):
             assert process.stdout and process.stderr
             errors, complaints = process.stderr, list[bytes]()
             drain = threading.Thread(target=lambda: complaints.append(errors.read()), daemon=True)
@@ -151,7 +153,10 @@ class Git:
                 finally:
                     os.environ.update(hidden)
         with cast("subprocess.Popen[bytes]", handle.proc) as process:
-            yield process
+            try:
+                yield process
+            finally:
+                process.kill()
 
 
 def _failure(complaint: str) -> GitError:
