@@ -8,6 +8,8 @@ from repotell.engine.settings import Settings
 from repotell.models.embedding import STANDARD_FILES, STANDARD_MODEL, Embedder
 from repotell.models.hub import cached_folder
 
+NO_MODEL = "There is no embedding model, so search goes by words alone. `repotell setup` adds search by meaning."
+
 
 def embeddings_present(settings: Settings) -> bool:
     """Whether a model is chosen or downloaded. It is not tried."""

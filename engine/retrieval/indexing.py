@@ -1,17 +1,14 @@
-"""Brings the search indexes up to date, and says how far they are."""
+"""Brings the search indexes up to date, and says how far they are. With nothing to do, it loads next to nothing."""
 
 from contextlib import suppress
 from dataclasses import dataclass
 
-from filelock import FileLock, Timeout
-
 from repotell.engine.code.worktree import snapshot
 from repotell.engine.repository import Repository
-from repotell.engine.retrieval.commits import commit_text
-from repotell.engine.retrieval.corpus import corpus
-from repotell.engine.retrieval.embedders import embeddings_present, open_embedder
-from repotell.engine.retrieval.semantic import NO_MODEL, Semantic
+from repotell.engine.retrieval import chunks
+from repotell.engine.retrieval.embedders import NO_MODEL, embeddings_present, open_embedder
 from repotell.errors import ModelError
+from repotell.indexes.cache import digest
 from repotell.job import Job
 
 
@@ -28,24 +25,38 @@ class IndexState:
 
 def update_index(repository: Repository, job: Job, *, vectors: bool) -> int:
     """Returns the number of files that can be searched."""
-    files = corpus(repository, job)
-    commit_text(repository, job)
-    graphed = repository.cache("graphed", str)
-    if graphed.get("tree") != files.snapshot.key:  # loading the graph only to find it current would take a while
+    tree, history = snapshot(repository, job), repository.history
+    wanted = tree.key, chunks.method(""), history.tips() if history.resolve("HEAD") else [], history.shape()
+    # A search checks the indexes themselves, so this note can cost it time but never a result.
+    done = repository.cache("indexed", str)
+    if done.get("state") != digest(wanted, _databases(repository)):
         from repotell.engine.code.graph import code_graph
+        from repotell.engine.retrieval.commits import commit_text
+        from repotell.engine.retrieval.corpus import corpus
 
-        graphed.put("tree", code_graph(repository, job).snapshot.key)
+        for update in (corpus, commit_text, code_graph):
+            update(repository, job)
+        done.put("state", digest(wanted, _databases(repository)))
     if vectors and not embeddings_present(repository.settings):
         job.warn(NO_MODEL)
     elif vectors:
         while not fill_vectors(repository, job):
-            job.progress("Embedding", *repository.part(Semantic).store.progress())
+            job.progress("Embedding", *_vector_progress(repository))
             job.sleep(0.5)
-    return len(files.paths)
+    return len(tree.files)
+
+
+def _databases(repository: Repository) -> list[str]:
+    return sorted(file.name for name in ("code", "messages") for file in repository.folder.glob(f"{name}.*.db"))
 
 
 def fill_vectors(repository: Repository, job: Job) -> bool:
     """Embed what is new, most important first, while searches go on. False, at once, if another call is doing so."""
+    from filelock import FileLock, Timeout
+
+    from repotell.engine.retrieval.corpus import corpus
+    from repotell.engine.retrieval.semantic import Semantic
+
     try:
         with suppress(Timeout), FileLock(repository.folder / "embedding.lock", timeout=0):
             if embedder := open_embedder(repository.settings):
@@ -57,9 +68,15 @@ def fill_vectors(repository: Repository, job: Job) -> bool:
     return False
 
 
+def _vector_progress(repository: Repository) -> tuple[int, int]:
+    from repotell.engine.retrieval.semantic import Semantic
+
+    return repository.part(Semantic).store.progress()
+
+
 def index_state(repository: Repository, job: Job) -> IndexState:
     """Looks at the working tree, but indexes nothing."""
     tree = snapshot(repository, job)
     present = embeddings_present(repository.settings)
-    done, total = repository.part(Semantic).store.progress() if present else (0, 0)
+    done, total = _vector_progress(repository) if present else (0, 0)
     return IndexState(len(tree.files), {path: str(why) for path, why in tree.skipped.items()}, done, total, present)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval import cards
 from repotell.engine.retrieval.corpus import ROLES, Corpus
-from repotell.engine.retrieval.embedders import open_embedder
+from repotell.engine.retrieval.embedders import NO_MODEL, open_embedder
 from repotell.errors import ModelError
 from repotell.indexes import vectors_store
 from repotell.indexes.vectors_process import Neighbours
@@ -16,7 +16,6 @@ from repotell.indexes.vectors_store import Card, Shelf, VectorStore
 from repotell.job import Job
 from repotell.models.embedding import Embedder
 
-NO_MODEL = "There is no embedding model, so search goes by words alone. `repotell setup` adds search by meaning."
 _UNFILLED = "Search by meaning is not ready for all files yet. `repotell index` completes it."
 
 _COMMIT = "/"  # no path starts with it

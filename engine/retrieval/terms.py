@@ -3,6 +3,7 @@
 import re
 import threading
 import unicodedata
+from functools import lru_cache
 
 _WORD = re.compile(r"\w+")
 _PART = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
@@ -37,7 +38,12 @@ def fold(name: str) -> str:
 
 def spoken(text: str) -> str:
     """As a sentence would spell it, for a model that has read little code."""
-    return " ".join(part for word in words(text) for part in parts(word))
+    return " ".join(filter(None, map(_spoken_word, words(text))))
+
+
+@lru_cache(maxsize=1 << 16)
+def _spoken_word(word: str) -> str:
+    return " ".join(parts(word))
 
 
 class _Terms(dict[str, str]):

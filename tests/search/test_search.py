@@ -118,6 +118,14 @@ def test_an_updated_index_gives_what_a_fresh_one_does(shop, workspace, tmp_path_
     check()
 
 
+def test_index_does_the_work_ahead_of_a_search(shop, workspace, paths, monkeypatch):
+    assert workspace.index(vectors=False).files == workspace.index(vectors=False).files == 8
+    shop.commit("Add a zebra", {"shop/new.py": "zebra = 1\n"})
+    assert workspace.index(vectors=False).files == 9
+    monkeypatch.delattr(chunks, "cut")
+    assert paths("zebra") == ["shop/new.py"]
+
+
 def test_threads_and_workspaces_index_at_once(shop):
     shop.write({f"lib/part{n}.py": f"def part_{n}():\n    return {n}\n" for n in range(60)})
     with Workspace(shop.path, None) as one, Workspace(shop.path, None) as other, ThreadPoolExecutor(4) as pool:
