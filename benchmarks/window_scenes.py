@@ -109,7 +109,7 @@ def reactions(clone: str) -> dict[str, float]:
 def _with_long_content(clone: str) -> tuple[Window, int, int]:
     window = opened(clone)
     wait(lambda: indexed(window) and not window.indexer.current.task)
-    for task in window.indexer.drop(window.session.root):
+    for task in window.indexer.drop(window.indexer.current):
         task.ended.wait()
     app, workspace = window.session.app, window.session.workspace
     chat = app.chat(workspace)

@@ -120,10 +120,10 @@ class Composer(QFrame):
             action.setToolTip(tip(shortened(prompt.text, 400)))
         menu.addSeparator()
         menu.addAction("Save this message as a prompt…", self._save_prompt).setEnabled(bool(self.text.message))
-        if saved := [prompt for prompt in self.prompts if prompt.id is not None]:
+        if saved := {prompt.id: prompt.title for prompt in self.prompts if prompt.id is not None}:
             deleting = menu.addMenu("Delete a saved prompt")
-            for prompt in saved:
-                menu_item(deleting, literal(shortened(prompt.title, 70)), partial(self._delete_prompt, prompt.id))
+            for key, title in saved.items():
+                menu_item(deleting, literal(shortened(title, 70)), partial(self._delete_prompt, key))
 
     def _save_prompt(self) -> None:
         session, text, dialog = self._session, self.text.message, QInputDialog(self)

@@ -34,7 +34,7 @@ _COLOURS = (
 
 @cache
 def _colour(kind: "token._TokenType") -> str:
-    return next((colour for family, colour in _COLOURS if kind in family), "")
+    return next((colour for family, colour in _COLOURS if kind[: len(family)] == family), "")
 
 
 def _lexer(language: str, path: str) -> Lexer | None:

@@ -86,14 +86,13 @@ class Indexer(QObject):
     def current(self) -> Watched | None:
         return self.watched.get(self._session.root) if self._session.root else None
 
-    def drop(self, root: Path) -> list[Task]:
-        """Stops watching, and gives the tasks that may still be ending."""
-        watched = self.watched.pop(root, None)
-        tasks = [task for task in (watched.task, watched.filling) if task] if watched else []
-        for task in tasks:
+    def drop(self, watched: Watched) -> list[Task]:
+        """Stops all work on a repository, and gives the tasks that may still be ending."""
+        del self.watched[watched.workspace.repository.root]
+        for task in filter(None, (watched.task, watched.filling)):
             task.abandon()
         self.changed.emit()
-        return tasks
+        return self._session.tasks.end_within(watched.workspace)
 
     def give_way(self, busy: bool) -> None:
         """Vectors wait while a reply is written, since a local model needs every core."""
@@ -145,7 +144,9 @@ class Indexer(QObject):
             watched.seen = None
             self._report(watched, None, error)
 
-        watched.task = self._session.start(self, work, done, failed=failed, events=lambda e: self._hear(watched, e))
+        watched.task = self._session.start(
+            self, work, done, failed=failed, events=lambda e: self._hear(watched, e), scope=workspace
+        )
 
     def _rest(self, watched: Watched, seconds: float) -> None:
         least = _LOOK_SECONDS if watched is self.current else _LOOK_SECONDS_BEHIND
@@ -171,6 +172,7 @@ class Indexer(QObject):
             failed=ended,
             events=lambda event: self._hear(watched, event),
             after=earlier,
+            scope=watched.workspace,
         )
 
     def _embeddings_changed(self) -> None:

@@ -84,7 +84,8 @@ class Session(QObject):
     def start(
         self, owner: QObject, work: Callable[[Job], T], done: Callable[[T], object] | None = None, **options: Any
     ) -> Task:
-        """As `Tasks.start`, once the engine is loaded."""
+        """As `Tasks.start`, once the engine is loaded. Unless told otherwise, it works on the open repository."""
+        options.setdefault("scope", self.workspace)
         options["after"] = options.get("after") or self._booting
         return self.tasks.start(owner, work, done, **options)
 
@@ -112,7 +113,7 @@ class Session(QObject):
             if not quietly:
                 self.tasks.failed.emit(error)
 
-        self.start(self, work, self.switch_to, failed=failed, events=self.opening.emit, slot="open")
+        self.start(self, work, self.switch_to, failed=failed, events=self.opening.emit, slot="open", scope=None)
 
     def stop_opening(self) -> None:
         self.tasks.abandon(self, "open")
@@ -165,7 +166,7 @@ class Session(QObject):
 
         if not self._check_waits:
             self._check_waits = True
-            self._checking = self.start(self, work, done, after=self._checking)
+            self._checking = self.start(self, work, done, after=self._checking, scope=None)
 
     def close(self) -> None:
         ended = self.tasks.close()

@@ -50,7 +50,9 @@ class Card(QFrame):
             self.error.hide()
             self._controls.hide()
             self.busy.report(Progress(caption))
-            self._session.start(self, work, succeeded, failed=self._rest, events=self.busy.report, slot="action")
+            self._session.start(
+                self, work, succeeded, failed=self._rest, events=self.busy.report, slot="action", scope=None
+            )
 
     def cancel(self) -> None:
         self._session.tasks.abandon(self, "action")

@@ -22,7 +22,8 @@ _DELIVERY_SECONDS = 0.02
 class Task:
     """One piece of work. An `essential` one writes the user's data, so closing the window waits for it."""
 
-    def __init__(self, job: Job, owner: QObject, *, essential: bool) -> None:
+    def __init__(self, job: Job, owner: QObject, scope: object, *, essential: bool) -> None:
+        self.scope = scope
         self.job = job
         self.owner = owner
         self.essential = essential
@@ -65,6 +66,7 @@ class Tasks(QObject):
         approvals: Callable[[Approval, Answer], object] | None = None,
         slot: str = "",
         after: Task | None = None,
+        scope: object = None,
         essential: bool = False,
     ) -> Task:
         """Nothing is reported once `owner` is deleted. A task replaces the owner's last one in the same `slot`."""
@@ -72,7 +74,7 @@ class Tasks(QObject):
             (lambda event: self._report(task, event, events)) if events else None,
             (lambda approval: self._ask(task, approval, approvals)) if approvals else None,
         )
-        task = Task(job, owner, essential=essential)
+        task = Task(job, owner, scope, essential=essential)
         if self._closed:
             return task
         if slot:
@@ -97,6 +99,14 @@ class Tasks(QObject):
     def abandon(self, owner: QObject, slot: str) -> None:
         if task := self._slots.pop((id(owner), slot), None):
             task.abandon()
+
+    def end_within(self, scope: object) -> list[Task]:
+        """Cancels the tasks that work on `scope`, and gives them to wait for."""
+        tasks = [task for task in list(self._running) if task.scope is scope]
+        for task in tasks:
+            if not task.essential:
+                task.job.cancel()
+        return tasks
 
     def close(self, patience: float = 0.3) -> bool:
         """Stop everything, and say whether it has ended."""

@@ -134,7 +134,7 @@ class Window(QMainWindow):
             self.chat.drop(workspace=watched.workspace)
         if root == session.root:
             session.switch_to(None)
-        ending = self.indexer.drop(root)
+        ending = self.indexer.drop(watched) if watched else []
 
         def forget(_: object) -> None:
             for task in ending:

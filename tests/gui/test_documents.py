@@ -126,5 +126,6 @@ def test_the_overview_is_drawn_and_exported_in_every_form(user, tmp_path):
     user.pick(pages)
     user.wait(lambda: len(list(pages.glob("*.md"))) > 1)
     user.command("copy_rich")
-    user.wait(lambda: "<h1" in QApplication.clipboard().mimeData().html())
+    user.wait(lambda: QApplication.clipboard().text() == overview.markdown)
+    assert "<h1" in QApplication.clipboard().mimeData().html()
     QApplication.clipboard().clear()

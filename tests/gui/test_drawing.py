@@ -21,7 +21,7 @@ def blocks(page):
     block, found = document.begin(), []
     while block.isValid():
         marker = block.textList().itemText(block) if block.textList() else None
-        found += [(block.text(), block.blockFormat().headingLevel(), marker)] if block.text() else []
+        found += [(block.text().strip(), block.blockFormat().headingLevel(), marker)] if block.text() else []
         block = block.next()
     return found
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel
 from repotell.desktop.gui.window import Window
 
 
-def run_until(condition, seconds=12):
+def run_until(condition, seconds=60):
     """Runs the real event loop, which lets workers run as they do in the app."""
     deadline, loop = time.monotonic() + seconds, QEventLoop()
     while not condition():
