@@ -1,6 +1,7 @@
 """A GGUF file run by llama.cpp, with no server."""
 
 import sys
+import threading
 from collections.abc import Iterator
 from dataclasses import asdict
 from importlib.util import find_spec
@@ -27,6 +28,7 @@ class LlamaCppChat:
         self._file = file
         self._silence = silence
         self._child = Child("repotell.models.llamacpp_worker")
+        self._reading_card = threading.Lock()
         self._card: ModelCard | None = None
 
     def card(self, job: Job) -> ModelCard:
@@ -35,12 +37,13 @@ class LlamaCppChat:
         except OSError as error:
             raise ModelError(f"{self._file} cannot be read: {error.strerror}.", "Choose a .gguf file.") from error
         digest = f"{self._file}:{facts.st_size}:{facts.st_mtime_ns}"
-        if not self._card or self._card.digest != digest:
-            self._check_runnable(facts.st_size)
-            self._child.stop()  # it may hold the file's earlier weights
-            (reply,) = self._ask({}, job)
-            self._card = ModelCard(self._file.stem, digest, reply["context_length"])
-        return self._card
+        with self._reading_card:
+            if not self._card or self._card.digest != digest:
+                self._check_runnable(facts.st_size)
+                self._child.stop()  # it may hold the file's earlier weights
+                (reply,) = self._ask({}, job)
+                self._card = ModelCard(self._file.stem, digest, reply["context_length"])
+            return self._card
 
     def _check_runnable(self, size: int) -> None:
         import psutil

@@ -52,8 +52,7 @@ class Task:
             raise RequestError("The task is empty.", 'Say what to do, such as "add docstrings to utils".')
         folder = check_folder(work_dir) if work_dir is not None else None
         task = cls(text, tuple(input_files.checked(inputs)), folder, tuple(others), context)
-        if not writer.available:
-            raise writer.failure or RequestError("The agent needs a model.", "Choose one, or run `repotell setup`.")
+        writer.require()
         return task
 
 

@@ -17,7 +17,7 @@ from repotell.engine.prose.evidence import Evidence, count_tokens, fit, numbered
 from repotell.engine.prose.redaction import redact
 from repotell.engine.prose.sentences import Piece, is_prose, pieces
 from repotell.engine.settings import Settings
-from repotell.errors import ModelError, ReplyCut
+from repotell.errors import ModelError, ReplyCut, RequestError
 from repotell.indexes.cache import Cache, digest
 from repotell.job import Job, Text
 from repotell.models.chat import ChatModel, ChatRequest, Message, ModelCard
@@ -63,6 +63,12 @@ class Writer:
         except ModelError as error:
             self._fail(error)
             return None
+
+    def require(self) -> None:
+        """For work that cannot do without a model: its absence is an error, not a warning."""
+        if self._model is None:
+            raise RequestError("This needs a model.", "Choose one, or run `repotell setup`.")
+        self._card = self._model.card(self._job)
 
     @property
     def wanted(self) -> bool:
