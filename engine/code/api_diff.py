@@ -65,7 +65,12 @@ def _changes(family: str, changed: list[str], old: Sources, new: Sources) -> lis
     expose(before, roots, ())
     expose(after, roots, before.names)
     comparison = Comparison(family, before, after)
-    found = [*comparison.signatures(), *comparison.removals(), *comparison.additions()]
+    found = [
+        *comparison.signatures(),
+        *comparison.first_constructors(),
+        *comparison.removals(),
+        *comparison.additions(),
+    ]
     if any(family_of(path) in (family, None) for path in old.unread | new.unread):
         # A name that seems gone or new may only have moved to or from a file that could not be read.
         return [change for change in found if change.change == "signature"]

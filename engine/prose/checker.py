@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from repotell import resources
+from repotell.engine.code.languages import language_of
 from repotell.engine.documents.markdown import CODE_SPAN
 from repotell.engine.prose.evidence import Evidence
 
@@ -30,24 +31,9 @@ _NUMBER_WORDS = dict(
         strict=True,
     )
 )
-_ENDINGS = (
-    "s",
-    "es",
-    "d",
-    "ed",
-    "ing",
-    "ly",
-    "er",
-    "ers",
-    "ies",
-    "ied",
-    "ally",
-    "ment",
-    "ments",
-    "ion",
-    "ions",
-    "ness",
-)
+_ENDINGS = "s es d ed ing ly er ers ies ied ally ment ments ion ions ness ation ization isation ity able".split()  # noqa: SIM905
+_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_NEGATION = re.compile(r"\b[A-Z][a-z]*n['’]t\b")
 
 
 @cache
@@ -92,6 +78,10 @@ class Checker:
         self._numbers = {
             number.replace(",", "") for number in re.findall(r"(?<![\w.])v?(\d+(?:,\d{3})*(?:\.\d+)*)", self._text)
         }
+        for month, day in re.findall(r"\b\d{4}-(0[1-9]|1[0-2])-(\d\d)", self._text):
+            self._words.add(_MONTHS[int(month) - 1])
+            self._numbers.add(day.lstrip("0"))
+        self._words.update(language_of(source.path) or "" for source in self._sources if source.path)
         self._hashes = [word for word in self._words if len(word) >= 7 and re.fullmatch("[0-9a-f]+", word)]
 
     def invention(self, sentence: str) -> str | None:
@@ -105,7 +95,7 @@ class Checker:
         for _, span in CODE_SPAN.findall(rest):
             if not self._occurs(_fold(span)) and not all(map(self._has_name, _NAME.findall(span))):
                 return str(span)
-        rest = CODE_SPAN.sub("it", rest)
+        rest = _NEGATION.sub("not", CODE_SPAN.sub("it", rest))
         for match in _NAME.finditer(rest):
             before = rest[: match.start()].rstrip(" \"'“(*_")
             opens = before[-1:] in ("", *":.?!") and not _CREDITS.match(rest, match.start())
@@ -141,7 +131,7 @@ class Checker:
     def _has_name(self, written: str) -> bool:
         """For anything that cannot be an ordinary word."""
         name = _fold(written).removesuffix("()")
-        if number := re.fullmatch(r"v?(\d[\d,.]*)(?:st|nd|rd|th|x|[kmg]?b|m?s)?", name):
+        if number := re.fullmatch(r"v?(\d[\d,.]*)(?:st|nd|rd|th|x|k|[kmgt]i?b|b|[mn]?s|min|h|px)?", name):
             value = number[1].replace(",", "")
             # "3.1" is a true way to speak of 3.1.0.
             short_version = "." in value and any(known.startswith(f"{value}.") for known in self._numbers)
@@ -152,7 +142,9 @@ class Checker:
         if self._occurs(name) or (name[0] == "." and name in self._text):
             return True
         if re.fullmatch(r"[a-z_]\w*(?:(?:\.|::)\w+)+", name) and name.rpartition(".")[2] not in _words("suffixes"):
-            return all(self._occurs(part) for part in re.split(r"\.|::", name))  # a method, qualified by its class
+            # A method, qualified by its class or by a variable named after it.
+            *owners, member = re.split(r"\.|::", written.removesuffix("()"))
+            return member in self._exact and all(self._occurs(_fold(part)) for part in (*owners, member))
         return name.endswith("s") and written[:-1] != name[:-1] and self._occurs(name[:-1])
 
     def _has_word(self, word: str, opens_sentence: bool) -> bool:
@@ -167,7 +159,7 @@ class Checker:
             if folded in self._words or (opens_sentence and is_english(folded)):
                 return True
             return is_english(folded) and not self._words.isdisjoint([*_stems(folded), f"{folded}s"])
-        if self._has_name(word) or (word.isupper() and word.isalpha() and folded in self._words):
+        if self._has_name(word) or (word.isalpha() and folded in self._words):
             return True
         if re.fullmatch(r"\w[\w.]*(?:-[\w.]+)+", word):  # "CSV-based"
             first, *others = word.split("-")

@@ -6,7 +6,8 @@ from functools import cache
 REDACTED = "[redacted]"
 
 _SECRET_NAME = (
-    r"(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|private|account|auth|signing)[_-]?key|credentials?)"
+    r"(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|private|account|auth|signing|encryption|master|license)[_-]?key"
+    r"|credentials?|pwd|[_-]pass)"
 )
 # Each rule: text that must be present, which is far cheaper to test, and a pattern whose last group is the secret.
 _RULES = (
@@ -28,6 +29,19 @@ _RULES = (
     ),
     (("eyj",), r"\b(eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{8,})"),
     (("bearer ", "basic "), r"\b(?:[Bb]earer|Basic) ((?=[\w.~+/-]{0,200}[\d=])[\w.~+/-]{16,}=*)"),
+    (("authorization",), r"""(?i)authorization["']?: {0,8}["']?(?:token|apikey) ([\w.~+/=-]{16,})"""),
+    (("curl ",), r"""\bcurl\b.{0,300}? (?:-u|--user)[ =]["']?[\w.@-]+:([^\s"'$<{]{4,500})"""),
+    (
+        ("pass", "secret", "token", "key"),
+        rf"""(?:--(?:[a-z]+-)?{_SECRET_NAME} ["']?|<(?i:{_SECRET_NAME})>)"""
+        r"""((?=[^\s<]{0,200}\d)[\w+/!@#%^*=-]{7,500})(?![\w.])""",
+    ),
+    (
+        ("passw", "secret", "token", "key"),
+        # As the shell and .env files write it: with no spaces, the value is a literal.
+        rf"""(?m)^[+ -]?[ \t]{{0,20}}(?:export |ENV |- )?[A-Z_]{{0,60}}{_SECRET_NAME.upper()}(?:_KEY)?="""
+        r"""([A-Za-z](?=[\w+/-]{0,200}[a-z])[\w+/-]{7,500})(?=\r?$)""",
+    ),
     (
         ("passw", "secret", "api"),
         # These names leave no doubt, unless the value is only a label, such as "Password".
@@ -35,7 +49,7 @@ _RULES = (
         r"""((?![\w-]{0,40}(?:pass|secret|key|required|optional))[\w-]{8,500})(?=["'])""",
     ),
     (
-        ("pass", "secret", "token", "key", "credential"),
+        ("pass", "pwd", "secret", "token", "key", "credential"),
         # A literal with a digit or symbol, given to a name that means a secret. Code like `token = next()` stays.
         rf"""(?i:{_SECRET_NAME}(?:[_-]?key)?)["']?[ \t]{{0,8}}(?::=|=>|[:=])[ \t]{{0,8}}"""
         r"""(?:["']((?=[^\s"']{0,200}[\d!@#%^&*+])[^\s"'{}<>$]{6,500})(?=["'])|"""

@@ -26,6 +26,7 @@ from repotell.engine.versions import parse_version
         ("6.0.0-M1", "", (6, 0, 0), False),
         ("1.0.0.post1", "", (1, 0, 0), True),
         ("v1.2.3+build.5", "", (1, 2, 3), True),
+        ("jdk-17+35", "jdk-", (17,), True),
         ("OpenSSL_1_1_1w", "openssl_", (1, 1, 1), True),
         ("release-42", "release-", (42,), True),
         ("r128", "r", (128,), True),

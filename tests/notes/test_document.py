@@ -173,3 +173,7 @@ def test_a_large_release_stays_within_its_budget(repo):
         assert len(model.requests) == 8
         workspace.notes(fresh=True)
         assert len(model.requests) == 16
+
+
+def test_an_empty_period_is_named_by_its_date(workspace):
+    assert "no changes since 2030-01-0" in workspace.notes(since=1_893_585_600).markdown

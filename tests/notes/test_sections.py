@@ -24,6 +24,15 @@ CASES = [
     ("Remove unused imports", None, "internal"),
     ("Speed up the first search", None, "performance"),
     ("Rename the cache folder", None, "changed"),
+    ("Use UTC for timestamps", None, "changed"),
+    ("Clean up temp files on exit", None, "changed"),
+    ("Añadir exportación", None, "changed"),
+    ("Support key rotation", None, "added"),
+    ("feat: publish", None, "added"),
+    ("fix(sec): check the issuer", None, "security"),
+    ("Tighten parsing\n\nThe hole was reported as CVE-2031-00413.", None, "security"),
+    ("Tighten names\n\nBreaking change: they must be ASCII", None, "breaking"),
+    ("fix: keep the order\n\nBREAKING CHANGES: none", None, "fixed"),
     ("chore: drop Python 3.9", {"pyproject.toml": "[project]\n"}, "removed"),
     ("chore(deps): update rich to 14", {"requirements.txt": "rich==14\n"}, "dependencies"),
     ("fix(ci): use the cache", {".github/workflows/a.yml": "on: push\n"}, "internal"),
@@ -36,6 +45,34 @@ def test_sections(repo, notes):
     expected = {repo.commit(message, files): (message, section) for message, files, section in CASES}
     found = {entry.commits[0]: entry.section for entry in notes().entries}
     assert [(message, found[sha]) for sha, (message, _) in expected.items()] == list(expected.values())
+
+
+def test_a_component_is_kept_whoever_chooses_the_section(repo, notes):
+    repo.commit("duphandle: also init netrc")
+    assert "**duphandle:** Also init netrc" in notes().markdown
+
+
+def test_a_pull_request_with_no_title_lists_its_other_commits(repo, notes):
+    repo.branch("work")
+    repo.commit("Add refunds")
+    repo.commit("wip")
+    repo.commit("Fix rounding of totals")
+    repo.switch("main")
+    repo.merge("work", "Merge pull request #3 from ada/work")
+    (entry,) = notes().entries
+    assert (entry.text, entry.details) == ("Add refunds", ("Fix rounding of totals",))
+
+
+@pytest.mark.parametrize(
+    ("path", "fragment"),
+    [
+        ("releasenotes/notes/sums-1f.yaml", "---\nfixes:\n  - |\n    Sums are\n    right.\n"),
+        (".changes/unreleased/sums.yaml", "kind: Fixed\nbody: Sums are right\ntime: 2024-01-01\n"),
+    ],
+)
+def test_a_fragment_in_yaml_gives_its_words(repo, notes, path, fragment):
+    repo.commit("Rework totals", {path: fragment, "lib/core.py": "_state = 1\n"})
+    assert [(entry.section, entry.text) for entry in notes().entries] == [("fixed", "Sums are right")]
 
 
 @pytest.mark.parametrize(

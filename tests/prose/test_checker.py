@@ -112,6 +112,21 @@ def test_true_sentences_are_kept():
     assert len(dropped) <= 0.05 * len(TRUE), dropped
 
 
+@pytest.mark.parametrize(
+    ("sentence", "invention"),
+    [
+        ("Don't send more than 64MiB.", None),
+        ("It was written in TypeScript on March 4, 2026.", None),
+        ("Key Highlights and Bug Fixes follow.", None),
+        ("It dates from April 2026.", "April"),
+        ("Call `Dock.release()`.", "Dock.release()"),
+    ],
+)
+def test_other_spellings_of_the_evidence(sentence, invention):
+    evidence = [Evidence("Release of 2026-03-04: Dock takes 64 MiB", Source("dock.ts"))]
+    assert Checker(evidence).invention(sentence) == invention
+
+
 @pytest.mark.parametrize("sentence", INVENTED)
 def test_each_invention_is_caught(sentence):
     assert Checker(EVIDENCE).invention(sentence)

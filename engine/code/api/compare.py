@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from msgspec.structs import replace
+
 from repotell.engine.code.api.signatures import breakage
 from repotell.engine.code.api.surface import Exposed, Name, Surface
 from repotell.engine.code.imports.base import Target
@@ -96,6 +98,16 @@ class Comparison:
                     reported.add(now.origin)
                     yield _change(name, now, "signature", broken[1], broken[0].signature)
 
+    def first_constructors(self) -> Iterator[ApiChange]:
+        """A class that had no constructor, and no base to give it one, was made without arguments."""
+        for names in self._after.values():
+            name, now = names[0], self._new.names[names[0]]
+            owner = None if name in self._old.names else self._old.names.get(_parent(name))
+            if owner and _is_constructor(name) and _is_plain_class(owner) and not self._old.definitions(now.origin):
+                implicit = [replace(found, parameters=(), returns="") for found in now.definitions[:1]]
+                if broken := breakage(self._family, implicit, now.definitions):
+                    yield _change(name, now, "signature", broken[1])
+
     def removals(self) -> Iterator[ApiChange]:
         old, new = self._old.names, self._new.names
         for origin, names in self._before.items():
@@ -164,6 +176,15 @@ class Comparison:
         else:
             pattern = rf"""(?m)^\s*(delegate|def_delegators?|define\w+)\b.*[:'"]{word}\b"""
         return re.search(pattern, self._new.text(path)) is not None
+
+
+def _is_constructor(name: Name) -> bool:
+    return name.dotted.endswith((".__init__", ".constructor", ".initialize", ".__construct"))
+
+
+def _is_plain_class(exposed: Exposed) -> bool:
+    kinds = exposed.definitions
+    return bool(kinds) and all(found.kind == "class" and not (found.bases or found.decorators) for found in kinds)
 
 
 def _became_alias(was: Exposed, now: Exposed) -> bool:

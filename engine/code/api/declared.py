@@ -27,6 +27,10 @@ def scope(surface: Surface, changed: Collection[str]) -> Iterator[str]:
 def _public_headers(surface: Surface) -> list[str]:
     """Those under `include`. Without that folder: those named after their project, or all of a small library."""
     headers = [p for p in surface.sources.of_family("c") if suffix(p).startswith(".h") and surface.is_library_code(p)]
+    if not headers:  # whatever is not static can be linked to, unless this is a program
+        files = list(filter(surface.is_library_code, surface.sources.of_family("c")))
+        small = len(files) <= _FEW_HEADERS
+        return files if small and not any(re.search(r"\bmain ?\(", surface.text(path)) for path in files) else []
     open_headers = [path for path in headers if not _PRIVATE_PATH.search(path)]
     if included := [path for path in open_headers if not {"include", "public"}.isdisjoint(path.split("/")[:3])]:
         return included

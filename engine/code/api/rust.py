@@ -11,12 +11,14 @@ from repotell.engine.code.sources import folder_of, folders_above, join
 
 
 def scope(surface: Surface, changed: Collection[str]) -> Iterator[str]:
-    """The root files of libraries."""
+    """The root files of libraries. A file that belongs to no crate speaks for itself."""
     roots = {folder_of(root): root for _, root in surface.resolvers.rust.crates.values()}
     for path in changed:
         above = (roots.get(folder) or join(folder, "lib.rs") for folder in folders_above(path))
         if root := next((file for file in above if file in surface.sources.files), None):
             yield root
+        elif not any(file.endswith(("Cargo.toml", "main.rs", "lib.rs")) for file in surface.sources.files):
+            yield path
 
 
 def expose(surface: Surface, roots: Collection[str], wanted: Collection[Name]) -> None:

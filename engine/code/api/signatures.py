@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from repotell.engine.code.outline import Definition, Parameter
 
 _TYPED = frozenset({"go", "rust", "java", "csharp", "c"})
-_PLAIN_TYPES = frozenset({"string", "number", "boolean", "int", "float", "bool", "array", "null", "undefined", "void"})
+_PLAIN_TYPE = re.compile(r"(?:Promise<)?(?:string|number|boolean|int|float|bool|array|null|undefined|void)(?:\[\])?>?")
 _ANYTHING = frozenset({"any", "Object", "object", "void*"})
 _C_SPELLINGS = re.compile(r"\b(?:(?P<uint8_t>unsigned char)|(?P<unsigned>unsigned int)|(?P<long>long int))\b")
 _NOISE = re.compile(
@@ -65,7 +65,7 @@ def _reason(family: str, old: Definition, new: Definition) -> str:
                 return _renamed(was, now, before) if now else _dropped(was, place)
         if now := now or named.get(was.name):
             supplied.add(id(now))
-            if was.optional and not now.optional and family != "javascript":
+            if was.optional and not now.optional and (family != "javascript" or _excludes_undefined(now)):
                 return f"`{now.name}` is now required"
             if was.name != now.name and family == "javascript" and any(other.name == was.name for other in after):
                 return f"`{was.name}` is in another position"
@@ -80,10 +80,18 @@ def _reason(family: str, old: Definition, new: Definition) -> str:
     return _other_reason(family, old, new)
 
 
+def _excludes_undefined(parameter: Parameter) -> bool:
+    """Plain JavaScript lets any argument be left out. TypeScript does not."""
+    return bool(parameter.type) and "void" not in parameter.type
+
+
 def _other_reason(family: str, old: Definition, new: Definition) -> str:
     if _differs(family, old.returns, new.returns, old, new, returned=True):
         return f"returns `{new.returns or 'nothing'}`, not `{old.returns or 'nothing'}`"
-    was_async, is_async = ("async" in found.signature.partition("(")[0].split() for found in (old, new))
+    before, after = (found.signature.partition("(")[0].split() for found in (old, new))
+    if old.kind == "method" and "static" in before and "static" not in after:
+        return "is no longer static"
+    was_async, is_async = "async" in before, "async" in after
     if was_async != is_async and family in ("python", "rust") and "Future" not in old.returns + new.returns:
         return "is now async" if is_async else "is no longer async"
     return ""
@@ -106,8 +114,10 @@ def _differs(family: str, was: str, now: str, old: Definition, new: Definition, 
         return False
     if family not in _TYPED:
         old_kinds, new_kinds = (set(re.split(r"\s*\|\s*", kind.replace("?", "null|"))) for kind in (was, now))
-        plain = family != "python" and old_kinds | new_kinds <= _PLAIN_TYPES and was != "void"
+        plain = family != "python" and all(map(_PLAIN_TYPE.fullmatch, old_kinds | new_kinds)) and was != "void"
         return plain and not (new_kinds <= old_kinds if returned else old_kinds <= new_kinds)
+    if family == "java" and not ("<" in was and "<" in now and "?" not in was + now):
+        was, now = was.partition("<")[0], now.partition("<")[0]  # raw types and wildcards take a compiler to compare
     was, now = _plain(family, was, old), _plain(family, now, new)
     if returned:
         return was != now and was not in ("", "void", "Object", "object") and not _is_generic(was + " " + now, old, new)
@@ -121,7 +131,7 @@ def _plain(family: str, kind: str, definition: Definition) -> str:
         kind = _C_SPELLINGS.sub(lambda match: match.lastgroup or "", kind)
     if family == "go":
         kind = re.sub(r"(?<=[(,])\s*\w+ (?=[\w*\[.])", "", kind)  # names inside a function's type
-    if family == "java" or (family == "rust" and kind.startswith(f"{definition.owner}<")):
+    if family == "rust" and kind.startswith(f"{definition.owner}<"):
         kind = kind.partition("<")[0]
     return "".join(kind.split()).replace("<>", "").rstrip("?")
 

@@ -55,7 +55,7 @@ class Surface:
     def is_library_code(self, path: str) -> bool:
         top, file = path.partition("/")[0], self.sources.files.get(path)
         tool = (top == "bin" or is_tooling(path)) and f"{top}/__init__.py" not in self.sources.files
-        return file is not None and file.role is Role.SOURCE and not tool
+        return file is not None and file.role is Role.SOURCE and not tool and ".stories." not in path
 
     def definitions(self, target: Target) -> tuple[Definition, ...]:
         return self.resolvers.of(target.path).defined(target.path).get(target.name, ())

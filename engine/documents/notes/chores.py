@@ -20,7 +20,8 @@ _CHORE = r"""
   | (?:bump(?:ed|ing)?|increment|set|updated?|increase)\ (?:up\ )?(?:the\ )?(?:(?:package|project|app|dev)\ )?
     (?:versions?|release\ date)(?:\ (?:number|constant|string))?
     (?::?\ (?:to|for|from|after)?\ ?(?:v?\d|release|next|the\ next).*)?
-  | version\ bump.* | version\ packages | (?:new\ |next\ )?release | publish | post.release.* | back\ to\ development.*
+  | version\ bump.* | version\ packages
+  | (?<!feat:\ )(?:(?:new\ |next\ )?(?:release|version)|publish|bump) | post.release.* | back\ to\ development.*
   | prepar(?:e|ing)\ (?:for\ )?(?:the\ |a\ )?(?:next\ |new\ )?(?:release|development\ (?:iteration|version|cycle))
     (?:\ v?\d.*|\ \S*\d)?
 )

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from repotell.engine.documents.notes.facts import BACKGROUND, Entry
-from repotell.engine.documents.notes.footprint import Footprint
+from repotell.engine.documents.notes.footprint import Footprint, footprint
 from repotell.engine.documents.notes.news import MOST_LINES, Note
 from repotell.engine.documents.notes.pull_requests import Work
 from repotell.engine.documents.notes.sections import BREAKING_NOTE, inferred_section, stated_section
@@ -31,12 +31,15 @@ class Draft:
     subject: Subject
     files: Footprint
     noted: str | None
-    announced: bool
+    reported: bool
+    logged: bool
 
     def settled(self, sizes: Mapping[str, int]) -> Entry:
         if self.entry.section:
             return self.entry
-        section = inferred_section(self.subject, self.files, self.noted, sizes, announced=self.announced)
+        section = inferred_section(
+            self.subject, self.files, self.noted, sizes, reported=self.reported, logged=self.logged
+        )
         unclear = self.entry.needs_review and section not in BACKGROUND
         return replace(self.entry, section=section, needs_review=unclear, guessed=self.files.ships and not self.noted)
 
@@ -53,8 +56,15 @@ def drafts(work: Work, files: Footprint, notes: Mapping[str, Sequence[Note]], *,
     subject = title if title.informative and not bare else _best_subject(work, title)
     if subject is title and (bare or not title.informative) and (listed := listed_changes(work)):
         return [_draft(work, replace(item, request=title.request), files, [], "") for item in listed]
-    members = [commit.message for commit in work.commits] if work.merge else []
-    return [_draft(work, subject, files, _own_notes(work, notes), "\n\n".join([work.body, *members]))]
+    members = work.commits if work.merge else ()
+    body = "\n\n".join([work.body, *(commit.message for commit in members)])
+    draft = _draft(work, subject, files, _own_notes(work, notes), body)
+    if subject is not title and not draft.entry.details:
+        # One commit's subject stands in for the title, so the others are listed beneath it.
+        others = (parse_subject(commit.subject) for commit in members if footprint([commit]).ships)
+        lines = dict.fromkeys(other.text for other in others if other.informative and other != subject)
+        draft = replace(draft, entry=replace(draft.entry, details=tuple(lines)[:MOST_LINES]))
+    return [draft]
 
 
 def _best_subject(work: Work, title: Subject) -> Subject:
@@ -117,13 +127,13 @@ def _draft(work: Work, subject: Subject, files: Footprint, notes: Sequence[Note]
         tuple(commit.sha for commit in (*filter(None, [work.merge]), *work.commits)),
         (request,) if request else (),
         tuple(name for name in references if name != request and name not in text)[:_MOST_REFERENCES],
-        "" if prefixes().get(sorted_as.component.lower()) == section else sorted_as.component,
+        "" if section and prefixes().get(sorted_as.component.lower()) == section else sorted_as.component,
         files.area,
         tuple(line for line in lines if line != text),
         original=work.title if text != _unquoted(subject.text) else "",
         needs_review=not sorted_as.informative and section not in BACKGROUND,
     )
-    return Draft(entry, sorted_as, files, noted, announced=bool(notes or _REPORTED.search(body)))
+    return Draft(entry, sorted_as, files, noted, reported=bool(_REPORTED.search(body)), logged=bool(notes))
 
 
 def _unquoted(text: str) -> str:

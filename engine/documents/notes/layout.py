@@ -25,7 +25,8 @@ _MOST_CITED = 3
 _HOUSEKEEPING = re.compile(
     r"\b(?:typos?|spelling|grammar|wording|whitespace|formatting|links?|badges?|urls?|"
     r"readme|triage\w*|captains?|maintainers?|committers?|sponsors?|funding|"
-    r"contribut\w+|conduct|governance|trainings?|sphinx|change ?log)\b|^update \S+$",
+    r"contribut\w+|conduct|governance|trainings?|sphinx|change ?log|comments?|white ?spaces?|codeblocks?)\b|"
+    r"^(?:update \S+|(?:small|minor) \w+)$",
     re.I,
 )
 _NOUNS = {
@@ -142,13 +143,13 @@ def _affects_users(change: DependencyChange) -> bool:
 
 def _overview(facts: NotesFacts) -> str:
     if not facts.commits:
-        return f"There are no changes since {facts.from_}." if facts.from_ else "There are no changes."
+        return f"There are no changes {facts.period or f'since {facts.from_}'}."
     counts = Counter(entry.section for entry in facts.entries if entry.section not in BACKGROUND)
     parts = [counted(count, *_NOUNS[name]) for name, count in counts.items()]
     if breaks := sum(api.change != "added" for api in facts.api_changes):
         parts.append(counted(breaks, "incompatible change to the public API", "incompatible changes to the public API"))
     subject = "This release has" if facts.tagged else "This range has"
-    return f"{subject} {_listing(parts)}." if parts else f"{subject} only maintenance work."
+    return f"{subject} {_listing(parts) or ('only maintenance work' if facts.entries else 'no net changes')}."
 
 
 def _listing(parts: Sequence[str]) -> str:

@@ -21,7 +21,7 @@ _LONGEST = 320
 _BULLET = re.compile(r"( {0,4})[-*+o] +(\S.*)")
 _HEADING = r"^(#+ .*|[A-Z0-9\[].{0,40})$"
 _ISSUES = re.compile(
-    r":(?:issue|pr|gh|pull):?`#?(\d+)[\d, ]*`|"
+    r":(?:issue|pr|gh|pull):?`?#?(\d+)[\d, ]*`|"
     r"`(?:issue ?|PR ?)?#?(\d+)(?: ?<[^>]*>)?`_+|\[#(\d+)\](?:\([^)]*\))?|(?<![\w&/])#(\d+)\b"
 )
 _MARKUP = (
@@ -35,6 +35,8 @@ _MARKUP = (
     (r"\[((?:[^\[\]`]|`[^`]*`)+)\]\([^)]*\)", r"\1"),
     (r"\*\*(\S[^*]*)\*\*", r"\1"),
 )
+_RENO = re.compile(r"^(\w+):\n *- +(?:[|>]-?\n)?(.+(?:\n +[^\s-].*)*)", re.MULTILINE)
+_CHANGIE = re.compile(r"^kind: (.+)\nbody: (?:[|>]-?\n)?(.+(?:\n +\S.*)*)", re.MULTILINE)
 _DANGLING = re.compile(r"\s*[(\[](?:\W*\0)+\W*?[)\]]|(?:[\s,]*\0)+[\s.]*$|^(?:\0[\s,:-]*)+")
 
 
@@ -53,7 +55,7 @@ def added_notes(repository: Repository, commits: Iterable[Commit], job: Job) -> 
     touching = {
         c.sha: logs for c in commits if (logs := [x for x in c.changes if _is_log(x)]) and len(logs) <= MOST_LINES
     }
-    cache = repository.cache(f"news-1-{repository.history.shape()}", list[Note])
+    cache = repository.cache(f"news-2-{repository.history.shape()}", list[Note])
     notes = cache.get_many(touching)
     if unread := {sha: logs for sha, logs in touching.items() if sha not in notes}:
         found: dict[str, list[Note]] = {sha: [] for sha in unread}
@@ -80,10 +82,22 @@ def _fragments(repository: Repository, logs: dict[str, list[Change]], job: Job) 
             *_, folder, name = f"/{change.path}".split("/")
             number, *kinds = name.split(".")
             level = "major" if re.search(r": *['\"]?major", front) else ""
-            section = next(filter(None, map(section_of_heading, [*kinds, level, folder.replace("changes", "")])), None)
+            headings = [*kinds, level, folder.replace("changes", "")]
+            words = text.strip().partition("\n\n")[0]
+            if name.endswith((".yaml", ".yml")):
+                kind, words = _from_yaml(front + text)
+                headings.insert(0, kind)
+            section = next(filter(None, map(section_of_heading, headings)), None)
             origin = f"{'new' if change.status == 'A' else 'edit'} {change.path}"
-            if note := _note(text.strip().partition("\n\n")[0], section, origin, [f"#{number}"] * number.isdigit()):
+            if note := _note(words, section, origin, [f"#{number}"] * number.isdigit()):
                 yield sha, note
+
+
+def _from_yaml(text: str) -> tuple[str, str]:
+    """The kind and first paragraph of a note as reno keeps it, or as changie does. Anything else has no words."""
+    if match := _RENO.search(text) or _CHANGIE.search(text):
+        return match[1], match[2].strip().strip("'\"")
+    return "", ""
 
 
 def _changelog_lines(repository: Repository, logs: dict[str, list[Change]], job: Job) -> Iterator[tuple[str, Note]]:

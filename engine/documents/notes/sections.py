@@ -9,36 +9,43 @@ from repotell.engine.documents.notes.scorer import features, likelihoods
 from repotell.engine.documents.notes.subjects import Subject
 from repotell.engine.documents.notes.vocabulary import prefixes, says
 
-BREAKING_NOTE = re.compile(r"^[*# ]*BREAKING[ -]CHANGES?\b[*: ]*\s*((?:.+\n?)*)", re.MULTILINE)
+# A template's "Breaking changes: none" announces nothing.
+BREAKING_NOTE = re.compile(
+    r"^[*# ]*(?:BREAKING[ -]CHANGES?\b|BREAKING:|(?i:breaking[ -]changes?):(?= +\w))[*: ]*+\s*+"
+    r"(?!(?i:none|no|n/a)\W*$)((?:.+\n?)*)",
+    re.MULTILINE,
+)
 
 _ADVISORY = re.compile(
-    r"^(?:[\w -]{0,20}: ?|(?:this )?(?:is|fixe?s?|addresses) )?(?:CVE-\d{4}-\d{4,}|GHSA-\w{4}-)", re.I | re.M
+    r"(?:^(?:[\w -]{0,20}: ?)?|\b(?:this is|fix(?:e[sd])?(?: for)?|address(?:es)?|resolves|mitigates|assigned|"
+    r"(?:reported|tracked) as) )(?:CVE-\d{4}-\d{4,}|GHSA-\w{4}-)",
+    re.I | re.M,
 )
 _WORKSHOP = frozenset({Role.TEST, Role.CI, Role.BENCHMARK, Role.LOCK})
 _READING = frozenset({Role.DOCS, Role.EXAMPLE})
 _SITE_CODE = frozenset({".js", ".jsx", ".ts", ".tsx", ".vue", ".css", ".scss", ".json", ".yml", ".yaml", ".toml"})
-# How sure the scorer must be. Hiding a change to shipped files takes the most.
-_SURE_HIDDEN, _SURE_ASIDE, _SURE_ADDED, _SURE_FIXED, _SURE_NEUTRAL = 0.68, 0.55, 0.5, 0.22, 0.36
-_SURE_DESPITE_WORDING = 0.9
+# How sure the scorer must be.
+_SURE_HIDDEN, _SURE_DOCS, _SURE_DESPITE_WORDING = 0.5, 0.68, 0.9
+_SURE_ADDED, _SURE_FIXED, _SURE_NEUTRAL, _SURE_LOGGED = 0.5, 0.22, 0.4, 0.6
 
 
 def stated_section(subject: Subject, body: str, files: Footprint, noted: str | None, *, bot: bool) -> str | None:
     """The section that prefixes, the changelog (`noted`), plain wording or paths settle. None if they leave it open."""
     text, declared = subject.text, subject.declared
     only_reading = bool(files.roles) and files.roles <= _READING
-    if "breaking" in (declared, noted) or ("BREAKING" in body and BREAKING_NOTE.search(body)):
+    if "breaking" in (declared, noted) or ("breaking" in body.lower() and BREAKING_NOTE.search(body)):
         return "breaking"
-    if "security" in (declared, noted) or subject.component.lower() == "security" != declared != "docs":
+    scoped = prefixes().get(subject.component.lower())
+    if "security" in (declared, noted) or (scoped == "security" and declared != "docs"):
         return "security" if files.ships or not only_reading else "docs"
     if not only_reading and declared != "docs" and not (files.roles and files.roles <= _WORKSHOP - {Role.LOCK}):
-        if says("security", text) or (not bot and files.ships and _ADVISORY.search(body)):
+        if says("security", text) or (not bot and files.ships and _cites_advisory(body)):
             return "security"
         for name, section in (("breaking", "breaking"), ("platform_dropped", "removed"), ("platform_added", "added")):
             if says(name, text):
                 return section
     updates = says("dependencies", text)
     if declared:
-        scoped = prefixes().get(subject.component.lower())
         if scoped == "dependencies" or (declared == "internal" and updates and files.roles & {Role.BUILD, Role.LOCK}):
             return "dependencies"
         if declared in ("added", "changed", "internal") and files.ships and says("deprecated", text):
@@ -59,12 +66,16 @@ def stated_section(subject: Subject, body: str, files: Footprint, noted: str | N
     return _by_wording(subject, files) if files.ships or not files.roles else None
 
 
+def _cites_advisory(body: str) -> bool:
+    return ("CVE-" in body or "GHSA-" in body) and _ADVISORY.search(body) is not None
+
+
 def _by_wording(subject: Subject, files: Footprint) -> str | None:
     text = subject.text
     if says("deprecated", text):
         return "deprecated"
     if says("tidying", text):
-        return "internal"
+        return "changed" if says("running", text) else "internal"
     if says("proofreading", text) or not subject.informative:
         return None
     if says("removed", text):
@@ -76,22 +87,25 @@ def _by_wording(subject: Subject, files: Footprint) -> str | None:
 
 
 def inferred_section(
-    subject: Subject, files: Footprint, noted: str | None, sizes: Mapping[str, int], *, announced: bool
+    subject: Subject, files: Footprint, noted: str | None, sizes: Mapping[str, int], *, reported: bool, logged: bool
 ) -> str:
-    """`announced` says that the change is in the changelog or answers a report, and so is not to be hidden."""
+    """A change that answers a report, or that its author `logged` in the changelog, is one for users."""
     chances = likelihoods(features(subject.text, files, sizes))
-    hidden = max(("docs", "internal"), key=chances.__getitem__)
-    unseen = chances["docs"] + chances["internal"]
+    background = max(("docs", "internal"), key=chances.__getitem__)
     if noted == "internal" or (not files.ships and files.roles <= _READING | _WORKSHOP):
-        return hidden
+        return background
     if files.ships and not subject.informative:
         return "fixed" if says("fixed", subject.text) else "changed"
-    neutral = says("neutral", subject.text)
-    hides = _SURE_ASIDE if not files.ships else _SURE_DESPITE_WORDING if says("visible", subject.text) else _SURE_HIDDEN
-    if unseen >= hides and (not announced or chances["docs"] >= _SURE_HIDDEN):
-        return hidden
+    if not files.ships:
+        hidden = not (reported or logged) or chances["docs"] >= _SURE_DOCS
+        needed = _SURE_HIDDEN
+    else:  # the scorer alone never hides shipped code: the words must point that way too
+        hidden = says("proofreading", subject.text) or (not reported and says("housekeeping", subject.text))
+        needed = _SURE_DESPITE_WORDING if logged or says("visible", subject.text) else _SURE_HIDDEN
+    if hidden and chances["docs"] + chances["internal"] >= needed:
+        return background
     # A weak sign of a feature is more often a plain change, and a false feature misleads the reader most.
     if chances["added"] >= _SURE_ADDED:
         return "added"
-    needed = _SURE_NEUTRAL if neutral else _SURE_FIXED
+    needed = _SURE_LOGGED if logged else _SURE_NEUTRAL if says("neutral", subject.text) else _SURE_FIXED
     return "fixed" if chances["fixed"] >= needed and not noted else "changed"

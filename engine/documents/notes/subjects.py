@@ -30,6 +30,9 @@ _PREFIX = re.compile(
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _BRANCH_NAME = re.compile(r"(?:feature|feat|fix|bugfix|hotfix|release|dev|chore)/\S+|patch[ -]\d+", re.IGNORECASE)
+_PROGRAMS = frozenset(
+    ("npm", "npx", "pnpm", "pip", "pipx", "uv", "pytest", "mypy", "tox", "ssh", "sudo", "stdin", "stdout")
+)
 _VERBS = frozenset(
     ("fix", "fixes", "fixed", "add", "adds", "added", "remove", "removed", "drop", "deprecate", "update", "improve")
 )
@@ -48,9 +51,13 @@ class Subject:
     @property
     def informative(self) -> bool:
         """False for "wip", "fixes" and the name of a branch."""
-        if _BRANCH_NAME.fullmatch(self.text):
-            return False
-        return any(self.component or word[0].lower() not in empty_words() for word in _WORD.finditer(self.text))
+        return _says_something(self.text, bool(self.component))
+
+
+@lru_cache(maxsize=1 << 8)
+def _says_something(text: str, has_component: bool) -> bool:
+    words = _WORD.findall(text.lower())
+    return bool(words) and not _BRANCH_NAME.fullmatch(text) and (has_component or not empty_words().issuperset(words))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -113,5 +120,5 @@ def tidy(text: str) -> str:
     if text.endswith(".") and not text.endswith(("..", "etc.")):
         text = text[:-1]
     first = text.partition(" ")[0].rstrip(",:")
-    plain = first.replace("'", "").replace("-", "", 1 if first.startswith(("re-", "un-")) else 0)
-    return text[0].upper() + text[1:] if plain.isalpha() and plain.islower() else text
+    plain = first.replace("'", "").replace("-", "", 1 if first.startswith(("re-", "un-", "non-", "auto-")) else 0)
+    return text[0].upper() + text[1:] if plain.isalpha() and plain.islower() and plain not in _PROGRAMS else text
