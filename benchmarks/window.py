@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import Comparison, Timing, empty_home, from_empty, median
+from harness import Comparison, Timing, empty_home, from_empty
 
 STALL, REACTION, FRAME = Timing(0.1), Timing(0.5), Timing(1 / 60)
 
@@ -30,7 +30,7 @@ _OURS = f"""{_FIRST_FRAME}
 from repotell.desktop.cli.main import main
 from repotell.desktop.gui.window import Window
 Window.paintEvent = end
-sys.argv[1:] = ["gui"]; main()
+main()
 """
 
 
@@ -57,7 +57,8 @@ def _scene(name: str, clone: Path, *arguments: str) -> dict[str, Timing]:
 
 def comparisons(clone: Path) -> Iterator[Comparison]:
     with empty_home():
-        ours, empty = (median(lambda program=program: _start_up(program), 7) for program in (_OURS, _EMPTY))
+        pairs = [(_start_up(_OURS), _start_up(_EMPTY)) for _ in range(11)]
+    ours, empty = sorted(pairs, key=lambda pair: pair[0].seconds / pair[1].seconds)[len(pairs) // 2]
     yield Comparison("window: start-up", ours, "an empty PySide6 window", empty, 2)
     for measure, timing in (_scene("stalls", clone) | _scene("long_content", clone)).items():
         peer, limit = ("a frame at 60 Hz", FRAME) if measure.startswith("frame") else ("100 ms", STALL)

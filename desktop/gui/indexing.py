@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from repotell.desktop.gui.session import Session
 from repotell.desktop.gui.threads import Task
-from repotell.errors import RepotellError
+from repotell.errors import Cancelled, RepotellError
 from repotell.job import Job, Progress
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Watched:
         if self.progress:
             done, total = self.progress.done, self.progress.total
             return self.progress.label + (f" · {done / total:.0%}" if total else "…")
-        return f"{self.commits:,} commits · {self.state.files:,} files" if self.state else "Indexing…"
+        return f"{self.commits:,} commits · {self.state.files:,} files" if self.state else "Waiting to index"
 
 
 def _fingerprint(workspace: "Workspace", job: Job) -> object:
@@ -95,10 +95,12 @@ class Indexer(QObject):
         return self._session.tasks.end_within(watched.workspace)
 
     def give_way(self, busy: bool) -> None:
-        """Vectors wait while a reply is written, since a local model needs every core."""
+        """Indexing waits while a reply is written: a request reads what it needs, and a model wants every core."""
         if busy != self._giving_way:
             self._giving_way = busy
             for watched in self.watched.values():
+                if busy and watched.task:
+                    watched.task.job.cancel()
                 if watched.lacks_vectors:
                     self._fill_vectors(watched)
 
@@ -116,7 +118,7 @@ class Indexer(QObject):
 
     def _look(self) -> None:
         for watched in self.watched.values():
-            if not watched.task and time.monotonic() >= watched.next_look:
+            if not (watched.task or self._giving_way) and time.monotonic() >= watched.next_look:
                 self._check(watched)
 
     def _check(self, watched: Watched) -> None:
@@ -140,6 +142,10 @@ class Indexer(QObject):
                     self.refreshed.emit()
 
         def failed(error: RepotellError) -> None:
+            if isinstance(error, Cancelled):
+                watched.task = None
+                self._report(watched, None)
+                return
             self._rest(watched, _LOOK_SECONDS_BEHIND)
             watched.seen = None
             self._report(watched, None, error)

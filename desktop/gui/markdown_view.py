@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from repotell.desktop.gui.rendering import Page
 
 _SLICE_SECONDS = 0.015
+_OPENING = 12_000
 
 
 class SealedDocument(QTextDocument):
@@ -90,10 +91,20 @@ class MarkdownView(QTextBrowser):
         return not self._rendering
 
     def show_markdown(self, markdown: str, *, from_top: bool = False) -> None:
+        if not markdown:
+            self._tasks.abandon(self, "rendering")
+            self._timer.stop()
+            if self._filling:
+                self._filling[1].deleteLater()
+            self._filling, self._rendering, self._outdated, self._markdown = None, False, False, ""
+            self.document().clear()
         if from_top:
             self._scroll_to = 0
             self.verticalScrollBar().setValue(0)
         if markdown != self._markdown:
+            if len(markdown) > 10 * _OPENING and (from_top or not self._markdown) and not self._rendering:
+                self._markdown = markdown[:_OPENING].rpartition("\n")[0]  # something to read while the rest renders
+                self._refresh()
             self._markdown = markdown
             self._refresh()
 
@@ -102,7 +113,7 @@ class MarkdownView(QTextBrowser):
         self._outdated = self._rendering
         if not self._rendering:
             self._rendering, markdown = True, self._markdown
-            self._tasks.start(self, lambda job: _render(markdown, job), self._begin)
+            self._tasks.start(self, lambda job: _render(markdown, job), self._begin, slot="rendering")
 
     def _begin(self, page: "Page") -> None:
         document = SealedDocument(self._theme.colours, self)

@@ -93,7 +93,6 @@ class Theme(QObject):
         super().__init__(parent)
         self.choice = choice
         self.colours = self._wanted()
-        self._apply()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow)
 
     def choose(self, choice: str) -> None:
@@ -107,10 +106,10 @@ class Theme(QObject):
     def _follow(self) -> None:
         if (wanted := self._wanted()) is not self.colours:
             self.colours = wanted
-            self._apply()
+            self.apply()
             self.changed.emit()
 
-    def _apply(self) -> None:
+    def apply(self) -> None:
         palette, colours = QPalette(), self.colours._asdict()
         for colour, roles in _ROLES.items():
             for role in roles:

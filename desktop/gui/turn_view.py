@@ -49,7 +49,7 @@ def shown_part(reply: "Reply") -> str:
     """A document or a run has a pane of its own, so the chat shows only how it opens."""
     if reply.kind in ("document", "run") or (reply.kind == "stopped" and writes_document(reply.route)):
         blocks = reply.markdown[:4000].split("\n\n")
-        prose = [block for block in blocks[:4] if not block.startswith(("#", "|", "```", ">"))][:2]
+        prose = [block for block in blocks[:4] if not re.match(r"[#|>]|```|\*\*\d", block)][:2]
         return "\n\n".join(block for block in prose if len(block) < _LONGEST_LEAD)
     return reply.markdown
 

@@ -54,6 +54,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self._restore_geometry()
         self._connect()
+        session.theme.apply()  # last, since styled widgets are styled again each time that they change parent
 
     def _restore_geometry(self) -> None:
         stored = self.session.memory.value("geometry")

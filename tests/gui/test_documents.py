@@ -109,6 +109,16 @@ def test_the_outline_and_find_go_to_their_place(user, notes):
     assert notes.view.textCursor().selectedText() == "totals"
 
 
+def test_a_long_document_shows_its_opening_first_and_then_all_of_it(user):
+    markdown = "# Long\n\n" + "".join(f"- Entry number {number} of the long list\n" for number in range(5000))
+    pages = []
+    user.side.documents.view.shown.connect(pages.append)
+    user.session.document_wanted.emit(user.session.app.documents.add(user.session.workspace, "T", "x", markdown).id)
+    view = user.document().view
+    assert len(pages[0].html) < len(pages[-1].html) / 10
+    assert view.toPlainText().count("Entry number") == 5000
+
+
 def test_the_overview_is_drawn_and_exported_in_every_form(user, tmp_path):
     user.click("Architecture overview")
     user.answered()

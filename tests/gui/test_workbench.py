@@ -20,6 +20,18 @@ def test_the_index_follows_the_disk_and_lists_what_it_skipped(user, project):
     assert user.side.index.skipped.stringList() == [".env   ·  secret"]
 
 
+def test_indexing_waits_for_a_reply_and_then_goes_on(open_window, project, scripted_ollama):
+    scripted_ollama.silent = True
+    user = open_window(project.path, "mistral")
+    user.send("release notes for 1.1.0")
+    user.wait(lambda: scripted_ollama.asked.is_set() and user.window.indexer.current.task is None)
+    project.commit("feat: add wish lists")
+    user.window.indexer.refresh()
+    assert user.window.indexer.current.task is None
+    user.click("Stop")
+    user.choose(user.sidebar.repositories, "5 commits")
+
+
 def test_vectors_fill_in_behind_the_index(real_embeddings, user):
     from repotell.engine.retrieval.indexing import index_state
 
