@@ -1,6 +1,8 @@
 """The labelled prompts in routing_prompts/, and the invented repositories that they speak of."""
 
 import os
+import random
+import re
 import subprocess
 import tempfile
 import tomllib
@@ -20,6 +22,7 @@ FOLDER = Path(__file__).with_name("routing_prompts")
 UNSEEN = "unseen"
 """Batches whose names start so are never trained on."""
 
+_DRAWS = 8
 _SOURCES = {
     ".py": ("class {}:\n    pass\n", "def {}():\n    pass\n"),
     ".ts": ("export class {} {{}}\n", "export function {}() {{}}\n"),
@@ -51,11 +54,19 @@ def examples() -> Iterator[Example]:
     for file in sorted(FOLDER.glob("*.txt")):
         repository = intent = ""
         for line in file.read_text("utf-8").splitlines():
-            if line.startswith("["):
+            if re.match(r"\[\w", line):
                 repository, intent = line.strip("[]").split()
             elif line and not line.startswith("#"):
                 prompt, _, label = line.partition(" | ")
-                yield Example(file.stem, repository, intent, prompt.replace("\\n", "\n"), label)
+                for wording in _wordings(prompt.replace("\\n", "\n")):
+                    yield Example(file.stem, repository, intent, wording, label)
+
+
+def _wordings(prompt: str) -> list[str]:
+    """A few of the ways to choose from each [[one/other]]."""
+    chance = random.Random(prompt)
+    drawn = (re.sub(r"\[\[(.*?)\]\]", lambda group: chance.choice(group[1].split("/")), prompt) for _ in range(_DRAWS))
+    return list(dict.fromkeys(wording.replace("  ", " ").strip() for wording in drawn))
 
 
 @contextmanager

@@ -15,23 +15,29 @@ from routing_examples import FOLDER, UNSEEN, Example, examples, repositories
 
 from repotell import Job, resources
 from repotell.engine.routing.classifier import knowledge_of_code
-from repotell.engine.routing.features import Knowledge, Term, features, terms
+from repotell.engine.routing.features import features
 from repotell.engine.routing.names import names_of
 from repotell.engine.routing.reading import Reading
 from repotell.engine.routing.route import INTENTS, THRESHOLD
 from repotell.engine.routing.rules import rules
 from repotell.engine.routing.scorer import SCALE
+from repotell.engine.routing.terms import Knowledge, Term, terms
 from repotell.engine.routing.vocabulary import vocabulary
 
 COPIES = 12
 STEPS = 120
-PENALTY = 2e-3
+PENALTY = 1.5e-3
+SHARPNESS = 1.2
+"""The penalty leaves the scorer less sure than it is right; this undoes that."""
 STRICTNESS = {"bias": 0.1, "k": 0.3, "s": 0.5, "rule": 0.5}
+"""A lighter penalty for the families of features that hold widely."""
 TRUST = 0.8
+"""Training starts from this share of each rule's weight, and is drawn back to it."""
 FOLDS = 5
 _FEWEST_EXAMPLES = 2
 _SMALLEST_WEIGHT = 3
-_COMMA = Term("stop", ",", ",")
+_ABOUT_THE_CODE = ("question", "research", "task")
+_COMMA = Term("stop", ",")
 
 Labelled = tuple[Example, list[Term]]
 
@@ -52,18 +58,20 @@ def asides() -> list[list[Term]]:
     return [terms(Reading(line, None, Job()).sentence, Knowledge()) for line in lines]
 
 
-def variations(found: list[Term], chance: random.Random) -> Iterator[set[str]]:
+def variations(found: list[Term], intent: str, chance: random.Random) -> Iterator[set[str]]:
     """The prompt as it is, then as it might look with other words, or against a larger or a smaller repository."""
-    yield {name for name, _ in features(found)}
+    yield set(features(found))
     for _ in range(COPIES - 1):
         larger = chance.random() < 0.4
         padded = found
+        if intent in _ABOUT_THE_CODE and chance.random() < 0.5:  # real code holds the words that people ask about
+            padded = [term._replace(standing="seen") if term.standing == "unseen" else term for term in found]
         while chance.random() < 0.4:
             aside = chance.choice(asides())
             padded = [*aside, _COMMA, *padded] if chance.random() < 0.6 else [*padded, _COMMA, *aside]
         varied = [_varied(term, chance, larger=larger) for term in padded]
         by_concept = chance.random() < 0.5
-        yield {name for name, _ in features(varied) if not (by_concept and name.startswith("w "))}
+        yield {name for name in features(varied) if not (by_concept and name.startswith("w "))}
 
 
 def _varied(term: Term, chance: random.Random, *, larger: bool) -> Term:
@@ -75,8 +83,11 @@ def _varied(term: Term, chance: random.Random, *, larger: bool) -> Term:
     if term.kind in ("everyday", "computing", "technology") and luck < 0.2:  # as if the word lists lacked it
         term = term._replace(kind="word" if vocabulary().is_used_in_software(term.text) else "rare")
     if term.standing == "own":
-        return term._replace(standing=chance.choice(("seen", "unseen"))) if chance.random() < 0.25 else term
-    if larger and chance.random() < {"everyday": 0.2, "rare": 0.2}.get(term.kind, 0.8):
+        if chance.random() > 0.25:
+            return term
+        plain = term.kind == "word" and not vocabulary().is_used_in_software(term.text)
+        return term._replace(kind=(vocabulary().topic(term.text) or "rare") if plain else term.kind, standing="seen")
+    if larger and chance.random() < {"everyday": 0.1, "rare": 0.15}.get(term.kind, 0.8):
         own = term.kind in ("word", "computing") and chance.random() < 0.25
         return term._replace(standing="own" if own else "seen")
     return term
@@ -85,7 +96,7 @@ def _varied(term: Term, chance: random.Random, *, larger: bool) -> Term:
 def fit(labelled: Sequence[Labelled]) -> dict[str, list[int]]:
     """Multinomial logistic regression with a ridge penalty, by Adam."""
     chance = random.Random(0)
-    groups = [list(variations(found, chance)) for _, found in labelled]
+    groups = [list(variations(found, example.intent, chance)) for example, found in labelled]
     counts = Counter(name for group in groups for name in set().union(*group))
     names = sorted(
         {name for name, count in counts.items() if count >= _FEWEST_EXAMPLES} | {rule.name for rule in rules()}
@@ -95,7 +106,6 @@ def fit(labelled: Sequence[Labelled]) -> dict[str, list[int]]:
     columns = np.concatenate(rows)
     owners = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
     wanted = np.eye(len(INTENTS))[np.repeat([list(INTENTS).index(e.intent) for e, _ in labelled], COPIES)].T
-    # What a concept means holds widely, and what a pair of them means less so.
     penalty = PENALTY * np.array([STRICTNESS.get(name.split()[0], 1) for name in names])
     prior, momentum, energy = np.zeros((3, len(INTENTS), len(names)))
     for rule in rules():
@@ -111,7 +121,7 @@ def fit(labelled: Sequence[Labelled]) -> dict[str, list[int]]:
         momentum, energy = 0.9 * momentum + 0.1 * slope, 0.99 * energy + 0.01 * slope**2
         rate = 0.1 * (1 - step / (STEPS + 1))
         weights -= rate * momentum / (1 - 0.9**step) / (np.sqrt(energy / (1 - 0.99**step)) + 1e-8)
-    whole = np.rint(weights.T * SCALE).astype(int)
+    whole = np.rint(weights.T * SHARPNESS * SCALE).astype(int)
     return {name: row.tolist() for name, row in zip(names, whole, strict=True) if abs(row).max() >= _SMALLEST_WEIGHT}
 
 
@@ -120,7 +130,7 @@ def cross_validate(labelled: list[Labelled]) -> None:
     for fold in range(FOLDS):
         weights = fit([pair for at, pair in enumerate(labelled) if at % FOLDS != fold])
         for example, found in labelled[fold::FOLDS]:
-            scores = np.sum([weights[name] for name in dict(features(found)) if name in weights], axis=0) / SCALE
+            scores = np.sum([weights[name] for name in set(features(found)) if name in weights], axis=0) / SCALE
             shares = np.exp(scores - scores.max()) / np.exp(scores - scores.max()).sum()
             chosen = list(INTENTS)[shares.argmax()]
             outcomes.append((chosen == example.intent, shares.max() >= THRESHOLD))

@@ -130,6 +130,8 @@ class ChatLoop:
                 raise
             say("\nStopped.")
         except RepotellError as error:
+            if not (self._interactive or isinstance(error, RequestError)):
+                raise  # the conversation cannot be stored, and a script must learn of it
             say(f"error: {error}")
 
     def _print(self, data: object, text: str) -> None:

@@ -9,7 +9,8 @@ from repotell.engine.chat.reply import Reply
 from repotell.engine.documents.templates import render
 from repotell.engine.prose.evidence import count_tokens
 from repotell.engine.prose.writer import Writer, instruction
-from repotell.engine.routing.vocabulary import mentions_concept
+from repotell.engine.routing.sentence import Sentence
+from repotell.engine.routing.vocabulary import vocabulary
 from repotell.engine.storage import storage_errors
 from repotell.errors import ModelError, RequestError
 from repotell.job import Job
@@ -29,7 +30,7 @@ def assist(host: Workspace | App, request: Request, job: Job) -> Reply:
         raise RequestError("General programming help needs a model, and none is in use.", "See `repotell setup`.")
     host.model.card(job)  # there is no reply without it, so its absence is an error here, not a warning
     writer = Writer(host.model, host.settings, job, None)
-    if request.inputs or mentions_concept(request.text, "run_it"):
+    if request.inputs or Sentence(request.text).search(vocabulary().slots["assistant"]["run"]):
         return _run(host, writer, request, job)
     system, reply_tokens = instruction("assistant"), min(_REPLY_TOKENS, writer.window // 3)
     room = writer.window - reply_tokens - count_tokens(system + request.text) - _MARGIN_TOKENS

@@ -164,8 +164,8 @@ def _release_notes(workspace: Workspace, request: Request, job: Job) -> Reply:
 
 def _others_asked_about(workspace: Workspace, question: str) -> tuple[str, ...]:
     from repotell.engine.catalog import known_repositories
-    from repotell.engine.routing.vocabulary import mentions_concept
+    from repotell.engine.routing.reading import Reading
 
-    if not mentions_concept(question, "repositories"):
+    if "repositories" not in Reading(question, None, Job()).concepts:
         return ()
     return tuple(str(root) for root in known_repositories() if root != workspace.repository.root and root.is_dir())

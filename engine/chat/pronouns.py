@@ -3,6 +3,7 @@
 import re
 
 from repotell.engine.chat.reply import Reply
+from repotell.engine.person_lookup import fold
 from repotell.engine.routing.reading import Reading
 from repotell.engine.routing.vocabulary import vocabulary
 from repotell.job import Job
@@ -68,7 +69,10 @@ def _person(reading: Reading, last: Reply, job: Job) -> str | None:
     named = [
         (match.start(), -len(person.name), known.label(person))
         for person in reading.names.people(job).all
-        if person.name in text and not vocabulary().is_ordinary(person.name.lower()) and not person.bot
+        if person.name in text
+        and len(fold(person.name)) > 1
+        and not vocabulary().is_ordinary(person.name.lower())
+        and not person.bot
         if (match := re.search(rf"(?<!\w){re.escape(person.name)}(?!\w)", text))
     ]
     return min(named)[2] if named else None

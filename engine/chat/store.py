@@ -12,7 +12,7 @@ import msgspec
 from repotell.engine.documents.citations import Links
 from repotell.engine.documents.markdown import printable
 from repotell.engine.repository import Repository
-from repotell.engine.storage import data_folder
+from repotell.engine.storage import data_folder, storage_errors
 from repotell.errors import RequestError
 from repotell.indexes.user_data import UserData
 from repotell.indexes.user_data_repositories import Clone, birthmark, identify, last_at
@@ -37,7 +37,8 @@ def repository_key(where: Where) -> int | None:
         return None
     if isinstance(where, Path):
         return last_at(user_data(), Path(os.path.realpath(where.expanduser()))) or _NEVER_SEEN
-    return where.repository.part(_Identity).key()
+    with storage_errors():
+        return where.repository.part(_Identity).key()
 
 
 class _Identity:
@@ -49,11 +50,14 @@ class _Identity:
         repository, data = self._repository, user_data()
         # Asked again if the store was moved aside meanwhile, or another clone has taken this place.
         if self._key is None or last_at(data, repository.root) != self._key:
-            git_dir, resolve = repository.checkout.git_dir, repository.history.resolve
-            remote = Links.of(repository.git).home
-            clone = Clone(repository.root, git_dir, birthmark(git_dir), remote, resolve("HEAD") or "")
-            self._key = identify(data, clone, lambda commit: resolve(commit) is not None)
+            git_dir, remote = repository.checkout.git_dir, Links.of(repository.git).home
+            clone = Clone(repository.root, git_dir, birthmark(git_dir), remote, self._commit("HEAD"))
+            self._key = identify(data, clone, lambda commit: bool(self._commit(commit)))
         return self._key
+
+    def _commit(self, revision: str) -> str:
+        # Not through the history, which opens an index that may be damaged.
+        return self._repository.git.text("rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}", ok=(0, 1, 128))
 
 
 def encoded(value: object) -> bytes:

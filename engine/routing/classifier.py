@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from repotell.engine.routing.features import Knowledge, Term, terms
 from repotell.engine.routing.names import Names, names_of
 from repotell.engine.routing.reading import Reading
 from repotell.engine.routing.route import INTENTS, THRESHOLD, Route
 from repotell.engine.routing.scorer import probabilities, rationale
+from repotell.engine.routing.terms import Knowledge, Term, terms
 from repotell.engine.routing.vocabulary import vocabulary
 from repotell.engine.routing.words import checked_prompt
 from repotell.errors import RequestError
@@ -51,7 +51,7 @@ def classify(
     found, odds = _scored(reading, job)
     if attached:
         odds["task"] *= _ATTACHMENT_ODDS
-    odds = _in_mode(odds, mode)
+    odds = _in_mode(odds, mode, found)
     route = _route(reading, found, odds, next(iter(odds)), mode)
     if route.confidence >= THRESHOLD or writer is None or not writer.available:
         return route
@@ -67,7 +67,7 @@ def classify_without_repository(prompt: str, intent: str | None = None) -> Route
         return Route(intent=intent, rationale="You chose this route.")
     reading = Reading(prompt, None, Job())
     found = terms(reading.sentence, Knowledge())
-    odds = _in_mode(probabilities(found), "assistant")
+    odds = _in_mode(probabilities(found), "assistant", found)
     return _route(reading, found, odds, next(iter(odds)), "assistant")
 
 
@@ -96,20 +96,23 @@ def knowledge_of_code(reading: Reading, job: Job) -> Knowledge:
     assert reading.names
     said = [word.written if word.code_like else word.text for word in reading.sentence.words if not word.placeholder]
     known = familiarity(reading.names.repository, job, " ".join(said))
-    unknown = {word.lower() for word in known.unknown}
     symbols = {symbol.lower() for symbol in known.symbols}
-    return replace(knowledge_of_paths(reading.names), symbols=symbols, words=set(said) - unknown)
+    return replace(
+        knowledge_of_paths(reading.names), symbols=symbols, words=set(said) - {word.lower() for word in known.unknown}
+    )
 
 
-def _in_mode(odds: dict[str, float], mode: str) -> dict[str, float]:
+def _in_mode(odds: dict[str, float], mode: str, found: list[Term]) -> dict[str, float]:
     """As shares of one, the most likely first."""
     taken_for, total = _MODE_INTENTS.get(mode, {}), sum(odds.values())
     shares: dict[str, float] = {}
     for intent, odd in odds.items():
         shares[taken_for.get(intent, intent)] = shares.get(taken_for.get(intent, intent), 0) + odd / total
-    if taken_for and shares["invalid"] < THRESHOLD:  # choosing a mode says that the prompt is about software
+    # Choosing a mode says that the prompt is about software, unless it is plainly about something else.
+    worldly = any(term.kind == "everyday" and term.standing == "unseen" for term in found)
+    if taken_for and not (worldly and shares["invalid"] >= THRESHOLD):
         doubt = shares.pop("invalid")
-        shares = {intent: share / (1 - doubt) for intent, share in shares.items()}
+        shares[next(iter(taken_for.values()))] += doubt
     return dict(sorted(shares.items(), key=lambda pair: -pair[1]))
 
 

@@ -1,5 +1,6 @@
 """The people that a prompt names, and whose work is to be handed over."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,7 +27,6 @@ class PersonMention:
 
     word: Word
     people: tuple[Person, ...]
-    misspelled: bool = False
 
 
 class _Reader:
@@ -34,6 +34,8 @@ class _Reader:
         self._sentence, self._names, self._job = sentence, names, job
         self._known = vocabulary()
         capitals = [word.written[0].isupper() for word in sentence.words if word.written[0].isalpha()]
+        concepts = {phrase.concept for phrase in self._known.find([word.text for word in sentence.words])}
+        self._is_about_people = not concepts.isdisjoint(("handover", "leaving", "takeover", "knowledge"))
         self._case_matters = len(capitals) < 4 or not all(capitals)
 
     def matches(self, written: str) -> tuple[Person, ...]:
@@ -41,7 +43,8 @@ class _Reader:
 
     def _is_capitalised(self, at: int) -> bool:
         written = self._sentence.words[at].written
-        opens = self._sentence.text_at(at - 1) in ("", ".", "?", "!")
+        before = self._sentence.text_at
+        opens = before(at - 1) in ("", ".", "?", "!") and before(at - 2) not in ("mr", "mrs", "ms", "dr", "prof")
         return self._case_matters and not opens and written[0].isupper() and not written.isupper()
 
     def _is_rare(self, word: Word) -> bool:
@@ -61,7 +64,11 @@ class _Reader:
             return False
         if "@" in word.text:
             return True
-        if self._is_wordy(word) or self._known.topic(word.text) in ("technology", "computing"):
+        if (
+            self._sentence.fits(self._known.slots["person"]["no_name"], at)
+            or self._is_wordy(word)
+            or self._known.topic(word.text) in ("technology", "computing")
+        ):
             return False
         plain = word.text == word.written.casefold() or not self._known.is_ordinary(word.text)
         return self._is_capitalised(at) or word.text in self._known.first_names or (plain and self._is_rare(word))
@@ -75,19 +82,30 @@ class _Reader:
         while longest < min(len(words), at + _LONGEST_NAME) and self._continues(longest):
             longest += 1
         for end in range(longest, at, -1):
-            span = words[at:end]
-            evident = any(self._is_rare(word) or self._is_capitalised(n) for n, word in enumerate(span, at))
-            named = all(w.text in self._known.first_names and not self._is_wordy(w) for w in span)
-            common = end == at + 1 and (not self._is_rare(words[at]) or words[at].text in ("is", "not", "will", "have"))
-            if common and (len(words[at].written) < 2 or sentence.fits(self._known.slots["person"]["no_name"], at)):
-                continue
-            if not (evident or named or sentence.fits(self._known.slots["person"]["slot"], at, end)):
-                continue
-            if not evident and all(self._is_wordy(w) and w.text not in self._known.first_names for w in span):
-                continue
-            if people := self.matches(sentence.written(at, end)) or self._without_s(at, end):
+            if self._may_be_meant(at, end) and (
+                people := self.matches(sentence.written(at, end)) or self._without_s(at, end)
+            ):
                 return end, people
         return None
+
+    def _may_be_meant(self, at: int, end: int) -> bool:
+        """Among many authors almost any word is someone's name, so an ordinary one needs a sign that it is meant so."""
+        sentence, span, slots = self._sentence, self._sentence.words[at:end], self._known.slots["person"]
+        if len(span) == 1 and (span[0].spelled_out or (len(span[0].written) < 2 and span[0].written.isascii())):
+            return False
+        if any(self._is_rare(word) and not word.spelled_out for word in span):
+            return True
+        if len(span) == 1 and sentence.fits(slots["no_name"], at):
+            return False
+        if any(map(self._is_capitalised, range(at, end))):
+            return True
+        listed, wordy = [word.text in self._known.first_names for word in span], list(map(self._is_wordy, span))
+        if all(listed) and not any(wordy):
+            return True
+        plausible = any(listed) or not all(wordy)
+        return (
+            plausible and (self._is_about_people or span[0].written.istitle()) and sentence.fits(slots["slot"], at, end)
+        )
 
     def _without_s(self, at: int, end: int) -> tuple[Person, ...]:
         """For "anas work", typed with no apostrophe."""
@@ -114,17 +132,20 @@ class _Reader:
             return None
 
     def misspelling_of(self, written: str) -> tuple[Person, ...]:
-        """The one author whose name is a single slip of the keys away."""
+        """The one author whose name is a single slip of the keys away, or has that initial."""
         from rapidfuzz.distance import OSA
 
         typed = fold(written)
+        if initial := re.fullmatch(r"(\w+) (\w)", typed):  # "Sam P"
+            begun = [p for p in self.matches(initial[1]) if f" {initial[2]}" in fold(p.name)]
+            return tuple(begun) if len(begun) == 1 else ()
         if len(typed) < 5 or "@" in written:
             return ()
         near = tuple(
             person
             for person in self._names.directory(self._job).nearest(written)
             for name in {fold(name) for name in person.names}
-            if any(OSA.distance(typed, part) <= 1 for part in (name, *name.split()))
+            if any(OSA.distance(typed, part) <= 1 for part in (name, *name.split(), " ".join(name.split()[:-1])))
         )
         return near[:1] if len(set(near)) == 1 else ()
 
@@ -162,7 +183,7 @@ def with_strangers(sentence: Sentence, names: Names, job: Job, known: list[Perso
             mentions += inside
         elif inside or sentence.fits([*slots["slot"], *(pattern for _, pattern in slots["roles"])], at, end):
             near = reader.misspelling_of(sentence.written(at, end))
-            mentions.append(PersonMention(sentence.mark(at, end, "person"), near, misspelled=bool(near)))
+            mentions.append(PersonMention(sentence.mark(at, end, "person"), near))
             end = at + 1
         at = max(end, at + 1)
     return mentions

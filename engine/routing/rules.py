@@ -4,8 +4,14 @@ import re
 import tomllib
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 from repotell import resources
+
+_Test = tuple[bool, str | frozenset[str]]
+"""Whether it must hold or must not, and a pattern or a set of kinds."""
+
+_KINDS = re.compile(r"\{([a-z]+)\}")
 
 
 @dataclass(frozen=True)
@@ -16,7 +22,7 @@ class Rule:
     weight: float
     condition: str
     reason: str
-    tests: tuple[tuple[bool, str | frozenset[str]], ...]
+    tests: tuple[_Test, ...]
 
     @property
     def name(self) -> str:
@@ -30,28 +36,35 @@ class Rule:
 
 
 @cache
+def _table() -> dict[str, Any]:
+    return tomllib.loads(resources.text("routing/rules.toml"))
+
+
+@cache
+def kinds_of(name: str) -> frozenset[str]:
+    return frozenset(_table()["kinds"][name].split("|"))
+
+
+@cache
 def rules() -> list[Rule]:
-    table = tomllib.loads(resources.text("routing/rules.toml"))
-
-    def test(written: str) -> tuple[bool, str | frozenset[str]]:
-        body = written.strip().removeprefix("!")
-        listed = re.sub(r"\{([a-z]+)\}", lambda name: table["kinds"][name[1]], body)
-        if re.fullmatch(r"[\w<>|]+", listed):
-            return "!" not in written[:2], frozenset(listed.split("|"))
-        return "!" not in written[:2], re.sub(r"\{([a-z]+)\}", lambda name: f"(?:{table['kinds'][name[1]]})", body)
-
-    # Sets come first: they are quick, and most patterns then never need compiling.
     return [
-        Rule(
-            intent,
-            weight,
-            condition,
-            reason,
-            tuple(sorted(map(test, condition.split("&")), key=lambda t: isinstance(t[1], str))),
-        )
-        for intent, listed in table["rules"].items()
+        Rule(intent, weight, condition, reason, _tests(condition))
+        for intent, listed in _table()["rules"].items()
         for weight, condition, reason in listed
     ]
+
+
+def _tests(condition: str) -> tuple[_Test, ...]:
+    kinds, tests = _table()["kinds"], list[_Test]()
+    for written in map(str.strip, condition.split("&")):
+        wanted, body = not written.startswith("!"), written.removeprefix("!")
+        listed = _KINDS.sub(lambda name: kinds[name[1]], body)
+        if re.fullmatch(r"[\w<>|]+", listed):
+            # Sets go first: they are quick, and most patterns then never need compiling.
+            tests.insert(0, (wanted, frozenset(listed.split("|"))))
+        else:
+            tests.append((wanted, _KINDS.sub(lambda name: f"(?:{kinds[name[1]]})", body)))
+    return tuple(tests)
 
 
 @cache

@@ -7,8 +7,10 @@ from functools import cache
 import msgspec
 
 from repotell import resources
-from repotell.engine.routing.features import Term, features, rules_met
+from repotell.engine.routing.features import features
+from repotell.engine.routing.outline import rules_met
 from repotell.engine.routing.route import INTENTS
+from repotell.engine.routing.terms import Term
 
 SCALE = 100
 """Weights are stored as whole hundredths."""
@@ -21,7 +23,7 @@ def _weights() -> dict[str, list[int]]:
 
 def probabilities(terms: Sequence[Term]) -> dict[str, float]:
     weights = _weights()
-    rows = [weights[name] for name in {name for name, _ in features(terms)} if name in weights]
+    rows = [weights[name] for name in set(features(terms)) if name in weights]
     scores = [sum(column) / SCALE for column in zip(*rows, strict=True)]
     odds = [math.exp(score - max(scores)) for score in scores]
     return {intent: odd / sum(odds) for intent, odd in zip(INTENTS, odds, strict=True)}

@@ -17,7 +17,7 @@ _VERSION = re.compile(r"(?:[\w@/.-]*[a-z][-_/@])?(?:v\.?\d+|r?\d+[._](?:\d+|x))[
 _STAGE = re.compile(r"(?:rc|alpha|beta|pre|preview|dev)[-.]?\d*")
 _HASH = re.compile(r"(?=.*\d)[0-9a-f]{7,64}|head[~^]\d*")
 _LEADS = frozenset(("since", "from", "to", "between", "and", "for", "after", "until", "tag", "..", "vs", "->"))
-_NOUN = r"(?:(?:stable|tagged|published|official|public|major|minor|patch) )?(?:release|version|tag)"
+_NOUN = r"(?:(?:stable|tagged|published|official|public|major|minor|patch) )?(?:release|version|tag|update)"
 _NEWEST = "(?:latest|last|newest|most recent|current|recent)"
 _SEVERAL = {"two": 2, "couple": 2, "couple of": 2, "three": 3, "few": 3, "four": 4, "five": 5, "six": 6}
 _RELATIVE = {
@@ -28,6 +28,7 @@ _RELATIVE = {
     r"|we last (?:released|shipped|tagged)|last time we (?:released|shipped|tagged)"
     r"|(?:latest|newest)(?: one)?(?= (?:$|[,.?!]|please|and|vs|to)\b| $)"
     r"|(?:latest|newest|last)(?= (?:changelog|notes)\b))\b",
+    "early": r"\bthe (?:latest |last )?(?:release candidate|rc|beta|pre release|prerelease)\b(?! (?:of |for )?<tag>)",
     "first": rf"\b(?:very )?(?:first|initial|oldest|earliest) {_NOUN}\b",
 }
 
@@ -62,12 +63,14 @@ def _tag_at(sentence: Sentence, names: Names, at: int) -> tuple[int, int, str | 
     word, before = sentence.words[at], sentence.text_at(at - 1)
     text = word.written.casefold()
     ranged = ".." in (before, sentence.text_at(at + 1))
-    numbered = text.isdigit() and (
-        before in ("version", "release", "v", "tag") or _STAGE.fullmatch(sentence.text_at(at + 1))
-    )
+    numbered = text.isdecimal() and sentence.fits(vocabulary().slots["tag"]["whole_number"], at)
     if word.placeholder or not any(map(str.isalnum, text)):
         return None
-    if _VERSION.fullmatch(text) or numbered or (text.isdigit() and ranged):
+    if (
+        _VERSION.fullmatch(text)
+        or (numbered and (len(text) < 4 or text in names.tag_names))
+        or (text.isdecimal() and ranged)
+    ):
         return _version_at(sentence, names, at)
     plain = vocabulary().is_ordinary(text) or text.isdigit()
     if text in names.tag_names and (not plain or ranged or (before in _LEADS and _ends_phrase(sentence, at))):
@@ -133,7 +136,8 @@ def _relative(kind: str, match: re.Match[str], word: Word, names: Names, others:
         return []
     tag: Tag | None = latest
     if kind == "several":
-        for _ in range(_SEVERAL.get(match[1]) or int(match[1])):
+        between = bool(re.search(r"(between|compare) (the |our )?$", match.string[: match.start()]))
+        for _ in range((_SEVERAL.get(match[1]) or int(match[1])) - between):
             tag = tag and releases.previous(tag)
         both = [TagMention(word, t.name, t, kind) for t in (tag, latest) if t]
         return both if tag else [TagMention(word, latest.name, latest, "all")]
@@ -146,6 +150,8 @@ def _relative(kind: str, match: re.Match[str], word: Word, names: Names, others:
         elif re.search(r"since (the |our )?$", match.string[: match.start()]):
             return [TagMention(word, latest.name, latest, kind)]
         tag = releases.previous(anchor.tag if anchor and anchor.tag else latest)
+    elif kind == "early":
+        tag = next((t for t in releases.tags if (version := parse_version(t.name)) and not version.stable), None)
     elif kind == "first":
         tag = next((t for t in reversed(releases.tags) if parse_version(t.name)), releases.tags[-1])
     return [TagMention(word, tag.name, tag, kind)] if tag else []
@@ -170,11 +176,27 @@ def tag_slots(sentence: Sentence, names: Names, mentions: list[TagMention], *, u
     if not mentions:
         return {}
     only = mentions[0]
+    if (
+        only.tag
+        and parse_version(only.tag.name)
+        and only.word.written.lower().endswith(".x")
+        and not sentence.search("(since|after) <tag>")
+    ):
+        return _whole_line(names, only.tag, only.word.written.count("."))
     at = next(at for at, word in enumerate(sentence.words) if word.start <= only.word.start < word.end)
     starts = sentence.fits(vocabulary().slots["tag"]["start"], at)
     if only.relative and "from" in (sentence.text_at(at - 1), sentence.text_at(at - 2)):
         starts = sentence.text_at(at + 1) in ("to", "onwards", "onward", "until")  # "notes from the last release"
     return {"from_": only.name} if starts or upcoming else {"to": only.name}
+
+
+def _whole_line(names: Names, first: Tag, depth: int) -> dict[str, Any]:
+    """For "1.x": from the release before 1.0 to the last that starts so."""
+    start = parse_version(first.name)
+    assert start
+    line = [tag for v, tag in names.releases.series[start.series] if v.numbers[:depth] == start.numbers[:depth]]
+    before = names.releases.previous(first)
+    return {"from_": (before or first).name, "to": line[0].name} if line[0] != first else {"to": first.name}
 
 
 def _near(names: Names, mention: TagMention) -> tuple[str, ...]:

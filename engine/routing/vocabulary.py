@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from repotell import resources
 from repotell.engine.retrieval.terms import stem
-from repotell.engine.routing.words import Word, split
+from repotell.engine.routing.words import Word
 
 _LONGEST_PHRASE = 5
 _ENDINGS = ("s", "es", "d", "ed", "ing", "ly", "er", "r")
@@ -47,7 +47,9 @@ class Vocabulary:
         concepts = _table("concepts")
         self.grammar = {p: concept for concept, listed in concepts["grammar"].items() for p in _expanded(listed)}
         self.phrases = {concept: list(_expanded(listed)) for concept, listed in concepts["meaning"].items()}
-        self._as_written = {p: concept for concept, phrases in self.phrases.items() for p in phrases} | self.grammar
+        self._as_written: dict[tuple[str, ...], str] = {
+            p: concept for concept, phrases in self.phrases.items() for p in phrases
+        } | self.grammar
         self._by_stems = {tuple(map(lemma, p)): concept for concept, phrases in self.phrases.items() for p in phrases}
         self._core = frozenset(word for phrase in self._as_written for word in phrase)
         self.topic_words = {topic: listed.split() for topic, listed in _table("topics").items()}
@@ -113,7 +115,7 @@ class Vocabulary:
                     or self.is_used_in_software(word.text)
                     or (word.code_like and not word.written.isupper())
                 )
-                result.append(word if keep else replace(word, text=self._nearest(word.text)))
+                result.append(word if keep else replace(word, text=self.nearest(word.text)))
         return result
 
     @staticmethod
@@ -126,7 +128,8 @@ class Vocabulary:
         inflected = (word.removesuffix("e") + e for word in sorted(self._core) for e in ("s", "es", "ed", "ing"))
         return [*sorted(self._core), *(word for word in inflected if word in self._english), *self._topics]
 
-    def _nearest(self, typed: str) -> str:
+    def nearest(self, typed: str) -> str:
+        """The known word that it is a typo of, or else itself."""
         if len(typed) < 3 or not typed.isascii():
             return typed
         from rapidfuzz import process
@@ -139,7 +142,9 @@ class Vocabulary:
             return distance, sorted(word) != sorted(typed), len(word) <= len(typed)
 
         for word, _, _ in sorted(near, key=lambda match: unlikeliness(match[0], match[1])):
-            if sorted(word) == sorted(typed) or (word[0] == typed[0] and len(typed) > 3):
+            if sorted(word) == sorted(typed) or (
+                word[0] == typed[0] and len(typed) > (6 if word in self._topics else 3)
+            ):
                 return str(word)
         return typed
 
@@ -147,9 +152,3 @@ class Vocabulary:
 @cache
 def vocabulary() -> Vocabulary:
     return Vocabulary()
-
-
-def mentions_concept(text: str, concept: str) -> bool:
-    words = [word.text for word in split(text)]
-    phrases = vocabulary().phrases[concept]
-    return any(tuple(words[at : at + len(phrase)]) == phrase for phrase in phrases for at in range(len(words)))

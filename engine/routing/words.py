@@ -45,6 +45,8 @@ class Word:
     start: int
     end: int
     quoted: bool = False
+    spelled_out: bool = False
+    """Part of a contraction, such as the `not` of `don't`."""
 
     @property
     def code_like(self) -> bool:
@@ -89,8 +91,8 @@ def _words(prompt: str) -> Iterator[Word]:
             rest = _SPELLED_OUT[ending[0].lower().replace("’", "'")]
             if rest == "'s":
                 rest = "is" if stem in _BEFORE_IS else "us" if stem == "let" else rest
-            yield Word(written[: ending.start()], _MARKS.get(stem, stem), start, cut)
-            yield Word(ending[0], rest, cut, end)
+            yield Word(written[: ending.start()], _MARKS.get(stem, stem), start, cut, spelled_out=rest == "not")
+            yield Word(ending[0], rest, cut, end, spelled_out=True)
         else:
             yield Word(
                 written, _plain(written) if written[0].isalnum() else _MARKS.get(written, _plain(written)), start, end

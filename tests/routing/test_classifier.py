@@ -18,6 +18,12 @@ from support.scripted import ScriptedModel
 UNCLEAR = "the levy thing, sort of"
 
 
+@pytest.fixture
+def unsure(monkeypatch):
+    """Sends every prompt to the model, whatever today's weights make of it."""
+    monkeypatch.setattr("repotell.engine.routing.classifier.THRESHOLD", 1.1)
+
+
 @pytest.mark.parametrize(
     ("prompt", "intent"),
     [
@@ -28,6 +34,9 @@ UNCLEAR = "the levy thing, sort of"
         ("which version added coupons?", "question"),
         ("when was v1.2.0 released?", "question"),
         ("give me an overview of how coupons are redeemed", "question"),
+        ("where is the kubernetes operator implemented?", "question"),
+        ("who introduced the 30 second cap?", "question"),
+        ("is the rounding fix in v1.1.0?", "question"),
         ("DEEP DIVE INTO TOKEN RENEWAL", "research"),
         ("rename compute_levy to levy", "task"),
         ("bump the version to 2.1.0", "task"),
@@ -47,6 +56,10 @@ def test_intents(shared, prompt, intent):
     [
         ("notes for 1.2.", (None, "v1.2.0")),
         ("notes for `V1.10`", (None, "v1.10.0")),
+        ("notes for the release candidate", (None, "v2.0.0-rc1")),
+        ("changelog for 1.x", ("v1.0.0", "v1.10.0")),
+        ("what changed between the last two releases", ("v1.10.0", "v2.0.0")),
+        ("changelog for 2", (None, "v2.0.0")),
         ("notes for version 2", (None, "v2.0.0")),
         ("notes for 2.0 release candidate 1", (None, "v2.0.0-rc1")),
         ("changes between 1.10 and 1.3", ("v1.3.0", "v1.10.0")),
@@ -104,8 +117,10 @@ def test_a_new_tag_and_a_new_author_are_seen_at_once(repo, workspace):
         ("handover for Mr Vale", "Bruno Vale"),
         ("handover for Bruno Vael", "Bruno Vale"),
         ("handover for 李雷", "李雷"),
+        ("Stone quit", "Kim Stone"),
         ("will is leaving", "Will Grant"),
         ("we will grant that Ada needs a handover written", "Ada Quill"),
+        ("Kim S is leaving", "Kim Stone"),
         ("handover for rose", "Kim Rose"),
         ("Bruno takes over from Ada", "Ada Quill"),
         ("Bruno hands over to Ada", "Bruno Vale"),
@@ -125,6 +140,7 @@ def test_people(shared, prompt, person):
         ("handover for Ada and Bruno", "ambiguous-person"),
         ("handover for Ada Lovelace", "unknown-person"),
         ("Bruno takes over from Xiomara", "unknown-person"),
+        ("write a handover for the new guy", "missing-person"),
         ("we will need a handover by Friday", "missing-person"),
     ],
 )
@@ -167,11 +183,22 @@ def test_scope(shared, prompt, expected):
         ("repository", "notes for 1.2", "release_notes"),
         ("research", "how are coupons redeemed?", "research"),
         ("assistant", "how are coupons redeemed in python?", "coding"),
+        ("research", "rebates", "research"),
+        ("repository", "rebates", "question"),
         ("research", "book me a flight to Rome", "invalid"),
     ],
 )
 def test_modes(shared, mode, prompt, intent):
     assert shared.perform(lambda r, writer, job: classify(r, writer, job, prompt, mode=mode)).intent == intent
+
+
+def test_a_question_in_the_repositorys_own_words_is_not_off_topic(repo, workspace):
+    questions = ("why is there a rebate?", "why is there a late fee?", "what is a leg in a shipment?")
+    repo.commit("Begin")
+    assert workspace.classify(questions[-1]).intent == "invalid"
+    repo.commit("Add prices", {"price.py": '"""A loyalty rebate, less the late fee of each shipment leg."""\n'})
+    assert {workspace.classify(question).intent for question in questions} == {"question"}
+    assert workspace.classify("when is the new Zelda release?").intent == "invalid"
 
 
 def test_a_sure_route_calls_no_model_and_builds_no_code_index(store_path):
@@ -182,31 +209,30 @@ def test_a_sure_route_calls_no_model_and_builds_no_code_index(store_path):
         assert not model.requests and not list(workspace.repository.folder.glob("code*"))
 
 
-def test_the_model_chooses_among_the_likely_intents(store_path):
+def test_the_model_chooses_among_the_likely_intents(store_path, unsure):
     model = ScriptedModel(lambda request: {"intent": request.schema["properties"]["intent"]["enum"][1]})
     with Workspace(store_path, model=None) as alone, Workspace(store_path, model=model) as helped:
         guess, route = alone.classify(UNCLEAR), helped.classify(UNCLEAR)
     choices = model.requests[0].schema["properties"]["intent"]["enum"]
-    assert guess.confidence < THRESHOLD and choices[0] == guess.intent and len(choices) <= 4
+    assert choices[0] == guess.intent and len(choices) <= 4
     assert (route.intent, route.decided_by) == (choices[1], "model")
 
 
 @pytest.mark.parametrize("reply", ["{{{", {"intent": "dance"}])
-def test_a_bad_reply_leaves_the_best_guess(store_path, reply):
+def test_a_bad_reply_leaves_the_best_guess(store_path, unsure, reply):
     with Workspace(store_path, model=ScriptedModel(reply)) as workspace:
         assert workspace.classify(UNCLEAR).decided_by == "heuristics"
 
 
 @pytest.mark.parametrize(("named", "person"), [("stone", "Kim Stone"), ("Ada Quill", None), ("papers", None)])
-def test_what_the_model_names_must_be_in_the_prompt_and_the_repository(store_path, monkeypatch, named, person):
-    monkeypatch.setattr("repotell.engine.routing.classifier.THRESHOLD", 1.1)
+def test_what_the_model_names_must_be_in_the_prompt_and_the_repository(store_path, unsure, named, person):
     model = ScriptedModel({"intent": "handover", "person": named, "feature": "unicorns"})
     with Workspace(store_path, model=model) as workspace:
         route = workspace.classify("handover papers stone unicorns")
     assert (route.decided_by, route.person, route.feature) == ("model", person, None)
 
 
-def test_the_real_model_keeps_to_the_schema(store_path, real_ollama):
+def test_the_real_model_keeps_to_the_schema(store_path, unsure, real_ollama):
     job = Job()
     with Workspace(store_path, model=real_ollama) as workspace:
         assert workspace.classify(UNCLEAR, job=job).decided_by == "model", job.warnings

@@ -52,8 +52,8 @@ def test_what_is_no_period(text):
     assert days(text) is None
 
 
-WORDS = """since between and in the last past this previous start of 0 31 999 two a few ago hour day weeks month year may
-q4 2024 monday"""
+WORDS = """since between and in the last past this previous start of 0 31 999 two a few ago hour day weeks month year
+may q4 2024 monday"""
 
 
 @given(st.lists(st.sampled_from(WORDS.split()), max_size=7).map(" ".join), st.datetimes(datetime(2020, 1, 1), NOW))
