@@ -10,7 +10,7 @@ from repotell.engine.documents.templates import FILTERS, OPTIONS, tidy
 from repotell.errors import RequestError
 
 if TYPE_CHECKING:
-    from jinja2 import Environment
+    from jinja2 import Environment, Template
 
 MAX_TEMPLATE_BYTES = 1_000_000
 MAX_OUTPUT_CHARACTERS = 20_000_000
@@ -29,13 +29,24 @@ class UserTemplate:
                 source = stream.read(MAX_TEMPLATE_BYTES + 1)
             if len(source) > MAX_TEMPLATE_BYTES:
                 raise RequestError(f"The template {file} is larger than 1 MB.", "Choose a Jinja template.")
-            self._template = self._sandbox().from_string(source.decode("utf-8-sig"))
+            self._template = self._compiled(source.decode("utf-8-sig"))
         except OSError as error:
             raise RequestError(f"The template {file} cannot be read: {error.strerror}.", "Check its path.") from error
         except UnicodeDecodeError as error:
             raise RequestError(f"The template {file} is not UTF-8.", "Save it as UTF-8.") from error
         except jinja2.TemplateSyntaxError as error:
             raise self._fault(f"{error.message} (line {error.lineno})") from error
+
+    def _compiled(self, source: str) -> "Template":
+        from jinja2 import nodes
+
+        sandbox = self._sandbox()
+        tree = sandbox.parse(source)
+        for loop in list(tree.find_all(nodes.For)):  # a loop may run long without making any call
+            call = nodes.Call(nodes.Name("_check_time", "load"), [], [], None, None)
+            loop.body.insert(0, nodes.ExprStmt(call).set_lineno(loop.lineno))
+        tree.set_environment(sandbox)
+        return sandbox.from_string(tree, {"_check_time": self._check_time})
 
     def _sandbox(self) -> "Environment":
         from jinja2 import StrictUndefined

@@ -177,3 +177,11 @@ def test_a_large_release_stays_within_its_budget(repo):
 
 def test_an_empty_period_is_named_by_its_date(workspace):
     assert "no changes since 2030-01-0" in workspace.notes(since=1_893_585_600).markdown
+
+
+def test_a_template_that_only_loops_is_stopped(workspace, tmp_path, monkeypatch):
+    monkeypatch.setattr("repotell.engine.documents.user_templates.MAX_SECONDS", 0.2)
+    file = tmp_path / "loops.j2"
+    file.write_text("{% set row = 'x' * 1000 %}" + "{% for _ in row %}" * 4 + "{% endfor %}" * 4)
+    with pytest.raises(RequestError, match="ran for more than"):
+        workspace.notes(template=file)
