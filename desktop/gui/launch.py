@@ -20,8 +20,7 @@ def launch(folder: str | None, model: str | EllipsisType | None) -> int:
     from repotell.desktop.gui.window import Window
 
     window = Window(model)
-    window.show()
-    QTimer.singleShot(0, window, lambda: window.begin(folder))
+    window.show_then_begin(folder)
 
     def interrupt(*_: object) -> None:
         if window.close():

@@ -137,7 +137,7 @@ class SetupPane(QScrollArea):
             self.models.addItem(ready.short_name if name and name == ready.model else name or "No model", name)
         without = "Documents are complete without one: they have the facts, but no prose."
         self.writing.describe(
-            ready.writes, f"{ready.short_name} is ready." if ready.writes else f"{ready.problem} {without}".strip()
+            ready.writes, f"{ready.short_name} is ready." if ready.writes else f"{ready.problem}\n{without}".strip()
         )
 
     def _show_ollama(self, ready: "Readiness") -> None:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _DOCUMENTS = (
     ("Release notes", "notes", "tag"),
     ("Handover", "handover", "person"),
-    ("Architecture overview", "overview", "components"),
+    ("Architecture", "overview", "components"),
     ("Code ownership", "owners", "chart"),
 )
 

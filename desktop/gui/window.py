@@ -3,8 +3,8 @@
 from pathlib import Path
 from types import EllipsisType
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from repotell.desktop.gui.chat_pane import ChatPane
@@ -20,6 +20,7 @@ from repotell.desktop.gui.widgets import button, clear, column, notice
 from repotell.errors import RepotellError
 
 _SIDEBAR_WIDTH, _CHAT_SHARE = 232, 0.4
+_FIRST_FRAME_MILLISECONDS = 500
 
 
 def _memory() -> QSettings:
@@ -47,6 +48,7 @@ class Window(QMainWindow):
         middle.setLayout(layout := column(self._errors, self._splitter, spacing=0))
         layout.setStretch(1, 1)
         self._warned_of_loss = False
+        self._beginning = QTimer(self, singleShot=True)
         self.setCentralWidget(middle)
         self.setStatusBar(StatusBar(session, self.indexer))
         self.commands = Commands(self)
@@ -81,6 +83,16 @@ class Window(QMainWindow):
         sidebar.document_deleted.connect(self._document_deleted)
         sidebar.forgetting.connect(self._forget)
         sidebar.reloaded.connect(self._repositories_known)
+
+    def show_then_begin(self, folder: str | None) -> None:
+        """Workers would hold up the first frame, so they start after it, or after a while if none is painted."""
+        self._beginning.timeout.connect(lambda: self.begin(folder))
+        self._beginning.start(_FIRST_FRAME_MILLISECONDS)
+        self.show()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._beginning.isActive():
+            self._beginning.start(1)
 
     def begin(self, folder: str | None) -> None:
         """Everything slow starts here, once the window is on screen."""

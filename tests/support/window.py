@@ -27,8 +27,8 @@ class Driver:
         self.window = window = Window(model)
         self.session, self.chat, self.side, self.sidebar = window.session, window.chat, window.side, window.sidebar
         window.resize(1280, 720)
-        window.show()
-        window.begin(folder and str(folder))
+        window.show_then_begin(folder and str(folder))
+        self.wait(lambda: not window.windowIcon().isNull())
         if folder:
             self.wait(lambda: self.session.workspace is not None)
 
