@@ -2,22 +2,29 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from repotell.engine.code.paths import Role
 from repotell.engine.documents.citations import Source
 from repotell.engine.documents.document import Document
 from repotell.engine.documents.markdown import Markdown, code
-from repotell.engine.documents.templates import counted, render
+from repotell.engine.documents.templates import render
 from repotell.engine.prose.evidence import clip
 from repotell.engine.prose.redaction import redact
 from repotell.engine.prose.writer import Prose, Writer, instruction
 from repotell.engine.repository import Repository
-from repotell.engine.retrieval import provenance
+from repotell.engine.retrieval import chronicle, provenance
 from repotell.engine.retrieval.commits import named_commits
 from repotell.engine.retrieval.doubt import doubt
-from repotell.engine.retrieval.facts import NEARLY_ALL_WORDS, Facts, history_facts, matching_commits
-from repotell.engine.retrieval.findings import Finding, cited_prose, distinct, from_commit, from_place, with_patch
+from repotell.engine.retrieval.facts import NEARLY_ALL_WORDS, history_facts, matching_commits
+from repotell.engine.retrieval.findings import (
+    Facts,
+    Finding,
+    cited_prose,
+    distinct,
+    from_commit,
+    from_place,
+    with_patch,
+)
 from repotell.engine.retrieval.questions import Kind, Question, read_question
 from repotell.engine.retrieval.reader import Place, Reader, share
 from repotell.engine.retrieval.scoring import Found
@@ -26,10 +33,13 @@ from repotell.job import Draft, Job
 
 _PASSAGES = 6
 _COMMITS = 4
-_CALLERS = 20
 _SCORE_GAP = 4.5
 _REPLY_TOKENS = 350
 _EVIDENCE_TOKENS = 3500  # a local model reads slowly, however wide its window
+_GUESSED_LINES = Markdown(
+    "The lines below were found by search, so their history may be about something else. "
+    "To be sure, ask about a definition by its name, or about `path:line`."
+)
 
 
 @dataclass(frozen=True)
@@ -61,22 +71,24 @@ def answer(repository: Repository, writer: Writer, job: Job, question: str, *, c
     hits, pointed = reader.find(asked.subject, _PASSAGES), reader.pointed_at(asked)
     unsure = doubt(reader, asked.subject, hits, pointed)
     absent = unsure.absent
-    if from_git := asked.kind in (Kind.WHO, Kind.WHEN, Kind.RELEASE):
-        facts = history_facts(reader, asked)
-    elif asked.kind is Kind.CALLERS and pointed and pointed.name:
-        facts, from_git = _callers(reader, asked, pointed), True
-    elif named := named_commits(repository, job, asked.subject.text)[:_COMMITS]:
-        facts, absent = Facts((), [with_patch(reader, commit) for commit in provenance.load(reader, named)]), ()
+    stated = _stated(reader, asked, pointed)
+    named = [] if stated else provenance.load(reader, named_commits(repository, job, asked.subject.text)[:_COMMITS])
+    if stated:
+        facts = stated
+    elif named:
+        facts, absent = Facts((), [with_patch(reader, commit) for commit in named]), ()
+    elif asked.kind is Kind.WHY and reader.has_history and (removed := chronicle.of_removed(reader, asked)):
+        facts, absent = removed, ()
     elif unsure.unanswerable:  # what is gone from the files may still be in the history
         commits = matching_commits(reader, asked.subject, _COMMITS, NEARLY_ALL_WORDS)
         facts = Facts((), [from_commit(reader, commit) for commit in commits])
     else:
-        facts = Facts((), _evidence(reader, asked, pointed, hits))
+        facts = _evidence(reader, asked, pointed, hits)
     found = bool(facts.findings or facts.sentences)
     nearest = [] if found else [reader.links.file(path) for path in dict.fromkeys(hit.path for hit in hits)][:3]
 
     def shown(prose: str = "") -> Markdown:
-        values = {"found": found, "vague": asked.vague, "absent": absent, "nearest": nearest}
+        values = {"found": found, "vague": asked.vague, "absent": absent, "nearest": nearest, "stated": bool(stated)}
         return render("answer", prose=prose, facts=facts.sentences, findings=facts.findings, **values)
 
     def draft(prose: str = "") -> None:
@@ -85,7 +97,7 @@ def answer(repository: Repository, writer: Writer, job: Job, question: str, *, c
 
     draft()
     prose = Prose()
-    if found and not from_git:
+    if found and not stated:
         prose = cited_prose(
             writer, _task(writer, asked, context), facts.findings, _REPLY_TOKENS, _EVIDENCE_TOKENS, draft
         )
@@ -98,34 +110,43 @@ def answer(repository: Repository, writer: Writer, job: Job, question: str, *, c
     )
 
 
+def _stated(reader: Reader, asked: Question, pointed: Place | None) -> Facts | None:
+    """What git or the code graph can state outright, so that no model has to word it."""
+    if asked.person and reader.has_history and not pointed and (facts := chronicle.of_person(reader, asked.person)):
+        return facts
+    if asked.kind.from_graph:
+        from repotell.engine.retrieval.usage import usage_facts
+
+        return usage_facts(reader, asked, pointed)
+    return history_facts(reader, asked) if asked.kind.from_git else None
+
+
 def _task(writer: Writer, asked: Question, context: str) -> str:
     latest = clip(context[::-1], writer.window // 10)[::-1]  # its end matters most
     earlier = f"The conversation so far, which is not evidence:\n{latest}\n\n" if latest else ""
     return instruction("answer", earlier=earlier, question=clip(asked.text, writer.window // 8))
 
 
-def _evidence(reader: Reader, asked: Question, pointed: Place | None, hits: Sequence[Found]) -> list[Finding]:
+def _evidence(reader: Reader, asked: Question, pointed: Place | None, hits: Sequence[Found]) -> Facts:
     weights = reader.weights(asked.subject)
     places = [Place.of_hit(hit) for hit in hits if hit.score > hits[0].score - _SCORE_GAP]
     if pointed and not asked.subject.roles:
         # A whole class says less than the method of it that the search found.
         is_long = pointed.end_line - pointed.start_line > 120 and not asked.location
-        places = (
-            [*places[:2], pointed, *places[2:]]
-            if is_long
-            else [pointed, *(p for p in places if not p.overlaps(pointed))]
-        )
+        places = [place for place in places if is_long or not place.overlaps(pointed)]
+        places.insert(2 if is_long else 0, pointed)
     is_why = asked.kind is Kind.WHY and reader.has_history
     places = places[: _PASSAGES - 2 * is_why]
     used = [from_place(reader, place, weights) for first in places[:1] for place in reader.constants(first)[:2]]
     passages = [from_place(reader, place, weights) for place in places]
     if not is_why:
-        return distinct([*passages[:2], *used, *passages[2:]])
+        return Facts((), distinct([*passages[:2], *used, *passages[2:]]))
     reader.repository.history.warn_if_incomplete(reader.job)
     reader.job.progress("Reading the history of those lines")
     certain = places[:1] == [pointed]
     reasons = _reasons(reader, asked, places[: 1 if certain else 2], certain=certain)
-    return distinct([*passages[:1], *reasons, *used, *passages[1:]])
+    caveats = [_GUESSED_LINES] if reasons and not certain else []
+    return Facts(caveats, distinct([*passages[:1], *reasons, *used, *passages[1:]]))
 
 
 def _reasons(reader: Reader, asked: Question, places: Sequence[Place], *, certain: bool) -> list[Finding]:
@@ -143,30 +164,3 @@ def _reasons(reader: Reader, asked: Question, places: Sequence[Place], *, certai
         scored[commit.sha] = max(score, provenance.explains(commit, weights) + (0.5 if certain else 1.5)), commit, note
     best = sorted(scored.values(), key=lambda item: -item[0])[:_COMMITS]
     return [from_commit(reader, commit, note) for score, commit, note in best if score > best[0][0] - 3]
-
-
-def _callers(reader: Reader, asked: Question, place: Place) -> Facts:
-    from repotell.engine.code.graph import code_graph
-
-    links = code_graph(reader.repository, reader.job).references(place.name)
-    label = code(place.name)
-    if place.title != place.name and place.title in asked.text.replace("::", "."):
-        # Where the name could not be resolved, it may still be this definition that is meant.
-        links = [link for link in links if not link.target or link.target.definition.qualified == place.title]
-        label = code(place.title)
-    links.sort(key=lambda link: (reader.role(link.path) is not Role.SOURCE, link.target is None))
-    findings = [
-        from_place(
-            reader,
-            Place(link.path, link.line, link.line, link.source.definition.qualified if link.source else ""),
-            {},
-            f"Uses {code(link.target.definition.qualified)}." if link.target else "Matched by name only.",
-        )
-        for link in links[:_CALLERS]
-    ]
-    if not links:
-        definition = replace(from_place(reader, place, {}), note=Markdown("Its definition."))
-        return Facts([Markdown(f"No call of {label} was found in this repository.")], [definition])
-    count = f"{counted(len(links), 'place')} in {counted(len({link.path for link in links}), 'file')}"
-    rest = f" The first {_CALLERS} follow." if len(links) > _CALLERS else ""
-    return Facts([Markdown(f"{label} is used in {count}.{rest}")], distinct(findings))

@@ -59,18 +59,21 @@ def named_commits(repository: Repository, job: Job, text: str) -> list[str]:
     return [sha for prefix in prefixes for sha in commit_text(repository, job).starting_with(prefix)]
 
 
+def near_commits(repository: Repository, job: Job, query: Query, index: CommitText) -> dict[str, float]:
+    """Those whose messages mean about the same, with their similarity. Empty without an embedding model."""
+    near = [] if query.is_name else repository.part(Semantic).near(query.text, {Shelf.COMMITS: 30}, None, job)
+    live = index.among(card.owner for card in near)
+    return {c.owner: c.similarity for c in sorted(near) if c.owner in live and c.similarity > _NEAR_ENOUGH}
+
+
 def rank_commits(repository: Repository, job: Job, query: Query, limit: int) -> list[tuple[Commit, float]]:
     """Best first. The start of a hash finds its commit."""
     index = commit_text(repository, job)
     stems = [word.stem for word in query.words]
     matches = index.matches([*stems, *map(" ".join, pairwise(stems)), *query.compounds], max(limit, 100))
     scores = {sha: score / (matches[0][1] or 1) for sha, score in matches}
-    if not query.is_name:
-        near = repository.part(Semantic).near(query.text, {Shelf.COMMITS: 30}, None, job)
-        live = index.among(card.owner for card in near)
-        for card in sorted(near):
-            if card.owner in live and card.similarity > _NEAR_ENOUGH:
-                scores[card.owner] = scores.get(card.owner, 0) + 2 * (card.similarity - _NEAR_ENOUGH)
+    for sha, similarity in near_commits(repository, job, query, index).items():
+        scores[sha] = scores.get(sha, 0) + 2 * (similarity - _NEAR_ENOUGH)
     scores |= dict.fromkeys(named_commits(repository, job, query.text), 10.0)
     best = sorted(scores, key=lambda sha: -scores[sha])[:limit]
     return [(commit, scores[commit.sha]) for commit in repository.history.commits(best, job)]

@@ -7,7 +7,7 @@ from repotell.engine.prose.checker import is_english
 from repotell.engine.retrieval.query import Query
 from repotell.engine.retrieval.reader import Place, Reader, share
 from repotell.engine.retrieval.scoring import Found, named_files
-from repotell.engine.retrieval.terms import fold, parts, stem
+from repotell.engine.retrieval.terms import parts
 from repotell.engine.retrieval.vocabulary import familiarity_in
 
 _ENOUGH_WORDS = 0.4
@@ -26,11 +26,7 @@ def doubt(reader: Reader, query: Query, hits: Sequence[Found], pointed: Place | 
     files = reader.files
     unknown = familiarity_in(files, query).unknown
     # A capitalised word, or one written as code, has to be there as a whole.
-    names = [
-        name
-        for name in query.names
-        if not (len(files.posting(stem(fold(name))).chunks) or stem(fold(name)) in files.path_index[1])
-    ]
+    names = [name for name in query.names if not reader.mentions(name)]
     names = [name for name in names if len(parts(name)) > 1 or not is_english(name.lower())]
     spelled = {part for name in names for part in parts(name)}
     technical = [word for word in unknown if word not in spelled and not word.isdigit() and not is_english(word)]

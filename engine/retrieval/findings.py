@@ -37,6 +37,13 @@ class Finding:
     evidence: Evidence
 
 
+@dataclass(frozen=True)
+class Facts:
+    sentences: Sequence[Markdown] = ()
+    findings: Sequence[Finding] = ()
+    certain: bool = True
+
+
 def from_place(reader: Reader, place: Place, weights: Mapping[str, float], note: str = "") -> Finding:
     """A long definition is cited by the part that bears most on the question."""
     lines = reader.passage(place).split("\n")

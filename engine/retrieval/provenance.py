@@ -8,8 +8,10 @@ from posixpath import dirname
 
 from repotell.engine.code.extract import extract
 from repotell.engine.code.languages import language_of
+from repotell.engine.code.paths import classify, source_text
 from repotell.engine.git.objects import read_blobs, read_file
 from repotell.engine.git.runner import PATCH_OPTIONS
+from repotell.engine.people import Person
 from repotell.engine.retrieval.commits import without_trailers
 from repotell.engine.retrieval.reader import Place, Reader, share
 from repotell.engine.retrieval.terms import terms
@@ -30,6 +32,7 @@ _EARLIER_CHANGES = 8
 _MOVES_FOLLOWED = 8
 _MENTIONS_READ = 100
 _SOURCES_READ = 40
+_COMMITS_SEARCHED = 3000  # git has to compare every file that they changed
 
 
 def load(reader: Reader, shas: Sequence[str]) -> list[Commit]:
@@ -94,20 +97,51 @@ def changes_to(reader: Reader, path: str, *, is_file: bool) -> list[str]:
     return _log(reader, "--no-merges", "--topo-order", *["--follow"] * follow, "HEAD", "--", path)
 
 
-def origin(reader: Reader, place: Place) -> Commit | None:
-    """The commit that first defined it, in its file or in those that it was moved from."""
+def commits_by(reader: Reader, person: Person, limit: int) -> list[Commit]:
+    """Newest first."""
+    authors = (f"--author=<{email}>" for email in person.emails)
+    return load(reader, _log(reader, f"-{limit}", "--no-merges", "-F", "-i", *authors, "HEAD", "--"))
+
+
+def _holding(reader: Reader, name: str, blob: str | None) -> bytes | None:
+    """One version of a file, if the name occurs in it."""
+    contents = dict(read_blobs(reader.repository.git, [blob], reader.job)).values() if blob else ()
+    return next((content for content in contents if name in source_text(content)), None)
+
+
+def _definitions(reader: Reader, name: str, path: str, blob: str | None) -> list[str]:
+    """The qualified names under which one version of a file defines the name."""
+    if not ((language := language_of(path)) and (content := _holding(reader, name, blob))):
+        return []
+    return [found.qualified for found in extract(language, content).definitions if found.name == name]
+
+
+def removal(reader: Reader, name: str) -> tuple[Commit, Place] | None:
+    """The latest commit that took away a definition of the name, and where that stood."""
+    cut_off = _log(reader, "-1", "--first-parent", f"--skip={_COMMITS_SEARCHED}", "HEAD", "--")
+    shas = _log(reader, f"-{_EARLIER_CHANGES}", f"-S{name}", "HEAD", *(f"^{sha}" for sha in cut_off), "--")
+    for commit in load(reader, shas):
+        for change in commit.changes[:_MENTIONS_READ]:
+            path = change.old_path or change.path
+            before = _definitions(reader, name, path, change.old_blob)
+            if before and not _definitions(reader, name, change.path, change.new_blob):
+                return commit, Place(path, 1, 1, before[0], name)
+    return None
+
+
+def origin(reader: Reader, place: Place, start: str = "HEAD", *, as_text: bool = False) -> Commit | None:
+    """The commit that first defined it, or `as_text` first spelled it, in its file or those that it was moved from."""
     word = f"(^|[^[:alnum:]_]){re.sub(r'[^0-9A-Za-z_]', '.+', place.name)}([^[:alnum:]_]|$)"
     # A class may have been renamed, so its name is asked for only where it tells two methods apart.
     ambiguous = len({other.title for other in reader.defined(place.name) if other.path == place.path}) > 1
 
     def defines(path: str, blob: str | None) -> bool:
-        language = language_of(path)
-        for _, content in read_blobs(reader.repository.git, [blob] if blob and language else [], reader.job):
-            found = extract(language or "", content).definitions if place.name.encode() in content else ()
-            return any(d.qualified == place.title if ambiguous else d.name == place.name for d in found)
-        return False
+        if as_text:
+            return classify(path) is classify(place.path) and bool(_holding(reader, place.name, blob))
+        found = _definitions(reader, place.name, path, blob)
+        return place.title in found if ambiguous else bool(found)
 
-    first, start, path = None, "HEAD", place.path
+    first, path = None, place.path
     for _ in range(_MOVES_FOLLOWED):
         shas = _log(reader, "--topo-order", f"-G{word}", start, "--", path)
         oldest_first = load(reader, shas[::-1][:_MENTIONS_READ])

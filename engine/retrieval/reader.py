@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from repotell.engine.code.outline import Definition
+from repotell.engine.code.outline import VALUES, Definition
 from repotell.engine.code.outlines import outlines
 from repotell.engine.code.paths import Role
 from repotell.engine.documents.citations import Links
@@ -19,11 +19,12 @@ from repotell.engine.retrieval.query import Query, parse
 from repotell.engine.retrieval.questions import Kind, Question
 from repotell.engine.retrieval.scoring import Found, named_files
 from repotell.engine.retrieval.search import find
-from repotell.engine.retrieval.terms import fold, stem, terms
+from repotell.engine.retrieval.terms import fold, stem, terms, words
 from repotell.errors import RequestError
 from repotell.job import Job
 
 _CONSTANT = re.compile(r"\b_?[A-Z][A-Z0-9_]{2,}\b(?!\()")
+_LITERAL = re.compile(r"""=\s*(?:-?\d|["']|[Tt]rue\b|[Ff]alse\b)""")
 _COMMON_CONSTANT = 15
 
 
@@ -89,6 +90,11 @@ class Reader:
     def find(self, query: Query, limit: int, path: str | None = None) -> list[Found]:
         return find(self.repository, self.job, self.files, query, limit, path)
 
+    def mentions(self, name: str) -> bool:
+        """Whether any file or path holds the name as a whole."""
+        term = stem(fold(name))
+        return bool(len(self.files.posting(term).chunks)) or term in self.files.path_index[1]
+
     def weights(self, query: Query) -> dict[str, float]:
         """For each stem, how much it tells: the rarer here, the more."""
         among = len(self.files.chunk_lengths) + 2
@@ -97,12 +103,9 @@ class Reader:
 
     def defined(self, name: str, text: str = "") -> list[Place]:
         """The definitions of a name, the likeliest first. `text` may qualify it, or name its file."""
-        chunks = {int(self.files.chunk_content[chunk]) for chunk, _, _ in self.files.definitions(fold(name))}
-        paths = [
-            p
-            for p, content in zip(self.files.paths, self.files.file_content.tolist(), strict=True)
-            if content in chunks
-        ]
+        holders = {int(self.files.chunk_content[chunk]) for chunk, _, _ in self.files.definitions(fold(name))}
+        contents = zip(self.files.paths, self.files.file_content.tolist(), strict=True)
+        paths = [path for path, content in contents if content in holders]
         paths.sort(key=lambda path: self.role(path) is not Role.SOURCE)
         named = named_files(self.files, text)
         found = [
@@ -124,14 +127,23 @@ class Reader:
 
     def constants(self, place: Place) -> list[Place]:
         """Where the constants that these lines use get their values, if that is clear."""
-        found = []
-        for name in list(dict.fromkeys(_CONSTANT.findall(self.passage(place))))[:12]:
+        text = self.passage(place)
+        outline = outlines(self.repository, self.files.snapshot, self.job, [place.path]).get(place.path)
+        definitions = outline.definitions if outline else ()
+        # In its own file a value needs no capitals, but one that is computed, as a logger is, settles nothing.
+        own = {d.name: d for d in definitions if d.parent < 0 and d.kind in VALUES and _LITERAL.search(d.signature)}
+        found = [Place.of_definition(place.path, own[word]) for word in dict.fromkeys(words(text)) if word in own]
+        for name in [name for name in dict.fromkeys(_CONSTANT.findall(text)) if name not in own][:12]:
             is_everywhere = len(self.files.posting(stem(fold(name))).chunks) > _COMMON_CONSTANT
-            if not is_everywhere and any(spelling == name for _, spelling, _ in self.files.definitions(fold(name))):
+            if not is_everywhere and self._spells(name):
                 homes = [home for home in self.defined(name) if home.name == name]
                 homes = [home for home in homes if home.path == place.path] or homes
-                found += [home for home in homes if len(homes) == 1 and not home.overlaps(place)]
-        return found
+                found += homes if len(homes) == 1 else ()
+        return [home for home in found if not home.overlaps(place)]
+
+    def _spells(self, name: str) -> bool:
+        """Whether something is defined under exactly this name."""
+        return any(spelling == name for _, spelling, _ in self.files.definitions(fold(name)))
 
     def pointed_at(self, question: Question) -> Place | None:
         """The lines, or the definition, that the question names outright."""
@@ -145,19 +157,28 @@ class Reader:
             rest = " ".join(word for word in subject.text.split() if not named_files(self.files, word))
             places = (place for name in parse(f"{rest} .").names for place in self.defined(name, subject.text))
             return next((place for place in places if place.path in files), None)
-        # A single plain word may be a name too, unless it is a topic with a file of its own.
-        plain = [word for word in subject.words if word.weight == 1]
-        is_topic = len(plain) != 1 or (plain[0].stem in self.files.path_index[0] and question.kind is not Kind.CALLERS)
-        names = subject.names or (() if is_topic else (plain[0].text,))
-        spelled = (one.text + other.text for one, other in pairwise(subject.words))  # "the backoff delay"
-        names = names or tuple(name for name in spelled if len(subject.words) <= 3 and self.files.definitions(name))
         own_name = fold(self.repository.name) if len(subject.words) > 1 else ""
-        homes = (
-            self.defined(name, subject.text)
-            for name in sorted(names, key=len, reverse=True)[:4]
-            if fold(name) != own_name
-        )
+        homes = (self.defined(name, subject.text) for name in self._names_in(question)[:4] if fold(name) != own_name)
         return next((found[0] for found in homes if found), None)
+
+    def _names_in(self, question: Question) -> list[str]:
+        """What may be the name of a definition, the likeliest first."""
+        subject = question.subject
+        names = list(subject.names)
+        if question.kind is not Kind.HOW:  # there, a word in capitals is more often a topic, as JSON is
+            names += [word for word in words(subject.text)[:100] if word.isupper() and word[2:] and self._spells(word)]
+        plain = [word for word in subject.words if word.weight == 1]
+        # A single plain word may be a name too, unless it is a topic with a file of its own.
+        if (
+            not names
+            and len(plain) == 1
+            and (question.kind.from_graph or plain[0].stem not in self.files.path_index[0])
+        ):
+            return [plain[0].text]
+        if not names and len(subject.words) <= 3:  # "the backoff delay"
+            names = [one.text + other.text for one, other in pairwise(subject.words)]
+        qualifiers = re.findall(r"(\w+)(?:\.|::|#|->)(?=\w)", subject.text[:2000])
+        return sorted(names, key=lambda name: (name in qualifiers, -len(name)))
 
 
 def share(weights: Mapping[str, float], text: str) -> float:

@@ -19,7 +19,7 @@ from repotell.engine.retrieval.answers import Answer, title_of
 from repotell.engine.retrieval.elsewhere import distinct_roots, seen_from_outside, visit
 from repotell.engine.retrieval.facts import history_facts
 from repotell.engine.retrieval.findings import Finding, cited_prose, distinct
-from repotell.engine.retrieval.questions import Kind, Question, read_question
+from repotell.engine.retrieval.questions import Question, read_question
 from repotell.engine.retrieval.ranking import asks_for_ranking, rank_repositories
 from repotell.engine.retrieval.reader import Reader
 from repotell.engine.retrieval.terms import words
@@ -130,7 +130,7 @@ def _explore(reader: Reader, parts: Sequence[Question], notes: _Notebook, *, for
         if part.subject.text in notes.asked:
             continue
         trail = explore(reader, part, lambda title: notes.step(prefix + title))
-        if part.kind in (Kind.WHO, Kind.WHEN, Kind.RELEASE) and reader.has_history and not foreign:
+        if part.kind.from_git and reader.has_history and not foreign:
             facts = history_facts(reader, part)
             notes.facts += [sentence for sentence in facts.sentences if sentence not in notes.facts]
             notes.trails.append(Trail(history=[finding for finding in facts.findings if finding.source.commit]))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from repotell.engine.code.paths import Role, within
+from repotell.engine.code.paths import Role, classify, within
 from repotell.engine.retrieval.corpus import ROLES, Corpus, Numbers
 from repotell.engine.retrieval.matching import defining, match, quoting
 from repotell.engine.retrieval.query import Query
@@ -58,17 +58,18 @@ def _role_priors(query: Query) -> Numbers:
 
 
 def named_files(corpus: Corpus, text: str) -> list[str]:
-    """The files whose path, or the end of it, is written in the text."""
-    written = (
-        re.sub(r"^(?:\./)+", "", name).rstrip(".") for name in re.findall(r"[\w./@+-]+", text.replace("\\", "/"))
-    )
-    wanted = [name.casefold() for name in written if "." in name or "/" in name or name.endswith("file")]
-    return [
-        path
-        for name in dict.fromkeys(wanted)
-        for path in corpus.by_file_name.get(name.rpartition("/")[2], ())
-        if f"/{path.casefold()}".endswith(f"/{name}")
-    ]
+    """The files whose path, or the end of it, is written in the text: a whole path first, and then source."""
+    text = text.replace("\\", "/").casefold()
+    quoted = re.findall(r"""["'`]([^"'`]{1,300}\.\w+)["'`]""", text)  # only so can a path hold spaces
+    written = (re.sub(r"^(?:\./)+", "", name).rstrip(".") for name in [*quoted, *re.findall(r"[\w./@+-]+", text)])
+    found = []
+    for name in dict.fromkeys(name for name in written if "." in name or "/" in name or name.endswith("file")):
+        namesakes = corpus.by_file_name.get(name.rpartition("/")[2], ())
+        found += sorted(
+            (path for path in namesakes if f"/{path.casefold()}".endswith(f"/{name}")),
+            key=lambda path: (len(path) != len(name), classify(path) is not Role.SOURCE, path.count("/")),
+        )
+    return list(dict.fromkeys(found))
 
 
 def _meaning(corpus: Corpus, near: Sequence[Near]) -> tuple[Numbers, Numbers, Numbers]:

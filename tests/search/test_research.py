@@ -121,3 +121,27 @@ def test_research_can_be_stopped(shop, workspace):
     job = Job(lambda event: isinstance(event, Step) and job.cancel())
     with pytest.raises(Cancelled):
         workspace.research("why does backoff_delay wait?", job=job)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "checkout.py": "from pay import pay\ndef submit_basket():\n    pay()\n",
+            "pay.py": "from w import n\ndef pay():\n    n()\n",
+            "w.py": "_most = 100\ndef n():\n    return _most\n",
+        },
+        {
+            "src/lib.rs": "mod pay; mod w;\npub fn submit_basket() {\n    crate::pay::go();\n}\n",
+            "src/pay.rs": 'use crate::w;\npub fn go() {\n    println!("{}", w::n());\n}\n',
+            "src/w.rs": "pub fn n() -> u8 {\n    100\n}\n",
+        },
+    ],
+    ids=["a value in lower case", "a whole path and a macro"],
+)
+def test_the_trail_is_not_lost_at(repo, workspace, files):
+    repo.commit("Start", files)
+    reason = repo.commit(
+        "Seven\n\nThe bank bans more.", {path: text.replace("100", "7") for path, text in files.items()}
+    )
+    assert reason in [source.commit for source in workspace.research("why is submitting a basket slow?").sources]
