@@ -31,7 +31,8 @@ def _tools(name: str) -> tuple[tree_sitter.Language, tree_sitter.Query, type[Rea
 def extract(language: str, content: bytes) -> Outline:
     """Whatever can be read: a file with syntax errors still gives its sound parts."""
     source = source_text(content).encode()
-    if language == "c" and _CPP.search(source):  # headers of both languages end in .h
+    source += b"" if not source or source.endswith(b"\n") else b"\n"  # some grammars need it, as Go's and C's do
+    if language == "c" and _CPP.search(b"\n" + source):  # headers of both languages end in .h
         language = "cpp"
     with _loading:
         grammar, query, reader = _tools(language)

@@ -20,3 +20,5 @@
 (parameter type: (identifier) @mention)
 (property_declaration type: (identifier) @mention)
 (method_declaration returns: (identifier) @mention)
+(member_access_expression expression: [(identifier) @mention (member_access_expression name: (identifier) @mention)])
+(object_creation_expression type: (qualified_name name: (identifier) @call))

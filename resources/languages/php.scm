@@ -18,3 +18,7 @@
 (class_interface_clause (name) @mention)
 (use_declaration (name) @mention)
 (class_constant_access_expression . (name) @mention)
+(object_creation_expression (qualified_name) @mention)
+(scoped_call_expression scope: (qualified_name) @mention)
+(named_type (qualified_name) @mention)
+(base_clause (qualified_name) @mention)

@@ -9,9 +9,11 @@
 (mod_item) @mod
 (impl_item) @implementation
 (use_declaration) @import
-(scoped_identifier path: [(crate) (super)]) @inline_path
+(scoped_identifier path: [(crate) (super) (scoped_identifier path: (identifier))]) @inline_path
+(scoped_type_identifier path: [(crate) (super) (scoped_identifier path: (identifier))]) @inline_path
 
 (call_expression function: [(identifier) @call (field_expression field: (_) @call) (scoped_identifier name: (_) @call)])
 (generic_function function: [(identifier) @call (field_expression field: (_) @call) (scoped_identifier name: (_) @call)])
 (macro_invocation macro: (identifier) @call)
+(token_tree (identifier) @call . (token_tree))
 (type_identifier) @mention

@@ -26,6 +26,41 @@ PROJECTS = {
         "pyproject.toml": '[tool.setuptools.package-dir]\n"tool.engine" = "engine"',
         "*engine/core.py": "",
     },
+    "python, a namespace package": {
+        "src/acme/billing/a.py": "import requests\nfrom ..core import b",
+        "*src/acme/core/b.py": "",
+        "src/acme/billing/requests.py": "",
+    },
+    "python, two services with one package name": {
+        "one/app/main.py": "from app.db import x",
+        "*one/app/db.py": "",
+        "two/app/db.py": "",
+        "two/app/__init__.py": "",
+    },
+    "python, a script beside a namesake of the standard library": {"main.py": "import queue, json", "*queue.py": ""},
+    "typescript, a folder beside a file": {"a.ts": "import './k/'", "*k/index.ts": "", "k.ts": ""},
+    "rust, whole paths": {
+        "src/main.rs": "fn main() { shop::tax::rate(); let _: shop::id::Id; }",
+        "Cargo.toml": '[package]\nname = "shop"',
+        "src/lib.rs": "pub mod tax; pub mod id;",
+        "*src/tax.rs": "pub fn rate() {}",
+        "*src/id.rs": "pub struct Id;",
+    },
+    "java, whole names": {
+        "a/App.java": "package a; class App { void f() { new org.b.One(); } }",
+        "*b/One.java": "package org.b; public class One {}",
+        "c/One.java": "package org.c; public class One {}",
+    },
+    "csharp, members and whole names": {
+        "App.cs": "namespace Shop; class App { void F() { var c = Colour.Red; Shop.Data.Store.Open(); } }",
+        "*Colour.cs": "namespace Shop; enum Colour { Red }",
+        "*Store.cs": "namespace Shop.Data; class Store {}",
+    },
+    "php, whole names": {
+        "App.php": "<?php namespace Shop; new \\Lib\\Full(); Data\\Store::open();",
+        "*Full.php": "<?php namespace Lib; class Full {}",
+        "*Store.php": "<?php namespace Shop\\Data; class Store {}",
+    },
     "typescript": {
         "web/src/main.ts": "import a from './a.js'\nimport '@/b'\nexport * from '@shop/core'\nimport('./c')\nimport 'd'",
         "web/tsconfig.json": '{"extends": "./tsconfig.base", // shared\n}',

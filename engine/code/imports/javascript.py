@@ -27,7 +27,7 @@ def _substitute(patterns: dict[str, Any], wanted: str) -> Iterator[str]:
 
 class JavaScriptResolver(Resolver):
     def bind(self, path: str, imported: Import) -> Iterator[tuple[str, Target | None]]:
-        module = next(filter(None, self._candidates(path, imported.module.partition("?")[0])), None)
+        module = self.module_file(path, imported.module)
         if not imported.names:
             yield imported.alias, Target(module) if module else None
         for name, local in imported.names:
@@ -51,8 +51,13 @@ class JavaScriptResolver(Resolver):
         exports = dict(self.sources.outline(owner.path).exports or ())
         return self.exported(owner.path, name) if exports.get("default") == owner.name and name in exports else None
 
+    def module_file(self, path: str, module: str) -> str | None:
+        return next(filter(None, self._candidates(path, module.partition("?")[0])), None)
+
     def _candidates(self, path: str, module: str) -> Iterator[str | None]:
         if module.startswith("."):
+            if module.rpartition("/")[2] in ("", ".", ".."):  # a folder, even beside a file of its name
+                yield self.file(join(folder_of(path), f"{module}/index"))
             yield self.file(join(folder_of(path), module))
             return
         if (folder := next((f for f in folders_above(path) if f in self._settings), None)) is not None:

@@ -46,9 +46,19 @@ class NamespaceResolver(Resolver):
 
     def imported_files(self, path: str) -> Iterator[str]:
         yield from super().imported_files(path)
-        for word in {receiver or name for name, receiver, _ in self.sources.outline(path).uses}:
-            if word in self._types and (found := self.lookup(path, word)):
+        for name, receiver, _ in self.sources.outline(path).uses:
+            word = receiver or name
+            if found := (word in self._types and self.lookup(path, word)) or self._qualified(path, name, receiver):
                 yield found.path
+
+    def _qualified(self, path: str, name: str, receiver: str) -> Target | None:
+        """A type that is written with its namespace. Only PHP's are kept whole, and the others by their last part."""
+        if "\\" in name:
+            own = "" if name.startswith("\\") else self.sources.outline(path).package
+            return self._find(path, f"{own}.{name}".replace("\\", ".").strip("."))
+        declared = self._types.get(name, {}) if receiver else {}
+        files = [file for package in declared if package.rpartition(".")[2] == receiver for file in declared[package]]
+        return Target(file, name) if (file := self.sources.nearest(path, files)) else None
 
     @cached_property
     def _types(self) -> dict[str, dict[str, list[str]]]:

@@ -73,11 +73,14 @@ class PythonResolver(Resolver):
                 return folder + module[len(package) :].replace(".", "/")
         top, relative = module.partition(".")[0], module.replace(".", "/")
         near, above = self._roots(f"{folder_of(path)}/_".lstrip("/"))  # the same for all files of a folder
-        if top in sys.stdlib_module_names and not any(self._is_package(join(root, top)) for root in near[1:]):
+        if top in sys.stdlib_module_names and not self._hides_standard(path, top, near[1:]):
             return None
+        if near[0] == folder_of(path) and self._imports_relatively(path):  # in a namespace package, and no script
+            near, above = near[1:], tuple(root for root in above if root != folder_of(path))
 
         def stems() -> Iterator[str]:
             yield from (f"{root}/{relative}".lstrip("/") for root in near)
+            yield from (f"{root}/{relative}" for root in above if path.startswith(f"{root}/{top}/"))
             if (elsewhere := self.sources.nearest(path, self._packages.get(top, ()))) is not None:
                 yield join(folder_of(folder_of(elsewhere)), relative)
             yield from (f"{root}/{relative}".lstrip("/") for root in above)
@@ -85,6 +88,15 @@ class PythonResolver(Resolver):
         itself = path.rpartition(".")[0]
         files = (stem for stem in stems() if stem != itself and self._file(stem))
         return next(files, None) or next((stem for stem in stems() if stem in self._folders), None)
+
+    def _hides_standard(self, path: str, name: str, project_roots: tuple[str, ...]) -> bool:
+        """A package of the project does; a plain module only for the scripts beside it at the project's top."""
+        folder = folder_of(path)
+        is_beside = folder in project_roots and join(folder, f"{name}.py") in self.sources.files
+        return is_beside or any(self._is_package(join(root, name)) for root in project_roots)
+
+    def _imports_relatively(self, path: str) -> bool:
+        return path.endswith(".py") and any(item.module.startswith(".") for item in self.sources.outline(path).imports)
 
     @cached_property
     def _roots(self) -> Callable[[str], tuple[tuple[str, ...], tuple[str, ...]]]:

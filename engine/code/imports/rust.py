@@ -25,6 +25,9 @@ class RustResolver(Resolver):
             yield imported.alias, Target(child) if child else None
             return
         (name, local), module = imported.names[0], self._module(path, inline, imported.module)
+        outer, _, last = imported.module.rpartition("::")
+        if not local and module and outer and last != "super":  # a call such as `crate::a::f()` is known as `a::f`
+            yield last, module
         if not imported.module:
             yield local, self._start(path, inline, name)
         elif module is None or name == "*":
