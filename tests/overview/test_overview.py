@@ -5,6 +5,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from repotell import Workspace
+from repotell.engine.documents.overview.about import first_sentence
 from repotell.errors import ModelError, RequestError
 from repotell.job import Draft, Job
 from support.repos import BOT, BRUNO
@@ -170,3 +171,31 @@ def test_a_real_model(repo, real_ollama):
     with Workspace(repo.path, model=real_ollama) as workspace:
         overview = workspace.overview(job=Job(lambda event: hasattr(event, "prompt_tokens") and costs.append(event)))
     assert len(costs) == 2 and "```mermaid" in overview.markdown
+
+
+@pytest.mark.parametrize("doc", ["____  __ \n/ __ \\/ /_/ /", "HACK: for an old compiler", "Constants"])
+def test_what_describes_nothing_is_no_summary(doc):
+    assert first_sentence(doc) == ""
+
+
+def test_a_motto_introduces_a_project_and_a_fixture_does_not_start_it(repo, workspace):
+    files = {
+        "README.md": "# Args\n\n> **Parses command lines**\n\nDual-licensed under MIT or Apache.\n",
+        "Cargo.toml": '[package]\nname = "args"',
+        "src/lib.rs": "pub fn parse() { split() }\nfn split() {}",
+        "src/bin/stdio-fixture.rs": "fn main() { args::parse() }",
+    }
+    repo.commit("Start", files)
+    overview = workspace.overview()
+    assert "> Parses command lines" in overview.markdown and overview.flow[0].symbol == "parse"
+    assert "Defines [`parse`]" in overview.markdown
+
+
+def test_the_test_to_read_is_a_test_of_the_module(shop, workspace):
+    shop.write({"tests/apps/demo/money.py": "from shop.money import tax\ntax()\n"})
+    assert [item.path for item in workspace.overview().reading_order if "tests" in item.path] == ["tests/test_money.py"]
+
+
+def test_a_missing_last_line_break_is_no_syntax_error(repo, workspace):
+    repo.commit("Start", {"a.go": "package a\ntype T struct{}"})
+    assert workspace.overview().warnings == ()

@@ -7,14 +7,18 @@ from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.sources import folder_of, join
 from repotell.engine.prose.redaction import redact
 
-_NOT_PROSE = re.compile(r"\s{4}|\s*(#|\.\. |[|>=~:+-]|\* |\d+\. |\[[^\]]*\]:|copyright|spdx)", re.IGNORECASE)
+_NOT_PROSE = re.compile(
+    r"\s{4}|\s*(#|\.\. |[|>=~:+-]|\* |\d+\. |\[[^\]]*\]:|copyright|spdx|(dual.)?licen[cs]ed under)", re.IGNORECASE
+)
+_NOTE_TO_SELF = re.compile(r"(TODO|FIXME|HACK|XXX|NOTE)\b")
 _FRONT_FILES = ("__init__.py", "mod.rs", "lib.rs", "src/lib.rs", "doc.go", "package-info.java", "index.ts", "index.js")
+_OPENING_END = re.compile(r"\n\s*\n|(?:^|\n)\s*(?:@\w|:(?:param|type|return|raise|meta)|[=-]{3})")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)[.!?](?= [A-Z`]|$)")
 
 
 def _plain(text: str) -> str:
     """Without the markup of Markdown, reStructuredText, Javadoc and HTML. Code spans stay."""
-    text = re.sub(r"\{@(?:code|link\w*) +#?([^}]*)\}", r"`\1`", text)
+    text = re.sub(r"\{@(?:code|link\w*)\s+#?([^}]*)\}", r"`\1`", text)
     text = re.sub(r"`([^`<]+?)\s*(?:<[^>]*>)?`__?", r"\1", text)
     text = re.sub(r":[\w:]+:`~?\.?([^`<]+?)(?: *<[^>]*>)?`", r"`\1`", text).replace("``", "`")
     text = re.sub(r"!\[[^\]]*\](\([^)]*\)|\[[^\]]*\])", "", text)
@@ -24,20 +28,20 @@ def _plain(text: str) -> str:
 
 
 def first_sentence(doc: str, limit: int = 160) -> str:
-    opening = re.split(
-        r"\n\s*\n|(?:^|\n)\s*(?:@\w|:(?:param|type|return|raise|meta)|[=-]{3})", doc.strip().lstrip("# "), maxsplit=1
-    )[0]
-    text = _plain(opening)
+    """Empty if the comment opens with a single word, a drawing or a note to its authors."""
+    text = _plain(_OPENING_END.split(doc.strip().lstrip("#> "), maxsplit=1)[0])
     text = text[: end.end()] if (end := _SENTENCE_END.search(text)) else text.rstrip(":")
     if len(text) > limit:
         text = text[:limit].rpartition(" ")[0]
         text = (text.rpartition("`")[0] if text.count("`") % 2 else text).rstrip(" ,;") + "…"
-    return text if re.search(r"\w \S", text) else ""
+    is_prose = re.search(r"\w \S", text) and 2 * sum(map(str.isalpha, text)) > len(text)
+    return text if is_prose and not _NOTE_TO_SELF.match(text) else ""
 
 
 def paragraphs(text: str) -> Iterator[str]:
     text = re.sub(r"(?s)<!--.*?-->|```.*?```|\A---\n.*?\n---\n|<h\d.*?</h\d>", "", text[:20_000])
     text = re.sub(r"(?m)^#.*$|^.+\n[=~-]{3,}$", "", text)
+    text = re.sub(r"\A\s*> (?!\[!)(.*\n\s*\n)", r"\1", text)  # a motto under the title
     for block in re.split(r"\n\s*\n", text):
         plain = _plain(block)
         mostly_links = len(re.sub(r"\[[^\]]*\]\([^)]*\)|<a\b.*?</a>|\W", "", block, flags=re.DOTALL)) < 10

@@ -13,6 +13,7 @@ from repotell.engine.code.paths import Role, is_tooling
 from repotell.engine.code.sources import folder_of, join
 
 _SERVERS = frozenset({"wsgi.py", "asgi.py", "index.php"})
+_AIDS = re.compile(r"^build\.rs$|(?:^|[-_])(?:fixture|test|bench|mock)s?[-_.]")
 _USUAL_STARTS = re.compile(r"(src/)?(main|app|server|index|cli)\.(py|[jt]sx?)")
 
 
@@ -95,7 +96,7 @@ def _programs(graph: CodeGraph, files: Collection[str], has_commands: bool) -> I
         name = path.rpartition("/")[2]
         if path in graph.outlines and (graph.outlines[path].program or name == "__main__.py" or name in _SERVERS):
             helper = has_commands and name.endswith(".py") and name not in ("__main__.py", *_SERVERS)
-            kind = "script" if helper or is_tooling(path) or name == "build.rs" else "program"
+            kind = "script" if helper or is_tooling(path) or _AIDS.search(name) else "program"
             yield _at(graph, _main(graph, path), kind)
 
 
@@ -105,7 +106,10 @@ def _libraries(
     found = {root: name for name, (_, root) in resolvers.rust.crates.items()}
     for manifest in manifests:
         if manifest.ecosystem == "npm" and not manifest.data.get("private"):
-            found |= dict.fromkeys(resolvers.javascript.entries(manifest)[:1], manifest.name)
+            # Beside the real front file there may be shims for other module systems, which import next to nothing.
+            imported = resolvers.javascript.module_file(manifest.path, manifest.name)
+            if fronts := [*resolvers.javascript.entries(manifest), *filter(None, [imported])]:
+                found[max(fronts, key=lambda path: len(graph.uses.get(path, ())))] = manifest.name
         elif manifest.ecosystem == "go":
             own = [p for p in files if p.endswith(".go") and folder_of(p) == manifest.folder and p in graph.rank]
             if own and (package := graph.outlines[own[0]].package) != "main":

@@ -15,7 +15,7 @@ from repotell.engine.documents.overview.commands import Command, find_commands
 from repotell.engine.documents.overview.components import Diagram
 from repotell.engine.documents.overview.entry_points import EntryPoint, find_entry_points
 from repotell.engine.documents.overview.flow import FlowStep, main_flow
-from repotell.engine.documents.overview.modules import KeyModule, Module
+from repotell.engine.documents.overview.modules import KeyModule, Module, PublicSymbol
 from repotell.engine.documents.overview.reading import Reading, reading_order
 from repotell.engine.documents.templates import counted
 from repotell.engine.repository import Repository
@@ -39,6 +39,8 @@ class Component:
     uses: tuple[str, ...]
     used_by: tuple[str, ...]
     ask: tuple[str, ...]
+    symbols: tuple[PublicSymbol, ...]
+    """The leading ones, for a module that stands alone."""
 
 
 @dataclass(frozen=True)
@@ -197,6 +199,7 @@ def _components(
             tuple(names[target] for source, target in strongest if source == place),
             tuple(names[source] for source, target in strongest if target == place),
             activity.who_to_ask(part.files),
+            modules.key_module(graph, part.path, 0, limit=4).symbols if part.path in order else (),
         )
         for place, part in enumerate(parts)
     ]

@@ -1,12 +1,13 @@
 """An order in which to read a project."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.paths import Role
-from repotell.engine.code.sources import join
+from repotell.engine.code.sources import folder_of, join
 from repotell.engine.documents.overview.about import readme
 from repotell.engine.documents.overview.entry_points import EntryPoint
 from repotell.engine.documents.overview.flow import FlowStep
@@ -56,12 +57,15 @@ def reading_order(
         for folder in ("", "docs", ".github")
         if not path and (wanted := join(folder, name).lower()) in known
     }
-    tests = {test: f"shows `{key_files[0]}` in use"} if key_files and (test := _test_of(graph, key_files[0])) else {}
+    tested = ((test, f"shows `{file}` in use") for file in key_files if (test := _test_of(graph, file)))
+    tests = dict(islice(tested, 1))
     return [Reading(file, reason) for file, reason in (opening | sources | tests | guides).items()]
 
 
 def _test_of(graph: CodeGraph, path: str) -> str | None:
-    stem = path.rpartition("/")[2].partition(".")[0].lower()
-    tests = [file for file, uses in graph.uses.items() if path in uses and graph.snapshot.files[file].role is Role.TEST]
-    names = {f"test_{stem}", f"{stem}_test", f"{stem}test", f"{stem}tests", f"{stem}_spec", stem}
-    return next((file for file in tests if file.rpartition("/")[2].partition(".")[0].lower() in names), None)
+    """Of the tests that are named after the file, the one that uses most of it."""
+    stem = re.escape(path.rpartition("/")[2].partition(".")[0])
+    named = re.compile(rf"(?i)(?:^|/)(?:test_{stem}|{stem}[._]?(?:tests?|spec)|tests?/{stem})\.\w+$")
+    users = (file for file, uses in graph.uses.items() if path in uses)
+    tests = [file for file in users if graph.snapshot.files[file].role is Role.TEST and named.search(file)]
+    return max(tests, key=lambda file: (folder_of(file) == folder_of(path), graph.uses[file][path]), default=None)
