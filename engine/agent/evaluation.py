@@ -1,10 +1,11 @@
 """Python in which the tools are plain functions: in a restricted runtime, or in full Python in the sandbox."""
 
 import json
-import os
-import signal
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -22,6 +23,7 @@ MAX_PRINTED_BYTES = 10_000_000
 _MOST_CALLS = 1_000_000
 _RESTRICTED_MEGABYTES = 512
 _LONGEST_MESSAGE = 200_000_000
+_WATCHDOG = "import os, signal, sys; sys.stdin.read(); os.kill(int(sys.argv[1]), signal.SIGTERM)"
 _FULL_PYTHON = "This runtime is restricted; --full-python has all of Python."
 
 
@@ -79,7 +81,7 @@ def _restricted(bench: Workbench, registry: ToolRegistry, code: str) -> Evaluati
     # In a thread, because Ctrl-C is not noticed while the runtime holds the main one.
     with monty.Monty() as pool, pool.checkout(limits=limits) as session, ThreadPoolExecutor(1) as thread:
         try:
-            with bench.job.on_cancel(partial(_end, session.worker_pid)):
+            with _watchdog(session.worker_pid) as end_worker, bench.job.on_cancel(end_worker):
                 value = thread.submit(
                     session.feed_run, code, external_lookup=functions, print_callback=printed
                 ).result()
@@ -91,10 +93,19 @@ def _restricted(bench: Workbench, registry: ToolRegistry, code: str) -> Evaluati
     return Evaluation(value, printed.output)
 
 
-def _end(process: int | None) -> None:
-    if process:
-        with suppress(OSError):
-            os.kill(process, signal.SIGTERM)
+@contextmanager
+def _watchdog(worker: int | None) -> Iterator[Callable[[], None]]:
+    """A busy worker would not notice our death. The watchdog ends it when our pipe closes, even by a kill."""
+    command = [sys.executable, "-I", "-S", "-c", _WATCHDOG, str(worker)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True) as process:
+        assert process.stdin
+        try:
+            yield process.stdin.close
+        except KeyboardInterrupt:
+            process.communicate()
+            raise
+        finally:
+            process.kill()
 
 
 def _full(bench: Workbench, registry: ToolRegistry, code: str) -> Evaluation:

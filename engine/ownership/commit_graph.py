@@ -7,6 +7,9 @@ from repotell.engine.repository import Repository
 from repotell.errors import GitError
 from repotell.job import Job
 
+_SHARPER_FILTERS = {"GIT_TEST_BLOOM_SETTINGS_BITS_PER_ENTRY": "32", "GIT_TEST_BLOOM_SETTINGS_NUM_HASHES": "5"}
+"""Each false "this path may have changed" costs blame a tree diff. The graph records these sizes for its readers."""
+
 
 class CommitGraph:
     """It lives in an object folder of our own that borrows the repository's objects."""
@@ -37,9 +40,8 @@ class CommitGraph:
         # Blame is only slower without it, so neither a busy lock nor a failure is worth stopping for.
         with suppress(GitError, Timeout), FileLock(self._objects / "writing.lock", timeout=0):
             self._file.with_suffix(".lock").unlink(missing_ok=True)  # left by a git that was killed
-            self._repository.git.run(
-                "-c", "core.commitGraph=true", *command, stdin=head.encode(), env=self._borrowing(), job=job
-            )
+            env = self._borrowing() | _SHARPER_FILTERS
+            self._repository.git.run("-c", "core.commitGraph=true", *command, stdin=head.encode(), env=env, job=job)
 
     def discard(self) -> None:
         if self._file.exists():

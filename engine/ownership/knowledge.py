@@ -2,12 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from repotell.engine.git.blame import Blamer
 from repotell.engine.ownership.inventory import AuthoredFile
-from repotell.engine.ownership.ledger import blame_files
 from repotell.engine.ownership.team import Team
 from repotell.engine.people import Person
 from repotell.engine.repository import Repository
@@ -69,9 +67,8 @@ class Knowledge:
 
 
 def read_knowledge(
-    repository: Repository, blamer: Blamer, files: Sequence[AuthoredFile], team: Team, job: Job
+    repository: Repository, files: Iterable[AuthoredFile], stakes: Mapping[str, Stakes], team: Team, job: Job
 ) -> Knowledge:
-    stakes = blame_files(repository, blamer, files, job)
     imports = _bulk_imports(repository, stakes, job)
     holdings = {}
     for file in files:

@@ -1,4 +1,10 @@
+import signal
+import subprocess
+import sys
 import threading
+import time
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -93,3 +99,28 @@ except Exception as error:
     assert (result.value, result.stdout) == ([10, "é"], "There is no file") and repo.contents() == before
     with pytest.raises(EvaluationError, match="KeyError"):
         workspace.eval("{}[1]", full_python=True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
+def test_endless_code_does_not_outlive_us(repo, stop):
+    program = """import sys, repotell
+workspace = repotell.Workspace(sys.argv[1], model=None)
+workspace.registry.register(lambda: print(flush=True), 'started')
+workspace.eval('started()\\nwhile True: pass')"""
+
+    def running(pid):
+        with suppress(OSError):
+            return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+
+    with subprocess.Popen([sys.executable, "-P", "-c", program, repo.path], stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        lists = Path(f"/proc/{process.pid}/task").glob("*/children")
+        children = [pid for listed in lists for pid in listed.read_text().split()]
+        time.sleep(0.2)
+        process.send_signal(getattr(signal, stop))
+        process.wait(10)
+    deadline = time.monotonic() + 10
+    while any(map(running, children)) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert children and not any(map(running, children))

@@ -71,3 +71,59 @@ def test_releases_tagged_on_their_own_branches(repo, workspace):
     repo.switch("main")
     handover = workspace.handover("Ada")
     assert (handover.unreleased, handover.branches) == ((waiting,), ())
+
+
+def squash(repo, edits, *message, branch="topic"):
+    repo.git("merge", "--squash", branch)
+    repo.write(edits)
+    repo.git("add", "--all")
+    repo.git("commit", *(message or ["--no-edit"]), author=BRUNO)
+
+
+@pytest.mark.parametrize(
+    ("edits", "message"),
+    [
+        ({"new.py": source("new", 1) + "reviewed = True\n"}, ["-m", "Add the topic"]),
+        ({"new.py": "all = 'new'\n", "a.py": "reworked = 1\n"}, []),
+        ({"new.py": None, "a.py": "reworked = 1\n"}, ["-m", "Topic (#3)\n\n* Start the topic\n\n* Finish the topic"]),
+    ],
+)
+def test_a_squash_that_was_edited_on_its_way_in_has_landed(repo, workspace, topic, edits, message):
+    squash(repo, edits, *message)
+    assert names(workspace) == []
+
+
+def test_a_last_commit_that_a_squash_left_behind_is_in_flight(repo, workspace, topic):
+    repo.switch("topic")
+    repo.commit("One thing more", {"new.py": source("new", 3)})
+    repo.switch("main")
+    squash(repo, {}, "-m", "Add the topic", branch="topic~1")
+    assert names(workspace) == ["topic"]
+
+
+def test_a_rival_change_to_the_same_files_is_no_squash(repo, workspace, topic):
+    repo.commit("Finish the topic", {"a.py": BASE + source("rival", 4), "new.py": source("rival", 2)}, BRUNO)
+    assert names(workspace) == ["topic"]
+
+
+def test_a_branch_on_which_only_others_work_remains_is_not_theirs(repo, workspace, topic):
+    squash(repo, {}, "-m", "Add the topic")
+    repo.switch("topic")
+    repo.commit("Carry on", {"more.py": source("more", 2)}, BRUNO)
+    repo.switch("main")
+    assert names(workspace) == []
+    assert [branch.name for branch in workspace.handover("Bruno").branches] == ["topic"]
+
+
+def test_a_rebased_and_reworded_branch_has_landed(repo, workspace, topic):
+    for commit in ("topic~1", "topic"):
+        repo.git("cherry-pick", "--no-commit", commit)
+        repo.git("commit", "-m", "Reworded", author=BRUNO)
+    assert names(workspace) == []
+
+
+def test_the_main_branch_of_a_fork_is_not_the_trunk(repo, workspace, topic):
+    repo.git("update-ref", "refs/remotes/origin/main", "main")
+    repo.git("update-ref", "refs/remotes/ada/main", "topic")
+    repo.git("branch", "-D", "topic")
+    assert names(workspace) == ["ada/main"]

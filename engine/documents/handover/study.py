@@ -13,6 +13,7 @@ from repotell.engine.git.blame import Blamer
 from repotell.engine.ownership.areas import areas_of
 from repotell.engine.ownership.inventory import AuthoredFile, inventory
 from repotell.engine.ownership.knowledge import Knowledge, read_knowledge
+from repotell.engine.ownership.ledger import blame_files
 from repotell.engine.ownership.team import Team
 from repotell.engine.ownership.trails import reachable_paths, resolved_in, trails_of
 from repotell.engine.people import Person
@@ -157,6 +158,6 @@ def make_study(repository: Repository, job: Job, written: str, folder: str | Non
     possible = reachable_paths(history, touched) if theirs else set()
     suspects = [file for path, file in files.items() if path in possible or (theirs and not trails[path])]
     team, blamer = Team.of_repository(repository, head, job, person), Blamer.of(repository, head)
-    knowledge = read_knowledge(repository, blamer, suspects, team, job)
+    knowledge = read_knowledge(repository, suspects, blame_files(repository, blamer, suspects, job), team, job)
     ignored = frozenset(blamer.ignored) | blamer.cut_at
     return Study(repository, job, head, team, person, folder, feature, files, history, trails, knowledge, ignored)

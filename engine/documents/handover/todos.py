@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from repotell.engine.code.paths import NOT_AUTHORED, Role, classify, source_text, within
-from repotell.engine.documents.handover.branches import Branch, changed_lines
+from repotell.engine.documents.handover.branches import Branch
+from repotell.engine.documents.handover.landed import changed_lines
 from repotell.engine.documents.handover.messages import excerpt
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.git.objects import read_file

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from repotell.engine.documents.citations import Links
@@ -11,6 +12,7 @@ from repotell.engine.git.blame import Blamer
 from repotell.engine.ownership.areas import areas_of
 from repotell.engine.ownership.inventory import inventory
 from repotell.engine.ownership.knowledge import Holdings, read_knowledge
+from repotell.engine.ownership.ledger import blame_files
 from repotell.engine.ownership.risk import KEEPER_LINES, KEEPER_SHARE, Risk, bus_factor, keepers, risk
 from repotell.engine.ownership.team import Team
 from repotell.engine.people import Person
@@ -64,8 +66,11 @@ def write_owners(repository: Repository, job: Job, *, path: str | None = None) -
     head = repository.history.head()
     repository.history.warn_if_incomplete(job)
     files = inventory(repository, head, path, job)
-    team = Team.of_repository(repository, head, job)
-    knowledge = read_knowledge(repository, Blamer.of(repository, head), list(files.values()), team, job)
+    with ThreadPoolExecutor(1) as pool:  # blame leaves a core idle while it prepares
+        gathering = pool.submit(Team.of_repository, repository, head, job)
+        stakes = blame_files(repository, Blamer.of(repository, head), list(files.values()), job)
+        team = gathering.result()
+    knowledge = read_knowledge(repository, files.values(), stakes, team, job)
     area_of, members = areas_of({name: file.lines for name, file in files.items()}, path), defaultdict(list)
     for name, holdings in knowledge.files.items():
         members[area_of[name]].append(holdings)

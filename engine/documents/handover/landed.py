@@ -1,0 +1,146 @@
+"""Tells whether work reached the trunk under other hashes: rebased, cherry-picked or squashed."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from repotell.engine.documents.handover.messages import bare_subject
+from repotell.engine.documents.handover.study import Study
+from repotell.engine.git.runner import PATCH_OPTIONS, decode_path
+from repotell.errors import GitError
+from repotell.indexes.cache import digest
+from repotell.indexes.history import Commit
+
+_MAINTENANCE = re.compile(r"/(?:(?:release|stable|maint\w*)[-/]?)?v?\d+(?:\.(?:\d+|x))+$|/(?:stable|maint\w*)$")
+_MOST_PATCH_BYTES = 5_000_000
+_MOST_PATHS = 100
+_MOST_CANDIDATES = 40
+_MOST_SQUASHES = 5
+
+_Edits = set[tuple[bytes, bytes]]
+
+
+def changed_lines(study: Study, *command: str) -> list[bytes]:
+    """A patch's lines, with no context. Empty if this clone lacks the contents."""
+    options = ("--unified=0", "--no-renames", *PATCH_OPTIONS)
+    try:
+        with study.repository.git.stream(command[0], *options, *command[1:], job=study.job) as output:
+            return output.read(_MOST_PATCH_BYTES).split(b"\n")
+    except GitError:
+        return []
+
+
+class Landed:
+    def __init__(self, study: Study, trunk: Sequence[str]) -> None:
+        self._study = study
+        self._trunk = trunk
+        self._verdicts = study.repository.cache("squashed-2", bool)
+        self._shape = study.repository.history.shape()
+
+    @cached_property
+    def _commits(self) -> list[Commit]:
+        history, job, head = self._study.repository.history, self._study.job, self._study.head
+        behind = set(history.rev_list([head, *(f"^{tip}" for tip in self._trunk)], job=job))
+        ahead = history.commits(history.rev_list([*self._trunk, f"^{head}"], job=job), job)
+        return [*ahead, *(commit for commit in self._study.history if commit.sha not in behind)]
+
+    @cached_property
+    def _written(self) -> dict[str, set[int]]:
+        dates = defaultdict(set)
+        for commit in self._commits:
+            if commit.author in self._study.identities:
+                dates[bare_subject(commit)].add(commit.authored)
+        return dates
+
+    @cached_property
+    def _touching(self) -> dict[str, list[tuple[Commit, str | None]]]:
+        touching = defaultdict(list)
+        for commit in self._commits:
+            for change in commit.changes:
+                touching[change.path].append((commit, change.new_blob))
+                if change.old_path:
+                    touching[change.old_path].append((commit, None))
+        return touching
+
+    def has_copy(self, commit: Commit, ref: str) -> bool:
+        """Rebasing and cherry-picking keep a commit's date and subject. Backports keep the subject at least."""
+        dates = self._written.get(bare_subject(commit), ())
+        if _MAINTENANCE.search(ref) and (dates or "(cherry picked from commit" in commit.body):
+            return True
+        return commit.authored in dates
+
+    def has_squashed(self, branch: Sequence[Commit]) -> bool:
+        """`branch` holds the commits that the trunk lacks, its tip first."""
+        return self._verdicts.fetch(digest(branch[0].sha, self._trunk, self._shape), lambda: self._judge(branch))
+
+    def _judge(self, branch: Sequence[Commit]) -> bool:
+        git, tip = self._study.repository.git, branch[0].sha
+        try:
+            base = git.text("merge-base", tip, *self._trunk)
+            raw = git.run("diff-tree", "-r", "-z", "--no-renames", base, tip).split(b"\0")
+        except GitError:  # it shares no history with the trunk, or this clone lacks its trees
+            return False
+        blobs = {decode_path(path): entry.split()[3].decode() for entry, path in zip(raw[::2], raw[1::2], strict=False)}
+        since = min(commit.authored for commit in branch)
+        later = {path: [pair for pair in self._touching.get(path, ()) if pair[0].committed >= since] for path in blobs}
+        # Files that the trunk has had in just this state need no closer look.
+        states = {path: blob if blob.strip("0") else None for path, blob in blobs.items()}
+        if not (unmatched := [path for path in blobs if all(blob != states[path] for _, blob in later[path])]):
+            return True
+        commits = {commit.sha: commit for pairs in later.values() for commit, _ in pairs}
+        overlap = Counter(commit.sha for pairs in later.values() for commit, _ in pairs)
+        candidates = sorted(commits.values(), key=lambda commit: (-overlap[commit.sha], commit.committed))
+        if all(later.values()) and self._have_all(candidates[:_MOST_CANDIDATES], base, tip, unmatched):
+            return True
+        # A squash that was edited on its way in comes after all the work, and changes most of its files.
+        work = sorted((commit for commit in branch if not commit.is_merge), key=lambda commit: commit.authored)
+        squashes = [
+            commit
+            for commit in candidates
+            if work and commit.committed >= work[-1].authored and overlap[commit.sha] * 2 >= len(blobs)
+        ][:_MOST_SQUASHES]
+        return any(_names(squash, work) for squash in squashes) or self._one_has_most(squashes, base, tip, work)
+
+    def _have_all(self, commits: Sequence[Commit], base: str, tip: str, paths: Sequence[str]) -> bool:
+        wanted = self._edits("diff", base, tip, "--", *paths) if len(paths) <= _MOST_PATHS else set()
+        return bool(wanted) and wanted <= self._edits("show", "--format=", *(c.sha for c in commits), "--", *paths)
+
+    def _one_has_most(self, squashes: Sequence[Commit], base: str, tip: str, work: Sequence[Commit]) -> bool:
+        """Most lines of the whole, and of the last commit, lest only the earlier ones were taken."""
+        if not squashes or not (wanted := _new_lines(self._edits("diff", base, tip, "--"))):
+            return False
+        for squash in squashes:
+            if _has_most(taken := self._edits("show", "--format=", squash.sha, "--"), wanted):
+                latest = (wanted & self._edits("show", "--format=", commit.sha, "--") for commit in reversed(work))
+                return _has_most(taken, next(filter(None, latest), wanted))
+        return False
+
+    def _edits(self, *command: str) -> _Edits:
+        """Each added or removed line with its file, white space aside."""
+        edits, file, in_hunk = _Edits(), b"", False
+        for line in changed_lines(self._study, *command):
+            if line.startswith(b"diff --git "):
+                file, in_hunk = line, False
+            elif line.startswith(b"@@"):
+                in_hunk = True
+            elif in_hunk and line[:1] in (b"+", b"-") and line[1:].strip():
+                edits.add((file, b"".join(line.split())))
+        return edits
+
+
+def _names(squash: Commit, work: Iterable[Commit]) -> bool:
+    """Forges list the subjects of what they squash, or number a lone one; `git merge --squash` lists the hashes."""
+    listed = {line.lstrip("*- ").strip() for line in squash.body.splitlines()}
+    if (subject := bare_subject(squash)) != squash.subject:
+        listed.add(subject)
+    return all(commit.subject in listed or f"commit {commit.sha}" in listed for commit in work)
+
+
+def _new_lines(edits: _Edits) -> _Edits:
+    """Added lines with words in them. A rival change would share removed lines and lone brackets."""
+    return {(file, line) for file, line in edits if re.match(rb"\+.*\w", line)}
+
+
+def _has_most(taken: _Edits, wanted: _Edits) -> bool:
+    return len(wanted & taken) * 2 > len(wanted)
