@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from repotell import Settings
-from repotell.desktop.cli.main import repotell
+from repotell.desktop.cli.group import repotell
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
