@@ -108,7 +108,7 @@ class _Reader:
         )
 
     def _without_s(self, at: int, end: int) -> tuple[Person, ...]:
-        """For "anas work", typed with no apostrophe."""
+        """For a possessive that was typed with no apostrophe."""
         last = self._sentence.words[end - 1]
         plural = last.written.endswith("s") and len(last.written) > 3
         possessive = plural and self._is_wordy(Word("", self._sentence.text_at(end), 0, 0))
@@ -136,7 +136,7 @@ class _Reader:
         from rapidfuzz.distance import OSA
 
         typed = fold(written)
-        if initial := re.fullmatch(r"(\w+) (\w)", typed):  # "Sam P"
+        if initial := re.fullmatch(r"(\w+) (\w)", typed):  # a first name and an initial
             begun = [p for p in self.matches(initial[1]) if f" {initial[2]}" in fold(p.name)]
             return tuple(begun) if len(begun) == 1 else ()
         if len(typed) < 5 or "@" in written:
@@ -167,7 +167,7 @@ def find_people(sentence: Sentence, names: Names, job: Job) -> list[PersonMentio
 
 
 def with_strangers(sentence: Sentence, names: Names, job: Job, known: list[PersonMention]) -> list[PersonMention]:
-    """Adds the names that no author has. "Ana Kiss" is one of those, even if there is an Ana."""
+    """Adds the names that no author has. An author's first name with a strange surname is one of those."""
     reader = _Reader(sentence, names, job)
     authors = {mention.word: mention for mention in known}
     slots = vocabulary().slots["person"]

@@ -79,6 +79,13 @@ def test_assistant_mode_needs_no_repository():
         assert [conversation.messages for conversation in app.conversations.list(None)] == [4]
 
 
+def test_the_assistant_runs_code_only_when_told_to():
+    with App(ScriptedModel("Use the interpreter.")) as app:
+        assert app.chat(None).send("how do I compile and run it in Java?").kind == "answer"
+        reply = app.chat(None).send("write fizzbuzz in Python and run it")
+    assert reply.kind == "run" and reply.result.root is None, reply.markdown
+
+
 def test_programming_help_on_a_real_model(real_ollama):
     with App(real_ollama) as app:
         reply = app.chat(None).send("In one sentence, what is a Python list?")
