@@ -1,5 +1,6 @@
 """The working tree's code as a graph: imports between files, calls between definitions, and what matters most."""
 
+import re
 import threading
 from bisect import bisect, bisect_left
 from collections import defaultdict
@@ -19,6 +20,12 @@ from repotell.engine.code.sources import Sources
 from repotell.engine.repository import Repository
 from repotell.indexes.cache import digest
 from repotell.job import Job
+
+_BARE_IMPORT, _PASSING_ON = 0.9, 0.2
+"""What an import counts for, beside a used name, if none of the file's own names is seen in use."""
+
+_GO_BETWEEN = re.compile(r"(?:__init__\.py|index\.\w+|\.h\w*|\.rs|\.go)$")
+"""Files that are often imported for what other files define, or only to be declared."""
 
 _INHERITANCE = 4
 """A base class ties a file to another as much as this many used names."""
@@ -197,8 +204,7 @@ def _edges(sources: Sources, job: Job) -> Edges:
             elif receiver[0].isupper() or receiver in resolver.bindings(path):
                 owner = resolver.lookup(path, receiver)
                 targets.update((owner, resolver.member(owner, name)))
-        # An import of which no name is seen in use, such as a header or a package's front file, counts for little.
-        weights = dict.fromkeys(imports[path], 0.2)
+        weights = {file: _PASSING_ON if _GO_BETWEEN.search(file) else _BARE_IMPORT for file in imports[path]}
         for target in sorted(filter(None, targets)):
             if target.name and target.path != path and target.path in sources.loaded:
                 weights[target.path] = int(weights.get(target.path, 0)) + 1

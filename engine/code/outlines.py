@@ -11,7 +11,7 @@ from repotell.engine.code.snapshot import Snapshot, blob_hash
 from repotell.engine.repository import Repository
 from repotell.job import Job
 
-VERSION = 8
+VERSION = 9
 """Raise it when a reader, a query, a resolver or a rule of the API changes: stored results carry it."""
 
 _BATCH = 200

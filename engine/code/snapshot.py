@@ -80,12 +80,17 @@ class Snapshot:
                 yield file.path, found
 
 
+def size_limit(path: str) -> int:
+    """Most of a notebook is its outputs, which are not indexed."""
+    return 10 * MAX_FILE_BYTES if path[-6:].lower() == ".ipynb" else MAX_FILE_BYTES
+
+
 def read_plain_file(place: bytes) -> bytes | None:
     """A file's bytes, unless it is a link, a pipe, unreadable or too large."""
     flags = sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
     try:
         with os.fdopen(os.open(place, os.O_RDONLY | flags), "rb", buffering=0) as file:
-            return file.readall() if os.fstat(file.fileno()).st_size <= MAX_FILE_BYTES else None
+            return file.readall() if os.fstat(file.fileno()).st_size <= size_limit(os.fsdecode(place)) else None
     except OSError:
         return None
 

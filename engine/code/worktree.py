@@ -15,9 +15,9 @@ from repotell.engine.code.snapshot import (
     blob_hash,
     commit_snapshot,
     read_plain_file,
+    size_limit,
 )
 from repotell.engine.code.watch import Stamp, Watch
-from repotell.engine.git.objects import MAX_FILE_BYTES
 from repotell.engine.git.runner import decode_path, encode_path
 from repotell.engine.repository import Repository
 from repotell.job import Job
@@ -113,7 +113,7 @@ class _Worktree:
         next_report = time.monotonic() + 0.1
         for count, (path, name) in enumerate(present.items()):
             stamp, role = watch.stamps[name], found_roles[path]
-            if reason := SKIPPED_ROLES.get(role) or (Skip.OVERSIZED if stamp[0] > MAX_FILE_BYTES else None):
+            if reason := SKIPPED_ROLES.get(role) or (Skip.OVERSIZED if stamp[0] > size_limit(path) else None):
                 skipped[path] = reason
                 continue
             if not (entry := known.get(path)) or entry[0] != stamp:

@@ -68,6 +68,7 @@ _USE_FRAME = re.compile(
 _COURTESY = re.compile(
     r"\b(?:(?:do a |take a )?deep[ -]dive(?: into| on)?|^\W*(?:research|investigate|trace|describe)|"
     r"in (?:detail|depth)|this project|(?:this|the) code ?base|"
+    r"(?:across|in) (?:all |any of )?(?:of )?(?:my|our|the|these) repo(?:s|sitories)|"
     r"the reason(?: for)?|rationale|motivation|how come|walk me through)\b",
     re.IGNORECASE,
 )

@@ -46,6 +46,12 @@ PROJECTS = {
         "*src/tax.rs": "pub fn rate() {}",
         "*src/id.rs": "pub struct Id;",
     },
+    "rust, a program in a folder of its own": {
+        "cli/a.rs": "use crate::b::B;",
+        "Cargo.toml": '[package]\nname = "x"\n[[bin]]\nname = "tool"\npath = "cli/tool.rs"',
+        "cli/tool.rs": "mod a; mod b;",
+        "*cli/b.rs": "pub struct B;",
+    },
     "java, whole names": {
         "a/App.java": "package a; class App { void f() { new org.b.One(); } }",
         "*b/One.java": "package org.b; public class One {}",

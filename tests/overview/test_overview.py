@@ -199,3 +199,23 @@ def test_the_test_to_read_is_a_test_of_the_module(shop, workspace):
 def test_a_missing_last_line_break_is_no_syntax_error(repo, workspace):
     repo.commit("Start", {"a.go": "package a\ntype T struct{}"})
     assert workspace.overview().warnings == ()
+
+
+def test_the_module_that_most_files_import_comes_first(repo, workspace):
+    files = {f"{name}.py": "import core" for name in "bc"} | {"a.py": "import core\nfrom x import f, g\nf(g())"}
+    repo.commit("Start", files | {"core.py": "", "x.py": "def f(): pass\ndef g(): pass"})
+    assert workspace.overview().modules[0].path == "core.py"
+
+
+@pytest.mark.parametrize(
+    ("keys", "path"),
+    [
+        ('"bin": "./bin/tool"', "bin/tool"),
+        ('"scripts": {"start": "node src/boot"}', "src/boot.js"),
+        ('"main": "src/boot.js"', "src/boot.js"),
+    ],
+)
+def test_where_a_node_application_starts(repo, workspace, keys, path):
+    manifest = f'{{"name": "tool", "private": true, {keys}}}'
+    repo.commit("Start", {"package.json": manifest, "bin/tool": "#!/usr/bin/env node\n", "src/boot.js": "go()"})
+    assert [entry.path for entry in workspace.overview().entry_points] == [path]

@@ -145,3 +145,7 @@ def test_the_trail_is_not_lost_at(repo, workspace, files):
         "Seven\n\nThe bank bans more.", {path: text.replace("100", "7") for path, text in files.items()}
     )
     assert reason in [source.commit for source in workspace.research("why is submitting a basket slow?").sources]
+
+
+def test_where_to_look_is_not_looked_for(shop, workspace):
+    assert workspace.research("how are vehicles parked across all my repositories?").sources[0].path == "shop/garage.py"

@@ -213,3 +213,10 @@ def test_familiarity(shop, workspace):
     text = "does backoffDelay in client.py wait for pizza?"
     known = workspace.perform(lambda repository, _, job: familiarity(repository, job, text), Job())
     assert (known.symbols, known.paths, known.unknown) == (("backoff_delay",), ("shop/client.py",), ("pizza",))
+
+
+def test_a_notebook_is_not_skipped_for_its_pictures(shop, workspace):
+    cell = {"cell_type": "code", "source": ["def train_churn(): pass"], "outputs": [{"data": "A" * 3_000_000}]}
+    shop.commit("Explore", {"churn.ipynb": json.dumps({"cells": [cell]}, indent=1)})
+    assert workspace.search("train_churn")[0].path == "churn.ipynb"
+    assert "Ada Quill" in workspace.answer("who wrote train_churn?").markdown

@@ -80,7 +80,7 @@ class RustResolver(Resolver):
 
     def _is_root(self, path: str) -> bool:
         *folders, name = path.split("/")
-        if name in ("lib.rs", "main.rs", "build.rs") or any(path == root for _, root in self.crates.values()):
+        if name in ("lib.rs", "main.rs", "build.rs") or path in self._declared_roots:
             return True
         return (
             name != "mod.rs"
@@ -103,12 +103,21 @@ class RustResolver(Resolver):
             for form in (f"{folder}.rs", *(join(folder, name) for name in ("mod.rs", "lib.rs", "main.rs"))):
                 if form in self.sources.files:
                     return Target(form)
+            if root := next((root for root in self._declared_roots if folder_of(root) == folder), None):
+                return Target(root)
         return None
 
     def _root(self, path: str) -> str:
         while parent := self._parent(Target(path)):
             path = parent.path
         return path
+
+    @cached_property
+    def _declared_roots(self) -> dict[str, None]:
+        """The root files of libraries and programs, which a manifest may put anywhere."""
+        programs = (join(m.folder, path) for m in self.sources.manifests("cargo") for path in m.programs.values())
+        roots = [*(root for _, root in self.crates.values()), *programs]
+        return dict.fromkeys(root for root in roots if root in self.sources.files)
 
     @cached_property
     def crates(self) -> dict[str, tuple[Manifest, str]]:

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.imports.resolvers import Resolvers
-from repotell.engine.code.manifests import Manifest, table
-from repotell.engine.code.paths import Role, is_tooling
+from repotell.engine.code.manifests import Manifest, strings, table
+from repotell.engine.code.paths import Role, is_tooling, suffix
 from repotell.engine.code.sources import folder_of, join
 
 _SERVERS = frozenset({"wsgi.py", "asgi.py", "index.php"})
 _AIDS = re.compile(r"^build\.rs$|(?:^|[-_])(?:fixture|test|bench|mock)s?[-_.]")
+_STARTED_FILE = re.compile(r"[\w./-]+\.[cm]?[jt]s\b|(?<=\bnode )[\w./]+$")
 _USUAL_STARTS = re.compile(r"(src/)?(main|app|server|index|cli)\.(py|[jt]sx?)")
 
 
@@ -50,7 +51,8 @@ def find_entry_points(graph: CodeGraph, files: Collection[str], project: str) ->
     libraries = libraries or _most_exercised(graph, headers or (() if commands or programs else files), project)
     found: dict[str, EntryPoint] = {}
     for entry in (*commands, *main, *libraries, *programs):
-        if entry.path in files:
+        # An installed command is often a script with no suffix, which is not counted as source.
+        if entry.path in files or (project and entry.path in graph.snapshot.files and not suffix(entry.path)):
             found.setdefault(entry.path, entry)
     guessed = (EntryPoint(path, "program") for path in files if _USUAL_STARTS.fullmatch(path))
     return list(found.values()) or list(guessed)
@@ -85,8 +87,10 @@ def _commands(graph: CodeGraph, resolvers: Resolvers, manifest: Manifest) -> Ite
         else:
             path = javascript.source(manifest, target) if manifest.ecosystem == "npm" else None
             yield _at(graph, _main(graph, path or join(manifest.folder, target)), "command", name)
-    start = re.search(r"[\w./-]+\.[cm]?[jt]s\b", str(table(manifest.data, "scripts").get("start", "")))
-    if start and (path := javascript.source(manifest, start[0])):
+    start = _STARTED_FILE.search(str(table(manifest.data, "scripts").get("start", "")))
+    # A private package is not published, so its `main` is where an application starts.
+    main = strings(manifest.data.get("main")) if manifest.data.get("private") and not manifest.folder else []
+    if (target := start[0] if start else next(iter(main), "")) and (path := javascript.source(manifest, target)):
         yield _at(graph, _main(graph, path), "program")
 
 
