@@ -50,6 +50,7 @@ class Directory:
         self._words: dict[str, set[Person]] = defaultdict(set)
         self._logins: dict[str, set[Person]] = defaultdict(set)
         self._mailboxes: dict[str, set[Person]] = defaultdict(set)
+        self._run_together: dict[str, set[Person]] = defaultdict(set)
         for person in people:
             for email in map(str.casefold, person.emails):
                 self._addresses[email].add(person)
@@ -59,6 +60,7 @@ class Directory:
                     self._mailboxes[fold(re.split("[@+]", email)[0])].add(person)
             for name in set[str]().union(*map(_spellings, person.names)):
                 self._names[name].add(person)
+                self._run_together[name.replace(" ", "")].add(person)
                 for word in name.split():
                     self._words[word].add(person)
 
@@ -83,7 +85,7 @@ class Directory:
         logins, mailboxes, named = (table.get(name, nobody) for table in (self._logins, self._mailboxes, self._names))
         with_words = set.intersection(*(self._words.get(word, nobody) for word in name.split()))
         if written.startswith("@"):
-            return logins or mailboxes | named or with_words
+            return logins or mailboxes | named or with_words or self._run_together.get(name, nobody)
         if " " in name:
             return named or logins or with_words or mailboxes
         return with_words | logins or mailboxes

@@ -1,5 +1,6 @@
 """Python in which the tools are plain functions: in a restricted runtime, or in full Python in the sandbox."""
 
+import builtins
 import json
 import subprocess
 import sys
@@ -78,9 +79,13 @@ def _restricted(bench: Workbench, registry: ToolRegistry, code: str) -> Evaluati
     )
     printed = monty.CollectString(MAX_PRINTED_BYTES)
     functions = {info.name: partial(call, info.name) for info in registry.list()}
+    # The runtime looks a name up only if it has no built-in of that name, so such a tool is bound beforehand.
+    hidden = [name for name in functions if hasattr(builtins, name)]
+    functions |= {f"{name}__tool": functions[name] for name in hidden}
     # In a thread, because Ctrl-C is not noticed while the runtime holds the main one.
     with monty.Monty() as pool, pool.checkout(limits=limits) as session, ThreadPoolExecutor(1) as thread:
         try:
+            session.feed_run("\n".join(f"{name} = {name}__tool" for name in hidden), external_lookup=functions)
             with _watchdog(session.worker_pid) as end_worker, bench.job.on_cancel(end_worker):
                 value = thread.submit(
                     session.feed_run, code, external_lookup=functions, print_callback=printed

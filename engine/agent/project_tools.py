@@ -6,6 +6,7 @@ import sys
 import threading
 import traceback
 from dataclasses import dataclass, replace
+from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 from typing import Literal
@@ -110,7 +111,10 @@ class ProjectTools:
             elif file.stat().st_size > MAX_TOOL_FILE_BYTES:
                 found.append(ToolFile(file.name, "", error=f"it is over {MAX_TOOL_FILE_BYTES // 10**6} MB."))
             else:
-                found.append(ToolFile(file.name, file.read_text("utf-8-sig", "replace")))
+                try:
+                    found.append(ToolFile(file.name, decode_source(file.read_bytes())))
+                except (OSError, SyntaxError, UnicodeDecodeError) as error:
+                    found.append(ToolFile(file.name, "", error=f"it cannot be read as Python text: {error}."))
         return found
 
     def _as_loaded(self, file: ToolFile) -> ToolFile:

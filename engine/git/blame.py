@@ -90,7 +90,7 @@ def _ignored_commits(repository: Repository, commit: str) -> tuple[str, ...]:
         listed = source_text(file.read_bytes())
     else:
         listed = read_file(repository.git, commit, IGNORE_REVS) or ""
-    written = re.findall(r"^[ \t]*([0-9a-fA-F]{7,64})\b", listed, re.MULTILINE)
+    written = re.findall(r"^[ \t]*([0-9a-fA-F]{4,64})\b", listed, re.MULTILINE)
     if not written:
         return ()
     request = "".join(f"{name}^{{commit}}\n" for name in written).encode()

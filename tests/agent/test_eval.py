@@ -124,3 +124,17 @@ workspace.eval('started()\\nwhile True: pass')"""
     while any(map(running, children)) and time.monotonic() < deadline:
         time.sleep(0.05)
     assert children and not any(map(running, children))
+
+
+def test_a_tool_may_have_the_name_of_a_built_in(workspace):
+    workspace.registry.register(lambda a, b: a * b, "sum")
+    assert workspace.eval("sum(2, 3)").value == 6
+
+
+def test_a_project_tool_is_read_in_the_encoding_that_it_declares(repo, workspace):
+    code = "from repotell import tool\r\n@tool\r\ndef accent(): return 'é'\r\n"
+    repo.write({".repotell/tools/a.py": f"# coding: latin-1\r\n{code}".encode("latin-1")})
+    repo.write({".repotell/tools/b.py": code.encode("utf-16")})
+    project = project_tools_of(workspace.repository)
+    assert "cannot be read" in project.load()[1].error
+    assert workspace.registry.call("accent") == "é"

@@ -36,5 +36,5 @@ def test_a_shallow_clones_past_is_unknown(repo):
 def test_an_untidy_ignore_revs_file_still_counts(repo, workspace):
     first = repo.commit("Add", {"a.py": source("a", 4)})
     style = repo.commit("Format", {"a.py": source("a", 4).replace(")", ",)")}, BRUNO)
-    repo.write({".git-blame-ignore-revs": f"\ufeff{style[:10].upper()} # style\r\nnonsense\r\n{'f' * 40}\r\n"})
+    repo.write({".git-blame-ignore-revs": f"\ufeff{style[:6].upper()} # style\r\nnonsense\r\n{'f' * 40}\r\n"})
     assert blame_lines(workspace.repository, "a.py", Job()) == [BlameSpan(1, 4, first)]

@@ -40,6 +40,7 @@ def test_a_person_is_found_however_they_are_typed(people):
         "12345+marshy@users.noreply.github.com": ["@marshy", "marshy", "Marsh"],
         "qo@example.com": ["O’Neil", "oneil", "@qo"],
     }
+    spellings["ada@example.com"].append("@AdaQuill")
     for email, written in spellings.items():
         assert {find_person(people, text).email for text in written} == {email}
 
@@ -84,3 +85,10 @@ def test_a_common_first_name_makes_no_alias(repo, workspace):
     for author in ("Daniel Reed <daniel@a.example>", "Daniel Shaw <daniel@b.example>", "Eve Lund <daniel@c.example>"):
         repo.commit("Work", author=author)
     assert workspace.owners().mailmap == ()
+
+
+def test_advice_about_an_alias_keeps_the_addresses_already_given(repo, workspace):
+    for host in "abc":
+        repo.commit("Work", author=f"Sam Patel <sam@{host}.example>")
+    (warning,) = workspace.handover("sam@a.example, sam@b.example").warnings
+    assert '"sam@a.example, sam@b.example, sam@c.example"' in warning

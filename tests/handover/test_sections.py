@@ -226,3 +226,19 @@ def test_text_from_the_repository_stays_text(repo, workspace):
         assert not re.search(r'<(script|img|b|List)\b|href="y"|<em>Eve', html)
         assert key not in str(document) and "hunter2" not in str(document)
         assert "<code>a|b</code></td>" in html
+
+
+def test_reindenting_makes_no_successor(repo, workspace):
+    repo.commit("Add tax", {"billing/tax.py": source("tax", 30)})
+    repo.commit("Tighten spacing", {"billing/tax.py": source("tax", 30).replace(" = ", "=")}, BRUNO)
+    assert workspace.handover("Ada").areas[0].successors == ()
+
+
+def test_codeowners_as_people_write_it(repo, workspace):
+    text = "\ufeff*.md\t@AdaQuill,  @org/docs # prose\r\n[Core team] @ada\r\nlib/\r\n[Other]\r\nweb/\r\n"
+    repo.commit("Start", {"lib/a.py": source("a", 30), ".gitlab/CODEOWNERS": text})
+    repo.commit("Add b", {"lib/b.py": source("b", 20)}, BRUNO)
+    assert [(rule.line, rule.replacement) for rule in workspace.handover("Ada").codeowners] == [
+        (1, "*.md @org/docs"),
+        (2, "[Core team] bruno@example.com"),
+    ]

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.documents.handover.successors import successors_for
@@ -10,7 +11,15 @@ from repotell.engine.git.objects import read_file
 from repotell.engine.person_lookup import directory
 
 _PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
-_RULE = re.compile(r"\s*(\^?\[[^\]]+\](?:\[\d+\])?(?=\s)|(?:\\.|[^\s#\\])+)\s+([^#]*)")
+_SECTION = r"\^?\[[^\]]+\](?:\[\d+\])?"
+_RULE = re.compile(rf"\s*({_SECTION}(?!\S)|(?:\\.|[^\s#\\])+)([^#]*)")
+
+
+class _Line(NamedTuple):
+    number: int
+    head: str
+    owners: list[str]
+    patterns: list[str]
 
 
 @dataclass(frozen=True)
@@ -26,28 +35,37 @@ class OwnerRule:
 def owner_rules(study: Study) -> list[OwnerRule]:
     for place in _PLACES:
         if (text := read_file(study.repository.git, study.head, place)) is not None:
-            lines = enumerate(text.replace("\r\n", "\n").split("\n"), 1)
-            return [rule for number, line in lines if (rule := _rule(study, place, number, line))]
+            return [rule for line in _lines(text) if (rule := _rule(study, place, line))]
     return []
 
 
-def _rule(study: Study, place: str, number: int, line: str) -> OwnerRule | None:
-    if not (parts := _RULE.match(line)):
-        return None
-    pattern, owners = parts[1], parts[2].split()
+def _lines(text: str) -> list[_Line]:
+    """The owners of a GitLab `[Section]` stand for those of its lines that name none."""
+    lines, section = [], None
+    for number, written in enumerate(text.split("\n"), 1):
+        if parts := _RULE.match(written):
+            line = _Line(number, parts[1], parts[2].replace(",", " ").split(), [])
+            lines.append(line)
+            if re.fullmatch(_SECTION, line.head):
+                section = line
+            else:
+                (section if section and not line.owners else line).patterns.append(line.head)
+    return lines
+
+
+def _rule(study: Study, place: str, line: _Line) -> OwnerRule | None:
+    number, head, owners, patterns = line
     staying = [owner for owner in owners if not _is_leaver(study, owner)]
     if staying == owners:
         return None
-    paths = [path for path in study.files if covers(pattern, path)]
+    paths = [path for path in study.files if any(covers(pattern, path) for pattern in patterns)]
     if not paths and (study.folder or study.feature):
         return None
     known = directory(study.team.people)
     present = {person.name for owner in staying for person in known.matches(owner)}
     if (heirs := successors_for(study, paths)) and heirs[0].name not in present:
         staying.append(heirs[0].handle)
-    return OwnerRule(
-        place, number, f"{pattern} {' '.join(owners)}", f"{pattern} {' '.join(staying)}" if staying else None
-    )
+    return OwnerRule(place, number, " ".join([head, *owners]), " ".join([head, *staying]) if staying else None)
 
 
 def _is_leaver(study: Study, owner: str) -> bool:

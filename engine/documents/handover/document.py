@@ -111,7 +111,8 @@ def write_handover(
 
 
 def _alias_warning(study: Study) -> str:
-    addresses = ", ".join(person.email for person in (study.person, *study.aliases))
+    given = dict.fromkeys(map(study.team.people.of, study.person.identities))
+    addresses = ", ".join(person.email for person in (*given, *study.aliases))
     return f'Other authors look like {study.person.name} too. To include their work, give the person as "{addresses}".'
 
 

@@ -31,7 +31,8 @@ _FIX = re.compile(
 _REPORT = re.compile(r"(?im)^(?:reported-by:|bug:|regression (?:from|in|since)\b)")
 _COSMETIC = re.compile(
     r"(?i)\b(?:typos?|spelling|grammar|lint\w*|flake8|ruff|mypy|pyright|typing|type (?:hints?|annotations?)|"
-    r"docs?|documentation|docstrings?|comments?|whitespace|indent\w*|(?:re)?formatt\w+|reformat|style|warnings?|pre-commit|changelog|"
+    r"docs?|documentation|docstrings?|comments?|white.?space|spacing|(?:re-?)?indent\w*|line endings|"
+    r"(?:re)?formatt\w+|reformat|style|warnings?|pre-commit|changelog|"
     r"copyright|black|prettier|clang-tidy|checksrc|pyupgrade|tidy-?ups?)\b"
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)(?<!vs\.)(?<!\.\.\.)\s+(?=[A-Z`\"'(])")

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from repotell.engine.documents.handover.messages import is_cosmetic
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.people import Person
 from repotell.engine.person_lookup import forge_login
@@ -40,8 +41,8 @@ def successors_for(study: Study, paths: Collection[str]) -> tuple[Successor, ...
     lines, known = defaultdict[Person, int](int), defaultdict[Person, float](float)
     for path in paths:
         nearness = 1.0 if path in study.held else 0.3
-        for commit in study.trails[path]:
-            if commit.sha not in study.ignored and team.is_active(person := team.human(team.of(commit.author))):
+        for commit in _work_on(study, path):
+            if team.is_active(person := team.human(team.of(commit.author))):
                 commits[person][commit.sha] = commit
                 worth[person][commit.sha] = max(worth[person].get(commit.sha, 0), nearness * _worth(study, commit))
         if path in study.held:
@@ -60,6 +61,15 @@ def successors_for(study: Study, paths: Collection[str]) -> tuple[Successor, ...
         for person in ranked
         if scores[person] ** 2 >= scores[ranked[0]] ** 2 * _ALSO_RAN or len(scores) <= _MOST
     )
+
+
+def _work_on(study: Study, path: str) -> list[Commit]:
+    """Without formatting: ignored commits, and tidying to which blame gives no line."""
+    work = [commit for commit in study.trails[path] if commit.sha not in study.ignored]
+    if path not in study.held:
+        return work
+    surviving = {stake.commit for stake in study.knowledge.stakes[path]}
+    return [commit for commit in work if commit.sha in surviving or not is_cosmetic(commit)]
 
 
 def _worth(study: Study, commit: Commit) -> float:
