@@ -2,12 +2,22 @@
 
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+
+# A child's peak memory starts at its parent's, so a small process of its own takes the measure.
+_STOPWATCH = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+sys.exit(status)
+"""
 
 
 @dataclass(frozen=True)
@@ -46,17 +56,13 @@ def empty_home() -> Iterator[Path]:
 
 def time_command(command: Sequence[str | Path], folder: Path, env: Mapping[str, str] | None = None) -> Timing:
     """Wall time, and the peak memory of its largest process."""
-    with tempfile.TemporaryFile() as errors:
-        start = time.perf_counter()
-        quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": errors}
-        process = subprocess.Popen(command, cwd=folder, env=os.environ | dict(env or {}), **quiet)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            errors.seek(0)
-            raise RuntimeError(f"{command} failed: {errors.read().decode(errors='replace')[-500:]}")
-    return Timing(seconds, usage.ru_maxrss / 1024)
+    environment = os.environ | dict(env or {})
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+    line = [sys.executable, "-ISc", _STOPWATCH, *command]
+    done = subprocess.run(line, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
+    if done.returncode:
+        raise RuntimeError(f"{command} failed: {done.stderr.decode(errors='replace')[-500:]}")
+    return Timing(*map(float, done.stdout.split()))
 
 
 def time_repotell(folder: Path, *args: str) -> Timing:
@@ -76,3 +82,7 @@ def time_call(call: Callable[[], object]) -> Timing:
 
 def median(measure: Callable[[], Timing], runs: int = 3) -> Timing:
     return sorted((measure() for _ in range(runs)), key=lambda timing: timing.seconds)[runs // 2]
+
+
+def seconds(timing: Timing) -> str:
+    return f"{timing.seconds:.2f} s" if timing.seconds >= 0.1 else f"{timing.seconds * 1000:.3g} ms"

@@ -5,16 +5,11 @@ usage: python benchmarks/run.py [--only notes,search] CLONE...        (needs the
 
 import argparse
 import importlib
-import os
 from pathlib import Path
 
-from harness import Comparison, Timing
+from harness import Comparison, seconds
 
 SUITES = ("notes", "ownership", "search", "overview", "routing", "scratch", "window")
-
-
-def seconds(timing: Timing) -> str:
-    return f"{timing.seconds:.2f} s" if timing.seconds >= 0.1 else f"{timing.seconds * 1000:.3g} ms"
 
 
 def row(clone: Path, result: Comparison) -> str:
@@ -33,7 +28,6 @@ def main() -> None:
     parser.add_argument("clones", nargs="+", type=Path)
     parser.add_argument("--only", default=",".join(SUITES))
     options = parser.parse_args()
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     print("| Repository | Job | repotell | Peak memory | Peer | Ratio | Target |\n|---|---|--:|--:|---|--:|---|")
     for suite in options.only.split(","):
         for clone in options.clones:

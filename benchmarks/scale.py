@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import empty_home, time_repotell
+from harness import empty_home, seconds, time_repotell
 
 SIZES = {"commits": ((20_000, 500), (200_000, 5_000)), "files": ((2_000, 5_000), (2_000, 50_000))}
 COMMANDS = (
@@ -48,7 +48,8 @@ def history(commits: int, files: int) -> Iterator[str]:
     for number in range(commits):
         author = chance.randrange(200)
         subject = f"{chance.choice(VERBS)} the {chance.choice(NOUNS)} {chance.choice(NOUNS)} in step {number}"
-        yield f"commit refs/heads/main\ncommitter Author {author} <author{author}@example.com> {1_500_000_000 + number * 900} +0000\n"
+        signature = f"Author {author} <author{author}@example.com> {1_500_000_000 + number * 900} +0000"
+        yield f"commit refs/heads/main\ncommitter {signature}\n"
         yield f"data <<END\n{subject}\nEND\n"
         for file in range(number * per_commit, min((number + 1) * per_commit, files)) or [chance.randrange(files)]:
             yield f"M 644 inline {path_of(file)}\ndata <<END\n{module(file, number)}END\n"
@@ -76,9 +77,7 @@ def main(kinds: list[str]) -> None:
         for command, before, after in zip(COMMANDS, *timings, strict=True):
             name = " ".join(word for word in command if word == command[0] or word.startswith("--"))
             growth = after.seconds / before.seconds
-            print(
-                f"| `{name}` | {before.seconds:.1f} s | {after.seconds:.1f} s | {growth:.1f}x | {after.megabytes:.0f} MB |"
-            )
+            print(f"| `{name}` | {seconds(before)} | {seconds(after)} | {growth:.1f}x | {after.megabytes:.0f} MB |")
         print(flush=True)
 
 
