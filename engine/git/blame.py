@@ -20,6 +20,8 @@ IGNORE_REVS = ".git-blame-ignore-revs"
 
 _HUNK = re.compile(rb"^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$", re.MULTILINE)
 _UNCOMMITTED = "uncommitted"
+# Blame rarely returns to an old version, and a small cache reuses its memory instead of faulting in more.
+_SPEED = ("-c", "core.commitGraph=true", "-c", "core.deltaBaseCacheLimit=8m")
 
 
 class Hunk(NamedTuple):
@@ -64,7 +66,7 @@ class Blamer:
         """In no order. Lines whose origin this clone does not hold are left out."""
         if self.ignore_file:
             options += (f"--ignore-revs-file={self.ignore_file}",)
-        command = ("-c", "core.commitGraph=true", "blame", "--incremental", "-w", "--no-textconv")
+        command = (*_SPEED, "blame", "--incremental", "-w", "--no-textconv")
         # In a partial clone git stops at the first content that it lacks, and what it has printed by then is right.
         ok = (0, 128) if self.partial else (0,)
         output = self.git.run(

@@ -10,6 +10,7 @@ import pytest
 
 from repotell import Cancelled, Job, Settings, Workspace
 from repotell.engine.agent.evaluation import EvaluationError
+from repotell.engine.agent.service import project_tools_of
 from support.agent import needs_sandbox
 from support.repos import BRUNO
 
