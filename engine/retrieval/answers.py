@@ -152,10 +152,11 @@ def _evidence(reader: Reader, asked: Question, pointed: Place | None, hits: Sequ
 def _reasons(reader: Reader, asked: Question, places: Sequence[Place], *, certain: bool) -> list[Finding]:
     weights = reader.weights(asked.subject)
     scored: dict[str, tuple[float, Commit, str]] = {}
-    for order, place in enumerate([*places, *(used for first in places[:1] for used in reader.constants(first)[:3])]):
-        note = f"Changed {code(place.title or place.path)}."
-        # The history of lines that fit the question loosely is no better than they are.
-        handicap = 0.5 * bool(order) + (0 if certain else 2 * (1 - share(weights, reader.passage(place))))
+    # The history of lines that fit the question loosely is no better than they are. A constant fits as its user does.
+    misfit = {place: 0 if certain else 2 * (1 - share(weights, reader.passage(place))) for place in places}
+    misfit |= {used: misfit[first] for first in places[:1] for used in reader.constants(first)[:3]}
+    for order, place in enumerate(misfit):
+        note, handicap = f"Changed {code(place.title or place.path)}.", misfit[place] + 0.5 * bool(order)
         for commit, score in provenance.explanations(reader, place, weights, deep=not order):
             if scored.get(commit.sha, (-9.0,))[0] < (score := score - handicap):
                 scored[commit.sha] = score, commit, note

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from repotell.engine.prose.checker import is_english
+from repotell.engine.retrieval.matching import spellings
 from repotell.engine.retrieval.query import Query
 from repotell.engine.retrieval.reader import Place, Reader, share
 from repotell.engine.retrieval.scoring import Found, named_files
@@ -13,12 +14,13 @@ from repotell.engine.retrieval.vocabulary import familiarity_in
 _ENOUGH_WORDS = 0.4
 _NEARLY_ALL_WORDS = 0.7
 _CLOSE_IN_MEANING = 0.45
+_MAIN_WORD = 0.5
 
 
 @dataclass(frozen=True)
 class Doubt:
     absent: tuple[str, ...]
-    """The names and technical terms of the question that occur in no file."""
+    """The names, technical terms and main words of the question that occur in no file."""
     unanswerable: bool
 
 
@@ -27,9 +29,11 @@ def doubt(reader: Reader, query: Query, hits: Sequence[Found], pointed: Place | 
     unknown = familiarity_in(files, query).unknown
     # A capitalised word, or one written as code, has to be there as a whole.
     names = [name for name in query.names if not reader.mentions(name)]
-    names = [name for name in names if len(parts(name)) > 1 or not is_english(name.lower())]
+    names = [name for name in names if name[2:] and (len(parts(name)) > 1 or not is_english(name.lower()))]
     spelled = {part for name in names for part in parts(name)}
-    technical = [word for word in unknown if word not in spelled and not word.isdigit() and not is_english(word)]
+    technical = [
+        word for word in unknown if word not in spelled and word[1:] and not word.isdigit() and not is_english(word)
+    ]
     absent = (*names, *technical)
     if (pointed and not names) or named_files(files, query.text):
         return Doubt(absent, False)
@@ -37,4 +41,7 @@ def doubt(reader: Reader, query: Query, hits: Sequence[Found], pointed: Place | 
     covered = max((share(weights, f"{hit.path} {reader.passage(Place.of_hit(hit))}") for hit in hits), default=0)
     if absent:
         return Doubt(absent, not pointed and (bool(names) or covered < _NEARLY_ALL_WORDS))
-    return Doubt((), covered < _ENOUGH_WORDS and not any(hit.similarity >= _CLOSE_IN_MEANING for hit in hits))
+    # An everyday word may be put otherwise in the code, so its absence is told but decides nothing.
+    main = [word for word in query.words if weights.get(word.stem, 0) >= _MAIN_WORD * sum(weights.values())]
+    weighty = tuple(w.text for w in main if w.text in unknown and not any(map(reader.mentions, spellings(files, w))))
+    return Doubt(weighty, covered < _ENOUGH_WORDS and not any(hit.similarity >= _CLOSE_IN_MEANING for hit in hits))

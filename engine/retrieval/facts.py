@@ -1,5 +1,6 @@
 """Who, when and in which release: answered from git alone, with no model."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -102,10 +103,19 @@ def _by_message(reader: Reader, question: Question) -> Facts | None:
     if question.about_removal:  # the commit that added it has the same words but one
         commits = [commit for commit in commits if _TAKING_AWAY.search(commit.message)]
         commits.sort(key=lambda commit: not _TAKING_AWAY.search(commit.subject))
-    if commits := commits[:_COMMITS]:
+    if commits := _first_released_first(reader, commits[:_COMMITS]):
         best = told(reader, "The commit whose message fits best is", commits[0])
         return Facts([best, *_caveat(reader, subject, commits[0])], _with_releases(reader, commits))
     return _closest(reader, question) if question.about_event else None
+
+
+def _first_released_first(reader: Reader, commits: Sequence[Commit]) -> list[Commit]:
+    """A fix that was copied to other branches has several commits, of which the best is the one that shipped first."""
+    copies = [c for c in commits if (c.subject, c.authored) == (commits[0].subject, commits[0].authored)]
+    if len(copies) > 1:
+        releases = Releases(reader.repository.history)
+        copies.sort(key=lambda copy: tag.time if (tag := releases.first_containing(copy.sha)) else math.inf)
+    return [*copies, *(commit for commit in commits if commit not in copies)]
 
 
 def _closest(reader: Reader, question: Question) -> Facts:

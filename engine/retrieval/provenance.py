@@ -47,6 +47,7 @@ def explains(commit: Commit, weights: Mapping[str, float]) -> float:
         + min(len(body) / 80, 1)
         + 0.5 * bool(_REASON.search(commit.message[:5000]))
         - 0.7 * bool(_COSMETIC.search(commit.subject))
+        - 1.0 * (not commit.parents and not body)  # a first commit holds everything and explains nothing
         - 0.25 * math.log(max(len(commit.changes) / 4, 1))
     )
 

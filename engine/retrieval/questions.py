@@ -59,7 +59,7 @@ _KINDS = {
 _FRAME = re.compile(
     rf"(?<![\w./:-])(?:{_WRITING}|{_KNOWING}|first|earliest|last|latest|recent(?:ly)?|originally|since|ago|old|yet|"
     r"newest|commits?|history|version|tag(?:ged)?|contain(?:s|ed)?|include[ds]?|got|person|people|developers?|code|"
-    r"file|folder|project)(?![\w/-]|\.\w)",
+    r"file|folder|project|(?:pr|pull request|issue)(?= #?\d))(?![\w/-]|\.\w)",
     re.IGNORECASE,
 )
 _USE_FRAME = re.compile(

@@ -81,3 +81,27 @@ def test_a_file_is_told_from_its_namesakes(shop, workspace):
 def test_a_why_says_when_its_lines_are_a_guess(shop, workspace):
     assert "found by search" in workspace.answer("why do we wait before the next try?").markdown
     assert "found by search" not in workspace.answer("why does backoff_delay stop at 60?").markdown
+
+
+def test_a_backport_does_not_hide_the_release_that_came_first(shop, workspace):
+    shop.git("branch", "old")
+    fix = shop.commit("Fix stale pages (#7)", tag="v1.1.0")
+    shop.git("checkout", "old")
+    shop.commit("Prepare", {"old.txt": "Old.\n"})
+    shop.git("cherry-pick", fix)
+    shop.commit("Later", {"old.txt": "Older.\n"}, tag="v1.0.1")
+    for question in ("which release first had the stale pages fix?", "which release has PR #7?"):
+        assert "**v1.1.0**" in workspace.answer(question).markdown
+
+
+def test_why_reaches_a_value_that_shares_no_word_with_the_question(repo, workspace):
+    source = (
+        "const most = 10\n\nexport function upload(file) {\n  if (file.size > most) throw new Error('too big')\n}\n"
+    )
+    repo.commit("Start", {"upload.js": source})
+    reason = repo.commit("Shrink\n\nThe proxy rejects more.", {"upload.js": source.replace("10", "5")})
+    assert reason in [cited.commit for cited in workspace.answer("why does upload throw 'too big'?").sources]
+
+
+def test_a_main_word_that_no_file_has_is_pointed_out(shop, workspace):
+    assert "mentions `encrypted`" in workspace.answer("how is the backoff encrypted?").markdown
