@@ -1,18 +1,26 @@
 """Keeps the facts of saved release notes with them, so that entries can be moved, hidden or brought back later."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import msgspec
+from rapidfuzz import fuzz, process
 
+from repotell.engine.chat.dispatch import Request, dispatch
+from repotell.engine.chat.merging import merged
 from repotell.engine.documents.notes.facts import NotesFacts
 from repotell.engine.documents.notes.revision import HIDDEN, revise
 from repotell.errors import RequestError
+from repotell.job import Job
 
 if TYPE_CHECKING:
-    from repotell.engine.chat.documents import Documents
+    from repotell.engine.app import App
+    from repotell.engine.chat.documents import Documents, SavedDocument
+    from repotell.engine.chat.reply import Reply
     from repotell.engine.workspace import Workspace
+
+_ALIKE = 60
 
 
 @dataclass(frozen=True)
@@ -41,13 +49,28 @@ def _kept(extra: bytes) -> _Kept:
         raise RequestError("The entries of these notes cannot be read.", "Regenerate the document.") from error
 
 
-def keep_facts(documents: "Documents", workspace: "Workspace", document: int, facts: NotesFacts) -> None:
-    """After notes are written or written again. Earlier choices are applied to the new text."""
+def _choices(saved: "SavedDocument") -> dict[str, str]:
     try:
-        choices = _kept(documents.get(document).extra).choices
+        return _kept(saved.extra).choices
     except RequestError:
-        choices = {}
-    if choices:
+        return {}
+
+
+def regenerate(app: "App", workspace: "Workspace", document: int, job: Job) -> None:
+    """As `App.regenerate`, keeping the choices of entries too."""
+    saved = app.documents.get(document)
+    if saved.route and _choices(saved):  # the text without them must not meet the user's edits
+        reply = dispatch(workspace, Request(saved.request, saved.route, fresh=True), job)
+    else:
+        _, reply = app.regenerate(workspace, document, job)
+    keep_facts(app.documents, workspace, document, reply)
+
+
+def keep_facts(documents: "Documents", workspace: "Workspace", document: int, reply: "Reply") -> None:
+    """After a document is written or written again. Earlier choices are applied to new notes."""
+    if not isinstance(facts := getattr(reply.result, "facts", None), NotesFacts):
+        return
+    if choices := _choices(documents.get(document)):
         _store(documents, workspace, document, _Kept(facts, choices))
     else:
         documents.set_extra(document, msgspec.json.encode(_Kept(facts)))
@@ -55,13 +78,29 @@ def keep_facts(documents: "Documents", workspace: "Workspace", document: int, fa
 
 def move_entries(documents: "Documents", workspace: "Workspace", document: int, choices: Mapping[str, str]) -> None:
     """`choices` maps the key of a `Placed` to its new section."""
-    kept = _kept(documents.get(document).extra)
-    _store(documents, workspace, document, _Kept(kept.facts, {**kept.choices, **choices}))
+    saved = documents.get(document)
+    kept = _kept(saved.extra)
+    before = next(version.markdown for version in documents.versions(document) if version.origin == "generated")
+    after, stored = _store(documents, workspace, document, _Kept(kept.facts, {**kept.choices, **choices}))
+    # An entry moves as the user has worded it. Merged like any other edit, it would stay where it was.
+    if wording := dict(_rewordings(before, saved.markdown)):
+        before, after = ("\n".join(wording.get(line, line) for line in text.split("\n")) for text in (before, after))
+        documents.edit(document, merged(before, saved.markdown, after), base=stored)
 
 
-def _store(documents: "Documents", workspace: "Workspace", document: int, kept: _Kept) -> None:
+def _store(documents: "Documents", workspace: "Workspace", document: int, kept: _Kept) -> tuple[str, str]:
+    """The new text, without the user's edits and with them."""
     notes = workspace.perform(lambda repository, *_: revise(repository, kept.facts, kept.choices))
-    documents.regenerated(document, notes.markdown, extra=msgspec.json.encode(kept))
+    return notes.markdown, documents.regenerated(document, notes.markdown, extra=msgspec.json.encode(kept)).markdown
+
+
+def _rewordings(generated: str, edited: str) -> Iterator[tuple[str, str]]:
+    """Each entry that is no longer there as it was written, with the user's line that is most like it."""
+    old, new = ({line for line in text.split("\n") if line.startswith("- ")} for text in (generated, edited))
+    written = sorted(new - old)
+    for line in old - new:
+        if likest := process.extractOne(line, written, scorer=fuzz.ratio, score_cutoff=_ALIKE):
+            yield line, likest[0]
 
 
 def placed_entries(extra: bytes) -> list[Placed]:

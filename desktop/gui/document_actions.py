@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu
 
 from repotell.desktop.gui import exporting
+from repotell.desktop.gui.remedies import reworded
 from repotell.desktop.gui.session import Session
 from repotell.desktop.gui.widgets import button, confirm, menu_item
 from repotell.errors import RepotellError
@@ -56,13 +57,14 @@ class DocumentActions:
             return
 
         def work(job: Job) -> None:
-            _, reply = session.app.regenerate(workspace, document.id, job)
-            session.keep_facts(workspace, document.id, reply)
+            from repotell.engine.saved_notes import regenerate
+
+            regenerate(session.app, workspace, document.id, job)
 
         def hear(event: Event) -> None:
             pane.busy.report(event)
             if isinstance(event, Notice):
-                session.said.emit(event.message)
+                session.said.emit(reworded(event.message))
             elif (
                 isinstance(event, Draft) and pane.document is document and document.saved and not document.saved.edited
             ):

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, QUrl, Signal
-from PySide6.QtGui import QImage, QTextCursor, QTextDocument
+from PySide6.QtGui import QFontMetricsF, QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QApplication, QTextBrowser
 
-from repotell.desktop.gui.theme import Colours, Theme, text_style
+from repotell.desktop.gui.theme import Colours, Theme, code_font, text_style
 from repotell.desktop.gui.threads import Tasks
 from repotell.job import Job
 
@@ -30,6 +30,9 @@ class SealedDocument(QTextDocument):
         self.setDefaultFont(QApplication.font())
         self.setDefaultStyleSheet(text_style(colours))
         self.setIndentWidth(20)
+        option = self.defaultTextOption()
+        option.setTabStopDistance(QFontMetricsF(code_font()).horizontalAdvance("    "))
+        self.setDefaultTextOption(option)
 
     def loadResource(self, type: int, name: QUrl | str) -> Any:
         if (image := self._images.get(QUrl(name).toString())) is None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from repotell.desktop.gui.remedies import reworded
 from repotell.engine.app import App
 from repotell.engine.retrieval.embedders import embeddings_present
 from repotell.engine.settings import Settings
@@ -41,13 +42,13 @@ def read_readiness(app: App, job: Job) -> Readiness:
     try:
         models = tuple(local_models(settings, job))
     except ModelError as error:
-        server_problem = error.cause if isinstance(error, ServerDown) else str(error)
+        server_problem = error.cause if isinstance(error, ServerDown) else reworded(str(error))
     try:
         if app.model:
             app.model.card(job)
     except ServerDown:
         problem = f"{app.model_name} needs Ollama, which is not running."
     except ModelError as error:
-        problem = str(error)
+        problem = error.cause if error.remedy.endswith("pull mistral") else reworded(str(error))  # that has a button
     present = embeddings_present(settings)
     return Readiness(settings, app.model_name, problem, models, server_problem, ollama_installed(), present, DOWNLOADS)

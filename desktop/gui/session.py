@@ -16,7 +16,6 @@ from repotell.job import Job
 if TYPE_CHECKING:
     from repotell.desktop.gui.readiness import Readiness
     from repotell.engine.app import App
-    from repotell.engine.chat.reply import Reply
     from repotell.engine.workspace import Workspace
 
 T = TypeVar("T")
@@ -125,13 +124,6 @@ class Session(QObject):
             self.workspace = workspace
             self.memory.setValue("repository", str(self.root or ""))
             self.repository_changed.emit()
-
-    def keep_facts(self, workspace: "Workspace", document: int, reply: "Reply") -> None:
-        """For a worker, after a document is written."""
-        if reply.intent == "release_notes" and (facts := getattr(reply.result, "facts", None)):
-            from repotell.engine.saved_notes import keep_facts
-
-            keep_facts(self.app.documents, workspace, document, facts)
 
     def open_on_web(self, target: str) -> None:
         """Only for a click."""

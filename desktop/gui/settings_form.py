@@ -42,17 +42,23 @@ class SettingsForm(Form):
             "&Embedding model": self.embedding,
         }.items():
             self.add(name, field)
+        self._opened_with = self._values()
 
     def accept(self) -> None:
-        self._session.configure(
-            theme=self.theme.currentText().lower(),
-            audience=self.audience.currentText().lower(),
-            notes_template=self.template.text().strip(),
-            temperature=self.temperature.value(),
-            context_window=self.context.value(),
-            model_timeout=self.patience.value(),
-            ollama_host=self.host.text().strip(),
-            allowed_hosts=tuple(self.allowed.text().replace(",", " ").split()),
-            embedding_model=self.embedding.text().strip(),
-        )
+        """Saves only what was changed here, since a command may have changed the rest."""
+        changed = {name: value for name, value in self._values().items() if value != self._opened_with[name]}
+        self._session.configure(**changed)
         super().accept()
+
+    def _values(self) -> dict[str, object]:
+        return {
+            "theme": self.theme.currentText().lower(),
+            "audience": self.audience.currentText().lower(),
+            "notes_template": self.template.text().strip(),
+            "temperature": self.temperature.value(),
+            "context_window": self.context.value(),
+            "model_timeout": self.patience.value(),
+            "ollama_host": self.host.text().strip(),
+            "allowed_hosts": tuple(self.allowed.text().replace(",", " ").split()),
+            "embedding_model": self.embedding.text().strip(),
+        }

@@ -51,6 +51,11 @@ class SidePane(QTabWidget):
     def shown_document(self) -> "DocumentPane | None":
         return self.documents if self.built("documents") and self.indexOf(self.documents) >= 0 else None
 
+    @property
+    def shown_document_id(self) -> int | None:
+        pane = self.shown_document
+        return pane.document.id if pane and pane.document else None
+
     def present(self, pane: Pane, title: str) -> Pane:
         if self.indexOf(pane) < 0:
             self.addTab(pane, title)
@@ -111,6 +116,7 @@ class SidePane(QTabWidget):
         from repotell.desktop.gui.document_pane import DocumentPane
 
         pane = DocumentPane(self._session)
+        pane.titled.connect(self.tabs_changed)
         pane.titled.connect(lambda title: self._retitle(pane, title))
         return pane
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import shiboken6
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from repotell.errors import Cancelled, RepotellError
+from repotell.errors import RepotellError
 from repotell.job import Approval, Draft, Event, Job, Progress
 
 T = TypeVar("T")
@@ -49,6 +49,9 @@ class Tasks(QObject):
         self._newest: dict[tuple[Task, type], Event] = {}
         self._slots: dict[tuple[int, str], Task] = {}
         self._closed = False
+        self._posting = (
+            threading.Lock()
+        )  # once closed, this may be deleted, so no worker may be half way through a post
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -81,6 +84,7 @@ class Tasks(QObject):
             self.abandon(owner, slot)
             self._slots[id(owner), slot] = task
         self._running.add(task)
+        unhandled = self.failed.emit
 
         def run() -> None:
             if after:
@@ -88,7 +92,7 @@ class Tasks(QObject):
             try:
                 outcome = partial(done or _ignore, work(job))
             except Exception as error:
-                outcome = partial(failed or self._unhandled, _explained(error))
+                outcome = partial(failed or unhandled, _explained(error))
             self._post(task, outcome)
             task.ended.set()
             self._running.discard(task)
@@ -110,17 +114,14 @@ class Tasks(QObject):
 
     def close(self, patience: float = 0.3) -> bool:
         """Stop everything, and say whether it has ended."""
-        self._closed = True
+        with self._posting:
+            self._closed = True
         running, deadline = list(self._running), time.monotonic() + patience
         for task in running:
             task.abandon()
         for task in running:
             task.ended.wait(None if task.essential else deadline - time.monotonic())
         return all(task.ended.is_set() for task in running)
-
-    def _unhandled(self, error: RepotellError) -> None:
-        if not isinstance(error, Cancelled):
-            self.failed.emit(error)
 
     def _report(self, task: Task, event: Event, receive: Callable[[Event], object]) -> None:
         if not isinstance(event, Progress | Draft):
@@ -138,9 +139,10 @@ class Tasks(QObject):
             return answers.get()
 
     def _post(self, task: Task, call: Callable[[], object]) -> None:
-        if not self._closed:
-            self._inbox.put((task, call))
-            self._posted.emit()
+        with self._posting:
+            if not self._closed:
+                self._inbox.put((task, call))
+                self._posted.emit()
 
     def _deliver(self) -> None:
         deadline = time.monotonic() + _DELIVERY_SECONDS

@@ -10,6 +10,7 @@ from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from repotell.desktop.gui.approval import ApprovalCard
+from repotell.desktop.gui.remedies import MODELS, reworded
 from repotell.desktop.gui.rich_text import RichText
 from repotell.desktop.gui.session import Session
 from repotell.desktop.gui.threads import Answer
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
 
 _LONGEST_PROMPT, _LONGEST_BODY, _LONGEST_LEAD = 1500, 24_000, 900
 _LIVE_STEPS = 6
-_SHORT_ROW = 50
+_ROW_CHARACTERS = 46
 
 
 def reply_html(markdown: str) -> str:
@@ -51,7 +52,7 @@ def shown_part(reply: "Reply") -> str:
         blocks = reply.markdown[:4000].split("\n\n")
         prose = [block for block in blocks[:4] if not re.match(r"[#|>]|```|\*\*\d", block)][:2]
         return "\n\n".join(block for block in prose if len(block) < _LONGEST_LEAD)
-    return reply.markdown
+    return reworded(reply.markdown) if reply.kind == "refusal" else reply.markdown
 
 
 def writes_document(route: "Route") -> bool:
@@ -116,7 +117,8 @@ class TurnView(QWidget):
         self._show_steps(self._steps if self._all_steps else [])
 
     def warn(self, message: str, look: str = "caution") -> None:
-        about_models = re.search("repotell setup|ollama|--model", message, re.IGNORECASE)
+        message = reworded(message)
+        about_models = re.search(f"{MODELS}|ollama|--model", message, re.IGNORECASE)
         mend = [button("Set up…", lambda: self._session.command.emit("models"))] if about_models else []
         self._notes.addWidget(notice(message, look, *mend))
 
@@ -128,7 +130,7 @@ class TurnView(QWidget):
         for card in self.findChildren(ApprovalCard):
             card.hide()
         clear(self._ending)
-        self._ending.addWidget(notice(message, look) if look else label(message, "muted"))
+        self._ending.addWidget(notice(reworded(message), look) if look else label(message, "muted"))
 
     def finish(self, turn_id: int | None, reply: "Reply | None", html: str) -> None:
         self.turn_id, self.reply = turn_id, reply
@@ -169,9 +171,9 @@ class TurnView(QWidget):
         ]
         for chip in chips:
             chip.setMinimumWidth(40)
-        short = sum(len(chip.text()) + 4 for chip in chips) < _SHORT_ROW
-        for line in [chips] if short else [[chip] for chip in chips]:
-            self._notes.addLayout(row(*line, None))
+        abreast = max(1, _ROW_CHARACTERS // max((len(chip.text()) + 4 for chip in chips), default=1))
+        for start in range(0, len(chips), abreast):
+            self._notes.addLayout(row(*chips[start : start + abreast], None))
 
     def _add_footer(self, reply: "Reply") -> None:
         from repotell.engine.routing.route import INTENTS
@@ -197,10 +199,9 @@ class TurnView(QWidget):
         if self._steps:
             parts.append(button(f"{len(self._steps)} step{'s' * (len(self._steps) > 1)}", self._toggle_steps, "quiet"))
         parts.append(None)
-        for intent in [other for other in reply.route.alternatives if other != "invalid" and not reply.route.problem][
-            :1
-        ]:
-            parts.append(button(f"Redo as {INTENTS[intent].lower()}", partial(self.rerouted.emit, intent), "quiet"))
+        other = next((intent for intent in reply.route.alternatives if intent != "invalid"), None)
+        if other and not reply.route.problem:
+            parts.append(button(f"Redo as {INTENTS[other].lower()}", partial(self.rerouted.emit, other), "quiet"))
         self._ending.addLayout(row(*parts, spacing=2))
 
 

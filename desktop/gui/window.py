@@ -17,26 +17,27 @@ from repotell.desktop.gui.sidebar import Sidebar
 from repotell.desktop.gui.status_bar import StatusBar
 from repotell.desktop.gui.theme import icon
 from repotell.desktop.gui.widgets import button, clear, column, notice
-from repotell.errors import RepotellError
+from repotell.errors import Cancelled, RepotellError
 
 _SIDEBAR_WIDTH, _CHAT_SHARE = 232, 0.4
 _FIRST_FRAME_MILLISECONDS = 500
 
 
-def _memory() -> QSettings:
+def _memory(window: QWidget) -> QSettings:
     """Geometry and such. Losing it costs nothing, so a data folder that cannot be written is reported elsewhere."""
     from repotell.engine.storage import data_folder
 
     try:
-        return QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat)
+        file = str(data_folder() / "window.ini")
     except RepotellError:
-        return QSettings("", QSettings.Format.IniFormat)
+        file = ""
+    return QSettings(file, QSettings.Format.IniFormat, window)  # with no parent, a worker's collector could delete it
 
 
 class Window(QMainWindow):
     def __init__(self, model: str | EllipsisType | None = ...) -> None:
         super().__init__()
-        self.session = session = Session(self, model, _memory())
+        self.session = session = Session(self, model, _memory(self))
         self.indexer = Indexer(session)
         self.sidebar, self.chat = Sidebar(session, self.indexer), ChatPane(session)
         self.side = SidePane(session, self.indexer)
@@ -44,8 +45,8 @@ class Window(QMainWindow):
         for pane, stretch in ((self.sidebar, 0), (self.chat, 2), (self.side, 3)):
             self._splitter.addWidget(pane)
             self._splitter.setStretchFactor(self._splitter.count() - 1, stretch)
-        self._errors, middle = column(), QWidget()
-        middle.setLayout(layout := column(self._errors, self._splitter, spacing=0))
+        self.errors, middle = column(), QWidget()
+        middle.setLayout(layout := column(self.errors, self._splitter, spacing=0))
         layout.setStretch(1, 1)
         self._warned_of_loss = False
         self._beginning = QTimer(self, singleShot=True)
@@ -72,7 +73,7 @@ class Window(QMainWindow):
         session, sidebar, chat = self.session, self.sidebar, self.chat
         session.tasks.failed.connect(self.show_error)
         session.repository_changed.connect(self._repository_changed)
-        session.document_wanted.connect(sidebar.documents.select)
+        self.side.tabs_changed.connect(lambda: sidebar.documents.select(self.side.shown_document_id))
         self.indexer.refreshed.connect(chat.composer.reload)
         self.side.appearing.connect(self._make_room)
         self._splitter.splitterMoved.connect(self._remember_sizes)
@@ -106,13 +107,18 @@ class Window(QMainWindow):
         self.chat.composer.setFocus()
 
     def show_error(self, error: RepotellError) -> None:
+        from repotell.desktop.gui.remedies import reworded
+
+        if isinstance(error, Cancelled):
+            return
         self.dismiss_error()
-        self._errors.setContentsMargins(8, 8, 8, 8)
-        self._errors.addWidget(notice(str(error), "error", button("Dismiss", self.dismiss_error, "glyph", "close")))
+        self.errors.setContentsMargins(8, 8, 8, 8)
+        dismiss = button("Dismiss", self.dismiss_error, "glyph", "close")
+        self.errors.addWidget(notice(reworded(str(error)), "error", dismiss))
 
     def dismiss_error(self) -> None:
-        clear(self._errors)
-        self._errors.setContentsMargins(0, 0, 0, 0)
+        clear(self.errors)
+        self.errors.setContentsMargins(0, 0, 0, 0)
 
     def _repository_changed(self) -> None:
         workspace = self.session.workspace
@@ -158,8 +164,10 @@ class Window(QMainWindow):
 
     def changeEvent(self, event: QEvent) -> None:
         ready = self.session.readiness if event.type() == QEvent.Type.ActivationChange else None
-        if ready and ready.problem and self.isActiveWindow():  # the user may have mended it meanwhile
-            self.session.check_readiness()
+        if ready and self.isActiveWindow():  # the user may have been in another window, or in a terminal
+            self.session.stored_changed.emit()
+            if ready.problem:
+                self.session.check_readiness()
         super().changeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -63,7 +63,8 @@ def test_an_earlier_version_is_restored(user, notes):
     assert any("A mistake" in v.markdown for v in user.session.app.documents.versions(notes.document.id))
 
 
-def test_entries_are_moved_hidden_and_brought_back(user, notes):
+@pytest.fixture
+def select(user, notes):
     def select(text):
         flags = Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive
         user.settle()
@@ -71,6 +72,43 @@ def test_entries_are_moved_hidden_and_brought_back(user, notes):
         notes.entries.tree.setCurrentItem(item := notes.entries.tree.findItems(text, flags)[0])
         return item
 
+    return select
+
+
+def test_an_entry_that_the_user_reworded_moves_in_their_words(user, notes, select):
+    user.click("Edit")
+    notes.editor.find("the totals")
+    QTest.keyClicks(notes.editor, "the sums")
+    user.click("Entries")
+    select("the totals")
+    user.select(notes.entries.move_to.menu(), "Security")
+    user.wait(lambda: "## Security" in notes.markdown)
+    moved = notes.markdown
+    assert (moved.count("the sums"), "the totals" in moved, "## Fixed" in moved) == (1, False, False)
+    user.click("Regenerate")
+    select("the totals")
+    assert notes.markdown == moved
+    user.click("Hide")
+    user.wait(lambda: "the sums" not in notes.markdown)
+
+
+def test_regenerating_notes_of_a_deleted_tag_keeps_them(user, notes, project):
+    before = notes.markdown
+    project.git("tag", "--delete", "v1.1.0")
+    user.click("Regenerate")
+    user.click("Dismiss")
+    assert stored(user) == notes.markdown == before
+
+
+def test_the_sidebar_marks_the_document_that_is_shown(user, notes):
+    user.choose(user.sidebar.documents, "v1.1.0")
+    user.ask("release notes for 1.0.0")
+    user.wait(lambda: (item := user.sidebar.documents.currentItem()) and "v1.0.0" in item.text())
+    user.command("close_tab")
+    assert user.sidebar.documents.currentItem() is None
+
+
+def test_entries_are_moved_hidden_and_brought_back(user, notes, select):
     user.click("Entries")
     assert select("1.1.0").text(1) == "A release chore"
     select("the totals")
