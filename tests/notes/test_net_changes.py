@@ -157,3 +157,11 @@ def test_a_news_fragment(repo, notes):
     )
     (entry,) = notes().entries
     assert (entry.section, entry.text, entry.references) == ("deprecated", "`load` is going away", ("#52",))
+
+
+@pytest.mark.parametrize(
+    ("heading", "text"), [("How to write them", "Describe the process"), ("2.0 (soon)", "Keep it short")]
+)
+def test_a_page_about_release_notes_is_no_changelog(repo, notes, heading, text):
+    repo.commit("Describe the process", {"docs/release-notes.md": f"# Notes\n\n## {heading}\n\n- Keep it short\n"})
+    assert texts(notes()) == [text]

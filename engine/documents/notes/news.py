@@ -20,6 +20,7 @@ _LONGEST = 320
 
 _BULLET = re.compile(r"( {0,4})[-*+o] +(\S.*)")
 _HEADING = r"^(#+ .*|[A-Z0-9\[].{0,40})$"
+_RELEASE = re.compile(rb"(?im)^(?:#+ .{0,40}?|.{0,40}?(?=.*\r?\n[=~-]{3})|\[?v?)(?:\d\.\d|\d{4}-\d\d|unreleased)")
 _ISSUES = re.compile(
     r":(?:issue|pr|gh|pull):?`?#?(\d+)[\d, ]*`|"
     r"`(?:issue ?|PR ?)?#?(\d+)(?: ?<[^>]*>)?`_+|\[#(\d+)\](?:\([^)]*\))?|(?<![\w&/])#(\d+)\b"
@@ -55,7 +56,7 @@ def added_notes(repository: Repository, commits: Iterable[Commit], job: Job) -> 
     touching = {
         c.sha: logs for c in commits if (logs := [x for x in c.changes if _is_log(x)]) and len(logs) <= MOST_LINES
     }
-    cache = repository.cache(f"news-2-{repository.history.shape()}", list[Note])
+    cache = repository.cache(f"news-4-{repository.history.shape()}", list[Note])
     notes = cache.get_many(touching)
     if unread := {sha: logs for sha, logs in touching.items() if sha not in notes}:
         found: dict[str, list[Note]] = {sha: [] for sha in unread}
@@ -101,24 +102,18 @@ def _from_yaml(text: str) -> tuple[str, str]:
 
 
 def _changelog_lines(repository: Repository, logs: dict[str, list[Change]], job: Job) -> Iterator[tuple[str, Note]]:
-    edits = [(sha, c.path) for sha, changes in logs.items() for c in changes if not is_news_fragment(c.path)]
+    edits = [(sha, change) for sha, changes in logs.items() for change in changes if not is_news_fragment(change.path)]
+    # In a folder, release-notes.md may be a page about them. A log names its releases.
+    nested = {change.path: change.new_blob or "" for _, change in edits if "/" in change.path}
+    listing = {blob for blob, content in read_blobs(repository.git, nested.values(), job) if _RELEASE.search(content)}
+    edits = [(sha, change) for sha, change in edits if change.path not in nested or nested[change.path] in listing]
     if not edits:
         return
     # git names the heading above each hunk, which saves reading the files.
-    command = (
-        "-c",
-        f"diff.default.xfuncname={_HEADING}",
-        "diff-tree",
-        "--stdin",
-        "-r",
-        "-p",
-        "-U0",
-        "-M",
-        *PATCH_OPTIONS,
-    )
+    command = ("-c", f"diff.default.xfuncname={_HEADING}", "diff-tree", "--stdin", "-r", "-p", "-U0", "-M")
     shas = "".join(f"{sha}\n" for sha in dict(edits)).encode()
-    paths = list({path for _, path in edits})[:200]
-    patch = decode_text(repository.git.run(*command, "--", *paths, stdin=shas, job=job, ok=(0, 128)))
+    paths = list({change.path for _, change in edits})[:200]
+    patch = decode_text(repository.git.run(*command, *PATCH_OPTIONS, "--", *paths, stdin=shas, job=job, ok=(0, 128)))
     _, *parts = re.split(r"(?m)^([0-9a-f]{40,64})\n", patch.replace("\r\n", "\n"))
     for sha, diff in zip(parts[::2], parts[1::2], strict=True):
         if len(bullets := new_bullets(diff)) <= MOST_LINES:

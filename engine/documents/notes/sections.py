@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from repotell.engine.code.paths import Role, suffix
+from repotell.engine.code.paths import Role, classify, suffix
 from repotell.engine.documents.notes.footprint import Footprint
 from repotell.engine.documents.notes.scorer import features, likelihoods
 from repotell.engine.documents.notes.subjects import Subject
@@ -26,7 +26,7 @@ _READING = frozenset({Role.DOCS, Role.EXAMPLE})
 _SITE_CODE = frozenset({".js", ".jsx", ".ts", ".tsx", ".vue", ".css", ".scss", ".json", ".yml", ".yaml", ".toml"})
 # How sure the scorer must be.
 _SURE_HIDDEN, _SURE_DOCS, _SURE_DESPITE_WORDING = 0.5, 0.68, 0.9
-_SURE_ADDED, _SURE_FIXED, _SURE_NEUTRAL, _SURE_LOGGED = 0.5, 0.22, 0.4, 0.6
+_SURE_ADDED, _SURE_FIXED, _SURE_NEUTRAL, _SURE_LOGGED = 0.5, 0.36, 0.45, 0.6
 
 
 def stated_section(subject: Subject, body: str, files: Footprint, noted: str | None, *, bot: bool) -> str | None:
@@ -108,4 +108,5 @@ def inferred_section(
     if chances["added"] >= _SURE_ADDED:
         return "added"
     needed = _SURE_LOGGED if logged else _SURE_NEUTRAL if says("neutral", subject.text) else _SURE_FIXED
-    return "fixed" if chances["fixed"] >= needed and not noted else "changed"
+    new_modules = sum(change.status == "A" and classify(change.path) is Role.SOURCE for change in files.changes)
+    return "fixed" if chances["fixed"] >= needed and not noted and new_modules < 2 else "changed"
