@@ -72,6 +72,7 @@ class ChatLoop:
         with suppress(ImportError):  # Windows' console edits lines by itself
             import readline
 
+            readline.parse_and_bind("set enable-bracketed-paste on")  # so that pasted lines are one message
             for turn in self._chat.turns():
                 readline.add_history(printable(" ".join(turn.prompt.split())))
         about = self._chat.workspace.repository.name if self._chat.workspace else "no repository"
@@ -80,12 +81,12 @@ class ChatLoop:
             self._history("")
 
     def _lines(self) -> Iterator[str]:
-        if isinstance(sys.stdin, io.TextIOWrapper) and not self._interactive:
-            sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(encoding=None if self._interactive else "utf-8-sig", errors="replace", newline=None)
         begun = ""
         while True:
             try:
-                line = input(("… " if begun else "> ") if self._interactive else "").rstrip()
+                line = self._read("… " if begun else "> ").rstrip()
             except EOFError:
                 break
             except KeyboardInterrupt:
@@ -100,6 +101,13 @@ class ChatLoop:
                 yield message
         if begun.strip():
             yield begun.strip()
+
+    def _read(self, cue: str) -> str:
+        if self._interactive and sys.stdout.isatty():
+            return input(cue)
+        if self._interactive:  # `input` would write it among the results
+            click.echo(cue, nl=False, err=True)
+        return input()
 
     def _take(self, line: str) -> None:
         commands: dict[str, Callable[[str], None]] = {

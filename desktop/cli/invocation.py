@@ -104,6 +104,8 @@ def with_invocation(run: Callable[..., int | None]) -> Callable[..., int | None]
 
     @functools.wraps(run)
     def command(**options: Any) -> int | None:
+        if options["output"] == Path("-"):
+            options["output"] = None
         invocation = Invocation(**{field.name: options.pop(field.name) for field in fields(Invocation)})
         if invocation.output:
             from repotell.engine.storage import check_export

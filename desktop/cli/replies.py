@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import groupby
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -38,7 +39,7 @@ def host(invocation: Invocation, mode: str | None, *, prefer_repository: bool = 
         if prefer_repository:
             return invocation.workspace()
     except RequestError:
-        if invocation.repo != ".":
+        if not Path(invocation.repo).is_dir():
             raise
     from repotell.engine.app import App
 

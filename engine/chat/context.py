@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from repotell.engine.chat.reply import Turn
+from repotell.engine.chat.reply import Reply, Turn
 from repotell.engine.prose.evidence import clip, count_tokens
 from repotell.models.chat import Message
 
@@ -17,7 +17,7 @@ def fitted(turns: Sequence[Turn], tokens: int) -> tuple[str, list[Message]]:
     The list always starts with the opening message, which usually sets the subject.
     """
     exchanges = [
-        (turn.reply.request or turn.prompt, turn.reply.markdown)
+        (turn.reply.request or turn.prompt, _own_words(turn.reply))
         for turn in turns
         if turn.reply and turn.reply.kind not in ("refusal", "failure")
     ]
@@ -36,6 +36,11 @@ def fitted(turns: Sequence[Turn], tokens: int) -> tuple[str, list[Message]]:
         exchanges.pop()
     spent = sum(count_tokens(message.content) + _MESSAGE_OVERHEAD for message in recent)
     return _topics([asked for asked, _ in exchanges], tokens - spent), recent
+
+
+def _own_words(reply: Reply) -> str:
+    """Without the closing label of generated text, which a model would imitate."""
+    return reply.markdown.rpartition("\n\n")[0] if reply.generated else reply.markdown
 
 
 def _topics(requests: Sequence[str], tokens: int) -> str:

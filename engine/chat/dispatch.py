@@ -144,7 +144,9 @@ def _release_notes(workspace: Workspace, request: Request, job: Job) -> Reply:
     if route.whole_changelog:
         return request.reply("document", workspace.changelog(path=route.path, audience=route.audience, job=job))
     revisions = f"{route.from_}..{route.to or ''}" if route.from_ else route.to
-    if route.unreleased and not revisions:
+    if route.commits:
+        revisions = f"HEAD~{route.commits}.."
+    elif route.unreleased and not revisions:
         from repotell.engine.routing.names import names_of
 
         # With no range, notes fall back on the latest release, which is not what was asked for.

@@ -16,7 +16,7 @@ from repotell.job import Job
 _LONGEST_NAME = 4
 _NO_PROBLEM: dict[str, Any] = {"problem": None, "written": None, "candidates": ()}
 _NO_PERSON: dict[str, Any] = {"person": None, "email": None, **_NO_PROBLEM}
-_NO_RANGE: dict[str, Any] = dict.fromkeys(("from_", "to", "since", "until")) | _NO_PROBLEM
+_NO_RANGE: dict[str, Any] = dict.fromkeys(("from_", "to", "since", "until", "commits")) | _NO_PROBLEM
 _NO_RANGE |= {"unreleased": False, "whole_changelog": False}
 
 

@@ -75,7 +75,8 @@ class _Resolver:
 
     def _chosen(self, reply: Reply) -> str | None:
         for words, suggestion in zip(self._patterns["choices"], reply.suggestions, strict=False):
-            if self._reading.sentence.search(rf"^ (the |number |option )?({words})( one)?( ,)?( please)?( [.!])* $"):
+            by_number = rf"^ (the |number |option )?({words})( one)?( ,)?( please)?( [.!])* $"
+            if self._reading.sentence.search(by_number) or self._request.text == suggestion.label:
                 return suggestion.prompt
         return None
 

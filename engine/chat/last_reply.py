@@ -97,6 +97,7 @@ def _first_half(section: list[str]) -> list[str]:
 
 
 def authors(request: Request, notes: Reply) -> Reply:
-    people = [person.name for person in getattr(notes.result, "contributors", ())]
-    text = render("authors", title=notes.title, people=people)
+    releases = getattr(notes.result, "releases", [notes.result])
+    people = {person.email: person.name for release in releases for person in release.contributors}
+    text = render("authors", people=list(people.values()))
     return Reply(title="Contributors", markdown=text, route=request.route, kind="answer", request=request.text)

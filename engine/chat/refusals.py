@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from repotell.engine.chat.reply import Reply, Suggestion
 from repotell.engine.documents import markdown
+from repotell.engine.routing.sentence import Sentence
+from repotell.engine.routing.vocabulary import vocabulary
 from repotell.errors import RepotellError, RequestError, UnknownName
 from repotell.job import Job
 
@@ -17,9 +19,12 @@ if TYPE_CHECKING:
 
 
 class OffTopic(RequestError):
-    def __init__(self, examples: list[str]) -> None:
+    def __init__(self, prompt: str, examples: list[str]) -> None:
+        cause = "That does not seem to be about software or this repository."
+        if Sentence(prompt).search(vocabulary().slots["small_talk"]["only"]):
+            cause = "repotell writes release notes, handovers and overviews, answers questions, and changes code."
         quoted = ", ".join(f'"{example}"' for example in examples)
-        super().__init__("That does not seem to be about software or this repository.", f"Try, for example: {quoted}.")
+        super().__init__(cause, f"Try, for example: {quoted}.")
         self.examples = examples
 
 
@@ -27,7 +32,7 @@ def check(workspace: Workspace | None, request: Request, job: Job) -> None:
     """Raise the error that a route's problem stands for."""
     route = request.route
     if route.intent == "invalid":
-        raise OffTopic(_examples(workspace, job))
+        raise OffTopic(request.text, _examples(workspace, job))
     if workspace is None:
         if route.intent != "coding":
             raise RequestError("That needs a repository, and none is open.", "Open one, and ask there.")
@@ -40,6 +45,10 @@ def _raise_problem(repository: Repository, request: Request, job: Job) -> None:
     from repotell.engine.routing.names import names_of
 
     route, names = request.route, names_of(repository)
+    if route.problem == "unclear-date":
+        cause = f'"{route.written}" {"could be either of two days" if route.candidates else "is not in the calendar"}.'
+        remedy = f"Write it as {' or '.join(route.candidates) or 'year-month-day'}."
+        raise UnknownName(route.problem, cause, remedy, route.candidates)
     if route.problem == "unknown-tag":
         names.releases.find(route.written or "")
     elif route.written or route.problem == "missing-person":

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from repotell.engine.repository import Repository
 
 _LIKELY = 0.03
+_PLAINLY = 0.98
 _MOST_CHOICES = 4
 _ATTACHMENT_ODDS = 30
 # Intents that a mode takes for another.
@@ -78,6 +79,8 @@ def _scored(reading: Reading, job: Job) -> tuple[list[Term], dict[str, float]]:
     everything = {word.text.removesuffix("()").rpartition(".")[2] for word in reading.sentence.words}
     found = terms(reading.sentence, by_paths)
     least = probabilities(found)
+    if least["handover"] >= _PLAINLY:  # a stranger's name could be a symbol, but not in such a sentence
+        return found, least
     symbols = {word for word in everything if vocabulary().topic(word) != "everyday"}
     most = probabilities(terms(reading.sentence, replace(by_paths, symbols=symbols, words=everything)))
     if least == most or any(min(least[intent], most[intent]) >= THRESHOLD for intent in INTENTS):
@@ -87,7 +90,7 @@ def _scored(reading: Reading, job: Job) -> tuple[list[Term], dict[str, float]]:
 
 
 def knowledge_of_paths(names: Names) -> Knowledge:
-    return Knowledge(names.path_words, project=names.repository.name.casefold())
+    return Knowledge(names.path_words, project=names.project)
 
 
 def knowledge_of_code(reading: Reading, job: Job) -> Knowledge:

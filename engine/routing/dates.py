@@ -14,13 +14,15 @@ _COUNTS = {name: n for n, name in enumerate(_NUMBERS)} | {"a": 1, "an": 1, "coup
 _COUNTS |= {"fourteen": 14, "thirty": 30, "sixty": 60, "ninety": 90}
 _DAYS = {"day": 1, "week": 7, "fortnight": 14, "sprint": 14}
 _MONTH_COUNTS = {"month": 1, "quarter": 3, "year": 12}
+_MONTH_NUMBERS = {name: n for n, month in enumerate(_MONTHS, 1) for name in (month, month[:3])} | {"sept": 9}
 
-_MONTH = "|".join([*_MONTHS, "sept", *(month[:3] for month in _MONTHS)])
+_MONTH = "|".join(_MONTH_NUMBERS)
 _COUNT = rf"(?:a )?(?:\d{{1,3}}|{'|'.join(_COUNTS)})(?: of)?"
 _UNIT = "(?:hour|day|week|fortnight|sprint|month|quarter|year)"
 _DAY, _YEAR = r"\d{1,2}(?:st|nd|rd|th)?", r"(?:19[7-9]\d|20\d\d)"
+NUMERIC_DAY = re.compile(rf"\d\d?[-/.]\d\d?[-/.]{_YEAR}")
 _POINT = (
-    rf"(?:the )?(?:(?:start|beginning) of (?:the )?)?(?:{_YEAR}[-/]\d\d?(?:[-/]\d\d?)?"
+    rf"(?:the )?(?:(?:start|beginning) of (?:the )?)?(?:{_YEAR}[-/]\d\d?(?:[-/]\d\d?)?|{NUMERIC_DAY.pattern}"
     rf"|(?:last )?(?:{_DAY} (?:of )?)?(?:{_MONTH})(?: {_DAY})?(?:(?: ,| of)? {_YEAR}| (?:last|this) year)?"
     rf"|q[1-4](?: {_YEAR})?|{_YEAR}|(?:last )?(?:{'|'.join(_WEEKDAYS)})|yesterday|today"
     rf"|{_COUNT} {_UNIT}s? ago|(?:this|last|previous) {_UNIT}|(?<=of the ){_UNIT})"
@@ -29,7 +31,8 @@ _BETWEEN = rf"\b(?:between|from|since) ({_POINT}) (?:and|to|until|till|through|-
 _ROLLING = rf"\b(?:(?:last|past|previous) ({_COUNT})|past|the last) ({_UNIT})s?\b"
 _OPEN = rf"\b(since|after|from|before|until|up to) ({_POINT})\b"
 _WITHIN = (
-    rf"\b(?:(?:in|during|for|on|of|over) ({_POINT})|(yesterday|today|(?:this|last) {_UNIT}|q[1-4](?: {_YEAR})?))\b"
+    r"(?<! 's )(?<! his )(?<! her )(?<= )"  # "her last week" is no period
+    rf"(?:(?:in|during|for|on|of|over) ({_POINT})|(yesterday|today|(?:this|last) {_UNIT}|q[1-4](?: {_YEAR})?))\b"
 )
 
 
@@ -40,74 +43,84 @@ class Period(NamedTuple):
     until: int | None
 
 
-def find_period(sentence: Sentence, now: datetime) -> Period | None:
+class UnclearDate(NamedTuple):
+    """A day that does not exist, or that has two `candidates`, as 01/02/2024 has."""
+
+    written: str
+    candidates: tuple[str, ...] = ()
+
+
+_Ends = tuple[datetime | None, datetime | None]
+
+
+def find_period(sentence: Sentence, now: datetime) -> Period | UnclearDate | None:
     """The first period in the sentence, which is marked `<date>`. Days start at local midnight."""
-    try:
-        found = _find(sentence, now)
-    except (ValueError, OverflowError):  # such as the 31st of February
-        return None
-    if found is None:
-        return None
-    match, since, until = found
-    start, end = sentence.span(match)
-    sentence.mark(start + (sentence.text_at(start) in ("since", "after")), end, "date")
-    return Period(_seconds(since), None if until is None else _seconds(until - timedelta(seconds=1)))
-
-
-def _seconds(moment: datetime | None) -> int | None:
-    return (
-        None
-        if moment is None
-        else max(0, int((moment.replace(tzinfo=UTC) if moment.year < 1971 else moment).timestamp()))
-    )
-
-
-def _find(sentence: Sentence, now: datetime) -> tuple[re.Match[str], datetime | None, datetime | None] | None:
-    today = now.date()
-    if match := sentence.search(_BETWEEN):
-        last = _days(match[2], today)[1]
-        relative = re.search("ago|last|this|day", match[1])
-        first = _days(match[1], today if relative else min(today, last - timedelta(1)))[0]
-        return match, _midnight(min(first, last)), _midnight(max(first, last))
-    if match := sentence.search(_ROLLING):
-        count = _count(match[1] or "a")
-        return (
-            match,
-            now - timedelta(hours=count) if match[2] == "hour" else _midnight(_back(today, count, match[2])),
-            None,
-        )
-    if match := sentence.search(_OPEN):
-        first, last = map(_midnight, _days(match[2], today))
-        if match[1] in ("before", "until", "up to"):
-            return match, None, first if match[1] == "before" else last
-        if match[1] == "from" and re.match("(last|this|previous) |yesterday", match[2]):
-            return match, first, last if last < now else None
-        return match, last if match[1] == "after" else first, None
-    if (match := sentence.search(_WITHIN)) and sentence.text_at(sentence.span(match)[0] - 1) not in (
-        "'s",
-        "his",
-        "her",
-    ):
-        first, last = map(_midnight, _days(match[1] or match[2], today))
-        return match, first, last if last < now else None
+    for pattern, ends in ((_BETWEEN, _between), (_ROLLING, _rolling), (_OPEN, _open), (_WITHIN, _within)):
+        if not (match := sentence.search(pattern)):
+            continue
+        start, end = sentence.span(match)
+        written = sentence.mark(start + (sentence.text_at(start) in ("since", "after")), end, "date").written
+        for day in NUMERIC_DAY.findall(match[0]):
+            if len(readings := _readings(day)) != 1:
+                return UnclearDate(day, tuple(map(str, readings)))
+        try:
+            since, until = ends(match, now)
+        except (ValueError, OverflowError):  # such as the 31st of February
+            return UnclearDate(written)
+        return Period(_seconds(since) if since else None, _seconds(until - timedelta(seconds=1)) if until else None)
     return None
+
+
+def _seconds(moment: datetime) -> int:
+    # Windows has no local time near 1970.
+    return max(0, int((moment.replace(tzinfo=UTC) if moment.year < 1971 else moment).timestamp()))
+
+
+def _between(match: re.Match[str], now: datetime) -> _Ends:
+    today = now.date()
+    last = _days(match[2], today)[1]
+    relative = re.search("ago|last|this|day", match[1])
+    first = _days(match[1], today if relative else min(today, last - timedelta(1)))[0]
+    if first >= last:  # written backwards
+        first, last = _days(match[2], today)[0], _days(match[1], today)[1]
+    return _midnight(first), _midnight(last)
+
+
+def _rolling(match: re.Match[str], now: datetime) -> _Ends:
+    count, unit = _count(match[1] or "a"), match[2]
+    return now - timedelta(hours=count) if unit == "hour" else _midnight(_back(now.date(), count, unit)), None
+
+
+def _open(match: re.Match[str], now: datetime) -> _Ends:
+    first, last = map(_midnight, _days(match[2], now.date()))
+    if match[1] in ("before", "until", "up to"):
+        return None, first if match[1] == "before" else last
+    if match[1] == "from" and re.match("(last|this|previous) |yesterday", match[2]):
+        return first, last if last < now else None
+    return last if match[1] == "after" else first, None
+
+
+def _within(match: re.Match[str], now: datetime) -> _Ends:
+    first, last = map(_midnight, _days(match[1] or match[2], now.date()))
+    return first, last if last < now else None
+
+
+def _readings(numeric: str) -> list[date]:
+    """With the day first and with the month first, where such a day exists. With dots, the day is always first."""
+    one, other, year = map(int, re.findall(r"\d+", numeric))
+    orders = {(other, one)} if "." in numeric else {(other, one), (one, other)}
+    return sorted(date(year, m, d) for m, d in orders if 1 <= m <= 12 and 1 <= d <= calendar.monthrange(year, m)[1])
 
 
 def _days(point: str, today: date) -> tuple[date, date]:
     """Its first day, and the day after its last. With no year, it is the latest that has begun."""
     words = point.split()
     year = next((int(word) for word in words if re.fullmatch(_YEAR, word)), None)
+    if NUMERIC_DAY.fullmatch(words[-1]):
+        return _span(_readings(words[-1])[0], 0)
     if numbers := re.search(rf"({_YEAR})[-/](\d+)(?:[-/](\d+))?", point):
         return _span(date(int(numbers[1]), int(numbers[2]), int(numbers[3] or 1)), 0 if numbers[3] else 1)
-    month = next(
-        (
-            n
-            for word in words
-            for n, name in enumerate(_MONTHS, 1)
-            if re.fullmatch(_MONTH, word) and name[:3] == word[:3]
-        ),
-        None,
-    )
+    month = next(filter(None, map(_MONTH_NUMBERS.get, words)), None)
     quarter = re.search(r"\bq([1-4])", point)
     if month or quarter:
         day = next((int(re.sub(r"\D", "", word)) for word in words if re.fullmatch(_DAY, word)), None)

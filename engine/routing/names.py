@@ -17,6 +17,8 @@ from repotell.engine.repository import Repository
 from repotell.engine.retrieval.terms import stem
 from repotell.job import Job
 
+_NO_PACKAGES = frozenset(("", "release", "releases", "version", "tag", "stable", "rc", "beta", "alpha"))
+
 
 class Names:
     """As of one state of the refs."""
@@ -24,6 +26,7 @@ class Names:
     def __init__(self, repository: Repository, stamp: object) -> None:
         self.repository = repository
         self.stamp = stamp
+        self.project = repository.name.casefold()
         self.head = repository.history.head()
         self._people: People | None = None
 
@@ -37,8 +40,9 @@ class Names:
 
     @cached_property
     def packages(self) -> frozenset[str]:
-        """The words that come before the version in tags."""
-        return frozenset(members[0][0].package for members in self.releases.series.values()) - {""}
+        """The names before the version in tags. Where there are bare tags too, those are the project's own."""
+        words = frozenset(members[0][0].package for members in self.releases.series.values())
+        return words - _NO_PACKAGES - ({self.project} if "" in words else set())
 
     @cached_property
     def latest(self) -> Tag | None:

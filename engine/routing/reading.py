@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from repotell.engine.retrieval.terms import stem
-from repotell.engine.routing.dates import find_period
+from repotell.engine.routing.dates import UnclearDate, find_period
 from repotell.engine.routing.names import Names
 from repotell.engine.routing.persons import PersonMention, find_people, person_slots, with_strangers
 from repotell.engine.routing.sentence import Sentence
@@ -26,11 +26,19 @@ class Reading:
         self.names, self._job = names, job
         self.sentence = Sentence(prompt, names)
         self.tags: list[TagMention] = find_tags(self.sentence, names) if names else []
-        self.period = find_period(self.sentence, now or datetime.now())
+        is_name = self.sentence.says(vocabulary().slots["person"]["month"])
+        self.period = None if is_name else find_period(self.sentence, now or datetime.now())
+        self._commits = self._mark_commits()
         self.paths: dict[Word, str] = {}
         self._mark_paths()
         self.people: list[PersonMention] = find_people(self.sentence, names, job) if names else []
         self.concepts = {phrase.concept for phrase in vocabulary().find([word.text for word in self.sentence.words])}
+
+    def _mark_commits(self) -> int | None:
+        """As in "the last 20 commits", which is a period too."""
+        if match := self.sentence.search(vocabulary().slots["scope"]["commits"]):
+            self.sentence.mark(*self.sentence.span(match), "date")
+        return match and int(match[1])
 
     def _mark_paths(self) -> None:
         for at, word in enumerate(self.sentence.words):
@@ -69,12 +77,19 @@ class Reading:
         upcoming = "unreleased" in self.concepts
         slots = tag_slots(self.sentence, names, self.tags, upcoming=upcoming)
         if slots:  # beside a tag, a date is usually a deadline or the day of the release
-            return slots | (self.period._asdict() if self.period and self.sentence.search("since <date>") else {})
+            return slots | (self._period() if self.sentence.search("since <date>") else {})
         if upcoming:
             return {"unreleased": True}
         if self.period and self._is_about_period():
-            return self.period._asdict()
+            return self._period()
+        if self._commits:
+            enough = names.repository.history.resolve(f"HEAD~{self._commits}")
+            return {"commits": self._commits} if enough else {"whole_changelog": True}
         return {"whole_changelog": "every_release" in self.concepts}
+
+    def _period(self) -> dict[str, Any]:
+        problem = {"problem": "unclear-date"} if isinstance(self.period, UnclearDate) else {}
+        return self.period._asdict() | problem if self.period else {}
 
     def _is_about_period(self) -> bool:
         deadline = r"\b(releas(e|ing)|shipping|due|need (it|them|this)|by|meeting|demo|launch|standup) <date>"

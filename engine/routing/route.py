@@ -42,6 +42,8 @@ class Route:
     path: str | None = None
     since: int | None = None
     until: int | None = None
+    commits: int | None = None
+    """How many of the newest, a merged branch counting as one."""
     whole_changelog: bool = False
     unreleased: bool = False
     audience: Literal["users", "developers"] | None = None
@@ -65,6 +67,7 @@ class Route:
             "from": self.from_,
             "to": self.to,
             "scope": scope,
+            "commits": self.commits and str(self.commits),
             "since": _local_day(self.since),
             "until": _local_day(self.until),
             "person": self.person,

@@ -6,6 +6,8 @@ from functools import reduce
 from typing import Any
 
 from repotell.engine.git.refs import Tag
+from repotell.engine.releases import Releases
+from repotell.engine.routing.dates import NUMERIC_DAY
 from repotell.engine.routing.names import Names
 from repotell.engine.routing.sentence import Sentence
 from repotell.engine.routing.vocabulary import vocabulary
@@ -17,20 +19,26 @@ _VERSION = re.compile(r"(?:[\w@/.-]*[a-z][-_/@])?(?:v\.?\d+|r?\d+[._](?:\d+|x))[
 _STAGE = re.compile(r"(?:rc|alpha|beta|pre|preview|dev)[-.]?\d*")
 _HASH = re.compile(r"(?=.*\d)[0-9a-f]{7,64}|head[~^]\d*")
 _LEADS = frozenset(("since", "from", "to", "between", "and", "for", "after", "until", "tag", "..", "vs", "->"))
-_NOUN = r"(?:(?:stable|tagged|published|official|public|major|minor|patch) )?(?:release|version|tag|update)"
+_NOUN = r"(?:OURS )?(?:(?:stable|tagged|published|official|public|major|minor|patch) )?(?:release|version|tag|update)"
 _NEWEST = "(?:latest|last|newest|most recent|current|recent)"
 _SEVERAL = {"two": 2, "couple": 2, "couple of": 2, "three": 3, "few": 3, "four": 4, "five": 5, "six": 6}
+# OURS stands for the name of the project or of a package.
 _RELATIVE = {
     "several": rf"\b(?:{_NEWEST}|past) (\d\d?|{'|'.join(_SEVERAL)}) {_NOUN}s\b",
     "previous": rf"\b(?:(?:previous|prior|preceding|penultimate|second (?:to )?(?:last|latest)) (?:{_NOUN}|one)"
     rf"|(?:{_NOUN}|one) before(?: (?:the )?(?:last|latest|that|it)(?: one)?| (?=<tag>))?)\b",
-    "latest": rf"\b(?:{_NEWEST} (?:{_NOUN}|stable)|(?:{_NOUN}|what) (?:that )?we just (?:shipped|cut|tagged|released)"
+    "latest": rf"\b(?:{_NEWEST} (?:{_NOUN}|stable)(?: of OURS)?"
+    rf"|(?:{_NOUN}|what) (?:that )?we just (?:shipped|cut|tagged|released)"
     r"|we last (?:released|shipped|tagged)|last time we (?:released|shipped|tagged)"
     r"|(?:latest|newest)(?: one)?(?= (?:$|[,.?!]|please|and|vs|to)\b| $)"
     r"|(?:latest|newest|last)(?= (?:changelog|notes)\b))\b",
     "early": r"\bthe (?:latest |last )?(?:release candidate|rc|beta|pre release|prerelease)\b(?! (?:of |for )?<tag>)",
     "first": rf"\b(?:very )?(?:first|initial|oldest|earliest) {_NOUN}\b",
 }
+
+
+_Found = tuple[int, int, str | None, Tag | None]
+"""The first word and the one after the last, then the name and the tag as in `TagMention`."""
 
 
 @dataclass(frozen=True)
@@ -46,24 +54,36 @@ class TagMention:
 def find_tags(sentence: Sentence, names: Names) -> list[TagMention]:
     """Marks each of them `<tag>`."""
     mentions = []
+    # In a monorepo the package may be named anywhere in the sentence, and holds until another is.
+    named = [word for word in sentence.words if word.written.casefold() in names.packages]
+    package = named[0].written.casefold() if named else None
     at = 0
     while at < len(sentence.words):
-        if found := _tag_at(sentence, names, at):
+        if sentence.words[at] in named:
+            package = sentence.words[at].written.casefold()
+        if found := _tag_at(sentence, names, at, package):
             at, end, name, tag = found
             mentions.append(TagMention(sentence.mark(at, end, "tag"), name, tag))
         at += 1
+    ours = "|".join(map(re.escape, [names.project, *filter(None, [package])]))
     for relative, pattern in _RELATIVE.items():
-        if match := sentence.search(pattern):
+        if match := sentence.search(pattern.replace("OURS", f"(?:{ours})")):
             word = sentence.mark(*sentence.span(match), "release")
-            mentions += _relative(relative, match, word, names, mentions)
+            releases = names.releases.of_package(package)
+            if latest := releases.latest(names.head) if package else names.latest:
+                mentions += _relative(relative, match, word, releases, latest, mentions)
     return sorted(mentions, key=lambda mention: mention.word.start)
 
 
-def _tag_at(sentence: Sentence, names: Names, at: int) -> tuple[int, int, str | None, Tag | None] | None:
+def _tag_at(sentence: Sentence, names: Names, at: int, package: str | None) -> _Found | None:
     word, before = sentence.words[at], sentence.text_at(at - 1)
     text = word.written.casefold()
     ranged = ".." in (before, sentence.text_at(at + 1))
-    numbered = text.isdecimal() and sentence.fits(vocabulary().slots["tag"]["whole_number"], at)
+    slots = vocabulary().slots["tag"]
+    numbered = text.isdecimal() and (
+        sentence.fits(slots["whole_number"], at)
+        or (before in (package, names.project) and not sentence.fits(slots["number"], at))
+    )
     if word.placeholder or not any(map(str.isalnum, text)):
         return None
     if (
@@ -71,7 +91,7 @@ def _tag_at(sentence: Sentence, names: Names, at: int) -> tuple[int, int, str | 
         or (numbered and (len(text) < 4 or text in names.tag_names))
         or (text.isdecimal() and ranged)
     ):
-        return _version_at(sentence, names, at)
+        return _version_at(sentence, names, at, package)
     plain = vocabulary().is_ordinary(text) or text.isdigit()
     if text in names.tag_names and (not plain or ranged or (before in _LEADS and _ends_phrase(sentence, at))):
         tag = names.releases.lookup(word.written)
@@ -95,8 +115,8 @@ def _ends_phrase(sentence: Sentence, at: int) -> bool:
     return not following.isalpha() or following in _LEADS or following in ("branch", "please")
 
 
-def _version_at(sentence: Sentence, names: Names, at: int) -> tuple[int, int, str | None, Tag | None] | None:
-    start, end, before = at, at + 1, sentence.text_at(at - 1)
+def _version_at(sentence: Sentence, names: Names, at: int, package: str | None) -> _Found | None:
+    end, before = at + 1, sentence.words[at - 1].written.casefold() if at else ""
     written = sentence.words[at].written
     if names.paths_like(written) and written.casefold() not in names.tag_names:
         return None
@@ -104,17 +124,17 @@ def _version_at(sentence: Sentence, names: Names, at: int) -> tuple[int, int, st
     if early := re.match(rf"({_STAGE.pattern})(?: (\d+))?(?= |$)", stage):
         end += len(early[0].split()) + (sentence.text_at(at + 1) == "release")
         written += f"-{early[1]}{early[2] or ''}"
-    slots, ours = vocabulary().slots["tag"], before in (*names.packages, names.repository.name.casefold())
+    slots, ours = vocabulary().slots["tag"], before in (package, names.project)
     if not ours and sentence.fits(slots["foreign"], at):
         return None
-    # In a monorepo the package may be named anywhere in the sentence.
-    named = (word.written.casefold() for word in [*reversed(sentence.words[:at]), *sentence.words[end:]])
-    package = next((name for name in named if name in names.packages), None)
-    spellings = [f"{package}-{written}"] if package and re.match(r"[vV]?\d", written) else []
-    tag = next(filter(None, (_lookup(names, spelling) for spelling in [*spellings, written])), None)
-    if not tag and written[0].isdigit() and sentence.fits(slots["number"], at):
+    bare = re.match(r"[vV]?\d", written)
+    owner = before if ours else package
+    tag = _lookup(names, f"{owner}-{written}") if owner and bare else None
+    if not tag and not (bare and before == package):  # "api 1.1" is never another package's 1.1
+        tag = _lookup(names, written)
+    if not tag and written[0].isdigit() and (sentence.fits(slots["number"], at) or NUMERIC_DAY.fullmatch(written)):
         return None
-    return start - (before == "v"), end, tag and tag.name, tag
+    return at - (ours or before == "v"), end, tag and tag.name, tag
 
 
 def _lookup(names: Names, written: str) -> Tag | None:
@@ -130,10 +150,9 @@ def _lookup(names: Names, written: str) -> Tag | None:
     return next(alike, None)
 
 
-def _relative(kind: str, match: re.Match[str], word: Word, names: Names, others: list[TagMention]) -> list[TagMention]:
-    latest, releases = names.latest, names.releases
-    if latest is None:
-        return []
+def _relative(
+    kind: str, match: re.Match[str], word: Word, releases: Releases, latest: Tag, others: list[TagMention]
+) -> list[TagMention]:
     tag: Tag | None = latest
     if kind == "several":
         between = bool(re.search(r"(between|compare) (the |our )?$", match.string[: match.start()]))
@@ -159,10 +178,18 @@ def _relative(kind: str, match: re.Match[str], word: Word, names: Names, others:
 
 def tag_slots(sentence: Sentence, names: Names, mentions: list[TagMention], *, upcoming: bool) -> dict[str, Any]:
     """The fields of a route to release notes. An `upcoming` release has no tag yet, whatever it is called."""
+    patterns = vocabulary().slots["tag"]
+    mentions = [m for m in mentions if not sentence.fits(patterns["aside"], _place(sentence, m))] or mentions
+    if not mentions and (match := sentence.search(patterns["unknown"])):
+        mentions = [TagMention(sentence.words[sentence.span(match, 1 if match[1] else 2)[0]], None)]
     mentions = [m for m in mentions if m.name or not upcoming]
+    slots = _range(sentence, names, [m for m in mentions if m.name], upcoming=upcoming)
     if unknown := next((mention for mention in mentions if mention.name is None), None):
-        slots = tag_slots(sentence, names, [m for m in mentions if m.name], upcoming=False)
-        return slots | {"problem": "unknown-tag", "written": unknown.word.written, "candidates": _near(names, unknown)}
+        slots |= {"problem": "unknown-tag", "written": unknown.word.written, "candidates": _near(names, unknown)}
+    return slots
+
+
+def _range(sentence: Sentence, names: Names, mentions: list[TagMention], *, upcoming: bool) -> dict[str, Any]:
     if any(mention.relative == "all" for mention in mentions):
         return {"whole_changelog": True}
     if len({mention.name for mention in mentions}) > 1:
@@ -176,18 +203,18 @@ def tag_slots(sentence: Sentence, names: Names, mentions: list[TagMention], *, u
     if not mentions:
         return {}
     only = mentions[0]
-    if (
-        only.tag
-        and parse_version(only.tag.name)
-        and only.word.written.lower().endswith(".x")
-        and not sentence.search("(since|after) <tag>")
-    ):
-        return _whole_line(names, only.tag, only.word.written.count("."))
-    at = next(at for at, word in enumerate(sentence.words) if word.start <= only.word.start < word.end)
+    whole_line = only.word.written.lower().endswith(".x") and not sentence.search("(since|after) <tag>")
+    if whole_line and only.tag and parse_version(only.tag.name):
+        return _whole_line(names, only.tag, only.word.written.split()[-1].count("."))
+    at = _place(sentence, only)
     starts = sentence.fits(vocabulary().slots["tag"]["start"], at)
     if only.relative and "from" in (sentence.text_at(at - 1), sentence.text_at(at - 2)):
         starts = sentence.text_at(at + 1) in ("to", "onwards", "onward", "until")  # "notes from the last release"
     return {"from_": only.name} if starts or upcoming else {"to": only.name}
+
+
+def _place(sentence: Sentence, mention: TagMention) -> int:
+    return next(at for at, word in enumerate(sentence.words) if word.start <= mention.word.start < word.end)
 
 
 def _whole_line(names: Names, first: Tag, depth: int) -> dict[str, Any]:

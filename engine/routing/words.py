@@ -15,7 +15,7 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"(?:(?![{_UNSPACED}])[\w\u0300-\u036f])"
 _TOKEN = re.compile(
     rf"""
-    tl;\ ?dr |
+    tl;\ ?dr | \bHEAD[~^]\d* |
     (?P<snippet> ```[\s\S]*?(?:```|\Z) | (?:(?<=\n)(?:(?:\ \ |\t)[^\n]*|[^\n]*[;{{}}]\ *)(?:\n|\Z))+ )
     | `(?P<quoted>[^`\n]{{1,200}})`
     | \w+://\S+

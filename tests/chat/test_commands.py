@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from support.commands import PROGRAM
+from support.commands import PROGRAM, Commands
 
 
 def test_classify(cli):
@@ -97,3 +97,16 @@ def test_prompts(cli):
     assert "Add coupons" in cli.run("chat", stdin="/prompts 1\n").stdout
     cli.run("prompts", "delete", "Mine")
     assert "Mine" not in cli.run("prompts").stdout
+
+
+def test_a_dash_for_the_output_is_standard_output(cli):
+    assert "Add the outbox" in cli.run("ask", "notes for 1.2", "-o", "-").stdout
+
+
+def test_assistant_mode_starts_in_a_folder_that_is_no_repository(tmp_path):
+    assert "No messages" in Commands(tmp_path).run("chat", "--mode", "assistant", stdin="history\n").stdout
+
+
+def test_odd_arguments_are_refused_plainly(cli):
+    assert "no conversation" in cli.refusal("conversations", "show", "9" * 30)
+    assert "UTF-8" in cli.refusal("config", "model", "caf\udce9")

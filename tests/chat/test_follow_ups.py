@@ -147,3 +147,32 @@ def test_context_keeps_to_its_budget(exchanges, tokens):
     ]
     topics, recent = fitted(turns, tokens)
     assert count_tokens(topics) + sum(count_tokens(message.content) for message in recent) <= tokens
+
+
+@pytest.mark.parametrize("answer", ["2024-01-07", "the first"])
+def test_an_ambiguous_day_is_asked_about(chat, answer):
+    asking = chat.send("what changed since 07/01/2024?")
+    assert (asking.kind, [choice.label for choice in asking.suggestions]) == ("refusal", ["2024-01-07", "2024-07-01"])
+    notes = chat.send(answer).markdown
+    assert "Add labels" in notes and "Add the outbox" not in notes
+
+
+def test_the_last_commits_and_who_made_them(chat):
+    assert len(chat.send("release notes for the last 2 commits").result.entries) == 2
+    assert chat.send("and for 1.2?").result.to == "v1.2.0"
+    chat.send("write the full changelog")
+    assert chat.send("who wrote that?").markdown.startswith("7 people")
+
+
+def test_a_greeting_is_told_what_can_be_asked(chat):
+    reply = chat.send("hello! what can you do?")
+    assert "writes release notes" in reply.markdown and reply.suggestions
+
+
+def test_the_model_is_not_shown_the_label_of_its_own_replies(repo):
+    model = ScriptedModel("Call sorted on it.")
+    with Workspace(repo.path, model=model) as workspace:
+        chat = workspace.chat(mode="assistant")
+        chat.send("how do I sort a list in Python?")
+        chat.send("and in reverse?")
+    assert model.requests[-1].messages[-2].content == "Call sorted on it."

@@ -76,6 +76,12 @@ def test_intents(shared, prompt, intent):
         ("notes for the release before 1.3", (None, "v1.2.0")),
         ("summarise the last two releases", ("v1.3.0", "v2.0.0")),
         ("notes for 1.2, which dropped Python 3.8", (None, "v1.2.0")),
+        ("what changed since project 1.3?", ("v1.3.0", None)),
+        ("release notes for project 2", (None, "v2.0.0")),
+        ("release notes for HEAD~2..HEAD", ("HEAD~2", None)),
+        ("notes for 1.3, not 1.2", (None, "v1.3.0")),
+        ("notes for 1.3 in the style of 1.1", (None, "v1.3.0")),
+        ("what changed in 1.3 but not 1.1?", ("v1.1.0", "v1.3.0")),
         ("notes for the upcoming release, 2.1", (None, None)),
     ],
 )
@@ -97,6 +103,25 @@ def test_tags_of_packages_and_tags_without_versions(repo, workspace):
     assert workspace.classify("release notes for spring-cleanup").to == "spring-cleanup"
     assert workspace.classify("what changed since stable?").from_ == "stable"
     assert set(workspace.classify("release notes for 1.1").candidates) == {"api-v1.1.0", "web-v1.1.0"}
+    assert workspace.classify("release notes for tag autumn").problem == "unknown-tag"
+    assert workspace.classify("release notes for nightly-5").written == "nightly-5"
+
+
+def test_a_package_keeps_to_its_own_releases(repo, workspace):
+    for tag in ("api-v1.0.0", "api-v1.1.0", "v1.1.0", "v1.2.0"):
+        repo.commit(f"Work for {tag}", tag=tag)
+    assert workspace.classify("notes for the latest api release").to == "api-v1.1.0"
+    assert workspace.classify("notes for the latest release of api").to == "api-v1.1.0"
+    assert workspace.classify("what changed since api 1.0?").from_ == "api-v1.0.0"
+    missing = workspace.classify("release notes for api 1.2")
+    assert (missing.problem, missing.candidates[0]) == ("unknown-tag", "api-v1.1.0")
+
+
+@pytest.mark.parametrize("prompt", ["handover for may", "can Ada take over from May?", "May is leaving in June"])
+def test_a_month_can_be_a_name(repo, workspace, prompt):
+    for name in ("May Chen", "June Park", "Ada Quill"):
+        repo.commit("Work", author=f"{name} <{name[-4:]}@example.com>")
+    assert workspace.classify(prompt).person == "May Chen"
 
 
 def test_a_new_tag_and_a_new_author_are_seen_at_once(repo, workspace):
@@ -166,6 +191,8 @@ def test_my_own_handover(tmp_path):
         ("notes for 1.2, only the mail folder", {"path": "store/mail"}),
         ("notes for 1.2 for developers", {"audience": "developers"}),
         ("explain TAX.PY", {"path": "store/billing/tax.py"}),
+        ("release notes for the last 3 commits", {"commits": 3}),
+        ("release notes for the last 300 commits", {"whole_changelog": True}),
         ("the full changelog", {"whole_changelog": True}),
         ("what is unreleased?", {"unreleased": True}),
         ("what's the bus factor of store/auth?", {"owners": True, "path": "store/auth"}),
@@ -204,7 +231,12 @@ def test_a_question_in_the_repositorys_own_words_is_not_off_topic(repo, workspac
 def test_a_sure_route_calls_no_model_and_builds_no_code_index(store_path):
     model = ScriptedModel("")
     with Workspace(store_path, model=model) as workspace:
-        for prompt in ("release notes for 1.2", "handover for Ada", "architecture overview", "order me a pizza"):
+        for prompt in (
+            "release notes for 1.2",
+            "handover for Zorblax Quux",
+            "architecture overview",
+            "order me a pizza",
+        ):
             assert workspace.classify(prompt).confidence >= THRESHOLD
         assert not model.requests and not list(workspace.repository.folder.glob("code*"))
 

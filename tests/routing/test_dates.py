@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from repotell.engine.routing.dates import find_period
+from repotell.engine.routing.dates import UnclearDate, find_period
 from repotell.engine.routing.sentence import Sentence
 
 NOW = datetime(2025, 5, 14, 15, 30)  # a Wednesday
@@ -40,6 +40,10 @@ def days(text, now=NOW):
         ("in Q4", "2024-10-01", "2024-12-31"),
         ("between November and January", "2024-11-01", "2025-01-31"),
         ("from March to June 2023", "2023-03-01", "2023-06-30"),
+        ("between 2024-06-01 and 2024-01-01", "2024-01-01", "2024-06-01"),
+        ("since 15/01/2024", "2024-01-15", None),
+        ("since 1/15/2024", "2024-01-15", None),
+        ("since 01.02.2024", "2024-02-01", None),
         ("before 2024", None, "2023-12-31"),
     ],
 )
@@ -47,9 +51,16 @@ def test_periods(text, since, until):
     assert days(text) == (since, until)
 
 
-@pytest.mark.parametrize("text", ["that may march on", "on Ada's last day", "since February 31"])
+@pytest.mark.parametrize("text", ["that may march on", "on Ada's last day"])
 def test_what_is_no_period(text):
     assert days(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "candidates"), [("February 31", ()), ("13/13/2024", ()), ("01/02/2024", ("2024-01-02", "2024-02-01"))]
+)
+def test_an_unclear_day_is_not_guessed(text, candidates):
+    assert find_period(Sentence(f"what changed since {text}?"), NOW) == UnclearDate(text, candidates)
 
 
 WORDS = """since between and in the last past this previous start of 0 31 999 two a few ago hour day weeks month year

@@ -20,6 +20,8 @@ def command(invocation: Invocation, name: str | None, value: str | None) -> None
     if name is not None and name not in values:
         raise RequestError(f"There is no setting named {name}.", f"Choose one of: {', '.join(values)}.")
     if name is not None and value is not None:
+        if not value.isprintable():
+            raise RequestError(f"The value of {name} holds bytes that are not text.", "Type it again, in UTF-8.")
         is_list = isinstance(values[name], tuple)
         settings = settings.changed(**{name: value.replace(",", " ").split() if is_list else value})
         settings.save()

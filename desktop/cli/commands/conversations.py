@@ -48,9 +48,9 @@ def command(invocation: Invocation, action: str, arguments: tuple[str, ...], eve
         )
     match action:
         case "show" | "export":
-            key = int(arguments[0])
-            text = conversations.markdown(key)
-            invocation.show(vars(conversations.get(key)) | {"turns": conversations.turns(key), "markdown": text}, text)
+            shown = conversations.get(int(arguments[0]))
+            text = conversations.markdown(shown.id)
+            invocation.show(vars(shown) | {"turns": conversations.turns(shown.id), "markdown": text}, text)
         case "rename":
             conversations.rename(int(arguments[0]), " ".join(arguments[1:]))
             invocation.show(renamed := conversations.get(int(arguments[0])), f"Renamed it to {renamed.title}.")
