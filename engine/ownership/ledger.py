@@ -5,9 +5,9 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice
 from pathlib import Path
 
 from repotell.engine.git.blame import Blamer, Hunk, read_authors
@@ -57,8 +57,8 @@ def _blame(
     with_graph = replace(blamer, env=graph.env)
 
     def blame(file: AuthoredFile, scratch: Path) -> list[Hunk]:
-        if lineage and (chain := lineage.chain(file.path)):
-            return _blame_over(blamer, file, chain, scratch, job)
+        if lineage and (grafts := lineage.grafts(file.path)):
+            return _blame_over(blamer, file, grafts, scratch, job)
         start = lineage.last_change(file.path) if lineage else blamer.commit
         try:
             return replace(with_graph, commit=start).hunks(file.path, job)
@@ -83,22 +83,21 @@ def _blame(
 def _prepare(repository: Repository, graph: CommitGraph, head: str, job: Job) -> Lineage | None:
     job.progress("Mapping the history")
     with ThreadPoolExecutor(1) as pool:
-        writing, lineage = pool.submit(graph.update, head, job), None
-        with suppress(GitError):  # a partial clone may lack old trees
-            lineage = Lineage(repository.git, head, job)
+        writing = pool.submit(graph.update, head, job)
+        lineage = Lineage.read(repository.git, head, job)
         writing.result()
     return lineage
 
 
-def _blame_over(blamer: Blamer, file: AuthoredFile, chain: list[str], grafts: Path, job: Job) -> list[Hunk]:
-    if len(chain) == 1:
-        return [] if chain[0] in blamer.cut_at else [Hunk(chain[0], 1, file.lines)]
-    parents = [f"{commit} {parent}\n" for commit, parent in pairwise(chain)]
-    grafts.write_bytes("".join([*parents, f"{chain[-1]}\n"]).encode())
+def _blame_over(blamer: Blamer, file: AuthoredFile, grafts: list[list[str]], scratch: Path, job: Job) -> list[Hunk]:
+    start = grafts[0][0]
+    if len(grafts) == 1:
+        return [] if start in blamer.cut_at else [Hunk(start, 1, file.lines)]
+    scratch.write_bytes("".join(f"{' '.join(row)}\n" for row in grafts).encode())
     try:
-        return replace(blamer, commit=chain[0]).hunks(file.path, job, "-S", str(grafts))
+        return replace(blamer, commit=start).hunks(file.path, job, "-S", str(scratch))
     finally:
-        grafts.unlink()
+        scratch.unlink()
 
 
 def _stakes(hunks: list[Hunk], authors: Mapping[str, Identity]) -> Stakes:

@@ -1,31 +1,36 @@
-"""Which commits of the first-parent line changed which paths.
+"""Which commits changed which paths, each against its first parent.
 
 Blame hands a file that a commit left alone straight to the first parent. Two things follow. A stored blame stays right
-until the first-parent line changes its path. And where no merge changed a file, blame can be given just the commits
-that matter, so that its cost follows the file's history and not the repository's.
+until the first-parent line changes its path. And blame can be given just the commits that matter, so that its cost
+follows the file's history and not the repository's.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Generator, Sequence
+from contextlib import closing, suppress
+from typing import NamedTuple, Self
 
 from repotell.engine.git.objects import records
 from repotell.engine.git.runner import Git, decode_path
 from repotell.errors import GitError
 from repotell.job import Job
 
+_MOST_CHANGES = 1_500_000
 _MOST_RENAME_SOURCES = 30
 _MOST_BORROWED_COMMITS = 400
+_ABSENT, _SPECIAL = b"", b"link or submodule"
 
 
 class _Step(NamedTuple):
     commit: str
     parents: list[str]
-    changes: list[tuple[bytes, str]]
+    changes: dict[str, bytes]
+    """Each path's new blob."""
 
 
-def _first_parent_line(git: Git, revisions: Iterable[str], job: Job) -> Iterator[_Step]:
-    options = ("--first-parent", "--diff-merges=first-parent", "--no-renames", "--name-status", "-z", "--no-notes")
+def _steps(git: Git, job: Job, *revisions: str) -> Generator[_Step, None, None]:
+    options = ("--diff-merges=first-parent", "--no-renames", "--raw", "--no-abbrev", "-z", "--no-notes")
     with git.stream("log", *options, "--format=>%H %P", *revisions, "--", job=job) as output:
         step, tokens = None, records(output)
         for token in tokens:
@@ -33,9 +38,11 @@ def _first_parent_line(git: Git, revisions: Iterable[str], job: Job) -> Iterator
                 if step:
                     yield step
                 commit, *parents = token[1:].decode().split()
-                step = _Step(commit, parents, [])
+                step = _Step(commit, parents, {})
             elif step and token:
-                step.changes.append((token, decode_path(next(tokens, b""))))
+                _, mode, _, blob, status = token.split()
+                state = _ABSENT if status == b"D" else blob if mode.startswith(b"100") else _SPECIAL
+                step.changes[decode_path(next(tokens, b""))] = state
         if step:
             yield step
 
@@ -45,10 +52,10 @@ def changed_between(git: Git, one: str, other: str, job: Job) -> set[str] | None
     changed = set[str]()
     try:
         while one != other:
-            for step in _first_parent_line(git, [one, f"^{other}"], job):
+            for step in _steps(git, job, "--first-parent", one, f"^{other}"):
                 if not step.parents:
                     return None
-                changed.update(path for _, path in step.changes)
+                changed.update(step.changes)
                 one = step.parents[0]
             one, other = other, one
     except GitError:  # one of them has been pruned
@@ -57,54 +64,111 @@ def changed_between(git: Git, one: str, other: str, job: Job) -> set[str] | None
 
 
 class Lineage:
-    def __init__(self, git: Git, head: str, job: Job) -> None:
-        self._commits: list[str] = []
-        self._merges = set[int]()
-        self._deleted: dict[int, list[str]] = defaultdict(list)
-        self._changes: dict[str, list[tuple[int, bytes]]] = defaultdict(list)
-        for place, step in enumerate(_first_parent_line(git, [head], job)):
-            self._commits.append(step.commit)
-            if len(step.parents) > 1:
-                self._merges.add(place)
-            for status, path in step.changes:
-                self._changes[path].append((place, status))
-                if status == b"D":
-                    self._deleted[place].append(path)
+    """Commits have places. Those of a first-parent line are consecutive, newest first, until it joins another."""
+
+    @classmethod
+    def read(cls, git: Git, head: str, job: Job) -> Self | None:
+        """None if a partial clone lacks old trees, or if the history would not fit in memory."""
+        steps, changes = {}, 0
+        with suppress(GitError), closing(_steps(git, job, head)) as history:
+            for step in history:
+                steps[step.commit] = step
+                if (changes := changes + len(step.changes)) > _MOST_CHANGES:
+                    return None
+            return cls(head, steps)
+        return None
+
+    def __init__(self, head: str, unplaced: dict[str, _Step]) -> None:
+        self._steps: list[_Step] = []
+        self._line_ends: list[int] = []
+        starts = [head]
+        for commit in starts:
+            while step := unplaced.pop(commit, None):
+                self._steps.append(step)
+                commit, *merged = step.parents or [""]
+                starts += merged
+            self._line_ends += [len(self._steps) - 1] * (len(self._steps) - len(self._line_ends))
+        places = {step.commit: place for place, step in enumerate(self._steps)}
+        self._parents = [[places[parent] for parent in step.parents] for step in self._steps]
+        self._changed: dict[str, list[int]] = defaultdict(list)
+        for place, step in enumerate(self._steps):
+            for path in step.changes:
+                self._changed[path].append(place)
+        self._deletions: dict[tuple[int, int], dict[str, bytes]] = {}
 
     def last_change(self, path: str) -> str:
         """Blame gives the same from here as from the head, and has less to walk."""
-        return self._commits[self._changes[path][0][0]]
+        return self._steps[self._changed[path][0]].commit
 
-    def chain(self, path: str) -> list[str] | None:
-        """Commits, newest first, over which blame gives what it gives over the whole history; None if unsure."""
-        places, births, pending, followed = set[int](), set[int](), [(path, 0)], 0
+    def grafts(self, path: str) -> list[list[str]] | None:
+        """A short history over which blame gives what it gives over the whole; None if unsure.
+
+        Each row is a commit and its parents, and blame starts at the first.
+        """
+        kept, seen, working = set[int](), set[tuple[str, int]](), list[int]()
+        pending, borrowed = [(path, 0)], 0
         while pending:
-            name, since = pending.pop()
-            life = self._life(name, since)
-            if life is None:
-                return None
-            places.update(life)
-            births.add(life[-1])
-            # Blame looks for the file's former name among all that the commit which added it deleted.
-            if sources := self._deleted.get(life[-1]):
-                pending += [(source, life[-1] + 1) for source in sources]
-                followed += len(sources)
-            if followed > _MOST_RENAME_SOURCES or len(places) > len(self._changes[path]) + _MOST_BORROWED_COMMITS:
-                return None
-        # Such a commit keeps its true parent: beside an older one, it would seem to have deleted more.
-        oldest = max(places)
-        places.update(birth + 1 for birth in births if birth < oldest)
-        return [self._commits[place] for place in sorted(places)]
-
-    def _life(self, path: str, since: int) -> list[int] | None:
-        """The commits that changed a path, back to the one that added it."""
-        life = []
-        for place, status in self._changes.get(path, ()):
-            if place < since:
+            name, start = pending.pop()
+            if (place := self._nearest(self._changed[name], start)) is None or (name, place) in seen:
                 continue
-            if place in self._merges or status not in (b"A", b"M"):
+            seen.add((name, place))
+            blob, parents = self._steps[place].changes[name], self._parents[place]
+            blobs = [self._blob(name, parent) for parent in parents]
+            borrowed += name != path
+            if _SPECIAL in (blob, *blobs) or borrowed > _MOST_BORROWED_COMMITS:
                 return None
-            life.append(place)
-            if status == b"A":
-                return life
-        return None
+            # Each parent's stand-in must have the file as that parent has it.
+            stand_ins = (self._nearest(self._changed[name], parent) for parent in parents)
+            kept.update(at for at in (place, *stand_ins) if at is not None)
+            if blob in blobs:  # blame hands the whole file to the first parent that has it as it is
+                pending.append((name, parents[blobs.index(blob)]))
+                continue
+            working.append(place)
+            for parent, before in zip(parents, blobs, strict=True):
+                names = [name]
+                if before == _ABSENT:  # blame seeks a former name among all that is gone, so it needs the true parent
+                    kept.add(parent)
+                    gone = self._gone(place, parent)
+                    names = [source for source, old in gone.items() if old == blob] or list(gone)
+                if len(names) > _MOST_RENAME_SOURCES:
+                    return None
+                pending += [(source, parent) for source in names]
+        if len(working) == 1 and not borrowed:
+            return [[self._steps[working[0]].commit]]
+        return self._rows(working[0], sorted(kept))
+
+    def _blob(self, path: str, place: int) -> bytes:
+        changed = self._nearest(self._changed[path], place)
+        return _ABSENT if changed is None else self._steps[changed].changes[path]
+
+    def _gone(self, place: int, parent: int) -> dict[str, bytes]:
+        """The files that a parent has and the commit lacks."""
+        if (place, parent) not in self._deletions:
+            paths, ends = set[str](), {place, parent}
+            while len(ends) == 2:  # a line's places come after those of the line that it joins
+                one, other = sorted(ends)
+                newer = one if self._line_ends[one] == self._line_ends[other] else other
+                paths.update(self._steps[newer].changes)
+                ends = ends - {newer} | set(self._parents[newer][:1])
+            if not self._parents[newer]:  # the two have different roots
+                paths = set(self._changed)
+            old = {path: self._blob(path, parent) for path in paths if self._blob(path, place) == _ABSENT}
+            self._deletions[place, parent] = {path: blob for path, blob in old.items() if blob != _ABSENT}
+        return self._deletions[place, parent]
+
+    def _rows(self, first: int, kept: Sequence[int]) -> list[list[str]]:
+        rows = []
+        for place in dict.fromkeys([first, *kept]):
+            parents = (self._nearest(kept, parent) for parent in self._parents[place])
+            rows.append([self._steps[at].commit for at in dict.fromkeys([place, *parents]) if at is not None])
+        return rows
+
+    def _nearest(self, places: Sequence[int], start: int) -> int | None:
+        """The first of the sorted `places` that is met by following first parents from `start`."""
+        while True:
+            end, at = self._line_ends[start], bisect_left(places, start)
+            if at < len(places) and places[at] <= end:
+                return places[at]
+            if not self._parents[end]:
+                return None
+            start = self._parents[end][0]

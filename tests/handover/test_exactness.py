@@ -84,7 +84,7 @@ def plain_blame(repo):
 @pytest.mark.parametrize("seed", range(8))
 def test_lines_equal_plain_blame_wherever_head_moves(repo, workspace, seed):
     chance = random.Random(seed)
-    grow(repo, chance, merges=seed % 2)
+    grow(repo, chance, merges=seed % 4)
     repo.write({".git-blame-ignore-revs": repo.git("rev-parse", f"c{chance.randint(2, 30)}", "c31")})
     for mark in (40, 34, chance.randint(20, 39)):
         repo.git("update-ref", "refs/heads/main", f"c{mark}")
