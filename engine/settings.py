@@ -50,7 +50,7 @@ class Settings:
         try:
             with storage_errors():
                 values = tomllib.loads(file.read_text("utf-8-sig")) if file.exists() else {}
-            if (version := values.pop("format", FORMAT)) != FORMAT:
+            if (version := msgspec.convert(values.pop("format", FORMAT), int, strict=False)) > FORMAT:
                 raise RepotellError(f"{file} has format {version}, from a newer repotell.", "Upgrade repotell.")
             return cls._checked(values)
         except (ValueError, msgspec.ValidationError) as error:

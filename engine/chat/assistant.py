@@ -26,15 +26,13 @@ _MARGIN_TOKENS = 48
 
 
 def assist(host: Workspace | App, request: Request, job: Job) -> Reply:
-    if host.model is None:
-        raise RequestError("General programming help needs a model, and none is in use.", "See `repotell setup`.")
-    host.model.card(job)  # there is no reply without it, so its absence is an error here, not a warning
     writer = Writer(host.model, host.settings, job, None)
+    writer.require()
     if request.inputs or Sentence(request.text).search(vocabulary().slots["assistant"]["run"]):
         return _run(host, writer, request, job)
     system, reply_tokens = instruction("assistant"), min(_REPLY_TOKENS, writer.window // 3)
     room = writer.window - reply_tokens - count_tokens(system + request.text) - _MARGIN_TOKENS
-    if room < 0 and writer.available:
+    if room < 0:
         raise RequestError("That message is too long for the model's window.", "Shorten it, or raise `context_window`.")
     topics, recent = fitted(request.earlier, room)
     messages = [Message("system", f"{system}\n\n{topics}".strip()), *recent, Message("user", request.text)]

@@ -54,6 +54,7 @@ class Writer:
         self._job = job
         self._replies = replies
         self._fresh = fresh
+        self._required = False
         self.failure: ModelError | None = None
 
     @cached_property
@@ -69,6 +70,7 @@ class Writer:
         if self._model is None:
             raise RequestError("This needs a model.", "Choose one, or run `repotell setup`.")
         self._card = self._model.card(self._job)
+        self._required = True
 
     @property
     def wanted(self) -> bool:
@@ -242,7 +244,8 @@ class Writer:
 
     def _fail(self, error: ModelError) -> None:
         self.failure = error
-        self._job.warn(f"Written without the model. {error}")
+        if not self._required:  # a caller that requires the model reports the failure itself
+            self._job.warn(f"Written without the model. {error}")
 
 
 def _schema(shape: type) -> dict[str, Any]:

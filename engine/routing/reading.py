@@ -16,6 +16,7 @@ from repotell.job import Job
 
 _FILE = re.compile(r"[^@]*\w\.[a-z]\w{0,4}|[^@:]*[/\\][^@]*")
 _LINES = re.compile(r":\d+(?:-\d+)?$")
+_UNKNOWN_START = r"\bsince (?:the )?(?!then|beginning|start|inception|forever|last)(\w+)(?: please)?[ .?!]*$"
 _DATA = re.compile(r".*\.(?:csv|tsv|xlsx?|pdf|png|jpe?g|mp[34]|wav|parquet|docx?|zip|log|txt|jsonl?)")
 
 
@@ -77,7 +78,8 @@ class Reading:
         upcoming = "unreleased" in self.concepts
         slots = tag_slots(self.sentence, names, self.tags, upcoming=upcoming)
         if slots:  # beside a tag, a date is usually a deadline or the day of the release
-            return slots | (self._period() if self.sentence.search("since <date>") else {})
+            ends_at_date = "to" not in slots and re.search(r"(?i)\b(until|up to)\b", self.sentence.prompt)
+            return slots | (self._period() if ends_at_date or self.sentence.search("since <date>") else {})
         if upcoming:
             return {"unreleased": True}
         if self.period and self._is_about_period():
@@ -85,6 +87,8 @@ class Reading:
         if self._commits:
             enough = names.repository.history.resolve(f"HEAD~{self._commits}")
             return {"commits": self._commits} if enough else {"whole_changelog": True}
+        if "every_release" not in self.concepts and (start := self.sentence.search(_UNKNOWN_START)):
+            return {"problem": "unknown-tag", "written": self.sentence.written(*self.sentence.span(start, 1))}
         return {"whole_changelog": "every_release" in self.concepts}
 
     def _period(self) -> dict[str, Any]:
