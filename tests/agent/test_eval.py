@@ -105,7 +105,8 @@ except Exception as error:
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
 def test_endless_code_does_not_outlive_us(repo, stop):
-    program = """import sys, repotell
+    program = """import signal, sys, repotell
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
 workspace = repotell.Workspace(sys.argv[1], model=None)
 workspace.registry.register(lambda: print(flush=True), 'started')
 workspace.eval('started()\\nwhile True: pass')"""
