@@ -98,7 +98,8 @@ class CodeView(QPlainTextEdit):
         box = self.blockBoundingGeometry(block).translated(self.contentOffset())
         top = box.top()
         while block.isValid() and top < bottom:
-            height = self.blockBoundingRect(block).height()
+            margin = 0 if block.next().isValid() else self.document().documentMargin()  # Qt adds it to the last line
+            height = self.blockBoundingRect(block).height() - margin
             yield block, QRectF(0, top, self.viewport().width(), height)
             block, top = block.next(), top + height
 

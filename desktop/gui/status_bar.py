@@ -29,6 +29,7 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(8, 0, 6, 0)
         session.said.connect(lambda text: self.showMessage(text, _MESSAGE_MILLISECONDS))
         session.link_hovered.connect(lambda target: self.showMessage(target.removeprefix("commit:")))
+        session.link_followed.connect(self.clearMessage)
         session.opening.connect(lambda event: self.opening.report(event) if event else self.opening.hide())
         session.readiness_changed.connect(self._show_model)
         indexer.changed.connect(self._show_index)

@@ -200,7 +200,9 @@ class TurnView(QWidget):
             parts.append(button(f"{len(self._steps)} step{'s' * (len(self._steps) > 1)}", self._toggle_steps, "quiet"))
         parts.append(None)
         other = next((intent for intent in reply.route.alternatives if intent != "invalid"), None)
-        if other and not reply.route.problem:
+        if self._session.workspace is None:  # every other route needs one
+            parts.append(button("Open a repository…", lambda: self._session.command.emit("open"), "quiet"))
+        elif other and not reply.route.problem:
             parts.append(button(f"Redo as {INTENTS[other].lower()}", partial(self.rerouted.emit, other), "quiet"))
         self._ending.addLayout(row(*parts, spacing=2))
 

@@ -46,6 +46,13 @@ def test_facts_come_before_the_model_and_stop_keeps_them(open_window, project, s
     assert "ift vouchers" in QApplication.clipboard().text()
 
 
+def test_a_request_before_any_repository_offers_to_open_one(open_window, project):
+    user = open_window()
+    user.click("Open a repository…", user.ask("release notes for 1.1.0"))
+    user.pick(project.path)
+    user.sees("What would you like from project?")
+
+
 def test_with_no_server_the_document_is_whole_and_says_what_to_do(open_window, project):
     user = open_window(project.path, "mistral")
     user.ask("release notes for 1.1.0")
