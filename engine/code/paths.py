@@ -1,15 +1,17 @@
 """What a file is for, told from its path, its git attributes and its first bytes."""
 
 import codecs
+import os
 import re
 import tempfile
 import tomllib
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import cache, lru_cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from repotell import resources
+from repotell.engine.git.objects import read_blobs
 from repotell.engine.git.runner import Git, decode_path, decode_text, encode_path
 from repotell.errors import GitError
 from repotell.job import Job
@@ -182,12 +184,17 @@ def _attributes(git: Git, paths: Iterable[str], commit: str | None, job: Job | N
     try:
         if commit is None:
             return git.run(*command, stdin=listed, job=job)
-        # Before 2.40, git reads a commit's attributes only from an index.
-        with tempfile.TemporaryDirectory() as folder:
-            env = {"GIT_INDEX_FILE": str(Path(folder, "index"))}
-            plain = ("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c", "index.sparse=false")
-            git.run(*plain, "read-tree", commit, env=env, job=job)
-            return git.run(*plain, *command, "--cached", stdin=listed, env=env, job=job)
+        # Git skips a byte order mark only in files on disk, so the commit's attributes are written out.
+        folders = {folder for path in paths for folder in PurePosixPath(path).parents}
+        files = {f"{commit}:{folder / '.gitattributes'}": folder for folder in folders if "\n" not in str(folder)}
+        with tempfile.TemporaryDirectory() as top:
+            for name, content in read_blobs(git, files, job):
+                folder = Path(top, os.fsdecode(encode_path(str(files[name]))))
+                if folder.is_relative_to(top) and ".." not in folder.parts:
+                    folder.mkdir(parents=True, exist_ok=True)
+                    (folder / ".gitattributes").write_bytes(content)
+            env = {"GIT_INDEX_FILE": str(Path(top, ".git", "no-index")), "GIT_WORK_TREE": top}
+            return git.run(*command, stdin=listed, env=env, job=job)
     except GitError:  # a partial clone may lack its .gitattributes
         return b""
 

@@ -150,3 +150,9 @@ def test_the_commands(repo, cli):
     handover = cli.json("handover", "Ada", "Quill", "--path", "billing")
     assert handover["files"] == [{"path": "billing/tax.py", "lines": 3, "total_lines": 3}]
     assert "Ada Quill" in cli.refusal("handover", "Ada Quil")
+
+
+def test_attributes_saved_with_a_byte_order_mark_count(repo, workspace):
+    repo.commit("Start", {"a.py": source("a", 3), "api/.gitattributes": "\ufeff*.py linguist-generated\r\n"})
+    repo.commit("Generate", {"api/schema.py": source("schema", 50)}, BRUNO)
+    assert [person.name for person in workspace.owners().people] == ["Ada Quill"]
