@@ -1,7 +1,7 @@
 """Keeps keys and credentials out of prompts, documents and transcripts."""
 
 import re
-from functools import cache
+from collections.abc import Iterator
 
 REDACTED = "[redacted]"
 
@@ -9,13 +9,12 @@ _SECRET_NAME = (
     r"(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|private|account|auth|signing|encryption|master|license)[_-]?key"
     r"|credentials?|pwd|[_-]pass)"
 )
-# Each rule: text that must be present, which is far cheaper to test, and a pattern whose last group is the secret.
+_PRIVATE_KEY = (
+    r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:(?s:.{0,12000}?)-----END [A-Z ]{1,50}-----|"
+    r"(?:[\s\"'+-]|\\n)*(?:[A-Za-z0-9+/=]{16,}(?:[\s\"'+-]|\\n)*)+))"
+)
+# Each rule: text that a line must hold, which is far cheaper to test, and a pattern whose last group is the secret.
 _RULES = (
-    (
-        ("private key",),
-        r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:(?s:.{0,12000}?)-----END [A-Z ]{1,50}-----|"
-        r"(?:[\s\"'+-]|\\n)*(?:[A-Za-z0-9+/=]{16,}(?:[\s\"'+-]|\\n)*)+))",
-    ),
     (("://",), r"://([^\s/:@'\"<>]{0,200}:[^\s/'\"<>]{1,500}|[\w-]{20,500})(?=@[\w\[])"),
     (("hooks.slack.com", "/api/webhooks/"), r"(?:hooks\.slack\.com/services|/api/webhooks)/([\w/-]{20,})"),
     (("akia", "asia", "aiza"), r"\b((?:AKIA|ASIA)[A-Z0-9]{16}\b|AIza[\w-]{35})"),
@@ -56,21 +55,34 @@ _RULES = (
         r"""((?=[^\s"']{0,200}\d)(?=[^\s"']{0,200}[A-Za-z])[\w+/!@#%^*=-]{7,500})(?![\w.(\[+/!@#%^*=-]*[\w(\[]))""",
     ),
 )
-
-
-@cache
-def _any_hint() -> re.Pattern[str]:
-    return re.compile("|".join(re.escape(hint) for hints, _ in _RULES for hint in hints))
+_HINTS = tuple({hint for hints, _ in _RULES for hint in hints})
 
 
 def redact(text: str) -> str:
     """The text with each secret replaced, and with as many lines as before."""
+    if "PRIVATE KEY" in text:
+        text = re.sub(_PRIVATE_KEY, _hide, text)
     lowered = text.lower()
-    if _any_hint().search(lowered):
-        for hints, pattern in _RULES:
-            if any(hint in lowered for hint in hints):
-                text = re.sub(pattern, _hide, text)
-    return text
+    if not (hints := list(filter(lowered.__contains__, _HINTS))):
+        return text
+    lines = text.split("\n")
+    for number in {number for hint in hints for number in _lines_holding(hint, lowered)}:
+        lines[number] = _redact_line(lines[number])
+    return "\n".join(lines)
+
+
+def _lines_holding(hint: str, text: str) -> Iterator[int]:
+    number = 0
+    for between in text.split(hint)[:-1]:
+        yield (number := number + between.count("\n"))
+
+
+def _redact_line(line: str) -> str:
+    lowered = line.lower()
+    for hints, pattern in _RULES:
+        if any(map(lowered.__contains__, hints)):
+            line = re.sub(pattern, _hide, line)
+    return line
 
 
 def _hide(match: re.Match[str]) -> str:

@@ -116,3 +116,10 @@ def test_web_addresses(remote, page):
 def test_a_citation_leads_back_to_its_source():
     link = MarkdownIt().parseInline(Links().file("my (new) café#1.py", 3, 9))[0].children[0]
     assert cited_source(link.attrs["href"]) == Source("my (new) café#1.py", 3, 9)
+
+
+@given(
+    st.lists(st.sampled_from(["", "a key, a token", "İİ pass", "token=abc123def", "x ghp_" + "a1" * 18]), max_size=8)
+)
+def test_a_text_is_redacted_as_its_lines_are(lines):
+    assert redact("\n".join(lines)) == "\n".join(map(redact, lines))

@@ -7,12 +7,21 @@ from repotell.engine.code.paths import within
 from repotell.engine.documents.notes.chores import is_release_chore
 from repotell.engine.documents.notes.entries import Draft, drafts, listed_changes, merged
 from repotell.engine.documents.notes.facts import Entry, Omission, in_section_order
-from repotell.engine.documents.notes.footprint import footprint
+from repotell.engine.documents.notes.footprint import Footprint, footprint
 from repotell.engine.documents.notes.news import Note
 from repotell.engine.documents.notes.pull_requests import Graph, Work, pieces_of_work
 from repotell.engine.documents.notes.reverts import reverted
 from repotell.engine.documents.notes.subjects import parse_subject
 from repotell.indexes.history import Commit
+
+
+@dataclass(frozen=True)
+class Remainder:
+    """The work that still stands, and why the other commits do not."""
+
+    graph: Graph
+    pieces: list[tuple[Work, Footprint]]
+    reasons: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -27,22 +36,20 @@ class Account:
         return in_section_order(merged([draft.settled(sizes) for draft in self.drafts]))
 
 
-def account(
-    graph: Graph,
-    released: Collection[str],
-    notes: Mapping[str, Sequence[Note]],
-    tagged: Collection[str],
-    path: str | None,
-) -> Account:
+def net_work(graph: Graph, released: Collection[str], tagged: Collection[str], path: str | None) -> Remainder:
     reasons = dict.fromkeys(released, "already-released")
     if path:
         reasons |= {c.sha: "outside-path" for c in graph.commits if not c.is_merge and not _touches(c, path)}
     reasons |= dict.fromkeys(reverted(graph, reasons), "reverted")
-    found: list[Draft] = []
-    for work in _joined(pieces_of_work(graph, reasons, tagged)):
-        found += _drafts_of(work, notes, reasons)
+    works = _joined(pieces_of_work(graph, reasons, tagged))
+    return Remainder(graph, [(work, footprint(work.commits)) for work in works], reasons)
+
+
+def account(net: Remainder, notes: Mapping[str, Sequence[Note]]) -> Account:
+    reasons = dict(net.reasons)
+    found = [draft for work, files in net.pieces for draft in _drafts_of(work, files, notes, reasons)]
     listed = {sha for draft in found for sha in draft.entry.commits}
-    unlisted = (commit for commit in reversed(graph.commits) if commit.sha not in listed)
+    unlisted = (commit for commit in reversed(net.graph.commits) if commit.sha not in listed)
     return Account(found, tuple(Omission(c.sha, reasons.get(c.sha, "merge"), c.subject) for c in unlisted))
 
 
@@ -63,14 +70,15 @@ def _joined(works: Sequence[Work]) -> list[Work]:
     return joined
 
 
-def _drafts_of(work: Work, notes: Mapping[str, Sequence[Note]], reasons: dict[str, str]) -> list[Draft]:
-    files = footprint(work.commits)
+def _drafts_of(
+    work: Work, files: Footprint, notes: Mapping[str, Sequence[Note]], reasons: dict[str, str]
+) -> list[Draft]:
     if not is_release_chore(work, files):
         return drafts(work, files, notes)
     # Under a release's title there may be real changes: a branch of them, or a squash that lists them.
     if work.merge and len(work.commits) > 1 and files.ships:
         singles = (Work(commit.subject, commit.body, (commit,), request=work.request) for commit in work.commits)
-        return [draft for single in singles for draft in _drafts_of(single, notes, reasons)]
+        return [draft for single in singles for draft in _drafts_of(single, footprint(single.commits), notes, reasons)]
     if files.ships and parse_subject(work.title).request and len(listed_changes(work)) > 1:
         inner = drafts(work, files, notes, bare=True)
         if real := [draft for draft in inner if not is_release_chore(replace(work, title=draft.entry.text), files)]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from repotell.engine.documents.citations import Links
 from repotell.engine.documents.document import Document
 from repotell.engine.documents.notes import backports
-from repotell.engine.documents.notes.accounting import account
+from repotell.engine.documents.notes.accounting import account, net_work
 from repotell.engine.documents.notes.collection import assemble, check_path
 from repotell.engine.documents.notes.contributors import people_of, spellings
 from repotell.engine.documents.notes.document import Notes, notes_of
@@ -44,11 +44,14 @@ def write_changelog(repository: Repository, job: Job, path: str | None, style: S
         reading_notes = pool.submit(added_notes, repository, commits.values(), job)
         people = people_of(repository, commits.values())
         graphs = [ordered({sha: commits[sha] for sha in span.shas}) for span in spans]
-        copies = [_already_released(span, graph, commits, ancestry) for span, graph in zip(spans, graphs, strict=True)]
+        remainders = [
+            net_work(graph, _already_released(span, graph, commits, ancestry), tagged, path)
+            for span, graph in zip(spans, graphs, strict=True)
+        ]
         accounts, measuring, unsized = [], [], set[str]()
-        for done, (graph, released) in enumerate(zip(graphs, copies, strict=True), 1):
+        for done, remainder in enumerate(remainders, 1):
             job.progress("Sorting changes", done, len(spans))
-            accounts.append(account(graph, released, reading_notes.result(), tagged, path))
+            accounts.append(account(remainder, reading_notes.result()))
             unsized |= accounts[-1].unsized_blobs()
             if len(unsized) >= _BLOBS_A_BATCH or done == len(spans):
                 measuring.append(pool.submit(blob_sizes, repository.git, unsized, job))

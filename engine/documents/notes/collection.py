@@ -8,7 +8,7 @@ from repotell.engine.code.api_diff import api_changes
 from repotell.engine.code.dependencies import dependency_changes
 from repotell.engine.code.paths import within
 from repotell.engine.documents.notes import backports
-from repotell.engine.documents.notes.accounting import Account, account
+from repotell.engine.documents.notes.accounting import Account, account, net_work
 from repotell.engine.documents.notes.contributors import contributors, people_of, spellings
 from repotell.engine.documents.notes.facts import Entry, NotesFacts
 from repotell.engine.documents.notes.news import added_notes
@@ -39,7 +39,7 @@ def collect(repository: Repository, span: Span, path: str | None, job: Job) -> N
         notes = added_notes(repository, graph.commits, job)
         needs = dependency_changes(repository, compared, span.target, job, path) if compared else []
         released = backports.already_released(graph, beside, shipped, copies.result())
-        accounted = account(graph, released, notes, {tag.commit for tag in history.tags()}, path)
+        accounted = account(net_work(graph, released, {tag.commit for tag in history.tags()}, path), notes)
         entries = accounted.entries(blob_sizes(repository.git, accounted.unsized_blobs(), job))
         people = people_of(repository, graph.commits, earlier.result())
         veterans = {name for signature in earlier.result() for name in spellings(people.of(signature.identity))}
