@@ -99,7 +99,7 @@ def test_reverts_that_are_news(repo, notes):
 
 
 @pytest.mark.parametrize("how", ["picked", "reworded", "bot", "merged back"])
-def test_backports_are_not_announced_twice(repo, notes, how):
+def test_backports_are_not_announced_twice(repo, workspace, notes, how):
     repo.commit("Add themes")
     fix = repo.commit("Fix the footer (#7)")
     repo.branch("1.0.x", "v1.0.0")
@@ -115,6 +115,17 @@ def test_backports_are_not_announced_twice(repo, notes, how):
         repo.merge("1.0.x")
     repo.commit("1.1.0", tag="v1.1.0")
     assert (texts(notes("v1.1.0")), reasons(notes("v1.1.0"))[fix]) == (["Add themes"], "already-released")
+    assert how != "merged back" or reasons(workspace.changelog().releases[0])[fix] == "already-released"
+
+
+def test_a_backport_that_was_withdrawn_is_news_again(repo, notes):
+    repo.commit("Add themes")
+    fix = repo.commit("Fix the footer")
+    repo.branch("1.0.x", "v1.0.0")
+    repo.git("cherry-pick", fix)
+    repo.git("revert", "--no-edit", "HEAD")
+    repo.git("tag", "v1.0.1")
+    assert texts(notes("v1.0.1..main")) == ["Add themes", "Fix the footer"]
 
 
 def test_release_chores(repo, notes):

@@ -1,7 +1,8 @@
 """Commits whose change an earlier release already shipped, under another hash."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from repotell.engine.documents.notes.pull_requests import Graph, parse_request
@@ -56,20 +57,30 @@ def same_patches(repository: Repository, span: Span, job: Job) -> set[str]:
     return set()
 
 
-def already_released(
-    graph: Graph, beside: Sequence[Commit], shipped: Sequence[Commit], known: Container[str]
-) -> set[str]:
-    """`known` holds commits already found to be copies."""
-    withdrawn = {sha[:_SHORT] for commit in shipped for sha in cited_reverts(commit)}
-    standing = [commit for commit in shipped if commit.sha[:_SHORT] not in withdrawn]
-    marks = {mark for commit in standing for mark in (*_marks(commit), *_originals(commit))}
-    retracted = {mark for commit in shipped if commit.sha[:_SHORT] in withdrawn for mark in _marks(commit)}
-    released: set[str] = set()
-    for commit in beside if marks else ():
-        own = [*_marks(commit), *_names(commit)]
-        if not marks.isdisjoint(own) or (commit.sha in known and retracted.isdisjoint(own)):
-            released.update(copy.sha for copy in (commit, *graph.brought_by(commit)))
-    return released
+class Twins:
+    """Finds the copies of a commit among `commits`. Built once, it serves every release of a changelog."""
+
+    def __init__(self, commits: Iterable[Commit]) -> None:
+        self._by_mark: dict[int, list[str]] = defaultdict(list)  # by hash, since whole marks take much memory
+        self._reverts: dict[str, list[str]] = defaultdict(list)
+        for commit in commits:
+            for mark in (*_marks(commit), *_originals(commit)):
+                self._by_mark[hash(mark)].append(commit.sha)
+            for sha in cited_reverts(commit):
+                self._reverts[sha[:_SHORT]].append(commit.sha)
+
+    def already_released(
+        self, graph: Graph, beside: Sequence[Commit], shipped: Callable[[str], bool], known: Container[str] = ()
+    ) -> set[str]:
+        """`known` holds commits already found to be copies. A copy that was shipped and then reverted does not count."""
+        released: set[str] = set()
+        for commit in beside:
+            marks = (*_marks(commit), *_names(commit))
+            twins = [sha for mark in marks for sha in self._by_mark.get(hash(mark), ()) if shipped(sha)]
+            standing = (not any(map(shipped, self._reverts.get(sha[:_SHORT], ()))) for sha in twins)
+            if any(standing) if twins else commit.sha in known:
+                released.update(copy.sha for copy in (commit, *graph.brought_by(commit)))
+        return released
 
 
 def _marks(commit: Commit) -> Iterator[object]:

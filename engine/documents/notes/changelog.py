@@ -1,9 +1,10 @@
 """The whole changelog, from one pass over the history."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 
 from repotell.engine.documents.citations import Links
 from repotell.engine.documents.document import Document
@@ -44,8 +45,9 @@ def write_changelog(repository: Repository, job: Job, path: str | None, style: S
         reading_notes = pool.submit(added_notes, repository, commits.values(), job)
         people = people_of(repository, commits.values())
         graphs = [ordered({sha: commits[sha] for sha in span.shas}) for span in spans]
+        twins = cache(lambda: backports.Twins(commits.values()))  # a history with no merges never needs them
         remainders = [
-            net_work(graph, _already_released(span, graph, commits, ancestry), tagged, path)
+            net_work(graph, _already_released(span, graph, twins, ancestry), tagged, path)
             for span, graph in zip(spans, graphs, strict=True)
         ]
         accounts, measuring, unsized = [], [], set[str]()
@@ -76,13 +78,13 @@ def write_changelog(repository: Repository, job: Job, path: str | None, style: S
     return Changelog(title="Changelog", markdown=markdown, warnings=tuple(job.warnings), releases=tuple(releases))
 
 
-def _already_released(span: Span, graph: Graph, commits: Mapping[str, Commit], ancestry: Ancestry) -> set[str]:
-    if not (span.base and (beside := backports.beside_base(span, graph))):
+def _already_released(span: Span, graph: Graph, twins: Callable[[], backports.Twins], ancestry: Ancestry) -> set[str]:
+    if not ((base := span.base) and (beside := backports.beside_base(span, graph))):
         return set()
     oldest = max((ancestry.position[sha] for sha in backports.forks(span, beside)), default=0)
-    newer = ancestry.shas[ancestry.position[span.base] : oldest]
-    shipped = [commits[sha] for sha in newer if ancestry.is_ancestor(sha, span.base)]
-    return backports.already_released(graph, beside, shipped, ())
+    return twins().already_released(
+        graph, beside, lambda sha: ancestry.is_ancestor(sha, base) and ancestry.position[sha] < oldest
+    )
 
 
 def _veterans(

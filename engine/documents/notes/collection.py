@@ -38,7 +38,9 @@ def collect(repository: Repository, span: Span, path: str | None, job: Job) -> N
         shipped = backports.shipped_meanwhile(repository, span, beside, job)
         notes = added_notes(repository, graph.commits, job)
         needs = dependency_changes(repository, compared, span.target, job, path) if compared else []
-        released = backports.already_released(graph, beside, shipped, copies.result())
+        released = backports.Twins(shipped).already_released(
+            graph, beside, {commit.sha for commit in shipped}.__contains__, copies.result()
+        )
         accounted = account(net_work(graph, released, {tag.commit for tag in history.tags()}, path), notes)
         entries = accounted.entries(blob_sizes(repository.git, accounted.unsized_blobs(), job))
         people = people_of(repository, graph.commits, earlier.result())

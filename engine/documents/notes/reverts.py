@@ -22,7 +22,8 @@ _REQUEST_SUFFIX = re.compile(r"(?: \([#!]\d+\))+$")
 
 def cited_reverts(commit: Commit) -> list[str]:
     """The hashes, perhaps short, that a commit says it reverts."""
-    lists = _CITED.findall(commit.body) if commit.body else []
+    body = commit.body.lower()
+    lists = _CITED.findall(body) if "reverts " in body or " out " in body else []
     return [sha for cited in lists for sha in re.findall("[0-9a-f]{7,}", cited)]
 
 
