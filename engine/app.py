@@ -117,12 +117,14 @@ class App:
     def regenerate(self, workspace: Workspace, document: int, job: Job | None = None) -> tuple[SavedDocument, Reply]:
         """Write a saved document afresh. The user's edits are carried over."""
         from repotell.engine.chat.dispatch import Request, dispatch
+        from repotell.engine.saved_notes import rewrite
 
         saved = self.documents.get(document)
         if saved.route is None:
             raise RequestError("This document was not written from a request.", "Ask for a new one in the chat.")
         reply = dispatch(workspace, Request(saved.request, saved.route, fresh=True), job or Job())
-        return self.documents.regenerated(document, reply.markdown), reply
+        rewrite(self.documents, workspace, document, reply)
+        return self.documents.get(document), reply
 
     @cached_property
     def conversations(self) -> Conversations:

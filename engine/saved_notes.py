@@ -7,15 +7,12 @@ from typing import TYPE_CHECKING
 import msgspec
 from rapidfuzz import fuzz, process
 
-from repotell.engine.chat.dispatch import Request, dispatch
 from repotell.engine.chat.merging import merged
 from repotell.engine.documents.notes.facts import NotesFacts
 from repotell.engine.documents.notes.revision import HIDDEN, revise
 from repotell.errors import RequestError
-from repotell.job import Job
 
 if TYPE_CHECKING:
-    from repotell.engine.app import App
     from repotell.engine.chat.documents import Documents, SavedDocument
     from repotell.engine.chat.reply import Reply
     from repotell.engine.workspace import Workspace
@@ -56,24 +53,21 @@ def _choices(saved: "SavedDocument") -> dict[str, str]:
         return {}
 
 
-def regenerate(app: "App", workspace: "Workspace", document: int, job: Job) -> None:
-    """As `App.regenerate`, keeping the choices of entries too."""
-    saved = app.documents.get(document)
-    if saved.route and _choices(saved):  # the text without them must not meet the user's edits
-        reply = dispatch(workspace, Request(saved.request, saved.route, fresh=True), job)
-    else:
-        _, reply = app.regenerate(workspace, document, job)
-    keep_facts(app.documents, workspace, document, reply)
-
-
-def keep_facts(documents: "Documents", workspace: "Workspace", document: int, reply: "Reply") -> None:
-    """After a document is written or written again. Earlier choices are applied to new notes."""
-    if not isinstance(facts := getattr(reply.result, "facts", None), NotesFacts):
-        return
-    if choices := _choices(documents.get(document)):
+def rewrite(documents: "Documents", workspace: "Workspace | None", document: int, reply: "Reply") -> None:
+    """Store a document that was written again. Choices of entries apply first, before the user's edits are merged."""
+    facts = getattr(reply.result, "facts", None)
+    if not (workspace and isinstance(facts, NotesFacts)):
+        documents.regenerated(document, reply.markdown)
+    elif choices := _choices(documents.get(document)):
         _store(documents, workspace, document, _Kept(facts, choices))
     else:
-        documents.set_extra(document, msgspec.json.encode(_Kept(facts)))
+        documents.regenerated(document, reply.markdown, extra=facts_to_keep(reply))
+
+
+def facts_to_keep(reply: "Reply") -> bytes:
+    """The `extra` of a saved document."""
+    facts = getattr(reply.result, "facts", None)
+    return msgspec.json.encode(_Kept(facts)) if isinstance(facts, NotesFacts) else b""
 
 
 def move_entries(documents: "Documents", workspace: "Workspace", document: int, choices: Mapping[str, str]) -> None:

@@ -170,10 +170,6 @@ class Conversation(Transcript):
         before, reply = last_turn(), None
         try:
             reply = send(chat, job, routed)
-            if reply.intent == "release_notes" and reply.document_id is not None and self.workspace:
-                from repotell.engine.saved_notes import keep_facts
-
-                keep_facts(app.documents, self.workspace, reply.document_id, reply)
         except Cancelled:
             pass
         finally:

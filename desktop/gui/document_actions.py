@@ -57,9 +57,7 @@ class DocumentActions:
             return
 
         def work(job: Job) -> None:
-            from repotell.engine.saved_notes import regenerate
-
-            regenerate(session.app, workspace, document.id, job)
+            session.app.regenerate(workspace, document.id, job)
 
         def hear(event: Event) -> None:
             pane.busy.report(event)

@@ -97,10 +97,6 @@ class Documents:
                 opened.set("extra", extra)
         return self.get(document)
 
-    def set_extra(self, document: int, extra: bytes) -> None:
-        with self._rows.open(document) as opened:
-            opened.set("extra", extra)
-
     def versions(self, document: int) -> builtins.list[Version]:
         """The newest first."""
         return self._rows.versions(document)

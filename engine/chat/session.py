@@ -142,12 +142,23 @@ class Chat:
     def _saved(self, reply: Reply, document: int | None) -> Reply:
         if reply.kind != "document":
             return reply
+        from repotell.engine.saved_notes import facts_to_keep, rewrite
+
         documents = Documents()
         if document is not None and documents.exists(document):
-            return replace(reply, document_id=documents.regenerated(document, reply.markdown).id)
+            rewrite(documents, self.workspace, document, reply)
+            return replace(reply, document_id=document)
         kind = "owners" if reply.route.owners else reply.intent
         route = reply.route if reply.result else None  # a rewording cannot be written again from its route
-        saved = documents.add(self.workspace, reply.title, kind, reply.markdown, route=route, request=reply.request)
+        saved = documents.add(
+            self.workspace,
+            reply.title,
+            kind,
+            reply.markdown,
+            extra=facts_to_keep(reply),
+            route=route,
+            request=reply.request,
+        )
         return replace(reply, document_id=saved.id)
 
 

@@ -88,6 +88,10 @@ def test_an_entry_that_the_user_reworded_moves_in_their_words(user, notes, selec
     user.click("Regenerate")
     select("the totals")
     assert notes.markdown == moved
+    user.click("Try again")
+    user.answered()
+    assert stored(user) == moved
+    select("the totals")
     user.click("Hide")
     user.wait(lambda: "the sums" not in notes.markdown)
 
