@@ -5,10 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness import Comparison, empty_home, from_empty, median, time_call, time_command, time_repotell
+from peers import commit_count
 
 from repotell import Workspace
 from repotell.engine.releases import Releases
 from repotell.engine.versions import parse_version
+
+_MOST_COMMITS_FOR_PEER = 50_000
+"""git-cliff takes many minutes over a longer history."""
 
 
 def latest_feature_release(clone: Path) -> tuple[str, str]:
@@ -26,9 +30,10 @@ def comparisons(clone: Path) -> Iterator[Comparison]:
     if not shutil.which("git-cliff"):
         return
     targeted = clone.name == "pytest"
-    cliff = median(lambda: time_command(["git-cliff"], clone))
-    whole = median(lambda: from_empty(clone, "notes", "--all"))
-    yield Comparison("notes --all, from empty", whole, "git-cliff", cliff, 1 / 4 if targeted else None)
+    if commit_count(clone) <= _MOST_COMMITS_FOR_PEER:
+        cliff = median(lambda: time_command(["git-cliff"], clone))
+        whole = median(lambda: from_empty(clone, "notes", "--all"))
+        yield Comparison("notes --all, from empty", whole, "git-cliff", cliff, 1 / 4 if targeted else None)
 
     previous, release = latest_feature_release(clone)
     cliff = median(lambda: time_command(["git-cliff", f"{previous}..{release}"], clone), 7)

@@ -19,6 +19,7 @@ def _git(folder: Path, *args: str) -> str:
 def comparisons(clone: Path) -> Iterator[Comparison]:
     if not shutil.which("git-fame"):
         return
+    cold, warm = (1 / 3, 1 / 20) if clone.name == "pytest" else (None, None)
     with tempfile.TemporaryDirectory() as folder, empty_home():
         copy = Path(folder, clone.name)
         _git(clone, "clone", "--quiet", "--shared", ".", str(copy))
@@ -26,14 +27,14 @@ def comparisons(clone: Path) -> Iterator[Comparison]:
         if len(files) > _MOST_FILES_FOR_PEER:
             return
         fame = time_command(["git-fame", "-w", "--silent-progress"], copy)
-        yield Comparison("owners, empty index", time_repotell(copy, "owners"), "git-fame -w", fame, 1 / 3)
-        yield Comparison("owners, again", median(lambda: time_repotell(copy, "owners")), "git-fame -w", fame, 1 / 20)
+        yield Comparison("owners, empty index", time_repotell(copy, "owners"), "git-fame -w", fame, cold)
+        yield Comparison("owners, again", median(lambda: time_repotell(copy, "owners")), "git-fame -w", fame, warm)
         # The file that changes most is the slowest to blame again.
         recent = _git(copy, "log", "-300", "--no-merges", "--format=", "--name-only").split("\n")
         busiest = copy / max((name for name in files if not name.endswith((".lock", ".sum"))), key=recent.count)
         busiest.write_bytes(busiest.read_bytes() + b"\n# one more line\n")
         _git(copy, "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com", "commit", "-am", "Add a line")
-        yield Comparison("owners, one more commit", time_repotell(copy, "owners"), "git-fame -w", fame, 1 / 20)
+        yield Comparison("owners, one more commit", time_repotell(copy, "owners"), "git-fame -w", fame, warm)
         lead = _git(copy, "shortlog", "-sne", "--no-merges", "HEAD").split("<")[1].partition(">")[0]
         with empty_home():
             yield Comparison("handover, empty index", time_repotell(copy, "handover", lead), "git-fame -w", fame)

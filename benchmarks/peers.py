@@ -20,8 +20,12 @@ for commit in Repository(".").traverse_commits():
 """
 
 
+def commit_count(clone: Path) -> int:
+    return int(subprocess.check_output(["git", "rev-list", "--count", "HEAD"], cwd=clone))
+
+
 def has_long_history(clone: Path) -> bool:
-    return int(subprocess.check_output(["git", "rev-list", "--count", "HEAD"], cwd=clone)) > _LONGEST_HISTORY
+    return commit_count(clone) > _LONGEST_HISTORY
 
 
 @cache
