@@ -72,7 +72,7 @@ class Twins:
     def already_released(
         self, graph: Graph, beside: Sequence[Commit], shipped: Callable[[str], bool], known: Container[str] = ()
     ) -> set[str]:
-        """`known` holds commits already found to be copies. A copy that was shipped and then reverted does not count."""
+        """`known` holds commits already found to be copies. A copy shipped and then reverted does not count."""
         released: set[str] = set()
         for commit in beside:
             marks = (*_marks(commit), *_names(commit))
