@@ -1,6 +1,7 @@
 """Markdown as HTML that names no image, file or script. Slow enough to belong in a worker."""
 
 import re
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -19,6 +20,7 @@ _PIECE_LINES = 60
 _HASH = re.compile(r"(?=.*[a-f])(?=.*\d)[0-9a-f]{7,64}|[0-9a-f]{7}")
 _SAFE_LINK = re.compile(r"(?:https?://|mailto:|file:///|[^:/\\][^:]*$)", re.IGNORECASE)
 _ALIGNED_CELL = re.compile(r'(<t[dh]) style="text-align:(\w+)"')
+_first_use = threading.Lock()
 _TASK_BOX = re.compile(r"(<li>(?:\n<p>)?)\[([ xX])\] ")
 
 
@@ -81,7 +83,9 @@ class _Parser(MarkdownIt):
 @cache
 def _parser() -> MarkdownIt:
     parser = _Parser("commonmark", {"html": False}, renderer_cls=_Renderer).enable(["table", "strikethrough"])
-    parser.render("a", {"in_window": False})  # its rules are compiled on first use, which two threads must not share
+    # Its rules, and its tables for links, are built on first use, which two threads must not share.
+    with _first_use:
+        parser.render("<https://a/%20>", {"in_window": False})
     return parser
 
 
