@@ -203,7 +203,8 @@ class Writer:
                 if code:
                     yield piece
                 continue
-            if (heading and not code) or piece.text in seen:
+            orphan = piece.kind == "sentence" and dropped_opening == "item"  # it speaks of what was dropped
+            if (heading and not code) or orphan or piece.text in seen:
                 pass
             elif not code and not is_prose(piece.text):
                 self._job.warn(_NOT_PROSE)
@@ -211,7 +212,7 @@ class Writer:
                 self._job.warn(_INVENTED)
             else:
                 seen.add(piece.text)
-                # A sentence whose paragraph or item lost its start must not run on from the one before.
+                # A sentence whose paragraph lost its start must not run on from the one before.
                 kind = dropped_opening if piece.kind == "sentence" and dropped_opening else piece.kind
                 yield replace(piece, kind=kind, text=piece.text.lstrip("# ") if heading else piece.text)
                 dropped_opening = None

@@ -185,3 +185,9 @@ def test_a_template_that_only_loops_is_stopped(workspace, tmp_path, monkeypatch)
     file.write_text("{% set row = 'x' * 1000 %}" + "{% for _ in row %}" * 4 + "{% endfor %}" * 4)
     with pytest.raises(RequestError, match="ran for more than"):
         workspace.notes(template=file)
+
+
+def test_an_item_that_opens_with_an_invention_is_dropped_whole(repo):
+    repo.commit("Add themes")
+    with Workspace(repo.path, ScriptedModel("- Adds `ghost()`. This saves time.\n- Adds themes.")) as workspace:
+        assert workspace.notes().facts.summary == "- Adds themes."
