@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 from repotell import Workspace
-from repotell.engine.git.blame import IGNORE_REVS, Blamer
 from repotell.engine.git.runner import encode_path
+from repotell.engine.ownership.blame import IGNORE_REVS, Blamer
 from repotell.engine.ownership.inventory import inventory
 from repotell.engine.ownership.ledger import blame_files
 from repotell.job import Job

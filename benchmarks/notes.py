@@ -8,8 +8,8 @@ from harness import Comparison, empty_home, from_empty, median, time_call, time_
 from peers import commit_count
 
 from repotell import Workspace
-from repotell.engine.releases import Releases
-from repotell.engine.versions import parse_version
+from repotell.engine.history.releases import Releases
+from repotell.engine.history.versions import parse_version
 
 _MOST_COMMITS_FOR_PEER = 50_000
 """git-cliff takes many minutes over a longer history."""

@@ -10,8 +10,8 @@ import psutil
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QAbstractScrollArea
 
-from repotell.desktop.gui.launch import start_qt
-from repotell.desktop.gui.window import Window
+from repotell.desktop.gui.shell.launch import start_qt
+from repotell.desktop.gui.shell.window import Window
 from repotell.job import Job
 from repotell.models.chat import ModelCard
 

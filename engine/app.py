@@ -9,18 +9,18 @@ from pathlib import Path
 from types import EllipsisType
 from typing import TYPE_CHECKING, Any, Self
 
-from repotell.engine.backends import open_model
-from repotell.engine.catalog import delete_indexes, known_repositories
-from repotell.engine.settings import Settings
+from repotell.engine.home.backends import open_model
+from repotell.engine.home.catalog import delete_indexes, known_repositories
+from repotell.engine.home.settings import Settings
 from repotell.errors import RequestError
 from repotell.job import Job
 
 if TYPE_CHECKING:
     from repotell.engine.chat.conversations import Conversations
-    from repotell.engine.chat.documents import Documents, SavedDocument
     from repotell.engine.chat.library import PromptLibrary
     from repotell.engine.chat.reply import Reply
     from repotell.engine.chat.session import Chat
+    from repotell.engine.saved.documents import Documents, SavedDocument
     from repotell.engine.workspace import StrPath, Workspace
     from repotell.models.chat import ChatModel
 
@@ -117,7 +117,7 @@ class App:
     def regenerate(self, workspace: Workspace, document: int, job: Job | None = None) -> tuple[SavedDocument, Reply]:
         """Write a saved document afresh. The user's edits are carried over."""
         from repotell.engine.chat.dispatch import Request, dispatch
-        from repotell.engine.saved_notes import rewrite
+        from repotell.engine.saved.notes_entries import rewrite
 
         saved = self.documents.get(document)
         if saved.route is None:
@@ -134,7 +134,7 @@ class App:
 
     @cached_property
     def documents(self) -> Documents:
-        from repotell.engine.chat.documents import Documents
+        from repotell.engine.saved.documents import Documents
 
         return Documents()
 

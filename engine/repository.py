@@ -7,10 +7,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from repotell.engine.catalog import index_folder
 from repotell.engine.git.runner import Checkout, Git
-from repotell.engine.history import History
-from repotell.engine.settings import Settings
+from repotell.engine.history.history import History
+from repotell.engine.home.catalog import index_folder
+from repotell.engine.home.settings import Settings
 from repotell.errors import RequestError
 from repotell.indexes import cache, history
 from repotell.indexes.cache import Cache

@@ -10,10 +10,10 @@ from pathlib import Path
 from types import EllipsisType
 from typing import TYPE_CHECKING, Literal, Self, TypeVar
 
-from repotell.engine.backends import open_model
+from repotell.engine.home.backends import open_model
+from repotell.engine.home.settings import Settings
+from repotell.engine.home.storage import storage_errors
 from repotell.engine.repository import Repository
-from repotell.engine.settings import Settings
-from repotell.engine.storage import storage_errors
 from repotell.indexes.database import is_damage
 from repotell.job import Job
 
@@ -23,13 +23,13 @@ if TYPE_CHECKING:
     from repotell.engine.agent.runs import Input, Run
     from repotell.engine.chat.reply import Reply
     from repotell.engine.chat.session import Chat
+    from repotell.engine.documents.answer.document import Answer
     from repotell.engine.documents.handover.document import Handover
     from repotell.engine.documents.notes.changelog import Changelog
     from repotell.engine.documents.notes.document import Notes
     from repotell.engine.documents.overview.document import Overview
     from repotell.engine.documents.owners.document import Owners
     from repotell.engine.prose.writer import Writer
-    from repotell.engine.retrieval.answers import Answer
     from repotell.engine.retrieval.search import Hit
     from repotell.engine.routing.route import Route
     from repotell.models.chat import ChatModel
@@ -194,7 +194,7 @@ class Workspace:
 
     def answer(self, question: str, *, context: str = "", job: Job | None = None, fresh: bool = False) -> Answer:
         """A cited answer about this repository. `context` is the conversation so far."""
-        from repotell.engine.retrieval.answers import answer
+        from repotell.engine.documents.answer.document import answer
 
         return self.perform(lambda r, writer, job: answer(r, writer, job, question, context=context), job, fresh=fresh)
 
@@ -202,7 +202,7 @@ class Workspace:
         self, question: str, *, others: Sequence[StrPath] = (), job: Job | None = None, fresh: bool = False
     ) -> Answer:
         """A cited report from several rounds of search, here and in the `others`."""
-        from repotell.engine.retrieval.research import research
+        from repotell.engine.documents.research.document import research
 
         roots = [Path(other) for other in others]
         return self.perform(lambda r, writer, job: research(r, writer, job, question, others=roots), job, fresh=fresh)

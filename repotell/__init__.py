@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from repotell.engine.agent.registry import ToolRegistry, tool
     from repotell.engine.app import App
-    from repotell.engine.settings import Settings
+    from repotell.engine.home.settings import Settings
     from repotell.engine.workspace import Workspace
     from repotell.errors import Cancelled, RepotellError, RequestError
     from repotell.job import Job
@@ -20,7 +20,7 @@ _HOMES = {
     "Job": "job",
     "RepotellError": "errors",
     "RequestError": "errors",
-    "Settings": "engine.settings",
+    "Settings": "engine.home.settings",
     "ToolRegistry": "engine.agent.registry",
     "Workspace": "engine.workspace",
     "tool": "engine.agent.registry",

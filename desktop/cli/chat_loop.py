@@ -19,10 +19,10 @@ from repotell.engine.chat.conversations import Conversations
 from repotell.engine.chat.library import PromptLibrary
 from repotell.engine.chat.reply import Attachment, Reply, Turn
 from repotell.engine.chat.session import Chat
-from repotell.engine.documents.document import as_json
-from repotell.engine.documents.markdown import printable
+from repotell.engine.home.storage import export
 from repotell.engine.routing.route import MODES
-from repotell.engine.storage import export
+from repotell.engine.text.document import as_json
+from repotell.engine.text.markdown import printable
 from repotell.errors import Cancelled, RepotellError, RequestError
 from repotell.job import Job
 

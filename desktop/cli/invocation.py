@@ -19,7 +19,7 @@ from repotell.desktop.cli.terminal import Terminal
 from repotell.job import Job
 
 if TYPE_CHECKING:
-    from repotell.engine.settings import Settings
+    from repotell.engine.home.settings import Settings
     from repotell.engine.workspace import Workspace
 
 _OPTIONS = (
@@ -83,9 +83,9 @@ class Invocation:
 
     def show(self, result: Any, text: str | None = None) -> None:
         """Print or export a result: as JSON, or else as `text`, which for a document is its Markdown."""
-        from repotell.engine.documents.document import as_json
-        from repotell.engine.documents.markdown import printable
-        from repotell.engine.storage import export
+        from repotell.engine.home.storage import export
+        from repotell.engine.text.document import as_json
+        from repotell.engine.text.markdown import printable
 
         if self.as_json:
             content = json.dumps(as_json(result), indent=2 if sys.stdout.isatty() else None) + "\n"
@@ -108,7 +108,7 @@ def with_invocation(run: Callable[..., int | None]) -> Callable[..., int | None]
             options["output"] = None
         invocation = Invocation(**{field.name: options.pop(field.name) for field in fields(Invocation)})
         if invocation.output:
-            from repotell.engine.storage import check_export
+            from repotell.engine.home.storage import check_export
 
             check_export(invocation.output, force=invocation.force)
         return run(invocation, **options)

@@ -46,8 +46,8 @@ def _run(arguments: list[str]) -> int:
 
 
 def _report(message: str, status: int) -> int:
-    from repotell.engine.documents.markdown import printable
-    from repotell.engine.prose.redaction import redact
+    from repotell.engine.text.markdown import printable
+    from repotell.engine.text.redaction import redact
 
     print(f"error: {printable(redact(message))}", file=sys.stderr)
     return status

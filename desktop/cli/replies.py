@@ -57,8 +57,8 @@ def attachments(written: Sequence[str]) -> tuple[Attachment, ...]:
 
 def say(text: str, *, dim: bool = False) -> None:
     """On standard error, which leaves standard output to results."""
-    from repotell.engine.documents.markdown import printable
-    from repotell.engine.prose.redaction import redact
+    from repotell.engine.text.markdown import printable
+    from repotell.engine.text.redaction import redact
 
     click.secho(printable(redact(text)), dim=dim, err=True)
 

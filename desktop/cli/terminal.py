@@ -74,6 +74,6 @@ class Terminal:
 
 
 def _printable(text: str) -> str:
-    from repotell.engine.documents.markdown import printable
+    from repotell.engine.text.markdown import printable
 
     return printable(text)

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from repotell.engine.agent.registry import ToolInfo
-from repotell.engine.prose.redaction import redact
+from repotell.engine.text.redaction import redact
 
 FINISH = "finish"
 

@@ -8,8 +8,8 @@ from repotell.engine.agent.actions import Action
 from repotell.engine.agent.observations import excerpt, observed
 from repotell.engine.agent.registry import ToolInfo
 from repotell.engine.agent.workbench import Workbench
-from repotell.engine.prose.evidence import clip
 from repotell.engine.prose.writer import instruction
+from repotell.engine.text.tokens import clip
 from repotell.errors import RequestError
 from repotell.models.chat import Message
 

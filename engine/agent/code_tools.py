@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from repotell.engine.agent.registry import ToolError, tool
 from repotell.engine.agent.workbench import Workbench
 from repotell.engine.code.languages import language_of
-from repotell.engine.code.paths import source_text
-from repotell.engine.prose.redaction import redact
+from repotell.engine.git.objects import source_text
 from repotell.engine.repository import Repository
+from repotell.engine.text.redaction import redact
 
 if TYPE_CHECKING:
     from repotell.engine.code.graph import CodeGraph
@@ -122,7 +122,7 @@ def log(bench: Workbench, path: str = ".", limit: int = 10) -> list[str]:
 @tool(bench=True)
 def blame(bench: Workbench, path: str, start_line: int = 1, end_line: int | None = None) -> list[str]:
     """Tell which commit last changed each part of a file."""
-    from repotell.engine.git.blame import blame_lines
+    from repotell.engine.ownership.blame import blame_lines
 
     _, repository, inner = _owner(bench, path)
     spans = blame_lines(repository, inner, bench.job, max(start_line, 1), end_line, source_text(bench.read(path)))
@@ -135,7 +135,7 @@ def blame(bench: Workbench, path: str, start_line: int = 1, end_line: int | None
 
 
 def _described(repository: Repository, shas: list[str], bench: Workbench) -> dict[str, str]:
-    from repotell.engine.documents.templates import day
+    from repotell.engine.text.templates import day
 
     return {
         commit.sha: f"{commit.sha[:10]} {day(commit.authored)} {commit.author.name}: {commit.subject}"

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from repotell.engine.agent.files import Content, in_git_folder, native, obstacle
-from repotell.engine.code.paths import is_secret
 from repotell.engine.code.snapshot import blob_hash
 from repotell.engine.git.objects import read_blobs, tree_files
 from repotell.engine.git.runner import Checkout, Git, decode_path
+from repotell.engine.text.paths import is_secret
 from repotell.job import Job
 
 MAX_COPIED_BYTES = 50_000_000

@@ -12,7 +12,7 @@ from repotell.engine.agent.registry import ToolError
 from repotell.engine.code.extract import extract
 from repotell.engine.code.languages import language_of
 from repotell.engine.code.outline import CALLABLE, TYPES
-from repotell.engine.documents.markdown import printable
+from repotell.engine.text.markdown import printable
 
 _LINE_MARKS = {"go": "//", "rust": "///", "csharp": "///", "ruby": "#"}
 _WIDTH = 79

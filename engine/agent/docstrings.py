@@ -10,14 +10,15 @@ from repotell.engine.agent.registry import ToolError
 from repotell.engine.agent.runs import Outcome, Status, Turn
 from repotell.engine.agent.workbench import Workbench
 from repotell.engine.code.languages import language_of
-from repotell.engine.code.paths import NOT_AUTHORED, Role
 from repotell.engine.code.snapshot import Snapshot
 from repotell.engine.code.worktree import snapshot
-from repotell.engine.documents.templates import counted
 from repotell.engine.prose.checker import Checker
-from repotell.engine.prose.evidence import Evidence, clip
-from repotell.engine.prose.redaction import REDACTED
+from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import instruction
+from repotell.engine.text.paths import NOT_AUTHORED, Role
+from repotell.engine.text.redaction import REDACTED
+from repotell.engine.text.templates import counted
+from repotell.engine.text.tokens import clip
 from repotell.errors import ModelError
 from repotell.models.chat import Message
 

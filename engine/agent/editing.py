@@ -8,7 +8,7 @@ import warnings
 
 from repotell.engine.agent.registry import ToolError
 from repotell.engine.code.languages import language_of
-from repotell.engine.code.paths import suffix
+from repotell.engine.text.paths import suffix
 
 BOM = "\ufeff"
 

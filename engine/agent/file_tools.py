@@ -6,7 +6,7 @@ from typing import Any
 from repotell.engine.agent.editing import in_style_of, replace_once
 from repotell.engine.agent.registry import ToolError, tool
 from repotell.engine.agent.workbench import Workbench
-from repotell.engine.code.paths import source_text
+from repotell.engine.git.objects import source_text
 
 _TREE_LINES = 80
 

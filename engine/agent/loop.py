@@ -15,7 +15,7 @@ from repotell.engine.agent.shell import Finished
 from repotell.engine.agent.verdict import Verdict
 from repotell.engine.agent.workbench import Workbench
 from repotell.engine.prose.evidence import Evidence
-from repotell.engine.prose.redaction import REDACTED
+from repotell.engine.text.redaction import REDACTED
 from repotell.errors import Cancelled, ModelError, RepotellError, RequestError
 from repotell.models.chat import Message
 

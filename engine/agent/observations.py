@@ -5,9 +5,9 @@ import re
 from typing import Any
 
 from repotell.engine.agent.actions import Action
-from repotell.engine.documents.markdown import printable
-from repotell.engine.prose.evidence import clip, count_tokens
-from repotell.engine.prose.redaction import redact
+from repotell.engine.text.markdown import printable
+from repotell.engine.text.redaction import redact
+from repotell.engine.text.tokens import clip, count_tokens
 
 _TROUBLE = re.compile(r"^E {2,}|error|fail|exception|panic|assert|not ok|traceback", re.IGNORECASE)
 _LINE_CHARACTERS = 300

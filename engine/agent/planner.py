@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from repotell.engine.prose.evidence import count_tokens
+from repotell.engine.home.settings import Settings
 from repotell.engine.prose.writer import Writer
-from repotell.engine.settings import Settings
+from repotell.engine.text.tokens import count_tokens
 from repotell.errors import ModelError, ReplyCut
 from repotell.job import Job
 from repotell.models.chat import Message

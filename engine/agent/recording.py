@@ -16,8 +16,8 @@ from repotell.engine.agent.review import deliver, root_name
 from repotell.engine.agent.runs import Outcome, Output, Turn
 from repotell.engine.agent.store import Record, RunFolder, StoredChange
 from repotell.engine.agent.workbench import Workbench
-from repotell.engine.prose.redaction import redact
-from repotell.engine.storage import data_folder
+from repotell.engine.home.storage import data_folder
+from repotell.engine.text.redaction import redact
 from repotell.errors import RepotellError
 from repotell.job import Job, Step
 

@@ -11,10 +11,10 @@ from repotell.engine.agent.applying import chosen
 from repotell.engine.agent.files import free_name, native, remove_tree
 from repotell.engine.agent.runs import FileChange, Output, Run, State
 from repotell.engine.agent.store import Record, RunFolder, StoredChange, exclusive
-from repotell.engine.code.paths import suffix
-from repotell.engine.documents import templates
 from repotell.engine.git.runner import decode_path
-from repotell.engine.storage import data_folder, export, storage_errors
+from repotell.engine.home.storage import data_folder, export, storage_errors
+from repotell.engine.text import templates
+from repotell.engine.text.paths import suffix
 from repotell.errors import RepotellError, RequestError
 
 _SHOWN_DIFF_LINES = 2000

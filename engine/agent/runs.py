@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from repotell.engine.documents.document import Document
+from repotell.engine.text.document import Document
 
 Status = Literal["done", "gave-up", "limit"]
 State = Literal["ready", "partly-applied", "applied", "interrupted"]

@@ -15,9 +15,9 @@ from repotell.engine.agent.project_tools import ProjectTools
 from repotell.engine.agent.registry import BUILT_IN, ToolInfo, ToolRegistry
 from repotell.engine.agent.runs import Input, Run
 from repotell.engine.agent.store import RunFolder
+from repotell.engine.home.settings import Settings
+from repotell.engine.home.storage import storage_errors
 from repotell.engine.repository import Repository
-from repotell.engine.settings import Settings
-from repotell.engine.storage import storage_errors
 from repotell.errors import RequestError
 from repotell.job import Job
 

@@ -17,7 +17,7 @@ from repotell.engine.agent.files import native, obstacle
 from repotell.engine.agent.registry import ToolError
 from repotell.engine.agent.scratch import Scratch
 from repotell.engine.agent.toolchain import Toolchain, find_toolchain
-from repotell.engine.settings import Settings
+from repotell.engine.home.settings import Settings
 from repotell.job import Job
 
 KEPT_OUTPUT_BYTES = 1_000_000

@@ -12,7 +12,7 @@ import msgspec
 
 from repotell.engine.agent.files import Content
 from repotell.engine.agent.runs import Outcome, Output, Turn
-from repotell.engine.storage import data_folder, storage_errors, write_atomically
+from repotell.engine.home.storage import data_folder, storage_errors, write_atomically
 from repotell.errors import RepotellError, RequestError
 
 T = TypeVar("T")

@@ -16,10 +16,10 @@ from repotell.engine.agent.registry import ToolRegistry
 from repotell.engine.agent.review import check_folder, load_run
 from repotell.engine.agent.runs import Input, Outcome, Run
 from repotell.engine.agent.workbench import Workbench
-from repotell.engine.catalog import known_repositories
-from repotell.engine.documents.markdown import printable
+from repotell.engine.home.catalog import known_repositories
 from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
+from repotell.engine.text.markdown import printable
 from repotell.errors import Cancelled, RequestError
 
 StrPath = str | os.PathLike[str]

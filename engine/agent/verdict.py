@@ -8,8 +8,8 @@ from repotell.engine.agent.observations import command_excerpt
 from repotell.engine.agent.registry import ToolError
 from repotell.engine.agent.shell import Finished
 from repotell.engine.agent.workbench import Workbench
-from repotell.engine.documents import markdown
-from repotell.engine.documents.templates import counted
+from repotell.engine.text import markdown
+from repotell.engine.text.templates import counted
 
 _COMMAND_START = r"(?:^|[;&|(\n]\s*)(?:\w+=\S*\s+)*(?:\S*/)?"
 _TEST = re.compile(

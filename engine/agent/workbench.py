@@ -12,10 +12,10 @@ from repotell.engine.agent.files import free_name
 from repotell.engine.agent.registry import ToolError
 from repotell.engine.agent.scratch import Change, Scratch
 from repotell.engine.agent.shell import Shell
-from repotell.engine.code.paths import is_secret
 from repotell.engine.git.objects import MAX_FILE_BYTES
+from repotell.engine.home.settings import Settings
 from repotell.engine.repository import Repository
-from repotell.engine.settings import Settings
+from repotell.engine.text.paths import is_secret
 from repotell.job import Job
 
 

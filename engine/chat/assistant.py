@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from repotell.engine.chat.context import fitted, recap
 from repotell.engine.chat.reply import Reply
-from repotell.engine.documents.templates import render
-from repotell.engine.prose.evidence import count_tokens
+from repotell.engine.home.storage import storage_errors
 from repotell.engine.prose.writer import Writer, instruction
 from repotell.engine.routing.sentence import Sentence
 from repotell.engine.routing.vocabulary import vocabulary
-from repotell.engine.storage import storage_errors
+from repotell.engine.text.templates import render
+from repotell.engine.text.tokens import count_tokens
 from repotell.errors import ModelError, RequestError
 from repotell.job import Job
 from repotell.models.chat import Message

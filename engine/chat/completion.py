@@ -36,7 +36,7 @@ class Completions:
     """Tags come newest first, people busiest first, and paths shallowest first; folders end in a slash."""
 
     def __init__(self, tags: dict[str, str], people: dict[str, str], paths: Sequence[str]) -> None:
-        from repotell.engine.person_lookup import fold
+        from repotell.engine.history.person_lookup import fold
 
         self.tags, self.people = list(tags), list(people)
         self.paths = sorted(paths, key=lambda path: (path.rstrip("/").count("/"), path))

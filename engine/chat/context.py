@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from repotell.engine.chat.reply import Reply, Turn
-from repotell.engine.prose.evidence import clip, count_tokens
+from repotell.engine.text.tokens import clip, count_tokens
 from repotell.models.chat import Message
 
 _MESSAGE_OVERHEAD = 12

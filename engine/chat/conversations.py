@@ -10,10 +10,10 @@ from types import EllipsisType
 from typing import TYPE_CHECKING
 
 from repotell.engine.chat.reply import Attachment, Reply, Turn
-from repotell.engine.chat.store import Where, checked_title, decoded, encoded, repository_key, user_data
-from repotell.engine.documents import markdown
-from repotell.engine.documents.templates import render
-from repotell.engine.person_lookup import fold
+from repotell.engine.history.person_lookup import fold
+from repotell.engine.saved.store import Where, checked_title, decoded, encoded, repository_key, user_data
+from repotell.engine.text import markdown
+from repotell.engine.text.templates import render
 from repotell.errors import RequestError
 from repotell.indexes.conversations import Conversation, ConversationRows, TurnRow
 from repotell.indexes.user_data_repositories import adopt, last_at

@@ -165,7 +165,7 @@ def _release_notes(workspace: Workspace, request: Request, job: Job) -> Reply:
 
 
 def _others_asked_about(workspace: Workspace, question: str) -> tuple[str, ...]:
-    from repotell.engine.catalog import known_repositories
+    from repotell.engine.home.catalog import known_repositories
     from repotell.engine.routing.reading import Reading
 
     if "repositories" not in Reading(question, None, Job()).concepts:

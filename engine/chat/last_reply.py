@@ -7,14 +7,14 @@ from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from repotell.engine.chat.documents import Documents
 from repotell.engine.chat.reply import Reply
-from repotell.engine.documents import markdown
-from repotell.engine.documents.templates import render
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer, instruction
 from repotell.engine.routing.sentence import Sentence
 from repotell.engine.routing.vocabulary import vocabulary
+from repotell.engine.saved.documents import Documents
+from repotell.engine.text import markdown
+from repotell.engine.text.templates import render
 from repotell.errors import RequestError
 from repotell.job import Job
 

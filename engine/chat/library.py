@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from repotell import resources
-from repotell.engine.chat.store import checked_title, storable, user_data
 from repotell.engine.routing.words import checked_prompt
+from repotell.engine.saved.store import checked_title, storable, user_data
 from repotell.errors import RequestError
 from repotell.job import Job
 
@@ -70,8 +70,8 @@ def ready_prompts(values: dict[str, str]) -> list[Prompt]:
 
 def field_values(repository: Repository, job: Job) -> dict[str, str]:
     """The newest releases, and who and what has been busiest of late."""
-    from repotell.engine.code.paths import Role, classify
     from repotell.engine.routing.names import names_of
+    from repotell.engine.text.paths import Role, classify
 
     names, history = names_of(repository), repository.history
     recent = history.commits(history.rev_list([names.head], f"-{_RECENT_COMMITS}", "--no-merges", job=job), job)

@@ -3,7 +3,7 @@
 import re
 
 from repotell.engine.chat.reply import Reply
-from repotell.engine.person_lookup import fold
+from repotell.engine.history.person_lookup import fold
 from repotell.engine.routing.reading import Reading
 from repotell.engine.routing.vocabulary import vocabulary
 from repotell.job import Job

@@ -6,9 +6,9 @@ import re
 from typing import TYPE_CHECKING
 
 from repotell.engine.chat.reply import Reply, Suggestion
-from repotell.engine.documents import markdown
 from repotell.engine.routing.sentence import Sentence
 from repotell.engine.routing.vocabulary import vocabulary
+from repotell.engine.text import markdown
 from repotell.errors import RepotellError, RequestError, UnknownName
 from repotell.job import Job
 
@@ -41,7 +41,7 @@ def check(workspace: Workspace | None, request: Request, job: Job) -> None:
 
 
 def _raise_problem(repository: Repository, request: Request, job: Job) -> None:
-    from repotell.engine.person_lookup import find_person
+    from repotell.engine.history.person_lookup import find_person
     from repotell.engine.routing.names import names_of
 
     route, names = request.route, names_of(repository)

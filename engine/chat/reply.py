@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal
 
-from repotell.engine.documents.citations import Source
-from repotell.engine.documents.document import Document, as_json
+from repotell.engine.forges.citations import Source
 from repotell.engine.routing.route import Route
+from repotell.engine.text.document import Document, as_json
 
 AboutLast = Literal["reword", "authors"] | None
 """Set for a message that is about the last reply itself."""

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from repotell.engine.chat import refusals
 from repotell.engine.chat.conversations import Conversations, TurnOptions
 from repotell.engine.chat.dispatch import OnRoute, Request, dispatch, route_of, workspace_of
-from repotell.engine.chat.documents import Documents
 from repotell.engine.chat.reply import Attachment, Reply, Turn, attachment
-from repotell.engine.chat.store import storable
 from repotell.engine.routing.route import Route, checked_mode
 from repotell.engine.routing.words import checked_prompt
+from repotell.engine.saved.documents import Documents
+from repotell.engine.saved.store import storable
 from repotell.errors import Cancelled, RepotellError, RequestError
 from repotell.job import Draft, Event, Job, Text
 
@@ -142,7 +142,7 @@ class Chat:
     def _saved(self, reply: Reply, document: int | None) -> Reply:
         if reply.kind != "document":
             return reply
-        from repotell.engine.saved_notes import facts_to_keep, rewrite
+        from repotell.engine.saved.notes_entries import facts_to_keep, rewrite
 
         documents = Documents()
         if document is not None and documents.exists(document):

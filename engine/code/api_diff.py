@@ -8,10 +8,11 @@ from repotell.engine.code.api.surface import Surface
 from repotell.engine.code.changed_files import INCOMPLETE, changed_files
 from repotell.engine.code.languages import family_of
 from repotell.engine.code.outlines import VERSION
-from repotell.engine.code.paths import Role, classify, roles, within
 from repotell.engine.code.snapshot import commit_snapshot
 from repotell.engine.code.sources import Sources
+from repotell.engine.git.attributes import roles
 from repotell.engine.repository import Repository
+from repotell.engine.text.paths import Role, classify, within
 from repotell.indexes.cache import digest
 from repotell.job import Job
 

@@ -10,8 +10,8 @@ from repotell.engine.code.imports.base import Target
 from repotell.engine.code.imports.resolvers import Resolvers
 from repotell.engine.code.languages import family_of
 from repotell.engine.code.outline import TYPES, Definition, Reference
-from repotell.engine.code.paths import Role
 from repotell.engine.code.sources import Sources
+from repotell.engine.text.paths import Role
 
 _SELF = frozenset({"self", "this", "cls", "Self", "static"})
 _OPEN_TYPES = frozenset({"rust", "c", "csharp", "ruby"})

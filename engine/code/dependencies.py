@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from repotell.engine.code.changed_files import INCOMPLETE, changed_files
 from repotell.engine.code.manifests import Manifest, is_manifest, read_manifest
-from repotell.engine.code.paths import NOT_AUTHORED, Role, classify, is_tooling, source_text, within
 from repotell.engine.code.requirements import Dependency
 from repotell.engine.code.snapshot import commit_snapshot
-from repotell.engine.git.objects import read_blobs
-from repotell.engine.prose.redaction import redact
+from repotell.engine.git.objects import read_blobs, source_text
 from repotell.engine.repository import Repository
+from repotell.engine.text.paths import NOT_AUTHORED, Role, classify, is_tooling, within
+from repotell.engine.text.redaction import redact
 from repotell.job import Job
 
 _Key = tuple[str, str]

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from repotell import resources
 from repotell.engine.code.languages import languages
 from repotell.engine.code.outline import Outline
-from repotell.engine.code.paths import source_text
 from repotell.engine.code.readers.base import Reader
-from repotell.engine.prose.redaction import redact
+from repotell.engine.git.objects import source_text
+from repotell.engine.text.redaction import redact
 
 _CPP = re.compile(rb"\n[ \t]*(?:namespace[ \w:]*\s*\{|template ?<|class \w[\w ]*\s*[:{]|public:)")
 _loading = threading.Lock()

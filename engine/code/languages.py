@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from repotell import resources
-from repotell.engine.code.paths import suffix
+from repotell.engine.text.paths import suffix
 
 
 @dataclass(frozen=True)

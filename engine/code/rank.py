@@ -3,8 +3,8 @@
 import math
 from collections.abc import Mapping
 
-from repotell.engine.code.paths import Role
 from repotell.engine.code.snapshot import SourceFile
+from repotell.engine.text.paths import Role
 
 _ASIDE = 0.15
 """What a test's or an example's use counts for, and what such a file's own rank is scaled by."""

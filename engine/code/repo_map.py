@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.outline import CALLABLE, TYPES, Definition
-from repotell.engine.code.paths import within
-from repotell.engine.prose.evidence import count_tokens
-from repotell.engine.prose.redaction import redact
+from repotell.engine.text.paths import within
+from repotell.engine.text.redaction import redact
+from repotell.engine.text.tokens import count_tokens
 
 _LINE_WIDTH = 110
 _FOCUSED, _NEAR_FOCUS = 30.0, 3.0

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from repotell.engine.code.paths import Role, classify, roles, source_text
-from repotell.engine.git.objects import MAX_FILE_BYTES, read_blobs, tree_files
+from repotell.engine.git.attributes import roles
+from repotell.engine.git.objects import MAX_FILE_BYTES, read_blobs, source_text, tree_files
 from repotell.engine.git.runner import Git, encode_path
 from repotell.engine.repository import Repository
+from repotell.engine.text.paths import Role, classify
 from repotell.job import Job
 
 

@@ -9,9 +9,10 @@ from repotell.engine.code.languages import family_of
 from repotell.engine.code.manifests import Manifest, is_manifest, read_manifest
 from repotell.engine.code.outline import Outline
 from repotell.engine.code.outlines import outlines
-from repotell.engine.code.paths import Role, source_text
 from repotell.engine.code.snapshot import Snapshot
+from repotell.engine.git.objects import source_text
 from repotell.engine.repository import Repository
+from repotell.engine.text.paths import Role
 from repotell.job import Job
 
 _EMPTY = Outline("")

@@ -6,7 +6,6 @@ import threading
 import time
 from pathlib import Path
 
-from repotell.engine.code.paths import Role, roles, sniff
 from repotell.engine.code.snapshot import (
     SKIPPED_ROLES,
     Skip,
@@ -18,8 +17,10 @@ from repotell.engine.code.snapshot import (
     size_limit,
 )
 from repotell.engine.code.watch import Stamp, Watch
+from repotell.engine.git.attributes import roles
 from repotell.engine.git.runner import decode_path, encode_path
 from repotell.engine.repository import Repository
+from repotell.engine.text.paths import Role, sniff
 from repotell.job import Job
 
 Seen = tuple[Stamp, str, Skip | None]

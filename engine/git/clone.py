@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from repotell.engine.git.runner import Git
-from repotell.engine.storage import data_folder, storage_errors
+from repotell.engine.home.storage import data_folder, storage_errors
 from repotell.errors import GitError, RequestError
 from repotell.job import Job
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from repotell.engine.git.objects import records
 from repotell.engine.git.runner import Git, decode_path
-from repotell.engine.prose.redaction import redact
+from repotell.engine.text.redaction import redact
 from repotell.errors import GitError
 from repotell.indexes.history import Change, Commit, Identity
 from repotell.job import Job

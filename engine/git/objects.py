@@ -6,6 +6,7 @@ from functools import partial
 from typing import IO
 
 from repotell.engine.git.runner import PATCH_OPTIONS, Git, decode_path, decode_text, encode_path
+from repotell.engine.text.paths import UTF16_MARKS
 from repotell.errors import GitError
 from repotell.job import Job
 
@@ -103,3 +104,9 @@ def blob_sizes(git: Git, blobs: Iterable[str], job: Job | None = None) -> dict[s
         "cat-file", "--batch-check=%(objectname) %(objectsize)", "--buffer", stdin=request, job=job, ok=(0, 128)
     )
     return {blob: int(size) for blob, size in map(str.split, rows.decode().splitlines()) if size.isdigit()}
+
+
+def source_text(content: bytes) -> str:
+    """A file as text, without a BOM or carriage returns. Its lines end at "\\n" alone, as they do for git."""
+    text = content.decode("utf-16", errors="replace") if content.startswith(UTF16_MARKS) else decode_text(content)
+    return text.replace("\r\n", "\n")

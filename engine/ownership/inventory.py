@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from repotell.engine.code.paths import NOT_AUTHORED, Role, roles, sniff, within
+from repotell.engine.git.attributes import roles
 from repotell.engine.git.objects import MAX_FILE_BYTES, TreeFile, read_blobs, tree_files
 from repotell.engine.repository import Repository
+from repotell.engine.text.paths import NOT_AUTHORED, Role, sniff, within
 from repotell.errors import GitError, RequestError
 from repotell.job import Job
 

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from repotell.engine.history.people import Person
 from repotell.engine.ownership.inventory import AuthoredFile
 from repotell.engine.ownership.team import Team
-from repotell.engine.people import Person
 from repotell.engine.repository import Repository
 from repotell.indexes.history import Commit
 from repotell.indexes.ownership import Stakes

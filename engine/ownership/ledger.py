@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from repotell.engine.git.blame import Blamer, Hunk, read_authors
+from repotell.engine.ownership.blame import Blamer, Hunk, read_authors
 from repotell.engine.ownership.commit_graph import CommitGraph
 from repotell.engine.ownership.inventory import AuthoredFile
 from repotell.engine.ownership.lineage import Lineage, changed_between

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
+from repotell.engine.history.people import Person
 from repotell.engine.ownership.knowledge import Holdings
 from repotell.engine.ownership.team import Team
-from repotell.engine.people import Person
 
 KEEPER_SHARE = 0.1
 KEEPER_LINES = 300

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from repotell.engine.people import People, Person
-from repotell.engine.person_lookup import fold, forge_login
+from repotell.engine.history.people import People, Person
+from repotell.engine.history.person_lookup import fold, forge_login
 from repotell.engine.repository import Repository
 from repotell.indexes.history import Identity
 from repotell.job import Job

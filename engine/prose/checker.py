@@ -7,8 +7,8 @@ from functools import cache
 
 from repotell import resources
 from repotell.engine.code.languages import language_of
-from repotell.engine.documents.markdown import CODE_SPAN
 from repotell.engine.prose.evidence import Evidence
+from repotell.engine.text.markdown import CODE_SPAN
 
 CITATION = re.compile(r"(?<![\w`])\[(\d{1,4}(?:\s*[,-]\s*\d{1,4})*)\]")
 

@@ -1,13 +1,12 @@
 """The numbered facts that the model is given, fitted to a budget of tokens."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from repotell.engine.documents.citations import Source
-from repotell.engine.prose.redaction import redact
+from repotell.engine.forges.citations import Source
+from repotell.engine.text.redaction import redact
+from repotell.engine.text.tokens import clip, count_tokens
 
-_TOKEN = re.compile(r"[A-Za-z]{1,5}| {2,4}|[^ ]")
 _ITEM_OVERHEAD = 8
 _SMALLEST_EXCERPT = 60
 
@@ -16,19 +15,6 @@ _SMALLEST_EXCERPT = 60
 class Evidence:
     text: str
     source: Source | None = None
-
-
-def count_tokens(text: str) -> int:
-    """A high estimate for Mistral's tokenizer, which spends a token on each digit and several on a rare letter."""
-    return _TOKEN.subn("", text)[1] + (0 if text.isascii() else (len(text.encode(errors="replace")) - len(text)) // 2)
-
-
-def clip(text: str, tokens: int) -> str:
-    """The longest start of `text` within `tokens`, ending at a line where it can."""
-    start = text[: max(tokens, 0) * 6]
-    while start and (cost := count_tokens(start)) > tokens:
-        start = start[: len(start) * tokens // cost]
-    return start if start == text else start.rpartition("\n")[0] or start
 
 
 def fit(evidence: Iterable[Evidence], tokens: int) -> list[Evidence]:

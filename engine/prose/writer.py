@@ -10,13 +10,14 @@ from typing import Any, TypeVar
 import msgspec
 
 from repotell import resources
-from repotell.engine.documents import markdown
-from repotell.engine.documents.markdown import Markdown
+from repotell.engine.home.settings import Settings
 from repotell.engine.prose.checker import CITATION, Checker
-from repotell.engine.prose.evidence import Evidence, count_tokens, fit, numbered
-from repotell.engine.prose.redaction import redact
-from repotell.engine.prose.sentences import Piece, is_prose, pieces
-from repotell.engine.settings import Settings
+from repotell.engine.prose.evidence import Evidence, fit, numbered
+from repotell.engine.text import markdown
+from repotell.engine.text.markdown import Markdown
+from repotell.engine.text.redaction import redact
+from repotell.engine.text.sentences import Piece, is_prose, pieces
+from repotell.engine.text.tokens import count_tokens
 from repotell.errors import ModelError, ReplyCut, RequestError
 from repotell.indexes.cache import Cache, digest
 from repotell.job import Job, Text

@@ -1,1 +1,1 @@
-"""Search, cited answers and research."""
+"""Search in code and commits."""

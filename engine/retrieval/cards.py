@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from repotell.engine.code.paths import Role
 from repotell.engine.retrieval.corpus import own_name
 from repotell.engine.retrieval.terms import spoken
+from repotell.engine.text.paths import Role
 from repotell.indexes.code import Chunk
 from repotell.indexes.history import Commit
 from repotell.indexes.vectors_store import WHOLE, Card, Shelf

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from repotell.engine.code import outlines
 from repotell.engine.code.outline import CALLABLE, TYPES, Definition, Outline
-from repotell.engine.code.paths import suffix
-from repotell.engine.prose.redaction import redact
 from repotell.engine.retrieval.notebooks import cells, is_notebook
 from repotell.engine.retrieval.terms import fold, spoken, terms, words
+from repotell.engine.text.paths import suffix
+from repotell.engine.text.redaction import redact
 from repotell.indexes.code import Chunk, Entry, Name
 
 VERSION = 2

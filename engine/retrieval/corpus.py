@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from repotell.engine.code.outlines import outlines
-from repotell.engine.code.paths import Role, source_text
 from repotell.engine.code.snapshot import Snapshot, blob_hash
 from repotell.engine.code.worktree import snapshot
+from repotell.engine.git.objects import source_text
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval import chunks
 from repotell.engine.retrieval.terms import terms
+from repotell.engine.text.paths import Role
 from repotell.indexes import code
 from repotell.indexes.code import POSITION_BITS, Chunk, CodeIndex, Content, Entry
 from repotell.job import Job

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from pathlib import Path
 
-from repotell.engine.backends import ollama_server
-from repotell.engine.settings import Settings
+from repotell.engine.home.backends import ollama_server
+from repotell.engine.home.settings import Settings
 from repotell.models.embedding import STANDARD_FILES, STANDARD_MODEL, Embedder
 from repotell.models.hub import cached_folder
 

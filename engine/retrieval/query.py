@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from repotell.engine.code.paths import Role
 from repotell.engine.retrieval.terms import fold, parts, stem, words
+from repotell.engine.text.paths import Role
 from repotell.errors import RequestError
 
 LONGEST_QUERY = 100_000

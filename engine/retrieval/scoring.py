@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from repotell.engine.code.paths import Role, classify, within
 from repotell.engine.retrieval.corpus import ROLES, Corpus, Numbers
 from repotell.engine.retrieval.matching import defining, match, quoting
 from repotell.engine.retrieval.query import Query
 from repotell.engine.retrieval.semantic import Near
+from repotell.engine.text.paths import Role, classify, within
 from repotell.indexes.code import Chunk
 
 _BEST_CHUNK, _ALL_CHUNKS, _COVERAGE = 2.8, 1.6, 2.0

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from repotell.engine.code.paths import source_text
-from repotell.engine.documents.citations import Source
+from repotell.engine.forges.citations import Source
+from repotell.engine.git.objects import source_text
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval.chunks import passage
 from repotell.engine.retrieval.corpus import Corpus, corpus

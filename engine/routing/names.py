@@ -10,9 +10,9 @@ from pathlib import Path
 
 from repotell.engine.git.objects import tree_files
 from repotell.engine.git.refs import Tag, read_refs
-from repotell.engine.people import People
-from repotell.engine.person_lookup import Directory, directory
-from repotell.engine.releases import Releases
+from repotell.engine.history.people import People
+from repotell.engine.history.person_lookup import Directory, directory
+from repotell.engine.history.releases import Releases
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval.terms import stem
 from repotell.job import Job

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from repotell.engine.people import Person
-from repotell.engine.person_lookup import find_person, fold
+from repotell.engine.history.people import Person
+from repotell.engine.history.person_lookup import find_person, fold
 from repotell.engine.retrieval.terms import stem
 from repotell.engine.routing.names import Names
 from repotell.engine.routing.sentence import Sentence

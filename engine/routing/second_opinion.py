@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from repotell.engine.person_lookup import fold
-from repotell.engine.prose.evidence import clip
+from repotell.engine.history.person_lookup import fold
 from repotell.engine.prose.writer import Writer, instruction
 from repotell.engine.routing.persons import named_person
 from repotell.engine.routing.reading import Reading, is_feature
 from repotell.engine.routing.route import Route
+from repotell.engine.text.tokens import clip
 from repotell.job import Job
 from repotell.models.chat import Message
 

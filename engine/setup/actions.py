@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from repotell.engine.backends import ollama_server
-from repotell.engine.settings import Settings
+from repotell.engine.home.backends import ollama_server
+from repotell.engine.home.settings import Settings
 from repotell.errors import ModelError
 from repotell.job import Job
 from repotell.models import embedding, hub, llamacpp

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from repotell import resources
-from repotell.engine.storage import storage_errors, write_atomically
+from repotell.engine.home.storage import storage_errors, write_atomically
 
 _ARGUMENTS = ("-P", "-m", "repotell")
 

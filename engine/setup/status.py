@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from repotell.engine.backends import is_gguf, ollama_server, open_model
 from repotell.engine.git.runner import Git
-from repotell.engine.settings import Settings
+from repotell.engine.home.backends import is_gguf, ollama_server, open_model
+from repotell.engine.home.settings import Settings
+from repotell.engine.home.storage import data_folder
 from repotell.engine.setup.actions import OLLAMA_DOWNLOAD, ollama_installed
-from repotell.engine.storage import data_folder
 from repotell.errors import Cancelled, RepotellError
 from repotell.job import Job
 from repotell.models.ollama_server import ServerDown, is_cloud

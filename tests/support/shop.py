@@ -1,7 +1,7 @@
 """A small project with a little of everything, and all that repotell says about it."""
 
 from repotell import Workspace
-from repotell.engine.documents.document import as_json
+from repotell.engine.text.document import as_json
 from support.repos import BRUNO, source
 
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QDropEvent, QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit
 
-from repotell.desktop.gui.window import Window
+from repotell.desktop.gui.shell.window import Window
 
 
 def run_until(condition, seconds=60):

@@ -12,7 +12,7 @@ from repotell.desktop.cli.invocation import Invocation, with_invocation
 @with_invocation
 def command(invocation: Invocation, name: str | None, value: str | None) -> None:
     """Show the settings, or set NAME to VALUE. Commas separate the items of a list."""
-    from repotell.engine.settings import Settings
+    from repotell.engine.home.settings import Settings
     from repotell.errors import RequestError
 
     settings = Settings.load()

@@ -7,7 +7,7 @@ from repotell.desktop.cli.invocation import Invocation, with_invocation
 @with_invocation
 def command(invocation: Invocation) -> int:
     """Say what works, and how to mend the rest."""
-    from repotell.engine.settings import Settings
+    from repotell.engine.home.settings import Settings
     from repotell.engine.setup.status import diagnose
 
     settings = Settings.load()

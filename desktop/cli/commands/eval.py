@@ -14,7 +14,7 @@ from repotell.desktop.cli.invocation import Invocation, with_invocation
 def command(invocation: Invocation, code: str, full_python: bool) -> None:
     """Evaluate Python in which the tools are plain functions. A CODE of - is read from standard input."""
     from repotell.engine.agent.evaluation import EvaluationError
-    from repotell.engine.documents.markdown import printable
+    from repotell.engine.text.markdown import printable
 
     code = sys.stdin.buffer.read().decode(errors="replace") if code == "-" else code
     try:

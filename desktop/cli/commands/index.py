@@ -8,7 +8,7 @@ from repotell.desktop.cli.invocation import Invocation, with_invocation
 @with_invocation
 def command(invocation: Invocation, no_vectors: bool) -> None:
     """Bring the index up to date."""
-    from repotell.engine.documents.templates import counted
+    from repotell.engine.text.templates import counted
 
     with invocation.workspace() as workspace, invocation.job() as job:
         indexed = workspace.index(vectors=not no_vectors, job=job)

@@ -22,7 +22,7 @@ def command(
 ) -> None:
     """List this repository's runs, or show, save or discard one."""
     from repotell.engine.agent import review
-    from repotell.engine.documents.templates import day
+    from repotell.engine.text.templates import day
 
     if not run_id:
         if transcript or patch or outputs or discard:

@@ -10,7 +10,7 @@ from repotell.desktop.cli.invocation import Invocation, with_invocation
 from repotell.errors import Cancelled, RepotellError
 
 if TYPE_CHECKING:
-    from repotell.engine.settings import Settings
+    from repotell.engine.home.settings import Settings
     from repotell.job import Job
 
 
@@ -25,7 +25,7 @@ def command(invocation: Invocation, yes: bool, gguf: bool, embeddings: str | Non
 
     With --no-model, only the embedding model.
     """
-    from repotell.engine.settings import Settings
+    from repotell.engine.home.settings import Settings
     from repotell.engine.setup.launcher import install_launcher
 
     settings = Settings.load()
@@ -75,7 +75,7 @@ def _embeddings(settings: Settings, source: str | None, job: Job) -> str:
 
 
 def _gguf(job: Job) -> str:
-    from repotell.engine.settings import Settings
+    from repotell.engine.home.settings import Settings
     from repotell.engine.setup import actions
     from repotell.job import Step
 
@@ -86,7 +86,7 @@ def _gguf(job: Job) -> str:
 
 
 def _writing_model(settings: Settings, name: str, job: Job, *, asked: bool) -> str:
-    from repotell.engine.backends import is_gguf
+    from repotell.engine.home.backends import is_gguf
     from repotell.engine.setup import actions
     from repotell.engine.setup.status import writing_model
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from repotell.engine.code.api.signatures import breakage
 from repotell.engine.code.api.surface import Exposed, Name, Surface
 from repotell.engine.code.imports.base import Target
-from repotell.engine.prose.redaction import redact
+from repotell.engine.text.redaction import redact
 
 # Methods that every object has, so that dropping one's own takes nothing away.
 _UNIVERSAL = re.compile(

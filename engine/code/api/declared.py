@@ -8,8 +8,8 @@ from repotell.engine.code.api.surface import Name, Surface
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.languages import family_of
 from repotell.engine.code.outline import TYPES, Definition
-from repotell.engine.code.paths import suffix
 from repotell.engine.code.sources import folders_above, join
+from repotell.engine.text.paths import suffix
 
 _PRIVATE_PATH = re.compile(r"(?i)(^|[/._-])(internals?|private|impl|details?|priv|migrate|migrations)([/._-]|$)|_p\.h")
 _FEW_HEADERS = 12

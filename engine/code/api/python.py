@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from repotell.engine.code.api.surface import Exposed, Name, Surface
 from repotell.engine.code.imports.base import Binding, Target
 from repotell.engine.code.outline import Definition, Parameter
-from repotell.engine.code.paths import source_text, within
 from repotell.engine.code.sources import folder_of, folders_above, join
+from repotell.engine.git.objects import source_text
+from repotell.engine.text.paths import within
 
 _PLUMBING = re.compile(r"= *(\w+\.)*(TypeVar|TypeVarTuple|ParamSpec|get_?[lL]ogger)\(")
 

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 from repotell.engine.code.api.surface import Name, Surface, is_hidden
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.manifests import table
-from repotell.engine.code.paths import within
 from repotell.engine.code.sources import folder_of, folders_above, join
+from repotell.engine.text.paths import within
 
 
 def scope(surface: Surface, changed: Collection[str]) -> Iterator[str]:

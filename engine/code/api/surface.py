@@ -8,8 +8,8 @@ from typing import NamedTuple
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.imports.resolvers import Resolvers
 from repotell.engine.code.outline import CALLABLE, TYPES, Definition
-from repotell.engine.code.paths import Role, is_tooling
 from repotell.engine.code.sources import Sources
+from repotell.engine.text.paths import Role, is_tooling
 
 _NOT_FOR_USE = re.compile(
     r"@internal\b|@private\b|@api private|@hide\b|:meta private:|doc\(hidden\)|cfg\((all\()?test\b"

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from repotell.engine.code.imports.base import Resolver, Target
 from repotell.engine.code.outline import Import
-from repotell.engine.code.paths import Role
 from repotell.engine.code.sources import Sources, folder_of, join
+from repotell.engine.text.paths import Role
 
 _SEARCH_FOLDERS = ("include", "inc", "src", "lib")
 

@@ -8,8 +8,9 @@ from typing import Any
 from repotell.engine.code.imports.base import Resolver, Target
 from repotell.engine.code.manifests import Manifest, read_json, strings, table
 from repotell.engine.code.outline import Import
-from repotell.engine.code.paths import Role, source_text
 from repotell.engine.code.sources import folder_of, folders_above, join
+from repotell.engine.git.objects import source_text
+from repotell.engine.text.paths import Role
 
 _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts")
 _ENDING = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from repotell.engine.code.paths import Role
-from repotell.engine.documents.document import NOT_IN_JSON
 from repotell.engine.documents.handover.study import PAPERWORK, Study
 from repotell.engine.documents.handover.successors import Successor, successors_for
 from repotell.engine.ownership.knowledge import Holdings
 from repotell.engine.ownership.risk import bus_factor
+from repotell.engine.text.document import NOT_IN_JSON
+from repotell.engine.text.paths import Role
 
 _ENTRY_FILES = 3
 _FEWEST_LINES_AT_RISK = 25

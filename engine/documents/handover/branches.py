@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from repotell.engine.documents.handover.landed import Landed
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.git.refs import read_refs
-from repotell.engine.versions import parse_version
+from repotell.engine.history.versions import parse_version
 from repotell.indexes.history import Commit
 
 _TRUNK = re.compile(r"refs/(heads|remotes/[^/]+)/(?:main|master|trunk|develop)")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.documents.handover.successors import successors_for
 from repotell.engine.git.objects import read_file
-from repotell.engine.person_lookup import directory
+from repotell.engine.history.person_lookup import directory
 
 _PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
 _SECTION = r"\^?\[[^\]]+\](?:\[\d+\])?"

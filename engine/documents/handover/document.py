@@ -4,8 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from repotell.engine.documents.citations import Links, Source
-from repotell.engine.documents.document import Document
 from repotell.engine.documents.handover import duties, fragile
 from repotell.engine.documents.handover.areas import Area, FileAtRisk
 from repotell.engine.documents.handover.branches import Branch
@@ -16,12 +14,14 @@ from repotell.engine.documents.handover.reasons import Decision, Question
 from repotell.engine.documents.handover.study import Study, make_study
 from repotell.engine.documents.handover.todos import Todo
 from repotell.engine.documents.handover.wording import word
-from repotell.engine.documents.markdown import Markdown, code
-from repotell.engine.documents.templates import render
+from repotell.engine.forges.citations import Links, Source
+from repotell.engine.history.person_lookup import mailmap_line
 from repotell.engine.ownership.areas import TOP
-from repotell.engine.person_lookup import mailmap_line
 from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
+from repotell.engine.text.document import Document
+from repotell.engine.text.markdown import Markdown, code
+from repotell.engine.text.templates import render
 from repotell.job import Draft, Job
 
 

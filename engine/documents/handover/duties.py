@@ -4,11 +4,11 @@ import math
 import re
 from dataclasses import dataclass
 
-from repotell.engine.code.paths import Role
 from repotell.engine.documents.handover.messages import bare_subject
 from repotell.engine.documents.handover.study import WORKING_CODE, Study
-from repotell.engine.releases import Releases
-from repotell.engine.versions import parse_version
+from repotell.engine.history.releases import Releases
+from repotell.engine.history.versions import parse_version
+from repotell.engine.text.paths import Role
 from repotell.indexes.history import Commit
 
 YEARS = 2

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from repotell.engine.code.paths import Role
 from repotell.engine.documents.handover.messages import is_cosmetic, is_fix, is_revert
 from repotell.engine.documents.handover.study import Study
+from repotell.engine.text.paths import Role
 
 YEARS = 2
 

@@ -7,15 +7,16 @@ from collections import Counter
 from dataclasses import dataclass
 
 from repotell.engine.code.outline import Outline
-from repotell.engine.code.paths import Role, source_text
-from repotell.engine.documents.citations import Source
 from repotell.engine.documents.handover.areas import Area
 from repotell.engine.documents.handover.messages import excerpt
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.documents.handover.symbols import outlines_at_head, written_in
+from repotell.engine.forges.citations import Source
+from repotell.engine.git.objects import source_text
 from repotell.engine.ownership.areas import TOP
 from repotell.engine.ownership.inventory import contents
 from repotell.engine.prose.evidence import Evidence
+from repotell.engine.text.paths import Role
 
 _INTRODUCTION = re.compile(r"(?i)(?:readme(?:\.\w+)?|__init__\.py|doc\.go|mod\.rs|lib\.rs|package-info\.java)")
 _NOT_A_PURPOSE = re.compile(r"(?i)copyright|licen[cs]e|spdx|^\W|https?://|<\w|^(?:please|see|note|to|if|run)\b")

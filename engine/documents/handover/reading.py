@@ -4,12 +4,12 @@ import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from repotell.engine.code.paths import Role
 from repotell.engine.documents.handover.areas import Area, FileAtRisk
 from repotell.engine.documents.handover.purposes import Purpose
 from repotell.engine.documents.handover.study import Study
-from repotell.engine.documents.templates import counted, percent
 from repotell.engine.ownership.areas import TOP
+from repotell.engine.text.paths import Role
+from repotell.engine.text.templates import counted, percent
 
 _MOST = 7
 _AREAS = 3

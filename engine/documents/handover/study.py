@@ -7,18 +7,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from repotell.engine.code.paths import Role, within
 from repotell.engine.documents.handover.feature import Feature
-from repotell.engine.git.blame import Blamer
+from repotell.engine.history.people import Person
+from repotell.engine.history.person_lookup import find_person
 from repotell.engine.ownership.areas import areas_of
+from repotell.engine.ownership.blame import Blamer
 from repotell.engine.ownership.inventory import AuthoredFile, inventory
 from repotell.engine.ownership.knowledge import Knowledge, read_knowledge
 from repotell.engine.ownership.ledger import blame_files
 from repotell.engine.ownership.team import Team
 from repotell.engine.ownership.trails import reachable_paths, resolved_in, trails_of
-from repotell.engine.people import Person
-from repotell.engine.person_lookup import find_person
 from repotell.engine.repository import Repository
+from repotell.engine.text.paths import Role, within
 from repotell.indexes.history import Commit, Identity
 from repotell.indexes.ownership import Stake
 from repotell.job import Job

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from repotell.engine.documents.handover.messages import is_cosmetic
 from repotell.engine.documents.handover.study import Study
-from repotell.engine.people import Person
-from repotell.engine.person_lookup import forge_login
+from repotell.engine.history.people import Person
+from repotell.engine.history.person_lookup import forge_login
 from repotell.indexes.history import Commit
 
 _MOST = 3

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from repotell.engine.code.languages import language_of
 from repotell.engine.code.outline import CALLABLE, TYPES, Definition, Outline
-from repotell.engine.code.paths import Role
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.ownership.inventory import contents
+from repotell.engine.text.paths import Role
 from repotell.indexes.ownership import Stake
 
 _FEWEST_LINES = 3

@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from repotell.engine.documents.citations import Source
 from repotell.engine.documents.handover.facts import Facts
 from repotell.engine.documents.handover.messages import paragraphs
 from repotell.engine.documents.handover.study import Study
-from repotell.engine.documents.markdown import Markdown
-from repotell.engine.documents.templates import counted, percent
+from repotell.engine.forges.citations import Source
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer, instruction
+from repotell.engine.text.markdown import Markdown
+from repotell.engine.text.templates import counted, percent
 
 SUMMARY = "summary"
 

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from repotell.engine.code.paths import within
 from repotell.engine.documents.notes.chores import is_release_chore
 from repotell.engine.documents.notes.entries import Draft, drafts, listed_changes, merged
 from repotell.engine.documents.notes.facts import Entry, Omission, in_section_order
@@ -12,6 +11,7 @@ from repotell.engine.documents.notes.news import Note
 from repotell.engine.documents.notes.pull_requests import Graph, Work, pieces_of_work
 from repotell.engine.documents.notes.reverts import reverted
 from repotell.engine.documents.notes.subjects import parse_subject
+from repotell.engine.text.paths import within
 from repotell.indexes.history import Commit
 
 

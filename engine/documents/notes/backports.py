@@ -8,7 +8,7 @@ from contextlib import suppress
 from repotell.engine.documents.notes.pull_requests import Graph, parse_request
 from repotell.engine.documents.notes.reverts import cited_reverts
 from repotell.engine.documents.notes.subjects import parse_subject
-from repotell.engine.release_ranges import Span
+from repotell.engine.history.ranges import Span
 from repotell.engine.repository import Repository
 from repotell.errors import GitError
 from repotell.indexes.history import Commit

@@ -6,8 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 
-from repotell.engine.documents.citations import Links
-from repotell.engine.documents.document import Document
 from repotell.engine.documents.notes import backports
 from repotell.engine.documents.notes.accounting import account, net_work
 from repotell.engine.documents.notes.collection import assemble, check_path
@@ -16,10 +14,12 @@ from repotell.engine.documents.notes.document import Notes, notes_of
 from repotell.engine.documents.notes.layout import Style
 from repotell.engine.documents.notes.news import added_notes
 from repotell.engine.documents.notes.pull_requests import Graph, ordered
+from repotell.engine.forges.citations import Links
 from repotell.engine.git.objects import blob_sizes
-from repotell.engine.people import People, Person
-from repotell.engine.release_ranges import Ancestry, Span, released_ranges
+from repotell.engine.history.people import People, Person
+from repotell.engine.history.ranges import Ancestry, Span, released_ranges
 from repotell.engine.repository import Repository
+from repotell.engine.text.document import Document
 from repotell.indexes.history import Commit
 from repotell.job import Job
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from repotell.engine.documents.document import Document
-from repotell.engine.storage import export
-from repotell.engine.versions import Version, parse_version
+from repotell.engine.history.versions import Version, parse_version
+from repotell.engine.home.storage import export
+from repotell.engine.text.document import Document
 from repotell.errors import RequestError
 
 _MARKDOWN_SUFFIXES = ("", ".md", ".markdown", ".mdx", ".txt")

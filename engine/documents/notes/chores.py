@@ -3,9 +3,9 @@
 import re
 from functools import cache
 
-from repotell.engine.code.paths import Role, classify
 from repotell.engine.documents.notes.footprint import Footprint
 from repotell.engine.documents.notes.pull_requests import Work
+from repotell.engine.text.paths import Role, classify
 
 _CHORE = r"""
 (?:\[[\w. -]+\]\ ?|(?:chore|build|ci|docs?|feat|version)(?:\([\w@/ .-]+\))?:\ |🔖\ )?

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from repotell.engine.code.api_diff import api_changes
 from repotell.engine.code.dependencies import dependency_changes
-from repotell.engine.code.paths import within
 from repotell.engine.documents.notes import backports
 from repotell.engine.documents.notes.accounting import Account, account, net_work
 from repotell.engine.documents.notes.contributors import contributors, people_of, spellings
@@ -14,9 +13,10 @@ from repotell.engine.documents.notes.facts import Entry, NotesFacts
 from repotell.engine.documents.notes.news import added_notes
 from repotell.engine.documents.notes.pull_requests import Graph, ordered
 from repotell.engine.git.objects import blob_sizes
-from repotell.engine.people import People
-from repotell.engine.release_ranges import Span
+from repotell.engine.history.people import People
+from repotell.engine.history.ranges import Span
 from repotell.engine.repository import Repository
+from repotell.engine.text.paths import within
 from repotell.errors import RequestError
 from repotell.job import Job
 

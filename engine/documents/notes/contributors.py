@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence, Set
 
 from repotell.engine.documents.notes.facts import Contributor
 from repotell.engine.git.log import Signature
-from repotell.engine.people import People, Person, co_authors, is_bot
+from repotell.engine.history.people import People, Person, co_authors, is_bot
 from repotell.engine.repository import Repository
 from repotell.indexes.history import Commit
 

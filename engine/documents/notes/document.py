@@ -6,18 +6,18 @@ from pathlib import Path
 
 from repotell.engine.code.api_diff import ApiChange
 from repotell.engine.code.dependencies import DependencyChange
-from repotell.engine.documents.citations import Links
-from repotell.engine.documents.document import NOT_IN_JSON, Document
 from repotell.engine.documents.notes.changelog_file import prepend_release
 from repotell.engine.documents.notes.collection import collect
 from repotell.engine.documents.notes.facts import Contributor, Entry, NotesFacts, Omission
 from repotell.engine.documents.notes.layout import Style, layout, title_of
 from repotell.engine.documents.notes.wording import summarised, with_unclear_entries_worded
-from repotell.engine.documents.templates import counted
-from repotell.engine.people import People
+from repotell.engine.forges.citations import Links
+from repotell.engine.history.people import People
+from repotell.engine.history.ranges import Span, resolve_period, resolve_range
 from repotell.engine.prose.writer import Writer
-from repotell.engine.release_ranges import Span, resolve_period, resolve_range
 from repotell.engine.repository import Repository
+from repotell.engine.text.document import NOT_IN_JSON, Document
+from repotell.engine.text.templates import counted
 from repotell.errors import RequestError
 from repotell.indexes.cache import digest
 from repotell.job import Draft, Job

@@ -11,7 +11,7 @@ from repotell.engine.documents.notes.pull_requests import Work
 from repotell.engine.documents.notes.sections import BREAKING_NOTE, inferred_section, stated_section
 from repotell.engine.documents.notes.subjects import Subject, parse_subject, tidy
 from repotell.engine.documents.notes.vocabulary import prefixes, says
-from repotell.engine.people import is_bot
+from repotell.engine.history.people import is_bot
 
 _LISTED = re.compile(r"^[*-] +(\S.*)", re.MULTILINE)
 _TRAILER = re.compile(r"[\w-]+-(?:by|to|id|on): |(?:fixes|closes|resolves|refs?|see|\(cherry picked)\b", re.IGNORECASE)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
 
-from repotell.engine.code.paths import Role, classify
+from repotell.engine.text.paths import Role, classify
 from repotell.indexes.history import Change, Commit
 
 _MEASURED = 40

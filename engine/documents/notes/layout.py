@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Self
 
 from repotell.engine.code.dependencies import DependencyChange
-from repotell.engine.documents import markdown
-from repotell.engine.documents.citations import Links
-from repotell.engine.documents.markdown import Markdown
 from repotell.engine.documents.notes.facts import BACKGROUND, SECTIONS, Entry, NotesFacts
-from repotell.engine.documents.templates import counted, render
-from repotell.engine.documents.user_templates import UserTemplate
-from repotell.engine.release_ranges import HEAD
-from repotell.engine.settings import Settings
+from repotell.engine.forges.citations import Links
+from repotell.engine.history.ranges import HEAD
+from repotell.engine.home.settings import Settings
+from repotell.engine.text import markdown
+from repotell.engine.text.markdown import Markdown
+from repotell.engine.text.templates import counted, render
+from repotell.engine.text.user_templates import UserTemplate
 from repotell.errors import RequestError
 
 _LONG_SECTION = 20

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from repotell.engine.code.paths import Role, classify, is_news_fragment, source_text
 from repotell.engine.documents.notes.vocabulary import section_of_heading
-from repotell.engine.git.objects import read_blobs
+from repotell.engine.git.objects import read_blobs, source_text
 from repotell.engine.git.runner import PATCH_OPTIONS, decode_text
-from repotell.engine.prose.redaction import redact
 from repotell.engine.repository import Repository
+from repotell.engine.text.paths import Role, classify, is_news_fragment
+from repotell.engine.text.redaction import redact
 from repotell.indexes.history import Change, Commit
 from repotell.job import Job
 

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Container
 
-from repotell.engine.code.paths import Role, classify
 from repotell.engine.documents.notes.pull_requests import Graph, parse_request
+from repotell.engine.text.paths import Role, classify
 from repotell.indexes.history import Commit
 
 _CITED = re.compile(

@@ -13,8 +13,8 @@ from itertools import pairwise
 import msgspec
 
 from repotell import resources
-from repotell.engine.code.paths import Role, classify, suffix
 from repotell.engine.documents.notes.footprint import Footprint
+from repotell.engine.text.paths import Role, classify, suffix
 
 KINDS = ("added", "fixed", "docs", "internal")
 WEIGHTS_FILE = "notes/section-weights.json"

@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
 
-from repotell.engine.code.paths import NOT_AUTHORED, Role, classify
-from repotell.engine.documents.citations import Links
-from repotell.engine.documents.markdown import Markdown
 from repotell.engine.documents.notes.facts import BACKGROUND, SECTIONS, Entry, NotesFacts
 from repotell.engine.documents.notes.layout import citation, title_of
 from repotell.engine.documents.notes.subjects import tidy
+from repotell.engine.forges.citations import Links
 from repotell.engine.git.objects import commit_patch
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer, instruction
 from repotell.engine.repository import Repository
+from repotell.engine.text.markdown import Markdown
+from repotell.engine.text.paths import NOT_AUTHORED, Role, classify
 from repotell.job import Job
 
 _EVIDENCE_TOKENS, _SUMMARY_TOKENS, _HIGHLIGHT_TOKENS = 2200, 200, 400

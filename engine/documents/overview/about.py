@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.sources import folder_of, join
-from repotell.engine.prose.redaction import redact
+from repotell.engine.text.redaction import redact
 
 _NOT_PROSE = re.compile(
     r"\s{4}|\s*(#|\.\. |[|>=~:+-]|\* |\d+\. |\[[^\]]*\]:|copyright|spdx|(dual.)?licen[cs]ed under)", re.IGNORECASE

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from repotell.engine.people import Person
+from repotell.engine.history.people import Person
 from repotell.engine.repository import Repository
 from repotell.job import Job
 

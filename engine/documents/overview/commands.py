@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from repotell import resources
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.manifests import Manifest, table
-from repotell.engine.code.paths import Role, source_text
 from repotell.engine.code.sources import folder_of, folders_above, join
-from repotell.engine.prose.redaction import redact
+from repotell.engine.git.objects import source_text
+from repotell.engine.text.paths import Role
+from repotell.engine.text.redaction import redact
 
 _ORDER = ("Set up", "Build", "Run", "Test", "Check", "In CI")
 _TASKS = {

@@ -8,8 +8,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from repotell.engine.code.graph import CodeGraph
-from repotell.engine.code.paths import is_tooling, within
 from repotell.engine.code.sources import folder_of
+from repotell.engine.text.paths import is_tooling, within
 
 MAX_COMPONENTS = 13
 """With the summary and the flow, that is 15 calls of the model."""

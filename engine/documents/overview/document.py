@@ -3,11 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from repotell.engine.code.paths import within
-from repotell.engine.documents import markdown
-from repotell.engine.documents.citations import SHORT_HASH
-from repotell.engine.documents.document import Document
-from repotell.engine.documents.markdown import Markdown
 from repotell.engine.documents.overview.commands import Command
 from repotell.engine.documents.overview.components import Diagram
 from repotell.engine.documents.overview.entry_points import EntryPoint
@@ -17,9 +12,14 @@ from repotell.engine.documents.overview.links import FileLinks
 from repotell.engine.documents.overview.modules import KeyModule, Module
 from repotell.engine.documents.overview.prose import Wording, describe
 from repotell.engine.documents.overview.reading import Reading
-from repotell.engine.documents.templates import render
+from repotell.engine.forges.citations import SHORT_HASH
 from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
+from repotell.engine.text import markdown
+from repotell.engine.text.document import Document
+from repotell.engine.text.markdown import Markdown
+from repotell.engine.text.paths import within
+from repotell.engine.text.templates import render
 from repotell.job import Draft, Job
 
 

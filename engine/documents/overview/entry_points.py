@@ -9,8 +9,8 @@ from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.imports.resolvers import Resolvers
 from repotell.engine.code.manifests import Manifest, strings, table
-from repotell.engine.code.paths import Role, is_tooling, suffix
 from repotell.engine.code.sources import folder_of, join
+from repotell.engine.text.paths import Role, is_tooling, suffix
 
 _SERVERS = frozenset({"wsgi.py", "asgi.py", "index.php"})
 _AIDS = re.compile(r"^build\.rs$|(?:^|[-_])(?:fixture|test|bench|mock)s?[-_.]")

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from repotell.engine.code.graph import CodeGraph, code_graph
 from repotell.engine.code.languages import family_of, languages
-from repotell.engine.code.paths import Role, is_tooling, suffix, within
 from repotell.engine.code.snapshot import Skip
 from repotell.engine.documents.overview import about, components, modules
 from repotell.engine.documents.overview.activity import Activity, recent_activity
@@ -17,8 +16,9 @@ from repotell.engine.documents.overview.entry_points import EntryPoint, find_ent
 from repotell.engine.documents.overview.flow import FlowStep, main_flow
 from repotell.engine.documents.overview.modules import KeyModule, Module, PublicSymbol
 from repotell.engine.documents.overview.reading import Reading, reading_order
-from repotell.engine.documents.templates import counted
 from repotell.engine.repository import Repository
+from repotell.engine.text.paths import Role, is_tooling, suffix, within
+from repotell.engine.text.templates import counted
 from repotell.errors import RequestError
 from repotell.job import Job
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from repotell.engine.documents.markdown import Markdown, code, join, link
 from repotell.engine.documents.overview.modules import PublicSymbol
+from repotell.engine.text.markdown import Markdown, code, join, link
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from repotell.engine.documents.overview.facts import Component, Facts, gather
 from repotell.engine.documents.overview.links import FileLinks
 from repotell.engine.documents.overview.modules import module_summary, public_symbols
 from repotell.engine.documents.overview.prose import describe
-from repotell.engine.documents.templates import render
+from repotell.engine.home.storage import check_export, export
 from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
-from repotell.engine.storage import check_export, export
+from repotell.engine.text.templates import render
 from repotell.errors import RequestError
 from repotell.job import Job
 

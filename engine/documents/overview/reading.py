@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from repotell.engine.code.graph import CodeGraph
-from repotell.engine.code.paths import Role
 from repotell.engine.code.sources import folder_of, join
 from repotell.engine.documents.overview.about import readme
 from repotell.engine.documents.overview.entry_points import EntryPoint
 from repotell.engine.documents.overview.flow import FlowStep
-from repotell.engine.documents.templates import counted
+from repotell.engine.text.paths import Role
+from repotell.engine.text.templates import counted
 
 _GUIDES = {
     "ARCHITECTURE.md": "the maintainers' own account of the design",

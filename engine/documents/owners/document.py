@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from repotell.engine.documents.citations import Links
-from repotell.engine.documents.document import Document
-from repotell.engine.documents.templates import render
-from repotell.engine.git.blame import Blamer
+from repotell.engine.forges.citations import Links
+from repotell.engine.history.people import Person
+from repotell.engine.history.person_lookup import mailmap_line
 from repotell.engine.ownership.areas import areas_of
+from repotell.engine.ownership.blame import Blamer
 from repotell.engine.ownership.inventory import inventory
 from repotell.engine.ownership.knowledge import Holdings, read_knowledge
 from repotell.engine.ownership.ledger import blame_files
 from repotell.engine.ownership.risk import KEEPER_LINES, KEEPER_SHARE, Risk, bus_factor, keepers, risk
 from repotell.engine.ownership.team import Team
-from repotell.engine.people import Person
-from repotell.engine.person_lookup import mailmap_line
 from repotell.engine.repository import Repository
+from repotell.engine.text.document import Document
+from repotell.engine.text.templates import render
 from repotell.job import Job
 
 _TOP_HOLDERS = 3

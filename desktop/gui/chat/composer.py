@@ -1,0 +1,143 @@
+"""Where a message is written: completion, the mode, the prompt library and attachments."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QFrame, QInputDialog, QMenu, QSizePolicy
+
+from repotell.desktop.gui.chat.attachments import Attachments
+from repotell.desktop.gui.chat.prompt_edit import PromptEdit
+from repotell.desktop.gui.common.session import Session
+from repotell.desktop.gui.common.theme import icon
+from repotell.desktop.gui.common.widgets import button, column, literal, menu_item, row, shortened, tip
+from repotell.job import Job
+
+if TYPE_CHECKING:
+    from repotell.engine.chat.completion import Completions
+    from repotell.engine.chat.library import Prompt
+
+
+class Composer(QFrame):
+    submitted = Signal()
+    stopped = Signal()
+    prompts_changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._busy = False
+        self._modes: dict[str, str] = {}
+        self.prompts: list[Prompt] = []
+        self.text = PromptEdit()
+        self.attachments = Attachments(session)
+        self.mode = QComboBox()
+        self.mode.setProperty("look", "flat")
+        self.mode.setAccessibleName("Mode")
+        self.mode.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.library = button("Prompt library", look="glyph", glyph="library")
+        self.library.setMenu(library := QMenu(self))
+        attach = button("Attach files or repositories", look="glyph", glyph="attach")
+        attach.setMenu(attachable := QMenu(self))
+        self.send = button("", lambda: (self.stopped if self._busy else self.submitted).emit(), "primary")
+        self.send.setFixedSize(32, 30)
+        self.setObjectName("composer")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        tools = row(self.mode, attach, self.library, None, self.send, spacing=2)
+        self.setLayout(column(self.attachments, self.text, tools, margins=(8, 6), spacing=2))
+        self.setFocusProxy(self.text)
+        library.aboutToShow.connect(self._fill_library)
+        attachable.aboutToShow.connect(lambda: self.attachments.fill_menu(attachable))
+        self.text.submitted.connect(self.submitted)
+        self.text.dropped.connect(self.attach)
+        self.text.textChanged.connect(self._show_state)
+        self._show_state()
+
+    def attach(self, paths: list[Path]) -> None:
+        self.attachments.add(paths)
+        self.text.setFocus()
+
+    def set_busy(self, busy: bool) -> None:
+        self._busy = busy
+        self._show_state()
+
+    def set_mode(self, mode: str) -> None:
+        self.mode.setCurrentIndex(max(0, self.mode.findData(mode)))
+
+    def _show_state(self) -> None:
+        name = "Stop" if self._busy else "Send"
+        self.send.setIcon(icon(name.lower()))
+        self.send.setText("")
+        self.send.setAccessibleName(name)
+        self.send.setToolTip("Stop (Esc)" if self._busy else "Send (Enter)")
+        self.send.setEnabled(self._busy or not self.text.document().isEmpty())
+
+    def reload(self) -> None:
+        """Modes, prompts and completions, for the open repository as it is now."""
+        session, workspace = self._session, self._session.workspace
+        about = f"Ask about {workspace.repository.name}, or say what to write" if workspace else "Ask about programming"
+        self.text.setPlaceholderText(about)
+
+        def modes(_: Job) -> dict[str, str]:
+            from repotell.engine.routing.route import MODES
+
+            return MODES
+
+        def words(job: Job) -> "tuple[list[Prompt], Completions | None]":
+            from repotell.engine.chat.completion import Completions
+
+            return session.app.prompts.list(workspace, job), Completions.load(workspace, job) if workspace else None
+
+        def take(found: "tuple[list[Prompt], Completions | None]") -> None:
+            self.prompts, self.text.completions = found
+            self.prompts_changed.emit()
+
+        self._take_modes(self._modes)
+        if not self._modes:
+            session.start(self, modes, self._take_modes, slot="modes")
+        session.start(self, words, take, failed=lambda _: take(([], None)), slot="words")
+
+    def _take_modes(self, every: dict[str, str]) -> None:
+        self._modes = every
+        modes = {mode: text for mode, text in every.items() if self._session.workspace or mode == "assistant"}
+        if list(modes) != [self.mode.itemData(index) for index in range(self.mode.count())]:
+            self.mode.clear()
+            for index, (mode, description) in enumerate(modes.items()):
+                self.mode.addItem(mode.capitalize(), mode)
+                self.mode.setItemData(index, description, Qt.ItemDataRole.ToolTipRole)
+
+    def _fill_library(self) -> None:
+        menu = self.library.menu()
+        menu.clear()
+        menu.setToolTipsVisible(True)
+        group = self.prompts[0].group if self.prompts else ""
+        for prompt in self.prompts:
+            if prompt.group != group:
+                group = prompt.group
+                menu.addSeparator()
+            action = menu_item(menu, literal(shortened(prompt.title, 70)), partial(self.text.write, prompt.text))
+            action.setToolTip(tip(shortened(prompt.text, 400)))
+        menu.addSeparator()
+        menu.addAction("Save this message as a prompt…", self._save_prompt).setEnabled(bool(self.text.message))
+        if saved := {prompt.id: prompt.title for prompt in self.prompts if prompt.id is not None}:
+            deleting = menu.addMenu("Delete a saved prompt")
+            for key, title in saved.items():
+                menu_item(deleting, literal(shortened(title, 70)), partial(self._delete_prompt, key))
+
+    def _save_prompt(self) -> None:
+        session, text, dialog = self._session, self.text.message, QInputDialog(self)
+        dialog.setWindowTitle("Save prompt")
+        dialog.setLabelText("Name:")
+        dialog.setTextValue(shortened(text, 40))
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.textValueSelected.connect(
+            lambda title: session.start(
+                self, lambda _: session.app.prompts.save(title, text), lambda _: self.reload(), essential=True
+            )
+        )
+        dialog.open()
+
+    def _delete_prompt(self, key: int) -> None:
+        session = self._session
+        session.start(self, lambda _: session.app.prompts.delete(key), lambda _: self.reload(), essential=True)

@@ -1,0 +1,131 @@
+"""What an empty conversation shows: how to begin, and what is ready."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QPushButton, QScrollArea, QSizePolicy, QWidget
+
+from repotell.desktop.gui.common.session import Session
+from repotell.desktop.gui.common.widgets import (
+    button,
+    centred,
+    clear,
+    column,
+    frame,
+    label,
+    picture,
+    row,
+    shortened,
+    tip,
+)
+
+if TYPE_CHECKING:
+    from repotell.engine.chat.library import Prompt
+
+_DOCUMENTS = (
+    ("Release notes", "notes", "tag"),
+    ("Handover", "handover", "person"),
+    ("Architecture", "overview", "components"),
+    ("Code ownership", "owners", "chart"),
+)
+
+
+class Welcome(QScrollArea):
+    asked = Signal(str)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._recent: list[Path] = []
+        self._start, self._ideas, self._ready = column(spacing=10), column(spacing=0), column()
+        inner, page = QWidget(), QWidget()
+        inner.setLayout(column(None, self._start, self._ideas, self._ready, None, margins=(20, 16), spacing=16))
+        page.setLayout(centred(inner, 580))
+        self.setWidget(page)
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        session.repository_changed.connect(self._show_start)
+        session.readiness_changed.connect(self._show_readiness)
+        self._show_start()
+
+    def _command(self, text: str, name: str, look: str = "", glyph: str = "") -> QPushButton:
+        return button(text, lambda: self._session.command.emit(name), look, glyph)
+
+    def _show_start(self) -> None:
+        clear(self._start)
+        clear(self._ideas)
+        if workspace := self._session.workspace:
+            self._start.addWidget(label(f"What would you like from {workspace.repository.name}?", "title", wrap=True))
+            self._start.addWidget(label("Choose a document, or say it below in your own words.", "muted", wrap=True))
+            tiles = QGridLayout()
+            for index, (text, name, glyph) in enumerate(_DOCUMENTS):
+                tile = self._command(text, name, "tile", glyph)
+                tile.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+                tiles.addWidget(tile, *divmod(index, 2))
+            self._start.addLayout(tiles)
+            return
+        about = (
+            "Release notes, handovers, overviews and cited answers from a git repository. Nothing leaves this device."
+        )
+        self._start.addLayout(row(picture("repotell", 44), label("repotell", "title"), None, spacing=12))
+        self._start.addWidget(label(about, "muted", wrap=True))
+        opening = self._command("Open a repository…", "open", "primary"), self._command("Clone from a URL…", "clone")
+        self._start.addLayout(row(*opening, None))
+        self._start.addWidget(label("You can also drop a folder on this window.", "muted", wrap=True))
+        self._show_recent()
+
+    def show_recent(self, roots: list[Path]) -> None:
+        if roots != self._recent:
+            self._recent = roots
+            self._show_recent()
+
+    def _show_recent(self) -> None:
+        if not self._session.workspace:
+            clear(self._ideas)
+            for index, root in enumerate(self._recent[:4]):
+                if not index:
+                    self._ideas.addWidget(label("Recent", "section"))
+                recent = button(root.name, partial(self._session.open, str(root)), "quiet", "folder")
+                recent.setToolTip(tip(str(root)))
+                self._ideas.addWidget(recent)
+
+    def suggest(self, prompts: "list[Prompt]") -> None:
+        if self._session.workspace:
+            clear(self._ideas)
+            lasts = {
+                prompt.group: prompt.text
+                for prompt in prompts
+                if prompt.id is None and prompt.group != "Programming help"
+            }
+            for text in list(lasts.values())[:4]:
+                idea = button(shortened(text, 80), partial(self.asked.emit, text), "quiet", "chat")
+                idea.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+                self._ideas.addWidget(idea)
+
+    def _show_readiness(self) -> None:
+        clear(self._ready)
+        if not (ready := self._session.readiness):
+            return
+        lines = [("ready", "Documents, search and history work with no download.", "", "")]
+        if ready.writes:
+            lines.append(("ready", f"{ready.short_name} words the summaries and answers.", "", ""))
+        else:
+            lines.append(
+                ("warning", "No model is ready, so documents will have facts but no prose.", "Set up…", "models")
+            )
+        if not ready.embeddings:
+            size = ready.downloads["embeddings"].megabytes
+            lines.append(
+                ("warning", "Search goes by keywords. A small model adds meaning.", f"Download {size} MB", "embeddings")
+            )
+        card = column(margins=(14, 10))
+        for glyph, text, action, name in lines:
+            line = row(
+                picture(glyph), label(text, wrap=True), *([self._command(action, name)] if action else []), spacing=8
+            )
+            line.setStretch(1, 1)
+            card.addLayout(line)
+        self._ready.addWidget(frame(card, "card"))

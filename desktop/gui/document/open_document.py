@@ -1,0 +1,79 @@
+"""A saved document while it is open: its text, autosave, and changes that must reach the store in order."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from repotell.desktop.gui.common.session import Session
+from repotell.desktop.gui.common.threads import Task
+from repotell.errors import RepotellError
+from repotell.job import Job
+
+if TYPE_CHECKING:
+    from repotell.engine.saved.documents import SavedDocument
+
+_AUTOSAVE_MILLISECONDS = 700
+
+
+class OpenDocument(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject, session: Session, key: int) -> None:
+        super().__init__(parent)
+        self._session, self.id = session, key
+        self.saved: SavedDocument | None = None
+        self.text = ""
+        self.error: RepotellError | None = None
+        self._base = self._stored = ""
+        self.last_change: Task | None = None
+        self._timer = QTimer(self, singleShot=True, interval=_AUTOSAVE_MILLISECONDS)
+        self._timer.timeout.connect(self.save)
+
+    @property
+    def unsaved(self) -> bool:
+        return self.text != self._stored
+
+    def edit(self, text: str) -> None:
+        self.text = text
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def save(self) -> None:
+        if self.text != self._base:
+            self.change(lambda _: None)
+
+    def save_and_wait(self) -> bool:
+        """For closing: whether every edit is stored."""
+        self.save()
+        if self.last_change:
+            self.last_change.ended.wait()
+        return not self.unsaved
+
+    def change(self, work: Callable[[Job], object]) -> None:
+        """Stores any edits, does the work, and shows what the store then holds."""
+        self._timer.stop()
+        text, self._base = self.text, self.text
+
+        def run(job: Job) -> "SavedDocument":
+            documents = self._session.app.documents
+            if text != self._stored:
+                documents.edit(self.id, text, base=self._stored)
+                self._stored = text
+            work(job)
+            return documents.get(self.id)
+
+        def done(saved: "SavedDocument") -> None:
+            self.saved, self.error = saved, None
+            # Text that was typed meanwhile stays; its own save merges it with what is stored now.
+            if task is self.last_change and self.text == text:
+                self.text = self._base = self._stored = saved.markdown
+            self.changed.emit()
+
+        def failed(error: RepotellError) -> None:
+            self._base, self.error = self._stored, error
+            self.changed.emit()
+
+        task = self.last_change = self._session.start(
+            self, run, done, failed=failed, after=self.last_change, essential=True
+        )

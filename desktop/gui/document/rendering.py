@@ -1,0 +1,142 @@
+"""Markdown as HTML that names no image, file or script. Slow enough to belong in a worker."""
+
+import re
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from html import escape
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
+from markdown_it.token import Token
+
+from repotell.desktop.gui.code.highlighting import coloured
+from repotell.desktop.gui.pictures.flowchart import Flowchart, parse_flowchart
+
+# Qt takes a piece in one call, during which the window stands still; and its tables are slow past a few hundred rows.
+_PIECE_LINES = 60
+_HASH = re.compile(r"(?=.*[a-f])(?=.*\d)[0-9a-f]{7,64}|[0-9a-f]{7}")
+_SAFE_LINK = re.compile(r"(?:https?://|mailto:|file:///|[^:/\\][^:]*$)", re.IGNORECASE)
+_ALIGNED_CELL = re.compile(r'(<t[dh]) style="text-align:(\w+)"')
+_first_use = threading.Lock()
+_TASK_BOX = re.compile(r"(<li>(?:\n<p>)?)\[([ xX])\] ")
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    title: str
+    anchor: str
+
+
+@dataclass(frozen=True)
+class Page:
+    pieces: tuple[str, ...] = ()
+    headings: tuple[Heading, ...] = ()
+    diagrams: tuple[Flowchart, ...] = ()
+    """`<img src="diagram:0">` stands for the first."""
+
+    @property
+    def html(self) -> str:
+        return "".join(self.pieces)
+
+
+class _Renderer(RendererHTML):
+    def image(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        """A link in place of the image, which is never loaded."""
+        return f'<a href="{escape(str(tokens[idx].attrs["src"]))}">[{escape(tokens[idx].content or "image")}]</a>'
+
+    def code_inline(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        text = tokens[idx].content
+        code = f"<code>{escape(text)}</code>"
+        cites_commit = env["in_window"] and not tokens[idx].level and _HASH.fullmatch(text)
+        return f'<a href="commit:{text}">{code}</a>' if cites_commit else code
+
+    def fence(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        code, language = tokens[idx].content, "".join(tokens[idx].info.split()[:1])
+        if language == "mermaid" and env["diagrams"] is not None and (chart := parse_flowchart(code)):
+            env["diagrams"].append(chart)
+            source = f"diagram:{len(env['diagrams']) - 1}"
+            return f'<p class="diagram" align="center"><img src="{source}" alt="Diagram" style="max-width: 100%"></p>'
+        return _code_block(code, language)
+
+    def code_block(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        return _code_block(tokens[idx].content, "")
+
+
+@lru_cache(maxsize=256)
+def _code_block(code: str, language: str) -> str:
+    pieces = coloured(code.rstrip("\n"), language=language)
+    html = "".join(
+        f'<span class="{colour}">{escape(text)}</span>' if colour else escape(text) for text, colour in pieces
+    )
+    return f'<table width="100%"><tr><td class="code"><pre>{html}</pre></td></tr></table>'
+
+
+class _Parser(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        return bool(_SAFE_LINK.match(url))
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = _Parser("commonmark", {"html": False}, renderer_cls=_Renderer).enable(["table", "strikethrough"])
+    # Its rules, and its tables for links, are built on first use, which two threads must not share.
+    with _first_use:
+        parser.render("<https://a/%20>", {"in_window": False})
+    return parser
+
+
+def render(markdown: str, *, in_window: bool = True, diagrams: bool = True, split: bool = True) -> Page:
+    """Unless `split`, long lists and tables stay whole, as an HTML file wants them."""
+    parser, charts = _parser(), list[Flowchart]()
+    env = {"in_window": in_window, "diagrams": charts if diagrams else None}
+    tokens = parser.parse(markdown, env)
+    headings = tuple(_anchor_headings(tokens))
+    pieces = (parser.renderer.render(piece, parser.options, env) for piece in (_pieces(tokens) if split else [tokens]))
+    return Page(tuple(map(_finished, pieces)), headings, tuple(charts))
+
+
+def _finished(html: str) -> str:
+    html = _TASK_BOX.sub(lambda box: box[1] + ("☐ " if box[2] == " " else "☑ "), html)
+    return _ALIGNED_CELL.sub(r'\1 class="\2"', html)  # a style of its own costs a cell its border in Qt
+
+
+def _anchor_headings(tokens: Sequence[Token]) -> Iterator[Heading]:
+    """Names each heading as forges do, so that links within the document work."""
+    seen: dict[str, int] = {}
+    for index, token in enumerate(tokens):
+        if token.type == "heading_open":
+            title = "".join(child.content for child in tokens[index + 1].children or ())
+            slug = re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
+            seen[slug] = repeats = seen.get(slug, -1) + 1
+            token.attrs["id"] = anchor = f"{slug}-{repeats}" if repeats else slug
+            yield Heading(int(token.tag[1]), title, anchor)
+
+
+def _pieces(tokens: list[Token]) -> Iterator[list[Token]]:
+    """Cuts between blocks, and within a long list or table, which is closed and then opened again."""
+    start = first_line = block = items = 0
+    reopening: list[Token] = []
+    for index, token in enumerate(tokens):
+        if token.level == 0 and token.nesting >= 0:
+            block, items = index, 0
+        is_item = (token.type, token.level) in (("list_item_open", 1), ("tr_open", 2))
+        items += is_item
+        if not token.map or token.map[0] - first_line < _PIECE_LINES:
+            continue
+        if index == block:
+            yield reopening + tokens[start:index]
+            start, first_line, reopening = index, token.map[0], []
+        elif is_item and items > _PIECE_LINES // 2 and token.map[0] - first_line >= 2 * _PIECE_LINES:
+            opener = tokens[block]
+            yield [*reopening, *tokens[start:index], Token("close", opener.tag, -1)]
+            if opener.type == "table_open":
+                reopening = tokens[block : next(at for at in range(block, index) if tokens[at].type == "tbody_open")]
+            else:
+                numbered = {"start": int(opener.attrs.get("start", 1)) + items - 1} if opener.tag == "ol" else {}
+                reopening = [opener.copy(attrs=numbered)]
+            start, first_line = index, token.map[0]
+    yield reopening + tokens[start:]

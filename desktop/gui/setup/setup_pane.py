@@ -1,0 +1,181 @@
+"""Models without a terminal: find or start Ollama, choose a model, and download what is missing."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
+
+from repotell.desktop.gui.common.session import Session
+from repotell.desktop.gui.common.theme import icon
+from repotell.desktop.gui.common.widgets import Busy, button, centred, column, label, picture, quoted, row
+from repotell.desktop.gui.document.exporting import choose_files, choose_folder
+from repotell.errors import RepotellError
+from repotell.job import Job, Progress
+
+if TYPE_CHECKING:
+    from repotell.desktop.gui.common.readiness import Readiness
+
+_RECHECK_MILLISECONDS = 4000
+
+
+class Card(QFrame):
+    """One thing to set up, and the one action on it that may be running."""
+
+    def __init__(self, session: Session, title: str, *controls: QWidget, optional: bool = False) -> None:
+        super().__init__()
+        self._session, self._lacking = session, "add" if optional else "warning"
+        self._mark, self.text = picture("warning"), label(look="muted", wrap=True)
+        self.error, self.busy = label(look="bad", wrap=True), Busy()
+        self._controls = QWidget()
+        self._controls.setLayout(row(*controls, None))
+        self.busy.add(button("Cancel", self.cancel))
+        self.setProperty("look", "card")
+        heading = row(self._mark, label(title, "strong"), None)
+        self.setLayout(column(heading, self.text, self.error, self._controls, self.busy, margins=(14, 10)))
+        self.error.hide()
+
+    def describe(self, ready: bool, text: str) -> None:
+        self._mark.setPixmap(icon("ready" if ready else self._lacking).pixmap(16))
+        self.text.setText(quoted(text))
+
+    def run(self, caption: str, work: Callable[[Job], Any], done: Callable[[Any], object] | None = None) -> None:
+        def succeeded(result: object) -> None:
+            self._rest()
+            if done:
+                done(result)
+
+        if self.busy.isHidden():
+            self.error.hide()
+            self._controls.hide()
+            self.busy.report(Progress(caption))
+            self._session.start(
+                self, work, succeeded, failed=self._rest, events=self.busy.report, slot="action", scope=None
+            )
+
+    def cancel(self) -> None:
+        self._session.tasks.abandon(self, "action")
+        self._rest()
+
+    def _rest(self, error: RepotellError | None = None) -> None:
+        self.busy.hide()
+        self._controls.show()
+        self.error.setText(quoted(str(error or "")))
+        self.error.setVisible(error is not None)
+        self._session.check_readiness()
+
+
+def _action(name: str, *arguments: object) -> Callable[[Job], Any]:
+    def work(job: Job) -> Any:
+        from repotell.engine.setup import actions
+
+        return getattr(actions, name)(*arguments, job)
+
+    return work
+
+
+class SetupPane(QScrollArea):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.models = QComboBox(minimumContentsLength=22)
+        self.models.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.models.setAccessibleName("Model")
+        self.models.activated.connect(lambda _: session.configure(model=self.models.currentData()))
+        self._start = button("Start Ollama", self._start_ollama, "primary")
+        self._get = button("Open ollama.com", lambda: session.link_followed.emit("https://ollama.com/download"))
+        self._pull = button("Download Mistral", self._pull_mistral)
+        self._fetch = button("Download the embedding model", self.download_embeddings)
+        self._gguf = button("Download Mistral as a file", self._download_gguf)
+        pick = button("Choose a file…", lambda: choose_files(self, "Choose a model", self._use, "GGUF models (*.gguf)"))
+        folder = button("Use a folder…", lambda: choose_folder(self, "Choose an ONNX model's folder", self._embed_with))
+        self.writing = Card(session, "Model for writing", self.models)
+        self.ollama = Card(session, "Ollama", self._start, self._get, self._pull)
+        self.embedded = Card(session, "A model file, with no server", pick, self._gguf, optional=True)
+        self.embeddings = Card(session, "Search by meaning", self._fetch, folder)
+        about = label(
+            "Models run on this device. The network is used only when you start a download.", "muted", wrap=True
+        )
+        inner, page = QWidget(), QWidget()
+        cards = self.writing, self.ollama, self.embeddings, self.embedded
+        inner.setLayout(column(about, *cards, None, margins=(16, 12), spacing=10))
+        page.setLayout(centred(inner, 720))
+        self.setWidget(page)
+        self.setWidgetResizable(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setAccessibleName("Models")
+        recheck = QTimer(self, interval=_RECHECK_MILLISECONDS)
+        recheck.timeout.connect(lambda: session.check_readiness() if self.isVisible() else None)
+        recheck.start()
+        session.readiness_changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        ready = self._session.readiness
+        self.setEnabled(ready is not None)
+        if ready is None:
+            return
+        self._show_models(ready)
+        self._show_ollama(ready)
+        small, large = ready.downloads["embeddings"], ready.downloads["gguf"]
+        cost = f"The model is {small.cost}."
+        chosen = ready.settings.embedding_model or "the standard embedding model"
+        self.embeddings.describe(
+            ready.embeddings, f"Uses {chosen}." if ready.embeddings else f"Search goes by keywords without it. {cost}"
+        )
+        self._fetch.setVisible(not ready.embeddings)
+        cost = f"Mistral is {large.cost}."
+        self.embedded.describe(
+            ready.writes and ready.model.lower().endswith(".gguf"),
+            f"Runs a GGUF file, if repotell was installed with the llamacpp extra. {cost}",
+        )
+
+    def _show_models(self, ready: "Readiness") -> None:
+        self.models.clear()
+        for name in dict.fromkeys([ready.model, *(name.removesuffix(":latest") for name in ready.models or ()), ""]):
+            self.models.addItem(ready.short_name if name and name == ready.model else name or "No model", name)
+        without = "Documents are complete without one: they have the facts, but no prose."
+        self.writing.describe(
+            ready.writes, f"{ready.short_name} is ready." if ready.writes else f"{ready.problem}\n{without}".strip()
+        )
+
+    def _show_ollama(self, ready: "Readiness") -> None:
+        running, mistral = ready.models is not None, ready.downloads["mistral"]
+        lacks_mistral = not any(name.split(":")[0] == "mistral" for name in ready.models or ())
+        if running:
+            count = len(ready.models or ())
+            text = f"Running, with {count or 'no'} local model{'s' * (count != 1)}."
+            text += f" Mistral is {mistral.cost}." * lacks_mistral
+        else:
+            text = ready.server_problem if ready.installed else "Not installed. Install it, and it will be found here."
+        self.ollama.describe(running, text)
+        self._start.setVisible(not running and ready.installed)
+        self._get.setVisible(not running and not ready.installed)
+        self._pull.setVisible(running and lacks_mistral)
+
+    def _start_ollama(self) -> None:
+        self.ollama.run("Starting Ollama", _action("start_ollama", self._session.app.settings))
+
+    def _pull_mistral(self) -> None:
+        pull = _action("pull_model", self._session.app.settings, "mistral")
+        self.ollama.run("Downloading Mistral", pull, lambda _: self._session.configure(model="mistral"))
+
+    def _download_gguf(self) -> None:
+        self.embedded.run("Downloading Mistral", _action("download_gguf"), lambda file: self._use([file]))
+
+    def download_embeddings(self) -> None:
+        self.ensureWidgetVisible(self.embeddings)
+        self.embeddings.run("Downloading", _action("download_embeddings"))
+
+    def _use(self, files: list[Path]) -> None:
+        self._session.configure(model=str(files[0]))
+
+    def _embed_with(self, folder: Path) -> None:
+        def check(job: Job) -> None:
+            from repotell.engine.retrieval.embedders import open_embedder
+
+            if embedder := open_embedder(self._session.app.settings.changed(embedding_model=str(folder))):
+                embedder.embed(["a test"], job)
+
+        self.embeddings.run("Trying the model", check, lambda _: self._session.configure(embedding_model=str(folder)))

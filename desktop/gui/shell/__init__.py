@@ -1,0 +1,1 @@
+"""The frame of the window: its menus, sidebar, tabs and status bar."""

@@ -1,0 +1,276 @@
+"""The menus, their shortcuts, and what each command does."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from repotell.desktop.gui.common.theme import icon
+from repotell.desktop.gui.common.widgets import literal, menu_item
+from repotell.job import Job
+
+if TYPE_CHECKING:
+    from repotell.desktop.gui.document.document_actions import DocumentActions
+    from repotell.desktop.gui.shell.window import Window
+    from repotell.engine.chat.completion import Completions
+
+_KEY = QKeySequence.StandardKey
+# A command's name, its text and its keys; None is a separator.
+_MENUS: dict[str, list[tuple[str, str, str | QKeySequence.StandardKey] | None]] = {
+    "&File": [
+        ("open", "&Open Repository…", _KEY.Open),
+        ("clone", "C&lone from a URL…", "Ctrl+Shift+O"),
+        ("leave", "&Close Repository", ""),
+        None,
+        ("export", "&Export as Markdown…", _KEY.Save),
+        ("export_html", "Export as &HTML…", ""),
+        ("export_pdf", "Export as &PDF…", _KEY.Print),
+        None,
+        ("settings", "&Settings…", "Ctrl+,"),
+        ("quit", "&Quit", "Ctrl+Q"),
+    ],
+    "&Edit": [
+        ("copy", "Copy Document as &Markdown", "Ctrl+Shift+C"),
+        ("copy_rich", "Copy Document as &Rich Text", ""),
+        None,
+        ("find", "&Find in Document…", _KEY.Find),
+        ("search", "&Search Conversations", "Ctrl+Shift+F"),
+    ],
+    "&Chat": [
+        ("new", "&New Conversation", _KEY.New),
+        ("message", "Go to the &Message Box", "Ctrl+L"),
+        ("library", "Prompt &Library", "Ctrl+Shift+P"),
+        ("attach", "&Attach Files…", "Ctrl+Shift+A"),
+        ("stop", "&Stop", "Esc"),
+    ],
+    "&Repository": [
+        ("notes", "&Release Notes…", "Ctrl+1"),
+        ("handover", "&Handover…", "Ctrl+2"),
+        ("overview", "&Architecture Overview", "Ctrl+3"),
+        ("owners", "Code &Ownership", "Ctrl+4"),
+        ("pictures", "&Pictures", "Ctrl+5"),
+        None,
+        ("index", "&Index and Skipped Files", ""),
+        ("tools", "Project &Tools", ""),
+        ("forget", "&Forget…", ""),
+    ],
+    "&View": [
+        ("sidebar", "Show or Hide the &Sidebar", "Ctrl+B"),
+        ("next_pane", "&Next Pane", "F6"),
+        ("close_tab", "&Close Tab", "Ctrl+W"),
+        None,
+        ("models", "&Models", "Ctrl+Shift+M"),
+    ],
+    "&Help": [("launcher", "Add a Desktop &Launcher", ""), ("about", "&About repotell", "")],
+}
+_NEED_REPOSITORY = ("leave", "notes", "handover", "overview", "owners", "pictures", "index", "tools", "forget")
+_NEED_DOCUMENT = ("export", "export_html", "export_pdf", "copy", "copy_rich", "find")
+
+
+class Commands(QObject):
+    """Each command is the method of its name."""
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._session = window, window.session
+        self.actions: dict[str, QAction] = {}
+        for title, entries in _MENUS.items():
+            menu = window.menuBar().addMenu(title)
+            for entry in entries:
+                if entry is None:
+                    menu.addSeparator()
+                    continue
+                name, text, keys = entry
+                self.actions[name] = action = menu_item(menu, text, partial(self.run, name))
+                action.setShortcut(QKeySequence(keys))
+                if name == "open":
+                    self._recent = menu.addMenu("Open &Recent")
+        self._recent.aboutToShow.connect(self._fill_recent)
+        self._session.command.connect(self.run)
+        window.side.notes_wanted.connect(lambda tag: self._request(f"Release notes for {tag}", "release_notes", to=tag))
+        for change in (self._session.repository_changed, window.side.tabs_changed, window.chat.changed):
+            change.connect(self._enable)
+        self._enable()
+
+    def run(self, name: str) -> None:
+        if name not in self.actions or self.actions[name].isEnabled():
+            getattr(self, name)()
+        elif name in _NEED_REPOSITORY:
+            self.open()
+
+    def _enable(self) -> None:
+        window = self._window
+        for name in _NEED_REPOSITORY:
+            self.actions[name].setEnabled(self._session.workspace is not None)
+        for name in _NEED_DOCUMENT:
+            self.actions[name].setEnabled(window.side.shown_document is not None)
+        self.actions["stop"].setEnabled(window.chat.busy)
+        self.actions["close_tab"].setEnabled(window.side.count() > 0)
+
+    def _fill_recent(self) -> None:
+        self._recent.clear()
+        for root in self._window.sidebar.known[:12]:
+            menu_item(self._recent, literal(str(root)), partial(self._session.open, str(root)))
+        if self._recent.isEmpty():
+            self._recent.addAction("None yet").setEnabled(False)
+
+    @property
+    def _document(self) -> "DocumentActions":
+        return self._window.side.documents.commands
+
+    def _request(self, prompt: str, intent: str, **values: object) -> None:
+        from repotell.desktop.gui.common.forms import chosen_route
+
+        self._window.chat.send(prompt, chosen_route(intent, **values))
+
+    def _with_names(self, then: Callable[["Completions"], object]) -> None:
+        def load(job: Job) -> "Completions":
+            from repotell.engine.chat.completion import Completions
+
+            assert workspace
+            return Completions.load(workspace, job)
+
+        workspace = self._session.workspace
+        if names := self._window.chat.composer.text.completions:
+            then(names)
+        else:
+            self._session.said.emit("Reading tags and people…")
+            self._session.start(self, load, then, slot="names")
+
+    def open(self) -> None:
+        from repotell.desktop.gui.document.exporting import choose_folder
+
+        choose_folder(self._window, "Open a git repository", lambda folder: self._session.open(str(folder)))
+
+    def clone(self, url: str = "") -> None:
+        from repotell.desktop.gui.common.forms import CloneForm
+
+        CloneForm(self._window, self._session.open, url).open()
+
+    def leave(self) -> None:
+        self._session.switch_to(None)
+
+    def export(self) -> None:
+        self._document.export()
+
+    def export_html(self) -> None:
+        self._document.export("html")
+
+    def export_pdf(self) -> None:
+        self._document.export("pdf")
+
+    def settings(self) -> None:
+        from repotell.desktop.gui.setup.settings_form import SettingsForm
+
+        self._session.start(
+            self, lambda _: self._session.app, lambda _: SettingsForm(self._window, self._session).open()
+        )
+
+    def quit(self) -> None:
+        self._window.close()
+
+    def copy(self) -> None:
+        self._document.copy()
+
+    def copy_rich(self) -> None:
+        self._document.copy_rich_text()
+
+    def find(self) -> None:
+        side = self._window.side
+        side.present(side.documents, "Document").finder.begin()
+
+    def search(self) -> None:
+        self._window.sidebar.show()
+        self._window.sidebar.search.setFocus()
+
+    def new(self) -> None:
+        self._window.chat.new()
+
+    def message(self) -> None:
+        self._window.chat.composer.setFocus()
+
+    def library(self) -> None:
+        self._window.chat.composer.library.showMenu()
+
+    def attach(self) -> None:
+        self._window.chat.composer.attachments.choose()
+
+    def stop(self) -> None:
+        self._window.chat.stop()
+
+    def notes(self) -> None:
+        from repotell.desktop.gui.common.forms import NotesForm
+
+        window = self._window
+        self._with_names(
+            lambda names: NotesForm(window, names, self._session.app.settings.audience, window.chat.send).open()
+        )
+
+    def handover(self) -> None:
+        from repotell.desktop.gui.common.forms import HandoverForm
+
+        self._with_names(lambda names: HandoverForm(self._window, names, self._window.chat.send).open())
+
+    def overview(self) -> None:
+        self._request("Architecture overview", "overview")
+
+    def owners(self) -> None:
+        self._request("Who owns which code?", "question", owners=True)
+
+    def pictures(self) -> None:
+        self._window.side.present(self._window.side.pictures, "Pictures").choose()
+
+    def index(self) -> None:
+        self._window.side.present(self._window.side.index, "Index")
+
+    def tools(self) -> None:
+        self._window.side.present(self._window.side.tools, "Project tools").refresh()
+
+    def forget(self) -> None:
+        if root := self._session.root:
+            self._window.sidebar.ask_to_forget(root)
+
+    def sidebar(self) -> None:
+        self._window.sidebar.setVisible(self._window.sidebar.isHidden())
+
+    def next_pane(self) -> None:
+        window, focus = self._window, QApplication.focusWidget()
+        stops = (
+            (window.sidebar, window.sidebar.search),
+            (window.chat, window.chat.composer),
+            (window.side, window.side.tabBar()),
+        )
+        shown = [stop for stop in stops if stop[0].isVisible()]
+        now = next((at for at, (pane, _) in enumerate(shown) if focus and pane.isAncestorOf(focus)), -1)
+        shown[(now + 1) % len(shown)][1].setFocus(Qt.FocusReason.TabFocusReason)
+
+    def close_tab(self) -> None:
+        self._window.side.dismiss(self._window.side.currentWidget())
+
+    def models(self) -> None:
+        self._window.side.present(self._window.side.setup, "Models")
+        self._session.check_readiness()
+
+    def embeddings(self) -> None:
+        self._window.side.present(self._window.side.setup, "Models").download_embeddings()
+
+    def launcher(self) -> None:
+        def install(_: Job) -> object:
+            from repotell.engine.setup.launcher import install_launcher
+
+            return install_launcher()
+
+        self._session.start(self, install, lambda file: self._session.said.emit(f"Added {file}"), essential=True)
+
+    def about(self) -> None:
+        from importlib.metadata import version
+
+        about = "Documents and cited answers from a git repository, written on this device."
+        text = f"repotell {version('repotell')}\n\n{about}"
+        box = QMessageBox(QMessageBox.Icon.NoIcon, "About repotell", text, parent=self._window)
+        box.setIconPixmap(icon("repotell").pixmap(56))
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.open()

@@ -1,0 +1,196 @@
+"""The main window: sidebar, chat and side pane, joined up."""
+
+from pathlib import Path
+from types import EllipsisType
+
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+
+from repotell.desktop.gui.chat.chat_pane import ChatPane
+from repotell.desktop.gui.chat.prompt_edit import local_paths
+from repotell.desktop.gui.common.session import Session
+from repotell.desktop.gui.common.theme import icon
+from repotell.desktop.gui.common.widgets import button, clear, column, notice
+from repotell.desktop.gui.setup.indexing import Indexer
+from repotell.desktop.gui.shell.commands import Commands
+from repotell.desktop.gui.shell.side_pane import SidePane
+from repotell.desktop.gui.shell.sidebar import Sidebar
+from repotell.desktop.gui.shell.status_bar import StatusBar
+from repotell.errors import Cancelled, RepotellError
+
+_SIDEBAR_WIDTH, _CHAT_SHARE = 232, 0.4
+_FIRST_FRAME_MILLISECONDS = 500
+
+
+def _memory(window: QWidget) -> QSettings:
+    """Geometry and such. Losing it costs nothing, so a data folder that cannot be written is reported elsewhere."""
+    from repotell.engine.home.storage import data_folder
+
+    try:
+        file = str(data_folder() / "window.ini")
+    except RepotellError:
+        file = ""
+    return QSettings(file, QSettings.Format.IniFormat, window)  # with no parent, a worker's collector could delete it
+
+
+class Window(QMainWindow):
+    def __init__(self, model: str | EllipsisType | None = ...) -> None:
+        super().__init__()
+        self.session = session = Session(self, model, _memory(self))
+        self.indexer = Indexer(session)
+        self.sidebar, self.chat = Sidebar(session, self.indexer), ChatPane(session)
+        self.side = SidePane(session, self.indexer)
+        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        for pane, stretch in ((self.sidebar, 0), (self.chat, 2), (self.side, 3)):
+            self._splitter.addWidget(pane)
+            self._splitter.setStretchFactor(self._splitter.count() - 1, stretch)
+        self.errors, middle = column(), QWidget()
+        middle.setLayout(layout := column(self.errors, self._splitter, spacing=0))
+        layout.setStretch(1, 1)
+        self._warned_of_loss = False
+        self._beginning = QTimer(self, singleShot=True)
+        self.setCentralWidget(middle)
+        self.setStatusBar(StatusBar(session, self.indexer))
+        self.commands = Commands(self)
+        self.setWindowTitle("repotell")
+        self.setAcceptDrops(True)
+        self._restore_geometry()
+        self._connect()
+        session.theme.apply()  # last, since styled widgets are styled again each time that they change parent
+
+    def _restore_geometry(self) -> None:
+        stored = self.session.memory.value("geometry")
+        if not (isinstance(stored, QByteArray) and self.restoreGeometry(stored)):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1360, 860)))
+        self._splitter.setSizes([self._remembered("sidebar", _SIDEBAR_WIDTH), self.width() - _SIDEBAR_WIDTH, 0])
+
+    def _remembered(self, name: str, usual: int) -> int:
+        stored = str(self.session.memory.value(name, ""))
+        return int(stored) if stored.isdecimal() and len(stored) < 5 else usual
+
+    def _connect(self) -> None:
+        session, sidebar, chat = self.session, self.sidebar, self.chat
+        session.tasks.failed.connect(self.show_error)
+        session.repository_changed.connect(self._repository_changed)
+        self.side.tabs_changed.connect(lambda: sidebar.documents.select(self.side.shown_document_id))
+        self.indexer.refreshed.connect(chat.composer.reload)
+        self.side.appearing.connect(self._make_room)
+        self._splitter.splitterMoved.connect(self._remember_sizes)
+        chat.changed.connect(lambda: self.indexer.give_way(chat.busy))
+        chat.changed.connect(lambda: sidebar.conversations.select(chat.current and chat.current.id))
+        sidebar.conversations.chosen.connect(chat.resume)
+        sidebar.conversation_deleted.connect(lambda key: chat.drop(conversation=key))
+        sidebar.document_deleted.connect(self._document_deleted)
+        sidebar.forgetting.connect(self._forget)
+        sidebar.reloaded.connect(self._repositories_known)
+
+    def show_then_begin(self, folder: str | None) -> None:
+        """Workers would hold up the first frame, so they start after it, or after a while if none is painted."""
+        self._beginning.timeout.connect(lambda: self.begin(folder))
+        self._beginning.start(_FIRST_FRAME_MILLISECONDS)
+        self.show()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._beginning.isActive():
+            self._beginning.start(1)
+
+    def begin(self, folder: str | None) -> None:
+        """Everything slow starts here, once the window is on screen."""
+        session = self.session
+        self.setWindowIcon(icon("repotell"))
+        session.boot()
+        if last := folder or str(session.memory.value("repository", "")):
+            session.open(last, quietly=not folder)
+        self.sidebar.reload()
+        self.chat.composer.reload()
+        self.chat.composer.setFocus()
+
+    def show_error(self, error: RepotellError) -> None:
+        from repotell.desktop.gui.common.remedies import reworded
+
+        if isinstance(error, Cancelled):
+            return
+        self.dismiss_error()
+        self.errors.setContentsMargins(8, 8, 8, 8)
+        dismiss = button("Dismiss", self.dismiss_error, "glyph", "close")
+        self.errors.addWidget(notice(reworded(str(error)), "error", dismiss))
+
+    def dismiss_error(self) -> None:
+        clear(self.errors)
+        self.errors.setContentsMargins(0, 0, 0, 0)
+
+    def _repository_changed(self) -> None:
+        workspace = self.session.workspace
+        self.setWindowTitle(f"{workspace.repository.name} – repotell" if workspace else "repotell")
+
+    def _repositories_known(self) -> None:
+        self.chat.welcome.show_recent(self.sidebar.known)
+        self.chat.composer.attachments.repositories = self.sidebar.known
+
+    def _make_room(self) -> None:
+        sidebar = self._splitter.sizes()[0]
+        room = self._splitter.width() - sidebar
+        chat = min(self._remembered("chat", int(room * _CHAT_SHARE)), room - self.side.minimumWidth())
+        self._splitter.setSizes([sidebar, chat, room - chat])
+
+    def _remember_sizes(self) -> None:
+        sidebar, chat, side = self._splitter.sizes()
+        for name, size in (("sidebar", sidebar), ("chat", side and chat)):
+            if size:
+                self.session.memory.setValue(name, size)
+
+    def _document_deleted(self, key: int) -> None:
+        if self.side.built("documents"):
+            documents = self.side.documents
+            if documents.document and documents.document.id == key:
+                self.side.dismiss(documents)
+            documents.forget(key)
+
+    def _forget(self, root: Path) -> None:
+        session = self.session
+        if watched := self.indexer.watched.get(root):
+            self.chat.drop(workspace=watched.workspace)
+        if root == session.root:
+            session.switch_to(None)
+        ending = self.indexer.drop(watched) if watched else []
+
+        def forget(_: object) -> None:
+            for task in ending:
+                task.ended.wait()
+            session.app.forget(root)
+
+        session.start(self, forget, lambda _: self.sidebar.reload())
+
+    def changeEvent(self, event: QEvent) -> None:
+        ready = self.session.readiness if event.type() == QEvent.Type.ActivationChange else None
+        if ready and self.isActiveWindow():  # the user may have been in another window, or in a terminal
+            self.session.stored_changed.emit()
+            if ready.problem:
+                self.session.check_readiness()
+        super().changeEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls():
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        if paths := local_paths(event.mimeData()):
+            self.chat.composer.attach(paths)
+        elif urls := event.mimeData().urls():
+            self.commands.clone(urls[0].toString())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.side.built("documents") and not self.side.documents.save_all() and not self._warned_of_loss:
+            self._warned_of_loss = True
+            self.show_error(
+                RepotellError("Your edits could not be saved.", "Export the document, or close again to lose them.")
+            )
+            event.ignore()
+            return
+        self.session.memory.setValue("geometry", self.saveGeometry())
+        self.session.memory.sync()
+        self.hide()
+        self.session.close()

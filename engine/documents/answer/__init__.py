@@ -1,0 +1,1 @@
+"""A cited answer to one question."""

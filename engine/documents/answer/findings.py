@@ -1,0 +1,137 @@
+"""Passages and commits as evidence: what the model reads of each, and what the user is shown."""
+
+import textwrap
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from repotell.engine.code.languages import language_of
+from repotell.engine.documents.answer.reader import Place, Reader, share
+from repotell.engine.forges.citations import Source
+from repotell.engine.git.objects import commit_patch
+from repotell.engine.prose.evidence import Evidence
+from repotell.engine.prose.writer import Prose, Writer
+from repotell.engine.retrieval.commits import without_trailers
+from repotell.engine.retrieval.notebooks import is_notebook
+from repotell.engine.text import markdown
+from repotell.engine.text.markdown import Markdown
+from repotell.engine.text.paths import is_secret
+from repotell.engine.text.redaction import redact
+from repotell.engine.text.templates import counted, day
+from repotell.engine.text.tokens import clip
+from repotell.indexes.history import Commit
+
+_PASSAGE_LINES = 60
+_SHOWN_LINES = 14
+_SHOWN_WIDTH = 240
+_SHOWN_MESSAGE = 900
+_ITEM_TOKENS = 700
+
+
+@dataclass(frozen=True)
+class Finding:
+    source: Source
+    link: Markdown
+    title: str
+    note: Markdown
+    """How it was reached, or who wrote it."""
+    excerpt: Markdown
+    evidence: Evidence
+
+
+@dataclass(frozen=True)
+class Facts:
+    sentences: Sequence[Markdown] = ()
+    findings: Sequence[Finding] = ()
+    certain: bool = True
+
+
+def from_place(reader: Reader, place: Place, weights: Mapping[str, float], note: str = "") -> Finding:
+    """A long definition is cited by the part that bears most on the question."""
+    lines = reader.passage(place).split("\n")
+    if not is_notebook(place.path):
+        skipped = _best_window(lines, weights, _PASSAGE_LINES)
+        lines = lines[skipped : skipped + _PASSAGE_LINES]
+        place = replace(
+            place, start_line=place.start_line + skipped, end_line=place.start_line + skipped + len(lines) - 1
+        )
+    source, first = Source(place.path, place.start_line, place.end_line), _best_window(lines, weights, _SHOWN_LINES)
+    shown = textwrap.dedent("\n".join(line[:_SHOWN_WIDTH] for line in lines[first : first + _SHOWN_LINES])).strip("\n")
+    shown = "…\n" * bool(first) + shown + "\n…" * (first + _SHOWN_LINES < len(lines))
+    excerpt = markdown.code_block(shown, language_of(place.path) or "") if shown.strip() else Markdown("")
+    evidence = Evidence(clip(textwrap.dedent("\n".join(lines)), _ITEM_TOKENS), source)
+    return Finding(
+        source,
+        reader.links.source(source),
+        redact(place.title).replace("`", ""),
+        markdown.text(note),
+        excerpt,
+        evidence,
+    )
+
+
+def from_file(reader: Reader, path: str) -> Finding:
+    source = Source(path, 1, reader.whole(path).end_line)
+    return Finding(source, reader.links.file(path), "", Markdown(""), Markdown(""), Evidence("", source))
+
+
+def _best_window(lines: Sequence[str], weights: Mapping[str, float], size: int) -> int:
+    """Where the run of lines starts that holds most of the question: at the top, unless another has clearly more."""
+    starts = [*range(0, len(lines) - size, max(size // 4, 1)), max(len(lines) - size, 0)]
+    return max(starts, key=lambda at: share(weights, "\n".join(lines[at : at + size])) + 0.1 * (at == 0))
+
+
+def author(reader: Reader, commit: Commit) -> str:
+    return reader.repository.history.people(reader.job).of(commit.author).name
+
+
+def from_commit(reader: Reader, commit: Commit, note: str = "") -> Finding:
+    source, body = Source(commit=commit.sha), without_trailers(commit.body)
+    byline = f"{author(reader, commit)}, {day(commit.authored)}"
+    shown = body if len(body) <= _SHOWN_MESSAGE else body[:_SHOWN_MESSAGE].rsplit(maxsplit=1)[0] + " …"
+    text = clip(f"Commit by {byline}. {note}\n{commit.subject}\n{body}", _ITEM_TOKENS // 2)
+    link, quoted = reader.links.commit(commit.sha), markdown.quotation(shown)
+    return Finding(source, link, commit.subject, markdown.text(f"{byline}. {note}"), quoted, Evidence(text, source))
+
+
+def with_patch(reader: Reader, commit: Commit) -> Finding:
+    """For a question about the commit itself."""
+    paths = [change.path for change in commit.changes]
+    finding = from_commit(reader, commit, f"Changed {counted(len(paths), 'file')}." if paths else "")
+    # Files of secrets are left out by name, since not every secret can be told by its looks.
+    shown = [
+        change.path
+        for change in commit.changes[:50]
+        if not is_secret(change.path) and not is_secret(change.old_path or "")
+    ]
+    patch = commit_patch(reader.repository.git, commit.sha, shown, limit=20_000, job=reader.job) if shown else ""
+    if not (patch := clip(redact(patch), 2 * _ITEM_TOKENS)):
+        return finding
+    excerpt = Markdown(f"{finding.excerpt}\n\n{markdown.code_block(patch, 'diff')}")
+    return replace(finding, excerpt=excerpt, evidence=Evidence(f"{finding.evidence.text}\n{patch}", finding.source))
+
+
+def distinct(findings: Iterable[Finding]) -> list[Finding]:
+    """Without those that repeat a commit, or lie within lines already cited."""
+    kept: list[Finding] = []
+    for finding in findings:
+        new = finding.source
+        if not any(
+            (old.path, old.commit) == (new.path, new.commit)
+            and (old.start_line or 0) <= (new.start_line or 0)
+            and (new.end_line or 0) <= (old.end_line or 0)
+            for old in (other.source for other in kept)
+        ):
+            kept.append(finding)
+    return kept
+
+
+def cited_prose(
+    writer: Writer, task: str, findings: Sequence[Finding], tokens: int, budget: int, show: Callable[[Markdown], None]
+) -> Prose:
+    """The model reads as many findings as fit, in their order, and cites them by links."""
+    if not (findings and writer.available):
+        return Prose()
+    evidence = writer.fit(task, [finding.evidence for finding in findings], tokens, budget)
+    if not evidence:
+        return Prose()
+    return writer.prose(task, evidence, tokens, cite=lambda n: Markdown(f"({findings[n - 1].link})"), on_growth=show)

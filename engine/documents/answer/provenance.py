@@ -1,0 +1,168 @@
+"""The commits behind lines of code: those that last changed them, those that explain them, and the first."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from posixpath import dirname
+
+from repotell.engine.code.extract import extract
+from repotell.engine.code.languages import language_of
+from repotell.engine.documents.answer.reader import Place, Reader, share
+from repotell.engine.git.objects import read_blobs, read_file, source_text
+from repotell.engine.git.runner import PATCH_OPTIONS
+from repotell.engine.history.people import Person
+from repotell.engine.retrieval.commits import without_trailers
+from repotell.engine.retrieval.terms import terms
+from repotell.engine.text.paths import classify
+from repotell.errors import GitError
+from repotell.indexes.history import Commit
+
+_REASON = re.compile(
+    r"\b(?:because|since|otherwise|so that|in order to|due to|avoids?|prevents?|caused?|"
+    r"instead|reason|requires?|can ?not)\b",
+    re.IGNORECASE,
+)
+_COSMETIC = re.compile(
+    r"^(?:style|chore|docs?)\b|\b(?:typos?|(?:re)?format(?:ting)?|whitespace|lint(?:er|ing)?|tidy|clean[ -]?up|rename|"
+    r"spelling|pyupgrade|type (?:hints?|annotations?)|typing|indent(?:ation)?|(?:code )?style|move[ds]?)\b",
+    re.IGNORECASE,
+)
+_EARLIER_CHANGES = 8
+_MOVES_FOLLOWED = 8
+_MENTIONS_READ = 100
+_SOURCES_READ = 40
+_COMMITS_SEARCHED = 3000  # git has to compare every file that they changed
+
+
+def load(reader: Reader, shas: Sequence[str]) -> list[Commit]:
+    return reader.repository.history.commits(list(dict.fromkeys(shas)), reader.job)
+
+
+def explains(commit: Commit, weights: Mapping[str, float]) -> float:
+    """From about -1 to 4: how likely the message is to give a reason, and one that bears on the question."""
+    body = without_trailers(commit.body)
+    return (
+        2 * share(weights, commit.message[:5000])
+        + min(len(body) / 80, 1)
+        + 0.5 * bool(_REASON.search(commit.message[:5000]))
+        - 0.7 * bool(_COSMETIC.search(commit.subject))
+        - 1.0 * (not commit.parents and not body)  # a first commit holds everything and explains nothing
+        - 0.25 * math.log(max(len(commit.changes) / 4, 1))
+    )
+
+
+def explanations(
+    reader: Reader, place: Place, weights: Mapping[str, float], *, deep: bool = False
+) -> list[tuple[Commit, float]]:
+    """The commits that blame gives for the lines, best first. `deep` looks behind them, as past a reformatting."""
+    lines = reader.text(place.path).split("\n")
+    own = set(terms(place.title).split())
+    telling = {stem: weight for stem, weight in weights.items() if stem not in own}
+    held, asked = Counter[str](), dict[str, tuple[float, int]]()
+    for span in reader.blame(place):
+        for line in range(span.start_line, span.end_line + 1) if span.commit else ():
+            held[sha := span.commit or ""] += 1
+            asked[sha] = max(asked.get(sha, (0.0, 0)), (share(telling, lines[line - 1]), line))
+    most, key_line = max(asked.values(), default=(0.0, 0))
+    scores = {sha: 0.5 * count / held.total() + 2 * min(2 * asked[sha][0], 1) for sha, count in held.items()}
+    if deep and held:
+        span_of_interest = (key_line, key_line) if most else (place.start_line, place.end_line)
+        for sha in _line_history(reader, place.path, *span_of_interest):
+            scores.setdefault(sha, min(2 * most, 1))
+    ranked = [(commit, scores[commit.sha] + explains(commit, weights)) for commit in load(reader, list(scores))]
+    return sorted(ranked, key=lambda pair: (-pair[1], -pair[0].committed))
+
+
+def _line_history(reader: Reader, path: str, first: int, last: int) -> list[str]:
+    committed = read_file(reader.repository.git, "HEAD", path) if "\n" not in path else None
+    if (committed or "").replace("\r\n", "\n") != reader.text(path):
+        return []  # its lines are not numbered as git has them
+    return _log(reader, f"-{_EARLIER_CHANGES}", f"-L{first},{last}:{path}", "HEAD", "--")
+
+
+def _log(reader: Reader, *args: str) -> list[str]:
+    """Hashes, newest first; none where a partial clone lacks what git would have to read."""
+    try:
+        listed = reader.repository.git.text("log", "--no-patch", "--format=%H", *PATCH_OPTIONS, *args, job=reader.job)
+    except GitError:
+        if reader.repository.history.partial:
+            return []
+        raise
+    return [sha for sha in listed.split() if sha not in reader.repository.history.shallow]
+
+
+def changes_to(reader: Reader, path: str, *, is_file: bool) -> list[str]:
+    """The commits that changed a file or folder, newest first. A file is followed through renames."""
+    follow = is_file and not reader.repository.history.partial
+    return _log(reader, "--no-merges", "--topo-order", *["--follow"] * follow, "HEAD", "--", path)
+
+
+def commits_by(reader: Reader, person: Person, limit: int) -> list[Commit]:
+    """Newest first."""
+    authors = (f"--author=<{email}>" for email in person.emails)
+    return load(reader, _log(reader, f"-{limit}", "--no-merges", "-F", "-i", *authors, "HEAD", "--"))
+
+
+def _holding(reader: Reader, name: str, blob: str | None) -> bytes | None:
+    """One version of a file, if the name occurs in it."""
+    contents = dict(read_blobs(reader.repository.git, [blob], reader.job)).values() if blob else ()
+    return next((content for content in contents if name in source_text(content)), None)
+
+
+def _definitions(reader: Reader, name: str, path: str, blob: str | None) -> list[str]:
+    """The qualified names under which one version of a file defines the name."""
+    if not ((language := language_of(path)) and (content := _holding(reader, name, blob))):
+        return []
+    return [found.qualified for found in extract(language, content).definitions if found.name == name]
+
+
+def removal(reader: Reader, name: str) -> tuple[Commit, Place] | None:
+    """The latest commit that took away a definition of the name, and where that stood."""
+    cut_off = _log(reader, "-1", "--first-parent", f"--skip={_COMMITS_SEARCHED}", "HEAD", "--")
+    shas = _log(reader, f"-{_EARLIER_CHANGES}", f"-S{name}", "HEAD", *(f"^{sha}" for sha in cut_off), "--")
+    for commit in load(reader, shas):
+        for change in commit.changes[:_MENTIONS_READ]:
+            path = change.old_path or change.path
+            before = _definitions(reader, name, path, change.old_blob)
+            if before and not _definitions(reader, name, change.path, change.new_blob):
+                return commit, Place(path, 1, 1, before[0], name)
+    return None
+
+
+def origin(reader: Reader, place: Place, start: str = "HEAD", *, as_text: bool = False) -> Commit | None:
+    """The commit that first defined it, or `as_text` first spelled it, in its file or those that it was moved from."""
+    word = f"(^|[^[:alnum:]_]){re.sub(r'[^0-9A-Za-z_]', '.+', place.name)}([^[:alnum:]_]|$)"
+    # A class may have been renamed, so its name is asked for only where it tells two methods apart.
+    ambiguous = len({other.title for other in reader.defined(place.name) if other.path == place.path}) > 1
+
+    def defines(path: str, blob: str | None) -> bool:
+        if as_text:
+            return classify(path) is classify(place.path) and bool(_holding(reader, place.name, blob))
+        found = _definitions(reader, place.name, path, blob)
+        return place.title in found if ambiguous else bool(found)
+
+    first, path = None, place.path
+    for _ in range(_MOVES_FOLLOWED):
+        shas = _log(reader, "--topo-order", f"-G{word}", start, "--", path)
+        oldest_first = load(reader, shas[::-1][:_MENTIONS_READ])
+        adding = (
+            c for c in oldest_first for change in c.changes if change.path == path and defines(path, change.new_blob)
+        )
+        if not (commit := next(adding, None)):
+            break
+        first = commit
+        # The likeliest sources are files that were renamed or deleted, and those nearby.
+        changes = sorted(
+            commit.changes, key=lambda c: (c.path != path, c.status == "M", dirname(c.path) != dirname(path))
+        )
+        sources = (
+            change.old_path or change.path
+            for change in changes[:_SOURCES_READ]
+            if defines(change.old_path or change.path, change.old_blob)
+            and (change.old_path or not defines(change.path, change.new_blob))
+        )
+        if not (commit.parents and (path := next(sources, ""))):
+            break
+        start = commit.parents[0]
+    return first

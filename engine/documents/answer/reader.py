@@ -1,0 +1,191 @@
+"""One request's view of a working tree: where things are, and what stands there."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from repotell.engine.code.outline import VALUES, Definition
+from repotell.engine.code.outlines import outlines
+from repotell.engine.documents.answer.questions import Kind, Question
+from repotell.engine.forges.citations import Links
+from repotell.engine.ownership.blame import BlameSpan, blame_lines
+from repotell.engine.repository import Repository
+from repotell.engine.retrieval.chunks import passage
+from repotell.engine.retrieval.corpus import corpus
+from repotell.engine.retrieval.matching import rarity
+from repotell.engine.retrieval.query import Query, parse
+from repotell.engine.retrieval.scoring import Found, named_files
+from repotell.engine.retrieval.search import find
+from repotell.engine.retrieval.terms import fold, stem, terms, words
+from repotell.engine.text.paths import Role
+from repotell.errors import RequestError
+from repotell.job import Job
+
+_CONSTANT = re.compile(r"\b_?[A-Z][A-Z0-9_]{2,}\b(?!\()")
+_LITERAL = re.compile(r"""=\s*(?:-?\d|["']|[Tt]rue\b|[Ff]alse\b)""")
+_COMMON_CONSTANT = 15
+
+
+@dataclass(frozen=True)
+class Place:
+    """Lines of a file. `name` is set if they are one whole definition."""
+
+    path: str
+    start_line: int
+    end_line: int
+    title: str = ""
+    name: str = ""
+
+    @classmethod
+    def of_hit(cls, found: Found) -> "Place":
+        return cls(found.path, found.chunk.start_line, found.chunk.end_line, found.chunk.title)
+
+    @classmethod
+    def of_definition(cls, path: str, found: Definition) -> "Place":
+        return cls(path, found.start_line, found.end_line, found.qualified, found.name)
+
+    def overlaps(self, other: "Place") -> bool:
+        return self.path == other.path and self.start_line <= other.end_line and other.start_line <= self.end_line
+
+
+class Reader:
+    def __init__(self, repository: Repository, job: Job) -> None:
+        self.repository = repository
+        self.job = job
+        self.files = corpus(repository, job)
+        self._texts: dict[str, str] = {}
+        self._blamed: dict[Place, list[BlameSpan]] = {}
+
+    @cached_property
+    def links(self) -> Links:
+        return Links.of(self.repository.git)
+
+    @cached_property
+    def has_history(self) -> bool:
+        return self.repository.history.resolve("HEAD") is not None
+
+    def role(self, path: str) -> Role:
+        return self.files.snapshot.files[path].role if path in self.files.snapshot.files else Role.OTHER
+
+    def text(self, path: str) -> str:
+        """Not redacted."""
+        if path not in self._texts:
+            self._texts[path] = self.files.snapshot.read(path) or ""
+        return self._texts[path]
+
+    def passage(self, place: Place) -> str:
+        return passage(place.path, self.text(place.path), place.start_line, place.end_line)
+
+    def blame(self, place: Place) -> list[BlameSpan]:
+        if place not in self._blamed:
+            lines = place.start_line, place.end_line
+            self._blamed[place] = blame_lines(self.repository, place.path, self.job, *lines, self.text(place.path))
+        return self._blamed[place]
+
+    def whole(self, path: str) -> Place:
+        return Place(path, 1, self.text(path).removesuffix("\n").count("\n") + 1)
+
+    def find(self, query: Query, limit: int, path: str | None = None) -> list[Found]:
+        return find(self.repository, self.job, self.files, query, limit, path)
+
+    def mentions(self, name: str) -> bool:
+        """Whether any file or path holds the name as a whole."""
+        term = stem(fold(name))
+        return bool(len(self.files.posting(term).chunks)) or term in self.files.path_index[1]
+
+    def weights(self, query: Query) -> dict[str, float]:
+        """For each stem, how much it tells: the rarer here, the more."""
+        among = len(self.files.chunk_lengths) + 2
+        telling = [word for word in query.words if word.weight == 1] or query.words
+        return {word.stem: rarity(max(len(self.files.posting(word.stem).chunks), 1), among) for word in telling}
+
+    def defined(self, name: str, text: str = "") -> list[Place]:
+        """The definitions of a name, the likeliest first. `text` may qualify it, or name its file."""
+        holders = {int(self.files.chunk_content[chunk]) for chunk, _, _ in self.files.definitions(fold(name))}
+        contents = zip(self.files.paths, self.files.file_content.tolist(), strict=True)
+        paths = [path for path, content in contents if content in holders]
+        paths.sort(key=lambda path: self.role(path) is not Role.SOURCE)
+        named = named_files(self.files, text)
+        found = [
+            (path, definition)
+            for path, outline in outlines(self.repository, self.files.snapshot, self.job, named + paths[:30]).items()
+            for definition in outline.definitions
+            if definition.kind != "impl"
+            and len(definition.name) >= len(fold(name))
+            and fold(definition.name) == fold(name)
+        ]
+
+        def likelihood(pair: tuple[str, Definition]) -> tuple[object, ...]:
+            path, d = pair
+            qualified = bool(d.owner) and d.qualified in text.replace("::", ".")
+            minor = d.declaration or d.kind == "field" or self.role(path) is not Role.SOURCE
+            return path in named, qualified, not minor, d.name == name, d.end_line - d.line
+
+        return [Place.of_definition(*pair) for pair in sorted(found, key=likelihood, reverse=True)]
+
+    def constants(self, place: Place) -> list[Place]:
+        """Where the constants that these lines use get their values, if that is clear."""
+        text = self.passage(place)
+        outline = outlines(self.repository, self.files.snapshot, self.job, [place.path]).get(place.path)
+        definitions = outline.definitions if outline else ()
+        # In its own file a value needs no capitals, but one that is computed, as a logger is, settles nothing.
+        own = {d.name: d for d in definitions if d.parent < 0 and d.kind in VALUES and _LITERAL.search(d.signature)}
+        found = [Place.of_definition(place.path, own[word]) for word in dict.fromkeys(words(text)) if word in own]
+        for name in [name for name in dict.fromkeys(_CONSTANT.findall(text)) if name not in own][:12]:
+            is_everywhere = len(self.files.posting(stem(fold(name))).chunks) > _COMMON_CONSTANT
+            if not is_everywhere and self._spells(name):
+                homes = [home for home in self.defined(name) if home.name == name]
+                homes = [home for home in homes if home.path == place.path] or homes
+                found += homes if len(homes) == 1 else ()
+        return [home for home in found if not home.overlaps(place)]
+
+    def _spells(self, name: str) -> bool:
+        """Whether something is defined under exactly this name."""
+        return any(spelling == name for _, spelling, _ in self.files.definitions(fold(name)))
+
+    def pointed_at(self, question: Question) -> Place | None:
+        """The lines, or the definition, that the question names outright."""
+        if question.location and (paths := named_files(self.files, question.location[0])):
+            _, first, last = question.location
+            if first > (lines := self.whole(paths[0]).end_line) or not last:
+                raise RequestError(f"{paths[0]} has no line {first}.", f"Give a line from 1 to {lines}.")
+            return Place(paths[0], max(first, 1), min(last, lines))
+        subject = question.subject
+        if files := named_files(self.files, subject.text):  # the parts of a path are not names of definitions
+            rest = " ".join(word for word in subject.text.split() if not named_files(self.files, word))
+            places = (place for name in parse(f"{rest} .").names for place in self.defined(name, subject.text))
+            return next((place for place in places if place.path in files), None)
+        own_name = fold(self.repository.name) if len(subject.words) > 1 else ""
+        homes = (self.defined(name, subject.text) for name in self._names_in(question)[:4] if fold(name) != own_name)
+        return next((found[0] for found in homes if found), None)
+
+    def _names_in(self, question: Question) -> list[str]:
+        """What may be the name of a definition, the likeliest first."""
+        subject = question.subject
+        names = list(subject.names)
+        if question.kind is not Kind.HOW:  # there, a word in capitals is more often a topic, as JSON is
+            names += [word for word in words(subject.text)[:100] if word.isupper() and word[2:] and self._spells(word)]
+        plain = [word for word in subject.words if word.weight == 1]
+        # A single plain word may be a name too, unless it is a topic with a file of its own.
+        if (
+            not names
+            and len(plain) == 1
+            and (question.kind.from_graph or plain[0].stem not in self.files.path_index[0])
+        ):
+            return [plain[0].text]
+        if not names and len(subject.words) <= 3:  # "the backoff delay"
+            names = [one.text + other.text for one, other in pairwise(subject.words)]
+        qualifiers = re.findall(r"(\w+)(?:\.|::|#|->)(?=\w)", subject.text[:2000])
+        return sorted(names, key=lambda name: (name in qualifiers, -len(name)))
+
+
+def share(weights: Mapping[str, float], text: str) -> float:
+    """How much of a query's weight occurs in a text. A shortened word, as `redir` for redirect, counts for half."""
+    present = set(terms(text).split())
+
+    def presence(stem: str) -> float:
+        return 1 if stem in present else 0.5 * any(stem[:length] in present for length in range(5, len(stem)))
+
+    return sum(weight * presence(stem) for stem, weight in weights.items()) / (sum(weights.values()) or 1)

@@ -1,0 +1,70 @@
+"""What uses a definition or a file, and what it uses: answered from the code graph, with no model."""
+
+from repotell.engine.code.graph import CodeGraph, code_graph
+from repotell.engine.documents.answer.findings import Facts, distinct, from_file, from_place
+from repotell.engine.documents.answer.questions import Kind, Question
+from repotell.engine.documents.answer.reader import Place, Reader
+from repotell.engine.retrieval.scoring import named_files
+from repotell.engine.text.markdown import Markdown, code
+from repotell.engine.text.paths import Role
+from repotell.engine.text.templates import counted
+
+_SHOWN = 20
+
+
+def usage_facts(reader: Reader, asked: Question, pointed: Place | None) -> Facts | None:
+    """None if the question names no definition and no parsed file."""
+    paths = named_files(reader.files, asked.subject.text)
+    if not (paths or pointed):
+        return None
+    graph = code_graph(reader.repository, reader.job)
+    if pointed and pointed.name:
+        return (_callers if asked.kind is Kind.CALLERS else _callees)(reader, graph, asked, pointed)
+    return _imports(reader, graph, asked, paths[0]) if paths and paths[0] in graph.imports else None
+
+
+def _rest(count: int) -> str:
+    return f" The first {_SHOWN} follow." if count > _SHOWN else ""
+
+
+def _imports(reader: Reader, graph: CodeGraph, asked: Question, path: str) -> Facts:
+    edges, verb = (graph.importers, "is imported by") if asked.kind is Kind.CALLERS else (graph.imports, "imports")
+    others = sorted(edges[path], key=lambda other: -graph.rank[other])
+    sentence = (
+        f"{reader.links.file(path)} {verb} {counted(len(others), 'file')} of this repository.{_rest(len(others))}"
+    )
+    return Facts([Markdown(sentence)], [from_file(reader, other) for other in others[:_SHOWN] or [path]])
+
+
+def _callees(reader: Reader, graph: CodeGraph, asked: Question, place: Place) -> Facts:
+    own = (s for s in graph.definitions(place.title) if Place.of_definition(s.path, s.definition) == place)
+    targets = [link.target for symbol in own for link in graph.callees(symbol) if link.target]
+    places = [place, *(Place.of_definition(target.path, target.definition) for target in targets[:_SHOWN])]
+    sentence = (
+        f"{code(place.title)} calls {counted(len(targets), 'definition')} of this repository.{_rest(len(targets))}"
+    )
+    return Facts([Markdown(sentence)], [from_place(reader, found, {}) for found in places])
+
+
+def _callers(reader: Reader, graph: CodeGraph, asked: Question, place: Place) -> Facts:
+    links = graph.references(place.name)
+    label = code(place.name)
+    if place.title != place.name and place.title in asked.text.replace("::", "."):
+        # Where the name could not be resolved, it may still be this definition that is meant.
+        links = [link for link in links if not link.target or link.target.definition.qualified == place.title]
+        label = code(place.title)
+    links.sort(key=lambda link: (reader.role(link.path) is not Role.SOURCE, link.target is None))
+    findings = [
+        from_place(
+            reader,
+            Place(link.path, link.line, link.line, link.source.definition.qualified if link.source else ""),
+            {},
+            f"Uses {code(link.target.definition.qualified)}." if link.target else "Matched by name only.",
+        )
+        for link in links[:_SHOWN]
+    ]
+    if not links:
+        definition = from_place(reader, place, {}, "Its definition.")
+        return Facts([Markdown(f"No call of {label} was found in this repository.")], [definition])
+    count = f"{counted(len(links), 'place')} in {counted(len({link.path for link in links}), 'file')}"
+    return Facts([Markdown(f"{label} is used in {count}.{_rest(len(links))}")], distinct(findings))

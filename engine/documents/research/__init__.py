@@ -1,0 +1,1 @@
+"""A cited report from several rounds of search."""

@@ -1,0 +1,155 @@
+"""Deep search: split a question, explore each part over a few rounds, and write a cited report."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import chain, zip_longest
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from repotell.engine.documents.answer.document import Answer, title_of
+from repotell.engine.documents.answer.findings import Finding, cited_prose, distinct
+from repotell.engine.documents.answer.git_answers import history_facts
+from repotell.engine.documents.answer.questions import Question, read_question
+from repotell.engine.documents.answer.reader import Reader
+from repotell.engine.documents.research.comparison import asks_for_ranking, rank_repositories
+from repotell.engine.documents.research.exploration import Trail, explore
+from repotell.engine.documents.research.other_repositories import distinct_roots, seen_from_outside, visit
+from repotell.engine.prose.evidence import Evidence
+from repotell.engine.prose.writer import Writer, instruction
+from repotell.engine.repository import Repository
+from repotell.engine.retrieval.terms import words
+from repotell.engine.text.markdown import Markdown
+from repotell.engine.text.redaction import redact
+from repotell.engine.text.templates import render
+from repotell.engine.text.tokens import clip
+from repotell.job import Draft, Job, Step
+
+_PARTS = 4
+_FURTHER_ROUNDS = 2
+_REPLY_TOKENS = 600
+_EVIDENCE_TOKENS = 6000
+_SHOWN = {"code": 8, "followed": 8, "history": 10, "supporting": 4}
+_BREAK = re.compile(
+    r"(?<=\?)\s+|;\s+|,? (?:and|but) (?=(?:how|why|what|where|when|who|which)\b)|, (?=(?:how|why|what|where|who)\b)",
+    re.IGNORECASE,
+)
+
+
+class _Searches(Struct):
+    searches: Annotated[list[Annotated[str, Meta(max_length=120)]], Meta(max_length=2)]
+
+
+@dataclass
+class _Notebook:
+    """What has been asked and found so far."""
+
+    job: Job
+    asked: list[str] = field(default_factory=list)
+    steps: list[str] = field(default_factory=list)
+    trails: list[Trail] = field(default_factory=list)
+    facts: list[Markdown] = field(default_factory=list)
+
+    def step(self, title: str) -> None:
+        self.steps.append(redact(title))
+        self.job.emit(Step(self.steps[-1]))
+
+    def section(self, name: str) -> list[Finding]:
+        """Taken from each trail in turn, so that every part and repository is heard."""
+        found = _in_turn([getattr(trail, name) for trail in self.trails])
+        before = [] if name == "code" else self.section("code")
+        return distinct([*before, *found])[len(before) :][: _SHOWN[name]]
+
+    def findings(self) -> list[Finding]:
+        return _in_turn([self.section(name) for name in ("code", "history", "followed", "supporting")])
+
+
+def _in_turn(lists: Sequence[Sequence[Finding]]) -> list[Finding]:
+    return [finding for finding in chain.from_iterable(zip_longest(*lists)) if finding]
+
+
+def split(question: str) -> list[Question]:
+    """A part that only points back, as "and why?" does, is about the part before it."""
+    parts: list[Question] = []
+    for part in [part for part in _BREAK.split(question) if words(part)][:_PARTS] or [question]:
+        parts.append(read_question(part, f"User: {parts[-1].subject.text}" if parts else ""))
+    return parts
+
+
+def research(repository: Repository, writer: Writer, job: Job, question: str, *, others: Sequence[Path] = ()) -> Answer:
+    text = read_question(question).text
+    roots = [root for root in distinct_roots(others) if root != repository.root]
+    if asks_for_ranking(text):
+        return rank_repositories([repository.root, *roots], repository.settings, job, text)
+    notes, parts, title = _Notebook(job), split(text), title_of(text)
+    if len(parts) > 1:
+        notes.step(f"Split the question into {len(parts)} parts")
+    absent: list[str] = []
+
+    def shown(prose: str = "") -> Markdown:
+        sections = {name: notes.section(name) for name in _SHOWN}
+        return render(
+            "research", title=title, prose=prose, facts=notes.facts, absent=absent, steps=notes.steps, **sections
+        )
+
+    def draft(prose: str = "") -> None:
+        if job.watched:
+            job.emit(Draft(shown(prose)))
+
+    for number in range(1 + _FURTHER_ROUNDS):
+        _explore(Reader(repository, job), parts, notes, foreign=False, named=bool(roots))
+        for root in roots:
+            visit(
+                root, repository.settings, job, lambda reader: _explore(reader, parts, notes, foreign=True, named=True)
+            )
+        if not number and not roots:
+            absent += dict.fromkeys(word for trail in notes.trails for word in trail.absent)
+        notes.asked += [part.subject.text for part in parts]
+        draft()
+        if number == _FURTHER_ROUNDS or not (parts := _further(writer, text, notes)):
+            break
+    findings = notes.findings()
+    task = instruction("research", question=clip(text, writer.window // 8))
+    prose = cited_prose(writer, task, findings, _REPLY_TOKENS, _EVIDENCE_TOKENS, draft)
+    return Answer(
+        title=title,
+        markdown=shown(prose.markdown),
+        sources=tuple(finding.source for finding in findings),
+        found=bool(findings),
+        steps=tuple(notes.steps),
+        warnings=tuple(job.warnings),
+    )
+
+
+def _explore(reader: Reader, parts: Sequence[Question], notes: _Notebook, *, foreign: bool, named: bool) -> None:
+    if reader.has_history:
+        reader.repository.history.warn_if_incomplete(reader.job)
+    prefix = f"{reader.repository.name}: " if named else ""
+    for part in parts:
+        if part.subject.text in notes.asked:
+            continue
+        trail = explore(reader, part, lambda title: notes.step(prefix + title))
+        if part.kind.from_git and reader.has_history and not foreign:
+            facts = history_facts(reader, part)
+            notes.facts += [sentence for sentence in facts.sentences if sentence not in notes.facts]
+            notes.trails.append(Trail(history=[finding for finding in facts.findings if finding.source.commit]))
+        if foreign:
+            lists = (trail.code, trail.followed, trail.history, trail.supporting)
+            code, followed, history, supporting = ([seen_from_outside(f, reader) for f in found] for found in lists)
+            trail = Trail(code, followed, history, supporting)
+        notes.trails.append(trail)
+
+
+def _further(writer: Writer, question: str, notes: _Notebook) -> list[Question]:
+    """What the model would search for next, having seen the headings of what was found."""
+    if not writer.available:
+        return []
+    seen = [Evidence(finding.title, finding.evidence.source) for finding in notes.findings()]
+    task = instruction(
+        "research_next", question=clip(question, writer.window // 8), asked=clip("; ".join(notes.asked), 200)
+    )
+    reply = writer.facts(task, seen, _Searches, 120)
+    parts = [read_question(search) for search in dict.fromkeys(reply.searches if reply else ()) if words(search)]
+    return [part for part in parts if not part.vague and part.subject.text not in notes.asked]

@@ -1,0 +1,1 @@
+"""What hosting services write into history, and the addresses of their pages."""

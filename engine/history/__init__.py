@@ -1,0 +1,1 @@
+"""Commits, people, releases, and what a message means."""

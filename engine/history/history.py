@@ -1,0 +1,167 @@
+"""A repository's history. git decides what is reachable, and the index saves reading any commit twice."""
+
+import os
+from collections.abc import Container, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+
+from repotell.engine.git.log import Signature, read_commits, read_signatures
+from repotell.engine.git.refs import Tag, read_refs, read_tags
+from repotell.engine.git.runner import Checkout, Git
+from repotell.engine.history.people import People, merge_signatures
+from repotell.errors import GitError, RequestError
+from repotell.indexes.cache import Cache, digest
+from repotell.indexes.database import Database
+from repotell.indexes.history import Commit, HistoryIndex
+from repotell.job import Job
+
+_BATCH = 1500
+_READERS = min(4, os.cpu_count() or 1)
+
+
+class History:
+    def __init__(self, checkout: Checkout, index: HistoryIndex, results: Database) -> None:
+        self._checkout = checkout
+        self._git = Git(checkout.root)
+        self._index = index
+        self._tags = Cache(results, "tags", list[Tag])
+        self._signatures = Cache(results, "signatures", list[Signature])
+        self._everyone = Cache(results, "everyone", tuple[list[str], list[Signature]])
+        self._people: tuple[str, People] | None = None
+
+    def resolve(self, revision: str) -> str | None:
+        """The commit that a revision names, if any."""
+        if "\0" in revision or revision.startswith(("-", "^")) or len(revision) > 1000:
+            return None
+        return self._git.text("rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}", ok=(0, 1, 128)) or None
+
+    def head(self) -> str:
+        if head := self.resolve("HEAD"):
+            return head
+        self._git.run("rev-parse", "--git-dir")  # fails if the repository itself has gone
+        raise RequestError(f"{self._checkout.root} has no commits yet.", "Make a commit, or check out a branch.")
+
+    def tips(self) -> list[str]:
+        """What HEAD and every branch and tag name. It changes whenever the history does."""
+        refs = read_refs(self._git, "refs/heads", "refs/remotes", "refs/tags")
+        return sorted({self.head(), *refs.values()})
+
+    def tags(self) -> list[Tag]:
+        refs = read_refs(self._git, "refs/tags")
+        return self._tags.fetch(digest(refs), lambda: read_tags(self._git, refs))
+
+    def merge_base(self, one: str, other: str) -> str | None:
+        return self._git.text("merge-base", one, other, ok=(0, 1)) or None
+
+    def is_ancestor(self, commit: str, of: str) -> bool:
+        return self.merge_base(commit, of) == commit
+
+    def first_among(self, start: str, commits: Container[str]) -> str | None:
+        """The newest of `commits` in the history of `start`, found without walking past it."""
+        with self._git.stream("rev-list", start, "--") as output:
+            return next((sha for line in output if (sha := line.decode().strip()) in commits), None)
+
+    def parents(self, start: str, job: Job) -> dict[str, list[str]]:
+        """The whole graph below `start`: newest first, yet never a parent before its child."""
+        rows = self._git.run("rev-list", "--date-order", "--parents", start, "--", job=job).decode().splitlines()
+        return {sha: parents for sha, *parents in map(str.split, rows)}
+
+    def tags_containing(self, commit: str) -> set[str]:
+        return {ref.removeprefix("refs/tags/") for ref in read_refs(self._git, f"--contains={commit}", "refs/tags")}
+
+    def rev_list(self, revisions: Iterable[str], *options: str, job: Job | None = None) -> list[str]:
+        """Hashes, newest first. `revisions` are hashes, with `^` before those whose history is excluded."""
+        return (
+            self._git.run("rev-list", *options, "--stdin", stdin="\n".join(revisions).encode(), job=job)
+            .decode()
+            .split()
+        )
+
+    @property
+    def shallow(self) -> frozenset[str]:
+        """The commits at which a shallow clone is cut; empty for a whole one."""
+        file = self._checkout.common_dir / "shallow"
+        return frozenset(file.read_text("ascii").split()) if file.exists() else frozenset()
+
+    @cached_property
+    def partial(self) -> bool:
+        pattern = r"^(remote\..*\.promisor|extensions\.partialclone)$"
+        return bool(self._git.text("config", "--get-regexp", pattern, ok=(0, 1)))
+
+    def shape(self) -> str:
+        """Changes when the same hashes start to show other parents or files. Keys of cached history hold it."""
+        packs = (
+            sorted(pack.name for pack in self._checkout.common_dir.glob("objects/pack/*.pack")) if self.partial else []
+        )
+        return digest(sorted(self.shallow), read_refs(self._git, "refs/replace"), packs)
+
+    def warn_if_incomplete(self, job: Job) -> None:
+        if self.shallow:
+            job.warn("This is a shallow clone, so its history is incomplete. Run `git fetch --unshallow` for the rest.")
+        if self.partial:
+            job.warn("This is a partial clone, so old file contents may be missing. A full clone gives whole results.")
+
+    def commits(self, shas: Sequence[str], job: Job) -> list[Commit]:
+        """The commits of these whole hashes, in their order. Only those not yet indexed are read from git."""
+        self._index.reshape(self.shape())
+        found = self._index.load(shas)
+        for batch in self._read([sha for sha in dict.fromkeys(shas) if sha not in found], job):
+            found.update((commit.sha, commit) for commit in batch)
+        return [found[sha] for sha in shas]
+
+    def sync(self, job: Job) -> int:
+        """Index every reachable commit, forget the rest, and return how many there are."""
+        self._index.reshape(self.shape())
+        stored = self._index.hashes()
+        reachable = self.rev_list(self.tips(), job=job)
+        if unreachable := stored.difference(reachable):
+            self._index.remove(unreachable)
+        for _ in self._read([sha for sha in reachable if sha not in stored], job):
+            pass
+        return len(reachable)
+
+    def _read(self, shas: Sequence[str], job: Job) -> Iterator[list[Commit]]:
+        """Each batch is stored as it comes, so an interrupted run resumes from there."""
+
+        def read(start: int) -> list[Commit]:
+            return read_commits(self._git, shas[start : start + _BATCH], job, partial=self.partial)
+
+        starts = range(0, len(shas), _BATCH)
+        with ThreadPoolExecutor(_READERS) as pool:
+            reading = [pool.submit(read, start) for start in starts[:_READERS]]
+            for start in starts:
+                job.progress("Reading commits", start, len(shas))
+                batch = reading.pop(0).result()
+                if (later := start + _READERS * _BATCH) < len(shas):
+                    reading.append(pool.submit(read, later))
+                self._index.add(batch)
+                yield batch
+
+    def signatures(self, commit: str, job: Job) -> list[Signature]:
+        """Every author in the history of one commit."""
+        return self._signatures.fetch(digest(commit, self.shape()), lambda: read_signatures(self._git, [commit], job))
+
+    def people(self, job: Job) -> People:
+        """Every author on any branch or tag."""
+        tips, shape = self.tips(), self.shape()
+        key = digest(tips, shape, People.mailmap_state(self._checkout))
+        if not self._people or self._people[0] != key:
+            self._people = key, People.of_signatures(self._checkout, self._all_signatures(tips, shape, job))
+        return self._people[1]
+
+    def _all_signatures(self, tips: list[str], shape: str, job: Job) -> list[Signature]:
+        earlier_tips, signatures = self._everyone.get(shape) or ([], [])
+        if earlier_tips != tips:
+            if not self._grew(earlier_tips, tips):
+                earlier_tips, signatures = [], []
+            added = read_signatures(self._git, [*tips, *(f"^{tip}" for tip in earlier_tips)], job)
+            signatures = merge_signatures([*signatures, *added])
+            self._everyone.put(shape, (tips, signatures))
+        return signatures
+
+    def _grew(self, earlier_tips: list[str], tips: list[str]) -> bool:
+        """Whether history was only added to."""
+        try:
+            return bool(earlier_tips) and not self.rev_list([*earlier_tips, *(f"^{tip}" for tip in tips)], "-1")
+        except GitError:  # an earlier tip has been pruned
+            return False

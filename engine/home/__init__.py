@@ -1,0 +1,1 @@
+"""repotell's own folder: its files, the settings and the repositories that it knows."""

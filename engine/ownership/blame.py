@@ -1,0 +1,146 @@
+"""Which commit last changed each line, as `git blame -w` and the repository's ignore-revs file have it."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from repotell.engine.git.objects import MAX_FILE_BYTES, read_blobs, read_file, source_text
+from repotell.engine.git.runner import Git
+from repotell.engine.home.storage import write_atomically
+from repotell.engine.repository import Repository
+from repotell.indexes.cache import digest
+from repotell.indexes.history import Identity
+from repotell.job import Job
+
+IGNORE_REVS = ".git-blame-ignore-revs"
+
+_HUNK = re.compile(rb"^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$", re.MULTILINE)
+_UNCOMMITTED = "uncommitted"
+# Blame rarely returns to an old version, and a small cache reuses its memory instead of faulting in more.
+_SPEED = ("-c", "core.commitGraph=true", "-c", "core.deltaBaseCacheLimit=8m")
+
+
+class Hunk(NamedTuple):
+    commit: str
+    start_line: int
+    lines: int
+
+
+@dataclass(frozen=True)
+class BlameSpan:
+    """`commit` is None for lines that are `uncommitted`, or older than what an incomplete clone holds."""
+
+    start_line: int
+    end_line: int
+    commit: str | None
+    uncommitted: bool = False
+
+
+@dataclass(frozen=True)
+class Blamer:
+    """Blames the files of one commit. It never reads the working tree, where git would run the repository's filters."""
+
+    git: Git
+    commit: str
+    ignored: tuple[str, ...]
+    ignore_file: Path | None
+    cut_at: frozenset[str]
+    partial: bool
+    env: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, repository: Repository, commit: str) -> Self:
+        ignored, file = _ignored_commits(repository, commit), None
+        if ignored:
+            # git refuses the whole file over a byte order mark or a short hash, so it is given a clean copy.
+            file = repository.folder / f"ignore-revs-{digest(ignored)[:16]}"
+            if not file.exists():
+                write_atomically(file, "\n".join(ignored).encode())
+        return cls(repository.git, commit, ignored, file, repository.history.shallow, repository.history.partial)
+
+    def hunks(self, path: str, job: Job, *options: str) -> list[Hunk]:
+        """In no order. Lines whose origin this clone does not hold are left out."""
+        if self.ignore_file:
+            options += (f"--ignore-revs-file={self.ignore_file}",)
+        command = (*_SPEED, "blame", "--incremental", "-w", "--no-textconv")
+        # In a partial clone git stops at the first content that it lacks, and what it has printed by then is right.
+        ok = (0, 128) if self.partial else (0,)
+        output = self.git.run(
+            *command, "--no-ignore-revs-file", *options, self.commit, "--", path, job=job, env=self.env, ok=ok
+        )
+        hunks = (Hunk(commit.decode(), int(start), int(lines)) for commit, start, lines in _HUNK.findall(output))
+        return [hunk for hunk in hunks if hunk.commit not in self.cut_at]
+
+
+def read_authors(git: Git, commits: Collection[str], job: Job) -> dict[str, Identity]:
+    """Who wrote each commit, as the commit spells it. Blame itself prints authors after the mailmap."""
+    if not commits:
+        return {}
+    command = ("log", "--stdin", "--no-walk=unsorted", "-z", "--format=%H%n%an%n%ae", "--")
+    output = git.run(*command, stdin="\n".join(commits).encode(), job=job).decode(errors="replace")
+    rows = (record.split("\n", 2) for record in output.split("\0") if record)
+    return {commit: Identity(name, email) for commit, name, email in rows}
+
+
+def _ignored_commits(repository: Repository, commit: str) -> tuple[str, ...]:
+    file = repository.root / IGNORE_REVS
+    if file.is_file() and file.stat().st_size <= MAX_FILE_BYTES:
+        listed = source_text(file.read_bytes())
+    else:
+        listed = read_file(repository.git, commit, IGNORE_REVS) or ""
+    written = re.findall(r"^[ \t]*([0-9a-fA-F]{4,64})\b", listed, re.MULTILINE)
+    if not written:
+        return ()
+    request = "".join(f"{name}^{{commit}}\n" for name in written).encode()
+    found = repository.git.run("cat-file", "--batch-check=%(objectname)", stdin=request, ok=(0, 128))
+    whole = {name.lower() for name in written if len(name) == len(commit)}
+    return tuple(sorted(whole.union(line for line in found.decode().splitlines() if " " not in line)))
+
+
+def blame_lines(
+    repository: Repository, path: str, job: Job, start: int = 1, end: int | None = None, text: str | None = None
+) -> list[BlameSpan]:
+    """The commits behind lines `start` to `end`, in line order.
+
+    `text` is the file as it is now, edits and all, and lines are counted in it. Without it, they are those at HEAD.
+    """
+    head = repository.history.resolve("HEAD")
+    stored = read_blobs(repository.git, [f"{head}:{path}"] if head and "\n" not in path else [], job)
+    committed = next((_lines(source_text(content)) for _, content in stored), [])
+    origins = _origins(committed, committed if text is None else _lines(text))
+    start = max(start, 1)
+    wanted = origins[start - 1 : None if end is None else max(end, 0)]
+    commits: dict[int | None, str] = {None: _UNCOMMITTED}
+    if head and (known := [line for line in wanted if line]):
+        for hunk in Blamer.of(repository, head).hunks(path, job, f"-L{known[0]},{known[-1]}"):
+            commits.update(dict.fromkeys(range(hunk.start_line, hunk.start_line + hunk.lines), hunk.commit))
+    return list(_spans([commits.get(line) for line in wanted], start))
+
+
+def _lines(text: str) -> list[str]:
+    """Without white space, which blame ignores."""
+    return ["".join(line.split()) for line in text.removesuffix("\n").split("\n")] if text else []
+
+
+def _origins(committed: list[str], current: list[str]) -> list[int | None]:
+    """For each current line, its number at HEAD."""
+    if committed == current:
+        return list(range(1, len(current) + 1))
+    from rapidfuzz.distance import Indel
+
+    numbers: dict[str, int] = {}
+    old, new = ([numbers.setdefault(line, len(numbers)) for line in lines] for lines in (committed, current))
+    origins: list[int | None] = [None] * len(current)
+    for block in Indel.opcodes(old, new).as_matching_blocks():
+        origins[block.b : block.b + block.size] = range(block.a + 1, block.a + block.size + 1)
+    return origins
+
+
+def _spans(commits: Sequence[str | None], start: int) -> Iterator[BlameSpan]:
+    for commit, run in groupby(commits):
+        end = start + len(list(run)) - 1
+        yield BlameSpan(start, end, None, True) if commit == _UNCOMMITTED else BlameSpan(start, end, commit)
+        start = end + 1

@@ -1,0 +1,1 @@
+"""Text as such: Markdown, templates, sentences, secrets and what a path is for."""

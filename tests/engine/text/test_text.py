@@ -1,0 +1,126 @@
+import html
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from repotell.engine.forges.citations import Links, Source, cited_source, web_address
+from repotell.engine.prose.evidence import Evidence, fit, numbered
+from repotell.engine.text import markdown
+from repotell.engine.text.redaction import redact
+from repotell.engine.text.sentences import pieces
+from repotell.engine.text.tokens import count_tokens
+
+MARKUP = "ab1 _*#<>[]()!&;|~\\-+=.:/$\n"
+
+
+@settings(max_examples=400)
+@given(st.text(MARKUP, max_size=16).filter(str.strip))
+def test_text_renders_as_itself(text):
+    page = MarkdownIt().enable(["table", "strikethrough"]).render(markdown.text(text))
+    assert html.unescape(re.fullmatch("<p>([^<]*)</p>\n", page)[1]) == " ".join(text.split())
+
+
+@settings(max_examples=400)
+@given(st.text(f"{MARKUP}```", max_size=16))
+def test_backticks_open_nothing_but_code(text):
+    for safe in (markdown.text(text), markdown.code(text), markdown.code_block(text)):
+        assert set(re.findall(r"<(\w+)", MarkdownIt().render(safe))) <= {"p", "code", "pre"}
+
+
+@given(st.text("ab .\n`-1A?[]", max_size=60), st.integers(1, 9))
+def test_sentences_do_not_depend_on_how_the_reply_is_chunked(reply, size):
+    chunks = [reply[at : at + size] for at in range(0, len(reply), size)]
+    assert list(pieces(chunks)) == list(pieces([reply]))
+
+
+def test_sentences():
+    reply = "It reads e.g. `a. B` and v1.2. Done [1]. Next!\n- One\n```py\nx = 1. Y\n```"
+    assert [piece.text for piece in pieces(reply)] == [
+        "It reads e.g. `a. B` and v1.2.",
+        "Done [1].",
+        "Next!",
+        "One",
+        "x = 1. Y",
+    ]
+
+
+@given(st.lists(st.text(max_size=300), max_size=12), st.integers(0, 400))
+def test_evidence_fits_its_budget(texts, budget):
+    assert count_tokens(numbered(fit([Evidence(text, Source("a.py", 1, 9)) for text in texts], budget))) <= budget
+
+
+@pytest.mark.parametrize(
+    ("before", "secret", "after"),
+    [
+        ("key ", "AKIA" + "Q7" * 8, " leaked"),
+        ("", "ghp_" + "a1" * 18, ""),
+        ("use ", "sk-proj-" + "x9" * 20, "."),
+        ("https://", "ada:hunter2", "@git.example/a.git"),
+        ("postgres://", "app:p@ss", "@db/shop"),
+        ('DB_PASSWORD = "', "c0rrect-horse", '"'),
+        ('password: "', "correcthorsebattery", '"'),
+        ("AWS_SECRET_ACCESS_KEY=", "wJalr/K7MDENG+bPxRfiCY", "\n"),
+        ("+DB_PASSWORD=", "supersecret", "\r\n"),
+        ("ENCRYPTION_KEY=", "0f" * 16, ""),
+        ("curl -u ada:", "s3cretword", " https://shop.example"),
+        ("run --password ", "s3cretword", " now"),
+        ("<password>", "s3cretword", "</password>"),
+        ("Authorization: token ", "0f" * 20, ""),
+        ("Authorization: Bearer ", "abcDEF123456ghiJKL789", ""),
+        ("", "-----BEGIN RSA PRIVATE KEY-----MIIEow" + "Ab" * 30 + "-----END RSA PRIVATE KEY-----", ""),
+    ],
+)
+def test_secrets_are_redacted(before, secret, after):
+    assert redact(before + secret + after) == f"{before}[redacted]{after}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "token = lexer.next2()",
+        "password: str | None",
+        "max_token = 4096",
+        "TOKEN=$GITHUB_TOKEN",
+        "Add --token option",
+        "Fix token: handle utf8",
+        "ssh://git@host.example/a",
+        "http://localhost:8080/@me",
+        'secret = os.environ["S3"]',
+        "scikit-learn, task-runner-for-python3-projects",
+        'token = "identifier"',
+    ],
+)
+def test_ordinary_text_is_not(text):
+    assert redact(text) == text
+
+
+@pytest.mark.parametrize(
+    ("remote", "page"),
+    [
+        ("git@github.com:shop/web.git", "https://github.com/shop/web"),
+        ("https://ada:p@ss@gitlab.example:8443/a/b/web.git/", "https://gitlab.example:8443/a/b/web"),
+        ("ssh://git@codeberg.org:2222/shop/web", "https://codeberg.org/shop/web"),
+        ("https://git.example/shop/web?private_token=abc", "https://git.example/shop/web"),
+        ("git@ssh.dev.azure.com:v3/org/shop/web", "https://dev.azure.com/org/shop/_git/web"),
+        ("/srv/git/web.git", ""),
+        ("../web.old/repo", ""),
+        ("file:///srv/web", ""),
+    ],
+)
+def test_web_addresses(remote, page):
+    assert web_address(remote) == page
+
+
+def test_a_citation_leads_back_to_its_source():
+    link = MarkdownIt().parseInline(Links().file("my (new) café#1.py", 3, 9))[0].children[0]
+    assert cited_source(link.attrs["href"]) == Source("my (new) café#1.py", 3, 9)
+
+
+@given(
+    st.lists(st.sampled_from(["", "a key, a token", "İİ pass", "token=abc123def", "x ghp_" + "a1" * 18]), max_size=8)
+)
+def test_a_text_is_redacted_as_its_lines_are(lines):
+    assert redact("\n".join(lines)) == "\n".join(map(redact, lines))
