@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 REDACTED = "[redacted]"
 
@@ -58,33 +59,47 @@ _RULES = (
 _HINTS = tuple({hint for hints, _ in _RULES for hint in hints})
 
 
-def redact(text: str) -> str:
-    """The text with each secret replaced, and with as many lines as before."""
+@dataclass(frozen=True, order=True)
+class Secret:
+    """`text[start:end]` is the secret. `kind` names it for a reader, as in "private key"."""
+
+    start: int
+    end: int
+    kind: str
+
+
+def find_secrets(text: str, path: str = "") -> list[Secret]:
+    """The secrets in the text, in order and without overlaps. `path` names the file that it came from, if any."""
+    found = []
     if "PRIVATE KEY" in text:
-        text = re.sub(_PRIVATE_KEY, _hide, text)
-    lowered = text.lower()
-    if not (hints := list(filter(lowered.__contains__, _HINTS))):
-        return text
-    lines = text.split("\n")
-    for number in {number for hint in hints for number in _lines_holding(hint, lowered)}:
-        lines[number] = _redact_line(lines[number])
-    return "\n".join(lines)
+        found = [Secret(*match.span(1), "private key") for match in re.finditer(_PRIVATE_KEY, text)]
+    if any(map(text.lower().__contains__, _HINTS)):
+        start = 0
+        for line in text.split("\n"):
+            found.extend(_in_line(line, start))
+            start += len(line) + 1
+    apart: list[Secret] = []
+    for secret in sorted(found):
+        if apart and secret.start < apart[-1].end:
+            apart[-1] = Secret(apart[-1].start, max(apart[-1].end, secret.end), apart[-1].kind)
+        else:
+            apart.append(secret)
+    return apart
 
 
-def _lines_holding(hint: str, text: str) -> Iterator[int]:
-    number = 0
-    for between in text.split(hint)[:-1]:
-        yield (number := number + between.count("\n"))
+def redact(text: str, path: str = "") -> str:
+    """The text with each secret replaced, and with as many lines as before."""
+    pieces, done = [], 0
+    for secret in find_secrets(text, path):
+        pieces += [text[done : secret.start], REDACTED, "\n" * text.count("\n", secret.start, secret.end)]
+        done = secret.end
+    return "".join(pieces) + text[done:]
 
 
-def _redact_line(line: str) -> str:
+def _in_line(line: str, start: int) -> Iterator[Secret]:
     lowered = line.lower()
     for hints, pattern in _RULES:
         if any(map(lowered.__contains__, hints)):
-            line = re.sub(pattern, _hide, line)
-    return line
-
-
-def _hide(match: re.Match[str]) -> str:
-    secret = match.lastindex or 0
-    return match.string[match.start() : match.start(secret)] + REDACTED + "\n" * match[secret].count("\n")
+            for match in re.finditer(pattern, line):
+                first, last = match.span(match.lastindex or 0)
+                yield Secret(start + first, start + last, "credential")
