@@ -1,9 +1,11 @@
 """Branches and tags, and the commits that they name."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from repotell.engine.git.runner import Git, decode_path
+
+_LONGEST_REVISION = 1000
 
 
 class Tag(NamedTuple):
@@ -13,6 +15,13 @@ class Tag(NamedTuple):
     commit: str
     time: int
     day: str
+
+
+def resolve(git: Git, revision: str, kind: Literal["commit", "tree"] = "commit") -> str | None:
+    """The hash of the commit, or of its tree, that a revision names. None if it names none, as before any commit."""
+    if "\0" in revision or revision.startswith(("-", "^")) or len(revision) > _LONGEST_REVISION:
+        return None
+    return git.text("rev-parse", "--verify", "--quiet", f"{revision}^{{{kind}}}", ok=(0, 1, 128)) or None
 
 
 def read_refs(git: Git, *prefixes: str) -> dict[str, str]:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 from repotell.engine.git.log import Signature, read_commits, read_signatures
-from repotell.engine.git.refs import Tag, read_refs, read_tags
+from repotell.engine.git.refs import Tag, read_refs, read_tags, resolve
 from repotell.engine.git.runner import Checkout, Git
 from repotell.engine.history.people import People, merge_signatures
 from repotell.errors import GitError, RequestError
@@ -31,9 +31,7 @@ class History:
 
     def resolve(self, revision: str) -> str | None:
         """The commit that a revision names, if any."""
-        if "\0" in revision or revision.startswith(("-", "^")) or len(revision) > 1000:
-            return None
-        return self._git.text("rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}", ok=(0, 1, 128)) or None
+        return resolve(self._git, revision)
 
     def head(self) -> str:
         if head := self.resolve("HEAD"):
