@@ -16,8 +16,8 @@ from typing import Any
 from harness import empty_home
 
 from repotell import Job, Settings, Workspace
-from repotell.engine.agent.evaluation import EvaluationError
 from repotell.engine.agent.runs import Input
+from repotell.engine.agent.tools.evaluation import EvaluationError
 from repotell.job import Usage
 from repotell.models.chat import ChatRequest, ModelCard
 

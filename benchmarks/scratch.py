@@ -10,8 +10,8 @@ from pathlib import Path
 from harness import Comparison, Timing, empty_home, median, time_command
 
 from repotell import Job, Workspace
-from repotell.engine.agent.sandbox import sandbox_status
-from repotell.engine.agent.workbench import Workbench
+from repotell.engine.agent.commands.sandbox import sandbox_status
+from repotell.engine.agent.tools.workbench import Workbench
 
 
 def comparisons(clone: Path) -> Iterator[Comparison]:

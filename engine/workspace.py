@@ -18,9 +18,9 @@ from repotell.indexes.database import is_damage
 from repotell.job import Job
 
 if TYPE_CHECKING:
-    from repotell.engine.agent.evaluation import Evaluation
-    from repotell.engine.agent.registry import ToolInfo, ToolRegistry
     from repotell.engine.agent.runs import Input, Run
+    from repotell.engine.agent.tools.evaluation import Evaluation
+    from repotell.engine.agent.tools.registry import ToolInfo, ToolRegistry
     from repotell.engine.chat.reply import Reply
     from repotell.engine.chat.session import Chat
     from repotell.engine.documents.answer.document import Answer

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from repotell.engine.agent.registry import ToolRegistry, tool
+    from repotell.engine.agent.tools.registry import ToolRegistry, tool
     from repotell.engine.app import App
     from repotell.engine.home.settings import Settings
     from repotell.engine.workspace import Workspace
@@ -21,9 +21,9 @@ _HOMES = {
     "RepotellError": "errors",
     "RequestError": "errors",
     "Settings": "engine.home.settings",
-    "ToolRegistry": "engine.agent.registry",
+    "ToolRegistry": "engine.agent.tools.registry",
     "Workspace": "engine.workspace",
-    "tool": "engine.agent.registry",
+    "tool": "engine.agent.tools.registry",
 }
 
 

@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from repotell.engine.agent.applying import chosen
-from repotell.engine.agent.files import free_name, native, remove_tree
+from repotell.engine.agent.copy.files import free_name, native, remove_tree
 from repotell.engine.agent.runs import FileChange, Output, Run, State
-from repotell.engine.agent.store import Record, RunFolder, StoredChange, exclusive
+from repotell.engine.agent.stored.applying import chosen
+from repotell.engine.agent.stored.store import Record, RunFolder, StoredChange, exclusive
 from repotell.engine.git.runner import decode_path
 from repotell.engine.home.storage import data_folder, export, storage_errors
 from repotell.engine.text import templates

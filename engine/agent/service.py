@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from repotell.engine.agent import applying
-from repotell.engine.agent.files import native
-from repotell.engine.agent.project_tools import ProjectTools
-from repotell.engine.agent.registry import BUILT_IN, ToolInfo, ToolRegistry
+from repotell.engine.agent.copy.files import native
 from repotell.engine.agent.runs import Input, Run
-from repotell.engine.agent.store import RunFolder
+from repotell.engine.agent.stored import applying
+from repotell.engine.agent.stored.store import RunFolder
+from repotell.engine.agent.tools.project_tools import ProjectTools
+from repotell.engine.agent.tools.registry import BUILT_IN, ToolInfo, ToolRegistry
 from repotell.engine.home.settings import Settings
 from repotell.engine.home.storage import storage_errors
 from repotell.engine.repository import Repository
@@ -22,7 +22,7 @@ from repotell.errors import RequestError
 from repotell.job import Job
 
 if TYPE_CHECKING:
-    from repotell.engine.agent.evaluation import Evaluation
+    from repotell.engine.agent.tools.evaluation import Evaluation
     from repotell.engine.prose.writer import Writer
 
 StrPath = str | os.PathLike[str]
@@ -47,8 +47,8 @@ def list_tools(repository: Repository, job: Job, *, project_tools: bool = False)
 def evaluate(
     repository: Repository, job: Job, code: str, *, full_python: bool = False, project_tools: bool = False
 ) -> Evaluation:
-    from repotell.engine.agent.evaluation import evaluate_on
-    from repotell.engine.agent.workbench import Workbench
+    from repotell.engine.agent.tools.evaluation import evaluate_on
+    from repotell.engine.agent.tools.workbench import Workbench
 
     registry = _refreshed(repository, job, project_tools)
     with Workbench(repository, repository.settings, job) as bench:
@@ -68,7 +68,7 @@ def run_task(
     project_tools: bool = False,
 ) -> Run:
     from repotell.engine.agent.task import Task, carry_out
-    from repotell.engine.agent.workbench import Workbench
+    from repotell.engine.agent.tools.workbench import Workbench
 
     checked = Task.checked(writer, task, inputs, work_dir, others, context)
     registry = _refreshed(repository, job, project_tools)
@@ -87,9 +87,9 @@ def run_assistant(
     context: str = "",
 ) -> Run:
     """The same loop in an empty folder, with no repository. Every file that it makes is an output."""
-    from repotell.engine.agent import file_tools
     from repotell.engine.agent.task import Task, carry_out
-    from repotell.engine.agent.workbench import Workbench
+    from repotell.engine.agent.tools import file_tools
+    from repotell.engine.agent.tools.workbench import Workbench
 
     checked = Task.checked(writer, task, inputs, work_dir, (), context)
     registry = ToolRegistry()
@@ -123,7 +123,7 @@ def _relative(repository: Repository, paths: Sequence[str] | None) -> list[str] 
 
 
 def _tools_of(repository: Repository) -> tuple[ToolRegistry, ProjectTools]:
-    from repotell.engine.agent import code_tools, file_tools
+    from repotell.engine.agent.tools import code_tools, file_tools
 
     with _tools_lock:
         if repository not in _tools:

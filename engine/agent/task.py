@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Self
 
 from repotell.engine.agent import inputs as input_files
-from repotell.engine.agent.briefing import opening
-from repotell.engine.agent.docstrings import Documenter, docstring_targets
-from repotell.engine.agent.loop import Loop
-from repotell.engine.agent.planner import Planner
-from repotell.engine.agent.recording import Recorder
-from repotell.engine.agent.registry import ToolRegistry
 from repotell.engine.agent.review import check_folder, load_run
 from repotell.engine.agent.runs import Input, Outcome, Run
-from repotell.engine.agent.workbench import Workbench
+from repotell.engine.agent.steps.briefing import opening
+from repotell.engine.agent.steps.docstrings import Documenter, docstring_targets
+from repotell.engine.agent.steps.loop import Loop
+from repotell.engine.agent.steps.planner import Planner
+from repotell.engine.agent.stored.recording import Recorder
+from repotell.engine.agent.tools.registry import ToolRegistry
+from repotell.engine.agent.tools.workbench import Workbench
 from repotell.engine.home.catalog import known_repositories
 from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository

@@ -101,7 +101,7 @@ def _embedding_model(settings: Settings, job: Job) -> str:
 
 
 def _sandbox() -> str:
-    from repotell.engine.agent.sandbox import sandbox_status
+    from repotell.engine.agent.commands.sandbox import sandbox_status
 
     if not (status := sandbox_status()).ok:
         raise RepotellError(status.detail, status.remedy)

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from repotell import RepotellError, Workspace
-from repotell.engine.agent.sandbox import sandbox_status
+from repotell.engine.agent.commands.sandbox import sandbox_status
 from support.shop import results, results_of
 
 COMMANDS = [("notes",), ("index",), ("owners",), ("search", "rebate"), ("overview",), ("chat",)]

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from repotell import Workspace
-from repotell.engine.agent.sandbox import sandbox_status
+from repotell.engine.agent.commands.sandbox import sandbox_status
 from repotell.engine.text.document import as_json
 from support.scripted import ScriptedModel
 

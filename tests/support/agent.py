@@ -3,7 +3,7 @@
 import pytest
 
 from repotell import Settings, Workspace
-from repotell.engine.agent.sandbox import sandbox_status
+from repotell.engine.agent.commands.sandbox import sandbox_status
 from support.scripted import ScriptedModel
 
 needs_sandbox = pytest.mark.skipif(not sandbox_status().ok, reason="needs a working bubblewrap")

@@ -13,7 +13,7 @@ from repotell.desktop.cli.invocation import Invocation, with_invocation
 @with_invocation
 def command(invocation: Invocation, code: str, full_python: bool) -> None:
     """Evaluate Python in which the tools are plain functions. A CODE of - is read from standard input."""
-    from repotell.engine.agent.evaluation import EvaluationError
+    from repotell.engine.agent.tools.evaluation import EvaluationError
     from repotell.engine.text.markdown import printable
 
     code = sys.stdin.buffer.read().decode(errors="replace") if code == "-" else code

@@ -13,8 +13,8 @@ from repotell.desktop.cli.invocation import Invocation, with_invocation
 @with_invocation
 def command(invocation: Invocation, name: str | None, write: str | None, revoke: bool) -> None:
     """List the agent's tools, or describe the one called NAME."""
-    from repotell.engine.agent.project_tools import FOLDER
     from repotell.engine.agent.service import project_tools_of
+    from repotell.engine.agent.tools.project_tools import FOLDER
 
     with invocation.workspace() as workspace, invocation.job() as job, redirect_stdout(sys.stderr):
         project = project_tools_of(workspace.repository)

@@ -12,7 +12,7 @@ from repotell.desktop.gui.common.widgets import button, clear, column, frame, la
 from repotell.job import Job
 
 if TYPE_CHECKING:
-    from repotell.engine.agent.project_tools import ProjectTools, ToolFile
+    from repotell.engine.agent.tools.project_tools import ProjectTools, ToolFile
 
 _CONSENT = {
     "none": "This repository has no tools. They are functions marked @tool in .repotell/tools/*.py.",

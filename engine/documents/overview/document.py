@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from repotell.engine.documents.overview.commands import Command
+from repotell.engine.code.commands import Command
 from repotell.engine.documents.overview.components import Diagram
 from repotell.engine.documents.overview.entry_points import EntryPoint
 from repotell.engine.documents.overview.facts import Component, Facts, HotSpot, gather

@@ -5,12 +5,12 @@ from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+from repotell.engine.code.commands import Command, find_commands
 from repotell.engine.code.graph import CodeGraph, code_graph
 from repotell.engine.code.languages import family_of, languages
 from repotell.engine.code.snapshot import Skip
 from repotell.engine.documents.overview import about, components, modules
 from repotell.engine.documents.overview.activity import Activity, recent_activity
-from repotell.engine.documents.overview.commands import Command, find_commands
 from repotell.engine.documents.overview.components import Diagram
 from repotell.engine.documents.overview.entry_points import EntryPoint, find_entry_points
 from repotell.engine.documents.overview.flow import FlowStep, main_flow

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from repotell import Job
-from repotell.engine.agent.doc_comments import gaps, with_comments
-from repotell.engine.agent.docstrings import docstring_targets
-from repotell.engine.agent.workbench import Workbench
+from repotell.engine.agent.steps.doc_comments import gaps, with_comments
+from repotell.engine.agent.steps.docstrings import docstring_targets
+from repotell.engine.agent.tools.workbench import Workbench
 from support.agent import run_script
 
 SOURCE = '''class Box:

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from repotell.engine.agent.editing import in_style_of, replace_once, syntax_problem
-from repotell.engine.agent.observations import command_excerpt
-from repotell.engine.agent.registry import ToolError
+from repotell.engine.agent.steps.observations import command_excerpt
+from repotell.engine.agent.tools.editing import in_style_of, replace_once, syntax_problem
+from repotell.engine.agent.tools.registry import ToolError
 from repotell.engine.text.tokens import count_tokens
 
 CODE = "class A:\n    def f(self, x):\n        if x:\n            return 1\n        return 2\n"

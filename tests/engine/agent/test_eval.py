@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from repotell import Cancelled, Job, Settings, Workspace
-from repotell.engine.agent.evaluation import EvaluationError
 from repotell.engine.agent.service import project_tools_of
+from repotell.engine.agent.tools.evaluation import EvaluationError
 from support.agent import needs_sandbox
 from support.repos import BRUNO
 

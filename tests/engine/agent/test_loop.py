@@ -4,10 +4,11 @@ from pathlib import Path
 import pytest
 
 from repotell import Cancelled, Job, RequestError, Settings, Workspace
-from repotell.engine.agent import planner, review
+from repotell.engine.agent import review
 from repotell.engine.agent.inputs import parse_input, read_input_list
 from repotell.engine.agent.runs import Input
 from repotell.engine.agent.service import run_assistant
+from repotell.engine.agent.steps import planner
 from repotell.engine.prose.writer import Writer
 from repotell.errors import ModelError, ReplyCut
 from repotell.job import Step

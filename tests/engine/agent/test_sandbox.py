@@ -8,9 +8,9 @@ import psutil
 import pytest
 
 from repotell import Cancelled, Job, Settings, Workspace
-from repotell.engine.agent.evaluation import EvaluationError
-from repotell.engine.agent.sandbox import sandbox_status
-from repotell.engine.agent.workbench import Workbench
+from repotell.engine.agent.commands.sandbox import sandbox_status
+from repotell.engine.agent.tools.evaluation import EvaluationError
+from repotell.engine.agent.tools.workbench import Workbench
 from support.agent import needs_sandbox
 
 

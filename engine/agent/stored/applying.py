@@ -11,8 +11,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from repotell.engine.agent.files import Content, in_git_folder, native, obstacle, read_content, same
-from repotell.engine.agent.store import Journal, RunFolder, StoredChange, exclusive
+from repotell.engine.agent.copy.files import Content, in_git_folder, native, obstacle, read_content, same
+from repotell.engine.agent.stored.store import Journal, RunFolder, StoredChange, exclusive
 from repotell.engine.git.runner import Checkout, decode_path
 from repotell.errors import RepotellError, RequestError
 from repotell.job import Job

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from repotell.engine.agent.registry import ToolInfo
+from repotell.engine.agent.tools.registry import ToolInfo
 from repotell.engine.text.redaction import redact
 
 FINISH = "finish"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from repotell.engine.agent.files import Content, in_git_folder, native, obstacle
+from repotell.engine.agent.copy.files import Content, in_git_folder, native, obstacle
 from repotell.engine.code.snapshot import blob_hash
 from repotell.engine.git.objects import read_blobs, tree_files
 from repotell.engine.git.runner import Checkout, Git, decode_path

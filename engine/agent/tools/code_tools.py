@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from repotell.engine.agent.registry import ToolError, tool
-from repotell.engine.agent.workbench import Workbench
+from repotell.engine.agent.tools.registry import ToolError, tool
+from repotell.engine.agent.tools.workbench import Workbench
 from repotell.engine.code.languages import language_of
 from repotell.engine.git.objects import source_text
 from repotell.engine.repository import Repository

@@ -6,12 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from repotell.engine.agent.copying import MAX_COPIED_BYTES, TreeCopy
-from repotell.engine.agent.editing import syntax_problem
-from repotell.engine.agent.files import free_name
-from repotell.engine.agent.registry import ToolError
-from repotell.engine.agent.scratch import Change, Scratch
-from repotell.engine.agent.shell import Shell
+from repotell.engine.agent.commands.shell import Shell
+from repotell.engine.agent.copy.copying import MAX_COPIED_BYTES, TreeCopy
+from repotell.engine.agent.copy.files import free_name
+from repotell.engine.agent.copy.scratch import Change, Scratch
+from repotell.engine.agent.tools.editing import syntax_problem
+from repotell.engine.agent.tools.registry import ToolError
 from repotell.engine.git.objects import MAX_FILE_BYTES
 from repotell.engine.home.settings import Settings
 from repotell.engine.repository import Repository

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from repotell.engine.agent.doc_comments import Gap, gaps, with_comments
-from repotell.engine.agent.planner import BadReply, LimitReached, Planner
-from repotell.engine.agent.registry import ToolError
 from repotell.engine.agent.runs import Outcome, Status, Turn
-from repotell.engine.agent.workbench import Workbench
+from repotell.engine.agent.steps.doc_comments import Gap, gaps, with_comments
+from repotell.engine.agent.steps.planner import BadReply, LimitReached, Planner
+from repotell.engine.agent.tools.registry import ToolError
+from repotell.engine.agent.tools.workbench import Workbench
 from repotell.engine.code.languages import language_of
 from repotell.engine.code.snapshot import Snapshot
 from repotell.engine.code.worktree import snapshot

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import filelock
 
-from repotell.engine.agent.copying import MAX_COPIED_BYTES, TreeCopy, stamp_of
-from repotell.engine.agent.files import Content, in_git_folder, native, read_content, remove_tree, same
-from repotell.engine.agent.registry import ToolError
+from repotell.engine.agent.copy.copying import MAX_COPIED_BYTES, TreeCopy, stamp_of
+from repotell.engine.agent.copy.files import Content, in_git_folder, native, read_content, remove_tree, same
+from repotell.engine.agent.tools.registry import ToolError
 from repotell.engine.git.runner import Checkout, Git, decode_path, encode_path
 from repotell.engine.home.storage import data_folder
 from repotell.errors import GitError

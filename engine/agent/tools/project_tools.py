@@ -11,9 +11,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Literal
 
-from repotell.engine.agent.files import obstacle
-from repotell.engine.agent.registry import ToolRegistry
-from repotell.engine.agent.store import FORMAT, read_record, write_record
+from repotell.engine.agent.copy.files import obstacle
+from repotell.engine.agent.stored.store import FORMAT, read_record, write_record
+from repotell.engine.agent.tools.registry import ToolRegistry
 from repotell.engine.home.storage import data_folder, storage_errors, write_atomically
 from repotell.errors import RequestError
 from repotell.job import Job

@@ -6,8 +6,8 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from repotell.engine.agent.files import Content
-from repotell.engine.agent.scratch import Change
+from repotell.engine.agent.copy.files import Content
+from repotell.engine.agent.copy.scratch import Change
 from repotell.engine.git.runner import Git, encode_path
 from repotell.job import Job
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from repotell.engine.agent.files import native, obstacle
-from repotell.engine.agent.scratch import Scratch
-from repotell.engine.agent.toolchain import Toolchain
+from repotell.engine.agent.commands.toolchain import Toolchain
+from repotell.engine.agent.copy.files import native, obstacle
+from repotell.engine.agent.copy.scratch import Scratch
 
 PACKAGES = "/run/repotell/packages"
 PROGRAMS = "/run/repotell/bin"

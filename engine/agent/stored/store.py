@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import msgspec
 
-from repotell.engine.agent.files import Content
+from repotell.engine.agent.copy.files import Content
 from repotell.engine.agent.runs import Outcome, Output, Turn
 from repotell.engine.home.storage import data_folder, storage_errors, write_atomically
 from repotell.errors import RepotellError, RequestError

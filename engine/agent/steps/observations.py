@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from repotell.engine.agent.actions import Action
+from repotell.engine.agent.steps.actions import Action
 from repotell.engine.text.markdown import printable
 from repotell.engine.text.redaction import redact
 from repotell.engine.text.tokens import clip, count_tokens

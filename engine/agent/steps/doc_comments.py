@@ -7,8 +7,8 @@ import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from repotell.engine.agent.editing import BOM, in_style_of
-from repotell.engine.agent.registry import ToolError
+from repotell.engine.agent.tools.editing import BOM, in_style_of
+from repotell.engine.agent.tools.registry import ToolError
 from repotell.engine.code.extract import extract
 from repotell.engine.code.languages import language_of
 from repotell.engine.code.outline import CALLABLE, TYPES

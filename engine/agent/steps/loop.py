@@ -5,15 +5,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from repotell.engine.agent.actions import FINISH, Action, action_schema
-from repotell.engine.agent.evaluation import plain
-from repotell.engine.agent.observations import excerpt, observed
-from repotell.engine.agent.planner import BadReply, LimitReached, Planner, cost
-from repotell.engine.agent.registry import ToolError, ToolInfo, ToolRegistry
+from repotell.engine.agent.checks.verdict import Verdict
+from repotell.engine.agent.commands.shell import Finished
 from repotell.engine.agent.runs import Outcome, Status, Turn
-from repotell.engine.agent.shell import Finished
-from repotell.engine.agent.verdict import Verdict
-from repotell.engine.agent.workbench import Workbench
+from repotell.engine.agent.steps.actions import FINISH, Action, action_schema
+from repotell.engine.agent.steps.observations import excerpt, observed
+from repotell.engine.agent.steps.planner import BadReply, LimitReached, Planner, cost
+from repotell.engine.agent.tools.evaluation import plain
+from repotell.engine.agent.tools.registry import ToolError, ToolInfo, ToolRegistry
+from repotell.engine.agent.tools.workbench import Workbench
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.text.redaction import REDACTED
 from repotell.errors import Cancelled, ModelError, RepotellError, RequestError

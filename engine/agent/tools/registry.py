@@ -128,7 +128,7 @@ class ToolRegistry:
 
     def invoke(self, bench: object, name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
         """Call a tool on a workbench, through the interceptors, with arguments checked against its annotations."""
-        from repotell.engine.agent.signatures import bound_arguments
+        from repotell.engine.agent.tools.signatures import bound_arguments
 
         def bind(info: ToolInfo, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[str, Any]:
             try:
@@ -167,7 +167,7 @@ def _intercepted(interceptor: Interceptor, proceed: Callable[[ToolCall], Any], c
 
 
 def _describe(function: Callable[..., Any], name: str | None, origin: str) -> ToolInfo:
-    from repotell.engine.agent.signatures import parameter_schema, signature_of
+    from repotell.engine.agent.tools.signatures import parameter_schema, signature_of
 
     mark = getattr(function, _MARK, _Mark())
     name = name or mark.name or getattr(function, "__name__", type(function).__name__)

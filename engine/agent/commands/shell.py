@@ -12,11 +12,11 @@ from pathlib import Path
 
 import psutil
 
-from repotell.engine.agent import sandbox
-from repotell.engine.agent.files import native, obstacle
-from repotell.engine.agent.registry import ToolError
-from repotell.engine.agent.scratch import Scratch
-from repotell.engine.agent.toolchain import Toolchain, find_toolchain
+from repotell.engine.agent.commands import sandbox
+from repotell.engine.agent.commands.toolchain import Toolchain, find_toolchain
+from repotell.engine.agent.copy.files import native, obstacle
+from repotell.engine.agent.copy.scratch import Scratch
+from repotell.engine.agent.tools.registry import ToolError
 from repotell.engine.home.settings import Settings
 from repotell.job import Job
 

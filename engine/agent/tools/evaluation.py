@@ -14,8 +14,8 @@ from typing import Any
 
 import msgspec
 
-from repotell.engine.agent.registry import ToolRegistry
-from repotell.engine.agent.workbench import Workbench
+from repotell.engine.agent.tools.registry import ToolRegistry
+from repotell.engine.agent.tools.workbench import Workbench
 from repotell.errors import RepotellError, RequestError
 
 MAX_CODE_CHARACTERS = 1_000_000

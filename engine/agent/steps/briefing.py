@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from repotell.engine.agent import code_tools, file_tools
-from repotell.engine.agent.actions import Action
-from repotell.engine.agent.observations import excerpt, observed
-from repotell.engine.agent.registry import ToolInfo
-from repotell.engine.agent.workbench import Workbench
+from repotell.engine.agent.steps.actions import Action
+from repotell.engine.agent.steps.observations import excerpt, observed
+from repotell.engine.agent.tools import code_tools, file_tools
+from repotell.engine.agent.tools.registry import ToolInfo
+from repotell.engine.agent.tools.workbench import Workbench
 from repotell.engine.prose.writer import instruction
 from repotell.engine.text.tokens import clip
 from repotell.errors import RequestError

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from repotell.engine.agent.editing import syntax_problem
-from repotell.engine.agent.observations import command_excerpt
-from repotell.engine.agent.registry import ToolError
-from repotell.engine.agent.shell import Finished
-from repotell.engine.agent.workbench import Workbench
+from repotell.engine.agent.commands.shell import Finished
+from repotell.engine.agent.steps.observations import command_excerpt
+from repotell.engine.agent.tools.editing import syntax_problem
+from repotell.engine.agent.tools.registry import ToolError
+from repotell.engine.agent.tools.workbench import Workbench
 from repotell.engine.text import markdown
 from repotell.engine.text.templates import counted
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import Any
 
-from repotell.engine.agent.editing import in_style_of, replace_once
-from repotell.engine.agent.registry import ToolError, tool
-from repotell.engine.agent.workbench import Workbench
+from repotell.engine.agent.tools.editing import in_style_of, replace_once
+from repotell.engine.agent.tools.registry import ToolError, tool
+from repotell.engine.agent.tools.workbench import Workbench
 from repotell.engine.git.objects import source_text
 
 _TREE_LINES = 80

@@ -6,7 +6,7 @@ import re
 import tomllib
 import warnings
 
-from repotell.engine.agent.registry import ToolError
+from repotell.engine.agent.tools.registry import ToolError
 from repotell.engine.code.languages import language_of
 from repotell.engine.text.paths import suffix
 

@@ -1,0 +1,1 @@
+"""What repotell checks for itself before it calls a run done."""

@@ -1,0 +1,1 @@
+"""Running commands on the scratch copy, in a sandbox."""

@@ -1,0 +1,1 @@
+"""Runs on disk: recording them, and applying them to the repository."""
