@@ -8,24 +8,19 @@ from dataclasses import replace
 from functools import lru_cache
 
 from repotell.engine.history.people import People, Person
+from repotell.engine.text.folding import folded
 from repotell.errors import UnknownName
 
 _LISTED = 8
 _LONGEST = 1000
 _ADDRESS = re.compile(r"[^\s<>,;\"']+@[^\s<>,;\"']+")
 _NOREPLY = re.compile(r"(?:\d+\+)?(.+)@users\.noreply\.github\.com|(?:\d+-)?(.+)@users\.noreply\.gitlab\.com")
-# Letters that Unicode does not take apart into a base and an accent.
-_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"})
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 
 
 def fold(text: str) -> str:
     """Lower case, without accents or punctuation, and with one space between words."""
-    text = text.casefold()
-    if not text.isascii():
-        letters = unicodedata.normalize("NFKD", text).translate(_PLAIN_LETTERS)
-        text = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return " ".join(re.findall(r"[^\W_]+", re.sub("['’]", "", text)))
+    return " ".join(re.findall(r"[^\W_]+", re.sub("['’]", "", folded(text))))
 
 
 def forge_login(email: str) -> str | None:

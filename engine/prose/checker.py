@@ -1,13 +1,13 @@
 """Passes a sentence only if each name in it occurs in the evidence. It checks names, not meaning."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 
 from repotell import resources
 from repotell.engine.code.languages import language_of
 from repotell.engine.prose.evidence import Evidence
+from repotell.engine.text.folding import folded
 from repotell.engine.text.markdown import CODE_SPAN
 
 CITATION = re.compile(r"(?<![\w`])\[(\d{1,4}(?:\s*[,-]\s*\d{1,4})*)\]")
@@ -43,14 +43,6 @@ def _words(name: str) -> frozenset[str]:
     )
 
 
-def _fold(text: str) -> str:
-    return (
-        text.lower()
-        if text.isascii()
-        else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)).casefold()
-    )
-
-
 def _stems(word: str) -> Iterator[str]:
     yield word
     for ending in _ENDINGS:
@@ -73,8 +65,8 @@ class Checker:
         self._sources = [item.source for item in evidence if item.source]
         labels = (f"{source.path or ''} {source.commit or ''}" for source in self._sources)
         self._exact = "\n".join([*(item.text for item in evidence), *labels])
-        self._text = _fold(self._exact)
-        self._words = {*re.findall(r"\w+", self._text), *map(_fold, _PIECE.findall(self._exact))}
+        self._text = folded(self._exact)
+        self._words = {*re.findall(r"\w+", self._text), *map(folded, _PIECE.findall(self._exact))}
         self._numbers = {
             number.replace(",", "") for number in re.findall(r"(?<![\w.])v?(\d+(?:,\d{3})*(?:\.\d+)*)", self._text)
         }
@@ -89,11 +81,11 @@ class Checker:
         if wrong := self.false_citation(sentence):
             return wrong
         for url in _URL.findall(sentence):
-            if _fold(url) not in self._text:
+            if folded(url) not in self._text:
                 return str(url)
         rest = _LINES.sub(self._without_true_lines, _LOCATION.sub(r"\1", CITATION.sub(" ", _URL.sub(" ", sentence))))
         for _, span in CODE_SPAN.findall(rest):
-            if not self._occurs(_fold(span)) and not all(map(self._has_name, _NAME.findall(span))):
+            if not self._occurs(folded(span)) and not all(map(self._has_name, _NAME.findall(span))):
                 return str(span)
         rest = _NEGATION.sub("not", CODE_SPAN.sub("it", rest))
         for match in _NAME.finditer(rest):
@@ -110,7 +102,7 @@ class Checker:
                 return match[0]
         for match in _LOCATION.finditer(_URL.sub("", text)):
             is_path = re.search(r"/|\.[A-Za-z]", match[1])
-            if is_path and not self._occurs(_fold(match[0])) and not self._has_lines(*match.groups()):
+            if is_path and not self._occurs(folded(match[0])) and not self._has_lines(*match.groups()):
                 return match[0]
         return None
 
@@ -130,7 +122,7 @@ class Checker:
 
     def _has_name(self, written: str) -> bool:
         """For anything that cannot be an ordinary word."""
-        name = _fold(written).removesuffix("()")
+        name = folded(written).removesuffix("()")
         if number := re.fullmatch(r"v?(\d[\d,.]*)(?:st|nd|rd|th|x|k|[kmgt]i?b|b|[mn]?s|min|h|px)?", name):
             value = number[1].replace(",", "")
             # "3.1" is a true way to speak of 3.1.0.
@@ -144,28 +136,28 @@ class Checker:
         if re.fullmatch(r"[a-z_]\w*(?:(?:\.|::)\w+)+", name) and name.rpartition(".")[2] not in _words("suffixes"):
             # A method, qualified by its class or by a variable named after it.
             *owners, member = re.split(r"\.|::", written.removesuffix("()"))
-            return member in self._exact and all(self._occurs(_fold(part)) for part in (*owners, member))
+            return member in self._exact and all(self._occurs(folded(part)) for part in (*owners, member))
         return name.endswith("s") and written[:-1] != name[:-1] and self._occurs(name[:-1])
 
     def _has_word(self, word: str, opens_sentence: bool) -> bool:
-        folded = _fold(word)
-        if folded in _words("general") or folded.removesuffix("s") in _words("general"):
+        plain = folded(word)
+        if plain in _words("general") or plain.removesuffix("s") in _words("general"):
             return True
-        if folded in _NUMBER_WORDS:
-            return folded in self._words or _NUMBER_WORDS[folded] in self._numbers
+        if plain in _NUMBER_WORDS:
+            return plain in self._words or _NUMBER_WORDS[plain] in self._numbers
         if word.isalpha() and word == word.lower():
             return not _HASH.fullmatch(word) or self._has_name(word)
         if word.isalpha() and word.istitle():
-            if folded in self._words or (opens_sentence and is_english(folded)):
+            if plain in self._words or (opens_sentence and is_english(plain)):
                 return True
-            return is_english(folded) and not self._words.isdisjoint([*_stems(folded), f"{folded}s"])
-        if self._has_name(word) or (word.isalpha() and folded in self._words):
+            return is_english(plain) and not self._words.isdisjoint([*_stems(plain), f"{plain}s"])
+        if self._has_name(word) or (word.isalpha() and plain in self._words):
             return True
         if re.fullmatch(r"\w[\w.]*(?:-[\w.]+)+", word):  # "CSV-based"
             first, *others = word.split("-")
             return self._has_word(first, opens_sentence) and all(self._has_word(part, False) for part in others)
         if re.fullmatch(r"[^\W\d_]+/[^\W\d_]+", word):  # "import/export", but not a folder
-            parts = folded.split("/")
+            parts = plain.split("/")
             return (
                 f"{parts[0]}/" not in self._text and parts[0] not in _words("folders") and self._words.issuperset(parts)
             )
@@ -174,8 +166,8 @@ class Checker:
     def _false_person(self, sentence: str) -> str | None:
         """A first name and a surname that are both real, but not one person's."""
         for first, last in _CAPITALISED_PAIR.findall(sentence):
-            named = not any(is_english(word) or word in _words("general") for word in (_fold(first), _fold(last)))
-            pair = rf"{re.escape(_fold(first))}\W?(?:\S+ )?{re.escape(_fold(last))}"
+            named = not any(is_english(word) or word in _words("general") for word in (folded(first), folded(last)))
+            pair = rf"{re.escape(folded(first))}\W?(?:\S+ )?{re.escape(folded(last))}"
             if named and re.search(rf"\b{first} [^\W\d_a-z]", self._exact) and not re.search(pair, self._text):
                 return f"{first} {last}"
         return None

@@ -2,14 +2,14 @@
 
 import re
 import threading
-import unicodedata
 from functools import lru_cache
+
+from repotell.engine.text.folding import without_accents
 
 _WORD = re.compile(r"\w+")
 _PART = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 # Scripts that are written without spaces are indexed by pairs of characters.
 _UNSPACED = re.compile(r"([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+)")
-_ACCENTS = re.compile(r"[\u0300-\u036f]")
 _LONGEST_WORD = 100
 _REMEMBERED_WORDS = 300_000
 
@@ -17,8 +17,7 @@ _REMEMBERED_WORDS = 300_000
 def words(text: str) -> list[str]:
     """Words and whole identifiers, as written but for accents."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
-        text = _UNSPACED.sub(lambda run: f" {' '.join(_pairs(run[0]))} ", text)
+        text = _UNSPACED.sub(lambda run: f" {' '.join(_pairs(run[0]))} ", without_accents(text))
     return _WORD.findall(text)
 
 

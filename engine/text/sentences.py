@@ -1,8 +1,9 @@
-"""Cuts a streaming reply into sentences and code blocks, and tells prose from noise."""
+"""Cuts text into sentences, whole or as it streams in, and tells prose from noise."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 from repotell.engine.text.markdown import CODE_SPAN
@@ -22,6 +23,33 @@ class Piece:
     kind: Literal["sentence", "paragraph", "item", "code"]
     text: str
     language: str = ""
+
+
+def split_sentences(paragraph: str) -> Iterator[str]:
+    """The sentences of one line of prose."""
+    has_spans = paragraph.count("`") % 2 == 0  # a stray backtick opens no code span
+    while paragraph := paragraph.strip():
+        end = _sentence_end(paragraph, has_spans=has_spans) or len(paragraph)
+        yield paragraph[:end]
+        paragraph = paragraph[end:]
+
+
+def excerpt(paragraph: str, characters: int, sentences: int = 4) -> str:
+    """The first whole sentences that fit, or else the start of the first."""
+    kept = ""
+    for sentence in islice(split_sentences(paragraph), sentences):
+        if len(kept) + len(sentence) > characters:
+            return kept or _shortened(sentence, characters)
+        kept = f"{kept} {sentence}".strip()
+    return kept
+
+
+def _shortened(sentence: str, characters: int) -> str:
+    """Cut between words, and not inside a code span."""
+    start = sentence[:characters].rpartition(" ")[0] or sentence[:characters]
+    if start.count("`") % 2:
+        start = start.rpartition("`")[0] or start
+    return f"{start.rstrip(' ,;')}…"
 
 
 def pieces(chunks: Iterable[str]) -> Iterator[Piece]:
@@ -49,10 +77,11 @@ def _then_end(chunks: Iterable[str]) -> Iterator[str]:
     yield "\n"
 
 
-def _sentence_end(buffer: str) -> int | None:
+def _sentence_end(buffer: str, *, has_spans: bool = True) -> int | None:
     for end in _END.finditer(buffer):
         start = buffer[: end.end()]
-        if end[0] == "\n" or not (_ABBREVIATION.search(start) or start.count("`") % 2):
+        in_code = has_spans and start.count("`") % 2
+        if end[0] == "\n" or not (in_code or _ABBREVIATION.search(start)):
             return end.end()
     return None
 

@@ -2,6 +2,7 @@
 
 import re
 
+from repotell.engine.text.sentences import excerpt, split_sentences
 from repotell.indexes.history import Commit
 
 _TRAILER = re.compile(
@@ -35,7 +36,6 @@ _COSMETIC = re.compile(
     r"(?:re)?formatt\w+|reformat|style|warnings?|pre-commit|changelog|"
     r"copyright|black|prettier|clang-tidy|checksrc|pyupgrade|tidy-?ups?)\b"
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)(?<!vs\.)(?<!\.\.\.)\s+(?=[A-Z`\"'(])")
 _LINK = re.compile(r"https?://\S+")
 _LONGEST_BODY = 5000
 
@@ -69,9 +69,9 @@ def reasoning(commit: Commit) -> float:
 def reason(commit: Commit, characters: int) -> str:
     """The body's opening, which sets the scene, and the first sentence that gives a reason."""
     sentences = [
-        sentence if sentence[-1] in ".!?" else f"{sentence.rstrip(':;,')}."
+        sentence if sentence.rstrip("\"')”*").endswith((".", "!", "?")) else f"{sentence.rstrip(':;,')}."
         for paragraph in paragraphs(commit.body)
-        for sentence in _SENTENCE_END.split(paragraph)
+        for sentence in split_sentences(paragraph)
         # What a colon introduces has been left out.
         if not sentence.endswith(":") or _REASON.search(sentence)
     ]
@@ -83,16 +83,6 @@ def reason(commit: Commit, characters: int) -> str:
         return excerpt(" ".join(sentences), characters, max(at + 2, 3))
     why = excerpt(sentences[at], characters * 2 // 3)
     return f"{excerpt(' '.join(sentences[:at]), characters - len(why), 2)} … {why}".replace("… …", "…")
-
-
-def excerpt(text: str, characters: int, sentences: int = 4) -> str:
-    """The first whole sentences that fit, or else the start of the first."""
-    kept = ""
-    for sentence in _SENTENCE_END.split(text)[:sentences]:
-        if len(kept) + len(sentence) > characters:
-            return kept or f"{sentence[:characters].rpartition(' ')[0] or sentence[:characters]}…"
-        kept = f"{kept} {sentence}".strip()
-    return kept
 
 
 def bare_subject(commit: Commit) -> str:

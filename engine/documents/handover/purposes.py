@@ -1,25 +1,21 @@
 """What an area is for, in the repository's own words where it has any."""
 
 import math
-import posixpath
-import re
 from collections import Counter
 from dataclasses import dataclass
 
 from repotell.engine.code.outline import Outline
+from repotell.engine.code.purpose import Description, folder_purpose
 from repotell.engine.documents.handover.areas import Area
-from repotell.engine.documents.handover.messages import excerpt
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.documents.handover.symbols import outlines_at_head, written_in
 from repotell.engine.forges.citations import Source
-from repotell.engine.git.objects import source_text
 from repotell.engine.ownership.areas import TOP
-from repotell.engine.ownership.inventory import contents
 from repotell.engine.prose.evidence import Evidence
+from repotell.engine.text.descriptions import first_sentence, opening
 from repotell.engine.text.paths import Role
+from repotell.engine.text.sentences import excerpt
 
-_INTRODUCTION = re.compile(r"(?i)(?:readme(?:\.\w+)?|__init__\.py|doc\.go|mod\.rs|lib\.rs|package-info\.java)")
-_NOT_A_PURPOSE = re.compile(r"(?i)copyright|licen[cs]e|spdx|^\W|https?://|<\w|^(?:please|see|note|to|if|run)\b")
 _KINDS = {
     Role.SOURCE: "Source code",
     Role.TEST: "Tests",
@@ -57,19 +53,9 @@ class Purpose:
 
 def purpose_of(study: Study, area: Area) -> Purpose:
     members = [path for path in study.files if study.area_of[path] == area.path]
-    introductions = [
-        path
-        for path in members
-        if area.path != TOP
-        and posixpath.dirname(path) == area.path
-        and _INTRODUCTION.fullmatch(posixpath.basename(path))
-    ]
-    outlines = outlines_at_head(study, [*introductions, *area.entry_files])
-    texts = {path: outline.doc for path, outline in outlines.items()}
-    readmes = (study.files[path] for path in introductions if path not in outlines)
-    texts |= {path: source_text(content[:4000]) for path, content in contents(study.repository, readmes, study.job)}
-    openings = {path: opening for path, text in texts.items() if (opening := _opening(text))}
-    source = next((path for path in sorted(introductions) if path in openings), None)
+    outlines = outlines_at_head(study, area.entry_files)
+    openings = {path: opening(outline.doc) for path, outline in outlines.items() if first_sentence(outline.doc)}
+    said, source = Description() if area.path == TOP else folder_purpose(study.sources, area.path)
     kinds = Counter[Role]()
     for path in members:
         kinds[study.files[path].role] += math.ceil(study.held.get(path, 0) * study.weight(path))
@@ -85,25 +71,15 @@ def purpose_of(study: Study, area: Area) -> Purpose:
         for path in area.entry_files
     )
     evidence = [Evidence(f"The folder {area.path} holds {kind.lower()}.")]
-    evidence += [Evidence(excerpt(openings[source], 500, 4), Source(source))] if source else []
+    evidence += [Evidence(excerpt(said, 500, 4), Source(source))] if source else []
     evidence += [
         Evidence(_sketch(excerpt(openings.get(path, ""), 250), outlines.get(path)), Source(path))
         for path in area.entry_files
     ]
     recent = {commit.sha: commit for path in area.entry_files for commit in study.changes(path, 3)[:2]}
     evidence += [Evidence(commit.subject, Source(commit=sha)) for sha, commit in recent.items()][:_SUBJECTS]
-    text = excerpt(openings[source], _LONGEST, 1) if source else f"{kind}."
+    text = excerpt(said, _LONGEST, 1) if source else f"{kind}."
     return Purpose(text, source, entries, tuple(evidence))
-
-
-def _opening(text: str) -> str:
-    """The first paragraph that is prose, if one comes early."""
-    for paragraph in re.split(r"\n\s*\n", re.sub(r"(?s)<!--.*?-->|\[([^\]\n]*)\]\([^)\n]*\)", r"\1", text))[:4]:
-        words = paragraph.split()
-        is_title = re.search(r"\n[=~*-]{3,}\s*$", paragraph)
-        if len(words) >= 3 and not is_title and not _NOT_A_PURPOSE.search(paragraph.strip()):
-            return " ".join(words)
-    return ""
 
 
 def _sketch(note: str, outline: Outline | None) -> str:

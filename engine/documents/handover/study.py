@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from repotell.engine.code.snapshot import commit_snapshot
+from repotell.engine.code.sources import Sources
 from repotell.engine.documents.handover.feature import Feature
 from repotell.engine.history.people import Person
 from repotell.engine.history.person_lookup import find_person
@@ -61,6 +63,13 @@ class Study:
     trails: Mapping[str, Sequence[Commit]]
     knowledge: Knowledge
     ignored: frozenset[str]
+
+    @cached_property
+    def sources(self) -> Sources:
+        """The files at `head`."""
+        return Sources(
+            self.repository, commit_snapshot(self.repository, self.head, self.job, attributes=False), self.job
+        )
 
     @cached_property
     def identities(self) -> frozenset[Identity]:

@@ -2,22 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 
-from repotell.engine.code.languages import language_of
 from repotell.engine.code.outline import CALLABLE, TYPES, Definition, Outline
 from repotell.engine.documents.handover.study import Study
-from repotell.engine.ownership.inventory import contents
-from repotell.engine.text.paths import Role
 from repotell.indexes.ownership import Stake
 
 _FEWEST_LINES = 3
 
 
 def outlines_at_head(study: Study, paths: Sequence[str]) -> dict[str, Outline]:
-    from repotell.engine.code.extract import extract
-
-    files = [study.files[path] for path in paths if language_of(path) and study.files[path].role is not Role.SECRET]
-    read = contents(study.repository, files, study.job)
-    return {path: extract(language, content) for path, content in read if (language := language_of(path))}
+    study.sources.load(paths)
+    return {path: study.sources.loaded[path] for path in paths if path in study.sources.loaded}
 
 
 def written_in(outline: Outline | None, stakes: Iterable[Stake]) -> list[Definition]:

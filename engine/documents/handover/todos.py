@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 from repotell.engine.documents.handover.branches import Branch
 from repotell.engine.documents.handover.landed import changed_lines
-from repotell.engine.documents.handover.messages import excerpt
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.git.objects import read_file, source_text
 from repotell.engine.git.runner import decode_path, decode_text
 from repotell.engine.ownership.inventory import contents
 from repotell.engine.text.paths import NOT_AUTHORED, Role, classify, within
 from repotell.engine.text.redaction import redact
+from repotell.engine.text.sentences import excerpt
 
 _MARKS = ("TODO", "FIXME", "XXX", "HACK", "@todo")
 _MARK = re.compile("|".join(_MARKS))

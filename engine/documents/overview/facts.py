@@ -5,11 +5,12 @@ from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+from repotell.engine.code import purpose
 from repotell.engine.code.commands import Command, find_commands
 from repotell.engine.code.graph import CodeGraph, code_graph
 from repotell.engine.code.languages import family_of, languages
 from repotell.engine.code.snapshot import Skip
-from repotell.engine.documents.overview import about, components, modules
+from repotell.engine.documents.overview import components, modules
 from repotell.engine.documents.overview.activity import Activity, recent_activity
 from repotell.engine.documents.overview.components import Diagram
 from repotell.engine.documents.overview.entry_points import EntryPoint, find_entry_points
@@ -17,6 +18,7 @@ from repotell.engine.documents.overview.flow import FlowStep, main_flow
 from repotell.engine.documents.overview.modules import KeyModule, Module, PublicSymbol
 from repotell.engine.documents.overview.reading import Reading, reading_order
 from repotell.engine.repository import Repository
+from repotell.engine.text.descriptions import first_sentence
 from repotell.engine.text.paths import Role, is_tooling, suffix, within
 from repotell.engine.text.templates import counted
 from repotell.errors import RequestError
@@ -95,7 +97,7 @@ def gather(repository: Repository, job: Job, path: str | None) -> Facts:
     entries = find_entry_points(graph, files, "" if path else name)
     parts, diagram = _components(graph, files, important, activity, repository.name)
     flow = main_flow(graph, files, entries, key_files, job)
-    introduction, introduction_path = about.introduction(graph, path or "", name.rpartition("/")[2])
+    introduction, introduction_path = purpose.introduction(graph.sources, path or "", name.rpartition("/")[2])
     roles = Counter(
         found.role for file, found in graph.snapshot.files.items() if within(file, path) and file not in files
     )
@@ -208,7 +210,7 @@ def _components(
 
 def _said(graph: CodeGraph, folder: str) -> str:
     """The top folder's description is the project's, which has been given already."""
-    return about.folder_summary(graph, folder) if folder else ""
+    return first_sentence(purpose.folder_purpose(graph.sources, folder).text) if folder else ""
 
 
 def _outside(graph: CodeGraph, files: Collection[str], own: Sequence[str]) -> dict[str, list[str]]:

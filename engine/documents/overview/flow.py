@@ -9,8 +9,8 @@ from repotell.engine.code.graph import CodeGraph, Link, Symbol
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.outline import CALLABLE
 from repotell.engine.code.repo_map import leading_definitions
-from repotell.engine.documents.overview.about import first_sentence
 from repotell.engine.documents.overview.entry_points import EntryPoint
+from repotell.engine.text.descriptions import first_sentence
 from repotell.job import Job
 
 _MAX_DEPTH, _MAX_BRANCHES, _MAX_STEPS = 9, 3, 20

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.outline import CALLABLE, TYPES, Definition
 from repotell.engine.code.repo_map import leading_definitions, stands_alone
-from repotell.engine.documents.overview.about import first_sentence
 from repotell.engine.documents.overview.activity import Activity
+from repotell.engine.text.descriptions import first_sentence
 from repotell.engine.text.paths import is_tooling
 
 _OFFERED = CALLABLE | TYPES

@@ -6,10 +6,10 @@ from functools import partial
 
 from repotell.engine.code.manifests import is_manifest
 from repotell.engine.code.outline import CALLABLE, TYPES
-from repotell.engine.documents.overview.about import first_sentence, paragraphs
 from repotell.engine.documents.overview.facts import Component, Facts
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer, instruction
+from repotell.engine.text.descriptions import first_sentence, paragraphs
 from repotell.engine.text.markdown import Markdown
 
 _SUMMARY_TOKENS, _COMPONENT_TOKENS, _FLOW_TOKENS = 160, 70, 160

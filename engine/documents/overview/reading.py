@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from repotell.engine.code.graph import CodeGraph
+from repotell.engine.code.purpose import readme
 from repotell.engine.code.sources import folder_of, join
-from repotell.engine.documents.overview.about import readme
 from repotell.engine.documents.overview.entry_points import EntryPoint
 from repotell.engine.documents.overview.flow import FlowStep
 from repotell.engine.text.paths import Role
@@ -49,7 +49,7 @@ def reading_order(
         if len(sources) < _MAX_SOURCES:
             uses = f"used by {counted(used_by[file], 'other file')}" if used_by[file] else "builds on the rest"
             sources.setdefault(file, f"a key module, {uses}")
-    opening = {first: "what it is for"} if (first := readme(graph, path or "")) else {}
+    opening = {first: "what it is for"} if (first := readme(graph.sources, path or "")) else {}
     known = {file.lower(): file for file in graph.snapshot.files if file.count("/") < 2}
     guides = {
         known[wanted]: reason

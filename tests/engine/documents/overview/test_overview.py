@@ -5,7 +5,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from repotell import Workspace
-from repotell.engine.documents.overview.about import first_sentence
+from repotell.engine.text.descriptions import first_sentence
 from repotell.errors import ModelError, RequestError
 from repotell.job import Draft, Job
 from support.repos import BOT, BRUNO

@@ -1,0 +1,47 @@
+"""The prose in a README or a doc comment, without its markup."""
+
+import re
+from collections.abc import Iterator
+
+from repotell.engine.text.redaction import redact
+from repotell.engine.text.sentences import excerpt
+
+_NOT_PROSE = re.compile(
+    r"\s{4}|\s*(#|\.\. |[|>=~:+-]|\* |\d+\. |\[[^\]]*\]:|copyright|spdx|(dual.)?licen[cs]ed under)", re.IGNORECASE
+)
+_NOTE_TO_SELF = re.compile(r"(TODO|FIXME|HACK|XXX|NOTE)\b")
+_OPENING_END = re.compile(r"\n\s*\n|(?:^|\n)\s*(?:@\w|:(?:param|type|return|raise|meta)|[=-]{3})")
+
+
+def _plain(text: str) -> str:
+    """Without the markup of Markdown, reStructuredText, Javadoc and HTML. Code spans stay."""
+    text = re.sub(r"\{@(?:code|link\w*)\s+#?([^}]*)\}", r"`\1`", text)
+    text = re.sub(r"`([^`<]+?)\s*(?:<[^>]*>)?`__?", r"\1", text)
+    text = re.sub(r":[\w:]+:`~?\.?([^`<]+?)(?: *<[^>]*>)?`", r"`\1`", text).replace("``", "`")
+    text = re.sub(r"!\[[^\]]*\](\([^)]*\)|\[[^\]]*\])", "", text)
+    text = re.sub(r"(?<!\w)\[([^\]]*)\](\([^)]*\)|\[[^\]]*\])?", r"\1", text)
+    text = re.sub(r"</?(?:a|b|i|p|br|em|img|div|span|strong|code|picture|source|su[bp]|see|c)\b[^>]*>|\*\*", "", text)
+    return " ".join(redact(text).split())
+
+
+def opening(doc: str) -> str:
+    """The first paragraph of a doc comment."""
+    return _plain(_OPENING_END.split(doc.strip().lstrip("#> "), maxsplit=1)[0])
+
+
+def first_sentence(doc: str, limit: int = 160) -> str:
+    """Empty if the comment opens with a single word, a drawing or a note to its authors."""
+    text = excerpt(opening(doc), limit, sentences=1).rstrip(":")
+    is_prose = re.search(r"\w \S", text) and 2 * sum(map(str.isalpha, text)) > len(text)
+    return text if is_prose and not _NOTE_TO_SELF.match(text) else ""
+
+
+def paragraphs(text: str) -> Iterator[str]:
+    text = re.sub(r"(?s)<!--.*?-->|```.*?```|\A---\n.*?\n---\n|<h\d.*?</h\d>", "", text[:20_000])
+    text = re.sub(r"(?m)^#.*$|^.+\n[=~-]{3,}$", "", text)
+    text = re.sub(r"\A\s*> (?!\[!)(.*\n\s*\n)", r"\1", text)  # a motto under the title
+    for block in re.split(r"\n\s*\n", text):
+        plain = _plain(block)
+        mostly_links = len(re.sub(r"\[[^\]]*\]\([^)]*\)|<a\b.*?</a>|\W", "", block, flags=re.DOTALL)) < 10
+        if not _NOT_PROSE.match(block.strip("\n")) and len(plain.split()) >= 3 and not mostly_links:
+            yield plain
