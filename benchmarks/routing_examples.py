@@ -15,8 +15,8 @@ from typing import Any
 from harness import empty_home
 
 from repotell import Workspace
+from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.routing.route import Route
-from repotell.engine.routing.vocabulary import vocabulary
 
 FOLDER = Path(__file__).with_name("routing_prompts")
 UNSEEN = "unseen"

@@ -14,6 +14,7 @@ import numpy as np
 from routing_examples import FOLDER, UNSEEN, Example, examples, repositories
 
 from repotell import Job, resources
+from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.routing.classifier import knowledge_of_code
 from repotell.engine.routing.features import features
 from repotell.engine.routing.names import names_of
@@ -22,7 +23,6 @@ from repotell.engine.routing.route import INTENTS, THRESHOLD
 from repotell.engine.routing.rules import rules
 from repotell.engine.routing.scorer import SCALE
 from repotell.engine.routing.terms import Knowledge, Term, terms
-from repotell.engine.routing.vocabulary import vocabulary
 
 COPIES = 12
 STEPS = 120

@@ -9,7 +9,7 @@ from pathlib import Path
 from repotell import resources
 from repotell.engine.git.objects import read_blobs, tree_files
 from repotell.engine.git.runner import Git
-from repotell.engine.routing.vocabulary import lemma, vocabulary
+from repotell.engine.prompts.vocabulary import lemma, vocabulary
 
 SHARE = 1 / 3
 _SUFFIXES = (".md", ".rst", ".adoc", ".py", ".c", ".h", ".go", ".rs", ".js", ".ts", ".java")

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from repotell.engine.chat.context import fitted, recap
 from repotell.engine.chat.reply import Reply
 from repotell.engine.home.storage import storage_errors
+from repotell.engine.prompts.sentence import Sentence
+from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.prose.writer import Writer, instruction
-from repotell.engine.routing.sentence import Sentence
-from repotell.engine.routing.vocabulary import vocabulary
 from repotell.engine.text.templates import render
 from repotell.engine.text.tokens import count_tokens
 from repotell.errors import ModelError, RequestError

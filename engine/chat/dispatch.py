@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from repotell.engine.chat.reply import AboutLast, Attachment, Reply, Turn
+from repotell.engine.prompts.words import checked_prompt
 from repotell.engine.routing.route import Route, checked_intent, checked_mode
-from repotell.engine.routing.words import checked_prompt
 from repotell.job import Job
 
 if TYPE_CHECKING:

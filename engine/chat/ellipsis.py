@@ -6,11 +6,11 @@ from typing import Any
 
 from repotell.engine.chat.refusals import corrected
 from repotell.engine.chat.reply import Reply
+from repotell.engine.prompts.vocabulary import vocabulary
+from repotell.engine.prompts.words import Word
 from repotell.engine.routing.persons import named_person
 from repotell.engine.routing.reading import Reading
 from repotell.engine.routing.route import Route
-from repotell.engine.routing.vocabulary import vocabulary
-from repotell.engine.routing.words import Word
 from repotell.job import Job
 
 _LONGEST_NAME = 4

@@ -9,10 +9,10 @@ from repotell.engine.chat.dispatch import Request, route_of, workspace_of
 from repotell.engine.chat.ellipsis import answered, varied
 from repotell.engine.chat.pronouns import spelled_out
 from repotell.engine.chat.reply import AboutLast, Reply
+from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.routing.names import names_of
 from repotell.engine.routing.reading import Reading
 from repotell.engine.routing.route import THRESHOLD, Route
-from repotell.engine.routing.vocabulary import vocabulary
 from repotell.job import Job
 
 if TYPE_CHECKING:

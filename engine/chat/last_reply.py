@@ -8,10 +8,10 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from repotell.engine.chat.reply import Reply
+from repotell.engine.prompts.sentence import Sentence
+from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer, instruction
-from repotell.engine.routing.sentence import Sentence
-from repotell.engine.routing.vocabulary import vocabulary
 from repotell.engine.saved.documents import Documents
 from repotell.engine.text import markdown
 from repotell.engine.text.templates import render

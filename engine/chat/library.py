@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from repotell import resources
-from repotell.engine.routing.words import checked_prompt
+from repotell.engine.prompts.words import checked_prompt
 from repotell.engine.saved.store import checked_title, storable, user_data
 from repotell.errors import RequestError
 from repotell.job import Job

@@ -4,8 +4,8 @@ import re
 
 from repotell.engine.chat.reply import Reply
 from repotell.engine.history.person_lookup import fold
+from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.routing.reading import Reading
-from repotell.engine.routing.vocabulary import vocabulary
 from repotell.job import Job
 
 _POSSESSIVE = ("his", "their")

@@ -6,8 +6,8 @@ import re
 from typing import TYPE_CHECKING
 
 from repotell.engine.chat.reply import Reply, Suggestion
-from repotell.engine.routing.sentence import Sentence
-from repotell.engine.routing.vocabulary import vocabulary
+from repotell.engine.prompts.sentence import Sentence
+from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.text import markdown
 from repotell.errors import RepotellError, RequestError, UnknownName
 from repotell.job import Job

@@ -11,8 +11,8 @@ from repotell.engine.chat import refusals
 from repotell.engine.chat.conversations import Conversations, TurnOptions
 from repotell.engine.chat.dispatch import OnRoute, Request, dispatch, route_of, workspace_of
 from repotell.engine.chat.reply import Attachment, Reply, Turn, attachment
+from repotell.engine.prompts.words import checked_prompt
 from repotell.engine.routing.route import Route, checked_mode
-from repotell.engine.routing.words import checked_prompt
 from repotell.engine.saved.documents import Documents
 from repotell.engine.saved.store import storable
 from repotell.errors import Cancelled, RepotellError, RequestError

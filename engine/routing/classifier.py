@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from repotell.engine.prompts.vocabulary import vocabulary
+from repotell.engine.prompts.words import checked_prompt
 from repotell.engine.routing.names import Names, names_of
 from repotell.engine.routing.reading import Reading
 from repotell.engine.routing.route import INTENTS, THRESHOLD, Route
 from repotell.engine.routing.scorer import probabilities, rationale
 from repotell.engine.routing.terms import Knowledge, Term, terms
-from repotell.engine.routing.vocabulary import vocabulary
-from repotell.engine.routing.words import checked_prompt
 from repotell.errors import RequestError
 from repotell.job import Job
 

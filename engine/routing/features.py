@@ -3,11 +3,11 @@
 from collections.abc import Container, Iterator, Sequence
 from itertools import combinations, pairwise
 
+from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.retrieval.terms import stem
 from repotell.engine.routing.outline import clauses, rules_met
 from repotell.engine.routing.rules import kinds_of
 from repotell.engine.routing.terms import Term
-from repotell.engine.routing.vocabulary import vocabulary
 
 
 def features(found: Sequence[Term]) -> Iterator[str]:

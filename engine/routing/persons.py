@@ -6,11 +6,11 @@ from typing import Any
 
 from repotell.engine.history.people import Person
 from repotell.engine.history.person_lookup import find_person, fold
+from repotell.engine.prompts.sentence import Sentence
+from repotell.engine.prompts.vocabulary import vocabulary
+from repotell.engine.prompts.words import Word
 from repotell.engine.retrieval.terms import stem
 from repotell.engine.routing.names import Names
-from repotell.engine.routing.sentence import Sentence
-from repotell.engine.routing.vocabulary import vocabulary
-from repotell.engine.routing.words import Word
 from repotell.errors import UnknownName
 from repotell.job import Job
 

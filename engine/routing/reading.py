@@ -4,14 +4,14 @@ import re
 from datetime import datetime
 from typing import Any
 
+from repotell.engine.prompts.sentence import Sentence
+from repotell.engine.prompts.vocabulary import vocabulary
+from repotell.engine.prompts.words import Word
 from repotell.engine.retrieval.terms import stem
 from repotell.engine.routing.dates import UnclearDate, find_period
 from repotell.engine.routing.names import Names
 from repotell.engine.routing.persons import PersonMention, find_people, person_slots, with_strangers
-from repotell.engine.routing.sentence import Sentence
 from repotell.engine.routing.tags import TagMention, find_tags, tag_slots
-from repotell.engine.routing.vocabulary import vocabulary
-from repotell.engine.routing.words import Word
 from repotell.job import Job
 
 _FILE = re.compile(r"[^@]*\w\.[a-z]\w{0,4}|[^@:]*[/\\][^@]*")

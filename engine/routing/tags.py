@@ -8,11 +8,11 @@ from typing import Any
 from repotell.engine.git.refs import Tag
 from repotell.engine.history.releases import Releases
 from repotell.engine.history.versions import parse_version
+from repotell.engine.prompts.sentence import Sentence
+from repotell.engine.prompts.vocabulary import vocabulary
+from repotell.engine.prompts.words import Word
 from repotell.engine.routing.dates import NUMERIC_DAY
 from repotell.engine.routing.names import Names
-from repotell.engine.routing.sentence import Sentence
-from repotell.engine.routing.vocabulary import vocabulary
-from repotell.engine.routing.words import Word
 from repotell.errors import UnknownName
 
 _VERSION = re.compile(r"(?:[\w@/.-]*[a-z][-_/@])?(?:v\.?\d+|r?\d+[._](?:\d+|x))[\w.+-]*")

@@ -4,10 +4,10 @@ from collections.abc import Container
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from repotell.engine.prompts.sentence import Sentence
+from repotell.engine.prompts.vocabulary import vocabulary
+from repotell.engine.prompts.words import Word
 from repotell.engine.retrieval.terms import stem
-from repotell.engine.routing.sentence import Sentence
-from repotell.engine.routing.vocabulary import vocabulary
-from repotell.engine.routing.words import Word
 
 Standing = Literal["", "own", "seen", "unseen"]
 """Whether a word names a file or a symbol here, only occurs here, or does not; empty for the router's own words."""

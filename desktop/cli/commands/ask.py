@@ -16,7 +16,7 @@ def command(
     """Work out what PROMPT asks for, and do it. With -, it is read from standard input."""
     from repotell.desktop.cli.replies import attachments
     from repotell.engine.chat.dispatch import ask
-    from repotell.engine.routing.words import checked_prompt
+    from repotell.engine.prompts.words import checked_prompt
 
     text, files = checked_prompt(read_prompt(prompt)), attachments(inputs)
     with host(invocation, mode) as opened, invocation.job() as job:

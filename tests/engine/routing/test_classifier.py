@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from repotell import Job, Workspace, resources
+from repotell.engine.prompts.words import LONGEST_PROMPT, split
 from repotell.engine.routing.classifier import classify
 from repotell.engine.routing.route import INTENTS, THRESHOLD
 from repotell.engine.routing.rules import rules
-from repotell.engine.routing.words import LONGEST_PROMPT, split
 from support import chat as store
 from support.scripted import ScriptedModel
 

@@ -1,19 +1,31 @@
 """A prompt whose recognised parts are replaced by placeholders, one kind after another."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cache, lru_cache
+from typing import Protocol
 
-from repotell.engine.routing.names import Names
-from repotell.engine.routing.vocabulary import vocabulary
-from repotell.engine.routing.words import Word, split
+from repotell.engine.prompts.vocabulary import vocabulary
+from repotell.engine.prompts.words import Word, split
 
 _NEARBY = 12
 _NAMED_CONCEPTS = ("leaving", "handover", "notes")
 
 
+class OwnNames(Protocol):
+    """What a repository calls things, which is never taken for a typo."""
+
+    @property
+    def tag_names(self) -> Container[str]: ...
+
+    @property
+    def path_words(self) -> Container[str]: ...
+
+    def paths_like(self, written: str) -> list[str]: ...
+
+
 class Sentence:
-    def __init__(self, prompt: str, names: Names | None = None) -> None:
+    def __init__(self, prompt: str, names: OwnNames | None = None) -> None:
         def is_name(text: str) -> bool:
             return names is not None and (text in names.tag_names or bool(names.paths_like(text)))
 

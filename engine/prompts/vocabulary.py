@@ -9,8 +9,8 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from repotell import resources
+from repotell.engine.prompts.words import Word
 from repotell.engine.retrieval.terms import stem
-from repotell.engine.routing.words import Word
 
 _LONGEST_PHRASE = 5
 _ENDINGS = ("s", "es", "d", "ed", "ing", "ly", "er", "r")
