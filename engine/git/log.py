@@ -12,6 +12,9 @@ from repotell.indexes.history import Change, Commit, Identity
 from repotell.job import Job
 
 MAX_MESSAGE_BYTES = 200_000
+MAX_SUBJECT = 1000
+MAX_LINE = 4000
+MAX_NAME = 256
 
 _FORMAT = "--format=%H%x00%P%x00%an%x00%ae%x00%at%x00%ct%x00%B"
 _FIELDS = _FORMAT.count("%x00") + 1
@@ -63,7 +66,7 @@ def parse_log(tokens: Sequence[bytes]) -> Iterator[Commit]:
                 )
             )
         subject, body = _split_message(message[:MAX_MESSAGE_BYTES].decode(errors="replace"))
-        author = Identity(name.decode(errors="replace"), email.decode(errors="replace"))
+        author = identity(name.decode(errors="replace"), email.decode(errors="replace"))
         times = _seconds(authored), _seconds(committed)
         yield Commit(sha.decode(), tuple(parents.decode().split()), author, *times, subject, body, tuple(changes))
 
@@ -74,7 +77,18 @@ def _split_message(message: str) -> tuple[str, str]:
     rest, _, after = body.partition("\n\n")
     if rest[:1].islower() and rest.count("\n") < 2 and len(subject) > 50 and not subject.endswith("."):
         subject, body = " ".join([subject, *rest.split()]), after
-    return subject.strip(), body.strip()
+    if len(body) > MAX_LINE:
+        body = "\n".join(_cut(line, MAX_LINE) for line in body.split("\n"))
+    return _cut(subject.strip(), MAX_SUBJECT), body.strip()
+
+
+def identity(name: str, email: str) -> Identity:
+    """git sets no limit on either, and documents repeat them."""
+    return Identity(_cut(name, MAX_NAME), _cut(email, MAX_NAME))
+
+
+def _cut(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 
 
 def _seconds(stamp: bytes) -> int:
@@ -92,7 +106,7 @@ def read_signatures(git: Git, revisions: Iterable[str], job: Job) -> list[Signat
             times[author].append(_seconds(authored))
             merges[author] += b" " in parents
     return [
-        Signature(Identity(*author.decode(errors="replace").split("\n", 1)), len(at) - merges[author], min(at), max(at))
+        Signature(identity(*author.decode(errors="replace").split("\n", 1)), len(at) - merges[author], min(at), max(at))
         for author, at in times.items()
     ]
 

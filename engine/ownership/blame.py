@@ -7,6 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from repotell.engine.git.log import identity
 from repotell.engine.git.objects import MAX_FILE_BYTES, read_blobs, read_file, source_text
 from repotell.engine.git.runner import Git
 from repotell.engine.home.storage import write_atomically
@@ -82,7 +83,7 @@ def read_authors(git: Git, commits: Collection[str], job: Job) -> dict[str, Iden
     command = ("log", "--stdin", "--no-walk=unsorted", "-z", "--format=%H%n%an%n%ae", "--")
     output = git.run(*command, stdin="\n".join(commits).encode(), job=job).decode(errors="replace")
     rows = (record.split("\n", 2) for record in output.split("\0") if record)
-    return {commit: Identity(name, email) for commit, name, email in rows}
+    return {commit: identity(name, email) for commit, name, email in rows}
 
 
 def _ignored_commits(repository: Repository, commit: str) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from textwrap import shorten
 
 from repotell.engine.documents.notes.facts import BACKGROUND, Entry
 from repotell.engine.documents.notes.footprint import Footprint, footprint
@@ -13,6 +14,7 @@ from repotell.engine.documents.notes.subjects import Subject, parse_subject, tid
 from repotell.engine.documents.notes.vocabulary import prefixes, says
 from repotell.engine.history.people import is_bot
 
+_LONGEST_NOTE = 4000
 _LISTED = re.compile(r"^[*-] +(\S.*)", re.MULTILINE)
 _TRAILER = re.compile(r"[\w-]+-(?:by|to|id|on): |(?:fixes|closes|resolves|refs?|see|\(cherry picked)\b", re.IGNORECASE)
 _CLOSES = re.compile(r"^(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? (#\d{1,9})\b", re.IGNORECASE | re.MULTILINE)
@@ -120,7 +122,8 @@ def _draft(work: Work, subject: Subject, files: Footprint, notes: Sequence[Note]
     request = work.request or subject.request
     references = dict.fromkeys(filter(None, [subject.request, *advisories, *issues]))
     if section == "breaking":
-        lines += [tidy(" ".join(note.split())) for note in BREAKING_NOTE.findall(body)[:1] if note.strip()]
+        explained = (shorten(note, _LONGEST_NOTE, placeholder="…") for note in BREAKING_NOTE.findall(body)[:1])
+        lines += [tidy(note) for note in explained if note]
     entry = Entry(
         section or "",
         text,
