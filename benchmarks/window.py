@@ -28,7 +28,7 @@ app = QApplication([]); window = Empty(); window.resize(800, 800); window.show()
 """
 _OURS = f"""{_FIRST_FRAME}
 from repotell.desktop.cli.main import main
-from repotell.desktop.gui.window import Window
+from repotell.desktop.gui.shell.window import Window
 Window.paintEvent = end
 main()
 """

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import os
-import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import EllipsisType
-from typing import TYPE_CHECKING, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Self, cast
 
 from repotell.engine.home.backends import open_model
 from repotell.engine.home.settings import Settings
-from repotell.engine.home.storage import storage_errors
+from repotell.engine.host import Host
 from repotell.engine.repository import Repository
-from repotell.indexes.database import is_damage
 from repotell.job import Job
 
 if TYPE_CHECKING:
@@ -32,9 +30,9 @@ if TYPE_CHECKING:
     from repotell.engine.prose.writer import Writer
     from repotell.engine.retrieval.search import Hit
     from repotell.engine.routing.route import Route
+    from repotell.engine.text.document import Document
     from repotell.models.chat import ChatModel
 
-T = TypeVar("T")
 StrPath = str | os.PathLike[str]
 
 
@@ -44,12 +42,14 @@ class Indexed:
     files: int
 
 
-class Workspace:
+class Workspace(Host):
     """`model` is an Ollama model, a .gguf file, or None for no text generation; by default the settings choose.
 
     Methods may be called from several threads. Each takes a `job`, for progress and cancelling; `fresh` asks the
     model again instead of reusing its stored reply.
     """
+
+    repository: Repository
 
     def __init__(
         self,
@@ -59,12 +59,11 @@ class Workspace:
         settings: Settings | None = None,
         project_tools: bool = False,
     ) -> None:
-        self.settings = settings or Settings.load()
-        self.repository = Repository(path, self.settings)
-        self.project_tools = project_tools
-        chosen = self.settings.model if isinstance(model, EllipsisType) else model
+        settings = settings or Settings.load()
+        super().__init__(Repository(path, settings), None, settings, project_tools=project_tools)
+        chosen = settings.model if isinstance(model, EllipsisType) else model
         self._owns_model = isinstance(chosen, str)
-        self.model = open_model(chosen, self.settings) if isinstance(chosen, str) else chosen
+        self.model = open_model(chosen, settings) if isinstance(chosen, str) else chosen
 
     def __enter__(self) -> Self:
         return self
@@ -77,27 +76,11 @@ class Workspace:
         if self.model and self._owns_model:
             self.model.close()
 
-    def perform(
-        self, work: Callable[[Repository, Writer, Job], T], job: Job | None = None, *, fresh: bool = False
-    ) -> T:
-        """Run any engine function. A damaged index is rebuilt, and disk faults become clear errors."""
-        from repotell.engine.prose.writer import Writer
+    def write(self, kind: str, *, job: Job | None = None, fresh: bool = False, **parameters: object) -> Document:
+        """A document of any kind in the registry. Each kind also has a typed method of its own."""
+        from repotell.engine.documents.writing import write
 
-        running = job or Job()
-
-        def attempt() -> T:
-            replies = self.repository.cache("replies", str)
-            return work(self.repository, Writer(self.model, self.settings, running, replies, fresh=fresh), running)
-
-        with storage_errors():
-            try:
-                return attempt()
-            except sqlite3.DatabaseError as error:
-                if not is_damage(error):
-                    raise
-            running.progress("Rebuilding a damaged index")
-            self.repository.discard_indexes()
-            return attempt()
+        return write(self, kind, parameters, job, fresh=fresh)
 
     def index(self, *, vectors: bool = True, job: Job | None = None) -> Indexed:
         """Bring everything up to date. Other methods update only what they need, by themselves."""
@@ -122,12 +105,8 @@ class Workspace:
         fresh: bool = False,
     ) -> Notes:
         """Release notes for a tag or `A..B`, or for what landed between the Unix times `since` and `until`."""
-        from repotell.engine.documents.notes.document import Request, write_notes
-        from repotell.engine.documents.notes.layout import Style
-
-        request = Request(range, self.repository.relative(path), since, until)
-        style = Style.chosen(self.settings, audience, template)
-        return self.perform(lambda r, writer, job: write_notes(r, writer, job, request, style), job, fresh=fresh)
+        asked: dict[str, Any] = {"range": range, "path": path, "since": since, "until": until, "audience": audience}
+        return cast("Notes", self.write("release_notes", template=template, job=job, fresh=fresh, **asked))
 
     def changelog(
         self,
@@ -138,11 +117,8 @@ class Workspace:
         job: Job | None = None,
     ) -> Changelog:
         """Unreleased work and every stable release in HEAD's history, newest first."""
-        from repotell.engine.documents.notes.changelog import write_changelog
-        from repotell.engine.documents.notes.layout import Style
-
-        folder, style = self.repository.relative(path), Style.chosen(self.settings, audience, template)
-        return self.perform(lambda r, _, job: write_changelog(r, job, folder, style), job)
+        written = self.write("release_notes", all=True, path=path, audience=audience, template=template, job=job)
+        return cast("Changelog", written)
 
     def handover(
         self,
@@ -153,26 +129,13 @@ class Workspace:
         job: Job | None = None,
         fresh: bool = False,
     ) -> Handover:
-        from repotell.engine.documents.handover.document import write_handover
-
-        folder = self.repository.relative(path)
-        return self.perform(
-            lambda r, writer, job: write_handover(r, writer, job, person, path=folder, feature=feature),
-            job,
-            fresh=fresh,
-        )
+        return cast("Handover", self.write("handover", person=person, path=path, feature=feature, job=job, fresh=fresh))
 
     def owners(self, path: StrPath | None = None, *, job: Job | None = None) -> Owners:
-        from repotell.engine.documents.owners.document import write_owners
-
-        folder = self.repository.relative(path)
-        return self.perform(lambda r, _, job: write_owners(r, job, path=folder), job)
+        return cast("Owners", self.write("owners", path=path, job=job))
 
     def overview(self, *, path: StrPath | None = None, job: Job | None = None, fresh: bool = False) -> Overview:
-        from repotell.engine.documents.overview.document import write_overview
-
-        folder = self.repository.relative(path)
-        return self.perform(lambda r, writer, job: write_overview(r, writer, job, path=folder), job, fresh=fresh)
+        return cast("Overview", self.write("overview", path=path, job=job, fresh=fresh))
 
     def overview_pages(
         self, folder: StrPath, *, path: StrPath | None = None, force: bool = False, job: Job | None = None
@@ -194,18 +157,13 @@ class Workspace:
 
     def answer(self, question: str, *, context: str = "", job: Job | None = None, fresh: bool = False) -> Answer:
         """A cited answer about this repository. `context` is the conversation so far."""
-        from repotell.engine.documents.answer.document import answer
-
-        return self.perform(lambda r, writer, job: answer(r, writer, job, question, context=context), job, fresh=fresh)
+        return cast("Answer", self.write("question", question=question, context=context, job=job, fresh=fresh))
 
     def research(
         self, question: str, *, others: Sequence[StrPath] = (), job: Job | None = None, fresh: bool = False
     ) -> Answer:
         """A cited report from several rounds of search, here and in the `others`."""
-        from repotell.engine.documents.research.document import research
-
-        roots = [Path(other) for other in others]
-        return self.perform(lambda r, writer, job: research(r, writer, job, question, others=roots), job, fresh=fresh)
+        return cast("Answer", self.write("research", question=question, others=others, job=job, fresh=fresh))
 
     def classify(self, prompt: str, *, job: Job | None = None) -> Route:
         from repotell.engine.routing.classifier import classify

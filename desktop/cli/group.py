@@ -13,13 +13,27 @@ class _Commands(click.Group):
     """Imports only the command that is run."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+        return sorted({*_modules(), *_documents()})
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        command: click.Command = import_module(f"{commands.__name__}.{cmd_name}").command
-        return command
+        if cmd_name in _modules():
+            command: click.Command = import_module(f"{commands.__name__}.{_modules()[cmd_name]}").command
+            return command
+        if cmd_name in _documents():
+            from repotell.desktop.cli.documents import document_command
+
+            return document_command(cmd_name, _documents()[cmd_name])
+        return None
+
+
+def _modules() -> dict[str, str]:
+    return {module.name.replace("_", "-"): module.name for module in pkgutil.iter_modules(commands.__path__)}
+
+
+def _documents() -> dict[str, str]:
+    from repotell.engine.documents.registry import FOLDERS
+
+    return {folder.replace("_", "-"): kind for kind, folder in FOLDERS.items()}
 
 
 @click.group("repotell", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

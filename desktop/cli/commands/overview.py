@@ -1,23 +1,23 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
-from repotell.desktop.cli.invocation import Invocation, with_invocation
+from repotell.desktop.cli.documents import writes
+from repotell.desktop.cli.invocation import Invocation
 
-
-@click.command("overview")
-@click.option("--path", metavar="DIR", help="Describe only this folder or file.")
-@click.option(
-    "--pages", type=click.Path(path_type=Path), metavar="FOLDER", help="Write linked pages, one for each component."
+_PAGES = click.Option(
+    ["--pages"], type=click.Path(path_type=Path), metavar="FOLDER", help="Write linked pages, one for each component."
 )
-@with_invocation
-def command(invocation: Invocation, path: str | None, pages: Path | None) -> None:
-    """Describe the architecture, with a diagram."""
+
+
+@writes("overview", "overview", _PAGES)
+def command(invocation: Invocation, pages: Path | None, **values: Any) -> None:
     result: object
     with invocation.workspace() as workspace, invocation.job() as job:
         if pages is None:
-            result, text = workspace.overview(path=path, job=job), None
+            result, text = workspace.write("overview", job=job, **values), None
         else:
-            written = workspace.overview_pages(pages, path=path, force=invocation.force, job=job)
+            written = workspace.overview_pages(pages, path=values["path"], force=invocation.force, job=job)
             result, text = {"pages": written, "warnings": job.warnings}, "\n".join(map(str, written))
     invocation.show(result, text)

@@ -1,8 +1,9 @@
 """A cited answer to one question. With no model, it is the facts and the ranked evidence."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 from repotell.engine.documents.answer import history_summary, provenance
 from repotell.engine.documents.answer.findings import (
@@ -15,11 +16,12 @@ from repotell.engine.documents.answer.findings import (
     with_patch,
 )
 from repotell.engine.documents.answer.git_answers import NEARLY_ALL_WORDS, history_facts, matching_commits
+from repotell.engine.documents.answer.kind import AnswerParameters
 from repotell.engine.documents.answer.questions import Kind, Question, read_question
 from repotell.engine.documents.answer.reader import Place, Reader, share
 from repotell.engine.documents.answer.unanswerable import doubt
 from repotell.engine.forges.citations import Source
-from repotell.engine.prose.writer import Prose, Writer, instruction
+from repotell.engine.prose.writer import Writer, instruction
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval.commits import named_commits
 from repotell.engine.retrieval.scoring import Found
@@ -29,7 +31,7 @@ from repotell.engine.text.redaction import redact
 from repotell.engine.text.templates import render
 from repotell.engine.text.tokens import clip
 from repotell.indexes.history import Commit
-from repotell.job import Draft, Job
+from repotell.job import Job
 
 _PASSAGES = 6
 _COMMITS = 4
@@ -64,9 +66,54 @@ def title_of(question: str) -> str:
     return whole if len(whole) <= 120 else whole[:120].rsplit(maxsplit=1)[0] + "…"
 
 
-def answer(repository: Repository, writer: Writer, job: Job, question: str, *, context: str = "") -> Answer:
-    """`context` is the conversation so far."""
-    asked, reader = read_question(question, context), Reader(repository, job)
+@dataclass(frozen=True, kw_only=True)
+class AnswerManuscript:
+    """`stated` facts are the whole answer. `absent` are words that no file has, and `nearest` the best files."""
+
+    asked: Question
+    context: str
+    facts: Facts
+    stated: bool
+    absent: Sequence[str]
+    nearest: Sequence[Markdown]
+    prose: str = ""
+
+    @property
+    def found(self) -> bool:
+        return bool(self.facts.findings or self.facts.sentences)
+
+    def worded(self, writer: Writer, show: Callable[[Self], None]) -> Self:
+        def grow(so_far: str) -> None:
+            show(replace(self, prose=so_far))
+
+        if self.stated or not self.found:
+            return self
+        task = _task(writer, self.asked, self.context)
+        prose = cited_prose(writer, task, self.facts.findings, _REPLY_TOKENS, _EVIDENCE_TOKENS, grow)
+        return replace(self, prose=prose.markdown)
+
+    def document(self) -> Answer:
+        markdown = render(
+            "answer",
+            prose=self.prose,
+            facts=self.facts.sentences,
+            findings=self.facts.findings,
+            found=self.found,
+            vague=self.asked.vague,
+            absent=self.absent,
+            nearest=self.nearest,
+            stated=self.stated,
+        )
+        return Answer(
+            title=title_of(self.asked.text),
+            markdown=markdown,
+            sources=tuple(finding.source for finding in self.facts.findings),
+            found=self.found and self.facts.certain,
+        )
+
+
+def gather(repository: Repository, job: Job, parameters: AnswerParameters) -> AnswerManuscript:
+    asked, reader = read_question(parameters.question, parameters.context), Reader(repository, job)
     job.progress("Searching")
     hits, pointed = reader.find(asked.subject, _PASSAGES), reader.pointed_at(asked)
     unsure = doubt(reader, asked.subject, hits, pointed)
@@ -84,29 +131,9 @@ def answer(repository: Repository, writer: Writer, job: Job, question: str, *, c
         facts = Facts((), [from_commit(reader, commit) for commit in commits])
     else:
         facts = _evidence(reader, asked, pointed, hits)
-    found = bool(facts.findings or facts.sentences)
-    nearest = [] if found else [reader.links.file(path) for path in dict.fromkeys(hit.path for hit in hits)][:3]
-
-    def shown(prose: str = "") -> Markdown:
-        values = {"found": found, "vague": asked.vague, "absent": absent, "nearest": nearest, "stated": bool(stated)}
-        return render("answer", prose=prose, facts=facts.sentences, findings=facts.findings, **values)
-
-    def draft(prose: str = "") -> None:
-        if job.watched:
-            job.emit(Draft(shown(prose)))
-
-    draft()
-    prose = Prose()
-    if found and not stated:
-        prose = cited_prose(
-            writer, _task(writer, asked, context), facts.findings, _REPLY_TOKENS, _EVIDENCE_TOKENS, draft
-        )
-    return Answer(
-        title=title_of(asked.text),
-        markdown=shown(prose.markdown),
-        sources=tuple(finding.source for finding in facts.findings),
-        found=found and facts.certain,
-        warnings=tuple(job.warnings),
+    nearest = [reader.links.file(path) for path in dict.fromkeys(hit.path for hit in hits)][:3]
+    return AnswerManuscript(
+        asked=asked, context=parameters.context, facts=facts, stated=bool(stated), absent=absent, nearest=nearest
     )
 
 

@@ -132,9 +132,10 @@ def of_folder(reader: Reader, question: Question, folder: str) -> Facts:
     facts = _first_and_last(reader, question, label, first, provenance.load(reader, changes[:_RECENT]))
     if question.kind is not Kind.WHO or question.about_latest or question.about_origin:
         return facts
-    from repotell.engine.documents.owners.document import write_owners
+    from repotell.engine.documents.owners.document import gather
+    from repotell.engine.documents.owners.kind import OwnersParameters
 
-    owners = write_owners(reader.repository, reader.job, path=None if folder == "." else folder)
+    owners = gather(reader.repository, reader.job, OwnersParameters(None if folder == "." else folder))
     holders = [_holders(label, [(one.name, one.lines) for one in owners.people], owners.lines)] if owners.people else []
     return Facts([*holders, *facts.sentences], facts.findings)
 

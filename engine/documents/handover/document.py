@@ -1,14 +1,16 @@
 """The handover for one person: the facts at once, then the model's prose as it arrives."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from repotell.engine.documents.handover import duties, fragile
 from repotell.engine.documents.handover.areas import Area, FileAtRisk
 from repotell.engine.documents.handover.branches import Branch
 from repotell.engine.documents.handover.codeowners import OwnerRule
-from repotell.engine.documents.handover.facts import Facts, gather
+from repotell.engine.documents.handover.facts import Facts, facts_of
+from repotell.engine.documents.handover.kind import HandoverParameters
 from repotell.engine.documents.handover.reading import Reading
 from repotell.engine.documents.handover.reasons import Decision, Question
 from repotell.engine.documents.handover.study import Study, make_study
@@ -22,7 +24,7 @@ from repotell.engine.repository import Repository
 from repotell.engine.text.document import Document
 from repotell.engine.text.markdown import Markdown, code
 from repotell.engine.text.templates import render
-from repotell.job import Draft, Job
+from repotell.job import Job
 
 
 @dataclass(frozen=True)
@@ -60,54 +62,55 @@ class Handover(Document):
     sources: tuple[Source, ...]
 
 
-def write_handover(
-    repository: Repository,
-    writer: Writer,
-    job: Job,
-    person: str,
-    *,
-    path: str | None = None,
-    feature: str | None = None,
-) -> Handover:
-    study = make_study(repository, job, person, path, feature)
-    facts, links, notices = gather(study), Links.of(repository.git), list(job.warnings)
-    scope = " in ".join(filter(None, (study.feature.text if study.feature else None, path)))
-    title = f"Handover: {study.person.name}" + (f", {scope}" if scope else "")
-    mailmap = tuple(mailmap_line(study.person, alias) for alias in study.aliases)
+@dataclass(frozen=True)
+class HandoverManuscript:
+    """`notices` are the warnings that belong on the page."""
+
+    study: Study
+    facts: Facts
+    links: Links
+    notices: Sequence[str]
+    prose: Mapping[str, Markdown] = field(default_factory=dict)
+
+    def worded(self, writer: Writer, show: Callable[[Self], None]) -> Self:
+        prose = word(self.study, self.facts, writer, self.links.source, lambda part: show(replace(self, prose=part)))
+        return replace(self, prose=prose)
+
+    def document(self) -> Handover:
+        study, facts = self.study, self.facts
+        scope = " in ".join(filter(None, (study.feature.text if study.feature else None, study.folder)))
+        title = f"Handover: {study.person.name}" + (f", {scope}" if scope else "")
+        mailmap = tuple(mailmap_line(study.person, alias) for alias in study.aliases)
+        return Handover(
+            title=title,
+            markdown=_render(
+                study, facts, title=title, links=self.links, notices=self.notices, mailmap=mailmap, prose=self.prose
+            ),
+            person=Leaver(study.person.name, study.person.emails),
+            commits=len(study.commits),
+            files=tuple(HeldFile(name, lines, study.files[name].lines) for name, lines in study.held.items()),
+            areas=tuple(facts.areas),
+            risks=tuple(facts.risks),
+            branches=tuple(facts.branches),
+            todos=tuple(facts.todos),
+            unreleased=tuple(commit.sha for commit in facts.unreleased.commits) if facts.unreleased else (),
+            codeowners=tuple(facts.owner_rules),
+            decisions=tuple(facts.decisions),
+            fragile=facts.fragility,
+            duties=tuple(facts.duties),
+            questions=tuple(facts.questions),
+            reading=tuple(facts.reading),
+            mailmap=mailmap,
+            sources=_sources(facts),
+        )
+
+
+def gather(repository: Repository, job: Job, asked: HandoverParameters) -> HandoverManuscript:
+    study = make_study(repository, job, asked.person, asked.path, asked.feature)
+    manuscript = HandoverManuscript(study, facts_of(study), Links.of(repository.git), tuple(job.warnings))
     if any(alias.commits for alias in study.aliases):
         job.warn(_alias_warning(study))
-
-    def rendered(prose: Mapping[str, Markdown]) -> Markdown:
-        return _render(study, facts, title=title, links=links, notices=notices, mailmap=mailmap, prose=prose)
-
-    def show(prose: Mapping[str, Markdown]) -> None:
-        if job.watched and writer.available:
-            job.emit(Draft(rendered(prose)))
-
-    if job.watched:
-        job.emit(Draft(rendered({})))
-    markdown = rendered(word(study, facts, writer, links.source, show))
-    return Handover(
-        title=title,
-        markdown=markdown,
-        person=Leaver(study.person.name, study.person.emails),
-        commits=len(study.commits),
-        files=tuple(HeldFile(name, lines, study.files[name].lines) for name, lines in study.held.items()),
-        areas=tuple(facts.areas),
-        risks=tuple(facts.risks),
-        branches=tuple(facts.branches),
-        todos=tuple(facts.todos),
-        unreleased=tuple(commit.sha for commit in facts.unreleased.commits) if facts.unreleased else (),
-        codeowners=tuple(facts.owner_rules),
-        decisions=tuple(facts.decisions),
-        fragile=facts.fragility,
-        duties=tuple(facts.duties),
-        questions=tuple(facts.questions),
-        reading=tuple(facts.reading),
-        mailmap=mailmap,
-        sources=_sources(facts),
-        warnings=tuple(job.warnings),
-    )
+    return manuscript
 
 
 def _alias_warning(study: Study) -> str:

@@ -45,7 +45,7 @@ class Facts:
     """They hold so little, and so little alone, that nobody need be sent to learn it."""
 
 
-def gather(study: Study) -> Facts:
+def facts_of(study: Study) -> Facts:
     study.job.progress("Working out the handover")
     areas, risks, branches = held_areas(study), files_at_risk(study), unmerged_branches(study)
     least = sum(lines * study.weight(path) for path, lines in study.held.items()) * _SMALL_AREA

@@ -75,7 +75,7 @@ def write_changelog(repository: Repository, job: Job, path: str | None, style: S
         )
         releases.append(notes_of(facts, links, style, job, nested=True))
     markdown = "\n".join(["# Changelog\n", *(release.markdown for release in releases)])
-    return Changelog(title="Changelog", markdown=markdown, warnings=tuple(job.warnings), releases=tuple(releases))
+    return Changelog(title="Changelog", markdown=markdown, releases=tuple(releases))
 
 
 def _already_released(span: Span, graph: Graph, twins: Callable[[], backports.Twins], ancestry: Ancestry) -> set[str]:

@@ -1,14 +1,17 @@
 """Release notes for one range."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Self
 
 from repotell.engine.code.api_diff import ApiChange
 from repotell.engine.code.dependencies import DependencyChange
 from repotell.engine.documents.notes.changelog_file import prepend_release
 from repotell.engine.documents.notes.collection import collect
 from repotell.engine.documents.notes.facts import Contributor, Entry, NotesFacts, Omission
+from repotell.engine.documents.notes.kind import NotesParameters
 from repotell.engine.documents.notes.layout import Style, layout, title_of
 from repotell.engine.documents.notes.wording import summarised, with_unclear_entries_worded
 from repotell.engine.forges.citations import Links
@@ -18,21 +21,10 @@ from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
 from repotell.engine.text.document import NOT_IN_JSON, Document
 from repotell.engine.text.templates import counted
-from repotell.errors import RequestError
 from repotell.indexes.cache import digest
-from repotell.job import Draft, Job
+from repotell.job import Job
 
 _REMEMBERED = 8
-
-
-@dataclass(frozen=True)
-class Request:
-    """`range` as the user wrote it, or else a period in Unix seconds."""
-
-    range: str | None = None
-    path: str | None = None
-    since: int | None = None
-    until: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,31 +63,45 @@ def notes_of(facts: NotesFacts, links: Links, style: Style, job: Job, *, nested:
     )
 
 
-def write_notes(repository: Repository, writer: Writer, job: Job, request: Request, style: Style) -> Notes:
-    span = _span(repository, request, job)
+@dataclass(frozen=True)
+class NotesManuscript:
+    repository: Repository
+    job: Job
+    facts: NotesFacts
+    links: Links
+    style: Style
+
+    def worded(self, writer: Writer, show: Callable[[Self], None]) -> Self:
+        facts = summarised(
+            self.facts, writer, self.links, self.style.audience, lambda so_far: show(replace(self, facts=so_far))
+        )
+        return replace(self, facts=with_unclear_entries_worded(facts, self.repository, writer, self.job))
+
+    def document(self) -> Notes:
+        return notes_of(self.facts, self.links, self.style, self.job)
+
+
+def gather(repository: Repository, job: Job, asked: NotesParameters) -> NotesManuscript | Document:
+    style = Style.chosen(repository.settings, asked.audience, asked.template)
+    if asked.all:
+        from repotell.engine.documents.notes.changelog import write_changelog
+
+        return write_changelog(repository, job, asked.path, style)
+    span = _span(repository, asked, job)
     repository.history.warn_if_incomplete(job)
-    facts, links = _facts(repository, span, request.path, job), Links.of(repository.git)
-
-    def show(so_far: NotesFacts) -> None:
-        if job.watched and writer.wanted:
-            job.emit(Draft(layout(so_far, links, style)))
-
-    show(facts)
-    facts = summarised(facts, writer, links, style.audience, show)
-    facts = with_unclear_entries_worded(facts, repository, writer, job)
+    facts = _facts(repository, span, asked.path, job)
     if unclear := sum(entry.needs_review for entry in facts.entries):
         job.warn(
             f"Review {counted(unclear, 'entry', 'entries')} marked “needs review”: the commit message says nothing."
         )
-    return notes_of(facts, links, style, job)
+    return NotesManuscript(repository, job, facts, Links.of(repository.git), style)
 
 
-def _span(repository: Repository, request: Request, job: Job) -> Span:
-    if request.since is None and request.until is None:
-        return resolve_range(repository.history, request.range, job, request.path)
-    if request.range:
-        raise RequestError("Notes cover a range or a period, not both.", "Leave one of them out.")
-    return resolve_period(repository.history, request.since, request.until, job)
+def _span(repository: Repository, asked: NotesParameters, job: Job) -> Span:
+    if asked.since is not None or asked.until is not None:
+        return resolve_period(repository.history, asked.since, asked.until, job)
+    written = f"HEAD~{asked.commits}.." if asked.commits else asked.range
+    return resolve_range(repository.history, written, job, asked.path)
 
 
 def _recent_facts(_: Repository) -> dict[str, tuple[NotesFacts, list[str]]]:

@@ -17,7 +17,6 @@ from repotell.engine.text import markdown
 from repotell.engine.text.markdown import Markdown
 from repotell.engine.text.templates import counted, render
 from repotell.engine.text.user_templates import UserTemplate
-from repotell.errors import RequestError
 
 _LONG_SECTION = 20
 _SMALLEST_GROUP = 3
@@ -61,8 +60,6 @@ class Style:
     def chosen(
         cls, settings: Settings, audience: str | None = None, template: str | os.PathLike[str] | None = None
     ) -> Self:
-        if audience not in (None, "users", "developers"):
-            raise RequestError(f"There is no audience named {audience}.", "Choose users or developers.")
         file = template or settings.notes_template
         return cls(audience or settings.audience, UserTemplate(Path(file).expanduser()) if file else None)
 

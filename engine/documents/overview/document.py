@@ -1,13 +1,15 @@
 """The overview as one page."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from repotell.engine.code.commands import Command
 from repotell.engine.documents.overview.components import Diagram
 from repotell.engine.documents.overview.entry_points import EntryPoint
-from repotell.engine.documents.overview.facts import Component, Facts, HotSpot, gather
+from repotell.engine.documents.overview.facts import Component, Facts, HotSpot, facts_of
 from repotell.engine.documents.overview.flow import FlowStep
+from repotell.engine.documents.overview.kind import OverviewParameters
 from repotell.engine.documents.overview.links import FileLinks
 from repotell.engine.documents.overview.modules import KeyModule, Module
 from repotell.engine.documents.overview.prose import Wording, describe
@@ -20,7 +22,7 @@ from repotell.engine.text.document import Document
 from repotell.engine.text.markdown import Markdown
 from repotell.engine.text.paths import within
 from repotell.engine.text.templates import render
-from repotell.job import Draft, Job
+from repotell.job import Job
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,33 +42,37 @@ class Overview(Document):
     reading_order: tuple[Reading, ...]
 
 
-def write_overview(repository: Repository, writer: Writer, job: Job, *, path: str | None = None) -> Overview:
-    facts = gather(repository, job, path)
+@dataclass(frozen=True)
+class OverviewManuscript:
+    path: str | None
+    facts: Facts
+    wording: Wording = field(default_factory=Wording)
 
-    def draft(wording: Wording) -> None:
-        if job.watched:
-            job.emit(Draft(render_overview(facts, wording, FileLinks())))
+    def worded(self, writer: Writer, show: Callable[[Self], None]) -> Self:
+        return replace(self, wording=describe(self.facts, writer, lambda so_far: show(replace(self, wording=so_far))))
 
-    draft(Wording())
-    wording = describe(facts, writer, draft)
-    return Overview(
-        title=f"Overview of {facts.name}",
-        markdown=render_overview(facts, wording, FileLinks()),
-        path=path,
-        modules=tuple(facts.modules),
-        imports=tuple(
-            (file, other) for file, others in facts.graph.imports.items() if within(file, path) for other in others
-        ),
-        entry_points=tuple(facts.entry_points),
-        commands=tuple(facts.commands),
-        components=tuple(facts.components),
-        diagram=facts.diagram,
-        key_modules=tuple(facts.key_modules),
-        flow=tuple(facts.flow),
-        hot_spots=tuple(facts.hot_spots),
-        reading_order=tuple(facts.reading),
-        warnings=tuple(job.warnings),
-    )
+    def document(self) -> Overview:
+        facts = self.facts
+        importers = ((file, others) for file, others in facts.graph.imports.items() if within(file, self.path))
+        return Overview(
+            title=f"Overview of {facts.name}",
+            markdown=render_overview(facts, self.wording, FileLinks()),
+            path=self.path,
+            modules=tuple(facts.modules),
+            imports=tuple((file, other) for file, others in importers for other in others),
+            entry_points=tuple(facts.entry_points),
+            commands=tuple(facts.commands),
+            components=tuple(facts.components),
+            diagram=facts.diagram,
+            key_modules=tuple(facts.key_modules),
+            flow=tuple(facts.flow),
+            hot_spots=tuple(facts.hot_spots),
+            reading_order=tuple(facts.reading),
+        )
+
+
+def gather(repository: Repository, job: Job, asked: OverviewParameters) -> OverviewManuscript:
+    return OverviewManuscript(asked.path, facts_of(repository, job, asked.path))
 
 
 def render_overview(

@@ -80,7 +80,7 @@ class Facts:
     reading: list[Reading]
 
 
-def gather(repository: Repository, job: Job, path: str | None) -> Facts:
+def facts_of(repository: Repository, job: Job, path: str | None) -> Facts:
     head = repository.history.head()
     with ThreadPoolExecutor(1) as pool:  # git reads the history while the code is parsed
         reading_history = pool.submit(recent_activity, repository, head, path, job)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from repotell.engine.documents.overview.document import render_overview
-from repotell.engine.documents.overview.facts import Component, Facts, gather
+from repotell.engine.documents.overview.facts import Component, Facts, facts_of
 from repotell.engine.documents.overview.links import FileLinks
 from repotell.engine.documents.overview.modules import module_summary, public_symbols
 from repotell.engine.documents.overview.prose import describe
@@ -25,7 +25,7 @@ def write_overview_pages(
     repository: Repository, writer: Writer, job: Job, folder: Path, *, path: str | None = None, force: bool = False
 ) -> list[Path]:
     """The index comes first. Without `force`, nothing is written if any page is in the way."""
-    facts = gather(repository, job, path)
+    facts = facts_of(repository, job, path)
     folder, names = folder.expanduser(), _file_names(facts.components)
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+from repotell.engine.documents.owners.kind import OwnersParameters
 from repotell.engine.forges.citations import Links
 from repotell.engine.history.people import Person
 from repotell.engine.history.person_lookup import mailmap_line
@@ -62,8 +63,8 @@ class Owners(Document):
     mailmap: tuple[str, ...]
 
 
-def write_owners(repository: Repository, job: Job, *, path: str | None = None) -> Owners:
-    head = repository.history.head()
+def gather(repository: Repository, job: Job, asked: OwnersParameters) -> Owners:
+    head, path = repository.history.head(), asked.path
     repository.history.warn_if_incomplete(job)
     files = inventory(repository, head, path, job)
     with ThreadPoolExecutor(1) as pool:  # blame leaves a core idle while it prepares
@@ -111,7 +112,6 @@ def write_owners(repository: Repository, job: Job, *, path: str | None = None) -
         areas=areas,
         files=by_file,
         mailmap=mailmap,
-        warnings=tuple(job.warnings),
     )
 
 

@@ -74,7 +74,6 @@ def rank_repositories(roots: Sequence[Path], settings: Settings, job: Job, quest
         found=bool(judged),
         steps=tuple(steps),
         ranking=tuple(RankedRepository(c.name, str(c.root), round(score, 3)) for score, _, c in judged),
-        warnings=tuple(job.warnings),
     )
 
 

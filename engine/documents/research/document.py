@@ -1,11 +1,11 @@
 """Deep search: split a question, explore each part over a few rounds, and write a cited report."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta, Struct
 
@@ -16,7 +16,9 @@ from repotell.engine.documents.answer.questions import Question, read_question
 from repotell.engine.documents.answer.reader import Reader
 from repotell.engine.documents.research.comparison import asks_for_ranking, rank_repositories
 from repotell.engine.documents.research.exploration import Trail, explore
+from repotell.engine.documents.research.kind import ResearchParameters
 from repotell.engine.documents.research.other_repositories import distinct_roots, seen_from_outside, visit
+from repotell.engine.home.catalog import known_repositories
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer, instruction
 from repotell.engine.repository import Repository
@@ -25,7 +27,7 @@ from repotell.engine.text.markdown import Markdown
 from repotell.engine.text.redaction import redact
 from repotell.engine.text.templates import render
 from repotell.engine.text.tokens import clip
-from repotell.job import Draft, Job, Step
+from repotell.job import Job, Step
 
 _PARTS = 4
 _FURTHER_ROUNDS = 2
@@ -43,14 +45,54 @@ class _Searches(Struct):
 
 
 @dataclass
-class _Notebook:
-    """What has been asked and found so far."""
+class Notebook:
+    """What has been asked and found so far. It grows with each round."""
 
+    repository: Repository
+    others: Sequence[Path]
     job: Job
+    question: str
     asked: list[str] = field(default_factory=list)
     steps: list[str] = field(default_factory=list)
     trails: list[Trail] = field(default_factory=list)
     facts: list[Markdown] = field(default_factory=list)
+    absent: list[str] = field(default_factory=list)
+    prose: str = ""
+
+    def worded(self, writer: Writer, show: Callable[[Self], None]) -> Self:
+        def grow(so_far: str) -> None:
+            show(replace(self, prose=so_far))
+
+        for _ in range(_FURTHER_ROUNDS):
+            if not (parts := _further(writer, self)):
+                break
+            self.search(parts)
+            show(self)
+        task = instruction("research", question=clip(self.question, writer.window // 8))
+        prose = cited_prose(writer, task, self.findings(), _REPLY_TOKENS, _EVIDENCE_TOKENS, grow)
+        return replace(self, prose=prose.markdown)
+
+    def document(self) -> Answer:
+        title, findings = title_of(self.question), self.findings()
+        sections = {name: self.section(name) for name in _SHOWN}
+        markdown = render(
+            "research",
+            title=title,
+            prose=self.prose,
+            facts=self.facts,
+            absent=self.absent,
+            steps=self.steps,
+            **sections,
+        )
+        sources = tuple(finding.source for finding in findings)
+        return Answer(title=title, markdown=markdown, sources=sources, found=bool(findings), steps=tuple(self.steps))
+
+    def search(self, parts: Sequence[Question]) -> None:
+        """One round, in every repository."""
+        _explore(Reader(self.repository, self.job), parts, self)
+        for root in self.others:
+            visit(root, self.repository.settings, self.job, lambda reader: _explore(reader, parts, self))
+        self.asked += [part.subject.text for part in parts]
 
     def step(self, title: str) -> None:
         self.steps.append(redact(title))
@@ -78,55 +120,27 @@ def split(question: str) -> list[Question]:
     return parts
 
 
-def research(repository: Repository, writer: Writer, job: Job, question: str, *, others: Sequence[Path] = ()) -> Answer:
-    text = read_question(question).text
+def gather(repository: Repository, job: Job, asked: ResearchParameters) -> Notebook | Answer:
+    text, others = read_question(asked.question).text, [Path(other) for other in asked.others]
+    if asked.everywhere and not others:
+        others = [root for root in known_repositories() if root.is_dir()]
     roots = [root for root in distinct_roots(others) if root != repository.root]
     if asks_for_ranking(text):
         return rank_repositories([repository.root, *roots], repository.settings, job, text)
-    notes, parts, title = _Notebook(job), split(text), title_of(text)
+    notes, parts = Notebook(repository, roots, job, text), split(text)
     if len(parts) > 1:
         notes.step(f"Split the question into {len(parts)} parts")
-    absent: list[str] = []
-
-    def shown(prose: str = "") -> Markdown:
-        sections = {name: notes.section(name) for name in _SHOWN}
-        return render(
-            "research", title=title, prose=prose, facts=notes.facts, absent=absent, steps=notes.steps, **sections
-        )
-
-    def draft(prose: str = "") -> None:
-        if job.watched:
-            job.emit(Draft(shown(prose)))
-
-    for number in range(1 + _FURTHER_ROUNDS):
-        _explore(Reader(repository, job), parts, notes, foreign=False, named=bool(roots))
-        for root in roots:
-            visit(
-                root, repository.settings, job, lambda reader: _explore(reader, parts, notes, foreign=True, named=True)
-            )
-        if not number and not roots:
-            absent += dict.fromkeys(word for trail in notes.trails for word in trail.absent)
-        notes.asked += [part.subject.text for part in parts]
-        draft()
-        if number == _FURTHER_ROUNDS or not (parts := _further(writer, text, notes)):
-            break
-    findings = notes.findings()
-    task = instruction("research", question=clip(text, writer.window // 8))
-    prose = cited_prose(writer, task, findings, _REPLY_TOKENS, _EVIDENCE_TOKENS, draft)
-    return Answer(
-        title=title,
-        markdown=shown(prose.markdown),
-        sources=tuple(finding.source for finding in findings),
-        found=bool(findings),
-        steps=tuple(notes.steps),
-        warnings=tuple(job.warnings),
-    )
+    notes.search(parts)
+    if not roots:
+        notes.absent += dict.fromkeys(word for trail in notes.trails for word in trail.absent)
+    return notes
 
 
-def _explore(reader: Reader, parts: Sequence[Question], notes: _Notebook, *, foreign: bool, named: bool) -> None:
+def _explore(reader: Reader, parts: Sequence[Question], notes: Notebook) -> None:
+    foreign = reader.repository is not notes.repository
     if reader.has_history:
         reader.repository.history.warn_if_incomplete(reader.job)
-    prefix = f"{reader.repository.name}: " if named else ""
+    prefix = f"{reader.repository.name}: " if notes.others else ""
     for part in parts:
         if part.subject.text in notes.asked:
             continue
@@ -142,13 +156,13 @@ def _explore(reader: Reader, parts: Sequence[Question], notes: _Notebook, *, for
         notes.trails.append(trail)
 
 
-def _further(writer: Writer, question: str, notes: _Notebook) -> list[Question]:
+def _further(writer: Writer, notes: Notebook) -> list[Question]:
     """What the model would search for next, having seen the headings of what was found."""
     if not writer.available:
         return []
     seen = [Evidence(finding.title, finding.evidence.source) for finding in notes.findings()]
     task = instruction(
-        "research_next", question=clip(question, writer.window // 8), asked=clip("; ".join(notes.asked), 200)
+        "research_next", question=clip(notes.question, writer.window // 8), asked=clip("; ".join(notes.asked), 200)
     )
     reply = writer.facts(task, seen, _Searches, 120)
     parts = [read_question(search) for search in dict.fromkeys(reply.searches if reply else ()) if words(search)]

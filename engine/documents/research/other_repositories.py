@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
@@ -9,8 +10,9 @@ from typing import TypeVar
 from repotell.engine.documents.answer.findings import Finding
 from repotell.engine.documents.answer.reader import Reader
 from repotell.engine.home.settings import Settings
+from repotell.engine.host import Host
+from repotell.engine.repository import Repository
 from repotell.engine.text.markdown import Markdown, code, link, text
-from repotell.engine.workspace import Workspace
 from repotell.errors import Cancelled, RepotellError
 from repotell.job import Job
 
@@ -24,8 +26,8 @@ def distinct_roots(roots: Iterable[Path]) -> list[Path]:
 def visit(root: Path, settings: Settings, job: Job, work: Callable[[Reader], T]) -> T | None:
     """None, with a warning, for a repository that has gone or cannot be read: the others still count."""
     try:
-        with Workspace(root, None, settings=settings) as workspace:
-            return workspace.perform(lambda repository, _, job: work(Reader(repository, job)), job)
+        with closing(Repository(root, settings)) as other:
+            return Host(other, None, settings).perform(lambda repository, _, job: work(Reader(repository, job)), job)
     except Cancelled:
         raise
     except RepotellError as error:

@@ -1,0 +1,62 @@
+"""The command of each kind of document, made from its parameters."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import Any
+
+import click
+
+from repotell.desktop.cli.invocation import Invocation, with_invocation
+from repotell.engine.documents.kind import Holds, Option
+from repotell.engine.documents.registry import kind_named
+
+Run = Callable[..., int | None]
+
+
+def document_command(command: str, kind: str) -> click.Command:
+    """For a kind that needs nothing more. One that does has a module in `commands`, which uses `writes`."""
+
+    def run(invocation: Invocation, **values: Any) -> None:
+        with invocation.workspace() as workspace, invocation.job() as job:
+            document = workspace.write(kind, job=job, **values)
+        invocation.show(document)
+
+    return writes(command, kind)(run)
+
+
+def writes(command: str, name: str, *extra: click.Parameter) -> Callable[[Run], click.Command]:
+    """Makes a command of a function that takes the invocation, then `fresh` and each parameter by name."""
+    kind = kind_named(name)
+    own = [_parameter(key, option) for key, option in kind.options.items() if option.positional or option.help]
+    fresh = click.Option(["--regenerate", "fresh"], is_flag=True, help="Ask the model again, not reusing its words.")
+    described = click.command(command, params=[*own, *extra, fresh], help=f"{kind.summary}\n\n{kind.details}".strip())
+    return lambda run: described(with_invocation(run))
+
+
+def _parameter(name: str, option: Option) -> click.Parameter:
+    if option.positional and option.required:  # a name or a question needs no quotes
+        return click.Argument(
+            [name], nargs=-1, required=True, metavar=option.metavar, callback=lambda _, __, words: " ".join(words)
+        )
+    if option.positional:
+        return click.Argument([name], required=False, metavar=f"[{option.metavar}]")
+    settings: dict[str, Any] = {"help": option.help, "metavar": option.metavar or None}
+    match option.holds:
+        case Holds.FLAG:
+            settings["is_flag"] = True
+        case Holds.CHOICE:
+            settings["type"] = click.Choice(option.choices)
+        case Holds.NUMBER:
+            settings["type"] = click.IntRange(min=1)
+        case Holds.REPOSITORIES:
+            settings["multiple"] = True
+        case Holds.FIRST_DAY | Holds.LAST_DAY:
+            settings |= {"type": click.DateTime(["%Y-%m-%d"]), "metavar": "DAY"}
+            settings["callback"] = lambda _, __, day: day and _seconds(day, option.holds)
+    return click.Option([f"--{name.replace('_', '-')}"], **settings)
+
+
+def _seconds(day: datetime, holds: Holds) -> int:
+    if holds is Holds.FIRST_DAY:
+        return int(day.timestamp())
+    return int((day + timedelta(days=1)).timestamp()) - 1

@@ -1,0 +1,80 @@
+"""What a kind of document declares. Its command, form, menu item and route are all made from this."""
+
+from collections.abc import Mapping
+from dataclasses import MISSING, field, fields
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from repotell.errors import RequestError
+
+
+class Holds(Enum):
+    """What a parameter's value is, and so how it is typed, picked and checked."""
+
+    TEXT = auto()
+    NUMBER = auto()
+    FLAG = auto()
+    CHOICE = auto()
+    RANGE = auto()
+    PERSON = auto()
+    PATH = auto()  # within the repository
+    FILE = auto()  # anywhere on this machine
+    REPOSITORIES = auto()
+    FIRST_DAY = auto()  # as the Unix time at which it starts
+    LAST_DAY = auto()  # as the Unix time of its last second
+
+
+class Option(NamedTuple):
+    """How a parameter is offered: in the terminal with `help` or as `positional`, in the form with a `label`."""
+
+    holds: Holds
+    help: str = ""
+    metavar: str = ""
+    positional: bool = False
+    label: str = ""
+    blank: str = ""
+    """What leaving it out means."""
+    choices: tuple[str, ...] = ()
+    excludes: tuple[str, ...] = ()
+    required: bool = False
+
+
+def parameter(option: Option, default: Any = None) -> Any:
+    """A field of a kind's parameters."""
+    return field(default=MISSING if option.required else default, metadata={"option": option})
+
+
+class Kind(NamedTuple):
+    """`summary` is one sentence, which `details` follow in the command's help. With an `icon`, it is on the menu."""
+
+    label: str
+    summary: str
+    parameters: type[Any]
+    asked_for: str
+    """What a request for it asks, for a model that has to choose among kinds."""
+    details: str = ""
+    icon: str = ""
+    intent: str = ""
+    """What `classify` calls it, if that is not its name."""
+    saved: bool = True
+    """Whether it is kept as a document, beside the chat, or is only a reply."""
+
+    @property
+    def options(self) -> dict[str, Option]:
+        return {item.name: item.metadata["option"] for item in fields(self.parameters)}
+
+    def checked(self, values: Mapping[str, Any]) -> Any:
+        """The typed parameters."""
+        options = self.options
+        if unknown := values.keys() - options.keys():
+            raise RequestError(f"{self.label} takes no {min(unknown)}.", f"It takes: {', '.join(options)}.")
+        given = {name: value for name, value in values.items() if value is not None and value is not False}
+        for name, option in options.items():
+            if name not in given:
+                if option.required:
+                    raise RequestError(f"{self.label} needs a {name}.", "Give one.")
+            elif option.choices and given[name] not in option.choices:
+                raise RequestError(f"There is no {name} named {given[name]}.", f"Choose {' or '.join(option.choices)}.")
+            elif clash := next((other for other in option.excludes if other in given), None):
+                raise RequestError(f"{self.label} can take {name} or {clash}, not both.", "Leave one of them out.")
+        return self.parameters(**given)

@@ -1,0 +1,42 @@
+"""Release notes, as they are asked for."""
+
+from dataclasses import dataclass
+
+from repotell.engine.documents.kind import Holds, Kind, Option, parameter
+
+
+@dataclass(frozen=True)
+class NotesParameters:
+    range: str | None = parameter(Option(Holds.RANGE, metavar="RANGE", positional=True, label="&Release"))
+    path: str | None = parameter(Option(Holds.PATH, "Only the changes under DIR.", "DIR", label="&Folder"))
+    audience: str | None = parameter(
+        Option(Holds.CHOICE, "Developers also get internal work.", label="&Audience", choices=("users", "developers"))
+    )
+    all: bool = parameter(
+        Option(
+            Holds.FLAG,
+            "The whole changelog.",
+            label="Every release",
+            excludes=("range", "commits", "since", "until"),
+        ),
+        default=False,
+    )
+    commits: int | None = parameter(
+        Option(Holds.NUMBER, "The last N commits, a merged branch counting as one.", "N", excludes=("range",))
+    )
+    since: int | None = parameter(
+        Option(Holds.FIRST_DAY, "What landed from DAY (2026-03-01) on, in place of a range.", excludes=("range",))
+    )
+    until: int | None = parameter(Option(Holds.LAST_DAY, "What landed up to and including DAY.", excludes=("range",)))
+    template: str | None = parameter(Option(Holds.FILE, "A Jinja template of your own.", "FILE"))
+
+
+KIND = Kind(
+    label="Release notes",
+    summary="Write release notes.",
+    details="RANGE is a tag, A..B, A.. (up to HEAD) or `unreleased`. "
+    "Without one: what is unreleased, or else the latest release.",
+    asked_for="a summary of what changed in a release, between versions, or over a period",
+    parameters=NotesParameters,
+    icon="tag",
+)

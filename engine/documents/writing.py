@@ -1,0 +1,53 @@
+"""How every document is written: its facts at once, then again as the model words them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Protocol, Self
+
+from repotell.engine.documents.kind import Holds
+from repotell.engine.documents.registry import FOLDERS, kind_named
+from repotell.engine.text.document import Document
+from repotell.job import Draft, Job
+
+if TYPE_CHECKING:
+    from repotell.engine.host import Host
+    from repotell.engine.prose.writer import Writer
+    from repotell.engine.repository import Repository
+
+
+class Manuscript(Protocol):
+    """A kind's facts, and the prose that they have been given so far."""
+
+    def worded(self, writer: Writer, show: Callable[[Self], None]) -> Self:
+        """With the model's part. `show` is given each step on the way."""
+
+    def document(self) -> Document: ...
+
+
+def write(host: Host, name: str, values: Mapping[str, Any], job: Job | None = None, *, fresh: bool = False) -> Document:
+    """`document.gather` in the kind's folder gives a manuscript, or a document if no model has a part in it."""
+    kind = kind_named(name)
+    gather = import_module(f"{__package__}.{FOLDERS[name]}.document").gather
+    paths = [key for key, option in kind.options.items() if option.holds is Holds.PATH and key in values]
+
+    def work(repository: Repository, writer: Writer, job: Job) -> Document:
+        parameters = kind.checked({**values, **{key: repository.relative(values[key]) for key in paths}})
+        gathered: Manuscript | Document = gather(repository, job, parameters)
+        document = gathered if isinstance(gathered, Document) else _worded(gathered, writer, job)
+        return replace(document, warnings=tuple(job.warnings))
+
+    return host.perform(work, job, fresh=fresh)
+
+
+def _worded(manuscript: Manuscript, writer: Writer, job: Job) -> Document:
+    def show(so_far: Manuscript) -> None:
+        if job.watched:
+            job.emit(Draft(so_far.document().markdown))
+
+    if not writer.wanted:
+        return manuscript.document()
+    show(manuscript)
+    return manuscript.worded(writer, show).document()
