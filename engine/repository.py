@@ -43,8 +43,8 @@ class Repository:
                 self._databases[name] = Database(index_folder(self.root), name, schema)
             return self._databases[name]
 
-    def cache(self, kind: str, value_type: type[T]) -> Cache[T]:
-        return Cache(self.database("results", cache.SCHEMA), kind, value_type)
+    def cache(self, kind: str, value_type: type[T], made_by: str = "") -> Cache[T]:
+        return Cache(self.database("results", cache.SCHEMA), kind, value_type, made_by)
 
     def part(self, build: Callable[["Repository"], T]) -> T:
         """The one `build(self)`, for state that outlives a call. Its `close`, if any, is called at the end."""

@@ -19,11 +19,12 @@ def digest(*parts: Any) -> str:
 
 
 class Cache(Generic[T]):
-    """Values of one type. Put a version in `kind`, and raise it when the way they are computed changes."""
+    """Values of one type. `made_by` is the `fingerprint` of what computes them: those of any other are dropped."""
 
-    def __init__(self, database: Database, kind: str, value_type: type[T]) -> None:
+    def __init__(self, database: Database, kind: str, value_type: type[T], made_by: str = "") -> None:
         self._database = database
-        self._kind = kind
+        self._prefix = f"{kind}@"
+        self._kind = self._prefix + made_by
         self._decoder = msgspec.msgpack.Decoder(value_type)
 
     def get_many(self, keys: Iterable[str]) -> dict[str, T]:
@@ -40,6 +41,8 @@ class Cache(Generic[T]):
         rows = [(self._kind, key, msgspec.msgpack.encode(value)) for key, value in values.items()]
         if rows:
             with self._database.transaction() as connection:
+                outdated = "DELETE FROM entries WHERE kind >= ? AND kind < ?"
+                connection.executemany(outdated, [(self._prefix, self._kind), (f"{self._kind} ", f"{self._prefix}~")])
                 connection.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
 
     def get(self, key: str) -> T | None:

@@ -7,12 +7,12 @@ from repotell.engine.code.api.compare import ApiChange, Comparison
 from repotell.engine.code.api.surface import Surface
 from repotell.engine.code.changed_files import INCOMPLETE, changed_files
 from repotell.engine.code.languages import family_of
-from repotell.engine.code.outlines import VERSION
+from repotell.engine.code.outlines import outlines_fingerprint
 from repotell.engine.code.snapshot import commit_snapshot
 from repotell.engine.code.sources import Sources
 from repotell.engine.git.attributes import roles
 from repotell.engine.repository import Repository
-from repotell.engine.text.paths import Role, classify, within
+from repotell.engine.text.paths import ROLE_RULES, Role, classify, within
 from repotell.indexes.cache import digest
 from repotell.job import Job
 
@@ -24,6 +24,7 @@ _RULES = {
     "go": (go.scope, go.expose),
     "rust": (rust.scope, rust.expose),
 }
+_MAKERS = ("repotell.engine.code", "repotell.engine.code.api", "repotell.engine.code.imports")
 _ORDER = ("removed", "signature", "added")
 
 
@@ -36,7 +37,8 @@ def api_changes(
     if not paths:
         return []
     commits = repository.git.text("rev-parse", old_commit, new_commit)
-    stored, key = repository.cache(f"api-changes-{VERSION}", list[ApiChange]), digest(commits, path)
+    made_by = outlines_fingerprint(*_MAKERS, *ROLE_RULES)
+    stored, key = repository.cache("api-changes", list[ApiChange], made_by), digest(commits, path)
     if (changes := stored.get(key)) is not None:
         return changes
     job.progress("Comparing public symbols")

@@ -13,11 +13,12 @@ from repotell.engine.code.calls import Calls
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.imports.resolvers import Resolvers
 from repotell.engine.code.outline import Definition, Reference
-from repotell.engine.code.outlines import VERSION
+from repotell.engine.code.outlines import outlines_fingerprint
 from repotell.engine.code.rank import rank_files
 from repotell.engine.code.snapshot import Snapshot
 from repotell.engine.code.sources import Sources
 from repotell.engine.repository import Repository
+from repotell.engine.text.paths import ROLE_RULES
 from repotell.indexes.cache import digest
 from repotell.job import Job
 
@@ -176,7 +177,8 @@ class _Latest:
             sources.loaded |= {p: found for p, found in last.outlines.items() if snapshot.files.get(p) == before[p]}
         sources.load(snapshot.files)
         self._graph = last = None  # so that two graphs are never held at once
-        stored = self._repository.cache(f"graph-{VERSION}", Edges)
+        made_by = outlines_fingerprint("repotell.engine.code", "repotell.engine.code.imports", *ROLE_RULES)
+        stored = self._repository.cache("graph", Edges, made_by)
         if (edges := stored.get(key := digest(snapshot.key, sorted(sources.unread)))) is None:
             stored.put(key, edges := _edges(sources, job))
             stored.keep_only([key])

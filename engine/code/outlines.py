@@ -5,17 +5,22 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from repotell.engine.code.languages import language_of
+from repotell.engine.code.languages import language_of, languages
 from repotell.engine.code.outline import Outline
 from repotell.engine.code.snapshot import Snapshot, blob_hash
 from repotell.engine.repository import Repository
+from repotell.indexes.fingerprint import fingerprint
 from repotell.job import Job
-
-VERSION = 9
-"""Raise it when a reader, a query, a resolver or a rule of the API changes: stored results carry it."""
 
 _BATCH = 200
 _THREADS = min(os.cpu_count() or 1, 3)  # tree-sitter parses without the GIL, but reading its trees needs it
+
+
+def outlines_fingerprint(*others: str) -> str:
+    """Of the queries, grammars and readers, with the `others` that make something of their outlines."""
+    grammars = (language.grammar.partition(":")[0] for language in languages().values())
+    readers = ("repotell.engine.code.extract", "repotell.engine.code.outline", "repotell.engine.code.readers")
+    return fingerprint("languages/", "tree_sitter", *grammars, *readers, "repotell.engine.text.redaction", *others)
 
 
 def outlines(
@@ -27,7 +32,8 @@ def outlines(
         for path in (snapshot.files if paths is None else paths)
         if path in snapshot.files and (language := language_of(path))
     }
-    cache, distinct = repository.cache(f"outline-{VERSION}", Outline), list(dict.fromkeys(keys.values()))
+    cache = repository.cache("outline", Outline, outlines_fingerprint())
+    distinct = list(dict.fromkeys(keys.values()))
     found: dict[str, Outline] = {}
     for start in range(0, len(distinct), _BATCH):
         job.check()

@@ -20,7 +20,8 @@ from repotell.engine.code.watch import Stamp, Watch
 from repotell.engine.git.attributes import roles
 from repotell.engine.git.runner import decode_path, encode_path
 from repotell.engine.repository import Repository
-from repotell.engine.text.paths import Role, sniff
+from repotell.engine.text.paths import ROLE_RULES, Role, sniff
+from repotell.indexes.fingerprint import fingerprint
 from repotell.job import Job
 
 Seen = tuple[Stamp, str, Skip | None]
@@ -36,7 +37,7 @@ class _Worktree:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
         self._root = os.fsencode(repository.checkout.root.resolve())
-        self._stored = repository.cache("worktree-1", dict[str, Seen])
+        self._stored = repository.cache("worktree", dict[str, Seen], fingerprint(__name__, *ROLE_RULES))
         self._lock = threading.Lock()
         self._seen: dict[str, Seen] | None = None
         self._roles: tuple[object, dict[str, Role]] = (None, {})
@@ -147,7 +148,7 @@ class _Worktree:
         if self._latest and commit == self._commit:
             return self._latest
         listed = commit_snapshot(self._repository, commit, job)
-        verdicts = self._repository.cache("tree-skips-1", dict[str, Skip])
+        verdicts = self._repository.cache("tree-skips", dict[str, Skip], fingerprint(__name__, *ROLE_RULES))
         if (skipped := verdicts.get(commit)) is None:
             read = {path: _content_skip(content, path) for path, content in listed.contents(listed.files, job)}
             partial = git.text("config", "--get-regexp", r"remote\..*\.promisor|extensions.partialclone", ok=(0, 1))

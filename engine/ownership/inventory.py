@@ -8,8 +8,9 @@ from difflib import get_close_matches
 from repotell.engine.git.attributes import roles
 from repotell.engine.git.objects import MAX_FILE_BYTES, TreeFile, read_blobs, tree_files
 from repotell.engine.repository import Repository
-from repotell.engine.text.paths import NOT_AUTHORED, Role, sniff, within
+from repotell.engine.text.paths import NOT_AUTHORED, ROLE_RULES, Role, sniff, within
 from repotell.errors import GitError, RequestError
+from repotell.indexes.fingerprint import fingerprint
 from repotell.job import Job
 
 
@@ -58,7 +59,7 @@ def contents(repository: Repository, files: Iterable[AuthoredFile | TreeFile], j
 
 
 def _measures(repository: Repository, files: list[TreeFile], job: Job) -> Mapping[str, tuple[int, Role | None]]:
-    cache = repository.cache("file-measures-1", tuple[int, Role | None])
+    cache = repository.cache("file-measures", tuple[int, Role | None], fingerprint(__name__, *ROLE_RULES))
     keys = {file.path: f"{file.blob} {file.path}" for file in files}
     known = cache.get_many(keys.values())
     fresh = {

@@ -10,7 +10,6 @@ from repotell.indexes.code import Chunk
 from repotell.indexes.history import Commit
 from repotell.indexes.vectors_store import WHOLE, Card, Shelf
 
-VERSION = 1
 RECENT_COMMITS = 1000
 MOST_CARDS = 60_000
 """Past this, the least important files are found by their words alone."""

@@ -3,17 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
-from repotell.engine.code import outlines
 from repotell.engine.code.outline import CALLABLE, TYPES, Definition, Outline
+from repotell.engine.code.outlines import outlines_fingerprint
 from repotell.engine.retrieval.notebooks import cells, is_notebook
-from repotell.engine.retrieval.terms import fold, spoken, terms, words
+from repotell.engine.retrieval.terms import TERM_RULES, fold, spoken, terms, words
 from repotell.engine.text.paths import suffix
 from repotell.engine.text.redaction import redact
 from repotell.indexes.code import Chunk, Entry, Name
-
-VERSION = 2
-"""Raise it when files are cut, or words turned into terms, in another way."""
 
 _WINDOW = 60
 _SUMMARY = 220
@@ -46,7 +44,12 @@ class _Span:
 
 def method(path: str) -> str:
     """With the content, this decides how a file is cut."""
-    return f"{VERSION}.{outlines.VERSION}{suffix(path)}"
+    return _rules() + suffix(path)
+
+
+@cache
+def _rules() -> str:
+    return outlines_fingerprint(__name__, "repotell.engine.retrieval.notebooks", *TERM_RULES)
 
 
 def cut(path: str, text: str, outline: Outline | None) -> list[Entry]:

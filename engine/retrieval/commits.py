@@ -4,13 +4,13 @@ import re
 from itertools import pairwise
 
 from repotell.engine.repository import Repository
-from repotell.engine.retrieval import chunks
 from repotell.engine.retrieval.query import Query
 from repotell.engine.retrieval.semantic import Semantic
-from repotell.engine.retrieval.terms import terms
+from repotell.engine.retrieval.terms import TERM_RULES, terms
 from repotell.indexes import code_commits
 from repotell.indexes.cache import digest
 from repotell.indexes.code_commits import CommitText, Message
+from repotell.indexes.fingerprint import fingerprint
 from repotell.indexes.history import Commit
 from repotell.indexes.vectors_store import Shelf
 from repotell.job import Job
@@ -30,7 +30,8 @@ def without_trailers(body: str) -> str:
 def commit_text(repository: Repository, job: Job) -> CommitText:
     """Up to date with the branches and tags."""
     history = repository.history
-    index = CommitText(repository.database("messages", f"{code_commits.SCHEMA} /* terms {chunks.VERSION} */"))
+    rules = fingerprint(__name__, "repotell.engine.text.redaction", *TERM_RULES)
+    index = CommitText(repository.database("messages", f"{code_commits.SCHEMA} /* {rules} */"))
     tips = history.tips() if history.resolve("HEAD") else []
     if index.key() != (key := digest(tips, history.shape())):
         reachable, stored = history.rev_list(tips, job=job) if tips else [], index.hashes()

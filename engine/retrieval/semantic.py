@@ -9,8 +9,10 @@ from repotell.engine.repository import Repository
 from repotell.engine.retrieval import cards
 from repotell.engine.retrieval.corpus import ROLES, Corpus
 from repotell.engine.retrieval.embedders import NO_MODEL, open_embedder
+from repotell.engine.retrieval.terms import TERM_RULES
 from repotell.errors import ModelError
 from repotell.indexes import vectors_store
+from repotell.indexes.fingerprint import fingerprint
 from repotell.indexes.vectors_process import Neighbours
 from repotell.indexes.vectors_store import Card, Shelf, VectorStore
 from repotell.job import Job
@@ -42,6 +44,7 @@ class Semantic:
         self._repository = repository
         self.store = VectorStore(repository.database(vectors_store.NAME, vectors_store.SCHEMA))
         self.neighbours = Neighbours(repository.folder, self.store)
+        self._rules = fingerprint(cards.__name__, *TERM_RULES)
         self._planning = threading.Lock()
         self._refreshed: tuple[Corpus, str] | None = None
         self._said: set[str] = set()
@@ -131,7 +134,7 @@ class Semantic:
         roles = [ROLES[role] for role in corpus.roles.tolist()]
         sizes = corpus.content_lengths[corpus.file_content].tolist()
         keys = {
-            path: f"{cards.VERSION}:{role}:{corpus.keys[path]}" for path, role in zip(corpus.paths, roles, strict=True)
+            path: f"{self._rules}:{role}:{corpus.keys[path]}" for path, role in zip(corpus.paths, roles, strict=True)
         }
         changed = [file for file, path in enumerate(corpus.paths) if owners.get(path) != keys[path]]
         if at_most is not None and len(changed) > at_most:
@@ -152,7 +155,7 @@ class Semantic:
         return True
 
     def _plan_commits(self, job: Job) -> None:
-        history, key = self._repository.history, str(cards.VERSION)
+        history, key = self._repository.history, self._rules
         recent = (
             history.rev_list(history.tips(), "--no-merges", f"-{cards.RECENT_COMMITS}")
             if history.resolve("HEAD")

@@ -6,6 +6,9 @@ from functools import lru_cache
 
 from repotell.engine.text.folding import without_accents
 
+TERM_RULES = (__name__, "repotell.engine.text.folding", "Stemmer")
+"""For the fingerprint of an index that holds terms."""
+
 _WORD = re.compile(r"\w+")
 _PART = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 # Scripts that are written without spaces are indexed by pairs of characters.

@@ -8,6 +8,9 @@ from functools import cache, lru_cache
 
 from repotell import resources
 
+ROLE_RULES = (__name__, "languages/paths.toml")
+"""For the fingerprint of a stored result that rests on roles."""
+
 
 class Role(StrEnum):
     SOURCE = "source"

@@ -2,6 +2,8 @@ import pytest
 
 from repotell import resources
 from repotell.indexes import fingerprint as module
+from repotell.indexes.cache import SCHEMA, Cache
+from repotell.indexes.database import Database
 from repotell.indexes.fingerprint import fingerprint
 
 
@@ -32,3 +34,16 @@ def test_it_follows_a_library_without_importing_it(tmp_path, monkeypatch):
 def test_a_maker_that_is_gone_fails_loudly():
     with pytest.raises(LookupError):
         fingerprint("repotell.indexes.gone")
+
+
+def test_a_cache_drops_what_other_makers_stored(tmp_path):
+    database = Database(tmp_path, "results", SCHEMA)
+    Cache(database, "outlines", int).put("key", 0)
+    for number, made_by in enumerate(["b", "a", "c"]):
+        cache = Cache(database, "outline", int, made_by)
+        assert cache.get("key") is None
+        cache.put("key", number)
+        cache.put("other", number)
+        assert cache.get("key") == number
+        assert len(database.query("SELECT * FROM entries")) == 3
+    database.close()

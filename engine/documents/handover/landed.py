@@ -10,6 +10,7 @@ from repotell.engine.documents.handover.study import Study
 from repotell.engine.git.runner import PATCH_OPTIONS, decode_path
 from repotell.errors import GitError
 from repotell.indexes.cache import digest
+from repotell.indexes.fingerprint import fingerprint
 from repotell.indexes.history import Commit
 
 _MAINTENANCE = re.compile(r"/(?:(?:release|stable|maint\w*)[-/]?)?v?\d+(?:\.(?:\d+|x))+$|/(?:stable|maint\w*)$")
@@ -35,7 +36,7 @@ class Landed:
     def __init__(self, study: Study, trunk: Sequence[str]) -> None:
         self._study = study
         self._trunk = trunk
-        self._verdicts = study.repository.cache("squashed-2", bool)
+        self._verdicts = study.repository.cache("squashed", bool, fingerprint(__name__))
         self._shape = study.repository.history.shape()
 
     @cached_property

@@ -9,8 +9,9 @@ from repotell.engine.documents.notes.vocabulary import section_of_heading
 from repotell.engine.git.objects import read_blobs, source_text
 from repotell.engine.git.runner import PATCH_OPTIONS, decode_text
 from repotell.engine.repository import Repository
-from repotell.engine.text.paths import Role, classify, is_news_fragment
+from repotell.engine.text.paths import ROLE_RULES, Role, classify, is_news_fragment
 from repotell.engine.text.redaction import redact
+from repotell.indexes.fingerprint import fingerprint
 from repotell.indexes.history import Change, Commit
 from repotell.job import Job
 
@@ -56,7 +57,8 @@ def added_notes(repository: Repository, commits: Iterable[Commit], job: Job) -> 
     touching = {
         c.sha: logs for c in commits if (logs := [x for x in c.changes if _is_log(x)]) and len(logs) <= MOST_LINES
     }
-    cache = repository.cache(f"news-4-{repository.history.shape()}", list[Note])
+    rules = fingerprint(__name__, "repotell.engine.text.redaction", "notes/vocabulary.toml", *ROLE_RULES)
+    cache = repository.cache("news", list[Note], rules + repository.history.shape())
     notes = cache.get_many(touching)
     if unread := {sha: logs for sha, logs in touching.items() if sha not in notes}:
         found: dict[str, list[Note]] = {sha: [] for sha in unread}
