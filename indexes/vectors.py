@@ -1,20 +1,21 @@
 """The Chroma index of one repository's vectors, served to the process that started this one.
 
 Two processes would corrupt the folder, so this one holds a lock while it lives. A kill can corrupt it too, so the
-folder is trusted only while it has a seal, which is taken off before each write. Messages are lines of JSON.
+folder is trusted only while it has a seal, which is taken off before each write.
 """
 
 import json
 import shutil
-import sys
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
+from repotell.child import Record, serve
 from repotell.indexes import vectors_store
 from repotell.indexes.database import Database
-from repotell.indexes.vectors_process import FOLDER, IN_USE
 from repotell.indexes.vectors_store import Shelf, VectorStore
 
 _BATCH = 2000
@@ -93,27 +94,28 @@ def _all_ids(collection: Any) -> set[str]:
     return {card for start in starts for card in collection.get(limit=5 * _BATCH, offset=start, include=[])["ids"]}
 
 
-def serve(indexes: Path) -> int:
+@cache
+def _held(indexes: Path) -> tuple[BaseFileLock, _Chroma]:
+    """The lock lasts as long as the process."""
+    (lock := FileLock(indexes / "chroma.lock")).acquire(timeout=0)
+    return lock, _Chroma(indexes / "chroma", VectorStore(Database(indexes, vectors_store.NAME, vectors_store.SCHEMA)))
+
+
+def _answer(request: Record, send: Callable[[Record], None]) -> None:
     try:
-        lock = FileLock(indexes / "chroma.lock").acquire(timeout=0)
+        _, chroma = _held(Path(request["indexes"]))
     except Timeout:
-        return IN_USE
-    with lock:
-        chroma = _Chroma(indexes / FOLDER, VectorStore(Database(indexes, vectors_store.NAME, vectors_store.SCHEMA)))
-        for line in sys.stdin:
-            try:
-                query = json.loads(line)
-                reply = (
-                    [chroma.nearest(Shelf(s), query["vector"], n) for s, n in query["counts"]]
-                    if query
-                    else chroma.sync()
-                )
-            except BaseException:
-                chroma.unseal()
-                raise
-            print(json.dumps(reply), flush=True)
-    return 0
+        send({"in_use": True})
+        return
+    try:
+        if "vector" in request:
+            send({"shelves": [chroma.nearest(Shelf(shelf), request["vector"], n) for shelf, n in request["counts"]]})
+        else:
+            send({"version": chroma.sync()})
+    except BaseException:
+        chroma.unseal()
+        raise
 
 
 if __name__ == "__main__":
-    sys.exit(serve(Path(sys.argv[1])))
+    serve(_answer)

@@ -1,23 +1,16 @@
 """Finds the nearest cards. Chroma runs in a child, where neither its slow import nor a crash reaches the caller."""
 
-import json
 import os
-import subprocess
-import sys
 import threading
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from repotell.child import Child, ChildFailed, Record
+from repotell.errors import Cancelled
 from repotell.indexes.vectors_store import Shelf, Vectors, VectorStore
 from repotell.job import Job
-
-FOLDER = "chroma"
-IN_USE = 75
-"""The child's exit status when another process has the folder."""
 
 _QUERY_SECONDS = 5
 _SYNC_SECONDS = 1800
@@ -31,10 +24,13 @@ class Neighbours:
         self._store = store
         self._line = threading.Lock()  # held for a whole request and its reply
         self._starting = threading.Lock()
-        self._child: subprocess.Popen[bytes] | None = None
+        # Chroma takes any of its settings from the environment.
+        env = {name: value for name, value in os.environ.items() if not name.upper().startswith(("CHROMA", "OTEL_"))}
+        self._child = Child("repotell.indexes.vectors", env, indexes.parent)
+        self._life = Job()
         self._syncing: threading.Thread | None = None
         self._mirrored: int | None = None
-        self._wanted = self._closed = self._failed = False
+        self._wanted = self._failed = False
         self._scanned: dict[Shelf, tuple[int, list[str], Vectors]] = {}
 
     @property
@@ -49,9 +45,9 @@ class Neighbours:
                 found = self._ask({"vector": vector.tolist(), "counts": list(counts.items())}, _QUERY_SECONDS)
             finally:
                 self._line.release()
-            if found is not None:
+            if found:
                 self._scanned = {}
-                return list(found)
+                return list(found["shelves"])
         if self._wanted:
             self.catch_up()
         return [self._scan(shelf, vector, count) for shelf, count in counts.items()]
@@ -87,62 +83,24 @@ class Neighbours:
 
     def _sync(self) -> None:
         with self._line:
-            for _ in range(2):  # a child that fails leaves the folder unsealed, so the next one rebuilds it
-                child = self._child or self._start()
-                self._mirrored = self._ask({}, _SYNC_SECONDS)
-                self._wanted = self._mirrored is not None
-                if self._wanted or (child and child.returncode == IN_USE):
-                    self._failed = False
-                    return
-            self._failed = True
+            # A child that fails leaves the folder unsealed, so the next one rebuilds it.
+            reply = self._ask({}, _SYNC_SECONDS) or self._ask({}, _SYNC_SECONDS)
+            self._failed, self._mirrored = not reply, reply.get("version")
+            self._wanted = self._mirrored is not None
+            if not self._wanted:
+                self._child.stop()
 
-    def _start(self) -> subprocess.Popen[bytes] | None:
-        # Chroma takes any of its settings from the environment.
-        env = {name: value for name, value in os.environ.items() if not name.upper().startswith(("CHROMA", "OTEL_"))}
-        with self._starting, suppress(OSError):
-            if not self._closed:
-                self._child = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "repotell.indexes.vectors", str(self._indexes)],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
-                    cwd=self._indexes.parent,
-                    env=env,
-                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-                )
-        return self._child
-
-    def _ask(self, request: Mapping[str, object], seconds: float) -> Any:
-        """None if the child is gone or at fault."""
-        if not ((child := self._child) and child.stdin and child.stdout):
-            return None
-        watchdog = threading.Timer(seconds, child.kill)
-        watchdog.daemon = True
-        watchdog.start()
+    def _ask(self, request: Record, seconds: float) -> Record:
+        """Empty if the child is gone or at fault."""
         try:
-            child.stdin.write(json.dumps(request).encode() + b"\n")
-            child.stdin.flush()
-            return json.loads(child.stdout.readline())
-        except (OSError, ValueError):
-            self._end(child, patience=2)
-            return None
-        finally:
-            watchdog.cancel()
-
-    def _end(self, child: subprocess.Popen[bytes], patience: float) -> None:
-        self._child = self._mirrored = None
-        with suppress(subprocess.TimeoutExpired):
-            child.wait(patience)
-        child.kill()
-        with suppress(OSError), child:  # closes its pipes
-            pass
+            (reply,) = self._child.ask({"indexes": str(self._indexes)} | request, self._life, seconds)
+        except (ChildFailed, Cancelled, OSError):
+            self._mirrored = None
+            return {}
+        return reply
 
     def close(self) -> None:
-        with self._starting:
-            self._closed = True
-            child = self._child
-        if child:
-            child.kill()  # when idle it has nothing unwritten, and otherwise the folder is unsealed
+        self._life.cancel()  # when idle the child has nothing unwritten, and otherwise the folder is unsealed
         with self._line:
-            if child:
-                self._end(child, patience=0)
+            self._child.stop()
+            self._mirrored = None

@@ -7,10 +7,10 @@ from dataclasses import asdict
 from importlib.util import find_spec
 from pathlib import Path
 
+from repotell.child import Child, ChildFailed, Record
 from repotell.errors import ModelError, ReplyCut
 from repotell.job import Job, Usage
 from repotell.models.chat import ChatRequest, ModelCard
-from repotell.models.child import Child, ChildFailed, Record
 
 
 def is_installed() -> bool:

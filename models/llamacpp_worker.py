@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from repotell.models.child import Record, serve
+from repotell.child import Record, serve
 
 
 @lru_cache(maxsize=1)

@@ -7,12 +7,14 @@ import sys
 
 from repotell.desktop.cli.window import open_window
 from repotell.errors import Cancelled, RepotellError, RequestError
+from repotell.programs import lookup_variables
 
 FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 
 
 def main() -> int:
     gc.set_threshold(50_000, 20, 100)  # history is many small, long-lived objects, which the default rescans often
+    os.environ.update(lookup_variables())  # libraries look programs up too, as Qt does to open a link
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -1,7 +1,6 @@
 """Downloads, and starting Ollama. Each happens only on the user's request."""
 
 import os
-import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,15 +12,13 @@ from repotell.errors import ModelError
 from repotell.job import Job
 from repotell.models import embedding, hub, llamacpp
 from repotell.models.ollama_server import ServerDown
+from repotell.programs import find_program, lookup_variables
 
 OLLAMA_DOWNLOAD = "https://ollama.com/download"
 
 _GGUF_REPOSITORY, _GGUF_FILE = "bartowski/Mistral-7B-Instruct-v0.3-GGUF", "Mistral-7B-Instruct-v0.3-Q4_K_M.gguf"
 _START_SECONDS, _POLL_SECONDS = 30, 0.1
-_UNLISTED_PROGRAMS = (
-    "/Applications/Ollama.app/Contents/Resources/ollama",
-    "~/AppData/Local/Programs/Ollama/ollama.exe",
-)
+_UNLISTED_FOLDERS = ("/Applications/Ollama.app/Contents/Resources", "~/AppData/Local/Programs/Ollama")
 
 
 @dataclass(frozen=True)
@@ -45,8 +42,7 @@ DOWNLOADS = {
 
 def _ollama_program() -> str | None:
     # An app started from a launcher has a shorter PATH than a shell.
-    places = ("ollama", *(str(Path(place).expanduser()) for place in _UNLISTED_PROGRAMS))
-    return next(filter(None, map(shutil.which, places)), None)
+    return find_program("ollama", [Path(folder).expanduser() for folder in _UNLISTED_FOLDERS])
 
 
 def ollama_installed() -> bool:
@@ -67,7 +63,8 @@ def start_ollama(settings: Settings, job: Job) -> int | None:
         return None
     if not (program := _ollama_program()):
         raise ModelError("Ollama is not installed.", f"Get it from {OLLAMA_DOWNLOAD}")
-    env = {**os.environ, "OLLAMA_HOST": urlsplit(ollama_server(settings).url).netloc, "OLLAMA_NO_CLOUD": "1"}
+    address = urlsplit(ollama_server(settings).url).netloc
+    env = {**os.environ, **lookup_variables(), "OLLAMA_HOST": address, "OLLAMA_NO_CLOUD": "1"}
     quiet = subprocess.DEVNULL
     server = subprocess.Popen(
         [program, "serve"], stdin=quiet, stdout=quiet, stderr=quiet, env=env, start_new_session=True
@@ -90,12 +87,8 @@ def pull_model(settings: Settings, name: str, job: Job) -> None:
 
 def download_gguf(job: Job) -> Path:
     llamacpp.check_installed()  # before the download, not after it
-    return _files(_GGUF_REPOSITORY, (_GGUF_FILE,), job) / _GGUF_FILE
+    return hub.download_files(_GGUF_REPOSITORY, (_GGUF_FILE,), job) / _GGUF_FILE
 
 
 def download_embeddings(job: Job) -> None:
-    _files(embedding.STANDARD_MODEL, embedding.STANDARD_FILES, job)
-
-
-def _files(repository: str, names: tuple[str, ...], job: Job) -> Path:
-    return hub.cached_folder(repository, names) or hub.download_files(repository, names, job)
+    hub.download_files(embedding.STANDARD_MODEL, embedding.STANDARD_FILES, job)

@@ -51,4 +51,5 @@ def _macos() -> Path:
 def _windows() -> Path:
     menu = Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs")
     windowless = Path(sys.executable).with_name("pythonw.exe")
-    return _write(menu / "repotell.cmd", f'@chcp 65001 >nul\r\n@start "" "{windowless}" {" ".join(_ARGUMENTS)}\r\n')
+    utf8 = r'@"%SystemRoot%\System32\chcp.com" 65001 >nul'
+    return _write(menu / "repotell.cmd", f'{utf8}\r\n@start "" "{windowless}" {" ".join(_ARGUMENTS)}\r\n')

@@ -1,7 +1,6 @@
 """The walls around a command: bubblewrap, with the system's programs readable and one folder writable."""
 
 import os
-import shutil
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator
@@ -12,6 +11,7 @@ from pathlib import Path
 from repotell.engine.agent.commands.toolchain import Toolchain
 from repotell.engine.agent.copy.files import native, obstacle
 from repotell.engine.agent.copy.scratch import Scratch
+from repotell.programs import find_program
 
 PACKAGES = "/run/repotell/packages"
 PROGRAMS = "/run/repotell/bin"
@@ -42,7 +42,7 @@ def sandbox_status() -> SandboxStatus:
     """Whether a sandbox really starts on this machine."""
     if not sys.platform.startswith("linux"):
         return SandboxStatus(False, "There is no sandbox on this system.", "Each command needs your approval.")
-    if not (program := shutil.which("bwrap")):
+    if not (program := find_program("bwrap")):
         return SandboxStatus(False, "bubblewrap is not installed.", f"Install the bubblewrap package. {_APPROVAL}")
     return _probe(program)
 

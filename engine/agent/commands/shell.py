@@ -19,6 +19,7 @@ from repotell.engine.agent.copy.scratch import Scratch
 from repotell.engine.agent.tools.registry import ToolError
 from repotell.engine.home.settings import Settings
 from repotell.job import Job
+from repotell.programs import lookup_variables, search_path
 
 KEPT_OUTPUT_BYTES = 1_000_000
 MAX_OUTPUT_BYTES = 50_000_000
@@ -172,7 +173,7 @@ class Shell:
             raise Refused(f"The command was not run. {why}, and the user did not approve it.", "Go on without it.")
 
     def _environment(self, sandboxed: bool, network: bool) -> dict[str, str]:
-        usual = [folder for folder in os.get_exec_path() if Path(folder).is_absolute()]
+        usual = search_path()
         if sandboxed:
             system = [folder for folder in usual if sandbox.is_system(Path(folder))]
             usual = [*system, "/usr/local/bin", "/usr/bin", "/bin", sandbox.PROGRAMS]
@@ -189,7 +190,7 @@ class Shell:
             if name.upper() in _WINDOWS or (network and name.lower() in _FOR_INSTALLING and "@" not in value)
         }
         own = {"HOME": home, "USER": "user", "TMPDIR": temporary, "TEMP": temporary, "PIP_TARGET": packages}
-        places = {"PATH": os.pathsep.join(path), "PYTHONPATH": packages}
+        places = lookup_variables() | {"PATH": os.pathsep.join(path), "PYTHONPATH": packages}
         ceiling = {} if sandboxed else {"GIT_CEILING_DIRECTORIES": str(self._scratch.folder)}
         return passed | _PLAIN | self.toolchain.variables | own | places | ceiling
 

@@ -1,11 +1,12 @@
 """The interpreters that a project's commands need, and the least that must be readable for them to start."""
 
 import os
-import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from repotell.programs import find_program
 
 _PARTS = ("bin", "lib", "lib64", "include", "pyvenv.cfg")
 _MOST_LINKS = 10
@@ -27,10 +28,11 @@ class Toolchain:
 def find_toolchain(project: Path, installed: Sequence[Path]) -> Toolchain:
     """The project's own environment, among its `installed` folders, else the active one, else the user's Python."""
     named_first = sorted(installed, key=lambda folder: (folder.name not in (".venv", "venv"), len(folder.parts)))
-    active = [Path(os.environ[name]) for name in ("VIRTUAL_ENV", "CONDA_PREFIX") if os.environ.get(name)]
+    activated = (Path(os.environ.get(name, "")) for name in ("VIRTUAL_ENV", "CONDA_PREFIX"))
+    active = [folder for folder in activated if folder.is_absolute()]
     candidates = [folder / name for folder in (*named_first, *active) for name in ("bin/python", "Scripts/python.exe")]
-    if (usual := shutil.which("python3")) and _is_installation(Path(usual).resolve().parent.parent):
-        candidates.append(Path(usual).absolute())
+    if (usual := find_program("python3")) and _is_installation(Path(usual).resolve().parent.parent):
+        candidates.append(Path(usual))
     python = next((candidate for candidate in candidates if candidate.is_file()), Path(sys.executable))
 
     prefixes, links = [], []
@@ -40,7 +42,7 @@ def find_toolchain(project: Path, installed: Sequence[Path]) -> Toolchain:
         elif hop.is_symlink():
             links.append((hop, hop.resolve()))
     folders = [python.parent]
-    if (node := shutil.which("node")) and ((prefix := Path(node).resolve().parent.parent) / "include/node").is_dir():
+    if (node := find_program("node")) and ((prefix := Path(node).resolve().parent.parent) / "include/node").is_dir():
         prefixes.append(prefix)
         folders.append(prefix / "bin")
     parts = (prefix / part for prefix in dict.fromkeys(prefixes) for part in _PARTS)

@@ -8,9 +8,11 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from repotell.job import Job
+from repotell.programs import lookup_variables
 
 Record = dict[str, Any]
 
@@ -22,9 +24,10 @@ class ChildFailed(Exception):
 class Child:
     """Runs `module`, which calls `serve`. It starts when first asked, and again after it was stopped."""
 
-    def __init__(self, module: str, env: Mapping[str, str] | None = None) -> None:
+    def __init__(self, module: str, env: Mapping[str, str] = os.environ, folder: Path | None = None) -> None:
         self._module = module
-        self._env = env or {}
+        self._env = env
+        self._folder = folder
         self._turn = threading.Lock()
         self._running: tuple[subprocess.Popen[bytes], queue.SimpleQueue[bytes]] | None = None
 
@@ -54,7 +57,9 @@ class Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env={**os.environ, **self._env},
+            cwd=self._folder,
+            env={**self._env, **lookup_variables()},
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         lines = queue.SimpleQueue[bytes]()
 
@@ -97,6 +102,9 @@ def serve(answer: Callable[[Record, Callable[[Record], None]], None]) -> None:
     """The child's side: `answer(request, send)` for each request, until the parent goes."""
     channel = os.fdopen(os.dup(sys.stdout.fileno()), "wb", buffering=0)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # libraries print
+    # On Windows, loading a native library hangs while another thread waits on standard input.
+    incoming = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
     requests = queue.SimpleQueue[bytes]()
 
     def send(record: Record | None) -> None:
@@ -107,7 +115,7 @@ def serve(answer: Callable[[Record, Callable[[Record], None]], None]) -> None:
             requests.put(line)
         os._exit(0)
 
-    threading.Thread(target=listen, args=(sys.stdin.buffer,), daemon=True).start()
+    threading.Thread(target=listen, args=(incoming,), daemon=True).start()
     while True:
         try:
             answer(json.loads(requests.get()), send)
