@@ -66,7 +66,7 @@ class App:
         with self._lock:
             before, self.settings = self.settings, self.settings.changed(**values)
             try:
-                Settings.load().changed(**values).save()  # on top of what another process may have saved
+                Settings.update(**values)  # on top of what another process may have saved
             except BaseException:
                 self.settings = before
                 raise

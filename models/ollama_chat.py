@@ -1,6 +1,7 @@
 """A chat model served by Ollama."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import asdict, dataclass
 
 from repotell.errors import ModelError, ReplyCut
@@ -9,6 +10,8 @@ from repotell.models.chat import ChatRequest, ModelCard
 from repotell.models.ollama_server import OllamaServer
 
 _UNSTATED_CONTEXT = 4096
+# A server that keeps to `num_predict` sends at most one message a token, so it stays far inside these.
+_OVERRUN, _SPARE_TOKENS, _LONG_TOKEN = 4, 64, 16
 
 
 @dataclass(frozen=True)
@@ -38,9 +41,17 @@ class OllamaChat:
             "shift": False,
         } | ({"format": request.schema} if request.schema else {})
         last = {}
-        for last in self.server.stream("/api/chat", body, job):
-            if piece := (last.get("message") or {}).get("content"):
-                yield piece
+        allowance = _OVERRUN * request.max_tokens + _SPARE_TOKENS
+        with closing(self.server.stream("/api/chat", body, job)) as replies:
+            for last in replies:
+                piece = (last.get("message") or {}).get("content") or ""
+                allowance -= 1 + len(piece) // _LONG_TOKEN  # one with only thinking in it, or nothing, counts too
+                if allowance < 0:
+                    raise ModelError("Ollama did not stop at the reply's limit.", "Restart it with: ollama serve")
+                if piece:
+                    yield piece
+                if last.get("done"):
+                    break
         job.emit(Usage(last.get("prompt_eval_count", 0), last.get("eval_count", 0)))
         if last.get("done_reason") == "length":
             raise ReplyCut

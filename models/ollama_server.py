@@ -4,8 +4,9 @@ import ipaddress
 import json
 import os
 import socket
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+import time
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,6 +15,7 @@ from repotell.errors import ModelError
 from repotell.job import Job
 
 _CONNECT_SECONDS = 5
+_MOST_STAGES = 1000
 _DEFAULT_PORTS = {"": 11434, "http": 80, "https": 443}
 
 
@@ -54,12 +56,12 @@ class OllamaServer:
         return entry
 
     def call(self, path: str, body: Mapping[str, Any] | None, job: Job) -> dict[str, Any]:
-        replies = list(self.stream(path, body, job))
-        if not replies:
-            raise ModelError("Ollama sent an empty reply.", "Restart it with: ollama serve")
-        return replies[0]
+        with closing(self.stream(path, body, job)) as replies:
+            for reply in replies:
+                return reply
+        raise ModelError("Ollama sent an empty reply.", "Restart it with: ollama serve")
 
-    def stream(self, path: str, body: Mapping[str, Any] | None, job: Job) -> Iterator[dict[str, Any]]:
+    def stream(self, path: str, body: Mapping[str, Any] | None, job: Job) -> Generator[dict[str, Any]]:
         """Raw requests, for what the client package cannot send or drops."""
         import httpx
 
@@ -81,16 +83,34 @@ class OllamaServer:
         _refuse_cloud({"name": name})
         with self._client_options(job) as options, ollama.Client(self.url, **options) as client:
             try:
-                for update in client.pull(name, stream=True):
+                for update in self._advancing(client.pull(name, stream=True)):
                     job.progress(f"Downloading {name}", update.completed or 0, update.total)
             except ollama.ResponseError as error:
                 raise _refusal(error.error, "Check the model's name and the connection.") from error
         self.local_model(name, job)
 
+    def _advancing(self, updates: Iterator[Any]) -> Iterator[Any]:
+        """A server repeats its last update for as long as a download is stuck."""
+        reached: dict[str, int] = {}
+        since = time.monotonic()
+        for update in updates:
+            done = min(update.completed or 0, update.total or 0)
+            if done > reached.get(update.status, -1) and len(reached) < _MOST_STAGES:
+                reached[update.status], since = done, time.monotonic()
+            elif time.monotonic() - since > self.silence:
+                cause = f"Ollama's download made no progress for {self.silence:g} seconds."
+                raise ModelError(cause, "Check the connection, then try again.")
+            yield update
+
     @contextmanager
     def _client_options(self, job: Job) -> Iterator[dict[str, Any]]:
         """Options for an httpx client, whose failures inside the block become `ModelError`."""
         import httpx
+
+        from repotell.models.bounded_reply import BoundedReply
+
+        def bound(response: httpx.Response) -> None:
+            response.stream = BoundedReply(response, self.silence)
 
         url = self.url
         try:
@@ -101,7 +121,10 @@ class OllamaServer:
                     "trust_env": False,
                     "follow_redirects": False,
                     "verify": url.startswith("https"),  # loading certificates is slow
-                    "event_hooks": {"request": [lambda request: request.extensions.update(extensions)]},
+                    "event_hooks": {
+                        "request": [lambda request: request.extensions.update(extensions)],
+                        "response": [bound],
+                    },
                 }
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
             remedy = "Start it with `ollama serve`, or run `repotell setup`."
@@ -129,12 +152,14 @@ def _refusal(reason: object, remedy: str = "Run `repotell doctor` to see why.") 
     return ModelError(f"Ollama failed: {' '.join(str(reason).split())[:200].rstrip('.')}.", remedy)
 
 
-def _lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
+def _lines(blocks: Iterator[bytes]) -> Iterator[bytearray]:
     """Split at line feeds only: httpx would also split at the other line ends that JSON strings may hold."""
-    rest = b""
+    rest = bytearray()
     for block in blocks:
-        *whole, rest = (rest + block).split(b"\n")
-        yield from filter(None, whole)
+        rest += block
+        if b"\n" in block:
+            *whole, rest = rest.split(b"\n")
+            yield from filter(None, whole)
     if rest:
         yield rest
 

@@ -26,7 +26,7 @@ class Settings:
     context_window: Annotated[int, Meta(ge=2048, le=1_000_000)] = 8192
     """In tokens. A model's own limit applies if it is lower."""
     model_timeout: Annotated[float, Meta(gt=0, le=86_400)] = 900.0
-    """Seconds for which the model may be silent."""
+    """Seconds for which the model may be silent, or a download stuck."""
     embedding_model: str = ""
     """Empty for the standard model, a folder that holds an ONNX model, or `ollama:NAME`."""
     audience: Literal["users", "developers"] = "users"
@@ -63,7 +63,17 @@ class Settings:
         except (ValueError, msgspec.ValidationError) as error:
             raise RequestError(f"That setting is not valid: {error}.", "See `repotell config`.") from error
 
+    @classmethod
+    def update(cls, **values: Any) -> Self:
+        """Change the saved settings. Writers take turns, so that none undoes another's change."""
+        from filelock import FileLock
+
+        with storage_errors(), FileLock(cls.file().with_suffix(".lock"), mode=0o600):
+            (settings := cls.load().changed(**values)).save()
+        return settings
+
     def save(self) -> None:
+        """Replaces all that is saved."""
         import tomli_w
 
         defaults = asdict(Settings())

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.repos import source
+from support.repos import source
 
 WORDS = "Fix the retry loop because the gateway drops calls "
 HUGE = {

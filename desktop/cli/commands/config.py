@@ -23,7 +23,6 @@ def command(invocation: Invocation, name: str | None, value: str | None) -> None
         if not value.isprintable():
             raise RequestError(f"The value of {name} holds bytes that are not text.", "Type it again, in UTF-8.")
         is_list = isinstance(values[name], tuple)
-        settings = settings.changed(**{name: value.replace(",", " ").split() if is_list else value})
-        settings.save()
+        settings = Settings.update(**{name: value.replace(",", " ").split() if is_list else value})
     shown = {key: item for key, item in asdict(settings).items() if name in (None, key)}
     invocation.show(shown, "\n".join(f"{key} = {json.dumps(item, ensure_ascii=False)}" for key, item in shown.items()))

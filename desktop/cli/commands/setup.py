@@ -70,7 +70,7 @@ def _embeddings(settings: Settings, source: str | None, job: Job) -> str:
     if embedder := open_embedder(settings):
         embedder.embed(["ready"], job)
     if source:
-        settings.save()
+        settings.update(embedding_model=settings.embedding_model)
     return "ready"
 
 
@@ -81,7 +81,7 @@ def _gguf(job: Job) -> str:
 
     job.emit(Step(f"Downloading Mistral, {actions.DOWNLOADS['gguf'].cost}"))
     file = actions.download_gguf(job)
-    Settings.load().changed(model=str(file)).save()
+    Settings.update(model=str(file))
     return f"ready, with {file.name}"
 
 
