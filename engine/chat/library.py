@@ -74,7 +74,7 @@ def field_values(repository: Repository, job: Job) -> dict[str, str]:
     from repotell.engine.text.paths import Role, classify
 
     names, history = names_of(repository), repository.history
-    recent = history.commits(history.rev_list([names.head], f"-{_RECENT_COMMITS}", "--no-merges", job=job), job)
+    recent = history.commits(history.rev_list([names.head], limit=_RECENT_COMMITS, merges=False, job=job), job)
     people, present = names.people(job), set(names.files)
     authors = Counter(person for commit in recent if not (person := people.of(commit.author)).bot)
     changed = (change.path for commit in recent for change in commit.changes)

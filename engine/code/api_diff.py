@@ -36,7 +36,7 @@ def api_changes(
     paths = [f.path for f in files if family_of(f.path) and within(f.path, path) and classify(f.path) is Role.SOURCE]
     if not paths:
         return []
-    commits = repository.git.text("rev-parse", old_commit, new_commit)
+    commits = [repository.history.resolve(commit) for commit in (old_commit, new_commit)]
     made_by = outlines_fingerprint(*_MAKERS, *ROLE_RULES)
     stored, key = repository.cache("api-changes", list[ApiChange], made_by), digest(commits, path)
     if (changes := stored.get(key)) is not None:

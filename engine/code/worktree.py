@@ -18,6 +18,10 @@ from repotell.engine.code.snapshot import (
 )
 from repotell.engine.code.watch import Stamp, Watch
 from repotell.engine.git.attributes import roles
+from repotell.engine.git.config import is_partial
+from repotell.engine.git.files import unignored_files, untracked_folders
+from repotell.engine.git.objects import empty_blob
+from repotell.engine.git.refs import resolve
 from repotell.engine.git.runner import decode_path, encode_path
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import ROLE_RULES, Role, sniff
@@ -69,7 +73,7 @@ class _Worktree:
             return self._head(job)
         watch = Watch(self._root)
         settings = watch.add_settings(checkout)
-        listed = git.run("ls-files", "-z", "--cached", "--others", "--exclude-standard", job=job).split(b"\0")[:-1]
+        listed = unignored_files(git, job)
         if not listed and not (checkout.git_dir / "index").exists():  # cloned without a checkout
             return self._head(job)
         present, skipped = self._stat(sorted(set(listed)), watch, job)
@@ -78,8 +82,7 @@ class _Worktree:
             self._roles = key, roles(git, present, job=job)
         files = self._read(present, skipped, watch, job)
         # A file can appear in a folder that git lists nothing from, such as an empty one.
-        others = git.run("ls-files", "-z", "--others", "--directory", "--exclude-standard", job=job).split(b"\0")
-        watch.add_trees(b"/" + name[:-1] for name in others if name.endswith(b"/"))
+        watch.add_trees(b"/" + name for name in untracked_folders(git, job))
         self._watch = watch
         return Snapshot(files, dict(sorted(skipped.items())), git, on_disk=True)
 
@@ -111,7 +114,7 @@ class _Worktree:
         if self._seen is None:
             self._seen = self._stored.get("files") or {}
         known, found_roles, seen, files = self._seen, self._roles[1], dict[str, Seen](), {}
-        like = next((blob for _, blob, _ in known.values() if blob), "") or self._empty_blob()
+        like = next((blob for _, blob, _ in known.values() if blob), "") or empty_blob(self._repository.git)
         next_report = time.monotonic() + 0.1
         for count, (path, name) in enumerate(present.items()):
             stamp, role = watch.stamps[name], found_roles[path]
@@ -137,12 +140,9 @@ class _Worktree:
             self._seen = seen
         return files
 
-    def _empty_blob(self) -> str:
-        return self._repository.git.text("hash-object", "--no-filters", "--stdin")
-
     def _head(self, job: Job) -> Snapshot:
         git = self._repository.git
-        commit = git.text("rev-parse", "--verify", "--quiet", "HEAD^{tree}", ok=(0, 1), job=job)
+        commit = resolve(git, "HEAD", "tree")
         if not commit:
             return Snapshot({}, {}, git, on_disk=False)
         if self._latest and commit == self._commit:
@@ -151,8 +151,7 @@ class _Worktree:
         verdicts = self._repository.cache("tree-skips", dict[str, Skip], fingerprint(__name__, *ROLE_RULES))
         if (skipped := verdicts.get(commit)) is None:
             read = {path: _content_skip(content, path) for path, content in listed.contents(listed.files, job)}
-            partial = git.text("config", "--get-regexp", r"remote\..*\.promisor|extensions.partialclone", ok=(0, 1))
-            unread = Skip.ABSENT if partial else Skip.OVERSIZED
+            unread = Skip.ABSENT if is_partial(git) else Skip.OVERSIZED
             skipped = {path: reason for path in listed.files if (reason := read.get(path, unread))}
             if Skip.ABSENT not in skipped.values():
                 verdicts.put(commit, skipped)

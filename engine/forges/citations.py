@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Self
 from urllib.parse import quote, unquote
 
+from repotell.engine.git.config import remotes
 from repotell.engine.git.runner import Git
 from repotell.engine.text.markdown import Markdown, code, link, text
 
@@ -58,11 +59,10 @@ class Links:
 
     @classmethod
     def of(cls, git: Git) -> Self:
-        rows = git.text("config", "--get-regexp", r"^remote\..*\.url$", ok=(0, 1)).splitlines()
-        remotes = {name: url for name, _, url in (row.partition(" ") for row in reversed(rows))}
+        urls = remotes(git)
         # In a fork, numbers belong to the project that it was forked from.
-        preferred = (remotes.get(f"remote.{name}.url", "") for name in ("upstream", "origin"))
-        return cls(next(filter(None, map(web_address, [*preferred, *remotes.values()])), ""))
+        candidates = [urls.get("upstream", ""), urls.get("origin", ""), *urls.values()]
+        return cls(next(filter(None, map(web_address, candidates)), ""))
 
     @cached_property
     def _patterns(self) -> tuple[str, ...]:

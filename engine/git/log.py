@@ -1,11 +1,11 @@
 """Commits and their authors, parsed from git's log."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from repotell.engine.git.objects import records
-from repotell.engine.git.runner import Git, decode_path
+from repotell.engine.git.runner import Git, as_lines, decode_path
 from repotell.engine.text.redaction import redact
 from repotell.errors import GitError
 from repotell.indexes.history import Change, Commit, Identity
@@ -43,7 +43,7 @@ def read_commits(git: Git, shas: Sequence[str], job: Job, *, partial: bool) -> l
 
 def _read(git: Git, shas: Sequence[str], detail: Sequence[str], job: Job) -> list[Commit]:
     command = ("log", "--stdin", "--no-walk=unsorted", "-z", "--no-abbrev", "--no-notes", _FORMAT, *detail, "--")
-    return list(parse_log(git.run(*command, stdin=_lines(shas), job=job).split(b"\0")))
+    return list(parse_log(git.run(*command, stdin=as_lines(shas), job=job).split(b"\0")))
 
 
 def parse_log(tokens: Sequence[bytes]) -> Iterator[Commit]:
@@ -96,11 +96,21 @@ def _seconds(stamp: bytes) -> int:
     return int(stamp) if stamp.isdigit() and len(stamp) <= 10 else 0
 
 
+def read_authors(git: Git, commits: Collection[str], job: Job) -> dict[str, Identity]:
+    """Who wrote each commit, as the commit spells it. Blame itself prints authors after the mailmap."""
+    if not commits:
+        return {}
+    command = ("log", "--stdin", "--no-walk=unsorted", "-z", "--format=%H%n%an%n%ae", "--")
+    output = git.run(*command, stdin=as_lines(commits), job=job).decode(errors="replace")
+    rows = (record.split("\n", 2) for record in output.split("\0") if record)
+    return {commit: identity(name, email) for commit, name, email in rows}
+
+
 def read_signatures(git: Git, revisions: Iterable[str], job: Job) -> list[Signature]:
     times: dict[bytes, list[int]] = defaultdict(list)
     merges: dict[bytes, int] = defaultdict(int)
     command = ("log", "--stdin", "-z", "--format=%at%n%P%n%an%n%ae", "--")
-    with git.stream(*command, stdin=_lines(revisions), job=job) as output:
+    with git.stream(*command, stdin=as_lines(revisions), job=job) as output:
         for record in records(output):
             authored, parents, author = record.split(b"\n", 2)
             times[author].append(_seconds(authored))
@@ -109,7 +119,3 @@ def read_signatures(git: Git, revisions: Iterable[str], job: Job) -> list[Signat
         Signature(identity(*author.decode(errors="replace").split("\n", 1)), len(at) - merges[author], min(at), max(at))
         for author, at in times.items()
     ]
-
-
-def _lines(values: Iterable[str]) -> bytes:
-    return "".join(f"{value}\n" for value in values).encode()

@@ -1,11 +1,11 @@
-"""Trees, file contents and diffs, read on demand."""
+"""Trees and file contents, read on demand."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import IO
 
-from repotell.engine.git.runner import PATCH_OPTIONS, Git, decode_path, decode_text, encode_path
+from repotell.engine.git.runner import Git, as_lines, decode_path, decode_text
 from repotell.engine.text.paths import UTF16_MARKS
 from repotell.errors import GitError
 from repotell.job import Job
@@ -44,6 +44,15 @@ def tree_files(git: Git, commit: str, job: Job | None = None) -> list[TreeFile]:
     return files
 
 
+def has_path(git: Git, commit: str, path: str) -> bool:
+    return bool(git.run("ls-tree", "--full-tree", commit, "--", path))
+
+
+def empty_blob(git: Git) -> str:
+    """Its length tells which hash the repository uses."""
+    return git.text("hash-object", "--no-filters", "--stdin")
+
+
 def read_blobs(git: Git, blobs: Iterable[str], job: Job | None = None) -> Iterator[tuple[str, bytes]]:
     """Each blob with its content, one at a time. Those over `MAX_FILE_BYTES` or absent from this clone are left out."""
     wanted = list(dict.fromkeys(blobs))
@@ -67,7 +76,7 @@ def read_blobs(git: Git, blobs: Iterable[str], job: Job | None = None) -> Iterat
 def _cat_files(git: Git, blobs: Sequence[str], job: Job | None) -> Iterator[tuple[str, bytes | None]]:
     if not blobs:
         return
-    with git.stream("cat-file", "--batch", "--buffer", stdin=encode_path("\n".join(blobs) + "\n"), job=job) as output:
+    with git.stream("cat-file", "--batch", "--buffer", stdin=as_lines(blobs), job=job) as output:
         for blob, header in zip(blobs, output, strict=False):
             *_, kind, size = header.split()
             if not size.isdigit():
@@ -85,23 +94,13 @@ def read_file(git: Git, commit: str, path: str) -> str | None:
     return next((decode_text(content) for _, content in read_blobs(git, [f"{commit}:{path}"])), None)
 
 
-def commit_patch(git: Git, commit: str, paths: Sequence[str] = (), *, limit: int, job: Job | None = None) -> str:
-    """The first `limit` bytes of what a commit changed against its first parent; empty if this clone lacks it."""
-    options = ("--format=", "--patch", "--diff-merges=first-parent", "-M", *PATCH_OPTIONS)
-    try:
-        with git.stream("show", *options, commit, "--", *paths, job=job) as output:
-            return decode_text(output.read(limit))
-    except GitError:
-        return ""
-
-
 def blob_sizes(git: Git, blobs: Iterable[str], job: Job | None = None) -> dict[str, int]:
     """Sizes in bytes, of those blobs that this clone has."""
-    if not (request := "".join(f"{blob}\n" for blob in set(blobs)).encode()):
+    if not (asked := as_lines(set(blobs))):
         return {}
     # A partial clone ends the command at the first blob that it lacks.
     rows = git.run(
-        "cat-file", "--batch-check=%(objectname) %(objectsize)", "--buffer", stdin=request, job=job, ok=(0, 128)
+        "cat-file", "--batch-check=%(objectname) %(objectsize)", "--buffer", stdin=asked, job=job, ok=(0, 128)
     )
     return {blob: int(size) for blob, size in map(str.split, rows.decode().splitlines()) if size.isdigit()}
 

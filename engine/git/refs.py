@@ -1,9 +1,9 @@
 """Branches and tags, and the commits that they name."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Literal, NamedTuple
 
-from repotell.engine.git.runner import Git, decode_path
+from repotell.engine.git.runner import Git, as_lines, decode_path
 
 _LONGEST_REVISION = 1000
 
@@ -24,6 +24,24 @@ def resolve(git: Git, revision: str, kind: Literal["commit", "tree"] = "commit")
     return git.text("rev-parse", "--verify", "--quiet", f"{revision}^{{{kind}}}", ok=(0, 1, 128)) or None
 
 
+def resolve_each(git: Git, names: Collection[str]) -> dict[str, str]:
+    """The commit behind each of many hashes, in one call. Those that name none in this clone are left out."""
+    asked = as_lines(f"{name}^{{commit}}" for name in names)
+    # A partial clone ends the command at the first object that it lacks.
+    answers = git.run("cat-file", "--batch-check=%(objectname)", "--buffer", stdin=asked, ok=(0, 128))
+    pairs = zip(names, answers.decode().splitlines(), strict=False)
+    return {name: commit for name, commit in pairs if " " not in commit}
+
+
+def default_branch(git: Git) -> str:
+    """The full name of origin's default branch, or empty if this clone does not know it."""
+    return git.text("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD", ok=(0, 1, 128))
+
+
+def tags_containing(git: Git, commit: str) -> set[str]:
+    return {ref.removeprefix("refs/tags/") for ref in read_refs(git, f"--contains={commit}", "refs/tags")}
+
+
 def read_refs(git: Git, *prefixes: str) -> dict[str, str]:
     """Each full ref name with the object that it names."""
     rows = git.run("for-each-ref", "--format=%(objectname) %(refname)", *prefixes).splitlines()
@@ -34,10 +52,9 @@ def read_tags(git: Git, refs: Mapping[str, str]) -> list[Tag]:
     """Tags of commits, however deeply annotated. Tags of trees and blobs are left out."""
     if not refs:
         return []
-    request = "".join(f"{target}^{{commit}}\n" for target in refs.values()).encode()
-    peeled = git.run("cat-file", "--batch-check=%(objectname)", "--buffer", stdin=request).decode().splitlines()
-    commits = {ref: commit for ref, commit in zip(refs, peeled, strict=True) if " " not in commit}
-    stamps = git.run("rev-list", "--no-walk", "--timestamp", "--stdin", stdin="\n".join(commits.values()).encode())
+    found = resolve_each(git, refs.values())
+    commits = {ref: found[target] for ref, target in refs.items() if target in found}
+    stamps = git.run("rev-list", "--no-walk", "--timestamp", "--stdin", stdin=as_lines(commits.values()))
     times = {commit: int(time) for time, commit in map(str.split, stamps.decode().splitlines())}
     rows = git.run("for-each-ref", "--format=%(refname) %(creatordate:short)", "refs/tags").splitlines()
     days = dict(decode_path(row).split(" ", 1) for row in rows)

@@ -5,7 +5,7 @@ import re
 import subprocess
 import tempfile
 import threading
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -78,6 +78,11 @@ def decode_path(raw: bytes) -> str:
 def encode_path(path: str) -> bytes:
     raw = path.encode(errors="surrogateescape")
     return re.sub(rb"\\x([89a-f][0-9a-f])", lambda byte: bytes.fromhex(byte[1].decode()), raw)
+
+
+def as_lines(values: Iterable[str]) -> bytes:
+    """For a command that reads one name a line."""
+    return encode_path("".join(f"{value}\n" for value in values))
 
 
 def decode_text(raw: bytes) -> str:

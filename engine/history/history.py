@@ -1,13 +1,16 @@
 """A repository's history. git decides what is reachable, and the index saves reading any commit twice."""
 
 import os
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
+from repotell.engine.git.config import check_repository, is_partial
 from repotell.engine.git.log import Signature, read_commits, read_signatures
-from repotell.engine.git.refs import Tag, read_refs, read_tags, resolve
+from repotell.engine.git.refs import Tag, read_refs, read_tags
+from repotell.engine.git.revisions import Revisions
 from repotell.engine.git.runner import Checkout, Git
+from repotell.engine.git.search import LogSearch
 from repotell.engine.history.people import People, merge_signatures
 from repotell.errors import GitError, RequestError
 from repotell.indexes.cache import Cache, digest
@@ -19,61 +22,30 @@ _BATCH = 1500
 _READERS = min(4, os.cpu_count() or 1)
 
 
-class History:
+class History(Revisions):
     def __init__(self, checkout: Checkout, index: HistoryIndex, results: Database) -> None:
+        super().__init__(Git(checkout.root))
         self._checkout = checkout
-        self._git = Git(checkout.root)
         self._index = index
         self._tags = Cache(results, "tags", list[Tag])
         self._signatures = Cache(results, "signatures", list[Signature])
         self._everyone = Cache(results, "everyone", tuple[list[str], list[Signature]])
         self._people: tuple[str, People] | None = None
 
-    def resolve(self, revision: str) -> str | None:
-        """The commit that a revision names, if any."""
-        return resolve(self._git, revision)
-
     def head(self) -> str:
         if head := self.resolve("HEAD"):
             return head
-        self._git.run("rev-parse", "--git-dir")  # fails if the repository itself has gone
+        check_repository(self.git)
         raise RequestError(f"{self._checkout.root} has no commits yet.", "Make a commit, or check out a branch.")
 
     def tips(self) -> list[str]:
         """What HEAD and every branch and tag name. It changes whenever the history does."""
-        refs = read_refs(self._git, "refs/heads", "refs/remotes", "refs/tags")
+        refs = read_refs(self.git, "refs/heads", "refs/remotes", "refs/tags")
         return sorted({self.head(), *refs.values()})
 
     def tags(self) -> list[Tag]:
-        refs = read_refs(self._git, "refs/tags")
-        return self._tags.fetch(digest(refs), lambda: read_tags(self._git, refs))
-
-    def merge_base(self, one: str, other: str) -> str | None:
-        return self._git.text("merge-base", one, other, ok=(0, 1)) or None
-
-    def is_ancestor(self, commit: str, of: str) -> bool:
-        return self.merge_base(commit, of) == commit
-
-    def first_among(self, start: str, commits: Container[str]) -> str | None:
-        """The newest of `commits` in the history of `start`, found without walking past it."""
-        with self._git.stream("rev-list", start, "--") as output:
-            return next((sha for line in output if (sha := line.decode().strip()) in commits), None)
-
-    def parents(self, start: str, job: Job) -> dict[str, list[str]]:
-        """The whole graph below `start`: newest first, yet never a parent before its child."""
-        rows = self._git.run("rev-list", "--date-order", "--parents", start, "--", job=job).decode().splitlines()
-        return {sha: parents for sha, *parents in map(str.split, rows)}
-
-    def tags_containing(self, commit: str) -> set[str]:
-        return {ref.removeprefix("refs/tags/") for ref in read_refs(self._git, f"--contains={commit}", "refs/tags")}
-
-    def rev_list(self, revisions: Iterable[str], *options: str, job: Job | None = None) -> list[str]:
-        """Hashes, newest first. `revisions` are hashes, with `^` before those whose history is excluded."""
-        return (
-            self._git.run("rev-list", *options, "--stdin", stdin="\n".join(revisions).encode(), job=job)
-            .decode()
-            .split()
-        )
+        refs = read_refs(self.git, "refs/tags")
+        return self._tags.fetch(digest(refs), lambda: read_tags(self.git, refs))
 
     @property
     def shallow(self) -> frozenset[str]:
@@ -83,15 +55,17 @@ class History:
 
     @cached_property
     def partial(self) -> bool:
-        pattern = r"^(remote\..*\.promisor|extensions\.partialclone)$"
-        return bool(self._git.text("config", "--get-regexp", pattern, ok=(0, 1)))
+        return is_partial(self.git)
+
+    def search(self, job: Job) -> LogSearch:
+        return LogSearch(self.git, job, self.partial, self.shallow)
 
     def shape(self) -> str:
         """Changes when the same hashes start to show other parents or files. Keys of cached history hold it."""
         packs = (
             sorted(pack.name for pack in self._checkout.common_dir.glob("objects/pack/*.pack")) if self.partial else []
         )
-        return digest(sorted(self.shallow), read_refs(self._git, "refs/replace"), packs)
+        return digest(sorted(self.shallow), read_refs(self.git, "refs/replace"), packs)
 
     def warn_if_incomplete(self, job: Job) -> None:
         if self.shallow:
@@ -122,7 +96,7 @@ class History:
         """Each batch is stored as it comes, so an interrupted run resumes from there."""
 
         def read(start: int) -> list[Commit]:
-            return read_commits(self._git, shas[start : start + _BATCH], job, partial=self.partial)
+            return read_commits(self.git, shas[start : start + _BATCH], job, partial=self.partial)
 
         starts = range(0, len(shas), _BATCH)
         with ThreadPoolExecutor(_READERS) as pool:
@@ -137,7 +111,7 @@ class History:
 
     def signatures(self, commit: str, job: Job) -> list[Signature]:
         """Every author in the history of one commit."""
-        return self._signatures.fetch(digest(commit, self.shape()), lambda: read_signatures(self._git, [commit], job))
+        return self._signatures.fetch(digest(commit, self.shape()), lambda: read_signatures(self.git, [commit], job))
 
     def people(self, job: Job) -> People:
         """Every author on any branch or tag."""
@@ -152,7 +126,7 @@ class History:
         if earlier_tips != tips:
             if not self._grew(earlier_tips, tips):
                 earlier_tips, signatures = [], []
-            added = read_signatures(self._git, [*tips, *(f"^{tip}" for tip in earlier_tips)], job)
+            added = read_signatures(self.git, [*tips, *(f"^{tip}" for tip in earlier_tips)], job)
             signatures = merge_signatures([*signatures, *added])
             self._everyone.put(shape, (tips, signatures))
         return signatures
@@ -160,6 +134,6 @@ class History:
     def _grew(self, earlier_tips: list[str], tips: list[str]) -> bool:
         """Whether history was only added to."""
         try:
-            return bool(earlier_tips) and not self.rev_list([*earlier_tips, *(f"^{tip}" for tip in tips)], "-1")
+            return bool(earlier_tips) and not self.rev_list([*earlier_tips, *(f"^{tip}" for tip in tips)], limit=1)
         except GitError:  # an earlier tip has been pruned
             return False

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
 
+from repotell.engine.git.config import check_mailmap, mailmap_file
 from repotell.engine.git.log import Signature
 from repotell.engine.git.runner import Checkout, Git
 from repotell.indexes.history import Commit, Identity
@@ -75,7 +76,7 @@ class People:
         signatures = merge_signatures(signatures)
         identities = [signature.identity for signature in signatures]
         # Asking again under a name that nobody has shows which names the mailmap itself assigns.
-        answers = _check_mailmap(checkout, [*identities, *(Identity(_PROBE, email) for _, email in identities)])
+        answers = check_mailmap(checkout, [*identities, *(Identity(_PROBE, email) for _, email in identities)])
         proper, probed = answers[: len(identities)], answers[len(identities) :]
         assigned = {
             identity: mapped.name
@@ -101,8 +102,7 @@ class People:
     @staticmethod
     def mailmap_state(checkout: Checkout) -> list[bytes]:
         """With HEAD, everything that the mailmap is read from."""
-        configured = Git(checkout.root).text("config", "--path", "mailmap.file", ok=(0, 1))
-        files = (checkout.root / name for name in (".mailmap", configured) if name)
+        files = (checkout.root / name for name in (".mailmap", mailmap_file(Git(checkout.root))) if name)
         return [file.read_bytes() for file in files if file.is_file()]
 
 
@@ -130,16 +130,3 @@ def _person(group: Sequence[tuple[Signature, Identity]], assigned: dict[Identity
         last=max(signature.last for signature, _ in group),
         bot=is_bot(main),
     )
-
-
-def _check_mailmap(checkout: Checkout, identities: Sequence[Identity]) -> list[Identity]:
-    # A sparse checkout may lack the file that HEAD has.
-    committed = () if (checkout.root / ".mailmap").exists() else ("-c", "mailmap.blob=HEAD:.mailmap")
-    request = "".join(f"{re.sub('[<>]', '', name)} <{re.sub('[<>]', '', email)}>\n" for name, email in identities)
-    answers = Git(checkout.root).run(*committed, "check-mailmap", "--stdin", stdin=request.encode()).split(b"\n")
-    proper = []
-    for identity, answer in zip(identities, answers, strict=False):
-        name, _, email = answer.decode(errors="replace").rpartition("<")
-        # git takes a byte order mark for part of the first name in the file.
-        proper.append(Identity(name.replace("\ufeff", "").strip() or identity.name, email.removesuffix(">")))
-    return proper

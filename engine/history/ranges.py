@@ -86,10 +86,8 @@ def resolve_period(history: History, since: int | None, until: int | None, job: 
     head = history.head()
 
     def last_before(time: int | None) -> Tag | None:
-        found = (
-            history.rev_list([head], "--first-parent", "-1", f"--min-age={max(time, 1)}") if time is not None else []
-        )
-        return Tag(found[0][:12], found[0], 0, "") if found else None
+        found = None if time is None else history.last_before(head, time)
+        return Tag(found[:12], found, 0, "") if found else None
 
     period = " ".join(f"{word} {day(time)}" for word, time in (("since", since), ("until", until)) if time is not None)
     if since is not None and until is not None and until < since:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
-from repotell.engine.git.refs import Tag
+from repotell.engine.git.refs import Tag, tags_containing
 from repotell.engine.history.history import History
 from repotell.engine.history.versions import Version, parse_version
 from repotell.errors import UnknownName
@@ -160,7 +160,7 @@ class Releases:
 
     def first_containing(self, commit: str) -> Tag | None:
         """The first release that shipped a commit: a stable one if there is any."""
-        names = self._history.tags_containing(commit)
+        names = tags_containing(self._history.git, commit)
         holders = [tag for tag in self.tags if tag.name in names]
         for rank in ((1, True), (1,), ()):
             if kept := [tag for tag in holders if _preference(tag)[: len(rank)] == rank]:

@@ -1,33 +1,24 @@
 """Which commit last changed each line, as `git blame -w` and the repository's ignore-revs file have it."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
-from repotell.engine.git.log import identity
+from repotell.engine.git.blame import Hunk, blame
 from repotell.engine.git.objects import MAX_FILE_BYTES, read_blobs, read_file, source_text
+from repotell.engine.git.refs import resolve_each
 from repotell.engine.git.runner import Git
 from repotell.engine.home.storage import write_atomically
 from repotell.engine.repository import Repository
 from repotell.indexes.cache import digest
-from repotell.indexes.history import Identity
 from repotell.job import Job
 
 IGNORE_REVS = ".git-blame-ignore-revs"
 
-_HUNK = re.compile(rb"^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$", re.MULTILINE)
 _UNCOMMITTED = "uncommitted"
-# Blame rarely returns to an old version, and a small cache reuses its memory instead of faulting in more.
-_SPEED = ("-c", "core.commitGraph=true", "-c", "core.deltaBaseCacheLimit=8m")
-
-
-class Hunk(NamedTuple):
-    commit: str
-    start_line: int
-    lines: int
 
 
 @dataclass(frozen=True)
@@ -62,28 +53,12 @@ class Blamer:
                 write_atomically(file, "\n".join(ignored).encode())
         return cls(repository.git, commit, ignored, file, repository.history.shallow, repository.history.partial)
 
-    def hunks(self, path: str, job: Job, *options: str) -> list[Hunk]:
+    def hunks(
+        self, path: str, job: Job, lines: tuple[int, int] | None = None, grafts: Path | None = None
+    ) -> list[Hunk]:
         """In no order. Lines whose origin this clone does not hold are left out."""
-        if self.ignore_file:
-            options += (f"--ignore-revs-file={self.ignore_file}",)
-        command = (*_SPEED, "blame", "--incremental", "-w", "--no-textconv")
-        # In a partial clone git stops at the first content that it lacks, and what it has printed by then is right.
-        ok = (0, 128) if self.partial else (0,)
-        output = self.git.run(
-            *command, "--no-ignore-revs-file", *options, self.commit, "--", path, job=job, env=self.env, ok=ok
-        )
-        hunks = (Hunk(commit.decode(), int(start), int(lines)) for commit, start, lines in _HUNK.findall(output))
-        return [hunk for hunk in hunks if hunk.commit not in self.cut_at]
-
-
-def read_authors(git: Git, commits: Collection[str], job: Job) -> dict[str, Identity]:
-    """Who wrote each commit, as the commit spells it. Blame itself prints authors after the mailmap."""
-    if not commits:
-        return {}
-    command = ("log", "--stdin", "--no-walk=unsorted", "-z", "--format=%H%n%an%n%ae", "--")
-    output = git.run(*command, stdin="\n".join(commits).encode(), job=job).decode(errors="replace")
-    rows = (record.split("\n", 2) for record in output.split("\0") if record)
-    return {commit: identity(name, email) for commit, name, email in rows}
+        found = blame(self.git, self.commit, path, job, lines, grafts, self.ignore_file, self.env, partial=self.partial)
+        return [hunk for hunk in found if hunk.commit not in self.cut_at]
 
 
 def _ignored_commits(repository: Repository, commit: str) -> tuple[str, ...]:
@@ -95,10 +70,8 @@ def _ignored_commits(repository: Repository, commit: str) -> tuple[str, ...]:
     written = re.findall(r"^[ \t]*([0-9a-fA-F]{4,64})\b", listed, re.MULTILINE)
     if not written:
         return ()
-    request = "".join(f"{name}^{{commit}}\n" for name in written).encode()
-    found = repository.git.run("cat-file", "--batch-check=%(objectname)", stdin=request, ok=(0, 128))
     whole = {name.lower() for name in written if len(name) == len(commit)}
-    return tuple(sorted(whole.union(line for line in found.decode().splitlines() if " " not in line)))
+    return tuple(sorted(whole.union(resolve_each(repository.git, written).values())))
 
 
 def blame_lines(
@@ -116,7 +89,7 @@ def blame_lines(
     wanted = origins[start - 1 : None if end is None else max(end, 0)]
     commits: dict[int | None, str] = {None: _UNCOMMITTED}
     if head and (known := [line for line in wanted if line]):
-        for hunk in Blamer.of(repository, head).hunks(path, job, f"-L{known[0]},{known[-1]}"):
+        for hunk in Blamer.of(repository, head).hunks(path, job, (known[0], known[-1])):
             commits.update(dict.fromkeys(range(hunk.start_line, hunk.start_line + hunk.lines), hunk.commit))
     return list(_spans([commits.get(line) for line in wanted], start))
 

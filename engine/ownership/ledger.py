@@ -10,8 +10,10 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from repotell.engine.ownership.blame import Blamer, Hunk, read_authors
-from repotell.engine.ownership.commit_graph import CommitGraph
+from repotell.engine.git.blame import Hunk
+from repotell.engine.git.commit_graph import CommitGraph
+from repotell.engine.git.log import read_authors
+from repotell.engine.ownership.blame import Blamer
 from repotell.engine.ownership.inventory import AuthoredFile
 from repotell.engine.ownership.lineage import Lineage, changed_between
 from repotell.engine.repository import Repository
@@ -52,7 +54,7 @@ def _blame(
 ) -> Generator[tuple[str, list[Hunk]], None, None]:
     if not files:
         return
-    graph = CommitGraph(repository)
+    graph = CommitGraph(repository.checkout, repository.folder)
     lineage = _prepare(repository, graph, blamer.commit, job) if len(files) >= _WORTH_PREPARING else None
     with_graph = replace(blamer, env=graph.env)
 
@@ -95,7 +97,7 @@ def _blame_over(blamer: Blamer, file: AuthoredFile, grafts: list[list[str]], scr
         return [] if start in blamer.cut_at else [Hunk(start, 1, file.lines)]
     scratch.write_bytes("".join(f"{' '.join(row)}\n" for row in grafts).encode())
     try:
-        return replace(blamer, commit=start).hunks(file.path, job, "-S", str(scratch))
+        return replace(blamer, commit=start).hunks(file.path, job, None, scratch)
     finally:
         scratch.unlink()
 

@@ -7,44 +7,18 @@ follows the file's history and not the repository's.
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from contextlib import closing, suppress
-from typing import NamedTuple, Self
+from typing import Self
 
-from repotell.engine.git.objects import records
-from repotell.engine.git.runner import Git, decode_path
+from repotell.engine.git.blame import ABSENT, SPECIAL, Step, read_steps
+from repotell.engine.git.runner import Git
 from repotell.errors import GitError
 from repotell.job import Job
 
 _MOST_CHANGES = 1_500_000
 _MOST_RENAME_SOURCES = 30
 _MOST_BORROWED_COMMITS = 400
-_ABSENT, _SPECIAL = b"", b"link or submodule"
-
-
-class _Step(NamedTuple):
-    commit: str
-    parents: list[str]
-    changes: dict[str, bytes]
-    """Each path's new blob."""
-
-
-def _steps(git: Git, job: Job, *revisions: str) -> Generator[_Step, None, None]:
-    options = ("--diff-merges=first-parent", "--no-renames", "--raw", "--no-abbrev", "-z", "--no-notes")
-    with git.stream("log", *options, "--format=>%H %P", *revisions, "--", job=job) as output:
-        step, tokens = None, records(output)
-        for token in tokens:
-            if (token := token.lstrip(b"\n")).startswith(b">"):
-                if step:
-                    yield step
-                commit, *parents = token[1:].decode().split()
-                step = _Step(commit, parents, {})
-            elif step and token:
-                _, mode, _, blob, status = token.split()
-                state = _ABSENT if status == b"D" else blob if mode.startswith(b"100") else _SPECIAL
-                step.changes[decode_path(next(tokens, b""))] = state
-        if step:
-            yield step
 
 
 def changed_between(git: Git, one: str, other: str, job: Job) -> set[str] | None:
@@ -52,7 +26,7 @@ def changed_between(git: Git, one: str, other: str, job: Job) -> set[str] | None
     changed = set[str]()
     try:
         while one != other:
-            for step in _steps(git, job, "--first-parent", one, f"^{other}"):
+            for step in read_steps(git, job, one, stop=other):
                 if not step.parents:
                     return None
                 changed.update(step.changes)
@@ -70,7 +44,7 @@ class Lineage:
     def read(cls, git: Git, head: str, job: Job) -> Self | None:
         """None if a partial clone lacks old trees, or if the history would not fit in memory."""
         steps, changes = {}, 0
-        with suppress(GitError), closing(_steps(git, job, head)) as history:
+        with suppress(GitError), closing(read_steps(git, job, head)) as history:
             for step in history:
                 steps[step.commit] = step
                 if (changes := changes + len(step.changes)) > _MOST_CHANGES:
@@ -78,8 +52,8 @@ class Lineage:
             return cls(head, steps)
         return None
 
-    def __init__(self, head: str, unplaced: dict[str, _Step]) -> None:
-        self._steps: list[_Step] = []
+    def __init__(self, head: str, unplaced: dict[str, Step]) -> None:
+        self._steps: list[Step] = []
         self._line_ends: list[int] = []
         starts = [head]
         for commit in starts:
@@ -115,7 +89,7 @@ class Lineage:
             blob, parents = self._steps[place].changes[name], self._parents[place]
             blobs = [self._blob(name, parent) for parent in parents]
             borrowed += name != path
-            if _SPECIAL in (blob, *blobs) or borrowed > _MOST_BORROWED_COMMITS:
+            if SPECIAL in (blob, *blobs) or borrowed > _MOST_BORROWED_COMMITS:
                 return None
             # Each parent's stand-in must have the file as that parent has it.
             stand_ins = (self._nearest(self._changed[name], parent) for parent in parents)
@@ -126,7 +100,7 @@ class Lineage:
             working.append(place)
             for parent, before in zip(parents, blobs, strict=True):
                 names = [name]
-                if before == _ABSENT:  # blame seeks a former name among all that is gone, so it needs the true parent
+                if before == ABSENT:  # blame seeks a former name among all that is gone, so it needs the true parent
                     kept.add(parent)
                     gone = self._gone(place, parent)
                     names = [source for source, old in gone.items() if old == blob] or list(gone)
@@ -139,7 +113,7 @@ class Lineage:
 
     def _blob(self, path: str, place: int) -> bytes:
         changed = self._nearest(self._changed[path], place)
-        return _ABSENT if changed is None else self._steps[changed].changes[path]
+        return ABSENT if changed is None else self._steps[changed].changes[path]
 
     def _gone(self, place: int, parent: int) -> dict[str, bytes]:
         """The files that a parent has and the commit lacks."""
@@ -152,8 +126,8 @@ class Lineage:
                 ends = ends - {newer} | set(self._parents[newer][:1])
             if not self._parents[newer]:  # the two have different roots
                 paths = set(self._changed)
-            old = {path: self._blob(path, parent) for path in paths if self._blob(path, place) == _ABSENT}
-            self._deletions[place, parent] = {path: blob for path, blob in old.items() if blob != _ABSENT}
+            old = {path: self._blob(path, parent) for path in paths if self._blob(path, place) == ABSENT}
+            self._deletions[place, parent] = {path: blob for path, blob in old.items() if blob != ABSENT}
         return self._deletions[place, parent]
 
     def _rows(self, first: int, kept: Sequence[int]) -> list[list[str]]:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 
-from repotell.engine.git.runner import decode_path
+from repotell.engine.git.diffs import resolved_paths
 from repotell.engine.repository import Repository
 from repotell.errors import GitError
 from repotell.indexes.cache import digest
@@ -66,13 +66,8 @@ def reachable_paths(commits: Iterable[Commit], touched: Iterable[str]) -> set[st
 
 def resolved_in(repository: Repository, merges: Sequence[str], job: Job) -> list[str]:
     """The paths in which these merges differ from every parent, and so can have lines of their own."""
-
-    def read() -> list[str]:
-        command = ("log", "--stdin", "--no-walk=unsorted", "-c", "--no-renames", "--name-only", "-z", "--format=", "--")
-        output = repository.git.run(*command, stdin="\n".join(merges).encode(), job=job)
-        return sorted({decode_path(path) for path in output.split(b"\0") if path})
-
     if merges:
         with suppress(GitError):  # a partial clone may lack their trees, and then blame cannot reach them either
-            return repository.cache("resolved-paths", list[str]).fetch(digest(merges, repository.history.shape()), read)
+            stored, key = repository.cache("resolved-paths", list[str]), digest(merges, repository.history.shape())
+            return stored.fetch(key, lambda: resolved_paths(repository.git, merges, job))
     return []

@@ -6,7 +6,7 @@ from typing import Literal
 
 from repotell.engine.code.worktree import snapshot
 from repotell.engine.forges.citations import SHORT_HASH, Links, Source
-from repotell.engine.git.objects import commit_patch
+from repotell.engine.git.diffs import commit_patch
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import within
 from repotell.engine.text.redaction import redact

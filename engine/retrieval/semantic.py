@@ -157,7 +157,7 @@ class Semantic:
     def _plan_commits(self, job: Job) -> None:
         history, key = self._repository.history, self._rules
         recent = (
-            history.rev_list(history.tips(), "--no-merges", f"-{cards.RECENT_COMMITS}")
+            history.rev_list(history.tips(), limit=cards.RECENT_COMMITS, merges=False)
             if history.resolve("HEAD")
             else []
         )

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from repotell.engine.git.config import user_email
 from repotell.engine.history.people import Person
 from repotell.engine.history.person_lookup import find_person, fold
 from repotell.engine.prompts.sentence import Sentence
@@ -203,7 +204,7 @@ def person_slots(sentence: Sentence, names: Names, job: Job, mentions: list[Pers
     by_place = {sentence.index(mention.word): mention for mention in mentions}
     ranked = sorted(((weight(mention), mention) for mention in mentions), key=lambda pair: -pair[0])
     if not ranked or ranked[0][0] < 0:
-        me = names.repository.git.text("config", "user.email", ok=(0, 1)) if sentence.says(slots["myself"]) else ""
+        me = user_email(names.repository.git) if sentence.says(slots["myself"]) else ""
         return named_person(names, job, me if me and names.directory(job).matches(me) else "")
     best, mention = ranked[0]
     tied = [m.people[0] for score, m in ranked if score == best and len(m.people) == 1]

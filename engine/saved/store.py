@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 import msgspec
 
 from repotell.engine.forges.citations import Links
+from repotell.engine.git.refs import resolve
 from repotell.engine.home.storage import data_folder, storage_errors
 from repotell.engine.repository import Repository
 from repotell.engine.text.markdown import printable
@@ -57,7 +58,7 @@ class _Identity:
 
     def _commit(self, revision: str) -> str:
         # Not through the history, which opens an index that may be damaged.
-        return self._repository.git.text("rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}", ok=(0, 1, 128))
+        return resolve(self._repository.git, revision) or ""
 
 
 def encoded(value: object) -> bytes:

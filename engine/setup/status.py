@@ -4,9 +4,8 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
-from repotell.engine.git.runner import Git
+from repotell.engine.git.config import git_version
 from repotell.engine.home.backends import is_gguf, ollama_server, open_model
 from repotell.engine.home.settings import Settings
 from repotell.engine.home.storage import data_folder
@@ -57,7 +56,7 @@ def diagnose(settings: Settings, model_name: str | None, job: Job) -> list[Check
 
 
 def _git() -> str:
-    version = Git(Path(Path.cwd().anchor)).text("version")
+    version = git_version()
     if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_GIT:
         raise RepotellError(f"{version} is too old.", "Install git {}.{} or later.".format(*OLDEST_GIT))
     return version

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from repotell.engine.code.languages import language_of
 from repotell.engine.documents.answer.reader import Place, Reader, share
 from repotell.engine.forges.citations import Source
-from repotell.engine.git.objects import commit_patch
+from repotell.engine.git.diffs import commit_patch
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Prose, Writer
 from repotell.engine.retrieval.commits import without_trailers

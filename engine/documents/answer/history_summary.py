@@ -48,7 +48,7 @@ def of_code(reader: Reader, question: Question, place: Place) -> Facts:
     blamed = {commit.sha: commit for commit in last_changes(reader, place)}
     recent = list(blamed.values())[:_RECENT]
     first = provenance.origin(reader, place) if place.name else None
-    if is_file and (changes := provenance.changes_to(reader, place.path, is_file=True)):
+    if is_file and (changes := reader.log.changing_path(place.path, is_file=True)):
         *recent, first = provenance.load(reader, changes[:_RECENT]) + provenance.load(reader, changes[-1:])
     if reader.repository.history.shallow and any(not span.commit and not span.uncommitted for span in spans):
         first = None  # it is older than this clone shows
@@ -119,7 +119,7 @@ def of_person(reader: Reader, written: str) -> Facts | None:
     """Of everyone who goes by the name, since it is not ours to guess."""
     sentences, findings = [], []
     for person in directory(reader.repository.history.people(reader.job)).matches(written)[:3]:
-        commits = provenance.commits_by(reader, person, _RECENT)
+        commits = provenance.load(reader, reader.log.written_by(person.emails, _RECENT))
         sentences += [told(reader, "The latest commit is", commit) for commit in commits[:1]]
         findings += [from_commit(reader, commit) for commit in commits]
     return Facts(sentences, findings) if findings else None
@@ -127,7 +127,7 @@ def of_person(reader: Reader, written: str) -> Facts | None:
 
 def of_folder(reader: Reader, question: Question, folder: str) -> Facts:
     label = code(reader.repository.name if folder == "." else f"{folder}/")
-    changes = provenance.changes_to(reader, folder, is_file=False)
+    changes = reader.log.changing_path(folder, is_file=False)
     first = None if reader.repository.history.shallow else next(iter(provenance.load(reader, changes[-1:])), None)
     facts = _first_and_last(reader, question, label, first, provenance.load(reader, changes[:_RECENT]))
     if question.kind is not Kind.WHO or question.about_latest or question.about_origin:

@@ -10,12 +10,9 @@ from repotell.engine.code.extract import extract
 from repotell.engine.code.languages import language_of
 from repotell.engine.documents.answer.reader import Place, Reader, share
 from repotell.engine.git.objects import read_blobs, read_file, source_text
-from repotell.engine.git.runner import PATCH_OPTIONS
-from repotell.engine.history.people import Person
 from repotell.engine.retrieval.commits import without_trailers
 from repotell.engine.retrieval.terms import terms
 from repotell.engine.text.paths import classify
-from repotell.errors import GitError
 from repotell.indexes.history import Commit
 
 _REASON = re.compile(
@@ -78,30 +75,7 @@ def _line_history(reader: Reader, path: str, first: int, last: int) -> list[str]
     committed = read_file(reader.repository.git, "HEAD", path) if "\n" not in path else None
     if (committed or "").replace("\r\n", "\n") != reader.text(path):
         return []  # its lines are not numbered as git has them
-    return _log(reader, f"-{_EARLIER_CHANGES}", f"-L{first},{last}:{path}", "HEAD", "--")
-
-
-def _log(reader: Reader, *args: str) -> list[str]:
-    """Hashes, newest first; none where a partial clone lacks what git would have to read."""
-    try:
-        listed = reader.repository.git.text("log", "--no-patch", "--format=%H", *PATCH_OPTIONS, *args, job=reader.job)
-    except GitError:
-        if reader.repository.history.partial:
-            return []
-        raise
-    return [sha for sha in listed.split() if sha not in reader.repository.history.shallow]
-
-
-def changes_to(reader: Reader, path: str, *, is_file: bool) -> list[str]:
-    """The commits that changed a file or folder, newest first. A file is followed through renames."""
-    follow = is_file and not reader.repository.history.partial
-    return _log(reader, "--no-merges", "--topo-order", *["--follow"] * follow, "HEAD", "--", path)
-
-
-def commits_by(reader: Reader, person: Person, limit: int) -> list[Commit]:
-    """Newest first."""
-    authors = (f"--author=<{email}>" for email in person.emails)
-    return load(reader, _log(reader, f"-{limit}", "--no-merges", "-F", "-i", *authors, "HEAD", "--"))
+    return reader.log.changing_lines(path, first, last, _EARLIER_CHANGES)
 
 
 def _holding(reader: Reader, name: str, blob: str | None) -> bytes | None:
@@ -119,9 +93,7 @@ def _definitions(reader: Reader, name: str, path: str, blob: str | None) -> list
 
 def removal(reader: Reader, name: str) -> tuple[Commit, Place] | None:
     """The latest commit that took away a definition of the name, and where that stood."""
-    cut_off = _log(reader, "-1", "--first-parent", f"--skip={_COMMITS_SEARCHED}", "HEAD", "--")
-    shas = _log(reader, f"-{_EARLIER_CHANGES}", f"-S{name}", "HEAD", *(f"^{sha}" for sha in cut_off), "--")
-    for commit in load(reader, shas):
+    for commit in load(reader, reader.log.changing_count(name, _EARLIER_CHANGES, _COMMITS_SEARCHED)):
         for change in commit.changes[:_MENTIONS_READ]:
             path = change.old_path or change.path
             before = _definitions(reader, name, path, change.old_blob)
@@ -144,7 +116,7 @@ def origin(reader: Reader, place: Place, start: str = "HEAD", *, as_text: bool =
 
     first, path = None, place.path
     for _ in range(_MOVES_FOLLOWED):
-        shas = _log(reader, "--topo-order", f"-G{word}", start, "--", path)
+        shas = reader.log.changing_pattern(word, start, path)
         oldest_first = load(reader, shas[::-1][:_MENTIONS_READ])
         adding = (
             c for c in oldest_first for change in c.changes if change.path == path and defines(path, change.new_blob)

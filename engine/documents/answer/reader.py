@@ -10,6 +10,7 @@ from repotell.engine.code.outline import VALUES, Definition
 from repotell.engine.code.outlines import outlines
 from repotell.engine.documents.answer.questions import Kind, Question
 from repotell.engine.forges.citations import Links
+from repotell.engine.git.search import LogSearch
 from repotell.engine.ownership.blame import BlameSpan, blame_lines
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval.chunks import passage
@@ -61,6 +62,10 @@ class Reader:
     @cached_property
     def links(self) -> Links:
         return Links.of(self.repository.git)
+
+    @cached_property
+    def log(self) -> LogSearch:
+        return self.repository.history.search(self.job)
 
     @cached_property
     def has_history(self) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from repotell.engine.documents.handover.landed import Landed
 from repotell.engine.documents.handover.study import Study
-from repotell.engine.git.refs import read_refs
+from repotell.engine.git.refs import default_branch, read_refs
 from repotell.engine.history.versions import parse_version
 from repotell.indexes.history import Commit
 
@@ -68,7 +68,7 @@ def _trunk_tips(study: Study, refs: Mapping[str, str]) -> list[str]:
     if any(place in _OFFICIAL for place in places.values()):  # then other remotes are people's forks
         places = {ref: place for ref, place in places.items() if place in ("heads", *_OFFICIAL)}
     named = {refs[ref] for ref in places}
-    if default := study.repository.git.text("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD", ok=(0, 1, 128)):
+    if default := default_branch(study.repository.git):
         local = default.replace("refs/remotes/origin/", "refs/heads/", 1)
         named.update(refs[ref] for ref in (default, local) if ref in refs)
     return sorted(named) or [study.head]

@@ -7,29 +7,18 @@ from functools import cached_property
 
 from repotell.engine.documents.handover.messages import bare_subject
 from repotell.engine.documents.handover.study import Study
-from repotell.engine.git.runner import PATCH_OPTIONS, decode_path
+from repotell.engine.git.diffs import diff_files, lines_changed_between, lines_changed_by
 from repotell.errors import GitError
 from repotell.indexes.cache import digest
 from repotell.indexes.fingerprint import fingerprint
 from repotell.indexes.history import Commit
 
 _MAINTENANCE = re.compile(r"/(?:(?:release|stable|maint\w*)[-/]?)?v?\d+(?:\.(?:\d+|x))+$|/(?:stable|maint\w*)$")
-_MOST_PATCH_BYTES = 5_000_000
 _MOST_PATHS = 100
 _MOST_CANDIDATES = 40
 _MOST_SQUASHES = 5
 
 _Edits = set[tuple[bytes, bytes]]
-
-
-def changed_lines(study: Study, *command: str) -> list[bytes]:
-    """A patch's lines, with no context. Empty if this clone lacks the contents."""
-    options = ("--unified=0", "--no-renames", *PATCH_OPTIONS)
-    try:
-        with study.repository.git.stream(command[0], *options, *command[1:], job=study.job) as output:
-            return output.read(_MOST_PATCH_BYTES).split(b"\n")
-    except GitError:
-        return []
 
 
 class Landed:
@@ -76,18 +65,17 @@ class Landed:
         return self._verdicts.fetch(digest(branch[0].sha, self._trunk, self._shape), lambda: self._judge(branch))
 
     def _judge(self, branch: Sequence[Commit]) -> bool:
-        git, tip = self._study.repository.git, branch[0].sha
-        try:
-            base = git.text("merge-base", tip, *self._trunk)
-            raw = git.run("diff-tree", "-r", "-z", "--no-renames", base, tip).split(b"\0")
-        except GitError:  # it shares no history with the trunk, or this clone lacks its trees
+        history, tip = self._study.repository.history, branch[0].sha
+        if not (base := history.merge_base(tip, *self._trunk)):
             return False
-        blobs = {decode_path(path): entry.split()[3].decode() for entry, path in zip(raw[::2], raw[1::2], strict=False)}
+        try:
+            blobs = {file.path: file.new for file in diff_files(history.git, base, tip, self._study.job)}
+        except GitError:  # this clone lacks its trees
+            return False
         since = min(commit.authored for commit in branch)
         later = {path: [pair for pair in self._touching.get(path, ()) if pair[0].committed >= since] for path in blobs}
         # Files that the trunk has had in just this state need no closer look.
-        states = {path: blob if blob.strip("0") else None for path, blob in blobs.items()}
-        if not (unmatched := [path for path in blobs if all(blob != states[path] for _, blob in later[path])]):
+        if not (unmatched := [path for path in blobs if all(blob != blobs[path] for _, blob in later[path])]):
             return True
         commits = {commit.sha: commit for pairs in later.values() for commit, _ in pairs}
         overlap = Counter(commit.sha for pairs in later.values() for commit, _ in pairs)
@@ -104,30 +92,39 @@ class Landed:
         return any(_names(squash, work) for squash in squashes) or self._one_has_most(squashes, base, tip, work)
 
     def _have_all(self, commits: Sequence[Commit], base: str, tip: str, paths: Sequence[str]) -> bool:
-        wanted = self._edits("diff", base, tip, "--", *paths) if len(paths) <= _MOST_PATHS else set()
-        return bool(wanted) and wanted <= self._edits("show", "--format=", *(c.sha for c in commits), "--", *paths)
+        wanted = self._net_edits(base, tip, paths) if len(paths) <= _MOST_PATHS else set()
+        return bool(wanted) and wanted <= self._edits_by(commits, paths)
 
     def _one_has_most(self, squashes: Sequence[Commit], base: str, tip: str, work: Sequence[Commit]) -> bool:
         """Most lines of the whole, and of the last commit, lest only the earlier ones were taken."""
-        if not squashes or not (wanted := _new_lines(self._edits("diff", base, tip, "--"))):
+        if not squashes or not (wanted := _new_lines(self._net_edits(base, tip))):
             return False
         for squash in squashes:
-            if _has_most(taken := self._edits("show", "--format=", squash.sha, "--"), wanted):
-                latest = (wanted & self._edits("show", "--format=", commit.sha, "--") for commit in reversed(work))
+            if _has_most(taken := self._edits_by([squash]), wanted):
+                latest = (wanted & self._edits_by([commit]) for commit in reversed(work))
                 return _has_most(taken, next(filter(None, latest), wanted))
         return False
 
-    def _edits(self, *command: str) -> _Edits:
-        """Each added or removed line with its file, white space aside."""
-        edits, file, in_hunk = _Edits(), b"", False
-        for line in changed_lines(self._study, *command):
-            if line.startswith(b"diff --git "):
-                file, in_hunk = line, False
-            elif line.startswith(b"@@"):
-                in_hunk = True
-            elif in_hunk and line[:1] in (b"+", b"-") and line[1:].strip():
-                edits.add((file, b"".join(line.split())))
-        return edits
+    def _net_edits(self, base: str, tip: str, paths: Sequence[str] = ()) -> _Edits:
+        return _edits(lines_changed_between(self._study.repository.git, base, tip, self._study.job, paths))
+
+    def _edits_by(self, commits: Iterable[Commit], paths: Sequence[str] = ()) -> _Edits:
+        return _edits(
+            lines_changed_by(self._study.repository.git, (commit.sha for commit in commits), self._study.job, paths)
+        )
+
+
+def _edits(patch: Iterable[bytes]) -> _Edits:
+    """Each added or removed line with its file, white space aside."""
+    edits, file, in_hunk = _Edits(), b"", False
+    for line in patch:
+        if line.startswith(b"diff --git "):
+            file, in_hunk = line, False
+        elif line.startswith(b"@@"):
+            in_hunk = True
+        elif in_hunk and line[:1] in (b"+", b"-") and line[1:].strip():
+            edits.add((file, b"".join(line.split())))
+    return edits
 
 
 def _names(squash: Commit, work: Iterable[Commit]) -> bool:

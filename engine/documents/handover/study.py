@@ -154,7 +154,7 @@ def make_study(repository: Repository, job: Job, written: str, folder: str | Non
     person = find_person(repository.history.people(job), written)
     repository.history.warn_if_incomplete(job)
     files = inventory(repository, head, folder, job)
-    history = repository.history.commits(repository.history.rev_list([head], "--date-order", job=job), job)
+    history = repository.history.commits(repository.history.rev_list([head], children_first=True, job=job), job)
     trails = trails_of(history, files)
     feature = Feature.of(words) if words and words.strip() else None
     if feature:

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from repotell.engine.documents.handover.branches import Branch
-from repotell.engine.documents.handover.landed import changed_lines
 from repotell.engine.documents.handover.study import Study
+from repotell.engine.git.diffs import lines_changed_by
 from repotell.engine.git.objects import read_file, source_text
 from repotell.engine.git.runner import decode_path, decode_text
 from repotell.engine.ownership.inventory import contents
@@ -76,7 +76,7 @@ def _notes(lines: list[str], role: Role) -> Iterable[tuple[int, str]]:
 
 def _on_branch(study: Study, branch: Branch) -> Iterable[Todo]:
     """The notes that their commits added and that are still on the branch."""
-    added = changed_lines(study, "show", "--format=", *branch.commits[-_MOST_COMMITS:], "--")
+    added = lines_changed_by(study.repository.git, branch.commits[-_MOST_COMMITS:], study.job)
     marked = defaultdict[str, set[str]](set)
     path = ""
     for line in added:

@@ -3,14 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from contextlib import suppress
 
 from repotell.engine.documents.notes.pull_requests import Graph, parse_request
 from repotell.engine.documents.notes.reverts import cited_reverts
 from repotell.engine.documents.notes.subjects import parse_subject
 from repotell.engine.history.ranges import Span
 from repotell.engine.repository import Repository
-from repotell.errors import GitError
 from repotell.indexes.history import Commit
 from repotell.job import Job
 
@@ -45,16 +43,8 @@ def shipped_meanwhile(repository: Repository, span: Span, beside: Sequence[Commi
     if not (span.base and (left_at := forks(span, beside))):
         return []
     history = repository.history
-    oldest = history.rev_list(left_at, "--no-walk")[-1]
+    oldest = history.oldest(left_at)
     return history.commits(history.rev_list([span.base, f"^{oldest}"], job=job), job)
-
-
-def same_patches(repository: Repository, span: Span, job: Job) -> set[str]:
-    """git's own test, for a base on another branch: it finds copies whose message and author were changed."""
-    with suppress(GitError):  # an incomplete clone may lack the contents
-        marked = repository.history.rev_list([f"{span.base}...{span.target}"], "--cherry-mark", "--right-only", job=job)
-        return {sha[1:] for sha in marked if sha[0] == "="}
-    return set()
 
 
 class Twins:

@@ -12,7 +12,7 @@ from repotell.engine.documents.notes.contributors import contributors, people_of
 from repotell.engine.documents.notes.facts import Entry, NotesFacts
 from repotell.engine.documents.notes.news import added_notes
 from repotell.engine.documents.notes.pull_requests import Graph, ordered
-from repotell.engine.git.objects import blob_sizes
+from repotell.engine.git.objects import blob_sizes, has_path
 from repotell.engine.history.people import People
 from repotell.engine.history.ranges import Span
 from repotell.engine.repository import Repository
@@ -30,7 +30,9 @@ def collect(repository: Repository, span: Span, path: str | None, job: Job) -> N
     with ThreadPoolExecutor(4) as pool:
         api = pool.submit(lambda: api_changes(repository, compared, span.target, job, path) if compared else [])
         earlier = pool.submit(lambda: history.signatures(span.base, job) if span.base and span.shas else [])
-        copies = pool.submit(lambda: backports.same_patches(repository, span, job) if fork != span.base else set[str]())
+        copies = pool.submit(
+            lambda: history.same_patches(span.base, span.target, job) if span.base and fork != span.base else set[str]()
+        )
         graph = ordered({commit.sha: commit for commit in history.commits(span.shas, job)})
         if path:
             check_path(repository, graph, span.target, path)
@@ -53,7 +55,7 @@ def collect(repository: Repository, span: Span, path: str | None, job: Job) -> N
 
 def check_path(repository: Repository, graph: Graph, target: str, path: str) -> None:
     touched = any(within(change.path, path) for commit in graph.commits for change in commit.changes)
-    if not touched and not repository.git.run("ls-tree", "--full-tree", target, "--", path):
+    if not touched and not has_path(repository.git, target, path):
         raise RequestError(f"There is no {path} in this range.", "Give a path from the repository's root.")
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from repotell.engine.documents.notes.vocabulary import section_of_heading
+from repotell.engine.git.diffs import headed_patches
 from repotell.engine.git.objects import read_blobs, source_text
-from repotell.engine.git.runner import PATCH_OPTIONS, decode_text
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import ROLE_RULES, Role, classify, is_news_fragment
 from repotell.engine.text.redaction import redact
@@ -112,12 +112,8 @@ def _changelog_lines(repository: Repository, logs: dict[str, list[Change]], job:
     if not edits:
         return
     # git names the heading above each hunk, which saves reading the files.
-    command = ("-c", f"diff.default.xfuncname={_HEADING}", "diff-tree", "--stdin", "-r", "-p", "-U0", "-M")
-    shas = "".join(f"{sha}\n" for sha in dict(edits)).encode()
     paths = list({change.path for _, change in edits})[:200]
-    patch = decode_text(repository.git.run(*command, *PATCH_OPTIONS, "--", *paths, stdin=shas, job=job, ok=(0, 128)))
-    _, *parts = re.split(r"(?m)^([0-9a-f]{40,64})\n", patch.replace("\r\n", "\n"))
-    for sha, diff in zip(parts[::2], parts[1::2], strict=True):
+    for sha, diff in headed_patches(repository.git, dict(edits), paths, _HEADING, job).items():
         if len(bullets := new_bullets(diff)) <= MOST_LINES:
             for heading, text in bullets:
                 if note := _note(text, section_of_heading(heading.strip("#*[ ")), f"new {text[:40]}", ()):

@@ -9,7 +9,7 @@ from repotell.engine.documents.notes.facts import BACKGROUND, SECTIONS, Entry, N
 from repotell.engine.documents.notes.layout import citation, title_of
 from repotell.engine.documents.notes.subjects import tidy
 from repotell.engine.forges.citations import Links
-from repotell.engine.git.objects import commit_patch
+from repotell.engine.git.diffs import commit_patch
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer, instruction
 from repotell.engine.repository import Repository

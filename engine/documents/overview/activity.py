@@ -39,9 +39,7 @@ class Activity:
 
 def recent_activity(repository: Repository, head: str, path: str | None, job: Job) -> Activity:
     history = repository.history
-    shas = history.rev_list(
-        [head, *(("--", path) if path else ())], "--no-merges", f"--max-count={MAX_COMMITS}", job=job
-    )
+    shas = history.rev_list([head], path=path, limit=MAX_COMMITS, merges=False, job=job)
     cut = history.shallow
     commits, people = history.commits([sha for sha in shas if sha not in cut], job), history.people(job)
     lately = max((commit.committed for commit in commits), default=0) - 2 * _YEAR

@@ -2,8 +2,9 @@
 
 import os
 from contextlib import suppress
+from pathlib import Path
 
-from repotell.engine.repository import Repository
+from repotell.engine.git.runner import Checkout, Git
 from repotell.errors import GitError
 from repotell.job import Job
 
@@ -14,9 +15,9 @@ _SHARPER_FILTERS = {"GIT_TEST_BLOOM_SETTINGS_BITS_PER_ENTRY": "32", "GIT_TEST_BL
 class CommitGraph:
     """It lives in an object folder of our own that borrows the repository's objects."""
 
-    def __init__(self, repository: Repository) -> None:
-        self._repository = repository
-        self._objects = repository.folder / "objects"
+    def __init__(self, checkout: Checkout, folder: Path) -> None:
+        self._checkout = checkout
+        self._objects = folder / "objects"
         self._file = self._objects / "info" / "commit-graph"
 
     @property
@@ -25,7 +26,7 @@ class CommitGraph:
         return self._borrowing() if self._file.exists() else {}
 
     def _borrowing(self) -> dict[str, str]:
-        theirs = os.fsencode(self._repository.checkout.common_dir / "objects")
+        theirs = os.fsencode(self._checkout.common_dir / "objects")
         quoted = theirs.replace(b"\\", b"\\\\").replace(b'"', b'\\"').replace(b"\n", b"\\n")
         return {
             "GIT_OBJECT_DIRECTORY": str(self._objects),
@@ -41,7 +42,7 @@ class CommitGraph:
         with suppress(GitError, Timeout), FileLock(self._objects / "writing.lock", timeout=0):
             self._file.with_suffix(".lock").unlink(missing_ok=True)  # left by a git that was killed
             env = self._borrowing() | _SHARPER_FILTERS
-            self._repository.git.run("-c", "core.commitGraph=true", *command, stdin=head.encode(), env=env, job=job)
+            Git(self._checkout.root).run("-c", "core.commitGraph=true", *command, stdin=head.encode(), env=env, job=job)
 
     def discard(self) -> None:
         if self._file.exists():

@@ -1,0 +1,75 @@
+"""Runs `git blame -w`, and reads the changes that let it be given a shorter history."""
+
+import re
+from collections.abc import Generator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from repotell.engine.git.objects import records
+from repotell.engine.git.runner import Git, decode_path
+from repotell.job import Job
+
+ABSENT, SPECIAL = b"", b"link or submodule"
+
+_HUNK = re.compile(rb"^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$", re.MULTILINE)
+# Blame rarely returns to an old version, and a small cache reuses its memory instead of faulting in more.
+_SPEED = ("-c", "core.commitGraph=true", "-c", "core.deltaBaseCacheLimit=8m")
+
+
+class Hunk(NamedTuple):
+    commit: str
+    start_line: int
+    lines: int
+
+
+def blame(
+    git: Git,
+    commit: str,
+    path: str,
+    job: Job,
+    lines: tuple[int, int] | None,
+    grafts: Path | None,
+    ignore_file: Path | None,
+    env: Mapping[str, str],
+    *,
+    partial: bool,
+) -> list[Hunk]:
+    """`grafts` lists commits with their parents, and takes the place of the history."""
+    options = ["--incremental", "-w", "--no-textconv", "--no-ignore-revs-file"]
+    if lines:
+        options.append(f"-L{lines[0]},{lines[1]}")
+    if grafts:
+        options += ["-S", str(grafts)]
+    if ignore_file:
+        options.append(f"--ignore-revs-file={ignore_file}")
+    # In a partial clone git stops at the first content that it lacks, and what it has printed by then is right.
+    ok = (0, 128) if partial else (0,)
+    output = git.run(*_SPEED, "blame", *options, commit, "--", path, job=job, env=env, ok=ok)
+    return [Hunk(sha.decode(), int(start), int(count)) for sha, start, count in _HUNK.findall(output)]
+
+
+class Step(NamedTuple):
+    commit: str
+    parents: list[str]
+    changes: dict[str, bytes]
+    """Each path's new blob, against the first parent."""
+
+
+def read_steps(git: Git, job: Job, start: str, stop: str | None = None) -> Generator[Step, None, None]:
+    """Every commit below `start`, or only its first-parent line down to the history of `stop`."""
+    revisions = ["--first-parent", start, f"^{stop}"] if stop else [start]
+    options = ("--diff-merges=first-parent", "--no-renames", "--raw", "--no-abbrev", "-z", "--no-notes")
+    with git.stream("log", *options, "--format=>%H %P", *revisions, "--", job=job) as output:
+        step, tokens = None, records(output)
+        for token in tokens:
+            if (token := token.lstrip(b"\n")).startswith(b">"):
+                if step:
+                    yield step
+                commit, *parents = token[1:].decode().split()
+                step = Step(commit, parents, {})
+            elif step and token:
+                _, mode, _, blob, status = token.split()
+                state = blob if mode.startswith(b"100") else SPECIAL
+                step.changes[decode_path(next(tokens, b""))] = ABSENT if status == b"D" else state
+        if step:
+            yield step
