@@ -6,7 +6,7 @@ from repotell.engine.code.api import declared, go, javascript, python, rust
 from repotell.engine.code.api.compare import ApiChange, Comparison
 from repotell.engine.code.api.surface import Surface
 from repotell.engine.code.changed_files import INCOMPLETE, changed_files
-from repotell.engine.code.languages import family_of
+from repotell.engine.code.languages import families, family_of
 from repotell.engine.code.outlines import outlines_fingerprint
 from repotell.engine.code.snapshot import commit_snapshot
 from repotell.engine.code.sources import Sources
@@ -18,12 +18,7 @@ from repotell.job import Job
 
 __all__ = ["ApiChange", "api_changes"]
 
-_RULES = {
-    "python": (python.scope, python.expose),
-    "javascript": (javascript.scope, javascript.expose),
-    "go": (go.scope, go.expose),
-    "rust": (rust.scope, rust.expose),
-}
+_RULES = {"python": python, "javascript": javascript, "go": go, "rust": rust, "declared": declared}
 _MAKERS = ("repotell.engine.code", "repotell.engine.code.api", "repotell.engine.code.imports")
 _ORDER = ("removed", "signature", "added")
 
@@ -62,12 +57,12 @@ def api_changes(
 
 
 def _changes(family: str, changed: list[str], old: Sources, new: Sources) -> list[ApiChange]:
-    scope, expose = _RULES.get(family, (declared.scope, declared.expose))
+    rules = _RULES[families()[family].api]
     before, after = Surface(old), Surface(new)
-    roots = {*scope(before, changed), *scope(after, changed)}
-    expose(before, roots, ())
-    expose(after, roots, before.names)
-    comparison = Comparison(family, before, after)
+    roots = {*rules.scope(before, changed), *rules.scope(after, changed)}
+    rules.expose(before, roots, ())
+    rules.expose(after, roots, before.names)
+    comparison = Comparison(families()[family], before, after)
     found = [
         *comparison.signatures(),
         *comparison.first_constructors(),

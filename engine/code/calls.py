@@ -8,16 +8,13 @@ from functools import cached_property, lru_cache
 from repotell import resources
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.imports.resolvers import Resolvers
-from repotell.engine.code.languages import family_of
+from repotell.engine.code.languages import families, family_of, traits_of
 from repotell.engine.code.outline import TYPES, Definition, Reference
 from repotell.engine.code.sources import Sources
 from repotell.engine.text.paths import Role
 
 _SELF = frozenset({"self", "this", "cls", "Self", "static"})
-_OPEN_TYPES = frozenset({"rust", "c", "csharp", "ruby"})
-"""Families in which another file can add methods to a type."""
-
-_IMPLICIT_SELF = frozenset({"java", "csharp", "ruby", "c"})
+_FEW_DEFINERS = 5
 
 
 class Calls:
@@ -42,24 +39,24 @@ class Calls:
         owner = resolver.lookup(path, receiver)
         if found := self._member(owner, name):
             return found
-        # In Rust a variable can bear the name of a module.
-        module = receiver in resolver.bindings(path) and not (owner and (owner.name or family_of(path) == "rust"))
+        traits = traits_of(path)
+        module = receiver in resolver.bindings(path) and not (owner and (owner.name or traits.variables_shadow_modules))
         if module or not reference.call:
             return None
-        if not owner and receiver[0].isupper() and receiver not in _SELF and family_of(path) != "go":
+        if not owner and receiver[0].isupper() and receiver not in _SELF and traits.capitals_are_types:
             return None  # a type from elsewhere
         return self._by_name(path, name, receiver, around)
 
     def _plain(self, path: str, name: str, around: Definition | None) -> Target | None:
-        resolver, family = self._resolvers.of(path), family_of(path)
+        resolver, implicit_self = self._resolvers.of(path), traits_of(path).implicit_self
         defined, scope = resolver.defined(path), around.qualified if around else ""
         while scope:
             inner = defined.get(f"{scope}.{name}")
-            if inner and (family in _IMPLICIT_SELF or inner[0].kind not in ("method", "field")):
+            if inner and (implicit_self or inner[0].kind not in ("method", "field")):
                 return Target(path, inner[0].qualified)
             scope = scope.rpartition(".")[0]
         found = resolver.lookup(path, name)
-        if not found and around and family in _IMPLICIT_SELF:
+        if not found and around and implicit_self:
             return self._member(self._own_type(path, around), name)
         return found
 
@@ -85,7 +82,7 @@ class Calls:
 
     def _own_member(self, owner: Target, name: str) -> Target | None:
         found, family = self._resolvers.of(owner.path).member(owner, name), family_of(owner.path)
-        if found or family not in _OPEN_TYPES or not owner.name:
+        if found or not (owner.name and family and families()[family].open_types):
             return found
         elsewhere = self._methods.by_owner.get((family, _loose(owner.name.rpartition(".")[2]), name))
         return elsewhere[0] if elsewhere else None
@@ -115,7 +112,8 @@ class Calls:
             return None
         by_file = self._methods.by_name.get((family, name), {})
         found = usable(target for file in self._near(path) for target in by_file.get(file, ()))
-        if not found and len(by_file) < 5 and not (name.isalpha() and name.islower()):  # a plain word is anyone's
+        plain_word = name.isalpha() and name.islower()  # which is anyone's
+        if not found and len(by_file) < _FEW_DEFINERS and not plain_word:
             found = usable(target for targets in by_file.values() for target in targets)
         return found[0] if len(found) == 1 else None
 

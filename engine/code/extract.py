@@ -15,7 +15,6 @@ from repotell.engine.code.readers.base import Reader
 from repotell.engine.git.objects import source_text
 from repotell.engine.text.redaction import redact
 
-_CPP = re.compile(rb"\n[ \t]*(?:namespace[ \w:]*\s*\{|template ?<|class \w[\w ]*\s*[:{]|public:)")
 _loading = threading.Lock()
 
 
@@ -32,8 +31,9 @@ def extract(language: str, content: bytes) -> Outline:
     """Whatever can be read: a file with syntax errors still gives its sound parts."""
     source = source_text(content).encode()
     source += b"" if not source or source.endswith(b"\n") else b"\n"  # some grammars need it, as Go's and C's do
-    if language == "c" and _CPP.search(b"\n" + source):  # headers of both languages end in .h
-        language = "cpp"
+    for dialect, sign in languages()[language].other_dialects.items():
+        if re.search(sign.encode(), b"\n" + source):
+            language = dialect
     with _loading:
         grammar, query, reader = _tools(language)
     root = tree_sitter.Parser(grammar).parse(source := reader.prepare(source)).root_node

@@ -1,25 +1,77 @@
-"""The languages that are parsed, from `resources/languages`."""
+"""The languages that are parsed, and their traits, from `resources/languages`."""
 
 import tomllib
-from dataclasses import dataclass
 from functools import cache
+from typing import Literal
+
+import msgspec
 
 from repotell import resources
 from repotell.engine.text.paths import suffix
 
 
-@dataclass(frozen=True)
-class Language:
+class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     title: str
-    suffixes: list[str]
+    suffixes: tuple[str, ...]
     grammar: str
-    queries: list[str]
+    queries: tuple[str, ...]
     family: str
+    stubs: tuple[str, ...] = ()
+    """Endings of files that declare what others define."""
+    other_dialects: dict[str, str] = {}
+    """Languages that share a suffix with this one, each with a pattern that gives it away."""
+
+
+class Family(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Languages that import each other. Code asks for a trait, never for a family's name."""
+
+    resolver: Literal["python", "javascript", "go", "rust", "namespaces", "includes"]
+    api: Literal["python", "javascript", "go", "rust", "declared"]
+    ecosystem: str = ""  # of the manifest that names a project
+    front_files: tuple[str, ...] = ()  # whose comment describes their folder
+    doc_mark: str = ""  # starts each line of a doc comment, which is otherwise /** */
+    doc_in_xml: bool = False
+    macros: bool = False  # they leave syntax errors in sound files, and hide definitions
+
+    # Imports
+    headers: tuple[str, ...] = ()  # suffixes of the files that are included; they are the public API
+    implied_suffix: str = ""  # which an import may leave out
+    autoloads: bool = False  # a constant is loaded on first use, with no import
+    sees_outer_namespaces: bool = False
+
+    # Calls
+    implicit_self: bool = False  # a bare name can be a method
+    open_types: bool = False  # another file can add methods to a type
+    capitals_are_types: bool = True
+    variables_shadow_modules: bool = False
+
+    # The public API
+    split_types: bool = False  # a class can be spread over files, and live on when one of them goes
+    module_descriptor: str = ""  # the file that lists the exported packages
+    dynamic_attributes: bool = False  # `self.name =`, `__getattr__` and `super().name()`, as in Python
+    unseen_definition: str = ""  # a pattern for a definition of {name} that an outline can miss
+
+    # Signatures
+    redefines: bool = False  # a later definition replaces an earlier one, so there are no overloads
+    named_arguments: bool = False
+    explicit_self: bool = False  # a method's first parameter is its object
+    loose_arguments: bool = False  # any argument without a type can be left out
+    async_changes_calls: bool = False
+    typed: bool = False  # every parameter has a type
+    unchecked_types: bool = False  # types are only hints
+    raw_types: bool = False  # a generic type can be used without its arguments
+    self_type: bool = False  # `Self` stands for the owner with its arguments
+    type_spellings: tuple[tuple[str, str], ...] = ()  # patterns and replacements that make equal types read alike
 
 
 @cache
 def languages() -> dict[str, Language]:
-    return {name: Language(**rule) for name, rule in tomllib.loads(resources.text("languages/languages.toml")).items()}
+    return msgspec.convert(tomllib.loads(resources.text("languages/languages.toml")), dict[str, Language])
+
+
+@cache
+def families() -> dict[str, Family]:
+    return msgspec.convert(tomllib.loads(resources.text("languages/families.toml")), dict[str, Family])
 
 
 @cache
@@ -33,3 +85,18 @@ def language_of(path: str) -> str | None:
 
 def family_of(path: str) -> str | None:
     return languages()[name].family if (name := language_of(path)) else None
+
+
+def traits_of(path: str) -> Family:
+    """Raises `LookupError` for a file in no parsed language."""
+    if not (family := family_of(path)):
+        raise LookupError(f"{path} is in no language that is parsed.")
+    return families()[family]
+
+
+def is_header(path: str) -> bool:
+    return bool(language_of(path)) and suffix(path) in traits_of(path).headers
+
+
+def front_files() -> list[str]:
+    return [name for family in families().values() for name in family.front_files]

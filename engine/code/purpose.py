@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from repotell.engine.code.languages import front_files
 from repotell.engine.code.sources import Sources, folder_of, join
 from repotell.engine.text.descriptions import first_sentence, opening, paragraphs
 from repotell.engine.text.redaction import redact
 
-_FRONT_FILES = ("__init__.py", "mod.rs", "lib.rs", "src/lib.rs", "doc.go", "package-info.java", "index.ts", "index.js")
 _README_SUFFIXES = (".md", ".rst", ".markdown", ".adoc", ".txt", "")
 _INSTRUCTION = re.compile(r"(?i)(?:please|see|note|to|if|run)\b")
 _EARLY_PARAGRAPHS = 4
@@ -58,7 +58,8 @@ def _descriptions(sources: Sources, folder: str) -> Iterator[Description]:
     for manifest in sources.manifests():
         if manifest.folder and manifest.folder in homes:
             yield Description(manifest.description, manifest.path)
-    for path in (f"{folder}.rs", *(join(folder, front) for front in (*_FRONT_FILES, f"{name}.go"))):
+    for front in front_files():
+        path = join(folder, front.format(folder=name))
         yield Description(sources.outline(path).doc, path)
     if folder and (page := readme(sources, folder)):
         before_sections = (sources.snapshot.read(page) or "").split("\n## ")[0]

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from repotell.engine.code.graph import CodeGraph
+from repotell.engine.code.languages import is_header, traits_of
 from repotell.engine.code.outline import CALLABLE, TYPES, Definition
 from repotell.engine.text.paths import within
 from repotell.engine.text.redaction import redact
@@ -13,6 +14,7 @@ from repotell.engine.text.tokens import count_tokens
 
 _LINE_WIDTH = 110
 _FOCUSED, _NEAR_FOCUS = 30.0, 3.0
+_PRIVATE, _METHOD, _SPECIAL_METHOD = 0.3, 0.6, 0.2
 
 
 def stands_alone(definitions: Sequence[Definition], definition: Definition) -> bool:
@@ -21,10 +23,8 @@ def stands_alone(definitions: Sequence[Definition], definition: Definition) -> b
         inner, definition = definition, definitions[definition.parent]
         if definition.kind in CALLABLE or (definition.kind == "impl" and definition.bases):
             return False
-        if (definition.kind, definition.name) == ("module", "tests") or (definition.kind, inner.kind) == (
-            "interface",
-            "type",
-        ):
+        in_tests = definition.kind == "module" and definition.name == "tests"
+        if in_tests or (definition.kind == "interface" and inner.kind == "type"):
             return False
     return True
 
@@ -35,15 +35,22 @@ def leading_definitions(graph: CodeGraph, path: str) -> list[tuple[float, Defini
     definitions = graph.outlines[path].definitions
     for definition in definitions:
         if definition.kind in CALLABLE | TYPES and stands_alone(definitions, definition):
-            weight = (1 + math.sqrt(used.get(definition.qualified, 0))) * math.log(
-                3 + definition.end_line - definition.line
-            )
-            weight *= (1 if definition.public else 0.3) * (0.6 if definition.kind == "method" else 1)
-            weight *= 0.2 if definition.name.startswith("__") and definition.name != "__init__" else 1
-            weight *= 0.3 if definition.kind in TYPES and path.endswith((".c", ".cc", ".cpp")) else 1
+            use, size = used.get(definition.qualified, 0), definition.end_line - definition.line
+            weight = (1 + math.sqrt(use)) * math.log(3 + size) * _prominence(path, definition)
             if weight > found.get(definition.qualified, (0,))[0]:
                 found[definition.qualified] = weight, definition
     return sorted(found.values(), key=lambda item: -item[0])
+
+
+def _prominence(path: str, definition: Definition) -> float:
+    share = 1.0 if definition.public else _PRIVATE
+    if definition.kind == "method":
+        share *= _METHOD
+    if definition.name.startswith("__") and definition.name != "__init__":
+        share *= _SPECIAL_METHOD
+    if definition.kind in TYPES and traits_of(path).headers and not is_header(path):
+        share *= _PRIVATE
+    return share
 
 
 def repository_map(graph: CodeGraph, tokens: int, focus: Iterable[str] = ()) -> str:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from repotell.engine.code.languages import languages
 from repotell.engine.code.outlines import outlines
 from repotell.engine.code.snapshot import Snapshot, blob_hash
 from repotell.engine.code.worktree import snapshot
@@ -111,7 +112,8 @@ class Corpus:
     @cached_property
     def headers(self) -> Numbers:
         """1 for each file that, as a rule, only declares what another one does."""
-        return np.array([path.endswith((".h", ".d.ts", ".pyi")) for path in self.paths], np.float64)
+        stubs = tuple(ending for language in languages().values() for ending in language.stubs)
+        return np.array([path.endswith(stubs) for path in self.paths], np.float64)
 
     @cached_property
     def by_file_name(self) -> dict[str, list[str]]:

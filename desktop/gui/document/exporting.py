@@ -114,12 +114,12 @@ def export_markdown(
 
 def _html_body(markdown: str) -> str:
     from repotell.desktop.gui.document.rendering import render
-    from repotell.desktop.gui.pictures.diagram import draw_flowchart
+    from repotell.desktop.gui.pictures.diagram import draw_diagram
 
     page = render(markdown, in_window=False, split=False)
     html = page.html
     for number, chart in enumerate(page.diagrams):
-        image, buffer = draw_flowchart(chart, LIGHT), QBuffer()
+        image, buffer = draw_diagram(chart, LIGHT), QBuffer()
         image.save(buffer, "PNG")  # type: ignore[call-overload]
         data, width = bytes(buffer.data().toBase64().data()).decode(), int(image.deviceIndependentSize().width())
         html = html.replace(f'src="diagram:{number}"', f'width="{width}" src="data:image/png;base64,{data}"')

@@ -14,6 +14,7 @@ from repotell.job import Job
 
 if TYPE_CHECKING:
     from repotell.desktop.gui.document.rendering import Page
+    from repotell.engine.text.diagram import Diagram
 
 _SLICE_SECONDS = 0.015
 _OPENING = 12_000
@@ -43,9 +44,9 @@ class SealedDocument(QTextDocument):
     def fill(self, page: "Page") -> Iterator[None]:
         """Adds the page a piece at a time."""
         for number, chart in enumerate(page.diagrams):
-            from repotell.desktop.gui.pictures.diagram import draw_flowchart
+            from repotell.desktop.gui.pictures.diagram import draw_diagram
 
-            self._images[f"diagram:{number}"] = draw_flowchart(chart, self._colours)
+            self._images[f"diagram:{number}"] = draw_diagram(chart, self._colours)
             yield
         self.setHtml("".join(page.pieces[:1]))
         cursor = QTextCursor(self)
@@ -63,10 +64,10 @@ def link_target(url: QUrl) -> str:
     return bytes(url.toEncoded().data()).decode()
 
 
-def _render(markdown: str, _: Job) -> "Page":
-    from repotell.desktop.gui.document.rendering import render
+def _render(content: "str | Diagram", _: Job) -> "Page":
+    from repotell.desktop.gui.document.rendering import diagram_page, render
 
-    return render(markdown)
+    return render(content) if isinstance(content, str) else diagram_page(content)
 
 
 class MarkdownView(QTextBrowser):
@@ -77,7 +78,7 @@ class MarkdownView(QTextBrowser):
     def __init__(self, tasks: Tasks, theme: Theme) -> None:
         super().__init__()
         self._tasks, self._theme = tasks, theme
-        self._markdown = ""
+        self._content: str | Diagram = ""
         self._rendering = self._outdated = False
         self._filling: tuple[Page, SealedDocument, Iterator[None]] | None = None
         self._scroll_to = 0
@@ -99,24 +100,28 @@ class MarkdownView(QTextBrowser):
             self._timer.stop()
             if self._filling:
                 self._filling[1].deleteLater()
-            self._filling, self._rendering, self._outdated, self._markdown = None, False, False, ""
+            self._filling, self._rendering, self._outdated, self._content = None, False, False, ""
             self.document().clear()
         if from_top:
             self._scroll_to = 0
             self.verticalScrollBar().setValue(0)
-        if markdown != self._markdown:
-            if len(markdown) > 10 * _OPENING and (from_top or not self._markdown) and not self._rendering:
-                self._markdown = markdown[:_OPENING].rpartition("\n")[0]  # something to read while the rest renders
+        if markdown != self._content:
+            if len(markdown) > 10 * _OPENING and (from_top or not self._content) and not self._rendering:
+                self._content = markdown[:_OPENING].rpartition("\n")[0]  # something to read while the rest renders
                 self._refresh()
-            self._markdown = markdown
+            self._content = markdown
             self._refresh()
+
+    def show_diagram(self, diagram: "Diagram") -> None:
+        self._content = diagram
+        self._refresh()
 
     def _refresh(self) -> None:
         """One rendering at a time, so that a fast stream still shows."""
         self._outdated = self._rendering
         if not self._rendering:
-            self._rendering, markdown = True, self._markdown
-            self._tasks.start(self, lambda job: _render(markdown, job), self._begin, slot="rendering")
+            self._rendering, content = True, self._content
+            self._tasks.start(self, lambda job: _render(content, job), self._begin, slot="rendering")
 
     def _begin(self, page: "Page") -> None:
         document = SealedDocument(self._theme.colours, self)

@@ -13,13 +13,14 @@ from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 
 from repotell.desktop.gui.code.highlighting import coloured
-from repotell.desktop.gui.pictures.flowchart import Flowchart, parse_flowchart
+from repotell.engine.text.diagram import Diagram, read_mermaid
 
 # Qt takes a piece in one call, during which the window stands still; and its tables are slow past a few hundred rows.
 _PIECE_LINES = 60
 _HASH = re.compile(r"(?=.*[a-f])(?=.*\d)[0-9a-f]{7,64}|[0-9a-f]{7}")
 _SAFE_LINK = re.compile(r"(?:https?://|mailto:|file:///|[^:/\\][^:]*$)", re.IGNORECASE)
 _ALIGNED_CELL = re.compile(r'(<t[dh]) style="text-align:(\w+)"')
+_DIAGRAM = '<p class="diagram" align="center"><img src="diagram:{}" alt="Diagram" style="max-width: 100%"></p>'
 _first_use = threading.Lock()
 _TASK_BOX = re.compile(r"(<li>(?:\n<p>)?)\[([ xX])\] ")
 
@@ -35,7 +36,7 @@ class Heading:
 class Page:
     pieces: tuple[str, ...] = ()
     headings: tuple[Heading, ...] = ()
-    diagrams: tuple[Flowchart, ...] = ()
+    diagrams: tuple[Diagram, ...] = ()
     """`<img src="diagram:0">` stands for the first."""
 
     @property
@@ -56,10 +57,9 @@ class _Renderer(RendererHTML):
 
     def fence(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
         code, language = tokens[idx].content, "".join(tokens[idx].info.split()[:1])
-        if language == "mermaid" and env["diagrams"] is not None and (chart := parse_flowchart(code)):
+        if language == "mermaid" and env["diagrams"] is not None and (chart := read_mermaid(code)):
             env["diagrams"].append(chart)
-            source = f"diagram:{len(env['diagrams']) - 1}"
-            return f'<p class="diagram" align="center"><img src="{source}" alt="Diagram" style="max-width: 100%"></p>'
+            return _DIAGRAM.format(len(env["diagrams"]) - 1)
         return _code_block(code, language)
 
     def code_block(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
@@ -91,12 +91,16 @@ def _parser() -> MarkdownIt:
 
 def render(markdown: str, *, in_window: bool = True, diagrams: bool = True, split: bool = True) -> Page:
     """Unless `split`, long lists and tables stay whole, as an HTML file wants them."""
-    parser, charts = _parser(), list[Flowchart]()
+    parser, charts = _parser(), list[Diagram]()
     env = {"in_window": in_window, "diagrams": charts if diagrams else None}
     tokens = parser.parse(markdown, env)
     headings = tuple(_anchor_headings(tokens))
     pieces = (parser.renderer.render(piece, parser.options, env) for piece in (_pieces(tokens) if split else [tokens]))
     return Page(tuple(map(_finished, pieces)), headings, tuple(charts))
+
+
+def diagram_page(diagram: Diagram) -> Page:
+    return Page((_DIAGRAM.format(0),), diagrams=(diagram,))
 
 
 def _finished(html: str) -> str:

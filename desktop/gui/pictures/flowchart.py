@@ -1,28 +1,19 @@
-"""Reads a simple Mermaid flowchart, and places its nodes in rows so that arrows point down and seldom cross."""
+"""Places a diagram's nodes in rows so that arrows point down and seldom cross."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from html import unescape
 from itertools import pairwise
 from statistics import fmean
 
-MAX_NODES, MAX_EDGES = 60, 200
-NODE_GAP, LANE_GAP = 30.0, 13.0
+from repotell.engine.text.diagram import Diagram
 
-_NODE = r'(\w+)(?:\["([^"]*)"\]|\[([^\]"]*)\])?'
-_STATEMENT = re.compile(rf"{_NODE}(?:\s*(?:-->|-\.->|==>)\s*(?:\|[^|]*\|\s*)?{_NODE})?;?")
+NODE_GAP, LANE_GAP = 30.0, 13.0
+_SWEEPS = 6
 
 Edge = tuple[str, str]
 Stop = str | tuple[Edge, int]
 """A node, or the place where a long edge passes through a row."""
-
-
-@dataclass(frozen=True)
-class Flowchart:
-    labels: Mapping[str, str]
-    edges: tuple[Edge, ...]
 
 
 @dataclass(frozen=True)
@@ -35,34 +26,11 @@ class Placement:
     rows: int
 
 
-def parse_flowchart(source: str) -> Flowchart | None:
-    """None for anything that this cannot draw faithfully; it is then shown as code."""
-    lines = [line for line in map(str.strip, source.splitlines()) if line and not line.startswith("%%")]
-    if not lines or not re.fullmatch(r"(?:flowchart|graph)(?: \w\w)?;?", lines[0]):
-        return None
-    labels: dict[str, str] = {}
-    edges: dict[Edge, None] = {}
-    for line in lines[1:]:
-        if len(line) > 1000 or not (match := _STATEMENT.fullmatch(line)):
-            return None
-        for name, quoted, bare in (match.groups()[:3], match.groups()[3:]):
-            if name:
-                labels[name] = _plain(quoted or bare) if quoted or bare else labels.get(name, name)
-        if match[4] and match[4] != match[1]:
-            edges[match[1], match[4]] = None
-    return Flowchart(labels, tuple(edges)) if 0 < len(labels) <= MAX_NODES and len(edges) <= MAX_EDGES else None
-
-
-def _plain(label: str) -> str:
-    one_line = re.sub(r"<br\s*/?>", " ", label)
-    return re.sub(r"#(\w{1,8});", lambda entity: unescape(f"&{'#' * entity[1].isdigit()}{entity[1]};"), one_line)
-
-
-def _order(chart: Flowchart) -> list[str]:
+def _order(nodes: list[str], all_edges: list[Edge]) -> list[str]:
     """An order in which few edges point backwards, by the greedy method of Eades, Lin and Smyth."""
-    first, last, left = list[str](), list[str](), list(chart.labels)
+    first, last, left = list[str](), list[str](), list(nodes)
     while left:
-        edges = [(source, target) for source, target in chart.edges if source in left and target in left]
+        edges = [(source, target) for source, target in all_edges if source in left and target in left]
         outgoing, incoming = Counter(source for source, _ in edges), Counter(target for _, target in edges)
         if sinks := [node for node in left if not outgoing[node]]:
             last.append(node := sinks[-1])
@@ -72,12 +40,12 @@ def _order(chart: Flowchart) -> list[str]:
     return first + last[::-1]
 
 
-def _rows(chart: Flowchart, per_row: int) -> dict[str, int]:
+def _rows(nodes: list[str], edges: list[Edge], per_row: int) -> dict[str, int]:
     """Each node goes below its neighbours that come before it."""
     row_of: dict[str, int] = {}
     taken = Counter[int]()
-    for node in _order(chart):
-        neighbours = [other for edge in chart.edges if node in edge for other in edge if other in row_of]
+    for node in _order(nodes, edges):
+        neighbours = [other for edge in edges if node in edge for other in edge if other in row_of]
         row = max((row_of[other] + 1 for other in neighbours), default=0)
         while taken[row] >= per_row:
             row += 1
@@ -86,12 +54,13 @@ def _rows(chart: Flowchart, per_row: int) -> dict[str, int]:
     return row_of
 
 
-def place(chart: Flowchart, widths: Mapping[str, float], per_row: int = 4) -> Placement:
-    row_of = _rows(chart, per_row)
+def place(diagram: Diagram, widths: Mapping[str, float], per_row: int = 4) -> Placement:
+    edges = [(edge.source, edge.target) for edge in diagram.edges]
+    row_of = _rows([node.id for node in diagram.nodes], edges, per_row)
     rows: list[list[Stop]] = [[n for n in row_of if row_of[n] == row] for row in range(max(row_of.values()) + 1)]
     routes: dict[Edge, list[Stop]] = {}
     linked: dict[Stop, list[Stop]] = defaultdict(list)
-    for edge in chart.edges:
+    for edge in edges:
         first, last = row_of[edge[0]], row_of[edge[1]]
         step = 1 if last > first else -1
         lanes = [(edge, row) for row in range(first + step, last, step)]
@@ -107,7 +76,7 @@ def place(chart: Flowchart, widths: Mapping[str, float], per_row: int = 4) -> Pl
 
     width = max(sum(map(room, row)) for row in rows) + NODE_GAP
     centres: dict[Stop, float] = {}
-    for row in [*rows, *rows[::-1]] * 6:
+    for row in [*rows, *rows[::-1]] * _SWEEPS:
         wanted = {stop: fmean([centres[o] for o in linked[stop] if o in centres] or [width / 2]) for stop in row}
         row.sort(key=wanted.__getitem__)
         centres.update(zip(row, _spread([wanted[stop] for stop in row], list(map(room, row)), width), strict=True))

@@ -1,6 +1,5 @@
 """The repository in pictures: ownership and risk, components, and activity by release."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from html import escape
@@ -27,11 +26,10 @@ def _owners(workspace: "Workspace", job: Job) -> Any:
 
 
 def _diagram(workspace: "Workspace", job: Job) -> Any:
-    from repotell.engine.workspace import Workspace
+    from repotell.engine.documents.overview.facts import component_diagram
 
-    with Workspace(workspace.repository.root, None, settings=workspace.settings) as without_model:
-        found = re.search(r"^```mermaid\n.*?^```", without_model.overview(job=job).markdown, re.DOTALL | re.MULTILINE)
-    return found and found[0]
+    diagram = workspace.perform(lambda repository, _, job: component_diagram(repository, job), job)
+    return diagram if diagram.nodes else None
 
 
 def _activity(workspace: "Workspace", job: Job) -> Any:
@@ -103,7 +101,7 @@ class PicturesPane(QWidget):
         if read in self._read:
             self._show(self._read[read])
         elif workspace:
-            self._say("The first time, this reads the history, which can take a while." * (read is _owners))
+            self._say("The first time, this reads the history, which can take a while." if read is _owners else "")
             self.busy.report(Progress("Reading"))
             self._session.start(
                 self,
@@ -128,7 +126,7 @@ class PicturesPane(QWidget):
         if not found:
             return
         if self._name == "Components":
-            self.diagram.show_markdown(found)
+            self.diagram.show_diagram(found)
             self._stack.setCurrentWidget(self.diagram)
         elif self._name == "Activity":
             self.activity.releases = found

@@ -10,11 +10,10 @@ from dataclasses import dataclass
 from repotell.engine.agent.tools.editing import BOM, in_style_of
 from repotell.engine.agent.tools.registry import ToolError
 from repotell.engine.code.extract import extract
-from repotell.engine.code.languages import language_of
+from repotell.engine.code.languages import families, language_of, languages
 from repotell.engine.code.outline import CALLABLE, TYPES
 from repotell.engine.text.markdown import printable
 
-_LINE_MARKS = {"go": "//", "rust": "///", "csharp": "///", "ruby": "#"}
 _WIDTH = 79
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
@@ -88,9 +87,10 @@ def _comment(language: str, text: str, margin: str) -> list[str]:
         if len(lines) == 1 and not lines[0].endswith('"') and len(lines[0]) <= width - 2:
             return [f'"""{lines[0]}"""']
         return [f'"""{lines[0]}', *lines[1:], '"""']
-    if language == "csharp":
+    family = families()[languages()[language].family]
+    if family.doc_in_xml:
         lines = ["<summary>", *(line.replace("&", "&amp;").replace("<", "&lt;") for line in lines), "</summary>"]
-    if mark := _LINE_MARKS.get(language):
+    if mark := family.doc_mark:
         return [f"{mark} {line}" for line in lines]
     return [f"/** {lines[0]} */"] if len(lines) == 1 else ["/**", *(f" * {line}" for line in lines), " */"]
 

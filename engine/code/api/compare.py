@@ -11,6 +11,8 @@ from msgspec.structs import replace
 from repotell.engine.code.api.signatures import breakage
 from repotell.engine.code.api.surface import Exposed, Name, Surface
 from repotell.engine.code.imports.base import Target
+from repotell.engine.code.languages import Family
+from repotell.engine.code.outline import Outline
 from repotell.engine.text.redaction import redact
 
 # Methods that every object has, so that dropping one's own takes nothing away.
@@ -74,7 +76,7 @@ def _change(
 
 
 class Comparison:
-    def __init__(self, family: str, old: Surface, new: Surface) -> None:
+    def __init__(self, family: Family, old: Surface, new: Surface) -> None:
         self._family, self._old, self._new = family, old, new
         self._before, self._after = _by_origin(old), _by_origin(new)
         self._departed, self._arrived = self._only_in(self._before, new), self._only_in(self._after, old)
@@ -140,7 +142,7 @@ class Comparison:
         for found in exposed.definitions:
             if re.search(r"\b[oO]verride\b", " ".join((*found.decorators, found.signature.replace(plain, "")))):
                 return True
-            if self._family == "python" and found.kind == "method":
+            if self._family.dynamic_attributes and found.kind == "method":
                 body = surface.text(exposed.origin.path).split("\n")[found.line - 1 : found.end_line]
                 if any(f"super().{plain}(" in line for line in body):
                     return True
@@ -148,34 +150,36 @@ class Comparison:
 
     def _lives_on(self, name: Name, exposed: Exposed) -> bool:
         """Whether it may still be there in a form that outlines do not show. A false alarm costs more than a miss."""
-        plain, parent = name.dotted.rpartition(".")[2], self._new.names.get(_parent(name))
+        plain, owner = name.dotted.rpartition(".")[2], _parent(name)
+        parent = self._new.names.get(owner)
         if self._overrides(exposed, self._old, plain) or any(found.kind == "module" for found in exposed.definitions):
             return True
         if parent:
-            gained = self._new.outside_bases.get(_parent(name), set()) - self._old.outside_bases.get(
-                _parent(name), set()
-            )
-            if (
-                gained - _MARKER_BASES
-                or not parent.definitions
-                or _became_alias(self._old.names[_parent(name)], parent)
-            ):
+            gained = self._new.outside_bases.get(owner, set()) - self._old.outside_bases.get(owner, set())
+            if gained - _MARKER_BASES or not parent.definitions or _became_alias(self._old.names[owner], parent):
                 return True
         path = parent.origin.path if parent else exposed.origin.path
         outline, word = self._new.sources.outline(path), re.escape(plain)
-        if self._family == "python":
-            dynamic = any(found.name == "__getattr__" for found in outline.definitions)
-            pattern = rf"""["']{word}["']""" if dynamic else rf"\bself\.{word} *(:[^=\n]+)?= " if parent else "(?!)"
-            pattern = rf"\b(def|class) {word}\b|{pattern}" if outline.broken else pattern
+        if self._family.dynamic_attributes:
+            signs = _attribute_signs(outline, word, is_member=parent is not None)
         elif any(found.name == plain for found in outline.definitions):
-            return False
-        elif self._family == "rust":
-            pattern = rf"\bpub (async |const |unsafe )*(struct|enum|fn|type|const|trait) {word}\b"
-        elif outline.broken or self._family == "c":
-            pattern = rf"(?m)^(?!\s*(//|/?\*)).*\b{word}\b"
+            signs = []
+        elif self._family.unseen_definition:
+            signs = [self._family.unseen_definition.replace("{name}", word)]
+        elif outline.broken or self._family.macros:
+            signs = [rf"(?m)^(?!\s*(//|/?\*)).*\b{word}\b"]
         else:
-            pattern = rf"""(?m)^\s*(delegate|def_delegators?|define\w+)\b.*[:'"]{word}\b"""
-        return re.search(pattern, self._new.text(path)) is not None
+            signs = [rf"""(?m)^\s*(delegate|def_delegators?|define\w+)\b.*[:'"]{word}\b"""]
+        return any(re.search(sign, self._new.text(path)) for sign in signs)
+
+
+def _attribute_signs(outline: Outline, word: str, *, is_member: bool) -> list[str]:
+    signs = [rf"\b(def|class) {word}\b"] if outline.broken else []
+    if any(found.name == "__getattr__" for found in outline.definitions):
+        signs.append(rf"""["']{word}["']""")
+    elif is_member:
+        signs.append(rf"\bself\.{word} *(:[^=\n]+)?= ")
+    return signs
 
 
 def _is_constructor(name: Name) -> bool:

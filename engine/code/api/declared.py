@@ -6,10 +6,9 @@ from collections.abc import Collection, Iterator
 
 from repotell.engine.code.api.surface import Name, Surface
 from repotell.engine.code.imports.base import Target
-from repotell.engine.code.languages import family_of
+from repotell.engine.code.languages import families, family_of, is_header, traits_of
 from repotell.engine.code.outline import TYPES, Definition
 from repotell.engine.code.sources import folders_above, join
-from repotell.engine.text.paths import suffix
 
 _PRIVATE_PATH = re.compile(r"(?i)(^|[/._-])(internals?|private|impl|details?|priv|migrate|migrations)([/._-]|$)|_p\.h")
 _FEW_HEADERS = 12
@@ -17,18 +16,19 @@ _FEW_HEADERS = 12
 
 def scope(surface: Surface, changed: Collection[str]) -> Iterator[str]:
     """The changed files that users can reach. For C and C++, all public headers: names move between them."""
-    if any(family_of(path) == "c" for path in changed):
-        headers = _public_headers(surface)
+    family = next(map(family_of, changed), None)
+    if family and families()[family].headers:
+        headers = _public_headers(surface, family)
         yield from headers if not set(headers).isdisjoint(changed) else ()
     else:
         yield from (path for path in changed if not _PRIVATE_PATH.search(path))
 
 
-def _public_headers(surface: Surface) -> list[str]:
+def _public_headers(surface: Surface, family: str) -> list[str]:
     """Those under `include`. Without that folder: those named after their project, or all of a small library."""
-    headers = [p for p in surface.sources.of_family("c") if suffix(p).startswith(".h") and surface.is_library_code(p)]
+    files = list(filter(surface.is_library_code, surface.sources.of_family(family)))
+    headers = list(filter(is_header, files))
     if not headers:  # whatever is not static can be linked to, unless this is a program
-        files = list(filter(surface.is_library_code, surface.sources.of_family("c")))
         small = len(files) <= _FEW_HEADERS
         return files if small and not any(re.search(r"\bmain ?\(", surface.text(path)) for path in files) else []
     open_headers = [path for path in headers if not _PRIVATE_PATH.search(path)]
@@ -44,16 +44,17 @@ def expose(surface: Surface, paths: Collection[str], wanted: Collection[Name]) -
     if not (family := next(map(family_of, paths), None)):
         return
     surface.sources.load(files)
-    types = _Types(surface, family)
-    if family in ("ruby", "csharp"):  # a class can be spread over files, and live on when one of them goes
+    types, traits = _Types(surface, family), families()[family]
+    name_of = _c_name if traits.headers else _outer_name
+    if traits.split_types:
         files += sorted({path for name in wanted for path in types.named(name.dotted.rpartition(".")[2])} - set(files))
     for path in files:
         outline = surface.sources.outline(path)
-        if family == "java" and not _module_exports(surface, path, outline.package):
+        if traits.module_descriptor and not _module_exports(surface, path, outline.package):
             continue
         for found in outline.definitions:
             around = outline.definitions[found.parent] if found.parent >= 0 else None
-            if found.public and (dotted := _c_name(found, around) if family == "c" else _outer_name(found, around)):
+            if found.public and (dotted := name_of(found, around)):
                 name, origin = Name(outline.package, dotted), Target(path, found.qualified)
                 surface.add(name, origin, advertised=path in paths, members=types.members, base=types.base)
 
@@ -75,7 +76,7 @@ def _is_open_enum(found: Definition) -> bool:
 
 
 def _module_exports(surface: Surface, path: str, package: str) -> bool:
-    files = (join(folder, "module-info.java") for folder in folders_above(path))
+    files = (join(folder, traits_of(path).module_descriptor) for folder in folders_above(path))
     descriptor = next((file for file in files if file in surface.sources.files), None)
     text = surface.text(descriptor) if descriptor else ""
     return not text or re.search(rf"exports\s+{re.escape(package)}\s*;", text) is not None
@@ -112,9 +113,10 @@ class _Types:
         return declared[nearest] if nearest else None
 
     def members(self, owner: Target) -> list[Target]:
-        if family_of(owner.path) == "c" and any(map(_is_open_enum, self._surface.definitions(owner))):
+        traits = traits_of(owner.path)
+        if traits.headers and any(map(_is_open_enum, self._surface.definitions(owner))):
             return []
-        if family_of(owner.path) not in ("ruby", "csharp"):
+        if not traits.split_types:
             return self._surface.children(owner)
         package = self._surface.sources.outline(owner.path).package
         parts = [

@@ -3,20 +3,19 @@
 import re
 from collections.abc import Sequence
 
+from repotell.engine.code.languages import Family
 from repotell.engine.code.outline import Definition, Parameter
 
-_TYPED = frozenset({"go", "rust", "java", "csharp", "c"})
 _PLAIN_TYPE = re.compile(r"(?:Promise<)?(?:string|number|boolean|int|float|bool|array|null|undefined|void)(?:\[\])?>?")
 _ANYTHING = frozenset({"any", "Object", "object", "void*"})
-_C_SPELLINGS = re.compile(r"\b(?:(?P<uint8_t>unsigned char)|(?P<unsigned>unsigned int)|(?P<long>long int))\b")
 _NOISE = re.compile(
     r"/\*.*?\*/|@\w+(\([^)]*\))?|'\w+\s*,?|\b(const|final|restrict|struct|enum|mut(?= self))\b|\w+(::|\.)"
 )
 
 
-def breakage(family: str, old: Sequence[Definition], new: Sequence[Definition]) -> tuple[Definition, str] | None:
+def breakage(family: Family, old: Sequence[Definition], new: Sequence[Definition]) -> tuple[Definition, str] | None:
     """The first old overload that no new one can stand in for, with the reason."""
-    if family in ("python", "ruby"):  # a later definition replaces an earlier one
+    if family.redefines:
         old, new = old[-1:], new[-1:]
     if not new or not all(map(_is_called, new)):
         return None
@@ -34,19 +33,19 @@ def _is_called(definition: Definition) -> bool:
     return definition.parameters is not None and not attribute and not definition.signature.startswith(("get ", "set "))
 
 
-def _given(family: str, definition: Definition) -> list[Parameter]:
+def _given(family: Family, definition: Definition) -> list[Parameter]:
     """The parameters that a caller supplies."""
     listed = list(definition.parameters or ())
-    bound = family == "python" and definition.kind == "method" and "@staticmethod" not in definition.decorators
+    bound = family.explicit_self and definition.kind == "method" and "@staticmethod" not in definition.decorators
     return listed[1:] if bound and listed and listed[0].kind != "rest" else listed
 
 
-def _reason(family: str, old: Definition, new: Definition) -> str:
+def _reason(family: Family, old: Definition, new: Definition) -> str:
     before, after = _given(family, old), _given(family, new)
     kinds = {parameter.kind for parameter in after}
     ordered = [parameter for parameter in after if parameter.kind in ("positional", "either")]
     named = {parameter.name: parameter for parameter in after if parameter.kind in ("keyword", "either")}
-    by_name = family in ("python", "ruby") and not re.fullmatch(r"__(?!init__|call__|new__)\w+", old.name)
+    by_name = family.named_arguments and not re.fullmatch(r"__(?!init__|call__|new__)\w+", old.name)
     supplied = set[int]()
     for place, was in enumerate(before):
         now = None
@@ -65,16 +64,16 @@ def _reason(family: str, old: Definition, new: Definition) -> str:
                 return _renamed(was, now, before) if now else _dropped(was, place)
         if now := now or named.get(was.name):
             supplied.add(id(now))
-            if was.optional and not now.optional and (family != "javascript" or _excludes_undefined(now)):
+            if was.optional and not now.optional and (not family.loose_arguments or _excludes_undefined(now)):
                 return f"`{now.name}` is now required"
-            if was.name != now.name and family == "javascript" and any(other.name == was.name for other in after):
+            if was.name != now.name and family.loose_arguments and any(other.name == was.name for other in after):
                 return f"`{was.name}` is in another position"
             if _differs(family, was.type, now.type, old, new, returned=False):
                 which = f"`{now.name}`" if now.name else f"argument {place + 1}"
                 return f"{which} is now `{now.type}`, not `{was.type}`"
     for now in after:
-        documented = family == "javascript" and re.search(rf"\[{re.escape(now.name)}[\]=]", new.doc)
-        forwarded = any(was.kind in ("rest", "keywords") for was in before) and family not in _TYPED
+        documented = family.loose_arguments and re.search(rf"\[{re.escape(now.name)}[\]=]", new.doc)
+        forwarded = any(was.kind in ("rest", "keywords") for was in before) and not family.typed
         if id(now) not in supplied and not (now.optional or documented or forwarded):
             return f"needs a new argument, `{now.name or now.type}`"
     return _other_reason(family, old, new)
@@ -85,14 +84,14 @@ def _excludes_undefined(parameter: Parameter) -> bool:
     return bool(parameter.type) and "void" not in parameter.type
 
 
-def _other_reason(family: str, old: Definition, new: Definition) -> str:
+def _other_reason(family: Family, old: Definition, new: Definition) -> str:
     if _differs(family, old.returns, new.returns, old, new, returned=True):
         return f"returns `{new.returns or 'nothing'}`, not `{old.returns or 'nothing'}`"
     before, after = (found.signature.partition("(")[0].split() for found in (old, new))
     if old.kind == "method" and "static" in before and "static" not in after:
         return "is no longer static"
     was_async, is_async = "async" in before, "async" in after
-    if was_async != is_async and family in ("python", "rust") and "Future" not in old.returns + new.returns:
+    if was_async != is_async and family.async_changes_calls and "Future" not in old.returns + new.returns:
         return "is now async" if is_async else "is no longer async"
     return ""
 
@@ -108,15 +107,15 @@ def _renamed(was: Parameter, now: Parameter, before: Sequence[Parameter]) -> str
     return f"no longer takes `{was.name}`" if known else f"takes `{now.name}` in place of `{was.name}`"
 
 
-def _differs(family: str, was: str, now: str, old: Definition, new: Definition, *, returned: bool) -> bool:
+def _differs(family: Family, was: str, now: str, old: Definition, new: Definition, *, returned: bool) -> bool:
     """Only where the text alone shows it: a type may have been widened in ways that take a compiler to see."""
     if was == now:
         return False
-    if family not in _TYPED:
+    if not family.typed:
         old_kinds, new_kinds = (set(re.split(r"\s*\|\s*", kind.replace("?", "null|"))) for kind in (was, now))
-        plain = family != "python" and all(map(_PLAIN_TYPE.fullmatch, old_kinds | new_kinds)) and was != "void"
+        plain = not family.unchecked_types and all(map(_PLAIN_TYPE.fullmatch, old_kinds | new_kinds)) and was != "void"
         return plain and not (new_kinds <= old_kinds if returned else old_kinds <= new_kinds)
-    if family == "java" and not ("<" in was and "<" in now and "?" not in was + now):
+    if family.raw_types and not ("<" in was and "<" in now and "?" not in was + now):
         was, now = was.partition("<")[0], now.partition("<")[0]  # raw types and wildcards take a compiler to compare
     was, now = _plain(family, was, old), _plain(family, now, new)
     if returned:
@@ -124,14 +123,11 @@ def _differs(family: str, was: str, now: str, old: Definition, new: Definition, 
     return was != now and now not in _ANYTHING and not _is_generic(now, new)
 
 
-def _plain(family: str, kind: str, definition: Definition) -> str:
+def _plain(family: Family, kind: str, definition: Definition) -> str:
     kind = re.sub(r"\bSelf\b", definition.owner.rpartition(".")[2], _NOISE.sub("", kind)).replace("interface{}", "any")
-    if family == "c":
-        kind = re.sub(r"\)\s*\(.*", ")", kind).replace("[]", "*").replace("&", "")
-        kind = _C_SPELLINGS.sub(lambda match: match.lastgroup or "", kind)
-    if family == "go":
-        kind = re.sub(r"(?<=[(,])\s*\w+ (?=[\w*\[.])", "", kind)  # names inside a function's type
-    if family == "rust" and kind.startswith(f"{definition.owner}<"):
+    for spelling, plain in family.type_spellings:
+        kind = re.sub(spelling, plain, kind)
+    if family.self_type and kind.startswith(f"{definition.owner}<"):
         kind = kind.partition("<")[0]
     return "".join(kind.split()).replace("<>", "").rstrip("?")
 

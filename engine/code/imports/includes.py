@@ -5,22 +5,24 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from repotell.engine.code.imports.base import Resolver, Target
+from repotell.engine.code.languages import families, is_header
 from repotell.engine.code.outline import Import
 from repotell.engine.code.sources import Sources, folder_of, join
 from repotell.engine.text.paths import Role
 
 _SEARCH_FOLDERS = ("include", "inc", "src", "lib")
+_FEW_DEFINERS = 4
 
 
 class IncludeResolver(Resolver):
     def __init__(self, sources: Sources, family: str) -> None:
         super().__init__(sources)
-        self._family = family
+        self._family, self._traits = family, families()[family]
 
     def bind(self, path: str, imported: Import) -> Iterator[tuple[str, Target | None]]:
-        wanted, ruby = imported.module.strip("<>"), self._family == "ruby"
-        wanted = wanted.removesuffix(".rb") + ".rb" if ruby else wanted
-        searched = not wanted.startswith(".") if ruby else imported.module.startswith("<")
+        ending = self._traits.implied_suffix
+        wanted = imported.module.strip("<>").removesuffix(ending) + ending
+        searched = imported.module.startswith("<") if self._traits.headers else not wanted.startswith(".")
         if not searched and (beside := join(folder_of(path), wanted)) in self.sources.files:
             yield "", Target(beside)
             return
@@ -40,12 +42,12 @@ class IncludeResolver(Resolver):
             usable = [file for file in usable if file.rpartition(".")[0] in included] or usable
         # Many files that define one name, as Ruby's reopened modules do, leave only the one named after it.
         named = [file for file in usable if file.rpartition("/")[2].replace("_", "").startswith(f"{name.lower()}.")]
-        file = self.sources.nearest(path, named or (usable if len(usable) < 4 else ()))
+        file = self.sources.nearest(path, named or (usable if len(usable) < _FEW_DEFINERS else ()))
         return Target(file, files[file]) if file else None
 
     def imported_files(self, path: str) -> Iterator[str]:
         yield from super().imported_files(path)
-        if self._family == "ruby":  # constants are often loaded on first use, with no `require`
+        if self._traits.autoloads:
             names = {name for name, _, _ in self.sources.outline(path).uses if name[0].isupper()}
             yield from (found.path for name in names if (found := self.lookup(path, name)))
 
@@ -63,7 +65,7 @@ class IncludeResolver(Resolver):
         found: dict[str, dict[str, str]] = defaultdict(dict)
         for file in files:
             definitions = self.sources.outline(file).definitions
-            shared = self._family == "ruby" or file.rpartition(".")[2].startswith("h")
+            shared = not self._traits.headers or is_header(file)
             for definition in definitions:
                 outermost = definition.parent < 0 or definitions[definition.parent].kind == "module"
                 linked = shared or (definition.visible and definition.kind == "function")

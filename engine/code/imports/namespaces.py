@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from repotell.engine.code.imports.base import Resolver, Target
+from repotell.engine.code.languages import families
 from repotell.engine.code.outline import Import
 from repotell.engine.code.sources import Sources, folder_of, join
 
@@ -36,9 +37,9 @@ class NamespaceResolver(Resolver):
             return None
         outline = self.sources.outline(path)
         parts = outline.package.split(".")
-        outer = (
-            [".".join(parts[:depth]) for depth in range(len(parts) - 1, -1, -1)] if self._family == "csharp" else [""]
-        )
+        outer = [""]
+        if families()[self._family].sees_outer_namespaces:
+            outer = [".".join(parts[:depth]) for depth in reversed(range(len(parts)))]
         opened = [item.module for item in outline.imports if item.names == (("*", "*"),)]
         package = next((p for p in (outline.package, *opened, *outer, *self._everywhere) if p in declared), None)
         file = self.sources.nearest(path, declared[package]) if package is not None else None

@@ -7,7 +7,7 @@ from repotell.engine.code.imports.javascript import JavaScriptResolver
 from repotell.engine.code.imports.namespaces import NamespaceResolver
 from repotell.engine.code.imports.python import PythonResolver
 from repotell.engine.code.imports.rust import RustResolver
-from repotell.engine.code.languages import family_of
+from repotell.engine.code.languages import families, family_of
 from repotell.engine.code.sources import Sources
 
 
@@ -17,14 +17,12 @@ class Resolvers:
         self.javascript = JavaScriptResolver(sources)
         self.go = GoResolver(sources)
         self.rust = RustResolver(sources)
-        self._by_family: dict[str | None, Resolver] = {
-            "python": self.python,
-            "javascript": self.javascript,
-            "go": self.go,
-            "rust": self.rust,
-            **{family: NamespaceResolver(sources, family) for family in ("java", "csharp", "php")},
-            **{family: IncludeResolver(sources, family) for family in ("c", "ruby")},
-        }
+        own = {"python": self.python, "javascript": self.javascript, "go": self.go, "rust": self.rust}
+        shared = {"namespaces": NamespaceResolver, "includes": IncludeResolver}
+        # An import can lead to a file that is not parsed, such as a style sheet. It defines and imports nothing.
+        self._by_family: dict[str | None, Resolver] = {None: Resolver(sources)}
+        for name, family in families().items():
+            self._by_family[name] = own.get(family.resolver) or shared[family.resolver](sources, name)
 
     def of(self, path: str) -> Resolver:
-        return self._by_family.get(family_of(path), self.javascript)
+        return self._by_family[family_of(path)]

@@ -8,7 +8,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from repotell.engine.code.graph import CodeGraph
+from repotell.engine.code.languages import front_files, is_header
 from repotell.engine.code.sources import folder_of
+from repotell.engine.text.diagram import Diagram, DiagramEdge, DiagramNode
 from repotell.engine.text.paths import is_tooling, within
 
 MAX_COMPONENTS = 13
@@ -20,7 +22,10 @@ _FLAT = 0.35
 _CRUMB = 0.008
 """Anything with a smaller share of the weight stays with the part above it."""
 
-_FRONT_FILES = ("__init__", "mod", "lib", "index", "doc")
+_TOP_FOLDER_BOOST = 3
+_UNPARSED_WEIGHT = 2.0
+_TOOLING_SHARE = 0.3
+_DEEPEST_LABEL = 4
 
 
 @dataclass(frozen=True)
@@ -31,37 +36,6 @@ class Part:
     files: tuple[str, ...]
     rest: bool
     """Whether other parts were taken out of this folder."""
-
-
-@dataclass(frozen=True)
-class DiagramNode:
-    id: str
-    label: str
-    path: str
-    files: int
-
-
-@dataclass(frozen=True)
-class DiagramEdge:
-    """`source` uses `target`; `weight` is about how many names it takes."""
-
-    source: str
-    target: str
-    weight: int
-
-
-@dataclass(frozen=True)
-class Diagram:
-    nodes: tuple[DiagramNode, ...] = ()
-    edges: tuple[DiagramEdge, ...] = ()
-
-    @property
-    def mermaid(self) -> str:
-        def escaped(label: str) -> str:
-            return "".join(c if c.isalnum() or c in " /._-()" else f"#{ord(c)};" for c in label)
-
-        nodes = (f'  {node.id}["{escaped(node.label)}"]' for node in self.nodes)
-        return "\n".join(["flowchart TD", *nodes, *(f"  {edge.source} --> {edge.target}" for edge in self.edges)])
 
 
 def partition(graph: CodeGraph, files: Collection[str]) -> list[Part]:
@@ -90,7 +64,7 @@ def partition(graph: CodeGraph, files: Collection[str]) -> list[Part]:
         else:
             del left[stem]
             modules.append(inner)
-    groups = {max(paths, key=lambda path: (".h" not in path[-4:], weights[path])): paths for paths in modules}
+    groups = {max(paths, key=lambda path: (not is_header(path), weights[path])): paths for paths in modules}
     kept = [folder for folder, size in left.items() if size >= _CRUMB * total]
     for folder, children in held.items():
         home = max((other for other in kept if within(folder, other)), key=len, default="")
@@ -113,9 +87,9 @@ def _in_reading_order(parts: Sequence[Part], weights: Mapping[str, float]) -> li
 
 def _file_weight(graph: CodeGraph, path: str) -> float:
     if path not in graph.rank:
-        return 2.0
+        return _UNPARSED_WEIGHT
     weight = (graph.outlines[path].lines + 1) ** 0.7 * (0.3 + graph.rank[path]) * (2 + len(graph.uses[path])) ** 0.3
-    return float(weight * (0.3 if is_tooling(path) else 1))
+    return float(weight * (_TOOLING_SHARE if is_tooling(path) else 1))
 
 
 def _is_folder(stem: str, files: Collection[str]) -> bool:
@@ -130,17 +104,19 @@ def _candidates(
     modules = {stem for stem in sizes if not _is_folder(stem, children[stem])}
     flat = sum(sizes[stem] for stem in modules) > _FLAT * total or len(weights) <= MAX_COMPONENTS
     # The top folders are the first thing that a newcomer sees.
-    boost = {stem: _FILE_HANDICAP if stem in modules else 1 if folder else 3 for stem in sizes}
+    folder_boost = 1 if folder else _TOP_FOLDER_BOOST
+    boost = {stem: _FILE_HANDICAP if stem in modules else folder_boost for stem in sizes}
     return sorted((-size * boost[stem], folder, stem) for stem, size in sizes.items() if flat or stem not in modules)
 
 
 def _children(folder: str, files: Collection[str]) -> dict[str, list[str]]:
     """By path without a suffix, to keep `x.c` with `x.h` and `x.rs` with `x/`. Front files stay with the folder."""
     found, start = defaultdict(list), len(folder) + bool(folder)
+    fronts = {front.partition(".")[0] for front in front_files()}
     for path in files:
         name, slash, _ = path[start:].partition("/")
         stem = name if slash else name.partition(".")[0] or name
-        front = bool(folder) and (not path.startswith(f"{folder}/") or (not slash and stem in _FRONT_FILES))
+        front = bool(folder) and (not path.startswith(f"{folder}/") or (not slash and stem in fronts))
         found[folder if front else path[:start] + stem].append(path)
     return dict(found)
 
@@ -152,11 +128,13 @@ def labels(parts: Sequence[Part], project: str) -> list[str]:
     found = []
     for part in parts:
         name = part.path[len(shared) :].lstrip("/") or part.path.rpartition("/")[2]
-        if name.count("/") > 4:
+        if name.count("/") > _DEEPEST_LABEL:
             name = "/".join([name.partition("/")[0], "...", *name.split("/")[-2:]])
         name = name if part.path in part.files else f"{name or project}/"
         scattered = not part.path and 2 * sum("/" in path for path in part.files) > len(part.files)
-        found.append(name if not part.rest else "other files" if scattered else f"{name} (rest)")
+        if part.rest:
+            name = "other files" if scattered else f"{name} (rest)"
+        found.append(name)
     return [part.path if found.count(name) > 1 else name for part, name in zip(parts, found, strict=True)]
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from repotell.engine.code.commands import Command
-from repotell.engine.documents.overview.components import Diagram
 from repotell.engine.documents.overview.entry_points import EntryPoint
 from repotell.engine.documents.overview.facts import Component, Facts, HotSpot, facts_of
 from repotell.engine.documents.overview.flow import FlowStep
@@ -18,6 +17,7 @@ from repotell.engine.forges.citations import SHORT_HASH
 from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
 from repotell.engine.text import markdown
+from repotell.engine.text.diagram import Diagram
 from repotell.engine.text.document import Document
 from repotell.engine.text.markdown import Markdown
 from repotell.engine.text.paths import within

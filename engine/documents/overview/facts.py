@@ -8,24 +8,23 @@ from dataclasses import dataclass
 from repotell.engine.code import purpose
 from repotell.engine.code.commands import Command, find_commands
 from repotell.engine.code.graph import CodeGraph, code_graph
-from repotell.engine.code.languages import family_of, languages
+from repotell.engine.code.languages import families, family_of, languages, traits_of
 from repotell.engine.code.snapshot import Skip
 from repotell.engine.documents.overview import components, modules
 from repotell.engine.documents.overview.activity import Activity, recent_activity
-from repotell.engine.documents.overview.components import Diagram
 from repotell.engine.documents.overview.entry_points import EntryPoint, find_entry_points
 from repotell.engine.documents.overview.flow import FlowStep, main_flow
 from repotell.engine.documents.overview.modules import KeyModule, Module, PublicSymbol
 from repotell.engine.documents.overview.reading import Reading, reading_order
 from repotell.engine.repository import Repository
 from repotell.engine.text.descriptions import first_sentence
+from repotell.engine.text.diagram import Diagram
 from repotell.engine.text.paths import Role, is_tooling, suffix, within
 from repotell.engine.text.templates import counted
 from repotell.errors import RequestError
 from repotell.job import Job
 
 _KEY_MODULES, _HOT_SPOTS = 12, 8
-_ECOSYSTEMS: dict[str | None, str] = {"python": "python", "javascript": "npm", "rust": "cargo", "php": "composer"}
 _MARKUP = frozenset({".html", ".css", ".scss", ".less", ".j2", ".jinja", ".erb"})
 
 
@@ -127,6 +126,13 @@ def facts_of(repository: Repository, job: Job, path: str | None) -> Facts:
     )
 
 
+def component_diagram(repository: Repository, job: Job) -> Diagram:
+    """The overview's diagram alone, which needs no history."""
+    graph = code_graph(repository, job)
+    parts = components.partition(graph, _subject(graph, None))
+    return components.draw(parts, components.labels(parts, repository.name), components.dependencies(graph, parts))
+
+
 def _subject(graph: CodeGraph, path: str | None) -> dict[str, None]:
     """The project's own source; where there is none, whatever code there is, such as a folder of tests."""
     inside = {file: found.role for file, found in graph.snapshot.files.items() if within(file, path)}
@@ -137,10 +143,8 @@ def _subject(graph: CodeGraph, path: str | None) -> dict[str, None]:
 
 
 def _warn_of_gaps(graph: CodeGraph, files: Collection[str], path: str | None, job: Job) -> None:
-    # Macros leave small errors in most C files, which cost nothing.
-    broken = [
-        f for f in files if (o := graph.outlines.get(f)) and o.broken and family_of(f) != "c" and not is_tooling(f)
-    ]
+    parsed = [file for file in files if file in graph.outlines and not is_tooling(file)]
+    broken = [file for file in parsed if graph.outlines[file].broken and not traits_of(file).macros]
     unread = [
         file
         for file, reason in graph.snapshot.skipped.items()
@@ -155,8 +159,8 @@ def _warn_of_gaps(graph: CodeGraph, files: Collection[str], path: str | None, jo
 
 def _project_name(graph: CodeGraph, folder_name: str) -> str:
     """That of the manifest at the top, if it is for the language that most of the project is in."""
-    families = Counter(family_of(file) for file in graph.rank if graph.snapshot.files[file].role is Role.SOURCE)
-    ecosystem = _ECOSYSTEMS.get(max(families, key=families.__getitem__, default=None))
+    counts = Counter(family_of(file) or "" for file in graph.rank if graph.snapshot.files[file].role is Role.SOURCE)
+    ecosystem = families()[counts.most_common(1)[0][0]].ecosystem if counts else ""
     own = (m for m in graph.sources.manifests() if m.ecosystem == ecosystem and not (m.folder or m.data.get("private")))
     return next((manifest.name for manifest in own if manifest.name), folder_name)
 

@@ -10,9 +10,10 @@ from PySide6.QtCore import QRectF
 from repotell.desktop.gui.common.theme import LIGHT
 from repotell.desktop.gui.document.markdown_view import SealedDocument
 from repotell.desktop.gui.document.rendering import render
-from repotell.desktop.gui.pictures.diagram import draw_flowchart
-from repotell.desktop.gui.pictures.flowchart import Flowchart, parse_flowchart, place
+from repotell.desktop.gui.pictures.diagram import draw_diagram
+from repotell.desktop.gui.pictures.flowchart import place
 from repotell.desktop.gui.pictures.treemap import squarify
+from repotell.engine.text.diagram import Diagram, DiagramEdge, DiagramNode, read_mermaid
 
 
 def blocks(page):
@@ -47,20 +48,21 @@ def test_headings_get_the_anchors_of_a_forge():
 
 
 def test_only_a_flowchart_that_can_be_drawn_is_parsed():
-    chart = parse_flowchart('flowchart TD\n  a["x #quot;y#quot; #35;"]\n  a --> b\n')
-    assert chart == Flowchart({"a": 'x "y" #', "b": "b"}, (("a", "b"),))
-    assert parse_flowchart("sequenceDiagram\n  a->>b: hi") is None
-    assert parse_flowchart("flowchart TD\n  subgraph one\n  a --> b\n  end") is None
+    chart = read_mermaid('flowchart TD\n  a["x #quot;y#quot; #35;"]\n  a --> b\n')
+    assert chart == Diagram((DiagramNode("a", 'x "y" #'), DiagramNode("b", "b")), (DiagramEdge("a", "b"),))
+    assert read_mermaid(chart.mermaid) == chart
+    assert read_mermaid("sequenceDiagram\n  a->>b: hi") is None
+    assert read_mermaid("flowchart TD\n  subgraph one\n  a --> b\n  end") is None
 
 
 @given(st.sets(st.tuples(st.sampled_from("abcdefghij"), st.sampled_from("abcdefghij")), min_size=1, max_size=30))
 def test_any_graph_is_placed_without_overlap(qapp, edges):
-    chart = parse_flowchart("flowchart TD\n" + "\n".join(f"{one} --> {other}" for one, other in sorted(edges)))
-    placement = place(chart, dict.fromkeys(chart.labels, 80))
-    nodes = [placement.places[node] for node in chart.labels]
+    chart = read_mermaid("flowchart TD\n" + "\n".join(f"{one} --> {other}" for one, other in sorted(edges)))
+    placement = place(chart, {node.id: 80 for node in chart.nodes})
+    nodes = [placement.places[node.id] for node in chart.nodes]
     assert all(abs(a[0] - b[0]) >= 80 for a, b in combinations(nodes, 2) if a[1] == b[1])
     assert all(40 <= x <= placement.width - 40 for x, _ in nodes)
-    assert not draw_flowchart(chart, LIGHT).isNull()
+    assert not draw_diagram(chart, LIGHT).isNull()
 
 
 @given(st.lists(st.integers(1, 10_000), min_size=1, max_size=30))

@@ -7,6 +7,7 @@ from repotell import Workspace
 from repotell.engine.code.api.signatures import breakage
 from repotell.engine.code.api_diff import api_changes
 from repotell.engine.code.extract import extract
+from repotell.engine.code.languages import families
 from repotell.job import Job
 
 # A path, a file around `%s`, a public function and a private one with a name and parameters, and one parameter.
@@ -130,4 +131,4 @@ def test_python_itself_agrees_on_what_breaks(old, new):
     calls = [(count, keys) for count in range(4) for keys in ("", "a", "b", "c", "ab", "ac", "bc", "abc")]
     breaks = any((was := outcome(old, *call)) is not None and was != outcome(new, *call) for call in calls)
     before, after = (extract("python", source.encode()).definitions for source in (old, new))
-    assert bool(breakage("python", before, after)) == breaks
+    assert bool(breakage(families()["python"], before, after)) == breaks
