@@ -13,7 +13,7 @@ from repotell.engine.text.redaction import redact
 from repotell.engine.text.tokens import count_tokens
 
 _LINE_WIDTH = 110
-_FOCUSED, _NEAR_FOCUS = 30.0, 3.0
+_FOCUSED, _NEAR_FOCUS, _HEAD_START = 30.0, 3.0, 0.2
 _PRIVATE, _METHOD, _SPECIAL_METHOD = 0.3, 0.6, 0.2
 
 
@@ -81,9 +81,9 @@ def _scored(graph: CodeGraph, focus: set[str], tokens: int) -> Iterator[tuple[fl
     places = [word for word in focus if "/" in word or word in graph.rank]
     focused = {path for path in graph.rank if any(within(path, place.rstrip("/")) for place in places)}
     near = {other for path in focused for other in graph.imports[path]} | {symbol.path for symbol in named}
+    boosts = dict.fromkeys(near, _NEAR_FOCUS) | dict.fromkeys(focused, _FOCUSED)
     weights = {
-        path: (rank + 0.2) * _FOCUSED if path in focused else (rank + 0.2) * _NEAR_FOCUS if path in near else rank
-        for path, rank in graph.rank.items()
+        path: (rank + _HEAD_START) * boosts[path] if path in boosts else rank for path, rank in graph.rank.items()
     }
     yield from (
         (math.inf, symbol.path, symbol.definition)

@@ -13,6 +13,8 @@ from repotell.engine.text.paths import suffix
 from repotell.engine.text.redaction import redact
 from repotell.indexes.code import Chunk, Entry, Name
 
+_STRENGTHS = dict.fromkeys(TYPES, 8) | {"method": 5}
+_OTHER_KIND, _INNER_VARIABLE, _PUBLIC = 7, 4, 2
 _WINDOW = 60
 _SUMMARY = 220
 _KEYWORDS = frozenset(
@@ -107,8 +109,9 @@ def _strength(definition: Definition) -> int:
     """From 1 to 10: how surely someone who types the name means this definition of it."""
     if definition.declaration or definition.kind in ("field", "impl", "module"):
         return 2 if definition.kind in CALLABLE else 1
-    kind = 8 if definition.kind in TYPES else 5 if definition.kind == "method" else 7
-    return kind + 2 * definition.public - 3 * (definition.kind == "variable" and definition.parent >= 0)
+    inner_variable = definition.kind == "variable" and definition.parent >= 0
+    strength = _INNER_VARIABLE if inner_variable else _STRENGTHS.get(definition.kind, _OTHER_KIND)
+    return strength + _PUBLIC if definition.public else strength
 
 
 def _definitions(outline: Outline, count: int) -> list[_Span]:

@@ -40,7 +40,7 @@ def open_source(repository: Repository, job: Job, source: Source) -> SourceText:
         remedy = "Open it in your editor."
         raise RequestError(f"{path} is not shown here, because it was skipped ({tree.skipped[path]}).", remedy)
     if inside := sorted(name for name in tree.files if within(name, path)):
-        detail = f"{len(inside):,} file{'s' * (len(inside) > 1)}"
+        detail = "1 file" if len(inside) == 1 else f"{len(inside):,} files"
         return SourceText("folder", f"{path or repository.name}/", detail, "\n".join(inside))
     raise RequestError(f"{path} is not in {repository.name} now.", "It may have been moved or deleted since.")
 

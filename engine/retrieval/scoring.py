@@ -101,7 +101,8 @@ def rank(corpus: Corpus, query: Query, near: Sequence[Near], limit: int, folder:
     squared = np.square(chunks / (chunks.max() or 1))
     together = np.add.reduceat(np.square(squared), corpus.first_chunk)[corpus.file_content] ** 0.25
     # Someone who asks for the tests of a name does not want its definition.
-    name_weight = _NAME_ALONE if query.is_name else 0 if query.roles else _NAME_IN_SENTENCE
+    in_sentence = 0 if query.roles else _NAME_IN_SENTENCE
+    name_weight = _NAME_ALONE if query.is_name else in_sentence
     exact = name_weight * defining(corpus, query) + _PHRASE * quoting(corpus, query)
     meaning, chunk_meaning, similarity = _meaning(corpus, near)
     given = np.zeros(len(corpus.paths))

@@ -87,4 +87,4 @@ def _excerpt(text: str, query: Query) -> str:
         return best
     first = min((at for start in starts if (at := best.casefold().find(start)) >= 0), default=0)
     start = max(0, first - _EXCERPT // 4)
-    return f"{'…' * bool(start)}{best[start : start + _EXCERPT]}…"
+    return f"{'…' if start else ''}{best[start : start + _EXCERPT]}…"

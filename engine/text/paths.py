@@ -126,13 +126,9 @@ def _name_role(name: str) -> Role:
     match = rules.patterns.fullmatch(lower)
     role = rules.names.get(lower) or (Role(match.lastgroup) if match and match.lastgroup else by_suffix)
     if Role.SECRET in (role, by_suffix):
-        return (
-            Role.SECRET
-            if not rules.not_secret.fullmatch(lower)
-            else Role.SOURCE
-            if by_suffix is Role.SOURCE
-            else Role.CONFIG
-        )
+        if not rules.not_secret.fullmatch(lower):
+            return Role.SECRET
+        return Role.SOURCE if by_suffix is Role.SOURCE else Role.CONFIG
     if by_suffix in (Role.BINARY, Role.LOCK):
         return by_suffix or Role.OTHER
     if role is Role.SOURCE and re.fullmatch(r"\w+[a-z0-9]Tests?\.(?:java|kt|cs|php|swift|scala)", name):

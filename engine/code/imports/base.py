@@ -25,6 +25,10 @@ class Binding(Struct, frozen=True, gc=False):
     source: Import
 
 
+def imported_from(module: str | None, name: str) -> Target | None:
+    return Target(module, name.removeprefix("*")) if module else None
+
+
 class Resolver:
     def __init__(self, sources: Sources) -> None:
         self.sources = sources

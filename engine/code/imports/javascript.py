@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from repotell.engine.code.imports.base import Resolver, Target
+from repotell.engine.code.imports.base import Resolver, Target, imported_from
 from repotell.engine.code.manifests import Manifest, read_json, strings, table
 from repotell.engine.code.outline import Import
 from repotell.engine.code.sources import folder_of, folders_above, join
@@ -32,7 +32,7 @@ class JavaScriptResolver(Resolver):
         if not imported.names:
             yield imported.alias, Target(module) if module else None
         for name, local in imported.names:
-            yield local, Target(module, "" if name == "*" else name) if module else None
+            yield local, imported_from(module, name)
 
     def exported(self, path: str, name: str) -> Target | None:
         exports = dict(self.sources.outline(path).exports or ())
@@ -97,8 +97,9 @@ class JavaScriptResolver(Resolver):
         if subpath == ".":
             targets += strings([package.data.get(key) for key in ("source", "main", "module", "types", "typings")])
         found = [path for target in targets if (path := self.source(package, target))]
-        guess = None if found else self.source(package, "index" if subpath == "." else subpath)
-        return list(dict.fromkeys(found)) or ([guess] if guess else [])
+        if not found and (guess := self.source(package, "index" if subpath == "." else subpath)):
+            return [guess]
+        return list(dict.fromkeys(found))
 
     def package_of(self, path: str) -> Manifest | None:
         return next((self._by_folder[folder] for folder in folders_above(path) if folder in self._by_folder), None)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 
-from repotell.engine.code.imports.base import Resolver, Target
+from repotell.engine.code.imports.base import Resolver, Target, imported_from
 from repotell.engine.code.manifests import read_manifest, table
 from repotell.engine.code.outline import Import
 from repotell.engine.code.sources import folder_of, folders_above, join
@@ -26,7 +26,7 @@ class PythonResolver(Resolver):
                 hidden = module and module != path and name in self.defined(inner) and self._rebinds(module, name)
                 yield local, Target(inner, name if hidden else "")
             else:
-                yield local, Target(module, "" if name == "*" else name) if module else None
+                yield local, imported_from(module, name)
 
     def _rebinds(self, package: str, name: str) -> bool:
         imports = self.sources.outline(package).imports

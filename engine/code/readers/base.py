@@ -263,3 +263,7 @@ class Reader:
 
     def finish(self) -> None:
         """Settle what only the whole file shows."""
+
+
+def value_kind(name: str) -> str:
+    return "constant" if name.isupper() else "variable"

@@ -93,7 +93,7 @@ class CReader(Reader):
         kind, declarator = function.child_by_field_name("type"), function.child_by_field_name("declarator")
         if not kind or not declarator or self.body(kind):
             return ""
-        return self.text(kind) + "*" * (declarator.type == "pointer_declarator")
+        return f"{self.text(kind)}*" if declarator.type == "pointer_declarator" else self.text(kind)
 
     def is_visible(self, node: Node, name: str, scope: Scope | None) -> bool:
         if name.startswith("_") or name in ("(anonymous)", "detail", "details", "internal", "impl"):

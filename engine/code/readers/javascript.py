@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from repotell.engine.code.outline import Definition, Parameter
-from repotell.engine.code.readers.base import Reader, Scope
+from repotell.engine.code.readers.base import Reader, Scope, value_kind
 
 _FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 _EXPORTS = ("module.exports", "exports")
@@ -60,7 +60,8 @@ class JavaScriptReader(Reader):
         pairs = self._specifiers(parts["export_clause"]) if "export_clause" in parts else None
         if source := self.field(node, "source")[1:-1]:
             alias = self.text(parts["namespace_export"].children[-1]) if "namespace_export" in parts else ""
-            self.add_import(node, source, () if alias else _ALL if pairs is None else pairs, alias, public=True)
+            names = _ALL if pairs is None else pairs
+            self.add_import(node, source, () if alias else names, alias, public=True)
         elif declared := node.child_by_field_name("declaration"):
             if declared.type == "ambient_declaration" and declared.named_children:
                 declared = declared.named_children[0]
@@ -111,7 +112,7 @@ class JavaScriptReader(Reader):
             self.define(node, "class", name, function=value, owner=owner)
         else:
             member = owner or node.type.endswith("field_definition")
-            self.define(node, "field" if member else "constant" if name.isupper() else "variable", name, owner=owner)
+            self.define(node, "field" if member else value_kind(name), name, owner=owner)
             for item in value.named_children if value and value.type == "object" and not member else ():
                 function = item.child_by_field_name("value") or item
                 if function.type in _FUNCTIONS or function.type == "method_definition":

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from repotell.engine.code.outline import Definition, Parameter
-from repotell.engine.code.readers.base import Reader, Scope
+from repotell.engine.code.readers.base import Reader, Scope, value_kind
 from repotell.engine.code.readers.comments import MAX_DOC
 
 
@@ -47,7 +47,7 @@ class PythonReader(Reader):
             elif name == "__all__":
                 self._export(node.child_by_field_name("right"))
             elif node.type == "assignment" and name.isidentifier() and node.start_byte >= self.script_end:
-                self.define(node, "field" if self.scopes else "constant" if name.isupper() else "variable", name)
+                self.define(node, "field" if self.scopes else value_kind(name), name)
 
     def on_statement(self, node: Node) -> None:
         if self.field(node, "function") in ("__all__.extend", "__all__.append"):

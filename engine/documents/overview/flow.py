@@ -16,6 +16,9 @@ from repotell.job import Job
 _MAX_DEPTH, _MAX_BRANCHES, _MAX_STEPS = 9, 3, 20
 _LOOK_AHEAD, _MAX_REACH = 6, 250
 _HELPER_USERS = 12
+_FADING, _PREPARING, _WORKING = 0.85, 0.3, 2.5  # factors of a step's reach
+_PROGRAM, _SERVER_DOOR, _FRONT_DOOR = 8, 6, 1.5  # how good a start each is, where any public function is 1
+_FIRST_FEW = 3
 _SERVER_DOORS = frozenset({"__call__", "ServeHTTP", "call"})
 """How a server enters a web framework in Python, Go, and Rust or Ruby."""
 
@@ -68,12 +71,14 @@ class _Tracer:
         """How much code it sets going, with what is further away counting for less."""
         seen, level, total = {start, *avoiding}, [start], 0.0
         for depth in range(_LOOK_AHEAD):
-            total += 0.85**depth * sum(math.sqrt(1 + s.definition.end_line - s.definition.line) for s in level)
+            total += _FADING**depth * sum(math.sqrt(1 + s.definition.end_line - s.definition.line) for s in level)
             level = list({target: None for s in level for _, target in self.calls(s) if target not in seen})
             level = level[: max(0, _MAX_REACH - len(seen))]
             seen.update(level)
         words = _words(start)
-        return total * (0.3 if words & _PREPARING_WORDS else 2.5 if words & _WORKING_WORDS else 1)
+        if words & _PREPARING_WORDS:
+            return total * _PREPARING
+        return total * _WORKING if words & _WORKING_WORDS else total
 
     def familiarity(self, symbol: Symbol) -> float:
         return 1 + math.log1p(self._graph.used_names.get(symbol.path, {}).get(symbol.definition.qualified, 0))
@@ -106,14 +111,16 @@ def main_flow(
     fronts = [entry.path for entry in entries if entry.kind == "library" and entry.path in key_files][:1]
     for place, path in enumerate(dict.fromkeys([*fronts, *key_files])):
         public = [d for _, d in leading_definitions(graph, path) if d.kind in CALLABLE and d.public]
-        starts |= {Symbol(path, found): 1 / (1 + place / 4) for found in public[:4]}
-        for found in graph.outlines[path].definitions:
-            door = 6 if found.name in _SERVER_DOORS and place < 3 else 1.5 if found.name in _FRONT_DOORS else 0
-            if door and found.kind in CALLABLE and found.public:
-                starts[Symbol(path, found)] = door / (1 + place / 4)
-    for place, entry in enumerate([entry for entry in entries if entry.kind in ("command", "program")][:3]):
+        lateness = 1 + place / 4
+        starts |= {Symbol(path, found): 1 / lateness for found in public[:4]}
+        for found in (d for d in graph.outlines[path].definitions if d.kind in CALLABLE and d.public):
+            if found.name in _SERVER_DOORS and place < _FIRST_FEW:
+                starts[Symbol(path, found)] = _SERVER_DOOR / lateness
+            elif found.name in _FRONT_DOORS:
+                starts[Symbol(path, found)] = _FRONT_DOOR / lateness
+    for place, entry in enumerate([entry for entry in entries if entry.kind in ("command", "program")][:_FIRST_FEW]):
         if symbol := graph.symbol(Target(entry.path, entry.symbol)):
-            starts[symbol] = 8 / (1 + place)
+            starts[symbol] = _PROGRAM / (1 + place)
     tracer = _Tracer(graph, files, job)
     start = max(
         filter(tracer.calls, starts),

@@ -13,6 +13,7 @@ from repotell.engine.text.descriptions import first_sentence
 from repotell.engine.text.paths import is_tooling
 
 _OFFERED = CALLABLE | TYPES
+_TOOLING_SHARE, _PLUMBING_SHARE, _DATA_SHARE = 0.3, 0.7, 0.4
 _TELLING_COMMITS = 30
 """While no file has this many commits, history counts for less."""
 
@@ -84,8 +85,11 @@ def by_importance(graph: CodeGraph, files: Collection[str], activity: Activity) 
     scaled.append((share * min(1, busiest / _TELLING_COMMITS), changes, busiest))
 
     def importance(path: str) -> float:
-        handicap = 0.3 if is_tooling(path) else 0.7 if _PLUMBING.search(path.rpartition("/")[2]) else 1
-        handicap *= 1 if any(found.kind in _OFFERED for found in graph.outlines[path].definitions) else 0.4
+        handicap = _PLUMBING_SHARE if _PLUMBING.search(path.rpartition("/")[2]) else 1
+        if is_tooling(path):
+            handicap = _TOOLING_SHARE
+        if not any(found.kind in _OFFERED for found in graph.outlines[path].definitions):
+            handicap *= _DATA_SHARE
         return handicap * sum(share * math.sqrt(values[path] / most) for share, values, most in scaled)
 
     return sorted(parsed, key=lambda path: (-importance(path), path))
