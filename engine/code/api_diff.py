@@ -1,11 +1,10 @@
 """Public symbols that were added, removed or changed incompatibly between two commits."""
 
-from collections import defaultdict
-
 from repotell.engine.code.api import declared, go, javascript, python, rust
 from repotell.engine.code.api.compare import ApiChange, Comparison
 from repotell.engine.code.api.surface import Surface
 from repotell.engine.code.changed_files import INCOMPLETE, changed_files
+from repotell.engine.code.grouping import grouped
 from repotell.engine.code.languages import families, family_of
 from repotell.engine.code.outlines import outlines_fingerprint
 from repotell.engine.code.snapshot import commit_snapshot
@@ -37,10 +36,8 @@ def api_changes(
     if (changes := stored.get(key)) is not None:
         return changes
     job.progress("Comparing public symbols")
-    changed = defaultdict(list)
-    for file, role in roles(repository.git, paths, new_commit, job).items():
-        if role is Role.SOURCE:
-            changed[family_of(file) or ""].append(file)
+    found = roles(repository.git, paths, new_commit, job)
+    changed = grouped((family_of(file) or "", file) for file, role in found.items() if role is Role.SOURCE)
     old, new = (
         Sources(repository, commit_snapshot(repository, commit, job, attributes=False), job)
         for commit in (old_commit, new_commit)

@@ -1,6 +1,5 @@
 """The working tree's code as a graph: imports between files, calls between definitions, and what matters most."""
 
-import re
 import threading
 from bisect import bisect, bisect_left
 from collections import defaultdict
@@ -12,6 +11,7 @@ from repotell.engine.code import worktree
 from repotell.engine.code.calls import Calls
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.imports.resolvers import Resolvers
+from repotell.engine.code.languages import is_go_between
 from repotell.engine.code.outline import Definition, Reference
 from repotell.engine.code.outlines import outlines_fingerprint
 from repotell.engine.code.rank import rank_files
@@ -25,9 +25,7 @@ from repotell.job import Job
 _BARE_IMPORT, _PASSING_ON = 0.9, 0.2
 """What an import counts for, beside a used name, if none of the file's own names is seen in use."""
 
-_GO_BETWEEN = re.compile(r"(?:__init__\.py|index\.\w+|\.h\w*|\.rs|\.go)$")
-"""Files that are often imported for what other files define, or only to be declared."""
-
+_PROGRESS_FILES = 200
 _INHERITANCE = 4
 """A base class ties a file to another as much as this many used names."""
 
@@ -109,9 +107,8 @@ class CodeGraph:
         """Its calls to the repository's own code, in source order, the first of each."""
         own, found = symbol.definition, dict[Symbol, Link]()
         references, line = self._references_in(symbol.path), attrgetter("line")
-        for reference in references[
-            bisect_left(references, own.line, key=line) : bisect(references, own.end_line, key=line)
-        ]:
+        first, last = bisect_left(references, own.line, key=line), bisect(references, own.end_line, key=line)
+        for reference in references[first:last]:
             if reference.call:
                 link = self._link(symbol.path, reference)
                 if link.target and link.target != symbol:
@@ -192,7 +189,7 @@ def _edges(sources: Sources, job: Job) -> Edges:
     imports, uses, paths = {}, {}, sorted(sources.loaded)
     used_names: dict[str, dict[str, int]] = defaultdict(dict)
     for done, path in enumerate(paths):
-        if done % 200 == 199:
+        if done and not done % _PROGRESS_FILES:
             job.progress("Resolving imports", done, len(paths))
         resolver = resolvers.of(path)
         imports[path] = tuple(
@@ -206,7 +203,7 @@ def _edges(sources: Sources, job: Job) -> Edges:
             elif receiver[0].isupper() or receiver in resolver.bindings(path):
                 owner = resolver.lookup(path, receiver)
                 targets.update((owner, resolver.member(owner, name)))
-        weights = {file: _PASSING_ON if _GO_BETWEEN.search(file) else _BARE_IMPORT for file in imports[path]}
+        weights = {file: _PASSING_ON if is_go_between(file) else _BARE_IMPORT for file in imports[path]}
         for target in sorted(filter(None, targets)):
             if target.name and target.path != path and target.path in sources.loaded:
                 weights[target.path] = int(weights.get(target.path, 0)) + 1

@@ -1,5 +1,6 @@
 """The languages that are parsed, and their traits, from `resources/languages`."""
 
+import re
 import tomllib
 from functools import cache
 from typing import Literal
@@ -37,6 +38,7 @@ class Family(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     headers: tuple[str, ...] = ()  # suffixes of the files that are included; they are the public API
     implied_suffix: str = ""  # which an import may leave out
     autoloads: bool = False  # a constant is loaded on first use, with no import
+    go_betweens: str = ""  # a pattern for files that are imported for what others define, or only to be declared
     sees_outer_namespaces: bool = False
 
     # Calls
@@ -96,6 +98,11 @@ def traits_of(path: str) -> Family:
 
 def is_header(path: str) -> bool:
     return bool(language_of(path)) and suffix(path) in traits_of(path).headers
+
+
+def is_go_between(path: str) -> bool:
+    pattern = traits_of(path).go_betweens
+    return bool(pattern and re.search(pattern, path))
 
 
 def front_files() -> list[str]:

@@ -104,7 +104,7 @@ class Outline(Struct, frozen=True, array_like=True, gc=False):
 def pack(lines: Mapping[tuple[str, str, bool], Iterable[int]]) -> str:
     """`lines` gives, for a name, its receiver and whether it is called, where that happens."""
     return "".join(
-        f"\n{name}\t{receiver}\t{'c' * call}\t{','.join(map(str, sorted(found)))}"
+        f"\n{name}\t{receiver}\t{'c' if call else ''}\t{','.join(map(str, sorted(found)))}"
         for (name, receiver, call), found in sorted(lines.items())
     )
 

@@ -2,12 +2,12 @@
 
 import hashlib
 import os
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
+from repotell.engine.code.grouping import grouped
 from repotell.engine.git.attributes import roles
 from repotell.engine.git.objects import MAX_FILE_BYTES, read_blobs, source_text, tree_files
 from repotell.engine.git.runner import Git, encode_path
@@ -65,9 +65,7 @@ class Snapshot:
         """Each file's bytes. Skipped files, and those that can no longer be read, are left out."""
         wanted = [self.files[path] for path in paths if path in self.files]
         if not self.on_disk:
-            by_blob = defaultdict(list)
-            for file in wanted:
-                by_blob[file.blob].append(file.path)
+            by_blob = grouped((file.blob, file.path) for file in wanted)
             for blob, content in read_blobs(self.git, by_blob, job):
                 yield from ((path, content) for path in by_blob[blob])
             return

@@ -1,10 +1,10 @@
 """A snapshot's outlines and manifests, read when first asked for."""
 
 import posixpath
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from repotell.engine.code.grouping import grouped
 from repotell.engine.code.languages import family_of
 from repotell.engine.code.manifests import Manifest, is_manifest, read_manifest
 from repotell.engine.code.outline import Outline
@@ -62,10 +62,7 @@ class Sources:
 
     @cached_property
     def _families(self) -> dict[str | None, list[str]]:
-        found = defaultdict(list)
-        for path in self.files:
-            found[family_of(path)].append(path)
-        return found
+        return grouped((family_of(path), path) for path in self.files)
 
     def manifests(self, ecosystem: str | None = None) -> list[Manifest]:
         """Those nearest to the root first."""

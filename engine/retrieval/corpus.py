@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from repotell.engine.code.grouping import grouped
 from repotell.engine.code.languages import languages
 from repotell.engine.code.outlines import outlines
 from repotell.engine.code.snapshot import Snapshot, blob_hash
@@ -117,10 +118,7 @@ class Corpus:
 
     @cached_property
     def by_file_name(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for path in self.paths:
-            found[path.rpartition("/")[2].casefold()].append(path)
-        return dict(found)
+        return grouped((path.rpartition("/")[2].casefold(), path) for path in self.paths)
 
     @cached_property
     def path_index(self) -> tuple[dict[str, list[int]], dict[str, list[int]], Numbers]:

@@ -1,7 +1,6 @@
 """The differences between two surfaces that matter to their users."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -10,6 +9,7 @@ from msgspec.structs import replace
 
 from repotell.engine.code.api.signatures import breakage
 from repotell.engine.code.api.surface import Exposed, Name, Surface
+from repotell.engine.code.grouping import grouped
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.languages import Family
 from repotell.engine.code.outline import Outline
@@ -49,10 +49,7 @@ def _goes_with_parent(name: Name, has: dict[Name, Exposed], lacks: dict[Name, Ex
 
 def _by_origin(surface: Surface) -> dict[Target, list[Name]]:
     """Each definition's advertised names, the one that users know best first."""
-    found = defaultdict(list)
-    for name, exposed in surface.names.items():
-        if exposed.advertised:
-            found[exposed.origin].append(name)
+    found = grouped((exposed.origin, name) for name, exposed in surface.names.items() if exposed.advertised)
     return {
         origin: sorted(names, key=lambda name: (surface.names[name].inherited, _depth(name), name))
         for origin, names in found.items()
@@ -84,11 +81,7 @@ class Comparison:
     @staticmethod
     def _only_in(origins: Iterable[Target], other: Surface) -> dict[str, list[str]]:
         """By qualified name, the files that define it in one version and not in the other."""
-        found = defaultdict(list)
-        for origin in origins:
-            if not other.definitions(origin):
-                found[origin.name].append(origin.path)
-        return dict(found)
+        return grouped((origin.name, origin.path) for origin in origins if not other.definitions(origin))
 
     def signatures(self) -> Iterator[ApiChange]:
         reported = set[Target]()

@@ -1,10 +1,10 @@
 """What the resolvers of all languages share: following a name through imports to its definition."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
+from repotell.engine.code.grouping import grouped
 from repotell.engine.code.outline import Definition, Import
 from repotell.engine.code.sources import Sources
 
@@ -66,10 +66,7 @@ class Resolver:
     def defined(self, path: str) -> dict[str, tuple[Definition, ...]]:
         """A file's definitions by qualified name; overloads share one."""
         if path not in self._defined:
-            found = defaultdict(list)
-            for definition in self.sources.outline(path).definitions:
-                if definition.kind != "impl":
-                    found[definition.qualified].append(definition)
+            found = grouped((d.qualified, d) for d in self.sources.outline(path).definitions if d.kind != "impl")
             self._defined[path] = {name: tuple(overloads) for name, overloads in found.items()}
         return self._defined[path]
 

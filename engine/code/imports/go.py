@@ -1,9 +1,9 @@
 """Go: an import names a folder, and the files of a package see each other."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+from repotell.engine.code.grouping import grouped
 from repotell.engine.code.imports.base import Resolver, Target
 from repotell.engine.code.outline import Import
 from repotell.engine.code.sources import Sources, folder_of, join
@@ -64,10 +64,7 @@ class GoResolver(Resolver):
 
     @cached_property
     def packages(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for path in self.sources.of_family("go"):
-            found[folder_of(path)].append(path)
-        return dict(found)
+        return grouped((folder_of(path), path) for path in self.sources.of_family("go"))
 
     @cached_property
     def _modules(self) -> list[tuple[str, str]]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+from repotell.engine.code.grouping import grouped
 from repotell.engine.code.imports.base import Resolver, Target
 from repotell.engine.code.languages import families, is_header
 from repotell.engine.code.outline import Import
@@ -53,10 +54,7 @@ class IncludeResolver(Resolver):
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for path in self.sources.of_family(self._family):
-            found[path.rpartition("/")[2]].append(path)
-        return found
+        return grouped((path.rpartition("/")[2], path) for path in self.sources.of_family(self._family))
 
     @cached_property
     def _globals(self) -> dict[str, dict[str, str]]:

@@ -109,11 +109,8 @@ def module_summary(graph: CodeGraph, path: str) -> str:
     named = [found for found in leading if found.name.replace("_", "").lower() == stem]
     for found in (*named, *(found for found in leading[:3] if found.kind in TYPES and _fills(graph, path, found))):
         if summary := first_sentence(found.doc):
-            return (
-                summary
-                if summary.lstrip("`").startswith(found.name) or found in named
-                else f"`{found.name}`: {summary}"
-            )
+            names_itself = summary.lstrip("`").startswith(found.name) or found in named
+            return summary if names_itself else f"`{found.name}`: {summary}"
     return ""
 
 
