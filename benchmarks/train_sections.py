@@ -17,9 +17,9 @@ from sklearn.linear_model import LogisticRegression
 from repotell import Job, Workspace, resources
 from repotell.engine.documents.notes.footprint import Footprint, footprint
 from repotell.engine.documents.notes.scorer import KINDS, WEIGHTS_FILE, features
-from repotell.engine.documents.notes.subjects import parse_subject
 from repotell.engine.git.objects import blob_sizes
 from repotell.engine.history.people import is_bot
+from repotell.engine.history.subjects import parse_subject
 
 COMMITS_A_PROJECT = 2500
 # A feature must occur in several projects, so that none of one project's own words is learnt.

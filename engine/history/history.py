@@ -27,6 +27,7 @@ class History(Revisions):
         super().__init__(Git(checkout.root))
         self._checkout = checkout
         self._index = index
+        self.results = results
         self._tags = Cache(results, "tags", list[Tag])
         self._signatures = Cache(results, "signatures", list[Signature])
         self._everyone = Cache(results, "everyone", tuple[list[str], list[Signature]])

@@ -10,7 +10,7 @@ from typing import Self
 from repotell.engine.git.config import check_mailmap, mailmap_file
 from repotell.engine.git.log import Signature
 from repotell.engine.git.runner import Checkout, Git
-from repotell.indexes.history import Commit, Identity
+from repotell.indexes.history import Identity
 
 _BOT = re.compile(
     r"\[bot\]|(?:^|[\s_.-])(?:bot|robot|automation)(?:$|[\s@_.-])|^(?:dependabot|renovate|greenkeeper|"
@@ -19,7 +19,6 @@ _BOT = re.compile(
     r"^(?:actions?|copilot)@github\.com$|^noreply@anthropic\.com$",
     re.IGNORECASE,
 )
-_CO_AUTHOR = re.compile(r"^[ \t]*co-authored[- ]by:[ \t]*([^<>\n]{1,200}?)[ \t]*<([^<>\n]{0,200})>", re.I | re.M)
 _PROBE = "?"
 
 
@@ -45,10 +44,6 @@ def is_bot(identity: Identity) -> bool:
         identity.email if identity.email.endswith(("@github.com", "@anthropic.com")) else identity.email.split("@")[0]
     )
     return bool(_BOT.search(identity.name) or _BOT.search(mailbox))
-
-
-def co_authors(commit: Commit) -> list[Identity]:
-    return [Identity(*match) for match in _CO_AUTHOR.findall(commit.body)] if "<" in commit.body else []
 
 
 def merge_signatures(signatures: Iterable[Signature]) -> list[Signature]:

@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from repotell.engine.history.trailers import without_credits
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval.query import Query
 from repotell.engine.retrieval.semantic import Semantic
@@ -20,17 +21,12 @@ _LONGEST_BODY = 20_000
 _MOST_PATHS = 12
 _NEAR_ENOUGH = 0.4
 _HASH = re.compile(r"\b[0-9a-f]{7,64}\b")
-_TRAILER = re.compile(r"^[\w-]+-(?:by|id): .*$", re.IGNORECASE | re.MULTILINE)
-
-
-def without_trailers(body: str) -> str:
-    return _TRAILER.sub("", body).strip()
 
 
 def commit_text(repository: Repository, job: Job) -> CommitText:
     """Up to date with the branches and tags."""
     history = repository.history
-    rules = fingerprint(__name__, "repotell.engine.text.redaction", *TERM_RULES)
+    rules = fingerprint(__name__, "repotell.engine.history.trailers", "repotell.engine.text.redaction", *TERM_RULES)
     index = CommitText(repository.database("messages", f"{code_commits.SCHEMA} /* {rules} */"))
     tips = history.tips() if history.resolve("HEAD") else []
     if index.key() != (key := digest(tips, history.shape())):
@@ -47,7 +43,7 @@ def commit_text(repository: Repository, job: Job) -> CommitText:
 
 def _message(commit: Commit) -> Message:
     paths = " ".join(change.path for change in commit.changes) if len(commit.changes) <= _MOST_PATHS else ""
-    body = terms(without_trailers(commit.body[:_LONGEST_BODY]))
+    body = terms(without_credits(commit.body[:_LONGEST_BODY]))
     # A merge mostly repeats the words of the commit that did the work.
     return Message(
         commit.sha, commit.committed, 0.6 if commit.is_merge else 1, terms(commit.subject), body, terms(paths)

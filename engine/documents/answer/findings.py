@@ -8,9 +8,9 @@ from repotell.engine.code.languages import language_of
 from repotell.engine.documents.answer.reader import Place, Reader, share
 from repotell.engine.forges.citations import Source
 from repotell.engine.git.diffs import commit_patch
+from repotell.engine.history.trailers import without_credits
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Prose, Writer
-from repotell.engine.retrieval.commits import without_trailers
 from repotell.engine.retrieval.notebooks import is_notebook
 from repotell.engine.text import markdown
 from repotell.engine.text.markdown import Markdown
@@ -85,7 +85,7 @@ def author(reader: Reader, commit: Commit) -> str:
 
 
 def from_commit(reader: Reader, commit: Commit, note: str = "") -> Finding:
-    source, body = Source(commit=commit.sha), without_trailers(commit.body)
+    source, body = Source(commit=commit.sha), without_credits(commit.body)
     byline = f"{author(reader, commit)}, {day(commit.authored)}"
     shown = body if len(body) <= _SHOWN_MESSAGE else body[:_SHOWN_MESSAGE].rsplit(maxsplit=1)[0] + " …"
     text = clip(f"Commit by {byline}. {note}\n{commit.subject}\n{body}", _ITEM_TOKENS // 2)

@@ -11,6 +11,7 @@ from repotell.engine.documents.answer.history_summary import told
 from repotell.engine.documents.answer.questions import Kind, Question
 from repotell.engine.documents.answer.reader import Place, Reader, share
 from repotell.engine.documents.answer.unanswerable import doubt
+from repotell.engine.history.copies import Copies
 from repotell.engine.history.releases import Releases
 from repotell.engine.retrieval.commits import commit_text, named_commits, near_commits, rank_commits
 from repotell.engine.retrieval.query import STOP_WORDS, Query
@@ -111,7 +112,8 @@ def _by_message(reader: Reader, question: Question) -> Facts | None:
 
 def _first_released_first(reader: Reader, commits: Sequence[Commit]) -> list[Commit]:
     """A fix that was copied to other branches has several commits, of which the best is the one that shipped first."""
-    copies = [c for c in commits if (c.subject, c.authored) == (commits[0].subject, commits[0].authored)]
+    same = Copies(commits).of(commits[0]) if commits else set()
+    copies = [commit for commit in commits if commit.sha in same]
     if len(copies) > 1:
         releases = Releases(reader.repository.history)
         copies.sort(key=lambda copy: tag.time if (tag := releases.first_containing(copy.sha)) else math.inf)

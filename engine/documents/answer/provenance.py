@@ -10,21 +10,13 @@ from repotell.engine.code.extract import extract
 from repotell.engine.code.languages import language_of
 from repotell.engine.documents.answer.reader import Place, Reader, share
 from repotell.engine.git.objects import read_blobs, read_file, source_text
-from repotell.engine.retrieval.commits import without_trailers
+from repotell.engine.history.change_kinds import is_cosmetic, is_reshuffle
+from repotell.engine.history.reasons import gives_reason
+from repotell.engine.history.trailers import without_credits
 from repotell.engine.retrieval.terms import terms
 from repotell.engine.text.paths import classify
 from repotell.indexes.history import Commit
 
-_REASON = re.compile(
-    r"\b(?:because|since|otherwise|so that|in order to|due to|avoids?|prevents?|caused?|"
-    r"instead|reason|requires?|can ?not)\b",
-    re.IGNORECASE,
-)
-_COSMETIC = re.compile(
-    r"^(?:style|chore|docs?)\b|\b(?:typos?|(?:re)?format(?:ting)?|whitespace|lint(?:er|ing)?|tidy|clean[ -]?up|rename|"
-    r"spelling|pyupgrade|type (?:hints?|annotations?)|typing|indent(?:ation)?|(?:code )?style|move[ds]?)\b",
-    re.IGNORECASE,
-)
 _EARLIER_CHANGES = 8
 _MOVES_FOLLOWED = 8
 _MENTIONS_READ = 100
@@ -38,12 +30,12 @@ def load(reader: Reader, shas: Sequence[str]) -> list[Commit]:
 
 def explains(commit: Commit, weights: Mapping[str, float]) -> float:
     """From about -1 to 4: how likely the message is to give a reason, and one that bears on the question."""
-    body = without_trailers(commit.body)
+    body = without_credits(commit.body)
     return (
         2 * share(weights, commit.message[:5000])
         + min(len(body) / 80, 1)
-        + 0.5 * bool(_REASON.search(commit.message[:5000]))
-        - 0.7 * bool(_COSMETIC.search(commit.subject))
+        + 0.5 * gives_reason(commit)
+        - 0.7 * (is_cosmetic(commit) or is_reshuffle(commit))
         - 1.0 * (not commit.parents and not body)  # a first commit holds everything and explains nothing
         - 0.25 * math.log(max(len(commit.changes) / 4, 1))
     )

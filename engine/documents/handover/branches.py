@@ -1,17 +1,13 @@
 """Branches that hold someone's work which is neither merged nor squashed in."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from repotell.engine.documents.handover.landed import Landed
 from repotell.engine.documents.handover.study import Study
-from repotell.engine.git.refs import default_branch, read_refs
+from repotell.engine.git.refs import read_refs
+from repotell.engine.history.landed import Landed, trunk_tips
 from repotell.engine.history.versions import parse_version
 from repotell.indexes.history import Commit
-
-_TRUNK = re.compile(r"refs/(heads|remotes/[^/]+)/(?:main|master|trunk|develop)")
-_OFFICIAL = ("remotes/origin", "remotes/upstream")
 
 
 @dataclass(frozen=True)
@@ -30,7 +26,7 @@ def unmerged_branches(study: Study) -> list[Branch]:
     """The newest first."""
     history, job = study.repository.history, study.job
     refs = read_refs(study.repository.git, "refs/heads", "refs/remotes")
-    trunk = _trunk_tips(study, refs)
+    trunk = trunk_tips(history, refs)
     tips = {ref: tip for ref, tip in refs.items() if not ref.endswith("/HEAD") and tip not in trunk}
     # Work on a maintenance branch is done once it has been released.
     released = [tag.commit for tag in history.tags() if parse_version(tag.name)] if tips else []
@@ -40,7 +36,7 @@ def unmerged_branches(study: Study) -> list[Branch]:
         return []
     remote_tips = [tip for ref, tip in refs.items() if ref.startswith("refs/remotes/")]
     pushed = _ancestry(graph, remote_tips) if remote_tips else graph
-    landed, found, listed = Landed(study, trunk), [], set[tuple[str, str]]()
+    landed, found, listed = Landed(history, trunk, job, study.history), [], set[tuple[str, str]]()
     for done, (ref, tip) in enumerate(tips.items()):  # local branches sort first
         job.progress("Looking through branches", done, len(tips))
         ahead = _ancestry(graph, [tip]).values()
@@ -60,18 +56,6 @@ def unmerged_branches(study: Study) -> list[Branch]:
         unpushed = sum(sha not in pushed for sha in shas)
         found.append(Branch(name, shas, unpushed, first.sha, first.subject, theirs[-1].authored))
     return sorted(found, key=lambda branch: (-branch.last, branch.name))
-
-
-def _trunk_tips(study: Study, refs: Mapping[str, str]) -> list[str]:
-    """Where work is merged to. That is HEAD only if nothing says otherwise, since HEAD may be unfinished work."""
-    places = {ref: match[1] for ref in refs if (match := _TRUNK.fullmatch(ref))}
-    if any(place in _OFFICIAL for place in places.values()):  # then other remotes are people's forks
-        places = {ref: place for ref, place in places.items() if place in ("heads", *_OFFICIAL)}
-    named = {refs[ref] for ref in places}
-    if default := default_branch(study.repository.git):
-        local = default.replace("refs/remotes/origin/", "refs/heads/", 1)
-        named.update(refs[ref] for ref in (default, local) if ref in refs)
-    return sorted(named) or [study.head]
 
 
 def _ancestry(graph: Mapping[str, Commit], tips: Iterable[str]) -> dict[str, Commit]:

@@ -4,8 +4,8 @@ import math
 import re
 from dataclasses import dataclass
 
-from repotell.engine.documents.handover.messages import bare_subject
 from repotell.engine.documents.handover.study import WORKING_CODE, Study
+from repotell.engine.history.copies import bare_title
 from repotell.engine.history.releases import Releases
 from repotell.engine.history.versions import parse_version
 from repotell.engine.text.paths import Role
@@ -82,12 +82,12 @@ def unreleased(study: Study) -> Unreleased | None:
     latest = releases[0]
     since = set(history.rev_list([study.head, *(f"^{tag.commit}" for tag in releases)], job=job))
     on_branch = history.commits(history.rev_list([latest.commit, f"^{study.head}"], job=job), job)
-    backported = {bare_subject(commit) for commit in on_branch}
+    backported = {bare_title(commit) for commit in on_branch}
 
     def size(commit: Commit) -> float:
         lines = sum(count * study.weight(path) for path, count in study.surviving.get(commit.sha, {}).items())
         return lines / (1 if study.is_focused(commit) else 10)
 
-    waiting = (commit for commit in study.commits if commit.sha in since and bare_subject(commit) not in backported)
+    waiting = (commit for commit in study.commits if commit.sha in since and bare_title(commit) not in backported)
     commits = sorted(waiting, key=size, reverse=True)
     return Unreleased(latest.name, tuple(commits)) if commits else None

@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from repotell.engine.documents.handover.messages import is_cosmetic, is_fix, is_revert
 from repotell.engine.documents.handover.study import Study
+from repotell.engine.history.change_kinds import is_cosmetic, is_fix
+from repotell.engine.history.reverts import is_revert
 from repotell.engine.text.paths import Role
 
 YEARS = 2

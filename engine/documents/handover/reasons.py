@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
-from repotell.engine.documents.handover.messages import is_cosmetic, is_fix, is_reshuffle, paragraphs, reason, reasoning
 from repotell.engine.documents.handover.study import WORKING_CODE, Study
 from repotell.engine.documents.handover.symbols import outlines_at_head, written_in
+from repotell.engine.history.change_kinds import is_cosmetic, is_fix, is_reshuffle
+from repotell.engine.history.reasons import paragraphs, reason, reasoning
 from repotell.engine.ownership.team import YEAR
 from repotell.indexes.history import Commit
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from repotell.engine.documents.handover.messages import is_cosmetic
 from repotell.engine.documents.handover.study import Study
+from repotell.engine.history.change_kinds import is_cosmetic
 from repotell.engine.history.people import Person
 from repotell.engine.history.person_lookup import forge_login
 from repotell.indexes.history import Commit

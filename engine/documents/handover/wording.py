@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from repotell.engine.documents.handover.facts import Facts
-from repotell.engine.documents.handover.messages import paragraphs
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.forges.citations import Source
+from repotell.engine.history.reasons import paragraphs
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer, instruction
 from repotell.engine.text.markdown import Markdown

@@ -8,9 +8,10 @@ from repotell.engine.documents.notes.entries import Draft, drafts, listed_change
 from repotell.engine.documents.notes.facts import Entry, Omission, in_section_order
 from repotell.engine.documents.notes.footprint import Footprint, footprint
 from repotell.engine.documents.notes.news import Note
-from repotell.engine.documents.notes.pull_requests import Graph, Work, pieces_of_work
-from repotell.engine.documents.notes.reverts import reverted
-from repotell.engine.documents.notes.subjects import parse_subject
+from repotell.engine.history.graph import Graph
+from repotell.engine.history.pull_requests import Work, pieces_of_work
+from repotell.engine.history.reverts import reverted
+from repotell.engine.history.subjects import parse_subject
 from repotell.engine.text.paths import within
 from repotell.indexes.history import Commit
 
@@ -41,7 +42,7 @@ def net_work(graph: Graph, released: Collection[str], tagged: Collection[str], p
     if path:
         reasons |= {c.sha: "outside-path" for c in graph.commits if not c.is_merge and not _touches(c, path)}
     reasons |= dict.fromkeys(reverted(graph, reasons), "reverted")
-    works = _joined(pieces_of_work(graph, reasons, tagged))
+    works = pieces_of_work(graph, reasons, tagged)
     return Remainder(graph, [(work, footprint(work.commits)) for work in works], reasons)
 
 
@@ -57,19 +58,6 @@ def _touches(commit: Commit, path: str) -> bool:
     return any(within(change.path, path) or within(change.old_path or "", path) for change in commit.changes)
 
 
-def _joined(works: Sequence[Work]) -> list[Work]:
-    """Commits in a row that name one pull request are that request."""
-    joined: list[Work] = []
-    for work in works:
-        if not work.merge and work.title.endswith(")"):
-            work = replace(work, request=parse_subject(work.title).request)
-        if joined and work.request and not work.merge and joined[-1].request == work.request:
-            last = joined.pop()
-            work = replace(last, body=f"{last.body}\n\n{work.body}", commits=last.commits + work.commits)
-        joined.append(work)
-    return joined
-
-
 def _drafts_of(
     work: Work, files: Footprint, notes: Mapping[str, Sequence[Note]], reasons: dict[str, str]
 ) -> list[Draft]:
@@ -77,9 +65,9 @@ def _drafts_of(
         return drafts(work, files, notes)
     # Under a release's title there may be real changes: a branch of them, or a squash that lists them.
     if work.merge and len(work.commits) > 1 and files.ships:
-        singles = (Work(commit.subject, commit.body, (commit,), request=work.request) for commit in work.commits)
+        singles = (replace(work, title=c.subject, body=c.body, commits=(c,), merge=None) for c in work.commits)
         return [draft for single in singles for draft in _drafts_of(single, footprint(single.commits), notes, reasons)]
-    if files.ships and parse_subject(work.title).request and len(listed_changes(work)) > 1:
+    if files.ships and parse_subject(work.title).pull_request and len(listed_changes(work)) > 1:
         inner = drafts(work, files, notes, bare=True)
         if real := [draft for draft in inner if not is_release_chore(replace(work, title=draft.entry.text), files)]:
             return real

@@ -6,16 +6,17 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 
-from repotell.engine.documents.notes import backports
 from repotell.engine.documents.notes.accounting import account, net_work
 from repotell.engine.documents.notes.collection import assemble, check_path
 from repotell.engine.documents.notes.contributors import people_of, spellings
 from repotell.engine.documents.notes.document import Notes, notes_of
 from repotell.engine.documents.notes.layout import Style
 from repotell.engine.documents.notes.news import added_notes
-from repotell.engine.documents.notes.pull_requests import Graph, ordered
 from repotell.engine.forges.citations import Links
 from repotell.engine.git.objects import blob_sizes
+from repotell.engine.history import backports
+from repotell.engine.history.copies import Copies
+from repotell.engine.history.graph import Graph, ordered
 from repotell.engine.history.people import People, Person
 from repotell.engine.history.ranges import Ancestry, Span, released_ranges
 from repotell.engine.repository import Repository
@@ -45,9 +46,9 @@ def write_changelog(repository: Repository, job: Job, path: str | None, style: S
         reading_notes = pool.submit(added_notes, repository, commits.values(), job)
         people = people_of(repository, commits.values())
         graphs = [ordered({sha: commits[sha] for sha in span.shas}) for span in spans]
-        twins = cache(lambda: backports.Twins(commits.values()))  # a history with no merges never needs them
+        copies = cache(lambda: Copies(commits.values()))  # a history with no merges never needs them
         remainders = [
-            net_work(graph, _already_released(span, graph, twins, ancestry), tagged, path)
+            net_work(graph, _already_released(span, graph, copies, ancestry), tagged, path)
             for span, graph in zip(spans, graphs, strict=True)
         ]
         accounts, measuring, unsized = [], [], set[str]()
@@ -78,12 +79,12 @@ def write_changelog(repository: Repository, job: Job, path: str | None, style: S
     return Changelog(title="Changelog", markdown=markdown, releases=tuple(releases))
 
 
-def _already_released(span: Span, graph: Graph, twins: Callable[[], backports.Twins], ancestry: Ancestry) -> set[str]:
+def _already_released(span: Span, graph: Graph, copies: Callable[[], Copies], ancestry: Ancestry) -> set[str]:
     if not ((base := span.base) and (beside := backports.beside_base(span, graph))):
         return set()
     oldest = max((ancestry.position[sha] for sha in backports.forks(span, beside)), default=0)
-    return twins().already_released(
-        graph, beside, lambda sha: ancestry.is_ancestor(sha, base) and ancestry.position[sha] < oldest
+    return backports.already_released(
+        copies(), graph, beside, lambda sha: ancestry.is_ancestor(sha, base) and ancestry.position[sha] < oldest
     )
 
 

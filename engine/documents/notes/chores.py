@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from repotell.engine.documents.notes.footprint import Footprint
-from repotell.engine.documents.notes.pull_requests import Work
+from repotell.engine.history.pull_requests import Work
 from repotell.engine.text.paths import Role, classify
 
 _CHORE = r"""

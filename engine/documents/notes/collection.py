@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from repotell.engine.code.api_diff import api_changes
 from repotell.engine.code.dependencies import dependency_changes
-from repotell.engine.documents.notes import backports
 from repotell.engine.documents.notes.accounting import Account, account, net_work
 from repotell.engine.documents.notes.contributors import contributors, people_of, spellings
 from repotell.engine.documents.notes.facts import Entry, NotesFacts
 from repotell.engine.documents.notes.news import added_notes
-from repotell.engine.documents.notes.pull_requests import Graph, ordered
 from repotell.engine.git.objects import blob_sizes, has_path
+from repotell.engine.history import backports
+from repotell.engine.history.copies import Copies
+from repotell.engine.history.graph import Graph, ordered
 from repotell.engine.history.people import People
 from repotell.engine.history.ranges import Span
 from repotell.engine.repository import Repository
@@ -37,11 +38,11 @@ def collect(repository: Repository, span: Span, path: str | None, job: Job) -> N
         if path:
             check_path(repository, graph, span.target, path)
         beside = backports.beside_base(span, graph)
-        shipped = backports.shipped_meanwhile(repository, span, beside, job)
+        shipped = backports.shipped_meanwhile(history, span, beside, job)
         notes = added_notes(repository, graph.commits, job)
         needs = dependency_changes(repository, compared, span.target, job, path) if compared else []
-        released = backports.Twins(shipped).already_released(
-            graph, beside, {commit.sha for commit in shipped}.__contains__, copies.result()
+        released = backports.already_released(
+            Copies(shipped), graph, beside, {commit.sha for commit in shipped}.__contains__, copies.result()
         )
         accounted = account(net_work(graph, released, {tag.commit for tag in history.tags()}, path), notes)
         entries = accounted.entries(blob_sizes(repository.git, accounted.unsized_blobs(), job))

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence, Set
 
 from repotell.engine.documents.notes.facts import Contributor
 from repotell.engine.git.log import Signature
-from repotell.engine.history.people import People, Person, co_authors, is_bot
+from repotell.engine.history.people import People, Person, is_bot
+from repotell.engine.history.trailers import co_authors
 from repotell.engine.repository import Repository
 from repotell.indexes.history import Commit
 
@@ -14,7 +15,7 @@ def people_of(repository: Repository, commits: Iterable[Commit], earlier: Iterab
     signatures = (
         Signature(identity, int(identity == commit.author), commit.authored, commit.authored)
         for commit in commits
-        for identity in (commit.author, *co_authors(commit))
+        for identity in (commit.author, *co_authors(commit.body))
     )
     return People.of_signatures(repository.checkout, [*earlier, *signatures])
 
@@ -27,7 +28,7 @@ def spellings(person: Person) -> set[str]:
 def contributors(commits: Sequence[Commit], people: People, veterans: Set[str] | None) -> tuple[Contributor, ...]:
     """Without `veterans`, as in a first release or a shallow clone, nobody is called new."""
     authors = {people.of(commit.author) for commit in commits if not is_bot(commit.author)}
-    helpers = {people.of(identity) for commit in commits for identity in co_authors(commit) if not is_bot(identity)}
+    helpers = {people.of(helper) for commit in commits for helper in co_authors(commit.body) if not is_bot(helper)}
     named: dict[str, Contributor] = {}
     for person in sorted(authors | helpers, key=lambda person: (person not in authors, -person.commits, person.email)):
         # Earlier co-authors are not known, so only an author can be called new.

@@ -8,17 +8,15 @@ from textwrap import shorten
 from repotell.engine.documents.notes.facts import BACKGROUND, Entry
 from repotell.engine.documents.notes.footprint import Footprint, footprint
 from repotell.engine.documents.notes.news import MOST_LINES, Note
-from repotell.engine.documents.notes.pull_requests import Work
 from repotell.engine.documents.notes.sections import BREAKING_NOTE, inferred_section, stated_section
-from repotell.engine.documents.notes.subjects import Subject, parse_subject, tidy
-from repotell.engine.documents.notes.vocabulary import prefixes, says
+from repotell.engine.forges.messages import squashed_subjects
 from repotell.engine.history.people import is_bot
+from repotell.engine.history.pull_requests import Work
+from repotell.engine.history.subjects import Subject, parse_subject, tidy
+from repotell.engine.history.trailers import answers_report, closed_issues, is_trailer
+from repotell.engine.history.vocabulary import prefixes, says
 
 _LONGEST_NOTE = 4000
-_LISTED = re.compile(r"^[*-] +(\S.*)", re.MULTILINE)
-_TRAILER = re.compile(r"[\w-]+-(?:by|to|id|on): |(?:fixes|closes|resolves|refs?|see|\(cherry picked)\b", re.IGNORECASE)
-_CLOSES = re.compile(r"^(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? (#\d{1,9})\b", re.IGNORECASE | re.MULTILINE)
-_REPORTED = re.compile(r"^(?:reported-by:|bug:|fixes:? (?:#|http))", re.IGNORECASE | re.MULTILINE)
 _ADVISORY = re.compile(r"\bCVE-\d{4}-\d{4,}|\bGHSA(?:-\w{4}){3}")
 _REVERT = re.compile(r'Revert:? "(.+)"|Reapply "(.+)"')
 _MOST_REFERENCES = 4
@@ -48,7 +46,7 @@ class Draft:
 
 def listed_changes(work: Work) -> list[Subject]:
     """The changes that a squash lists in its body."""
-    subjects = map(parse_subject, _LISTED.findall(work.body)[:200])
+    subjects = map(parse_subject, squashed_subjects(work.body)[:200])
     return [subject for subject in subjects if subject.informative and not subject.text.startswith("Merge ")]
 
 
@@ -57,7 +55,7 @@ def drafts(work: Work, files: Footprint, notes: Mapping[str, Sequence[Note]], *,
     title = parse_subject(work.title)
     subject = title if title.informative and not bare else _best_subject(work, title)
     if subject is title and (bare or not title.informative) and (listed := listed_changes(work)):
-        return [_draft(work, replace(item, request=title.request), files, [], "") for item in listed]
+        return [_draft(work, replace(item, pull_request=title.pull_request), files, [], "") for item in listed]
     members = work.commits if work.merge else ()
     body = "\n\n".join([work.body, *(commit.message for commit in members)])
     draft = _draft(work, subject, files, _own_notes(work, notes), body)
@@ -75,9 +73,10 @@ def _best_subject(work: Work, title: Subject) -> Subject:
         ranked = sorted(work.commits, key=lambda commit: -min(len(commit.changes), 3))
         return next((subject for c in ranked if (subject := parse_subject(c.subject)).informative), title)
     opening = re.split(r"\n\n|(?<=\w\.)\s", work.body[:1000])[0]
-    if not _LISTED.search(work.body) and not _TRAILER.match(opening) and (said := parse_subject(opening)).informative:
-        return replace(said, declared=said.declared or title.declared, request=title.request, issues=title.issues)
-    return title
+    said = parse_subject(opening)
+    if squashed_subjects(work.body) or is_trailer(opening.partition("\n")[0]) or not said.informative:
+        return title
+    return replace(said, declared=said.declared or title.declared, pull_request=title.pull_request, issues=title.issues)
 
 
 def _own_notes(work: Work, notes: Mapping[str, Sequence[Note]]) -> list[Note]:
@@ -118,9 +117,9 @@ def _draft(work: Work, subject: Subject, files: Footprint, notes: Sequence[Note]
         section = None
     text = sorted_as.text or "No description"
     advisories = _ADVISORY.findall(body) if section == "security" else []
-    issues = [*subject.issues, *(issue for note in notes for issue in note.issues), *_CLOSES.findall(body)[::-1]]
-    request = work.request or subject.request
-    references = dict.fromkeys(filter(None, [subject.request, *advisories, *issues]))
+    issues = [*subject.issues, *(issue for note in notes for issue in note.issues), *closed_issues(body)[::-1]]
+    pull_request = work.pull_request or subject.pull_request
+    references = dict.fromkeys(filter(None, [subject.pull_request, *advisories, *issues]))
     if section == "breaking":
         explained = (shorten(note, _LONGEST_NOTE, placeholder="…") for note in BREAKING_NOTE.findall(body)[:1])
         lines += [tidy(note) for note in explained if note]
@@ -128,15 +127,15 @@ def _draft(work: Work, subject: Subject, files: Footprint, notes: Sequence[Note]
         section or "",
         text,
         tuple(commit.sha for commit in (*filter(None, [work.merge]), *work.commits)),
-        (request,) if request else (),
-        tuple(name for name in references if name != request and name not in text)[:_MOST_REFERENCES],
+        (pull_request,) if pull_request else (),
+        tuple(name for name in references if name != pull_request and name not in text)[:_MOST_REFERENCES],
         "" if section and prefixes().get(sorted_as.component.lower()) == section else sorted_as.component,
         files.area,
         tuple(line for line in lines if line != text),
         original=work.title if text != _unquoted(subject.text) else "",
         needs_review=not sorted_as.informative and section not in BACKGROUND,
     )
-    return Draft(entry, sorted_as, files, noted, reported=bool(_REPORTED.search(body)), logged=bool(notes))
+    return Draft(entry, sorted_as, files, noted, reported=answers_report(body), logged=bool(notes))
 
 
 def _unquoted(text: str) -> str:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from repotell.engine.code.api_diff import ApiChange
 from repotell.engine.code.dependencies import DependencyChange
-from repotell.engine.documents.notes.vocabulary import says
 from repotell.engine.history.versions import parse_version
+from repotell.engine.history.vocabulary import says
 
 SECTIONS = {
     "breaking": "Breaking changes",

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from repotell.engine.documents.notes.vocabulary import section_of_heading
 from repotell.engine.git.diffs import headed_patches
 from repotell.engine.git.objects import read_blobs, source_text
+from repotell.engine.history.vocabulary import section_of_heading
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import ROLE_RULES, Role, classify, is_news_fragment
 from repotell.engine.text.redaction import redact

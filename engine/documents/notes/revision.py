@@ -6,8 +6,8 @@ from dataclasses import replace
 from repotell.engine.documents.notes.document import Notes, notes_of
 from repotell.engine.documents.notes.facts import SECTIONS, Entry, NotesFacts, Omission, in_section_order
 from repotell.engine.documents.notes.layout import Style
-from repotell.engine.documents.notes.subjects import parse_subject
 from repotell.engine.forges.citations import Links
+from repotell.engine.history.subjects import parse_subject
 from repotell.engine.repository import Repository
 from repotell.errors import RequestError
 from repotell.job import Job

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from repotell.engine.documents.notes.footprint import Footprint
 from repotell.engine.documents.notes.scorer import features, likelihoods
-from repotell.engine.documents.notes.subjects import Subject
-from repotell.engine.documents.notes.vocabulary import prefixes, says
+from repotell.engine.history.subjects import Subject
+from repotell.engine.history.vocabulary import prefixes, says
 from repotell.engine.text.paths import Role, classify, suffix
 
 # A template's "Breaking changes: none" announces nothing.

@@ -7,9 +7,9 @@ from itertools import chain, zip_longest
 
 from repotell.engine.documents.notes.facts import BACKGROUND, SECTIONS, Entry, NotesFacts
 from repotell.engine.documents.notes.layout import citation, title_of
-from repotell.engine.documents.notes.subjects import tidy
 from repotell.engine.forges.citations import Links
 from repotell.engine.git.diffs import commit_patch
+from repotell.engine.history.subjects import tidy
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer, instruction
 from repotell.engine.repository import Repository

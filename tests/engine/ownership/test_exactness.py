@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from repotell.engine.documents.handover.codeowners import covers
-from repotell.engine.documents.handover.messages import paragraphs, reason
+from repotell.engine.history.reasons import paragraphs, reason
 from repotell.engine.ownership.areas import areas_of
 from repotell.engine.ownership.risk import bus_factor
 from repotell.indexes.history import Commit, Identity

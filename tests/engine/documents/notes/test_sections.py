@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from repotell.engine.documents.notes.subjects import parse_subject
+from repotell.engine.history.subjects import parse_subject
 from support.repos import BOT
 
 CASES = [
@@ -90,7 +90,7 @@ def test_a_fragment_in_yaml_gives_its_words(repo, notes, path, fragment):
 )
 def test_subjects_are_tidied_not_reworded(written, text, component, request_):
     subject = parse_subject(written)
-    assert (subject.text, subject.component, subject.request) == (text, component, request_)
+    assert (subject.text, subject.component, subject.pull_request) == (text, component, request_)
 
 
 @given(st.text("abfix():![]# -.1✨", max_size=30) | st.text(max_size=30))

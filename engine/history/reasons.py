@@ -1,18 +1,11 @@
-"""Reads commit messages: their prose, their reasons, and whether they fix or undo something."""
+"""The prose of a commit's message, and the reason that it gives."""
 
 import re
 
+from repotell.engine.history.trailers import is_trailer
 from repotell.engine.text.sentences import excerpt, split_sentences
 from repotell.indexes.history import Commit
 
-_TRAILER = re.compile(
-    r"(?i)^\s*(?:[\w-]+-(?:by|id|to|on|dir|split)\b[\w ]*:|(?:bug|cc|refs?|see|link|urls?|pr|issue|git-svn-id)\s*:"
-    r"|(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|see(?: also)?|related(?: to)?|part of)\b:?\s*"
-    r"(?:\S*#\d|https?:|gh-)"
-    r"|follow-?up to\b:?\s*\S+\s*(?:\(?#\d+\)?)?\s*$|\(cherry picked from|this reverts commit|--hg--|"
-    r"for more information, see|branch :"
-    r"|\[\w+\]:?\s+https?:|[-=]{3,}|#+ )"
-)
 _REASON = re.compile(
     r"(?i)\b(?:because|the reasons?|rationale|trade-?offs?|on purpose|deliberately|intentionally|decided|"
     r"(?:we|I) chose|in order to|so that|to (?:avoid|prevent|ensure)|the (?:problem|idea|goal|motivation|downside)|"
@@ -20,22 +13,9 @@ _REASON = re.compile(
 )
 _HINT = re.compile(
     r"(?i)\b(?:instead|rather than|alternative(?:ly)?|otherwise|due to|to allow|this (?:allows|lets|makes|means)|"
-    r"previously|no longer|which means|(?<=, )so)\b"
+    r"previously|no longer|which means|(?<!this )(?:avoids|prevents)|caused|(?<=, )so)\b"
 )
-_RESHUFFLE = re.compile(
-    r"(?i)\b(?:mov(?:e[ds]?|ing)|renam\w+|split\w*|extract\w*|reorder\w*|reorgani[sz]\w+|refactor\w*|simplif\w+|"
-    r"clean(?:s|ed)?[ -]?ups?|sub.?functions|inline|complexity|dedup\w*)\b"
-)
-_FIX = re.compile(
-    r"(?i)\b(?:(?:hot|bug)?fix(?:e[sd]|ing)?|bug|regression|crash\w*|leak|overflow|race|deadlock|repair)\b"
-)
-_REPORT = re.compile(r"(?im)^(?:reported-by:|bug:|regression (?:from|in|since)\b)")
-_COSMETIC = re.compile(
-    r"(?i)\b(?:typos?|spelling|grammar|lint\w*|flake8|ruff|mypy|pyright|typing|type (?:hints?|annotations?)|"
-    r"docs?|documentation|docstrings?|comments?|white.?space|spacing|(?:re-?)?indent\w*|line endings|"
-    r"(?:re)?formatt\w+|reformat|style|warnings?|pre-commit|changelog|"
-    r"copyright|black|prettier|clang-tidy|checksrc|pyupgrade|tidy-?ups?)\b"
-)
+_HEADING_OR_RULE = re.compile(r"\s*(?:[-=]{3,}|#+ )")
 _LINK = re.compile(r"https?://\S+")
 _LONGEST_BODY = 5000
 
@@ -46,7 +26,7 @@ def paragraphs(body: str) -> list[str]:
     lines = [""]
     for line in body.split("\n"):
         lone_link = re.fullmatch(r"\s*https?://\S+\s*", line) and not lines[-1][-1:].isalpha()
-        lines.append("" if lone_link or _TRAILER.match(line) else line)
+        lines.append("" if lone_link or is_trailer(line) or _HEADING_OR_RULE.match(line) else line)
     found, squashed = [], body.startswith("* ") and "\n\n* " in body
     for block in re.split(r"\n\s*\n|\n(?= {0,2}[-*] )", "\n".join(lines)):
         text = " ".join(block.split()).removeprefix("- ").removeprefix("* ")
@@ -58,6 +38,11 @@ def paragraphs(body: str) -> list[str]:
         if is_words and not block.lstrip("\n").startswith(("    ", "\t", ">", "$ ")):
             found.append(text)
     return found
+
+
+def gives_reason(commit: Commit) -> bool:
+    """In its subject or its body, be it only a hint."""
+    return bool(reasoning(commit) or _REASON.search(commit.subject) or _HINT.search(commit.subject))
 
 
 def reasoning(commit: Commit) -> float:
@@ -83,30 +68,3 @@ def reason(commit: Commit, characters: int) -> str:
         return excerpt(" ".join(sentences), characters, max(at + 2, 3))
     why = excerpt(sentences[at], characters * 2 // 3)
     return f"{excerpt(' '.join(sentences[:at]), characters - len(why), 2)} … {why}".replace("… …", "…")
-
-
-def bare_subject(commit: Commit) -> str:
-    """What a backport keeps of a subject."""
-    return re.sub(r"^\[[^\]]*\]\s*|(?:\s*\(#\d+\))+$", "", commit.subject)
-
-
-def is_cosmetic(commit: Commit) -> bool:
-    return bool(_COSMETIC.search(commit.subject))
-
-
-def is_reshuffle(commit: Commit) -> bool:
-    """Whether it moves code about, which leaves many lines but decides little."""
-    return bool(_RESHUFFLE.search(commit.subject))
-
-
-def is_revert(commit: Commit) -> bool:
-    return (
-        bool(re.match(r"(?i)(?:[\w/.()-]+: )?revert(?:s|ed)?\b", commit.subject))
-        or "This reverts commit" in commit.body
-    )
-
-
-def is_fix(commit: Commit) -> bool:
-    if is_revert(commit) or is_cosmetic(commit):
-        return False
-    return bool(_FIX.search(commit.subject) or _REPORT.search(commit.body))

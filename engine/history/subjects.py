@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from repotell.engine.documents.notes.vocabulary import empty_words, prefixes
+from repotell.engine.forges.messages import split_numbers
+from repotell.engine.history.vocabulary import empty_words, prefixes
 
 MAX_SUBJECT = 400
 
@@ -14,7 +15,6 @@ _NOISE = re.compile(
     r"| *\[(?:skip[ -]\w+|\w+[ -]skip|no ci)\]",
     re.IGNORECASE,
 )
-_REQUEST = re.compile(r"\s*\((?:GH-|PR ?#|#)(\d{1,9})\)\s*$|\s*\((!\d{1,9})\)\s*$")
 _LEADING_ISSUE = re.compile(
     r"(?:(fix(?:e[sd])?)|close[sd]?|refs?|issue|gh|bpo)?[ -]?#?(?<=[#-])(\d{1,9})(?::| --| -) +", re.I
 )
@@ -40,12 +40,12 @@ _VERBS = frozenset(
 
 @dataclass(frozen=True, slots=True)
 class Subject:
-    """`declared` is the section that a prefix names. `request` is a pull request such as `#12`."""
+    """`declared` is the section that a prefix names. `pull_request` is a number such as `#12`."""
 
     text: str
     declared: str | None = None
     component: str = ""
-    request: str = ""
+    pull_request: str = ""
     issues: tuple[str, ...] = ()
 
     @property
@@ -67,10 +67,8 @@ def parse_subject(subject: str) -> Subject:
         text = _NOISE.sub("", text)
     if len(subject) > MAX_SUBJECT:
         text = f"{text.rpartition(' ')[0] or text}…"
-    requests, issues = [], []
-    while text.endswith(")") and (match := _REQUEST.search(text)):
-        requests.append(match[2] or f"#{match[1]}")
-        text = text[: match.start()]
+    text, numbers = split_numbers(text)
+    issues = numbers[1:]
     while "#" in text and (match := _TRAILING_ISSUE.search(text)):
         issues.append(f"#{match[1]}")
         text = text[: match.start()]
@@ -84,9 +82,7 @@ def parse_subject(subject: str) -> Subject:
     while match := _EMOJI.match(text):
         declared, text = declared or prefixes().get(match[1]), text[match.end() :]
     section, component, text = _without_prefixes(text)
-    return Subject(
-        tidy(text), section or declared, component, requests[0] if requests else "", (*requests[1:], *issues)
-    )
+    return Subject(tidy(text), section or declared, component, numbers[0] if numbers else "", tuple(issues))
 
 
 def _without_prefixes(text: str) -> tuple[str | None, str, str]:

@@ -2,17 +2,21 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from repotell.engine.documents.handover.messages import bare_subject
-from repotell.engine.documents.handover.study import Study
 from repotell.engine.git.diffs import diff_files, lines_changed_between, lines_changed_by
+from repotell.engine.git.refs import default_branch
+from repotell.engine.history.copies import Copies, bare_title, picked_from
+from repotell.engine.history.history import History
 from repotell.errors import GitError
-from repotell.indexes.cache import digest
+from repotell.indexes.cache import Cache, digest
 from repotell.indexes.fingerprint import fingerprint
 from repotell.indexes.history import Commit
+from repotell.job import Job
 
+_TRUNK = re.compile(r"refs/(heads|remotes/[^/]+)/(?:main|master|trunk|develop)")
+_OFFICIAL = ("remotes/origin", "remotes/upstream")
 _MAINTENANCE = re.compile(r"/(?:(?:release|stable|maint\w*)[-/]?)?v?\d+(?:\.(?:\d+|x))+$|/(?:stable|maint\w*)$")
 _MOST_PATHS = 100
 _MOST_CANDIDATES = 40
@@ -21,27 +25,39 @@ _MOST_SQUASHES = 5
 _Edits = set[tuple[bytes, bytes]]
 
 
+def trunk_tips(history: History, refs: Mapping[str, str]) -> list[str]:
+    """Where work is merged to. That is HEAD only if nothing says otherwise, since HEAD may be unfinished work."""
+    places = {ref: match[1] for ref in refs if (match := _TRUNK.fullmatch(ref))}
+    if any(place in _OFFICIAL for place in places.values()):  # then other remotes are people's forks
+        places = {ref: place for ref, place in places.items() if place in ("heads", *_OFFICIAL)}
+    named = {refs[ref] for ref in places}
+    if default := default_branch(history.git):
+        local = default.replace("refs/remotes/origin/", "refs/heads/", 1)
+        named.update(refs[ref] for ref in (default, local) if ref in refs)
+    return sorted(named) or [history.head()]
+
+
 class Landed:
-    def __init__(self, study: Study, trunk: Sequence[str]) -> None:
-        self._study = study
-        self._trunk = trunk
-        self._verdicts = study.repository.cache("squashed", bool, fingerprint(__name__))
-        self._shape = study.repository.history.shape()
+    """`trunk` holds the tips of the branches that work is merged to. `loaded` saves reading those commits again."""
+
+    def __init__(self, history: History, trunk: Sequence[str], job: Job, loaded: Iterable[Commit] = ()) -> None:
+        self._history, self._trunk, self._job, self._loaded = history, trunk, job, loaded
+        self._verdicts = Cache(history.results, "squashed", bool, fingerprint("repotell.engine.history"))
+        self._shape = history.shape()
 
     @cached_property
     def _commits(self) -> list[Commit]:
-        history, job, head = self._study.repository.history, self._study.job, self._study.head
-        behind = set(history.rev_list([head, *(f"^{tip}" for tip in self._trunk)], job=job))
-        ahead = history.commits(history.rev_list([*self._trunk, f"^{head}"], job=job), job)
-        return [*ahead, *(commit for commit in self._study.history if commit.sha not in behind)]
+        shas, known = self._history.rev_list(self._trunk, job=self._job), {c.sha: c for c in self._loaded}
+        unread = self._history.commits([sha for sha in shas if sha not in known], self._job)
+        return [*unread, *(known[sha] for sha in shas if sha in known)]
 
     @cached_property
-    def _written(self) -> dict[str, set[int]]:
-        dates = defaultdict(set)
-        for commit in self._commits:
-            if commit.author in self._study.identities:
-                dates[bare_subject(commit)].add(commit.authored)
-        return dates
+    def _copies(self) -> Copies:
+        return Copies(self._commits)
+
+    @cached_property
+    def _titles(self) -> set[str]:
+        return set(map(bare_title, self._commits))
 
     @cached_property
     def _touching(self) -> dict[str, list[tuple[Commit, str | None]]]:
@@ -54,22 +70,21 @@ class Landed:
         return touching
 
     def has_copy(self, commit: Commit, ref: str) -> bool:
-        """Rebasing and cherry-picking keep a commit's date and subject. Backports keep the subject at least."""
-        dates = self._written.get(bare_subject(commit), ())
-        if _MAINTENANCE.search(ref) and (dates or "(cherry picked from commit" in commit.body):
+        """Whether the trunk has a copy of this commit of the branch `ref`."""
+        if _MAINTENANCE.search(ref) and (picked_from(commit) or bare_title(commit) in self._titles):
             return True
-        return commit.authored in dates
+        return bool(self._copies.of(commit))
 
     def has_squashed(self, branch: Sequence[Commit]) -> bool:
         """`branch` holds the commits that the trunk lacks, its tip first."""
         return self._verdicts.fetch(digest(branch[0].sha, self._trunk, self._shape), lambda: self._judge(branch))
 
     def _judge(self, branch: Sequence[Commit]) -> bool:
-        history, tip = self._study.repository.history, branch[0].sha
+        history, tip = self._history, branch[0].sha
         if not (base := history.merge_base(tip, *self._trunk)):
             return False
         try:
-            blobs = {file.path: file.new for file in diff_files(history.git, base, tip, self._study.job)}
+            blobs = {file.path: file.new for file in diff_files(history.git, base, tip, self._job)}
         except GitError:  # this clone lacks its trees
             return False
         since = min(commit.authored for commit in branch)
@@ -106,12 +121,10 @@ class Landed:
         return False
 
     def _net_edits(self, base: str, tip: str, paths: Sequence[str] = ()) -> _Edits:
-        return _edits(lines_changed_between(self._study.repository.git, base, tip, self._study.job, paths))
+        return _edits(lines_changed_between(self._history.git, base, tip, self._job, paths))
 
     def _edits_by(self, commits: Iterable[Commit], paths: Sequence[str] = ()) -> _Edits:
-        return _edits(
-            lines_changed_by(self._study.repository.git, (commit.sha for commit in commits), self._study.job, paths)
-        )
+        return _edits(lines_changed_by(self._history.git, (commit.sha for commit in commits), self._job, paths))
 
 
 def _edits(patch: Iterable[bytes]) -> _Edits:
@@ -130,8 +143,8 @@ def _edits(patch: Iterable[bytes]) -> _Edits:
 def _names(squash: Commit, work: Iterable[Commit]) -> bool:
     """Forges list the subjects of what they squash, or number a lone one; `git merge --squash` lists the hashes."""
     listed = {line.lstrip("*- ").strip() for line in squash.body.splitlines()}
-    if (subject := bare_subject(squash)) != squash.subject:
-        listed.add(subject)
+    if (title := bare_title(squash)) != squash.subject:
+        listed.add(title)
     return all(commit.subject in listed or f"commit {commit.sha}" in listed for commit in work)
 
 

@@ -1,23 +1,26 @@
-"""Changes that were made and undone within one range."""
+"""What a commit reverts, and the changes that were made and undone within one range."""
 
 import re
 from collections import defaultdict
 from collections.abc import Container
 
-from repotell.engine.documents.notes.pull_requests import Graph, parse_request
+from repotell.engine.forges.messages import reverted_numbers, split_numbers
+from repotell.engine.history.graph import Graph
+from repotell.engine.history.pull_requests import pull_request_of, title_of
 from repotell.engine.text.paths import Role, classify
 from repotell.indexes.history import Commit
 
 _CITED = re.compile(
     r"(?:^|\bthis )(?:reverts|backs? out) (?:commits? )?((?:[0-9a-f]{7,64}\b(?:,? and |, )?)+)", re.I | re.M
 )
-_CITED_REQUEST = re.compile(r"^Reverts [\w./-]*([#!]\d+)", re.MULTILINE)
-_QUOTED = re.compile(r"""revert(?:\([^)]*\))?:? +(?:["'“](.+)["'”]|(.+?))(?: \([#!]\d+\))?""", re.IGNORECASE)
-_UNDOING = re.compile(r"\b(?:revert|undo|reappl|back(?:s|ed)? out|roll(?:ed)? ?back)", re.IGNORECASE)
+_QUOTED = re.compile(r"""revert(?:\([^)]*\))?:? +(?:["'“](.+)["'”]|(.+))""", re.IGNORECASE)
+_UNDOING = re.compile(r"\b(?:revert(?:s|ed|ing)?|undo|reappl\w+|back(?:s|ed)? out|roll(?:ed)? ?back)\b", re.IGNORECASE)
+_SAYS_REVERT = re.compile(
+    r"^(?:[\w/.()-]+: )?(?:revert(?:s|ed|ing)?|undo|backed out)\b|\bby reverting\b|\(revert\)", re.I
+)
 _PARTLY = re.compile(
     r"\bpart(?:ial(?:ly)?|ly)\b.{0,20}revert|revert.{0,70}\b(?:partially|in part)\b|reverts? parts? of", re.I
 )
-_REQUEST_SUFFIX = re.compile(r"(?: \([#!]\d+\))+$")
 
 
 def cited_reverts(commit: Commit) -> list[str]:
@@ -25,6 +28,11 @@ def cited_reverts(commit: Commit) -> list[str]:
     body = commit.body.lower()
     lists = _CITED.findall(body) if "reverts " in body or " out " in body else []
     return [sha for cited in lists for sha in re.findall("[0-9a-f]{7,}", cited)]
+
+
+def is_revert(commit: Commit) -> bool:
+    """Whether it says that it undoes earlier work, or a part of it."""
+    return bool(_SAYS_REVERT.search(commit.subject) or cited_reverts(commit) or reverted_numbers(commit.body))
 
 
 def reverted(graph: Graph, left_out: Container[str]) -> set[str]:
@@ -45,8 +53,8 @@ def reverted(graph: Graph, left_out: Container[str]) -> set[str]:
 
 
 def _is_suspect(commit: Commit) -> bool:
-    mentioned = _UNDOING.search(commit.subject) or "everts " in commit.body
-    return bool(mentioned) and not _PARTLY.search(commit.message)
+    """A passing word of undoing is enough here, since what it undid must still be found."""
+    return bool(_UNDOING.search(commit.subject) or is_revert(commit)) and not _PARTLY.search(commit.message)
 
 
 def _paths(commits: list[Commit]) -> set[str]:
@@ -55,21 +63,15 @@ def _paths(commits: list[Commit]) -> set[str]:
     return {path.rpartition("/")[2] for path in paths if classify(path) not in (Role.CHANGELOG, Role.TEST)}
 
 
-def _title(commit: Commit) -> str:
-    request = parse_request(commit) if commit.is_merge else None
-    return _REQUEST_SUFFIX.sub("", request.title if request else commit.subject)
-
-
 class _Finder:
     def __init__(self, graph: Graph, cancelled: Container[str], left_out: Container[str]) -> None:
         self._commits = graph.commits
         self._gone = (cancelled, left_out)
         self._by_name: dict[object, list[int]] = defaultdict(list)
         for at, commit in enumerate(graph.commits):
-            request = parse_request(commit) if commit.is_merge else None
-            number = request.number if request else "".join(re.findall(r"\(([#!]\d+)\)$", commit.subject))
+            merged = pull_request_of(commit)
             effect = frozenset((change.old_blob, change.new_blob) for change in commit.changes)
-            for name in filter(None, (commit.sha[:7], ("title", _title(commit)), number, effect)):
+            for name in filter(None, (commit.sha[:7], ("title", title_of(commit)), merged and merged.number, effect)):
                 self._by_name[name].append(at)
 
     def targets(self, revert: Commit, at: int) -> list[Commit]:
@@ -79,10 +81,10 @@ class _Finder:
             if all(found):
                 return list(filter(None, found))
         inverse = frozenset((change.new_blob, change.old_blob) for change in revert.changes)
-        names: list[object] = [inverse, *_CITED_REQUEST.findall(revert.body)]
+        names: list[object] = [inverse, *reverted_numbers(revert.body)]
         # A rebase changes the hash that a revert cites, but not the subject that it quotes.
-        if len(cited) < 2 and (quoted := _QUOTED.fullmatch(revert.subject)):
-            names.append(("title", _REQUEST_SUFFIX.sub("", quoted[1] or quoted[2])))
+        if len(cited) < 2 and (quoted := _QUOTED.fullmatch(title_of(revert))):
+            names.append(("title", split_numbers(quoted[1] or quoted[2])[0]))
         return next(([target] for name in names if (target := self._standing(name, at))), [])
 
     def _by_hash(self, sha: str, before: int) -> Commit | None:
@@ -91,7 +93,7 @@ class _Finder:
         if target is None:
             return None
         # If it was picked again after an earlier revert, that copy is the one undone now.
-        copy = self._standing(("title", _title(target)), before)
+        copy = self._standing(("title", title_of(target)), before)
         if copy and (copy.author, copy.authored) == (target.author, target.authored):
             return copy
         return None if any(target.sha in gone for gone in self._gone) else target

@@ -1,0 +1,32 @@
+"""Whether a commit is a fix, is cosmetic, or only moves code about. What its author declares outranks its words."""
+
+from repotell.engine.history.reverts import is_revert
+from repotell.engine.history.subjects import parse_subject
+from repotell.engine.history.trailers import cites_bug
+from repotell.engine.history.vocabulary import says
+from repotell.indexes.history import Commit
+
+_SUBSTANTIAL = ("added", "breaking", "security", "performance")
+
+
+def is_cosmetic(commit: Commit) -> bool:
+    """Whether it is about prose, layout or a linter, and leaves what the code does alone."""
+    subject = parse_subject(commit.subject)
+    words = subject.component if subject.declared in _SUBSTANTIAL else commit.subject
+    return says("proofreading", words) or says("cosmetic", words)
+
+
+def is_reshuffle(commit: Commit) -> bool:
+    """Whether it moves code about, which leaves many lines but decides little."""
+    return says("reshuffle", commit.subject)
+
+
+def is_fix(commit: Commit) -> bool:
+    if is_revert(commit) or is_cosmetic(commit):
+        return False
+    subject = parse_subject(commit.subject)
+    if subject.declared in ("fixed", "security"):
+        return True
+    if subject.declared == "added":
+        return False
+    return says("fixed", subject.text) or says("mending", commit.subject) or cites_bug(commit.body)
