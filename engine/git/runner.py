@@ -13,6 +13,7 @@ from typing import IO, Self, cast
 
 from repotell.errors import GitError, RepotellError, RequestError
 from repotell.job import Job
+from repotell.programs import find_program, lookup_variables
 
 _SETTINGS = {
     # These run programs.
@@ -139,13 +140,18 @@ class Git:
 
     @contextmanager
     def _started(self, args: Sequence[str], stdin: bytes, env: Mapping[str, str]) -> Iterator[subprocess.Popen[bytes]]:
+        if not (program := find_program("git")):
+            raise RepotellError("git was not found.", "Install git and put it on your PATH.")
+        # GitPython runs git as it loads, and would look it up by itself.
+        os.environ.setdefault("GIT_PYTHON_GIT_EXECUTABLE", program)
         try:
             import git
-        except ImportError as error:  # GitPython looks for the program as it loads
-            raise RepotellError("git was not found.", "Install git and put it on your PATH.") from error
+        except ImportError as error:
+            raise RepotellError(f"{program} does not work.", "Install git again.") from error
+        env = {**lookup_variables(), **env}
         if not self.folder.is_dir():
             raise RequestError(f"The folder {self.folder} does not exist.", "Choose the repository's folder.")
-        command = ["git", "-C", str(self.folder), *_OPTIONS, *(os.fsdecode(encode_path(arg)) for arg in args)]
+        command = [program, "-C", str(self.folder), *_OPTIONS, *(os.fsdecode(encode_path(arg)) for arg in args)]
         if not self.search_upwards:  # if the repository goes, one around it must not answer in its place
             env = {"GIT_CEILING_DIRECTORIES": str(self.folder.parent), **env}
         with tempfile.TemporaryFile() as feed:  # a file cannot deadlock, as a pipe can
