@@ -1,6 +1,8 @@
 """The user's settings, in a TOML file."""
 
+import sqlite3
 import tomllib
+from contextlib import closing
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -12,6 +14,7 @@ from repotell.engine.home.storage import data_folder, storage_errors, write_atom
 from repotell.errors import RepotellError, RequestError
 
 FORMAT = 1
+_LOCK_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -66,9 +69,9 @@ class Settings:
     @classmethod
     def update(cls, **values: Any) -> Self:
         """Change the saved settings. Writers take turns, so that none undoes another's change."""
-        from filelock import FileLock
-
-        with storage_errors(), FileLock(cls.file().with_suffix(".lock"), mode=0o600):
+        # An exclusive transaction is a lock that dies with its holder, and needs no slow import.
+        with storage_errors(), closing(sqlite3.connect(cls.file().with_suffix(".lock"), timeout=_LOCK_SECONDS)) as lock:
+            lock.execute("BEGIN EXCLUSIVE")
             (settings := cls.load().changed(**values)).save()
         return settings
 
