@@ -26,7 +26,7 @@ def comparisons(clone: Path) -> Iterator[Comparison]:
         likely = ("question", "task", "handover")
         call = time_call(
             lambda: with_model.perform(
-                lambda _, writer, job: second_opinion(reading, writer, job, likely, lambda name: Route(intent=name)),
+                lambda _, writer, job: second_opinion(reading, writer, job, likely, lambda name: Route(kind=name)),
                 job,
             )
         )

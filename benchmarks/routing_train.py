@@ -19,9 +19,9 @@ from repotell.engine.routing.classifier import knowledge_of_code
 from repotell.engine.routing.features import features
 from repotell.engine.routing.names import names_of
 from repotell.engine.routing.reading import Reading
-from repotell.engine.routing.route import INTENTS, THRESHOLD
+from repotell.engine.routing.route import THRESHOLD
 from repotell.engine.routing.rules import rules
-from repotell.engine.routing.scorer import SCALE
+from repotell.engine.routing.scorer import INTENTS, SCALE
 from repotell.engine.routing.terms import Knowledge, Term, terms
 
 COPIES = 12

@@ -96,11 +96,11 @@ def reactions(clone: str) -> dict[str, float]:
     view = window.chat.current.views[-1]
     wait(view.body.toPlainText)
     reply = timed(window.chat.stop, lambda: view.reply)
-    window.commands.owners()
+    window.commands.run("owners")
     view = window.chat.current.views[-1]
     pause(0.5)
     owners = timed(window.chat.stop, lambda: view.reply)
-    window.commands.owners()
+    window.commands.run("owners")
     pause(0.5)
     closing = timed(window.close, lambda: not psutil.Process().children(recursive=True))
     return {"Stop during a reply": reply, "Stop during blame": owners, "closing while busy": closing}

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 from repotell.engine.home.backends import open_model
 from repotell.engine.home.catalog import delete_indexes, known_repositories
 from repotell.engine.home.settings import Settings
+from repotell.engine.host import Host
 from repotell.errors import RequestError
 from repotell.job import Job
 
@@ -27,11 +28,11 @@ if TYPE_CHECKING:
 _MODEL_SETTINGS = ("model", "ollama_host", "allowed_hosts", "model_timeout")
 
 
-class App:
+class App(Host):
     """`model` is as `Workspace` takes it. Safe to share between threads; nothing is loaded until it is used."""
 
     def __init__(self, model: str | ChatModel | EllipsisType | None = ..., *, settings: Settings | None = None) -> None:
-        self.settings = settings or Settings.load()
+        super().__init__(None, None, settings or Settings.load())
         self._lock = threading.RLock()
         self._workspaces: dict[Path, Workspace] = {}
         self._choose(self.settings.model if isinstance(model, EllipsisType) else model)
@@ -116,14 +117,15 @@ class App:
 
     def regenerate(self, workspace: Workspace, document: int, job: Job | None = None) -> tuple[SavedDocument, Reply]:
         """Write a saved document afresh. The user's edits are carried over."""
-        from repotell.engine.chat.dispatch import Request, dispatch
+        from repotell.engine.chat.dispatch import dispatch
+        from repotell.engine.chat.reply import Request
         from repotell.engine.saved.notes_entries import rewrite
 
         saved = self.documents.get(document)
         if saved.route is None:
             raise RequestError("This document was not written from a request.", "Ask for a new one in the chat.")
         reply = dispatch(workspace, Request(saved.request, saved.route, fresh=True), job or Job())
-        rewrite(self.documents, workspace, document, reply)
+        rewrite(self.documents, workspace, document, reply.result)
         return self.documents.get(document), reply
 
     @cached_property

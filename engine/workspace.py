@@ -166,9 +166,9 @@ class Workspace(Host):
         return cast("Answer", self.write("research", question=question, others=others, job=job, fresh=fresh))
 
     def classify(self, prompt: str, *, job: Job | None = None) -> Route:
-        from repotell.engine.routing.classifier import classify
+        from repotell.engine.routing.router import route_prompt
 
-        return self.perform(lambda r, writer, job: classify(r, writer, job, prompt), job)
+        return route_prompt(self, prompt, job or Job()).route
 
     def ask(self, prompt: str, mode: str = "unified", *, job: Job | None = None) -> Reply:
         """Classify the prompt, then do it."""

@@ -19,7 +19,7 @@ _GONE = ("That document has been deleted.", "Copy any text that you want to keep
 
 
 @dataclass(frozen=True)
-class Version:
+class SavedText:
     id: int
     time: float
     origin: Origin
@@ -33,19 +33,19 @@ class OpenDocument:
         self._connection = connection
         self.key = key
 
-    def _newest(self, condition: str, *parameters: object) -> Version:
+    def _newest(self, condition: str, *parameters: object) -> SavedText:
         sql = f"SELECT id, time, origin, markdown FROM versions WHERE document = ? AND {condition} ORDER BY id DESC"
         if not (row := self._connection.execute(sql, (self.key, *parameters)).fetchone()):
             raise RequestError(*_GONE)
-        return Version(*row)
+        return SavedText(*row)
 
-    def current(self) -> Version:
+    def current(self) -> SavedText:
         return self._newest("1")
 
-    def generated(self) -> Version:
+    def generated(self) -> SavedText:
         return self._newest("origin = 'generated'")
 
-    def version(self, key: int) -> Version:
+    def version(self, key: int) -> SavedText:
         return self._newest("id = ?", key)
 
     def append(self, origin: Origin, markdown: str) -> None:
@@ -104,9 +104,9 @@ class DocumentRows:
     def exists(self, key: int) -> bool:
         return bool(self._data.query("SELECT 1 FROM documents WHERE id = ?", key))
 
-    def versions(self, key: int) -> list[Version]:
+    def versions(self, key: int) -> list[SavedText]:
         sql = "SELECT id, time, origin, markdown FROM versions WHERE document = ? ORDER BY id DESC"
-        return [Version(*row) for row in self._data.query(sql, key)]
+        return [SavedText(*row) for row in self._data.query(sql, key)]
 
     def delete(self, key: int) -> None:
         with self._data.transaction() as connection:

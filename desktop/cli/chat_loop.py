@@ -23,13 +23,13 @@ from repotell.engine.home.storage import export
 from repotell.engine.routing.route import MODES
 from repotell.engine.text.document import as_json
 from repotell.engine.text.markdown import printable
+from repotell.engine.workspace import Workspace
 from repotell.errors import Cancelled, RepotellError, RequestError
 from repotell.job import Job
 
 if TYPE_CHECKING:
     from repotell.desktop.cli.invocation import Invocation
     from repotell.engine.app import App
-    from repotell.engine.workspace import Workspace
 
 _HELP = """\
 history, h       The messages so far
@@ -51,6 +51,7 @@ _QUIT = ("quit", "exit", "q")
 class ChatLoop:
     def __init__(self, invocation: Invocation, host: Workspace | App, chat: Chat) -> None:
         self._invocation, self._host, self._chat = invocation, host, chat
+        self._workspace = host if isinstance(host, Workspace) else None
         self._interactive = sys.stdin.isatty()
         self._attached: tuple[Attachment, ...] = ()
         self._held: list[int] = []
@@ -75,7 +76,7 @@ class ChatLoop:
             readline.parse_and_bind("set enable-bracketed-paste on")  # so that pasted lines are one message
             for turn in self._chat.turns():
                 readline.add_history(printable(" ".join(turn.prompt.split())))
-        about = self._chat.workspace.repository.name if self._chat.workspace else "no repository"
+        about = self._workspace.repository.name if self._workspace else "no repository"
         say(f"repotell: {about}, {self._chat.mode} mode. Type help for the commands, or quit to leave.", dim=True)
         if self._chat.id is not None:
             self._history("")
@@ -155,7 +156,7 @@ class ChatLoop:
         text = re.sub(r"\\(\W)", r"\1", reply.markdown) if refused else reply.markdown
         choices = [f"  {number}. {choice.label}" for number, choice in enumerate(reply.suggestions, 1)]
         self._print(reply, "\n".join([text.rstrip(), *choices]))
-        if reply.kind == "run" and reply.result.changes and self._chat.workspace and reply.result.root:
+        if reply.kind == "run" and reply.result.changes and self._workspace and reply.result.root:
             say("Nothing has changed yet. /apply makes these changes in the repository.", dim=True)
 
     def _send(self, prompt: str) -> None:
@@ -202,15 +203,15 @@ class ChatLoop:
 
     def _change(self, verb: str, change: Callable[[Workspace, str, Job], list[str]]) -> None:
         reply = self._last(lambda turn: turn.reply and turn.reply.run_id, "task").reply
-        if not (self._chat.workspace and reply and reply.run_id):
+        if not (self._workspace and reply and reply.run_id):
             raise RequestError("No repository is open.", "The files that it made are listed in its reply.")
         with self._invocation.job() as job:
-            paths = change(self._chat.workspace, reply.run_id, job)
+            paths = change(self._workspace, reply.run_id, job)
         self._print({"paths": paths}, f"{verb} the changes to {', '.join(paths) or 'no file'}.")
 
     def _prompts(self, number: str) -> None:
         with self._invocation.job() as job:
-            prompts = PromptLibrary().list(self._chat.workspace, job)
+            prompts = PromptLibrary().list(self._workspace, job)
         if not number:
             self._print({"prompts": prompts}, replies.prompt_lines(prompts))
         elif chosen := {str(n): prompt for n, prompt in enumerate(prompts, 1)}.get(number):

@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING
 from repotell.engine.chat.context import fitted, recap
 from repotell.engine.chat.reply import Reply
 from repotell.engine.home.storage import storage_errors
-from repotell.engine.prompts.sentence import Sentence
-from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.prose.writer import Writer, instruction
 from repotell.engine.text.templates import render
 from repotell.engine.text.tokens import count_tokens
@@ -17,18 +15,17 @@ from repotell.job import Job
 from repotell.models.chat import Message
 
 if TYPE_CHECKING:
-    from repotell.engine.app import App
-    from repotell.engine.chat.dispatch import Request
-    from repotell.engine.workspace import Workspace
+    from repotell.engine.chat.reply import Request
+    from repotell.engine.host import Host
 
 _REPLY_TOKENS = 1500
 _MARGIN_TOKENS = 48
 
 
-def assist(host: Workspace | App, request: Request, job: Job) -> Reply:
+def assist(host: Host, request: Request, job: Job) -> Reply:
     writer = Writer(host.model, host.settings, job, None)
     writer.require()
-    if request.inputs or Sentence(request.text).search(vocabulary().slots["assistant"]["run"]):
+    if request.inputs or "run" in request.route.parameters:
         return _run(host, writer, request, job)
     system, reply_tokens = instruction("assistant"), min(_REPLY_TOKENS, writer.window // 3)
     room = writer.window - reply_tokens - count_tokens(system + request.text) - _MARGIN_TOKENS
@@ -50,7 +47,7 @@ def assist(host: Workspace | App, request: Request, job: Job) -> Reply:
     )
 
 
-def _run(host: Workspace | App, writer: Writer, request: Request, job: Job) -> Reply:
+def _run(host: Host, writer: Writer, request: Request, job: Job) -> Reply:
     from repotell.engine.agent.service import run_assistant
 
     context = recap(request.earlier, writer.window // 4)

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Literal
 from repotell.job import Job
 
 if TYPE_CHECKING:
+    from repotell.engine.host import Host
     from repotell.engine.repository import Repository
-    from repotell.engine.workspace import Workspace
 
 Kind = Literal["tag", "person", "path"]
 
@@ -50,7 +50,7 @@ class Completions:
         }
 
     @classmethod
-    def load(cls, workspace: Workspace, job: Job | None = None) -> Completions:
+    def load(cls, host: Host, job: Job | None = None) -> Completions:
         from repotell.engine.routing.names import names_of
 
         def read(repository: Repository, _: object, job: Job) -> Completions:
@@ -62,7 +62,7 @@ class Completions:
                 [*(f"{folder}/" for folder in names.folders), *names.files],
             )
 
-        return workspace.perform(read, job)
+        return host.perform(read, job)
 
     def at(self, text: str, cursor: int, limit: int = 12) -> list[Completion]:
         """For the word that ends at `cursor`."""

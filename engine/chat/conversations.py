@@ -19,7 +19,7 @@ from repotell.indexes.conversations import Conversation, ConversationRows, TurnR
 from repotell.indexes.user_data_repositories import adopt, last_at
 
 if TYPE_CHECKING:
-    from repotell.engine.workspace import Workspace
+    from repotell.engine.host import Host
 
 __all__ = ["Conversation", "Conversations", "TurnOptions"]
 
@@ -89,9 +89,9 @@ class Conversations:
         ]
         return render("conversation", conversation=self.get(conversation), turns=turns)
 
-    def adopt(self, former_root: Path, workspace: Workspace) -> None:
+    def adopt(self, former_root: Path, host: Host) -> None:
         """Take over the conversations and documents of a repository that was copied or cloned anew."""
-        heir = repository_key(workspace)
+        heir = repository_key(host)
         former = last_at(user_data(), Path(os.path.realpath(former_root.expanduser())))
         if former is None or heir is None:
             raise RequestError(f"Nothing is kept for {former_root}.", "`repotell conversations --all` shows the paths.")

@@ -8,8 +8,6 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from repotell.engine.chat.reply import Reply
-from repotell.engine.prompts.sentence import Sentence
-from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer, instruction
 from repotell.engine.saved.documents import Documents
@@ -19,8 +17,8 @@ from repotell.errors import RequestError
 from repotell.job import Job
 
 if TYPE_CHECKING:
-    from repotell.engine.chat.dispatch import Request
-    from repotell.engine.workspace import Workspace
+    from repotell.engine.chat.reply import Request
+    from repotell.engine.host import Host
 
 _REPLY_TOKENS = 600
 _LINK = re.compile(r"\[((?:[^\]\\]|\\.)*)\]\([^)\s]*\)")
@@ -31,13 +29,13 @@ _MOST_ITEMS = 5
 _MOST_SECTIONS = 5
 
 
-def reworded(workspace: Workspace, request: Request, job: Job) -> Reply:
+def reworded(host: Host, request: Request, job: Job) -> Reply:
     """The model's version is checked against the text that it rewords, so it can add no names."""
     last = next(t.reply for t in reversed(request.earlier) if t.reply and t.reply.kind in ("document", "answer"))
     documents = Documents()
     saved = last.document_id is not None and documents.exists(last.document_id)
     text = documents.get(last.document_id).markdown if saved and last.document_id else last.markdown
-    shorter = Sentence(request.text).search(vocabulary().slots["follow_up"]["shorter"])
+    shorter = request.route.about_last == "shorten"
 
     def write(_: object, writer: Writer, job: Job) -> str:
         if writer.available:
@@ -54,7 +52,7 @@ def reworded(workspace: Workspace, request: Request, job: Job) -> Reply:
             raise RequestError("It cannot be cut further without a model.", "See `repotell setup`.")
         return short
 
-    written = workspace.perform(write, job, fresh=request.fresh)
+    written = host.perform(write, job, fresh=request.fresh)
     return replace(last, markdown=written, route=request.route, request=request.text, document_id=None, steps=())
 
 

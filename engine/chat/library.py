@@ -16,8 +16,8 @@ from repotell.errors import RequestError
 from repotell.job import Job
 
 if TYPE_CHECKING:
+    from repotell.engine.host import Host
     from repotell.engine.repository import Repository
-    from repotell.engine.workspace import Workspace
 
 _FIELD = re.compile(r"\{(latest|previous|person|folder|file|project)\}")
 _RECENT_COMMITS = 200
@@ -34,9 +34,11 @@ class Prompt:
 
 
 class PromptLibrary:
-    def list(self, workspace: Workspace | None, job: Job | None = None) -> builtins.list[Prompt]:
+    def list(self, host: Host | None, job: Job | None = None) -> builtins.list[Prompt]:
         """The saved prompts, then the ready ones that suit this repository."""
-        values = workspace.perform(lambda repository, _, job: field_values(repository, job), job) if workspace else {}
+        values: dict[str, str] = {}
+        if host and host.repository:
+            values = host.perform(lambda repository, _, job: field_values(repository, job), job)
         rows = user_data().query("SELECT id, title, text FROM prompts ORDER BY title COLLATE NOCASE")
         return [Prompt(title, _filled(text, values), "Saved", key) for key, title, text in rows] + ready_prompts(values)
 

@@ -2,42 +2,37 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING
 
-from repotell.engine.chat.reply import Reply, Suggestion
-from repotell.engine.prompts.sentence import Sentence
-from repotell.engine.prompts.vocabulary import vocabulary
+from repotell.engine.chat.reply import Reply
+from repotell.engine.routing.exchanges import Suggestion, corrected
 from repotell.engine.text import markdown
 from repotell.errors import RepotellError, RequestError, UnknownName
 from repotell.job import Job
 
 if TYPE_CHECKING:
-    from repotell.engine.chat.dispatch import Request
+    from repotell.engine.chat.reply import Request
+    from repotell.engine.host import Host
     from repotell.engine.repository import Repository
-    from repotell.engine.workspace import Workspace
 
 
 class OffTopic(RequestError):
-    def __init__(self, prompt: str, examples: list[str]) -> None:
+    def __init__(self, examples: list[str], *, greeting: bool) -> None:
         cause = "That does not seem to be about software or this repository."
-        if Sentence(prompt).search(vocabulary().slots["small_talk"]["only"]):
+        if greeting:
             cause = "repotell writes release notes, handovers and overviews, answers questions, and changes code."
         quoted = ", ".join(f'"{example}"' for example in examples)
         super().__init__(cause, f"Try, for example: {quoted}.")
         self.examples = examples
 
 
-def check(workspace: Workspace | None, request: Request, job: Job) -> None:
+def check(host: Host, request: Request, job: Job) -> None:
     """Raise the error that a route's problem stands for."""
     route = request.route
-    if route.intent == "invalid":
-        raise OffTopic(request.text, _examples(workspace, job))
-    if workspace is None:
-        if route.intent != "coding":
-            raise RequestError("That needs a repository, and none is open.", "Open one, and ask there.")
-    elif route.problem:
-        workspace.perform(lambda repository, _, job: _raise_problem(repository, request, job), job)
+    if route.kind == "invalid":
+        raise OffTopic(_examples(host, job), greeting="greeting" in route.parameters)
+    if route.problem:
+        host.perform(lambda repository, _, job: _raise_problem(repository, request, job), job)
 
 
 def _raise_problem(repository: Repository, request: Request, job: Job) -> None:
@@ -57,29 +52,20 @@ def _raise_problem(repository: Repository, request: Request, job: Job) -> None:
     raise UnknownName(route.problem or "", "It is not clear whose work is to be handed over.", remedy, route.candidates)
 
 
-def _examples(workspace: Workspace | None, job: Job) -> list[str]:
+def _examples(host: Host, job: Job) -> list[str]:
     from repotell.engine.chat.library import field_values, ready_prompts
 
-    if workspace is None:
+    if host.repository is None:
         return [prompt.text for prompt in ready_prompts({})]
-    prompts = ready_prompts(workspace.perform(lambda repository, _, job: field_values(repository, job), job))
+    prompts = ready_prompts(host.perform(lambda repository, _, job: field_values(repository, job), job))
     return list({prompt.group: prompt.text for prompt in reversed(prompts)}.values())[::-1][:3]
-
-
-def corrected(request: str, written: str | None, choice: str, intent: str) -> str:
-    """The request again, with the user's choice in place of the name that was at fault."""
-    if written and (found := re.search(rf"(?<!\w)(?<!\d\.){re.escape(written)}(?!\.?\w)", request)):
-        return f"{request[: found.start()]}{choice}{request[found.end() :]}"
-    return f"Write a handover for {choice}" if intent == "handover" else f"Write the release notes for {choice}"
 
 
 def as_reply(error: RepotellError, request: Request, job: Job) -> Reply:
     route = request.route
     suggestions: list[Suggestion] = []
     if isinstance(error, UnknownName):
-        suggestions = [
-            Suggestion(name, corrected(request.text, route.written, name, route.intent)) for name in error.candidates
-        ]
+        suggestions = [Suggestion(name, corrected(request.text, route, name)) for name in error.candidates]
     elif isinstance(error, OffTopic):
         suggestions = [Suggestion(example, example) for example in error.examples]
     return Reply(

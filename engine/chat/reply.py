@@ -1,23 +1,16 @@
-"""What a message gets back, and the turn that holds both."""
+"""A request, its reply, and the turn that holds both."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from repotell.engine.forges.citations import Source
+from repotell.engine.routing.exchanges import Suggestion
 from repotell.engine.routing.route import Route
 from repotell.engine.text.document import Document, as_json
 
-AboutLast = Literal["reword", "authors"] | None
-"""Set for a message that is about the last reply itself."""
-
-
-@dataclass(frozen=True)
-class Suggestion:
-    """A message that the user may want to send next."""
-
-    label: str
-    prompt: str
+if TYPE_CHECKING:
+    from repotell.engine.agent.runs import Input
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +26,6 @@ class Reply(Document):
     run_id: str | None = None
     document_id: int | None = None
     generated: bool = False
-    about_last: AboutLast = None
     result: Any = field(default=None, compare=False, repr=False)
 
     @property
@@ -42,9 +34,7 @@ class Reply(Document):
 
     def json(self) -> dict[str, Any]:
         """The keys of the document that it wrote, and its own."""
-        own = {
-            item.name: getattr(self, item.name) for item in fields(self) if item.name not in ("result", "about_last")
-        }
+        own = {name: value for name, value in vars(self).items() if name != "result"}
         own["sources"] = [{key: value for key, value in as_json(source).items() if value} for source in self.sources]
         written = as_json(self.result) or {}
         if "steps" in written:
@@ -79,3 +69,35 @@ class Turn:
     inputs: tuple[Attachment, ...] = ()
     others: tuple[str, ...] = ()
     reply: Reply | None = None
+
+
+@dataclass(frozen=True)
+class Request:
+    """`text` is the prompt with any follow-up spelled out, and `earlier` the conversation so far."""
+
+    text: str
+    route: Route
+    earlier: tuple[Turn, ...] = ()
+    inputs: tuple[Attachment, ...] = ()
+    others: tuple[str, ...] = ()
+    fresh: bool = False
+
+    def agent_inputs(self) -> "list[Input]":
+        from repotell.engine.agent.runs import Input
+
+        return [Input(Path(item.path), item.description) for item in self.inputs]
+
+    def reply(self, kind: Literal["document", "answer", "run"], result: Any) -> Reply:
+        """The reply that shows a document, an answer or a run."""
+        steps = getattr(result, "steps", ())
+        return Reply(
+            title=result.title,
+            markdown=result.markdown,
+            route=self.route,
+            kind=kind,
+            request=self.text,
+            sources=tuple(getattr(result, "sources", ())),
+            steps=steps if isinstance(steps, tuple) else (),
+            run_id=result.id if kind == "run" else None,
+            result=result,
+        )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,10 +10,11 @@ from typing import TYPE_CHECKING
 
 from repotell.engine.chat import refusals
 from repotell.engine.chat.conversations import Conversations, TurnOptions
-from repotell.engine.chat.dispatch import OnRoute, Request, dispatch, route_of, workspace_of
-from repotell.engine.chat.reply import Attachment, Reply, Turn, attachment
+from repotell.engine.chat.dispatch import OnRoute, dispatch
+from repotell.engine.chat.reply import Attachment, Reply, Request, Turn, attachment
 from repotell.engine.prompts.words import checked_prompt
 from repotell.engine.routing.route import Route, checked_mode
+from repotell.engine.routing.router import route_prompt
 from repotell.engine.saved.documents import Documents
 from repotell.engine.saved.store import storable
 from repotell.errors import Cancelled, RepotellError, RequestError
@@ -20,11 +22,12 @@ from repotell.job import Draft, Event, Job, Text
 
 if TYPE_CHECKING:
     from repotell.engine.agent.runs import Input
-    from repotell.engine.app import App
-    from repotell.engine.workspace import StrPath, Workspace
+    from repotell.engine.host import Host
+
+StrPath = str | os.PathLike[str]
 
 _REMEMBERED_TURNS = 40
-_UNROUTED = Route(intent="invalid", confidence=0, rationale="It was not routed.", decided_by="heuristics")
+_UNROUTED = Route(kind="invalid", confidence=0, rationale="It was not routed.", decided_by="heuristics")
 
 
 class Chat:
@@ -32,13 +35,12 @@ class Chat:
     and an error of the store itself.
     """
 
-    def __init__(self, host: Workspace | App, conversation: int | None = None, *, mode: str | None = None) -> None:
+    def __init__(self, host: Host, conversation: int | None = None, *, mode: str | None = None) -> None:
         self._host = host
         self._conversations = Conversations()
-        self.workspace = workspace_of(host)
         self.id = conversation
         stored = self._conversations.get(conversation) if conversation is not None else None
-        if stored and stored.root and not self._conversations.belongs(stored.id, self.workspace):
+        if stored and stored.root and not self._conversations.belongs(stored.id, host):
             raise RequestError(
                 f"Conversation {stored.id} is about {stored.root}.", "Open that repository to resume it."
             )
@@ -51,7 +53,7 @@ class Chat:
     @mode.setter
     def mode(self, mode: str) -> None:
         chosen = checked_mode(mode)
-        self._mode = chosen if self.workspace else "assistant"
+        self._mode = chosen if self._host.repository else "assistant"
 
     def turns(self) -> list[Turn]:
         return [] if self.id is None else self._conversations.turns(self.id)
@@ -78,13 +80,13 @@ class Chat:
         def plan(request: Request) -> Request:
             if route:
                 return replace(request, route=route)
-            if intent is None and request.earlier:
-                from repotell.engine.chat.follow_ups import follow_up
-
-                if followed := follow_up(self._host, request, self.mode, job):
-                    return followed
-            found = route_of(self._host, prompt, self.mode, job, intent=intent, attached=bool(options.inputs))
-            return replace(request, route=found)
+            earlier = [turn.reply for turn in request.earlier if turn.reply and turn.reply.request]
+            routed = route_prompt(
+                self._host, prompt, job, mode=self.mode, chosen=intent, attached=bool(options.inputs), earlier=earlier
+            )
+            if routed.again:
+                request = replace(request, fresh=True, inputs=request.inputs or request.earlier[-1].inputs)
+            return replace(request, text=routed.text, route=routed.route)
 
         return self._take_turn(prompt, options, plan, job, on_route)
 
@@ -103,7 +105,7 @@ class Chat:
 
         def plan(request: Request) -> Request:
             earlier = tuple(before for before in request.earlier if before.id < turn)
-            return Request(reply.request, reply.route, earlier, old.inputs, old.others, True, reply.about_last)
+            return Request(reply.request, reply.route, earlier, old.inputs, old.others, fresh=True)
 
         options = TurnOptions(self.mode, old.inputs, old.others)
         return self._take_turn(old.prompt, options, plan, job or Job(), on_route, reply.document_id)
@@ -118,7 +120,7 @@ class Chat:
         document: int | None = None,
     ) -> Reply:
         request = Request(prompt, _UNROUTED, self._earlier(), options.inputs, options.others)
-        self.id, turn = self._conversations.begin_turn(self.id, self.workspace, prompt, options)
+        self.id, turn = self._conversations.begin_turn(self.id, self._host, prompt, options)
         so_far = _SoFar()
         try:
             with job.listening(so_far.hear):
@@ -128,11 +130,10 @@ class Chat:
                 reply = self._saved(dispatch(self._host, request, job), document)
         except (Cancelled, KeyboardInterrupt):
             stopped = Reply(title="Stopped", markdown=so_far.text, route=request.route, kind="stopped")
-            self._conversations.end_turn(turn, replace(stopped, request=request.text, about_last=request.about_last))
+            self._conversations.end_turn(turn, replace(stopped, request=request.text))
             raise
         except RepotellError as error:
             reply = refusals.as_reply(error, request, job)
-        reply = replace(reply, about_last=request.about_last)
         self._conversations.end_turn(turn, reply)
         return reply
 
@@ -146,16 +147,15 @@ class Chat:
 
         documents = Documents()
         if document is not None and documents.exists(document):
-            rewrite(documents, self.workspace, document, reply)
+            rewrite(documents, self._host, document, reply.result or reply)
             return replace(reply, document_id=document)
-        kind = "owners" if reply.route.owners else reply.intent
         route = reply.route if reply.result else None  # a rewording cannot be written again from its route
         saved = documents.add(
-            self.workspace,
+            self._host,
             reply.title,
-            kind,
+            reply.route.kind,
             reply.markdown,
-            extra=facts_to_keep(reply),
+            extra=facts_to_keep(reply.result or reply),
             route=route,
             request=reply.request,
         )

@@ -63,6 +63,10 @@ class Kind(NamedTuple):
     def options(self) -> dict[str, Option]:
         return {item.name: item.metadata["option"] for item in fields(self.parameters)}
 
+    @property
+    def has_form(self) -> bool:
+        return any(option.label for option in self.options.values())
+
     def checked(self, values: Mapping[str, Any]) -> Any:
         """The typed parameters."""
         options = self.options

@@ -6,18 +6,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from repotell.engine.prompts.vocabulary import vocabulary
-from repotell.engine.prompts.words import checked_prompt
-from repotell.engine.routing.names import Names, names_of
+from repotell.engine.routing.names import Names
 from repotell.engine.routing.reading import Reading
-from repotell.engine.routing.route import INTENTS, THRESHOLD, Route
+from repotell.engine.routing.route import DESTINATIONS, THRESHOLD, Route
 from repotell.engine.routing.scorer import probabilities, rationale
 from repotell.engine.routing.terms import Knowledge, Term, terms
-from repotell.errors import RequestError
 from repotell.job import Job
 
 if TYPE_CHECKING:
     from repotell.engine.prose.writer import Writer
-    from repotell.engine.repository import Repository
 
 _LIKELY = 0.03
 _PLAINLY = 0.98
@@ -26,29 +23,16 @@ _ATTACHMENT_ODDS = 30
 # Intents that a mode takes for another.
 _MODE_INTENTS = {
     "repository": {"coding": "question"},
-    "research": dict.fromkeys(INTENTS.keys() - {"invalid"}, "research"),
-    "assistant": dict.fromkeys(INTENTS.keys() - {"invalid"}, "coding"),
+    "research": dict.fromkeys({*DESTINATIONS} - {"invalid"}, "research"),
+    "assistant": dict.fromkeys({*DESTINATIONS} - {"invalid"}, "coding"),
 }
 
 
-def classify(
-    repository: Repository,
-    writer: Writer | None,
-    job: Job,
-    prompt: str,
-    *,
-    mode: str = "unified",
-    intent: str | None = None,
-    attached: bool = False,
-) -> Route:
-    """With `intent`, the user's own choice, only names are extracted. `attached` says that files came too."""
-    try:
-        prompt = checked_prompt(prompt)
-    except RequestError as error:
-        return Route(intent="invalid", rationale=str(error), decided_by="heuristics")
-    reading = Reading(prompt, names_of(repository), job)
-    if intent:
-        return Route(intent=intent, rationale="You chose this route.", **reading.slots(intent))
+def classify(reading: Reading, mode: str, kind: str | None, *, writer: Writer | None, attached: bool = False) -> Route:
+    """With `kind`, the user's own choice, only names are extracted. `attached` says that files came too."""
+    if kind:
+        return Route(kind=kind, rationale="You chose this route.").filled(reading.slots(kind))
+    job = reading.job
     found, odds = _scored(reading, job)
     if attached:
         odds["task"] *= _ATTACHMENT_ODDS
@@ -62,19 +46,11 @@ def classify(
     return second_opinion(reading, writer, job, likely, lambda name: _route(reading, found, odds, name, mode)) or route
 
 
-def classify_without_repository(prompt: str, intent: str | None = None) -> Route:
-    """For assistant mode, which turns away only what is clearly off topic."""
-    if intent:
-        return Route(intent=intent, rationale="You chose this route.")
-    reading = Reading(prompt, None, Job())
-    found = terms(reading.sentence, Knowledge())
-    odds = _in_mode(probabilities(found), "assistant", found)
-    return _route(reading, found, odds, next(iter(odds)), "assistant")
-
-
 def _scored(reading: Reading, job: Job) -> tuple[list[Term], dict[str, float]]:
     """The code is looked at only if it could change the route, since indexing it can take seconds."""
-    assert reading.names
+    if reading.names is None:
+        found = terms(reading.sentence, Knowledge())
+        return found, probabilities(found)
     by_paths = knowledge_of_paths(reading.names)
     everything = {word.text.removesuffix("()").rpartition(".")[2] for word in reading.sentence.words}
     found = terms(reading.sentence, by_paths)
@@ -83,7 +59,7 @@ def _scored(reading: Reading, job: Job) -> tuple[list[Term], dict[str, float]]:
         return found, least
     symbols = {word for word in everything if vocabulary().topic(word) != "everyday"}
     most = probabilities(terms(reading.sentence, replace(by_paths, symbols=symbols, words=everything)))
-    if least == most or any(min(least[intent], most[intent]) >= THRESHOLD for intent in INTENTS):
+    if least == most or any(min(least[intent], most[intent]) >= THRESHOLD for intent in least):
         return found, least
     found = terms(reading.sentence, knowledge_of_code(reading, job))
     return found, probabilities(found)
@@ -121,12 +97,12 @@ def _in_mode(odds: dict[str, float], mode: str, found: list[Term]) -> dict[str, 
 
 def _route(reading: Reading, found: list[Term], odds: dict[str, float], intent: str, mode: str) -> Route:
     forced = mode in ("research", "assistant") and intent != "invalid"
-    others = [*odds, *INTENTS]
+    others = [*odds, *DESTINATIONS]
+    kind = "owners" if intent == "question" and "owners" in reading.concepts else intent
     return Route(
-        intent=intent,
+        kind=kind,
         confidence=int(min(odds[intent], 0.99) * 100) / 100 if not forced else 1.0,
         rationale=f"The mode is {mode}." if forced else rationale(found, intent),
-        alternatives=tuple(dict.fromkeys(name for name in others if name not in (intent, "invalid"))),
+        alternatives=tuple(dict.fromkeys(name for name in others if name not in (intent, kind, "invalid"))),
         decided_by="heuristics",
-        **reading.slots(intent),
-    )
+    ).filled(reading.slots(kind))

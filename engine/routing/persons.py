@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
 
 from repotell.engine.git.config import user_email
 from repotell.engine.history.people import Person
@@ -12,6 +11,7 @@ from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.prompts.words import Word
 from repotell.engine.retrieval.terms import stem
 from repotell.engine.routing.names import Names
+from repotell.engine.routing.route import Slots
 from repotell.errors import UnknownName
 from repotell.job import Job
 
@@ -190,8 +190,8 @@ def with_strangers(sentence: Sentence, names: Names, job: Job, known: list[Perso
     return mentions
 
 
-def person_slots(sentence: Sentence, names: Names, job: Job, mentions: list[PersonMention]) -> dict[str, Any]:
-    """The fields of a route to a handover."""
+def person_slots(sentence: Sentence, names: Names, job: Job, mentions: list[PersonMention]) -> Slots:
+    """The person whose work is meant."""
     slots = vocabulary().slots["person"]
 
     def weight(mention: PersonMention) -> float:
@@ -211,7 +211,7 @@ def person_slots(sentence: Sentence, names: Names, job: Job, mentions: list[Pers
     if len(set(tied)) > 1:
         return {"problem": "ambiguous-person", "candidates": tuple(map(names.directory(job).label, tied))}
     if len(mention.people) == 1:
-        return {"person": mention.people[0].name, "email": _address(mention)}
+        return _person(mention.people[0].name, _address(mention))
     return named_person(names, job, mention.word.written)
 
 
@@ -221,9 +221,13 @@ def _address(mention: PersonMention) -> str:
     return ", ".join(mention.people[0].emails) if together else mention.people[0].email
 
 
-def named_person(names: Names, job: Job, written: str) -> dict[str, Any]:
+def named_person(names: Names, job: Job, written: str) -> Slots:
     try:
         person = find_person(names.people(job), written)
     except UnknownName as error:
         return {"problem": error.problem, "written": written or None, "candidates": error.candidates}
-    return {"person": person.name, "email": person.email}
+    return _person(person.name, person.email)
+
+
+def _person(name: str, address: str) -> Slots:
+    return {"person": f"{name} <{address}>" if address else name}

@@ -1,9 +1,9 @@
-"""A prompt, read against one repository: what it names, and what that means for each intent."""
+"""A prompt, read against one repository: what it names, and what that means for each kind."""
 
 import re
 from datetime import datetime
-from typing import Any
 
+from repotell.engine.documents.registry import kind_named
 from repotell.engine.prompts.sentence import Sentence
 from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.prompts.words import Word
@@ -11,6 +11,7 @@ from repotell.engine.retrieval.terms import stem
 from repotell.engine.routing.dates import UnclearDate, find_period
 from repotell.engine.routing.names import Names
 from repotell.engine.routing.persons import PersonMention, find_people, person_slots, with_strangers
+from repotell.engine.routing.route import ACTIONS, UNRELEASED, Slots
 from repotell.engine.routing.tags import TagMention, find_tags, tag_slots
 from repotell.job import Job
 
@@ -24,7 +25,7 @@ class Reading:
     """With no `names`, there is no repository."""
 
     def __init__(self, prompt: str, names: Names | None, job: Job, now: datetime | None = None) -> None:
-        self.names, self._job = names, job
+        self.names, self.job = names, job
         self.sentence = Sentence(prompt, names)
         self.tags: list[TagMention] = find_tags(self.sentence, names) if names else []
         is_name = self.sentence.says(vocabulary().slots["person"]["month"])
@@ -34,6 +35,14 @@ class Reading:
         self._mark_paths()
         self.people: list[PersonMention] = find_people(self.sentence, names, job) if names else []
         self.concepts = {phrase.concept for phrase in vocabulary().find([word.text for word in self.sentence.words])}
+
+    def of(self, prompt: str) -> "Reading":
+        """Another prompt, against the same repository."""
+        return Reading(prompt, self.names, self.job)
+
+    @property
+    def names_something(self) -> bool:
+        return bool(self.tags or self.people or self.paths)
 
     def _mark_commits(self) -> int | None:
         """As in "the last 20 commits", which is a period too."""
@@ -55,43 +64,50 @@ class Reading:
             if _DATA.fullmatch(word.text):
                 self.sentence.mark(at, at + 1, "data")
 
-    def slots(self, intent: str) -> dict[str, Any]:
-        """The fields of the route for an intent."""
-        if self.names is None:
+    def slots(self, kind: str) -> Slots:
+        """What the prompt gives for a destination. A parameter is read by its name, alike for every kind."""
+        patterns = vocabulary().slots
+        if kind == "coding":
+            return {"run": bool(self.sentence.search(patterns["assistant"]["run"]))}
+        if kind == "invalid":
+            return {"greeting": bool(self.sentence.search(patterns["small_talk"]["only"]))}
+        if kind in ACTIONS or self.names is None:
             return {}
-        match intent:
-            case "release_notes":
-                return self._release(self.names) | self._path() | self.audience()
-            case "handover":
-                self.people = with_strangers(self.sentence, self.names, self._job, self.people)
-                person = person_slots(self.sentence, self.names, self._job, self.people)
-                return person | (self._path() or self._feature(self.names))
-            case "question" if "owners" in self.concepts:
-                return {"owners": True} | self._path()
-            case "overview":
-                return self._path()
-            case "question" | "research" | "task" if self.paths:
-                return {"path": next(iter(self.paths.values()))}
-        return {}
+        wanted, slots = kind_named(kind).options, Slots()
+        if "range" in wanted:
+            slots |= self._release(self.names)
+        if "person" in wanted:
+            self.people = with_strangers(self.sentence, self.names, self.job, self.people)
+            slots |= person_slots(self.sentence, self.names, self.job, self.people)
+        if "path" in wanted:
+            slots |= self._path()
+        if "feature" in wanted and "path" not in slots:
+            slots |= self._feature(self.names)
+        if "audience" in wanted:
+            slots |= self.audience()
+        if "everywhere" in wanted:
+            slots["everywhere"] = "repositories" in self.concepts
+        return slots
 
-    def _release(self, names: Names) -> dict[str, Any]:
+    def _release(self, names: Names) -> Slots:
         upcoming = "unreleased" in self.concepts
         slots = tag_slots(self.sentence, names, self.tags, upcoming=upcoming)
         if slots:  # beside a tag, a date is usually a deadline or the day of the release
-            ends_at_date = "to" not in slots and re.search(r"(?i)\b(until|up to)\b", self.sentence.prompt)
+            is_open = slots.get("range", "..").endswith("..")
+            ends_at_date = is_open and re.search(r"(?i)\b(until|up to)\b", self.sentence.prompt)
             return slots | (self._period() if ends_at_date or self.sentence.search("since <date>") else {})
         if upcoming:
-            return {"unreleased": True}
+            return {"range": UNRELEASED}
         if self.period and self._is_about_period():
             return self._period()
         if self._commits:
             enough = names.repository.history.resolve(f"HEAD~{self._commits}")
-            return {"commits": self._commits} if enough else {"whole_changelog": True}
+            return {"commits": self._commits} if enough else {"all": True}
         if "every_release" not in self.concepts and (start := self.sentence.search(_UNKNOWN_START)):
             return {"problem": "unknown-tag", "written": self.sentence.written(*self.sentence.span(start, 1))}
-        return {"whole_changelog": "every_release" in self.concepts}
+        return {"all": "every_release" in self.concepts}
 
-    def _period(self) -> dict[str, Any]:
+    def _period(self) -> Slots:
         problem = {"problem": "unclear-date"} if isinstance(self.period, UnclearDate) else {}
         return self.period._asdict() | problem if self.period else {}
 
@@ -99,7 +115,7 @@ class Reading:
         deadline = r"\b(releas(e|ing)|shipping|due|need (it|them|this)|by|meeting|demo|launch|standup) <date>"
         return not self.sentence.search(deadline)
 
-    def _path(self) -> dict[str, Any]:
+    def _path(self) -> Slots:
         assert self.names
         # A changelog that is named is where the notes are to go, not what they are about.
         named = [path for path in self.paths.values() if not re.search(r"(?i)(change|news|history)[^/]*$", path)]
@@ -111,16 +127,16 @@ class Reading:
                 return {"path": folders[0]}
         return {}
 
-    def audience(self) -> dict[str, Any]:
+    def audience(self) -> Slots:
         scope = vocabulary().slots["scope"]
         return next(({"audience": name} for name in ("users", "developers") if self.sentence.says(scope[name])), {})
 
-    def _feature(self, names: Names) -> dict[str, Any]:
+    def _feature(self, names: Names) -> Slots:
         scope = vocabulary().slots["scope"]
         for pattern in (scope["owned"], scope["feature"]):
             if match := self.sentence.search(pattern):
                 feature = self.sentence.written(*self.sentence.span(match, 1))
-                if is_feature(names, self._job, feature):
+                if is_feature(names, self.job, feature):
                     return {"feature": feature}
         return {}
 

@@ -1,87 +1,136 @@
 """What a prompt asks for, and how sure that is."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal, Self
 
+from repotell.engine.documents.kind import Holds, Option
+from repotell.engine.documents.registry import FOLDERS, kind_named
 from repotell.errors import RequestError
 
 THRESHOLD = 0.85
 """At this confidence a route is final, and the model is not asked."""
 
-INTENTS = {
-    "release_notes": "Release notes",
-    "handover": "Handover",
-    "overview": "Overview",
-    "question": "Question",
-    "research": "Research",
-    "task": "Task",
-    "coding": "Programming help",
-    "invalid": "Off topic",
-}
+ACTIONS = {"task": "Task", "coding": "Programming help", "invalid": "Off topic"}
+"""Where a route can lead, besides a kind of document."""
+DESTINATIONS = (*FOLDERS, *ACTIONS)
 MODES = {
     "unified": "Chooses what to do from each message",
     "repository": "Takes every message to be about this repository",
     "research": "Answers each message with a deep, cited report",
     "assistant": "General programming help, with no repository",
 }
+UNRELEASED = "unreleased"
+NO_PROBLEM: Mapping[str, Any] = {"problem": None, "written": None, "candidates": ()}
+
+Slots = dict[str, Any]
+"""What was read from a prompt: parameters by name, and the keys of `NO_PROBLEM`."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Route:
-    """`since` and `until` are Unix times. With a `problem`, `written` is the name at fault, as the prompt has it."""
+    """`kind` is one of the `DESTINATIONS`. With a `problem`, `written` is the name at fault, as the prompt has it."""
 
-    intent: str
+    kind: str
+    parameters: dict[str, Any] = field(default_factory=dict)
     confidence: float = 1.0
     rationale: str = ""
-    from_: str | None = None
-    to: str | None = None
-    person: str | None = None
-    email: str | None = None
-    feature: str | None = None
-    path: str | None = None
-    since: int | None = None
-    until: int | None = None
-    commits: int | None = None
-    """How many of the newest, a merged branch counting as one."""
-    whole_changelog: bool = False
-    unreleased: bool = False
-    audience: Literal["users", "developers"] | None = None
-    owners: bool = False
-    """A question that the ownership document answers."""
     problem: str | None = None
     written: str | None = None
     candidates: tuple[str, ...] = ()
     alternatives: tuple[str, ...] = ()
     decided_by: Literal["heuristics", "model", "user", "follow-up"] = "user"
+    about_last: Literal["reword", "shorten", "authors"] | None = None
+    """Set for a message that is about the last reply itself."""
+
+    def filled(self, slots: Mapping[str, Any]) -> Self:
+        """An empty slot takes its parameter away."""
+        problem = {name: slots[name] for name in NO_PROBLEM if name in slots}
+        given = {name: value for name, value in {**self.parameters, **slots}.items() if value and name not in problem}
+        return replace(self, parameters=given, **problem)
+
+    @property
+    def intent(self) -> str:
+        return self.kind if self.kind in ACTIONS else kind_named(self.kind).intent or self.kind
 
     @property
     def label(self) -> str:
-        return "Owners" if self.owners else INTENTS.get(self.intent, self.intent)
+        return label_of(self.kind)
+
+    @property
+    def writes_document(self) -> bool:
+        return self.kind not in ACTIONS and kind_named(self.kind).saved
+
+    @property
+    def from_(self) -> str | None:
+        return _ends(self.parameters.get("range", ""))[0]
+
+    @property
+    def to(self) -> str | None:
+        return _ends(self.parameters.get("range", ""))[1]
+
+    @property
+    def person(self) -> str | None:
+        """The name alone: the parameter has the address too."""
+        return self.parameters.get("person", "").partition("<")[0].strip() or None
+
+    @property
+    def feature(self) -> str | None:
+        return self.parameters.get("feature")
 
     @property
     def details(self) -> list[tuple[str, str]]:
         """What was extracted, by name."""
-        scope = "every release" if self.whole_changelog else "unreleased" if self.unreleased else None
-        values = {
-            "from": self.from_,
-            "to": self.to,
-            "scope": scope,
-            "commits": self.commits and str(self.commits),
-            "since": _local_day(self.since),
-            "until": _local_day(self.until),
-            "person": self.person,
-            "feature": self.feature,
-            "path": self.path,
-            "audience": self.audience,
-            "problem": self.problem,
-        }
-        return [(name, value) for name, value in values.items() if value]
+        options = {} if self.kind in ACTIONS else kind_named(self.kind).options
+        details = []
+        for name, option in options.items():
+            if name in self.parameters:
+                details += _described(name, option, self.parameters[name])
+        return [*details, ("problem", self.problem)] if self.problem else details
 
     @property
     def summary(self) -> str:
         details = "".join(f", {name}: {value}" for name, value in self.details)
         return f"{self.label} ({self.confidence:.0%}){details}. {self.rationale}".strip()
+
+    @property
+    def spelled_out(self) -> str:
+        """A message that asks for this."""
+        said = ", ".join(f"{name} {value}" for name, value in self.details if name != "problem")
+        return f"{self.label}: {said} {self.written or ''}".strip(": ")
+
+    def json(self) -> dict[str, Any]:
+        named = {"from": self.from_, "to": self.to, "person": self.person, "feature": self.feature}
+        return {"intent": self.intent, **named, **vars(self)}
+
+
+def written_range(start: str | None, end: str | None) -> str | None:
+    return f"{start}..{end or ''}" if start else end
+
+
+def _ends(written: str) -> tuple[str | None, str | None]:
+    start, _, end = written.rpartition("..")
+    return (None, None) if written == UNRELEASED else (start or None, end or None)
+
+
+def _described(name: str, option: Option, value: Any) -> list[tuple[str, str]]:
+    match option.holds:
+        case Holds.RANGE if value == UNRELEASED:
+            return [("scope", value)]
+        case Holds.RANGE:
+            return [(side, end) for side, end in zip(("from", "to"), _ends(value), strict=True) if end]
+        case Holds.FLAG:
+            return [("scope", option.label.lower() or name)]
+        case Holds.PERSON:
+            return [(name, value.partition(" <")[0])]
+        case Holds.FIRST_DAY | Holds.LAST_DAY:
+            return [(name, datetime.fromtimestamp(value).date().isoformat())]
+    return [(name, str(value))]
+
+
+def label_of(destination: str) -> str:
+    return ACTIONS.get(destination) or kind_named(destination).label
 
 
 def checked_mode(mode: str) -> str:
@@ -90,14 +139,14 @@ def checked_mode(mode: str) -> str:
     return name
 
 
-def checked_intent(intent: str) -> str:
-    """An intent by its name, its label, or the start of a word in either, such as `notes`."""
-    name = intent.strip().lower().replace("_", " ").replace("-", " ")
-    usable = {key: f" {key.replace('_', ' ')} {label.lower()}" for key, label in INTENTS.items() if key != "invalid"}
-    if len(found := [key for key, words in usable.items() if f" {name}" in words]) != 1:
-        raise RequestError(f"There is no route named {intent}.", f"Choose one of: {', '.join(usable)}.")
+def checked_destination(written: str) -> str:
+    """By its name, its command or its label, or by the start of a word in one of them."""
+    wanted = written.strip().lower().replace("_", " ").replace("-", " ")
+    usable = [name for name in DESTINATIONS if name != "invalid"]
+    spellings = {name: [name, FOLDERS.get(name, name), label_of(name).lower()] for name in usable}
+    said = {name: [spelling.replace("_", " ") for spelling in spellings[name]] for name in usable}
+    found = [name for name in usable if wanted in said[name]]
+    found = found or [name for name in usable if any(f" {wanted}" in f" {spelling}" for spelling in said[name])]
+    if len(found) != 1:
+        raise RequestError(f"There is no route named {written}.", f"Choose one of: {', '.join(usable)}.")
     return found[0]
-
-
-def _local_day(seconds: int | None) -> str | None:
-    return None if seconds is None else datetime.fromtimestamp(seconds).date().isoformat()

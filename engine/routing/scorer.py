@@ -9,11 +9,12 @@ import msgspec
 from repotell import resources
 from repotell.engine.routing.features import features
 from repotell.engine.routing.outline import rules_met
-from repotell.engine.routing.route import INTENTS
 from repotell.engine.routing.terms import Term
 
 SCALE = 100
 """Weights are stored as whole hundredths."""
+
+INTENTS = ("release_notes", "handover", "overview", "question", "research", "task", "coding", "invalid")
 
 
 @cache

@@ -1,14 +1,14 @@
 """The model's choice among the likely intents. What it names counts only if the prompt and the repository have it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
+from repotell.engine.documents.registry import kind_named, kinds
 from repotell.engine.history.person_lookup import fold
 from repotell.engine.prose.writer import Writer, instruction
 from repotell.engine.routing.persons import named_person
 from repotell.engine.routing.reading import Reading, is_feature
-from repotell.engine.routing.route import Route
+from repotell.engine.routing.route import ACTIONS, NO_PROBLEM, Route, Slots, written_range
 from repotell.engine.text.tokens import clip
 from repotell.job import Job
 from repotell.models.chat import Message
@@ -16,7 +16,12 @@ from repotell.models.chat import Message
 _PROMPT_TOKENS = 500
 _REPLY_TOKENS = 160
 _LONGEST_NAME = 60
-_NAMES = {"release_notes": ("from_tag", "to_tag"), "handover": ("person", "feature")}
+_NAMES = {"range": ("from_tag", "to_tag"), "person": ("person",), "feature": ("feature",)}
+_ACTIONS = {
+    "task": "an order to change or run something in this repository",
+    "coding": "programming help that is not about this repository",
+    "invalid": "not about software",
+}
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ def second_opinion(
     """None if the model fails or strays from the choices."""
     assert reading.names
     # A slow model is asked only for the names that a likely intent can use.
-    asked = [name for intent in likely for name in _NAMES.get(intent, ())]
+    asked = [name for kind in likely for parameter in _parameters(kind) for name in _NAMES.get(parameter, ())]
     text = {"type": "string", "maxLength": _LONGEST_NAME}
     properties = {"intent": {"enum": list(likely)}, **dict.fromkeys(asked, text)}
     schema = {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
@@ -44,16 +49,22 @@ def second_opinion(
         prompt=clip(reading.sentence.prompt, _PROMPT_TOKENS),
         choices=", ".join(likely),
     )
-    messages = [Message("system", instruction("route")), Message("user", request)]
+    meanings = {name: kind.asked_for for name, kind in kinds().items()} | _ACTIONS
+    system = instruction("route", intents="\n".join(f"{name}: {meaning}." for name, meaning in meanings.items()))
+    messages = [Message("system", system), Message("user", request)]
     opinion = writer.structured(messages, Opinion, _REPLY_TOKENS, schema)
     if opinion is None or opinion.intent not in likely:
         return None
     route = route_for(opinion.intent)
     rationale = f"The wording was unclear, so the model chose among {', '.join(likely)}."
-    return replace(route, rationale=rationale, decided_by="model", **_checked_names(reading, job, route, opinion))
+    return replace(route, rationale=rationale, decided_by="model").filled(_checked_names(reading, job, route, opinion))
 
 
-def _checked_names(reading: Reading, job: Job, route: Route, opinion: Opinion) -> dict[str, Any]:
+def _parameters(kind: str) -> Collection[str]:
+    return () if kind in ACTIONS else kind_named(kind).options
+
+
+def _checked_names(reading: Reading, job: Job, route: Route, opinion: Opinion) -> Slots:
     """Only fills what the heuristics left empty."""
     names, prompt = reading.names, f" {fold(reading.sentence.prompt)} "
     assert names
@@ -61,15 +72,15 @@ def _checked_names(reading: Reading, job: Job, route: Route, opinion: Opinion) -
     def said(text: str) -> bool:
         return bool(fold(text)) and f" {fold(text)} " in prompt
 
-    slots: dict[str, Any] = {}
-    if route.intent == "release_notes" and not route.details:
+    wanted, slots = _parameters(route.kind), Slots()
+    if "range" in wanted and not route.details:
         old, new = (names.releases.lookup(text) if said(text) else None for text in (opinion.from_tag, opinion.to_tag))
         if old and new:
             old, new = names.releases.in_order(old, new) if old != new else (None, new)
-        slots = {"from_": old and old.name, "to": new and new.name}
-    if route.intent == "handover":
-        if route.problem == "missing-person" and said(opinion.person) and names.directory(job).matches(opinion.person):
-            slots = {"problem": None, "candidates": ()} | named_person(names, job, opinion.person)
-        if not (route.feature or route.path) and said(opinion.feature) and is_feature(names, job, opinion.feature):
-            slots["feature"] = opinion.feature
+        slots["range"] = written_range(old and old.name, new and new.name)
+    if route.problem == "missing-person" and said(opinion.person) and names.directory(job).matches(opinion.person):
+        slots |= {**NO_PROBLEM, **named_person(names, job, opinion.person)}
+    is_narrowed = route.feature or "path" in route.parameters
+    if "feature" in wanted and not is_narrowed and said(opinion.feature) and is_feature(names, job, opinion.feature):
+        slots["feature"] = opinion.feature
     return slots

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any
 
 from repotell.engine.git.refs import Tag
 from repotell.engine.history.releases import Releases
@@ -13,6 +12,7 @@ from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.prompts.words import Word
 from repotell.engine.routing.dates import NUMERIC_DAY
 from repotell.engine.routing.names import Names
+from repotell.engine.routing.route import Slots
 from repotell.errors import UnknownName
 
 _VERSION = re.compile(r"(?:[\w@/.-]*[a-z][-_/@])?(?:v\.?\d+|r?\d+[._](?:\d+|x))[\w.+-]*")
@@ -176,8 +176,8 @@ def _relative(
     return [TagMention(word, tag.name, tag, kind)] if tag else []
 
 
-def tag_slots(sentence: Sentence, names: Names, mentions: list[TagMention], *, upcoming: bool) -> dict[str, Any]:
-    """The fields of a route to release notes. An `upcoming` release has no tag yet, whatever it is called."""
+def tag_slots(sentence: Sentence, names: Names, mentions: list[TagMention], *, upcoming: bool) -> Slots:
+    """The range that is meant. An `upcoming` release has no tag yet, whatever it is called."""
     patterns = vocabulary().slots["tag"]
     mentions = [m for m in mentions if not sentence.fits(patterns["aside"], _place(sentence, m))] or mentions
     if not mentions and (match := sentence.search(patterns["unknown"])):
@@ -189,17 +189,17 @@ def tag_slots(sentence: Sentence, names: Names, mentions: list[TagMention], *, u
     return slots
 
 
-def _range(sentence: Sentence, names: Names, mentions: list[TagMention], *, upcoming: bool) -> dict[str, Any]:
+def _range(sentence: Sentence, names: Names, mentions: list[TagMention], *, upcoming: bool) -> Slots:
     if any(mention.relative == "all" for mention in mentions):
-        return {"whole_changelog": True}
+        return {"all": True}
     if len({mention.name for mention in mentions}) > 1:
         tags = [mention.tag for mention in mentions if mention.tag]
         if len(tags) < len(mentions):
-            return {"from_": mentions[0].name, "to": mentions[-1].name}
+            return {"range": f"{mentions[0].name}..{mentions[-1].name}"}
         ordered = names.releases.in_order
         oldest = reduce(lambda one, other: ordered(one, other)[0], tags)
         newest = reduce(lambda one, other: ordered(one, other)[1], [tag for tag in tags if tag != oldest])
-        return {"from_": oldest.name, "to": newest.name}
+        return {"range": f"{oldest.name}..{newest.name}"}
     if not mentions:
         return {}
     only = mentions[0]
@@ -210,20 +210,20 @@ def _range(sentence: Sentence, names: Names, mentions: list[TagMention], *, upco
     starts = sentence.fits(vocabulary().slots["tag"]["start"], at)
     if only.relative and "from" in (sentence.text_at(at - 1), sentence.text_at(at - 2)):
         starts = sentence.text_at(at + 1) in ("to", "onwards", "onward", "until")  # "notes from the last release"
-    return {"from_": only.name} if starts or upcoming else {"to": only.name}
+    return {"range": f"{only.name}.." if starts or upcoming else only.name}
 
 
 def _place(sentence: Sentence, mention: TagMention) -> int:
     return next(at for at, word in enumerate(sentence.words) if word.start <= mention.word.start < word.end)
 
 
-def _whole_line(names: Names, first: Tag, depth: int) -> dict[str, Any]:
+def _whole_line(names: Names, first: Tag, depth: int) -> Slots:
     """For "1.x": from the release before 1.0 to the last that starts so."""
     start = parse_version(first.name)
     assert start
     line = [tag for v, tag in names.releases.series[start.series] if v.numbers[:depth] == start.numbers[:depth]]
     before = names.releases.previous(first)
-    return {"from_": (before or first).name, "to": line[0].name} if line[0] != first else {"to": first.name}
+    return {"range": first.name if line[0] == first else f"{(before or first).name}..{line[0].name}"}
 
 
 def _near(names: Names, mention: TagMention) -> tuple[str, ...]:

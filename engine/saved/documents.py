@@ -9,10 +9,10 @@ from typing import Any
 
 from repotell.engine.routing.route import Route
 from repotell.engine.saved.store import Where, checked_title, decoded, encoded, repository_key, storable, user_data
-from repotell.indexes.documents import DocumentRows, Version
+from repotell.indexes.documents import DocumentRows, SavedText
 from repotell.indexes.user_data_repositories import root_path
 
-__all__ = ["Documents", "SavedDocument", "Version"]
+__all__ = ["Documents", "SavedDocument", "SavedText"]
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class Documents:
                 opened.set("extra", extra)
         return self.get(document)
 
-    def versions(self, document: int) -> builtins.list[Version]:
+    def versions(self, document: int) -> builtins.list[SavedText]:
         """The newest first."""
         return self._rows.versions(document)
 

@@ -10,12 +10,12 @@ from rapidfuzz import fuzz, process
 from repotell.engine.documents.notes.facts import NotesFacts
 from repotell.engine.documents.notes.revision import HIDDEN, revise
 from repotell.engine.saved.merging import merged
+from repotell.engine.text.document import Document
 from repotell.errors import RequestError
 
 if TYPE_CHECKING:
-    from repotell.engine.chat.reply import Reply
+    from repotell.engine.host import Host
     from repotell.engine.saved.documents import Documents, SavedDocument
-    from repotell.engine.workspace import Workspace
 
 _ALIKE = 60
 
@@ -53,38 +53,38 @@ def _choices(saved: "SavedDocument") -> dict[str, str]:
         return {}
 
 
-def rewrite(documents: "Documents", workspace: "Workspace | None", document: int, reply: "Reply") -> None:
+def rewrite(documents: "Documents", host: "Host", document: int, written: Document) -> None:
     """Store a document that was written again. Choices of entries apply first, before the user's edits are merged."""
-    facts = getattr(reply.result, "facts", None)
-    if not (workspace and isinstance(facts, NotesFacts)):
-        documents.regenerated(document, reply.markdown)
+    facts = getattr(written, "facts", None)
+    if not isinstance(facts, NotesFacts):
+        documents.regenerated(document, written.markdown)
     elif choices := _choices(documents.get(document)):
-        _store(documents, workspace, document, _Kept(facts, choices))
+        _store(documents, host, document, _Kept(facts, choices))
     else:
-        documents.regenerated(document, reply.markdown, extra=facts_to_keep(reply))
+        documents.regenerated(document, written.markdown, extra=facts_to_keep(written))
 
 
-def facts_to_keep(reply: "Reply") -> bytes:
+def facts_to_keep(written: Document) -> bytes:
     """The `extra` of a saved document."""
-    facts = getattr(reply.result, "facts", None)
+    facts = getattr(written, "facts", None)
     return msgspec.json.encode(_Kept(facts)) if isinstance(facts, NotesFacts) else b""
 
 
-def move_entries(documents: "Documents", workspace: "Workspace", document: int, choices: Mapping[str, str]) -> None:
+def move_entries(documents: "Documents", host: "Host", document: int, choices: Mapping[str, str]) -> None:
     """`choices` maps the key of a `Placed` to its new section."""
     saved = documents.get(document)
     kept = _kept(saved.extra)
     before = next(version.markdown for version in documents.versions(document) if version.origin == "generated")
-    after, stored = _store(documents, workspace, document, _Kept(kept.facts, {**kept.choices, **choices}))
+    after, stored = _store(documents, host, document, _Kept(kept.facts, {**kept.choices, **choices}))
     # An entry moves as the user has worded it. Merged like any other edit, it would stay where it was.
     if wording := dict(_rewordings(before, saved.markdown)):
         before, after = ("\n".join(wording.get(line, line) for line in text.split("\n")) for text in (before, after))
         documents.edit(document, merged(before, saved.markdown, after), base=stored)
 
 
-def _store(documents: "Documents", workspace: "Workspace", document: int, kept: _Kept) -> tuple[str, str]:
+def _store(documents: "Documents", host: "Host", document: int, kept: _Kept) -> tuple[str, str]:
     """The new text, without the user's edits and with them."""
-    notes = workspace.perform(lambda repository, *_: revise(repository, kept.facts, kept.choices))
+    notes = host.perform(lambda repository, *_: revise(repository, kept.facts, kept.choices))
     return notes.markdown, documents.regenerated(document, notes.markdown, extra=msgspec.json.encode(kept)).markdown
 
 

@@ -19,10 +19,10 @@ from repotell.indexes.user_data import UserData
 from repotell.indexes.user_data_repositories import Clone, birthmark, identify, last_at
 
 if TYPE_CHECKING:
-    from repotell.engine.workspace import Workspace
+    from repotell.engine.host import Host
 
 T = TypeVar("T")
-Where: TypeAlias = "Workspace | Path | None"
+Where: TypeAlias = "Host | Path | None"
 """An open repository, the root at which one was last seen, or no repository."""
 
 _LONGEST_TITLE = 200
@@ -34,10 +34,10 @@ def user_data() -> UserData:
 
 
 def repository_key(where: Where) -> int | None:
-    if where is None:
-        return None
     if isinstance(where, Path):
         return last_at(user_data(), Path(os.path.realpath(where.expanduser()))) or _NEVER_SEEN
+    if where is None or where.repository is None:
+        return None
     with storage_errors():
         return where.repository.part(_Identity).key()
 

@@ -16,7 +16,6 @@ def command(invocation: Invocation, mode: str | None, resume: int | None, latest
     """
     from repotell.desktop.cli.chat_loop import ChatLoop
     from repotell.engine.chat.conversations import Conversations
-    from repotell.engine.chat.dispatch import workspace_of
     from repotell.engine.chat.session import Chat
     from repotell.errors import RequestError
 
@@ -25,7 +24,7 @@ def command(invocation: Invocation, mode: str | None, resume: int | None, latest
         mode = "assistant"
     with host(invocation, mode, prefer_repository=resume is None or bool(conversations.get(resume).root)) as opened:
         if latest and resume is None:
-            if not (kept := conversations.list(workspace_of(opened))):
+            if not (kept := conversations.list(opened)):
                 raise RequestError("There is no conversation to continue.", "Start one with `repotell chat`.")
             resume = kept[0].id
         ChatLoop(invocation, opened, Chat(opened, resume, mode=mode)).run()

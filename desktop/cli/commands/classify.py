@@ -13,5 +13,7 @@ def command(invocation: Invocation, prompt: tuple[str, ...]) -> None:
     with invocation.workspace() as workspace, invocation.job() as job:
         route = workspace.classify(text, job=job)
     rows = [("intent", route.intent), ("confidence", f"{route.confidence:.2f}"), *route.details]
-    rows += [("candidates", ", ".join(route.candidates))] * bool(route.candidates) + [("why", route.rationale)]
+    if route.candidates:
+        rows.append(("candidates", ", ".join(route.candidates)))
+    rows.append(("why", route.rationale))
     invocation.show(route, "\n".join(f"{name:12}{value}" for name, value in rows))

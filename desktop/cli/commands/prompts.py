@@ -14,7 +14,6 @@ def command(invocation: Invocation, action: str, title: str | None, text: str | 
 
     In TEXT, {latest}, {previous}, {person}, {folder}, {file} and {project} are filled from the repository.
     """
-    from repotell.engine.chat.dispatch import workspace_of
     from repotell.engine.chat.library import PromptLibrary
 
     library = PromptLibrary()
@@ -25,7 +24,7 @@ def command(invocation: Invocation, action: str, title: str | None, text: str | 
         invocation.show({"title": title}, f"Deleted {title}.")
     elif action == "list" and title is None:
         with host(invocation, "assistant", prefer_repository=True) as opened, invocation.job() as job:
-            prompts = library.list(workspace_of(opened), job)
+            prompts = library.list(opened, job)
         invocation.show({"prompts": prompts}, prompt_lines(prompts))
     else:
         raise click.UsageError("Write it as: prompts, prompts save TITLE TEXT, or prompts delete TITLE.")

@@ -10,7 +10,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
 from repotell.desktop.gui.chat.transcript import Transcript
-from repotell.desktop.gui.chat.turn_view import TurnView, reply_html, shown_part, writes_document
+from repotell.desktop.gui.chat.turn_view import TurnView, reply_html, shown_part
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.threads import Answer, Task
 from repotell.errors import Cancelled, RepotellError
@@ -194,7 +194,7 @@ class Conversation(Transcript):
                 view.add_step(event)
             case Notice(message):
                 view.warn(message)
-            case Draft(markdown) if route and writes_document(route):
+            case Draft(markdown) if route and route.writes_document:
                 if self.isVisible():
                     self._session.drafted.emit(running.task, route.label, markdown)
             case Draft(markdown):

@@ -48,15 +48,11 @@ def reply_html(markdown: str) -> str:
 
 def shown_part(reply: "Reply") -> str:
     """A document or a run has a pane of its own, so the chat shows only how it opens."""
-    if reply.kind in ("document", "run") or (reply.kind == "stopped" and writes_document(reply.route)):
+    if reply.kind in ("document", "run") or (reply.kind == "stopped" and reply.route.writes_document):
         blocks = reply.markdown[:4000].split("\n\n")
         prose = [block for block in blocks[:4] if not re.match(r"[#|>]|```|\*\*\d", block)][:2]
         return "\n\n".join(block for block in prose if len(block) < _LONGEST_LEAD)
     return reworded(reply.markdown) if reply.kind == "refusal" else reply.markdown
-
-
-def writes_document(route: "Route") -> bool:
-    return route.owners or route.intent in ("release_notes", "handover", "overview", "research")
 
 
 class TurnView(QWidget):
@@ -85,16 +81,16 @@ class TurnView(QWidget):
         )
 
     def show_route(self, route: "Route") -> None:
-        from repotell.engine.routing.route import INTENTS
+        from repotell.engine.routing.route import DESTINATIONS, label_of
 
         clear(self._route)
         sureness = "" if route.decided_by == "user" else f" · {route.confidence:.0%}"
         chip = button(f"{route.label}{sureness}", look="route")
         chip.setToolTip("Do this message another way")
         chip.setMenu(menu := QMenu(chip))
-        for intent, name in INTENTS.items():
-            if intent != "invalid":
-                menu_item(menu, name, partial(self.rerouted.emit, intent))
+        for kind in DESTINATIONS:
+            if kind != "invalid":
+                menu_item(menu, label_of(kind), partial(self.rerouted.emit, kind))
         found = " · ".join(f"{name} {value}" for name, value in route.details if name != "problem")
         self._route.addLayout(row(chip, Line(found, "muted"), spacing=8))
         if route.rationale:
@@ -176,7 +172,7 @@ class TurnView(QWidget):
             self._notes.addLayout(row(*chips[start : start + abreast], None))
 
     def _add_footer(self, reply: "Reply") -> None:
-        from repotell.engine.routing.route import INTENTS
+        from repotell.engine.routing.route import label_of
 
         def copy() -> None:
             from repotell.desktop.gui.document.exporting import copy_markdown
@@ -203,7 +199,7 @@ class TurnView(QWidget):
         if self._session.workspace is None:  # every other route needs one
             parts.append(button("Open a repository…", lambda: self._session.command.emit("open"), "quiet"))
         elif other and not reply.route.problem:
-            parts.append(button(f"Redo as {INTENTS[other].lower()}", partial(self.rerouted.emit, other), "quiet"))
+            parts.append(button(f"Redo as {label_of(other).lower()}", partial(self.rerouted.emit, other), "quiet"))
         self._ending.addLayout(row(*parts, spacing=2))
 
 

@@ -20,16 +20,10 @@ from repotell.desktop.gui.common.widgets import (
     shortened,
     tip,
 )
+from repotell.engine.documents.registry import kinds
 
 if TYPE_CHECKING:
     from repotell.engine.chat.library import Prompt
-
-_DOCUMENTS = (
-    ("Release notes", "notes", "tag"),
-    ("Handover", "handover", "person"),
-    ("Architecture", "overview", "components"),
-    ("Code ownership", "owners", "chart"),
-)
 
 
 class Welcome(QScrollArea):
@@ -61,8 +55,9 @@ class Welcome(QScrollArea):
             self._start.addWidget(label(f"What would you like from {workspace.repository.name}?", "title", wrap=True))
             self._start.addWidget(label("Choose a document, or say it below in your own words.", "muted", wrap=True))
             tiles = QGridLayout()
-            for index, (text, name, glyph) in enumerate(_DOCUMENTS):
-                tile = self._command(text, name, "tile", glyph)
+            offered = [(name, kind) for name, kind in kinds().items() if kind.icon]
+            for index, (name, kind) in enumerate(offered):
+                tile = self._command(kind.label, name, "tile", kind.icon)
                 tile.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
                 tiles.addWidget(tile, *divmod(index, 2))
             self._start.addLayout(tiles)

@@ -106,7 +106,7 @@ class DocumentActions:
             pane.busy.report(Progress("Writing the pages"))
             session.start(
                 pane,
-                lambda job: workspace.overview_pages(folder, path=route.path, force=force, job=job),
+                lambda job: workspace.overview_pages(folder, path=route.parameters.get("path"), force=force, job=job),
                 done,
                 failed=failed,
                 events=pane.busy.report,

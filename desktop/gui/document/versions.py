@@ -12,7 +12,7 @@ from repotell.desktop.gui.document.markdown_view import MarkdownView
 from repotell.desktop.gui.document.open_document import OpenDocument
 
 if TYPE_CHECKING:
-    from repotell.engine.saved.documents import Version
+    from repotell.engine.saved.documents import SavedText
 
 _ORIGINS = {"generated": "Written", "edited": "Edited by you", "merged": "With your edits", "restored": "Restored"}
 
@@ -21,7 +21,7 @@ class VersionsDialog(QDialog):
     def __init__(self, parent: QWidget, session: Session, document: OpenDocument) -> None:
         super().__init__(parent)
         self._session, self._document = session, document
-        self._versions: list[Version] = []
+        self._versions: list[SavedText] = []
         self.setWindowTitle("Earlier versions")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(860, 560)
@@ -41,7 +41,7 @@ class VersionsDialog(QDialog):
             self, lambda _: session.app.documents.versions(document.id), self._list, after=document.last_change
         )
 
-    def _list(self, versions: "list[Version]") -> None:
+    def _list(self, versions: "list[SavedText]") -> None:
         self._versions = versions
         for index, version in enumerate(versions):
             origin = _ORIGINS.get(version.origin, version.origin) + " (current)" * (not index)

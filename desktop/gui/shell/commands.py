@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from repotell.desktop.gui.common.theme import icon
 from repotell.desktop.gui.common.widgets import literal, menu_item
+from repotell.engine.documents.registry import FOLDERS, kind_named, kinds
 from repotell.job import Job
 
 if TYPE_CHECKING:
@@ -47,10 +48,6 @@ _MENUS: dict[str, list[tuple[str, str, str | QKeySequence.StandardKey] | None]] 
         ("stop", "&Stop", "Esc"),
     ],
     "&Repository": [
-        ("notes", "&Release Notes…", "Ctrl+1"),
-        ("handover", "&Handover…", "Ctrl+2"),
-        ("overview", "&Architecture Overview", "Ctrl+3"),
-        ("owners", "Code &Ownership", "Ctrl+4"),
         ("pictures", "&Pictures", "Ctrl+5"),
         None,
         ("index", "&Index and Skipped Files", ""),
@@ -66,12 +63,18 @@ _MENUS: dict[str, list[tuple[str, str, str | QKeySequence.StandardKey] | None]] 
     ],
     "&Help": [("launcher", "Add a Desktop &Launcher", ""), ("about", "&About repotell", "")],
 }
-_NEED_REPOSITORY = ("leave", "notes", "handover", "overview", "owners", "pictures", "index", "tools", "forget")
+_NEED_REPOSITORY = (*FOLDERS, "leave", "pictures", "index", "tools", "forget")
 _NEED_DOCUMENT = ("export", "export_html", "export_pdf", "copy", "copy_rich", "find")
 
 
+def _documents() -> list[tuple[str, str, str]]:
+    keys = (f"Ctrl+{digit}" for digit in "123467890")  # 5 is the pictures'
+    offered = [(name, kind) for name, kind in kinds().items() if kind.icon]
+    return [(name, f"{kind.label}…" if kind.has_form else kind.label, next(keys, "")) for name, kind in offered]
+
+
 class Commands(QObject):
-    """Each command is the method of its name."""
+    """Each command is the method of its name, or a kind of document."""
 
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
@@ -79,7 +82,7 @@ class Commands(QObject):
         self.actions: dict[str, QAction] = {}
         for title, entries in _MENUS.items():
             menu = window.menuBar().addMenu(title)
-            for entry in entries:
+            for entry in [*_documents(), None, *entries] if title == "&Repository" else entries:
                 if entry is None:
                     menu.addSeparator()
                     continue
@@ -90,20 +93,23 @@ class Commands(QObject):
                     self._recent = menu.addMenu("Open &Recent")
         self._recent.aboutToShow.connect(self._fill_recent)
         self._session.command.connect(self.run)
-        window.side.notes_wanted.connect(lambda tag: self._request(f"Release notes for {tag}", "release_notes", to=tag))
+        window.side.notes_wanted.connect(lambda tag: self._request("release_notes", {"range": tag}))
         for change in (self._session.repository_changed, window.side.tabs_changed, window.chat.changed):
             change.connect(self._enable)
         self._enable()
 
     def run(self, name: str) -> None:
-        if name not in self.actions or self.actions[name].isEnabled():
+        if name in self.actions and not self.actions[name].isEnabled():
+            if name in _NEED_REPOSITORY:
+                self.open()
+        elif name in FOLDERS:
+            self._write(name)
+        else:
             getattr(self, name)()
-        elif name in _NEED_REPOSITORY:
-            self.open()
 
     def _enable(self) -> None:
         window = self._window
-        for name in _NEED_REPOSITORY:
+        for name in self.actions.keys() & _NEED_REPOSITORY:
             self.actions[name].setEnabled(self._session.workspace is not None)
         for name in _NEED_DOCUMENT:
             self.actions[name].setEnabled(window.side.shown_document is not None)
@@ -121,10 +127,23 @@ class Commands(QObject):
     def _document(self) -> "DocumentActions":
         return self._window.side.documents.commands
 
-    def _request(self, prompt: str, intent: str, **values: object) -> None:
-        from repotell.desktop.gui.common.forms import chosen_route
+    def _write(self, name: str) -> None:
+        from repotell.desktop.gui.document.request_form import RequestForm
 
-        self._window.chat.send(prompt, chosen_route(intent, **values))
+        def show_form(names: "Completions") -> None:
+            RequestForm(self._window, kind, names, self._session.app.settings, partial(self._request, name)).open()
+
+        kind = kind_named(name)
+        if kind.has_form:
+            self._with_names(show_form)
+        else:
+            self._request(name, {})
+
+    def _request(self, kind: str, parameters: dict[str, object]) -> None:
+        from repotell.engine.routing.route import Route
+
+        route = Route(kind=kind).filled(parameters)
+        self._window.chat.send(route.spelled_out, route)
 
     def _with_names(self, then: Callable[["Completions"], object]) -> None:
         def load(job: Job) -> "Completions":
@@ -200,25 +219,6 @@ class Commands(QObject):
 
     def stop(self) -> None:
         self._window.chat.stop()
-
-    def notes(self) -> None:
-        from repotell.desktop.gui.common.forms import NotesForm
-
-        window = self._window
-        self._with_names(
-            lambda names: NotesForm(window, names, self._session.app.settings.audience, window.chat.send).open()
-        )
-
-    def handover(self) -> None:
-        from repotell.desktop.gui.common.forms import HandoverForm
-
-        self._with_names(lambda names: HandoverForm(self._window, names, self._window.chat.send).open())
-
-    def overview(self) -> None:
-        self._request("Architecture overview", "overview")
-
-    def owners(self) -> None:
-        self._request("Who owns which code?", "question", owners=True)
 
     def pictures(self) -> None:
         self._window.side.present(self._window.side.pictures, "Pictures").choose()

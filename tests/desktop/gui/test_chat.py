@@ -68,15 +68,15 @@ def test_completion_of_tags_people_and_paths(user):
 
 def test_forms_write_notes_a_changelog_and_a_handover(user):
     user.click("Release notes")
-    user.find(QDialog).audience.setCurrentText("Developers")
+    user.find(QDialog).controls["audience"][0].setCurrentText("Developers")
     user.click("Write")
-    assert (user.answered().reply.route.to, user.turn.reply.route.audience) == ("v1.1.0", "developers")
-    user.command("notes")
-    user.find(QDialog).whole.click()
+    assert (user.answered().reply.route.to, user.turn.reply.route.parameters["audience"]) == ("v1.1.0", "developers")
+    user.command("release_notes")
+    user.find(QDialog).controls["all"][0].click()
     user.click("Write")
     assert "dd the cart" in user.answered().reply.markdown
     user.command("handover")
-    user.find(QDialog).person.setCurrentText("Bruno Vale")
+    user.find(QDialog).controls["person"][0].setCurrentText("Bruno Vale")
     user.click("Write")
     assert "shop/vouchers.py" in user.answered().reply.markdown
 

@@ -162,7 +162,7 @@ def test_a_long_document_shows_its_opening_first_and_then_all_of_it(user):
 
 
 def test_the_overview_is_drawn_and_exported_in_every_form(user, tmp_path):
-    user.click("Architecture")
+    user.click("Architecture overview")
     user.answered()
     overview = user.document()
     assert "flowchart TD" in overview.markdown

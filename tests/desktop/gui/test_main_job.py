@@ -152,7 +152,7 @@ def test_no_display_is_an_error_not_an_abort(display):
 
 def test_the_first_frame_needs_no_engine():
     code = (
-        "import sys; from repotell.desktop.gui.launch import start_qt; app = start_qt()\n"
+        "import sys; from repotell.desktop.gui.shell.launch import start_qt; app = start_qt()\n"
         "from repotell.desktop.gui.shell.window import Window; Window().show(); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-P", "-c", code], capture_output=True, text=True, check=True).stdout

@@ -16,7 +16,7 @@ from support.commands import Commands
 _SECOND_WINDOW = """
 import sys
 sys.path.insert(0, sys.argv[1])
-from repotell.desktop.gui.launch import start_qt
+from repotell.desktop.gui.shell.launch import start_qt
 from support.window import Driver
 application = start_qt()
 user = Driver(sys.argv[2], sys.argv[3] or None)

@@ -16,7 +16,7 @@ TASK = "add a LIMIT constant in new files shop/limits.py and shop/caps.py"
 def reviewing(open_window, project):
     writes = [act("write_file", path=f"shop/{name}.py", text="LIMIT = 3\n") for name in ("caps", "limits")]
     user = open_window(project.path, ScriptedModel(*writes, finish("Added the constant.")))
-    user.chat.send(TASK, Route(intent="task"))
+    user.chat.send(TASK, Route(kind="task"))
     assert user.answered().reply.kind == "run", user.turn.reply.markdown
     user.wait(lambda: user.side.review.run is not None)
     return user
@@ -97,7 +97,7 @@ def test_a_question_during_a_task_waits_for_the_user_and_stop_answers_it(open_wi
     user.click("Allow")
     user.sees("You have allowed these tools")
     project.write({".repotell/tools/maths.py": "# changed\n"})
-    user.chat.send(TASK, Route(intent="task"))
+    user.chat.send(TASK, Route(kind="task"))
     assert "# changed" in user.find(ApprovalCard, user.turn).detail.toPlainText()
     user.command("stop")
     user.wait(lambda: user.turn.reply is not None)

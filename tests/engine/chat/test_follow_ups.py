@@ -22,7 +22,7 @@ def test_other_releases(chat):
     for prompt, expected in steps:
         reply = chat.send(prompt)
         assert (reply.kind, (reply.route.from_, reply.route.to)) == ("document", expected), prompt
-        assert reply.route.audience == "developers"
+        assert reply.route.parameters["audience"] == "developers"
     narrowed = chat.send("only store/mail")
     assert "outbox" in narrowed.markdown and "renewal" not in narrowed.markdown
     assert chat.send("who wrote that?").markdown.endswith(": Zoë Müller.\n")
@@ -140,7 +140,7 @@ def test_programming_help_goes_on_in_unified_mode(repo):
 
 @given(st.lists(st.tuples(st.text(min_size=1), st.text(max_size=900)), max_size=12), st.integers(0, 1500))
 def test_context_keeps_to_its_budget(exchanges, tokens):
-    route = Route(intent="coding")
+    route = Route(kind="coding")
     turns = [
         Turn(id=1, prompt=asked, time=0, reply=Reply(title="", markdown=text, route=route, kind="answer"))
         for asked, text in exchanges

@@ -39,7 +39,7 @@ def test_rerouting_and_forms(chat):
     seen = []
     reply = chat.reroute(chat.turns()[0].id, "handover", on_route=seen.append)
     assert (reply.route.person, reply.route.decided_by, seen) == ("Ada Quill", "user", [reply.route])
-    assert chat.send("Owners", route=Route(intent="question", owners=True)).result.bus_factor == 4
+    assert chat.send("Owners", route=Route(kind="owners")).result.bus_factor == 4
     assert len(chat.turns()) == 3
 
 

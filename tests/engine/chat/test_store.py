@@ -172,13 +172,23 @@ def test_format_1_opens(home, app):
     assert app.prompts.list(None)[0].text == "notes for {latest}"
 
 
+@pytest.mark.parametrize("recipe", Path(__file__).with_name("format-1-recipes.jsonl").read_text("utf-8").splitlines())
+def test_a_document_of_format_1_is_written_again_as_it_was_asked_for(home, app, workspace, recipe):
+    home.mkdir(exist_ok=True)
+    with closing(sqlite3.connect(home / "user-data.db")) as connection, connection:
+        connection.executescript(Path(__file__).with_name("format-1.sql").read_text("utf-8"))
+        connection.execute("UPDATE documents SET recipe = ?, extra = X''", (recipe.encode(),))
+    saved, reply = app.regenerate(workspace, 1)
+    assert saved.markdown.endswith("Edited.\n") and reply.markdown == workspace.ask(saved.request).markdown
+
+
 @pytest.mark.parametrize("fault", ["newer", "damaged"])
 def test_newer_or_damaged_data_is_refused_unharmed(workspace, app, home, fault):
     app.prompts.save("Mine", "text")
     file = home / "user-data.db"
     if fault == "newer":
         with closing(sqlite3.connect(file)) as connection:
-            connection.execute("PRAGMA user_version = 2")
+            connection.execute("PRAGMA user_version = 99")
     else:
         file.write_bytes(b"junk" * 40 + file.read_bytes()[160:])
     before = file.read_bytes()

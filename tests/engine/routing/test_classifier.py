@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from repotell import Job, Workspace, resources
 from repotell.engine.prompts.words import LONGEST_PROMPT, split
-from repotell.engine.routing.classifier import classify
-from repotell.engine.routing.route import INTENTS, THRESHOLD
+from repotell.engine.routing.route import DESTINATIONS, THRESHOLD
+from repotell.engine.routing.router import route_prompt
 from repotell.engine.routing.rules import rules
 from support import chat as store
 from support.scripted import ScriptedModel
@@ -190,17 +190,17 @@ def test_my_own_handover(tmp_path):
         ("handover for Ada in ./store/billing/", {"path": "store/billing"}),
         ("notes for 1.2, only the mail folder", {"path": "store/mail"}),
         ("notes for 1.2 for developers", {"audience": "developers"}),
-        ("explain TAX.PY", {"path": "store/billing/tax.py"}),
+        ("architecture overview of TAX.PY", {"path": "store/billing/tax.py"}),
         ("release notes for the last 3 commits", {"commits": 3}),
-        ("release notes for the last 300 commits", {"whole_changelog": True}),
-        ("the full changelog", {"whole_changelog": True}),
-        ("what is unreleased?", {"unreleased": True}),
-        ("what's the bus factor of store/auth?", {"owners": True, "path": "store/auth"}),
+        ("release notes for the last 300 commits", {"all": True}),
+        ("the full changelog", {"all": True}),
+        ("what is unreleased?", {"range": "unreleased"}),
+        ("what's the bus factor of store/auth?", {"path": "store/auth"}),
     ],
 )
 def test_scope(shared, prompt, expected):
     route = shared.classify(prompt)
-    assert {name: getattr(route, name) for name in expected} == expected
+    assert {name: route.parameters.get(name) for name in expected} == expected
 
 
 @pytest.mark.parametrize(
@@ -216,7 +216,7 @@ def test_scope(shared, prompt, expected):
     ],
 )
 def test_modes(shared, mode, prompt, intent):
-    assert shared.perform(lambda r, writer, job: classify(r, writer, job, prompt, mode=mode)).intent == intent
+    assert route_prompt(shared, prompt, Job(), mode=mode).route.intent == intent
 
 
 def test_a_question_in_the_repositorys_own_words_is_not_off_topic(repo, workspace):
@@ -278,7 +278,7 @@ def test_empty_and_huge_prompts(shared, prompt, why):
 
 @pytest.mark.parametrize("piece", ["a", "a.", "a-", "`", "\n  ", "1.", "a@", "Ada ", "v1.2 ", "/", "é\u0301", "+"])
 def test_a_prompt_at_the_limit_is_routed(shared, piece):
-    assert shared.classify("x" + piece * (LONGEST_PROMPT // len(piece) - 1)).intent in INTENTS
+    assert shared.classify("x" + piece * (LONGEST_PROMPT // len(piece) - 1)).intent in DESTINATIONS
 
 
 PIECES = [
@@ -288,12 +288,13 @@ PIECES = [
 
 
 @given(
-    st.one_of(st.text(), st.lists(st.sampled_from(PIECES), max_size=12).map(" ".join)), st.sampled_from(list(INTENTS))
+    st.one_of(st.text(), st.lists(st.sampled_from(PIECES), max_size=12).map(" ".join)),
+    st.sampled_from([name for name in DESTINATIONS if name != "invalid"]),
 )
 def test_whatever_is_typed_a_route_names_only_what_exists(shared, prompt, intent):
     for forced in (None, intent):
-        route = shared.perform(lambda r, w, job, forced=forced: classify(r, w, job, prompt, intent=forced))
-        assert route.intent in INTENTS and 0 <= route.confidence <= 1
+        route = route_prompt(shared, prompt, Job(), chosen=forced).route
+        assert route.intent in DESTINATIONS and 0 <= route.confidence <= 1
         assert {route.from_, route.to} <= {None, "HEAD", *(row[0] for row in store.WORK)}
         assert route.person in {None, *(row[1].partition(" <")[0] for row in store.WORK)}
 
