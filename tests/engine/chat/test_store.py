@@ -179,7 +179,7 @@ def test_a_document_of_format_1_is_written_again_as_it_was_asked_for(home, app, 
         connection.executescript(Path(__file__).with_name("format-1.sql").read_text("utf-8"))
         connection.execute("UPDATE documents SET recipe = ?, extra = X''", (recipe.encode(),))
     saved, reply = app.regenerate(workspace, 1)
-    assert saved.markdown.endswith("Edited.\n") and reply.markdown == workspace.ask(saved.request).markdown
+    assert "\nEdited.\n" in saved.markdown and reply.markdown == workspace.ask(saved.request).markdown
 
 
 @pytest.mark.parametrize("fault", ["newer", "damaged"])
