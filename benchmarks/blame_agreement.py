@@ -8,7 +8,7 @@ from pathlib import Path
 
 from repotell import Workspace
 from repotell.engine.git.runner import encode_path
-from repotell.engine.ownership.blame import IGNORE_REVS, Blamer
+from repotell.engine.ownership.blame import IGNORE_REVS, blamer_at
 from repotell.engine.ownership.inventory import inventory
 from repotell.engine.ownership.ledger import blame_files
 from repotell.job import Job
@@ -26,7 +26,7 @@ def differences(clone: Path) -> int:
         repository, job = workspace.repository, Job()
         head = repository.history.head()
         files = list(inventory(repository, head, None, job).values())
-        blames = blame_files(repository, Blamer.of(repository, head), files, job)
+        blames = blame_files(repository, blamer_at(repository, head), files, job)
     wrong = 0
     for path, stakes in blames.items():
         ours = {start + n: stake.commit for stake in stakes for start, length in stake.hunks for n in range(length)}

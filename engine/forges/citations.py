@@ -77,7 +77,7 @@ class Links:
         label, url = Markdown(f"`{sha[:SHORT_HASH]}`"), self._url(0, sha)
         return Markdown(f"[{label}]({url})") if url else label
 
-    def request(self, reference: str) -> Markdown:
+    def pull_request(self, reference: str) -> Markdown:
         """A pull request such as `#12`, or a merge request such as `!12`."""
         number = reference[1:]
         if reference[0] == "!":
@@ -93,7 +93,7 @@ class Links:
         elif reference.startswith("CVE-"):
             url = f"https://www.cve.org/CVERecord?id={reference}"
         else:
-            return self.request(reference) if reference.startswith("!") else text(reference)
+            return self.pull_request(reference) if reference.startswith("!") else text(reference)
         return Markdown(f"[{reference}]({url})" if url else reference)
 
     def comparison(self, old: str, new: str) -> Markdown:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Generator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,30 +23,34 @@ class Hunk(NamedTuple):
     lines: int
 
 
-def blame(
-    git: Git,
-    commit: str,
-    path: str,
-    job: Job,
-    lines: tuple[int, int] | None,
-    grafts: Path | None,
-    ignore_file: Path | None,
-    env: Mapping[str, str],
-    *,
-    partial: bool,
-) -> list[Hunk]:
-    """`grafts` lists commits with their parents, and takes the place of the history."""
-    options = ["--incremental", "-w", "--no-textconv", "--no-ignore-revs-file"]
-    if lines:
-        options.append(f"-L{lines[0]},{lines[1]}")
-    if grafts:
-        options += ["-S", str(grafts)]
-    if ignore_file:
-        options.append(f"--ignore-revs-file={ignore_file}")
-    # In a partial clone git stops at the first content that it lacks, and what it has printed by then is right.
-    ok = (0, 128) if partial else (0,)
-    output = git.run(*_SPEED, "blame", *options, commit, "--", path, job=job, env=env, ok=ok)
-    return [Hunk(sha.decode(), int(start), int(count)) for sha, start, count in _HUNK.findall(output)]
+@dataclass(frozen=True)
+class Blamer:
+    """Blames the files of one commit. It never reads the working tree, where git would run the repository's filters."""
+
+    git: Git
+    commit: str
+    ignored: tuple[str, ...]
+    ignore_file: Path | None
+    cut_at: frozenset[str]
+    partial: bool
+    env: Mapping[str, str] = field(default_factory=dict)
+
+    def hunks(
+        self, path: str, job: Job, lines: tuple[int, int] | None = None, grafts: Path | None = None
+    ) -> list[Hunk]:
+        """In no order, less lines whose origin this clone lacks. `grafts` is a short history to use for the whole."""
+        options = ["--incremental", "-w", "--no-textconv", "--no-ignore-revs-file"]
+        if lines:
+            options.append(f"-L{lines[0]},{lines[1]}")
+        if grafts:
+            options += ["-S", str(grafts)]
+        if self.ignore_file:
+            options.append(f"--ignore-revs-file={self.ignore_file}")
+        # In a partial clone git stops at the first content that it lacks, and what it has printed by then is right.
+        ok = (0, 128) if self.partial else (0,)
+        output = self.git.run(*_SPEED, "blame", *options, self.commit, "--", path, job=job, env=self.env, ok=ok)
+        hunks = (Hunk(commit.decode(), int(start), int(count)) for commit, start, count in _HUNK.findall(output))
+        return [hunk for hunk in hunks if hunk.commit not in self.cut_at]
 
 
 class Step(NamedTuple):

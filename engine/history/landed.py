@@ -46,23 +46,23 @@ class Landed:
         self._shape = history.shape()
 
     @cached_property
-    def _commits(self) -> list[Commit]:
+    def _commits(self) -> dict[str, Commit]:
         shas, known = self._history.rev_list(self._trunk, job=self._job), {c.sha: c for c in self._loaded}
-        unread = self._history.commits([sha for sha in shas if sha not in known], self._job)
-        return [*unread, *(known[sha] for sha in shas if sha in known)]
+        known |= {c.sha: c for c in self._history.commits([sha for sha in shas if sha not in known], self._job)}
+        return {sha: known[sha] for sha in shas}
 
     @cached_property
     def _copies(self) -> Copies:
-        return Copies(self._commits)
+        return Copies(self._commits.values())
 
     @cached_property
     def _titles(self) -> set[str]:
-        return set(map(bare_title, self._commits))
+        return set(map(bare_title, self._commits.values()))
 
     @cached_property
     def _touching(self) -> dict[str, list[tuple[Commit, str | None]]]:
         touching = defaultdict(list)
-        for commit in self._commits:
+        for commit in self._commits.values():
             for change in commit.changes:
                 touching[change.path].append((commit, change.new_blob))
                 if change.old_path:
@@ -73,7 +73,8 @@ class Landed:
         """Whether the trunk has a copy of this commit of the branch `ref`."""
         if _MAINTENANCE.search(ref) and (picked_from(commit) or bare_title(commit) in self._titles):
             return True
-        return bool(self._copies.of(commit))
+        # The same change, made before this one was written, must have been undone since.
+        return any(self._commits[sha].committed >= commit.authored for sha in self._copies.of(commit))
 
     def has_squashed(self, branch: Sequence[Commit]) -> bool:
         """`branch` holds the commits that the trunk lacks, its tip first."""
@@ -92,9 +93,10 @@ class Landed:
         # Files that the trunk has had in just this state need no closer look.
         if not (unmatched := [path for path in blobs if all(blob != blobs[path] for _, blob in later[path])]):
             return True
-        commits = {commit.sha: commit for pairs in later.values() for commit, _ in pairs}
         overlap = Counter(commit.sha for pairs in later.values() for commit, _ in pairs)
-        candidates = sorted(commits.values(), key=lambda commit: (-overlap[commit.sha], commit.committed))
+        candidates = sorted(
+            (self._commits[sha] for sha in overlap), key=lambda commit: (-overlap[commit.sha], commit.committed)
+        )
         if all(later.values()) and self._have_all(candidates[:_MOST_CANDIDATES], base, tip, unmatched):
             return True
         # A squash that was edited on its way in comes after all the work, and changes most of its files.

@@ -166,7 +166,3 @@ class Releases:
             if kept := [tag for tag in holders if _preference(tag)[: len(rank)] == rank]:
                 return min(kept, key=lambda tag: tag.time)
         return None
-
-    def unreleased(self) -> list[str]:
-        head, latest = self._history.head(), self.latest()
-        return self._history.rev_list([head, f"^{latest.commit}"] if latest else [head])

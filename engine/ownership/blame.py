@@ -1,16 +1,13 @@
 """Which commit last changed each line, as `git blame -w` and the repository's ignore-revs file have it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby
-from pathlib import Path
-from typing import Self
 
-from repotell.engine.git.blame import Hunk, blame
+from repotell.engine.git.blame import Blamer
 from repotell.engine.git.objects import MAX_FILE_BYTES, read_blobs, read_file, source_text
 from repotell.engine.git.refs import resolve_each
-from repotell.engine.git.runner import Git
 from repotell.engine.home.storage import write_atomically
 from repotell.engine.repository import Repository
 from repotell.indexes.cache import digest
@@ -31,34 +28,14 @@ class BlameSpan:
     uncommitted: bool = False
 
 
-@dataclass(frozen=True)
-class Blamer:
-    """Blames the files of one commit. It never reads the working tree, where git would run the repository's filters."""
-
-    git: Git
-    commit: str
-    ignored: tuple[str, ...]
-    ignore_file: Path | None
-    cut_at: frozenset[str]
-    partial: bool
-    env: Mapping[str, str] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, repository: Repository, commit: str) -> Self:
-        ignored, file = _ignored_commits(repository, commit), None
-        if ignored:
-            # git refuses the whole file over a byte order mark or a short hash, so it is given a clean copy.
-            file = repository.folder / f"ignore-revs-{digest(ignored)[:16]}"
-            if not file.exists():
-                write_atomically(file, "\n".join(ignored).encode())
-        return cls(repository.git, commit, ignored, file, repository.history.shallow, repository.history.partial)
-
-    def hunks(
-        self, path: str, job: Job, lines: tuple[int, int] | None = None, grafts: Path | None = None
-    ) -> list[Hunk]:
-        """In no order. Lines whose origin this clone does not hold are left out."""
-        found = blame(self.git, self.commit, path, job, lines, grafts, self.ignore_file, self.env, partial=self.partial)
-        return [hunk for hunk in found if hunk.commit not in self.cut_at]
+def blamer_at(repository: Repository, commit: str) -> Blamer:
+    ignored, file = _ignored_commits(repository, commit), None
+    if ignored:
+        # git refuses the whole file over a byte order mark or a short hash, so it is given a clean copy.
+        file = repository.folder / f"ignore-revs-{digest(ignored)[:16]}"
+        if not file.exists():
+            write_atomically(file, "\n".join(ignored).encode())
+    return Blamer(repository.git, commit, ignored, file, repository.history.shallow, repository.history.partial)
 
 
 def _ignored_commits(repository: Repository, commit: str) -> tuple[str, ...]:
@@ -89,7 +66,7 @@ def blame_lines(
     wanted = origins[start - 1 : None if end is None else max(end, 0)]
     commits: dict[int | None, str] = {None: _UNCOMMITTED}
     if head and (known := [line for line in wanted if line]):
-        for hunk in Blamer.of(repository, head).hunks(path, job, (known[0], known[-1])):
+        for hunk in blamer_at(repository, head).hunks(path, job, (known[0], known[-1])):
             commits.update(dict.fromkeys(range(hunk.start_line, hunk.start_line + hunk.lines), hunk.commit))
     return list(_spans([commits.get(line) for line in wanted], start))
 

@@ -10,10 +10,9 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from repotell.engine.git.blame import Hunk
+from repotell.engine.git.blame import Blamer, Hunk
 from repotell.engine.git.commit_graph import CommitGraph
 from repotell.engine.git.log import read_authors
-from repotell.engine.ownership.blame import Blamer
 from repotell.engine.ownership.inventory import AuthoredFile
 from repotell.engine.ownership.lineage import Lineage, changed_between
 from repotell.engine.repository import Repository

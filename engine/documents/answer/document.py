@@ -7,7 +7,7 @@ from typing import Self
 
 from repotell.engine.documents.answer import history_summary, provenance
 from repotell.engine.documents.answer.findings import (
-    Facts,
+    AnswerFacts,
     Finding,
     cited_prose,
     distinct,
@@ -19,7 +19,7 @@ from repotell.engine.documents.answer.git_answers import NEARLY_ALL_WORDS, histo
 from repotell.engine.documents.answer.kind import AnswerParameters
 from repotell.engine.documents.answer.questions import Kind, Question, read_question
 from repotell.engine.documents.answer.reader import Place, Reader, share
-from repotell.engine.documents.answer.unanswerable import doubt
+from repotell.engine.documents.answer.unanswerable import coverage_of
 from repotell.engine.forges.citations import Source
 from repotell.engine.prose.writer import Writer, instruction
 from repotell.engine.repository import Repository
@@ -72,7 +72,7 @@ class AnswerManuscript:
 
     asked: Question
     context: str
-    facts: Facts
+    facts: AnswerFacts
     stated: bool
     absent: Sequence[str]
     nearest: Sequence[Markdown]
@@ -116,19 +116,19 @@ def gather(repository: Repository, job: Job, parameters: AnswerParameters) -> An
     asked, reader = read_question(parameters.question, parameters.context), Reader(repository, job)
     job.progress("Searching")
     hits, pointed = reader.find(asked.subject, _PASSAGES), reader.pointed_at(asked)
-    unsure = doubt(reader, asked.subject, hits, pointed)
-    absent = unsure.absent
+    coverage = coverage_of(reader, asked.subject, hits, pointed)
+    absent = coverage.absent
     stated = _stated(reader, asked, pointed)
     named = [] if stated else provenance.load(reader, named_commits(repository, job, asked.subject.text)[:_COMMITS])
     if stated:
         facts = stated
     elif named:
-        facts, absent = Facts((), [with_patch(reader, commit) for commit in named]), ()
+        facts, absent = AnswerFacts((), [with_patch(reader, commit) for commit in named]), ()
     elif asked.kind is Kind.WHY and reader.has_history and (removed := history_summary.of_removed(reader, asked)):
         facts, absent = removed, ()
-    elif unsure.unanswerable:  # what is gone from the files may still be in the history
+    elif coverage.unanswerable:  # what is gone from the files may still be in the history
         commits = matching_commits(reader, asked.subject, _COMMITS, NEARLY_ALL_WORDS)
-        facts = Facts((), [from_commit(reader, commit) for commit in commits])
+        facts = AnswerFacts((), [from_commit(reader, commit) for commit in commits])
     else:
         facts = _evidence(reader, asked, pointed, hits)
     nearest = [reader.links.file(path) for path in dict.fromkeys(hit.path for hit in hits)][:3]
@@ -137,7 +137,7 @@ def gather(repository: Repository, job: Job, parameters: AnswerParameters) -> An
     )
 
 
-def _stated(reader: Reader, asked: Question, pointed: Place | None) -> Facts | None:
+def _stated(reader: Reader, asked: Question, pointed: Place | None) -> AnswerFacts | None:
     """What git or the code graph can state outright, so that no model has to word it."""
     if (
         asked.person
@@ -159,7 +159,7 @@ def _task(writer: Writer, asked: Question, context: str) -> str:
     return instruction("answer", earlier=earlier, question=clip(asked.text, writer.window // 8))
 
 
-def _evidence(reader: Reader, asked: Question, pointed: Place | None, hits: Sequence[Found]) -> Facts:
+def _evidence(reader: Reader, asked: Question, pointed: Place | None, hits: Sequence[Found]) -> AnswerFacts:
     weights = reader.weights(asked.subject)
     places = [Place.of_hit(hit) for hit in hits if hit.score > hits[0].score - _SCORE_GAP]
     if pointed and not asked.subject.roles:
@@ -172,13 +172,13 @@ def _evidence(reader: Reader, asked: Question, pointed: Place | None, hits: Sequ
     used = [from_place(reader, place, weights) for first in places[:1] for place in reader.constants(first)[:2]]
     passages = [from_place(reader, place, weights) for place in places]
     if not is_why:
-        return Facts((), distinct([*passages[:2], *used, *passages[2:]]))
+        return AnswerFacts((), distinct([*passages[:2], *used, *passages[2:]]))
     reader.repository.history.warn_if_incomplete(reader.job)
     reader.job.progress("Reading the history of those lines")
     certain = places[:1] == [pointed]
     reasons = _reasons(reader, asked, places[: 1 if certain else 2], certain=certain)
     caveats = [_GUESSED_LINES] if reasons and not certain else []
-    return Facts(caveats, distinct([*passages[:1], *reasons, *used, *passages[1:]]))
+    return AnswerFacts(caveats, distinct([*passages[:1], *reasons, *used, *passages[1:]]))
 
 
 def _reasons(reader: Reader, asked: Question, places: Sequence[Place], *, certain: bool) -> list[Finding]:

@@ -39,7 +39,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Facts:
+class AnswerFacts:
     sentences: Sequence[Markdown] = ()
     findings: Sequence[Finding] = ()
     certain: bool = True

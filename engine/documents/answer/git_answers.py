@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from repotell.engine.code.sources import folders_above
 from repotell.engine.documents.answer import history_summary, provenance
-from repotell.engine.documents.answer.findings import Facts, Finding, from_commit
+from repotell.engine.documents.answer.findings import AnswerFacts, Finding, from_commit
 from repotell.engine.documents.answer.history_summary import told
 from repotell.engine.documents.answer.questions import Kind, Question
 from repotell.engine.documents.answer.reader import Place, Reader, share
-from repotell.engine.documents.answer.unanswerable import doubt
+from repotell.engine.documents.answer.unanswerable import coverage_of
 from repotell.engine.history.copies import Copies
 from repotell.engine.history.releases import Releases
 from repotell.engine.retrieval.commits import commit_text, named_commits, near_commits, rank_commits
@@ -43,7 +43,7 @@ def matching_commits(reader: Reader, query: Query, limit: int, enough: float = _
     return [commit for commit in fitting if merged.isdisjoint(commit.parents[1:])][:limit]
 
 
-def history_facts(reader: Reader, question: Question) -> Facts:
+def history_facts(reader: Reader, question: Question) -> AnswerFacts:
     """Empty if neither the code nor a commit fits the question."""
     reader.repository.history.head()
     reader.repository.history.warn_if_incomplete(reader.job)
@@ -58,28 +58,33 @@ def history_facts(reader: Reader, question: Question) -> Facts:
     )
 
 
-def _of_named_commits(reader: Reader, question: Question) -> Facts | None:
+def _of_named_commits(reader: Reader, question: Question) -> AnswerFacts | None:
     named = provenance.load(reader, named_commits(reader.repository, reader.job, question.subject.text)[:3])
     sentences = [told(reader, "Commit", commit) for commit in named]
-    return Facts(sentences, [from_commit(reader, commit) for commit in named]) if named else None
+    return AnswerFacts(sentences, [from_commit(reader, commit) for commit in named]) if named else None
 
 
-def _of_release(reader: Reader, question: Question) -> Facts | None:
+def _of_release(reader: Reader, question: Question) -> AnswerFacts | None:
     """For "when was 1.2 released?", "what is the latest release?" and "when was the first release?"."""
     releases = Releases(reader.repository.history)
     if question.vague and re.search(r"\bthe (?:\w+ ){1,2}(?:release|version|tag)\W*$", question.text, re.IGNORECASE):
-        role, tag = ("latest", releases.latest()) if question.about_latest else ("first", [None, *releases.tags][-1])
-        return history_summary.of_release(reader, tag, role) if tag else Facts([Markdown("There is no release yet.")])
+        first = releases.tags[-1] if releases.tags else None
+        role, tag = ("latest", releases.latest()) if question.about_latest else ("first", first)
+        return (
+            history_summary.of_release(reader, tag, role)
+            if tag
+            else AnswerFacts([Markdown("There is no release yet.")])
+        )
     rest = [word.strip("?!,.`") for word in question.subject.text.split()]
     rest = [word for word in rest if word and word.lower() not in STOP_WORDS]
     tag = releases.lookup(rest[0]) if len(rest) == 1 and re.search(r"\d", rest[0]) else None
     return history_summary.of_release(reader, tag) if tag else None
 
 
-def _of_named_code(reader: Reader, question: Question) -> Facts | None:
+def _of_named_code(reader: Reader, question: Question) -> AnswerFacts | None:
     if question.vague:
         is_about_project = not question.about_event and question.kind is not Kind.RELEASE
-        return history_summary.of_folder(reader, question, ".") if is_about_project else Facts()
+        return history_summary.of_folder(reader, question, ".") if is_about_project else AnswerFacts()
     if question.about_event and not question.location:
         return None
     if place := _named_place(reader, question):
@@ -93,20 +98,20 @@ def _named_place(reader: Reader, question: Question) -> Place | None:
     return reader.pointed_at(question) or (reader.whole(paths[0]) if paths else None)
 
 
-def _by_message(reader: Reader, question: Question) -> Facts | None:
+def _by_message(reader: Reader, question: Question) -> AnswerFacts | None:
     subject = question.subject
     if question.kind is Kind.WHO and not (question.about_event or question.about_origin):
         return None
     if question.about_origin and not question.about_event and (commits := _introducing(reader, subject)):
         first = told(reader, "Going by the messages, it was added in", commits[0])
-        return Facts([first], _with_releases(reader, commits))
+        return AnswerFacts([first], _with_releases(reader, commits))
     commits = matching_commits(reader, subject, _COMMITS * (5 if question.about_removal else 1))
     if question.about_removal:  # the commit that added it has the same words but one
         commits = [commit for commit in commits if _TAKING_AWAY.search(commit.message)]
         commits.sort(key=lambda commit: not _TAKING_AWAY.search(commit.subject))
     if commits := _first_released_first(reader, commits[:_COMMITS]):
         best = told(reader, "The commit whose message fits best is", commits[0])
-        return Facts([best, *_caveat(reader, subject, commits[0])], _with_releases(reader, commits))
+        return AnswerFacts([best, *_caveat(reader, subject, commits[0])], _with_releases(reader, commits))
     return _closest(reader, question) if question.about_event else None
 
 
@@ -120,7 +125,7 @@ def _first_released_first(reader: Reader, commits: Sequence[Commit]) -> list[Com
     return [*copies, *(commit for commit in commits if commit not in copies)]
 
 
-def _closest(reader: Reader, question: Question) -> Facts:
+def _closest(reader: Reader, question: Question) -> AnswerFacts:
     """For a fix whose message uses other words: the last changes to the code named, or messages near in meaning."""
     if place := _named_place(reader, question):
         commits = history_summary.last_changes(reader, place)
@@ -132,13 +137,13 @@ def _closest(reader: Reader, question: Question) -> Facts:
         worded = matching_commits(reader, question.subject, _COMMITS, _ENOUGH_WORDS / 2)
         commits, opening = provenance.load(reader, alike + [commit.sha for commit in worded]), "These come closest."
     sentences = [Markdown(f"No commit's message clearly fits. {opening}")] if commits else []
-    return Facts(sentences, _with_releases(reader, commits[:_COMMITS]), certain=False)
+    return AnswerFacts(sentences, _with_releases(reader, commits[:_COMMITS]), certain=False)
 
 
-def _by_search(reader: Reader, question: Question) -> Facts:
+def _by_search(reader: Reader, question: Question) -> AnswerFacts:
     hits = reader.find(question.subject, 5)
-    if not hits or doubt(reader, question.subject, hits).unanswerable:
-        return Facts()
+    if not hits or coverage_of(reader, question.subject, hits).unanswerable:
+        return AnswerFacts()
     best, weights = hits[0], reader.weights(question.subject)
     path = best.path
     # What a folder or a file is named after is the topic of all of it.
@@ -148,7 +153,7 @@ def _by_search(reader: Reader, question: Question) -> Facts:
     else:
         is_whole = named or question.kind is Kind.WHO
         found = history_summary.of_code(reader, question, reader.whole(path) if is_whole else Place.of_hit(best))
-    return Facts([Markdown(f"The code that fits best is in {code(path)}."), *found.sentences], found.findings)
+    return AnswerFacts([Markdown(f"The code that fits best is in {code(path)}."), *found.sentences], found.findings)
 
 
 def _caveat(reader: Reader, subject: Query, commit: Commit) -> list[Markdown]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from repotell.engine.documents.answer import provenance
-from repotell.engine.documents.answer.findings import Facts, author, from_commit, from_file, from_place
+from repotell.engine.documents.answer.findings import AnswerFacts, author, from_commit, from_file, from_place
 from repotell.engine.documents.answer.questions import Kind, Question
 from repotell.engine.documents.answer.reader import Place, Reader
 from repotell.engine.git.refs import Tag
@@ -40,7 +40,7 @@ def last_changes(reader: Reader, place: Place) -> list[Commit]:
     return sorted(blamed, key=lambda commit: -commit.committed)
 
 
-def of_code(reader: Reader, question: Question, place: Place) -> Facts:
+def of_code(reader: Reader, question: Question, place: Place) -> AnswerFacts:
     is_file = not place.name and place == reader.whole(place.path)
     link = reader.links.file(place.path) if is_file else reader.links.file(place.path, place.start_line, place.end_line)
     label = f"{code(place.title)} ({link})" if place.title else link
@@ -67,10 +67,10 @@ def of_code(reader: Reader, question: Question, place: Place) -> Facts:
         sentences.append(Markdown(f"Not committed yet: {counted(edited, 'line')} of {label}."))
     sentences = sentences or [Markdown(f"This clone does not hold the commits that wrote {label}.")]
     cited = from_file(reader, place.path) if is_file else from_place(reader, place, reader.weights(question.subject))
-    return Facts(sentences, [*facts.findings, cited])
+    return AnswerFacts(sentences, [*facts.findings, cited])
 
 
-def of_removed(reader: Reader, question: Question) -> Facts | None:
+def of_removed(reader: Reader, question: Question) -> AnswerFacts | None:
     """For a name, written as code, that is no longer defined."""
     written = question.subject.text
     names = [
@@ -87,10 +87,10 @@ def of_removed(reader: Reader, question: Question) -> Facts | None:
     events = [(last, f"{label} was removed or renamed in")]
     if not question.about_removal and (first := provenance.origin(reader, place, last.parents[0])):
         events.insert(0, (first, f"{label} first appears in"))
-    return Facts([told(reader, opening, c) for c, opening in events], [from_commit(reader, c) for c, _ in events])
+    return AnswerFacts([told(reader, opening, c) for c, opening in events], [from_commit(reader, c) for c, _ in events])
 
 
-def of_key(reader: Reader, question: Question) -> Facts | None:
+def of_key(reader: Reader, question: Question) -> AnswerFacts | None:
     """For the origin of what the code spells but does not define, as a setting's key or a command's option."""
     key = _KEY.search(question.subject.text[:1000])
     if not key or question.about_event or not question.about_origin or reader.repository.history.shallow:
@@ -105,27 +105,27 @@ def of_key(reader: Reader, question: Question) -> Facts | None:
     if not (first := min(filter(None, origins), key=lambda commit: commit.committed, default=None)):
         return None
     now = from_place(reader, Place.of_hit(hits[0]), reader.weights(question.subject))
-    return Facts([told(reader, f"{code(written)} first appears in", first)], [from_commit(reader, first), now])
+    return AnswerFacts([told(reader, f"{code(written)} first appears in", first)], [from_commit(reader, first), now])
 
 
-def of_release(reader: Reader, tag: Tag, role: str = "") -> Facts:
+def of_release(reader: Reader, tag: Tag, role: str = "") -> AnswerFacts:
     [commit] = provenance.load(reader, [tag.commit])
-    name = f"**{text(tag.name)}**" + f", the {role} release," * bool(role)
+    name = f"**{text(tag.name)}**, the {role} release," if role else f"**{text(tag.name)}**"
     sentence = Markdown(f"{name} was tagged on **{tag.day}**, at {reader.links.commit(commit.sha)}.")
-    return Facts([sentence], [from_commit(reader, commit)])
+    return AnswerFacts([sentence], [from_commit(reader, commit)])
 
 
-def of_person(reader: Reader, written: str) -> Facts | None:
+def of_person(reader: Reader, written: str) -> AnswerFacts | None:
     """Of everyone who goes by the name, since it is not ours to guess."""
     sentences, findings = [], []
     for person in directory(reader.repository.history.people(reader.job)).matches(written)[:3]:
         commits = provenance.load(reader, reader.log.written_by(person.emails, _RECENT))
         sentences += [told(reader, "The latest commit is", commit) for commit in commits[:1]]
         findings += [from_commit(reader, commit) for commit in commits]
-    return Facts(sentences, findings) if findings else None
+    return AnswerFacts(sentences, findings) if findings else None
 
 
-def of_folder(reader: Reader, question: Question, folder: str) -> Facts:
+def of_folder(reader: Reader, question: Question, folder: str) -> AnswerFacts:
     label = code(reader.repository.name if folder == "." else f"{folder}/")
     changes = reader.log.changing_path(folder, is_file=False)
     first = None if reader.repository.history.shallow else next(iter(provenance.load(reader, changes[-1:])), None)
@@ -137,12 +137,12 @@ def of_folder(reader: Reader, question: Question, folder: str) -> Facts:
 
     owners = gather(reader.repository, reader.job, OwnersParameters(None if folder == "." else folder))
     holders = [_holders(label, [(one.name, one.lines) for one in owners.people], owners.lines)] if owners.people else []
-    return Facts([*holders, *facts.sentences], facts.findings)
+    return AnswerFacts([*holders, *facts.sentences], facts.findings)
 
 
 def _first_and_last(
     reader: Reader, question: Question, label: str, first: Commit | None, recent: Sequence[Commit]
-) -> Facts:
+) -> AnswerFacts:
     events = [(first, f"{label} first appears in")] if first else []
     if recent and recent[0] != first:
         events.append((recent[0], f"{label} was last changed in"))
@@ -151,7 +151,7 @@ def _first_and_last(
     cited = {
         commit.sha: commit for commit in [*(commit for commit, _ in events), *(recent if question.about_latest else ())]
     }
-    return Facts(
+    return AnswerFacts(
         [told(reader, opening, commit) for commit, opening in events], [from_commit(reader, c) for c in cited.values()]
     )
 

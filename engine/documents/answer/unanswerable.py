@@ -18,13 +18,13 @@ _MAIN_WORD = 0.5
 
 
 @dataclass(frozen=True)
-class Doubt:
+class Coverage:
     absent: tuple[str, ...]
     """The names, technical terms and main words of the question that occur in no file."""
     unanswerable: bool
 
 
-def doubt(reader: Reader, query: Query, hits: Sequence[Found], pointed: Place | None = None) -> Doubt:
+def coverage_of(reader: Reader, query: Query, hits: Sequence[Found], pointed: Place | None = None) -> Coverage:
     files = reader.files
     unknown = familiarity_in(files, query).unknown
     # A capitalised word, or one written as code, has to be there as a whole.
@@ -36,12 +36,12 @@ def doubt(reader: Reader, query: Query, hits: Sequence[Found], pointed: Place | 
     ]
     absent = (*names, *technical)
     if (pointed and not names) or named_files(files, query.text):
-        return Doubt(absent, False)
+        return Coverage(absent, False)
     weights = reader.weights(query)
     covered = max((share(weights, f"{hit.path} {reader.passage(Place.of_hit(hit))}") for hit in hits), default=0)
     if absent:
-        return Doubt(absent, not pointed and (bool(names) or covered < _NEARLY_ALL_WORDS))
+        return Coverage(absent, not pointed and (bool(names) or covered < _NEARLY_ALL_WORDS))
     # An everyday word may be put otherwise in the code, so its absence is told but decides nothing.
     main = [word for word in query.words if weights.get(word.stem, 0) >= _MAIN_WORD * sum(weights.values())]
     weighty = tuple(w.text for w in main if w.text in unknown and not any(map(reader.mentions, spellings(files, w))))
-    return Doubt(weighty, covered < _ENOUGH_WORDS and not any(hit.similarity >= _CLOSE_IN_MEANING for hit in hits))
+    return Coverage(weighty, covered < _ENOUGH_WORDS and not any(hit.similarity >= _CLOSE_IN_MEANING for hit in hits))

@@ -1,7 +1,7 @@
 """What uses a definition or a file, and what it uses: answered from the code graph, with no model."""
 
 from repotell.engine.code.graph import CodeGraph, code_graph
-from repotell.engine.documents.answer.findings import Facts, distinct, from_file, from_place
+from repotell.engine.documents.answer.findings import AnswerFacts, distinct, from_file, from_place
 from repotell.engine.documents.answer.questions import Kind, Question
 from repotell.engine.documents.answer.reader import Place, Reader
 from repotell.engine.retrieval.scoring import named_files
@@ -12,7 +12,7 @@ from repotell.engine.text.templates import counted
 _SHOWN = 20
 
 
-def usage_facts(reader: Reader, asked: Question, pointed: Place | None) -> Facts | None:
+def usage_facts(reader: Reader, asked: Question, pointed: Place | None) -> AnswerFacts | None:
     """None if the question names no definition and no parsed file."""
     paths = named_files(reader.files, asked.subject.text)
     if not (paths or pointed):
@@ -27,26 +27,26 @@ def _rest(count: int) -> str:
     return f" The first {_SHOWN} follow." if count > _SHOWN else ""
 
 
-def _imports(reader: Reader, graph: CodeGraph, asked: Question, path: str) -> Facts:
+def _imports(reader: Reader, graph: CodeGraph, asked: Question, path: str) -> AnswerFacts:
     edges, verb = (graph.importers, "is imported by") if asked.kind is Kind.CALLERS else (graph.imports, "imports")
     others = sorted(edges[path], key=lambda other: -graph.rank[other])
     sentence = (
         f"{reader.links.file(path)} {verb} {counted(len(others), 'file')} of this repository.{_rest(len(others))}"
     )
-    return Facts([Markdown(sentence)], [from_file(reader, other) for other in others[:_SHOWN] or [path]])
+    return AnswerFacts([Markdown(sentence)], [from_file(reader, other) for other in others[:_SHOWN] or [path]])
 
 
-def _callees(reader: Reader, graph: CodeGraph, asked: Question, place: Place) -> Facts:
+def _callees(reader: Reader, graph: CodeGraph, asked: Question, place: Place) -> AnswerFacts:
     own = (s for s in graph.definitions(place.title) if Place.of_definition(s.path, s.definition) == place)
     targets = [link.target for symbol in own for link in graph.callees(symbol) if link.target]
     places = [place, *(Place.of_definition(target.path, target.definition) for target in targets[:_SHOWN])]
     sentence = (
         f"{code(place.title)} calls {counted(len(targets), 'definition')} of this repository.{_rest(len(targets))}"
     )
-    return Facts([Markdown(sentence)], [from_place(reader, found, {}) for found in places])
+    return AnswerFacts([Markdown(sentence)], [from_place(reader, found, {}) for found in places])
 
 
-def _callers(reader: Reader, graph: CodeGraph, asked: Question, place: Place) -> Facts:
+def _callers(reader: Reader, graph: CodeGraph, asked: Question, place: Place) -> AnswerFacts:
     links = graph.references(place.name)
     label = code(place.name)
     if place.title != place.name and place.title in asked.text.replace("::", "."):
@@ -65,6 +65,6 @@ def _callers(reader: Reader, graph: CodeGraph, asked: Question, place: Place) ->
     ]
     if not links:
         definition = from_place(reader, place, {}, "Its definition.")
-        return Facts([Markdown(f"No call of {label} was found in this repository.")], [definition])
+        return AnswerFacts([Markdown(f"No call of {label} was found in this repository.")], [definition])
     count = f"{counted(len(links), 'place')} in {counted(len({link.path for link in links}), 'file')}"
-    return Facts([Markdown(f"{label} is used in {count}.{_rest(len(links))}")], distinct(findings))
+    return AnswerFacts([Markdown(f"{label} is used in {count}.{_rest(len(links))}")], distinct(findings))

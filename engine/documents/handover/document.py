@@ -9,7 +9,7 @@ from repotell.engine.documents.handover import duties, fragile
 from repotell.engine.documents.handover.areas import Area, FileAtRisk
 from repotell.engine.documents.handover.branches import Branch
 from repotell.engine.documents.handover.codeowners import OwnerRule
-from repotell.engine.documents.handover.facts import Facts, facts_of
+from repotell.engine.documents.handover.facts import HandoverFacts, facts_of
 from repotell.engine.documents.handover.kind import HandoverParameters
 from repotell.engine.documents.handover.reading import Reading
 from repotell.engine.documents.handover.reasons import Decision, Question
@@ -67,7 +67,7 @@ class HandoverManuscript:
     """`notices` are the warnings that belong on the page."""
 
     study: Study
-    facts: Facts
+    facts: HandoverFacts
     links: Links
     notices: Sequence[str]
     prose: Mapping[str, Markdown] = field(default_factory=dict)
@@ -119,7 +119,7 @@ def _alias_warning(study: Study) -> str:
     return f'Other authors look like {study.person.name} too. To include their work, give the person as "{addresses}".'
 
 
-def _render(study: Study, facts: Facts, **values: object) -> Markdown:
+def _render(study: Study, facts: HandoverFacts, **values: object) -> Markdown:
     markdown = render(
         "handover",
         study=study,
@@ -146,13 +146,13 @@ def _numbered(markdown: Markdown) -> Markdown:
     return Markdown(re.sub(r"(?m)(?:^1\. .*\n)+", count, markdown))
 
 
-def _first_file(study: Study, facts: Facts, areas: Sequence[Area]) -> str:
+def _first_file(study: Study, facts: HandoverFacts, areas: Sequence[Area]) -> str:
     """Where a successor should start: the file most at risk, or else the main one."""
     at_risk = (risk.path for risk in facts.top_risks if study.area_of[risk.path] == areas[0].path)
     return next(at_risk, areas[0].entry_files[0])
 
 
-def _sources(facts: Facts) -> tuple[Source, ...]:
+def _sources(facts: HandoverFacts) -> tuple[Source, ...]:
     files = [Source(step.path) for step in facts.reading]
     commits = [decision.commit for decision in facts.decisions] + [question.commit for question in facts.questions]
     return (*files, *(Source(commit=commit) for commit in commits))

@@ -23,7 +23,7 @@ _SLIGHT_LINES, _SLIGHT_SHARE, _SLIGHT_RISK = 120, 0.02, 25
 
 
 @dataclass(frozen=True)
-class Facts:
+class HandoverFacts:
     """`main_areas`, each with one of the `purposes`, and `live_branches` are the starts of the whole lists."""
 
     areas: Sequence[Area]
@@ -45,7 +45,7 @@ class Facts:
     """They hold so little, and so little alone, that nobody need be sent to learn it."""
 
 
-def facts_of(study: Study) -> Facts:
+def facts_of(study: Study) -> HandoverFacts:
     study.job.progress("Working out the handover")
     areas, risks, branches = held_areas(study), files_at_risk(study), unmerged_branches(study)
     least = sum(lines * study.weight(path) for path, lines in study.held.items()) * _SMALL_AREA
@@ -58,7 +58,7 @@ def facts_of(study: Study) -> Facts:
     )
     top_risks = ([risk for risk in risks if study.weight(risk.path) >= WORKING_CODE] or risks)[:_TOP_RISKS]
     purposes = [purpose_of(study, area) for area in main]
-    return Facts(
+    return HandoverFacts(
         areas=areas,
         main_areas=main,
         purposes=purposes,

@@ -55,7 +55,9 @@ def decisions(study: Study) -> list[Decision]:
     for commit in study.commits:
         size, path = _legacy(study, commit)
         if commit.body and (size or any(change.status == "D" for change in commit.changes)):
-            damped = 0.1 if is_cosmetic(commit) else 0.3 if is_reshuffle(commit) else 1
+            damped = 0.3 if is_reshuffle(commit) else 1
+            if is_cosmetic(commit):
+                damped = 0.1
             standing.append((math.log2(size + 2) ** 2 * _freshness(study, commit) * damped, path, commit))
     scored, openings = [], set[str]()
     for weight, path, commit in sorted(standing, key=lambda entry: -entry[0])[:_SHORTLIST]:

@@ -13,7 +13,7 @@ from repotell.engine.documents.handover.feature import Feature
 from repotell.engine.history.people import Person
 from repotell.engine.history.person_lookup import find_person
 from repotell.engine.ownership.areas import areas_of
-from repotell.engine.ownership.blame import Blamer
+from repotell.engine.ownership.blame import blamer_at
 from repotell.engine.ownership.inventory import AuthoredFile, inventory
 from repotell.engine.ownership.knowledge import Knowledge, read_knowledge
 from repotell.engine.ownership.ledger import blame_files
@@ -166,7 +166,7 @@ def make_study(repository: Repository, job: Job, written: str, folder: str | Non
     touched.update(resolved_in(repository, [commit.sha for commit in theirs if commit.is_merge], job))
     possible = reachable_paths(history, touched) if theirs else set()
     suspects = [file for path, file in files.items() if path in possible or (theirs and not trails[path])]
-    team, blamer = Team.of_repository(repository, head, job, person), Blamer.of(repository, head)
+    team, blamer = Team.of_repository(repository, head, job, person), blamer_at(repository, head)
     knowledge = read_knowledge(repository, suspects, blame_files(repository, blamer, suspects, job), team, job)
     ignored = frozenset(blamer.ignored) | blamer.cut_at
     return Study(repository, job, head, team, person, folder, feature, files, history, trails, knowledge, ignored)

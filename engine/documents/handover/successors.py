@@ -15,6 +15,7 @@ _MOST = 3
 _ALSO_RAN = 0.1
 """Someone with less than this part of the first choice's evidence is not worth naming."""
 _LINES_PER_COMMIT = 60
+_WORTH_BY_AGE, _SLIGHT = ((1, 1.0), (3, 0.3)), 0.05
 _THIN_COMMITS, _THIN_LINES = 3, 15
 
 
@@ -73,10 +74,8 @@ def _work_on(study: Study, path: str) -> list[Commit]:
 
 
 def _worth(study: Study, commit: Commit) -> float:
-    recency = (
-        1.0 if study.team.is_recent(commit.committed) else 0.3 if study.team.is_recent(commit.committed, 3) else 0.05
-    )
-    return recency * (1.0 if _is_own_work(study, commit) else 0.05)
+    recency = next((worth for years, worth in _WORTH_BY_AGE if study.team.is_recent(commit.committed, years)), _SLIGHT)
+    return recency * (1.0 if _is_own_work(study, commit) else _SLIGHT)
 
 
 def _is_own_work(study: Study, commit: Commit) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from repotell.engine.documents.handover.facts import Facts
+from repotell.engine.documents.handover.facts import HandoverFacts
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.forges.citations import Source
 from repotell.engine.history.reasons import paragraphs
@@ -34,7 +34,7 @@ class _Passage:
 
 def word(
     study: Study,
-    facts: Facts,
+    facts: HandoverFacts,
     writer: Writer,
     cite: Callable[[Source], Markdown],
     show: Callable[[dict[str, Markdown]], None],
@@ -79,7 +79,7 @@ def _is_appraisal(prose: str, passage: _Passage) -> bool:
     return any(word.lower() not in given for word in _APPRAISAL.findall(prose))
 
 
-def _passages(study: Study, facts: Facts) -> Iterator[_Passage]:
+def _passages(study: Study, facts: HandoverFacts) -> Iterator[_Passage]:
     yield _Passage(SUMMARY, instruction("handover_summary"), list(_summary_evidence(study, facts)), 180)
     for area, purpose in zip(facts.main_areas, facts.purposes, strict=True):
         yield _Passage(f"{area.path}/", instruction("handover_area"), list(purpose.evidence), 60)
@@ -90,7 +90,7 @@ def _passages(study: Study, facts: Facts) -> Iterator[_Passage]:
         yield _Passage(decision.commit, instruction("handover_decision"), evidence, 100)
 
 
-def _summary_evidence(study: Study, facts: Facts) -> Iterator[Evidence]:
+def _summary_evidence(study: Study, facts: HandoverFacts) -> Iterator[Evidence]:
     name = study.person.name
     for area, purpose in zip(facts.main_areas[:_TOP], facts.purposes, strict=False):
         heir = area.successors[0] if area.successors else None

@@ -64,16 +64,7 @@ def write_changelog(repository: Repository, job: Job, path: str | None, style: S
     veterans = _veterans(spans, commits, people, ancestry)
     for span, graph, accounted, known in zip(spans, graphs, accounts, veterans, strict=True):
         job.check()
-        facts = assemble(
-            repository,
-            span,
-            path,
-            graph,
-            accounted,
-            accounted.entries(sizes),
-            people,
-            None if history.shallow else known,
-        )
+        facts = assemble(repository, span, path, graph, accounted, sizes, people, known)
         releases.append(notes_of(facts, links, style, job, nested=True))
     markdown = "\n".join(["# Changelog\n", *(release.markdown for release in releases)])
     return Changelog(title="Changelog", markdown=markdown, releases=tuple(releases))

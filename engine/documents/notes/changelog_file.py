@@ -28,9 +28,9 @@ def prepend_release(file: Path, notes: Document) -> None:
     if not before and after.startswith("\ufeff"):
         before, after = after[0], after[1:]
     section = re.sub(r"(?m)^#+(?= )", lambda marks: "#" * min(6, len(marks[0]) + level - own_level), notes.markdown)
-    gap = (
-        "" if not before.strip("\ufeff") or before.endswith(newline * 2) else "\n" if before.endswith("\n") else "\n\n"
-    )
+    gap = "\n" if before.endswith("\n") else "\n\n"
+    if not before.strip("\ufeff") or before.endswith(newline * 2):
+        gap = ""
     added = f"{gap}{section.rstrip()}\n" + ("\n" if after else "")
     export(file, (before + added.replace("\n", newline) + after).encode(errors="surrogateescape"), force=True)
 

@@ -1,6 +1,6 @@
 """Gathers the facts of one release, with the slow parts side by side."""
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ from repotell.engine.code.api_diff import api_changes
 from repotell.engine.code.dependencies import dependency_changes
 from repotell.engine.documents.notes.accounting import Account, account, net_work
 from repotell.engine.documents.notes.contributors import contributors, people_of, spellings
-from repotell.engine.documents.notes.facts import Entry, NotesFacts
+from repotell.engine.documents.notes.facts import NotesFacts
 from repotell.engine.documents.notes.news import added_notes
 from repotell.engine.git.objects import blob_sizes, has_path
 from repotell.engine.history import backports
@@ -31,26 +31,22 @@ def collect(repository: Repository, span: Span, path: str | None, job: Job) -> N
     with ThreadPoolExecutor(4) as pool:
         api = pool.submit(lambda: api_changes(repository, compared, span.target, job, path) if compared else [])
         earlier = pool.submit(lambda: history.signatures(span.base, job) if span.base and span.shas else [])
-        copies = pool.submit(
-            lambda: history.same_patches(span.base, span.target, job) if span.base and fork != span.base else set[str]()
-        )
+        apart = span.base if fork != span.base else None  # a base on another branch
+        patched = pool.submit(lambda: history.same_patches(apart, span.target, job) if apart else set[str]())
         graph = ordered({commit.sha: commit for commit in history.commits(span.shas, job)})
         if path:
             check_path(repository, graph, span.target, path)
         beside = backports.beside_base(span, graph)
-        shipped = backports.shipped_meanwhile(history, span, beside, job)
+        shipped = {commit.sha: commit for commit in backports.shipped_meanwhile(history, span, beside, job)}
         notes = added_notes(repository, graph.commits, job)
         needs = dependency_changes(repository, compared, span.target, job, path) if compared else []
-        released = backports.already_released(
-            Copies(shipped), graph, beside, {commit.sha for commit in shipped}.__contains__, copies.result()
-        )
+        copies = Copies(shipped.values())
+        released = backports.already_released(copies, graph, beside, lambda sha: sha in shipped, patched.result())
         accounted = account(net_work(graph, released, {tag.commit for tag in history.tags()}, path), notes)
-        entries = accounted.entries(blob_sizes(repository.git, accounted.unsized_blobs(), job))
+        sizes = blob_sizes(repository.git, accounted.unsized_blobs(), job)
         people = people_of(repository, graph.commits, earlier.result())
         veterans = {name for signature in earlier.result() for name in spellings(people.of(signature.identity))}
-        facts = assemble(
-            repository, span, path, graph, accounted, entries, people, None if history.shallow else veterans
-        )
+        facts = assemble(repository, span, path, graph, accounted, sizes, people, veterans)
         return replace(facts, api_changes=tuple(api.result()), dependencies=tuple(needs))
 
 
@@ -66,9 +62,9 @@ def assemble(
     path: str | None,
     graph: Graph,
     accounted: Account,
-    entries: tuple[Entry, ...],
+    sizes: Mapping[str, int],
     people: People,
-    veterans: Set[str] | None,
+    veterans: Set[str],
 ) -> NotesFacts:
     uncredited = {omission.commit for omission in accounted.omitted if omission.reason not in _CREDITED}
     written = [commit for commit in graph.commits if not commit.is_merge and commit.sha not in uncredited]
@@ -81,7 +77,7 @@ def assemble(
         period=span.period,
         path=path,
         commits=len(span.shas),
-        entries=entries,
+        entries=accounted.entries(sizes),
         omitted=accounted.omitted,
-        contributors=contributors(written, people, veterans or None),
+        contributors=contributors(written, people, set() if repository.history.shallow else veterans),
     )

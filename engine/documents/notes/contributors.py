@@ -25,14 +25,14 @@ def spellings(person: Person) -> set[str]:
     return {name.casefold() for name in person.names}
 
 
-def contributors(commits: Sequence[Commit], people: People, veterans: Set[str] | None) -> tuple[Contributor, ...]:
+def contributors(commits: Sequence[Commit], people: People, veterans: Set[str]) -> tuple[Contributor, ...]:
     """Without `veterans`, as in a first release or a shallow clone, nobody is called new."""
     authors = {people.of(commit.author) for commit in commits if not is_bot(commit.author)}
     helpers = {people.of(helper) for commit in commits for helper in co_authors(commit.body) if not is_bot(helper)}
     named: dict[str, Contributor] = {}
     for person in sorted(authors | helpers, key=lambda person: (person not in authors, -person.commits, person.email)):
         # Earlier co-authors are not known, so only an author can be called new.
-        new = veterans is not None and person in authors and veterans.isdisjoint(spellings(person))
+        new = bool(veterans) and person in authors and veterans.isdisjoint(spellings(person))
         if not person.bot and person.name:
             named.setdefault(person.name.casefold(), Contributor(person.name, person.email, new))
     return tuple(named[name] for name in sorted(named))

@@ -88,7 +88,7 @@ def title_of(facts: NotesFacts) -> str:
 
 
 def citation(entry: Entry, links: Links, *, commits: bool = False) -> Markdown:
-    cited = [*map(links.request, entry.requests[:_MOST_CITED]), *map(links.issue, entry.references[:_MOST_CITED])]
+    cited = [*map(links.pull_request, entry.requests[:_MOST_CITED]), *map(links.issue, entry.references[:_MOST_CITED])]
     if commits or not (entry.requests or (cited and links.home)):
         cited += map(links.commit, entry.commits[: 1 if entry.requests else _MOST_CITED])
     return Markdown(f"({', '.join(cited)})")

@@ -92,7 +92,7 @@ def _fragments(repository: Repository, logs: dict[str, list[Change]], job: Job) 
                 headings.insert(0, kind)
             section = next(filter(None, map(section_of_heading, headings)), None)
             origin = f"{'new' if change.status == 'A' else 'edit'} {change.path}"
-            if note := _note(words, section, origin, [f"#{number}"] * number.isdigit()):
+            if note := _note(words, section, origin, [f"#{number}"] if number.isdigit() else []):
                 yield sha, note
 
 

@@ -28,7 +28,9 @@ _PATHS_READ = 20
 def _stem(token: str) -> str:
     if token.replace("'", "").isalpha():
         return _ENDING.sub("", token.replace("'", ""))
-    return "<flag>" if token.startswith("--") else "<number>" if token[0].isdigit() else "<code>"
+    if token.startswith("--"):
+        return "<flag>"
+    return "<number>" if token[0].isdigit() else "<code>"
 
 
 def _scale(amount: int) -> int:

@@ -107,6 +107,8 @@ def inferred_section(
     # A weak sign of a feature is more often a plain change, and a false feature misleads the reader most.
     if chances["added"] >= _SURE_ADDED:
         return "added"
-    needed = _SURE_LOGGED if logged else _SURE_NEUTRAL if says("neutral", subject.text) else _SURE_FIXED
+    needed = _SURE_NEUTRAL if says("neutral", subject.text) else _SURE_FIXED
+    if logged:
+        needed = _SURE_LOGGED
     new_modules = sum(change.status == "A" and classify(change.path) is Role.SOURCE for change in files.changes)
     return "fixed" if chances["fixed"] >= needed and not noted and new_modules < 2 else "changed"

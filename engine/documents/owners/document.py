@@ -10,7 +10,7 @@ from repotell.engine.forges.citations import Links
 from repotell.engine.history.people import Person
 from repotell.engine.history.person_lookup import mailmap_line
 from repotell.engine.ownership.areas import areas_of
-from repotell.engine.ownership.blame import Blamer
+from repotell.engine.ownership.blame import blamer_at
 from repotell.engine.ownership.inventory import inventory
 from repotell.engine.ownership.knowledge import Holdings, read_knowledge
 from repotell.engine.ownership.ledger import blame_files
@@ -69,7 +69,7 @@ def gather(repository: Repository, job: Job, asked: OwnersParameters) -> Owners:
     files = inventory(repository, head, path, job)
     with ThreadPoolExecutor(1) as pool:  # blame leaves a core idle while it prepares
         gathering = pool.submit(Team.of_repository, repository, head, job)
-        stakes = blame_files(repository, Blamer.of(repository, head), list(files.values()), job)
+        stakes = blame_files(repository, blamer_at(repository, head), list(files.values()), job)
         team = gathering.result()
     knowledge = read_knowledge(repository, files.values(), stakes, team, job)
     area_of, members = areas_of({name: file.lines for name, file in files.items()}, path), defaultdict(list)

@@ -9,7 +9,7 @@ from statistics import mean
 from repotell.engine.documents.answer.document import Answer, RankedRepository, title_of
 from repotell.engine.documents.answer.findings import Finding, distinct, from_place
 from repotell.engine.documents.answer.reader import Place, Reader, share
-from repotell.engine.documents.answer.unanswerable import doubt
+from repotell.engine.documents.answer.unanswerable import coverage_of
 from repotell.engine.documents.research.other_repositories import distinct_roots, seen_from_outside, visit
 from repotell.engine.home.settings import Settings
 from repotell.engine.retrieval.query import Query, parse
@@ -90,7 +90,7 @@ def _candidate(reader: Reader, query: Query) -> _Candidate:
     similarity = max((hit.similarity for hit in hits), default=0)
     covered = max((share(weights, f"{name} {finding.evidence.text}") for finding, name, _ in passages), default=0)
     # An answer may be partial, but a repository that has only half of the words cannot do the thing.
-    able = (covered >= 0.75 or similarity >= 0.6) and not doubt(reader, query, hits).unanswerable
+    able = (covered >= 0.75 or similarity >= 0.6) and not coverage_of(reader, query, hits).unanswerable
     return _Candidate(reader.repository.name, reader.repository.root, weights, passages, similarity, able)
 
 

@@ -11,7 +11,7 @@ from repotell.engine.documents.answer.findings import Finding, from_commit, from
 from repotell.engine.documents.answer.git_answers import matching_commits
 from repotell.engine.documents.answer.questions import Question
 from repotell.engine.documents.answer.reader import Place, Reader, share
-from repotell.engine.documents.answer.unanswerable import doubt
+from repotell.engine.documents.answer.unanswerable import coverage_of
 from repotell.engine.text.markdown import code
 from repotell.engine.text.paths import Role
 from repotell.engine.text.templates import counted
@@ -51,13 +51,13 @@ class _Stop:
 def explore(reader: Reader, question: Question, step: Callable[[str], None]) -> Trail:
     query, weights = question.subject, reader.weights(question.subject)
     hits, pointed = reader.find(query, 12), reader.pointed_at(question)
-    unsure = doubt(reader, query, hits, pointed)
-    hits = [] if unsure.unanswerable else [hit for hit in hits if hit.score > hits[0].score - 4.5]
+    coverage = coverage_of(reader, query, hits, pointed)
+    hits = [] if coverage.unanswerable else [hit for hit in hits if hit.score > hits[0].score - 4.5]
     places = [Place.of_hit(hit) for hit in hits if reader.role(hit.path) is Role.SOURCE]
     if pointed and pointed.end_line - pointed.start_line <= 120:
         places = [pointed, *(place for place in places if not place.overlaps(pointed))]
     places = places[:_SEEDS] or [Place.of_hit(hit) for hit in hits[:_SEEDS]]
-    docs = [] if unsure.unanswerable else reader.find(replace(query, roles=frozenset({Role.DOCS}), is_name=False), 6)
+    docs = [] if coverage.unanswerable else reader.find(replace(query, roles=frozenset({Role.DOCS}), is_name=False), 6)
     others = [Place.of_hit(hit) for hit in [*docs, *hits] if reader.role(hit.path) is not Role.SOURCE]
     others = [place for place in dict.fromkeys(others) if share(weights, reader.passage(place)) >= 0.5][:_SUPPORTING]
     mentions = matching_commits(reader, query, 3) if reader.has_history else []
@@ -73,7 +73,7 @@ def explore(reader: Reader, question: Question, step: Callable[[str], None]) -> 
         [from_place(reader, stop.place, weights, f"Reached by {stop.route}.") for stop in followed[:_FOLLOWED_SHOWN]],
         [from_commit(reader, commit, _reached(stop)) for commit, stop in commits],
         [from_place(reader, place, weights) for place in others],
-        unsure.absent,
+        coverage.absent,
     )
 
 

@@ -64,7 +64,10 @@ def test_numbers_are_read_back(prefix, numbers, separator):
     assert parse_version(prefix + separator.join(map(str, numbers))).numbers == numbers
 
 
-@given(st.text(max_size=40))
-def test_any_name_has_a_comparable_order(name):
-    version = parse_version(name)
-    assert version is None or (version.order < parse_version("1.0-rc.1").order) in (True, False)
+@given(st.text("0123456789.-_+vrcabp@", max_size=20) | st.text(max_size=40))
+def test_any_name_is_ordered_by_its_numbers_then_its_stage(name):
+    if version := parse_version(name):
+        plain = parse_version("v" + ".".join(map(str, version.numbers)))
+        assert plain.numbers == version.numbers
+        assert (version.order < plain.order) is not version.stable
+        assert version.order < parse_version(f"v{version.numbers[0] + 1}.0-rc.1").order

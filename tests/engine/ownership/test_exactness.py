@@ -9,10 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from repotell.engine.documents.handover.codeowners import covers
-from repotell.engine.history.reasons import paragraphs, reason
 from repotell.engine.ownership.areas import areas_of
 from repotell.engine.ownership.risk import bus_factor
-from repotell.indexes.history import Commit, Identity
 from support.repos import ADA, BRUNO, CHEN, START, source
 
 GUEST = "Dara Guest <dara@example.com>"
@@ -113,13 +111,6 @@ def test_each_file_is_in_the_deepest_area_above_it(sizes):
         above = [other for other in set(area_of.values()) if path.startswith(f"{other}/")]
         assert area == max(above, key=len, default=".")
     assert area_of.keys() == sizes.keys()
-
-
-@given(st.lists(st.sampled_from(["because", "We did.", "```", "\n", "\n\n", "* ", "Fixes #1", ":", "é", "    x", " "])))
-def test_any_body_gives_a_short_quotation_on_one_line(parts):
-    commit = Commit("0" * 40, (), Identity("", ""), 0, 0, "Subject", "".join(parts * 5), ())
-    assert len(reason(commit, 100)) <= 110
-    assert not any("\n" in paragraph or "```" in paragraph for paragraph in paragraphs(commit.body))
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,16 @@ def test_cherry_picked_commits_have_landed(repo, workspace, topic):
     assert names(workspace) == []
 
 
+def test_a_change_that_the_trunk_undid_and_a_branch_makes_again_has_not_landed(repo, workspace):
+    repo.commit("Start", {"a.py": BASE})
+    repo.commit("Try it", {"a.py": BASE + source("one", 2)})
+    repo.git("revert", "--no-edit", "HEAD")
+    repo.branch("topic")
+    repo.commit("Try it again", {"a.py": BASE + source("one", 2)})
+    repo.switch("main")
+    assert names(workspace) == ["topic"]
+
+
 def test_the_checked_out_branch_can_be_the_unfinished_one(repo, workspace, topic):
     repo.switch("topic")
     assert names(workspace) == ["topic"]

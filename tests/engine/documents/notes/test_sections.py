@@ -1,8 +1,5 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from repotell.engine.history.subjects import parse_subject
 from support.repos import BOT
 
 CASES = [
@@ -73,32 +70,6 @@ def test_a_pull_request_with_no_title_lists_its_other_commits(repo, notes):
 def test_a_fragment_in_yaml_gives_its_words(repo, notes, path, fragment):
     repo.commit("Rework totals", {path: fragment, "lib/core.py": "_state = 1\n"})
     assert [(entry.section, entry.text) for entry in notes().entries] == [("fixed", "Sums are right")]
-
-
-@pytest.mark.parametrize(
-    ("written", "text", "component", "request_"),
-    [
-        ("fix(parser): handle tabs. (#12)", "Handle tabs", "parser", "#12"),
-        ("[2.1.x] net/http: close idle sockets [skip ci]", "Close idle sockets", "net/http", ""),
-        ("PAY-41: feat: refunds (!7)", "Refunds", "", "!7"),
-        ("Fixed #88 -- Allowed empty names.", "Allowed empty names", "", ""),
-        ("fix: load_all() skips links", "load_all() skips links", "", ""),
-        ("Use std::vector for rows", "Use std::vector for rows", "", ""),
-        ("std::sort needs a strict order", "std::sort needs a strict order", "", ""),
-        ("iOS builds work again", "iOS builds work again", "", ""),
-    ],
-)
-def test_subjects_are_tidied_not_reworded(written, text, component, request_):
-    subject = parse_subject(written)
-    assert (subject.text, subject.component, subject.pull_request) == (text, component, request_)
-
-
-@given(st.text("abfix():![]# -.1✨", max_size=30) | st.text(max_size=30))
-def test_tidying_invents_no_words(written):
-    assert all(
-        word in written.casefold().replace(":", "") or word in written.casefold()
-        for word in parse_subject(written).text.casefold().split()[1:]
-    )
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from repotell import Workspace
-from repotell.engine.ownership.blame import Blamer
+from repotell.engine.git.blame import Blamer
 from repotell.engine.ownership.risk import Risk
 from repotell.errors import Cancelled, RequestError
 from repotell.job import Job, Progress
