@@ -10,6 +10,7 @@ _NOT_PROSE = re.compile(
     r"\s{4}|\s*(#|\.\. |[|>=~:+-]|\* |\d+\. |\[[^\]]*\]:|copyright|spdx|(dual.)?licen[cs]ed under)", re.IGNORECASE
 )
 _NOTE_TO_SELF = re.compile(r"(TODO|FIXME|HACK|XXX|NOTE)\b")
+_TITLE = re.compile(r"\A.+\n\s*[=~]{3,}\s*\n(?=\s*\w)")
 _OPENING_END = re.compile(r"\n\s*\n|(?:^|\n)\s*(?:@\w|:(?:param|type|return|raise|meta)|[=-]{3})")
 
 
@@ -25,8 +26,8 @@ def _plain(text: str) -> str:
 
 
 def opening(doc: str) -> str:
-    """The first paragraph of a doc comment."""
-    return _plain(_OPENING_END.split(doc.strip().lstrip("#> "), maxsplit=1)[0])
+    """The first paragraph of a doc comment, after its title if it has one."""
+    return _plain(_OPENING_END.split(_TITLE.sub("", doc.strip()).lstrip("#> \n"), maxsplit=1)[0])
 
 
 def first_sentence(doc: str, limit: int = 160) -> str:

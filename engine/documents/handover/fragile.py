@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from repotell.engine.code.languages import is_header
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.history.change_kinds import is_cosmetic, is_fix
 from repotell.engine.history.reverts import is_revert
@@ -108,6 +109,6 @@ def _couplings(study: Study, paths: list[str]) -> tuple[Coupling, ...]:
 
 def _is_obvious(study: Study, path: str, other: str) -> bool:
     """Nobody needs telling that a file changes with its own header or with tests."""
-    header, body = sorted(map(PurePosixPath, (path, other)), key=lambda file: not file.suffix.startswith(".h"))
-    own_header = header.suffix in (".h", ".hh", ".hpp") and header.stem.startswith(body.stem)
+    header, body = sorted(map(PurePosixPath, (path, other)), key=lambda file: not is_header(file.name))
+    own_header = is_header(header.name) and header.stem.startswith(body.stem)
     return path == other or own_header or study.files[other].role is Role.TEST

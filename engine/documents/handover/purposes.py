@@ -29,6 +29,7 @@ _KINDS = {
 }
 _LONGEST = 170
 _LONGEST_NOTE = 110
+_FEWEST_WORDS = 3  # a shorter comment, such as "external dependencies", is about the lines below it
 _SUBJECTS = 6
 
 
@@ -54,7 +55,11 @@ class Purpose:
 def purpose_of(study: Study, area: Area) -> Purpose:
     members = [path for path in study.files if study.area_of[path] == area.path]
     outlines = outlines_at_head(study, area.entry_files)
-    openings = {path: opening(outline.doc) for path, outline in outlines.items() if first_sentence(outline.doc)}
+    openings = {
+        path: opening(outline.doc)
+        for path, outline in outlines.items()
+        if len(first_sentence(outline.doc).split()) >= _FEWEST_WORDS
+    }
     said, source = Description() if area.path == TOP else folder_purpose(study.sources, area.path)
     kinds = Counter[Role]()
     for path in members:

@@ -1,5 +1,6 @@
 import pytest
 
+from repotell.engine.text.descriptions import first_sentence
 from repotell.engine.text.folding import folded, without_accents
 from repotell.engine.text.sentences import excerpt, split_sentences
 
@@ -28,3 +29,8 @@ def test_sentences(sentences):
 
 def test_an_excerpt_does_not_end_inside_code():
     assert excerpt("Calls, `run --all --now` twice.", 20) == "Calls…"
+
+
+def test_a_title_is_not_what_a_comment_says():
+    assert first_sentence("Tagged JSON\n~~~~~~~~~~~\n\nA compact form. It is lossless.") == "A compact form."
+    assert first_sentence("Tagged JSON\n===========") == "Tagged JSON"
