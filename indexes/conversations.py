@@ -7,7 +7,7 @@ from pathlib import Path
 from types import EllipsisType
 from typing import NamedTuple
 
-from repotell.errors import RequestError
+from repotell.errors import Action, RequestError
 from repotell.indexes.user_data import UserData
 from repotell.indexes.user_data_repositories import root_path
 
@@ -44,7 +44,10 @@ class ConversationRows:
 
     def get(self, key: int) -> Conversation:
         if not (0 < key < 2**63 and (found := self._select("c.id = ?", key))):
-            raise RequestError(f"There is no conversation {key}.", "`repotell conversations --all` lists them.")
+            raise RequestError(
+                f"There is no conversation {key}.",
+                action=Action("terminal_only", "`repotell conversations --all` lists them."),
+            )
         return found[0]
 
     def repository_of(self, key: int) -> int | None:

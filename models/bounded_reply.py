@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import httpx
 
-from repotell.errors import ModelError
+from repotell.errors import Action, ModelError
 
 MAX_LINE_BYTES = 32_000_000
 """The longest real line is a batch of embeddings, of a few megabytes."""
@@ -26,7 +26,7 @@ class BoundedReply(httpx.SyncByteStream):
             size += len(block)
             blank = blank and block.isspace()
             if size > MAX_LINE_BYTES:
-                raise ModelError("Ollama sent a reply with no end.", "Restart it with: ollama serve")
+                raise ModelError("Ollama sent a reply with no end.", action=Action("restart_ollama"))
             ends_line = self._by_line and not blank and b"\n" in block
             if not ends_line and time.monotonic() - since > self._silence:
                 raise httpx.ReadTimeout("no whole line")

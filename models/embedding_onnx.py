@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from repotell.errors import ModelError
+from repotell.errors import Action, ModelError
 from repotell.job import Job
 from repotell.models.embedding import unit_rows
 
 _MODEL_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _TOKENS = 64
 _THREADS = min(os.cpu_count() or 1, 8)
-_REMEDY = "Run `repotell setup`, or choose another with `repotell config embedding_model`."
+_CHOOSE = Action("change_setting", "embedding_model")
 
 
 class OnnxEmbedder:
@@ -25,7 +25,9 @@ class OnnxEmbedder:
         self._tokenizer_file = folder / "tokenizer.json"
         file = next((folder / name for name in _MODEL_FILES if (folder / name).is_file()), None)
         if not (file and self._tokenizer_file.is_file()):
-            raise ModelError(f"{folder} lacks model.onnx or tokenizer.json, so it is no embedding model.", _REMEDY)
+            raise ModelError(
+                f"{folder} lacks model.onnx or tokenizer.json, so it is no embedding model.", action=_CHOOSE
+            )
         self._file = file
         self._lock = threading.Lock()
         self._loaded: tuple[Any, Any] | None = None
@@ -38,7 +40,7 @@ class OnnxEmbedder:
             try:
                 content = self._file.read_bytes()
             except OSError as error:
-                raise ModelError(f"The embedding model could not be read: {error.strerror}.", _REMEDY) from error
+                raise ModelError(f"The embedding model could not be read: {error.strerror}.", action=_CHOOSE) from error
             self._identity = f"onnx {len(content)} {zlib.crc32(content):08x}"
         return self._identity
 
@@ -59,7 +61,7 @@ class OnnxEmbedder:
                 return unit_rows(list(pool.map(one, texts)))
         except Exception as error:  # neither library has a base class for its errors
             reason = str(error).partition("\n")[0][:200].rstrip(".")
-            raise ModelError(f"The embedding model {self._file} does not work: {reason}.", _REMEDY) from error
+            raise ModelError(f"The embedding model {self._file} does not work: {reason}.", action=_CHOOSE) from error
 
     def _load(self) -> tuple[Any, Any]:
         with self._lock:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass
 
-from repotell.errors import ModelError, ReplyCut
+from repotell.errors import Action, ModelError, ReplyCut
 from repotell.job import Job, Usage
 from repotell.models.chat import ChatRequest, ModelCard
 from repotell.models.ollama_server import OllamaServer
@@ -47,7 +47,7 @@ class OllamaChat:
                 piece = (last.get("message") or {}).get("content") or ""
                 allowance -= 1 + len(piece) // _LONG_TOKEN  # one with only thinking in it, or nothing, counts too
                 if allowance < 0:
-                    raise ModelError("Ollama did not stop at the reply's limit.", "Restart it with: ollama serve")
+                    raise ModelError("Ollama did not stop at the reply's limit.", action=Action("restart_ollama"))
                 if piece:
                     yield piece
                 if last.get("done"):
@@ -56,7 +56,7 @@ class OllamaChat:
         if last.get("done_reason") == "length":
             raise ReplyCut
         if last.get("done_reason") != "stop":
-            raise ModelError("Ollama stopped in the middle of a reply.", "Restart it with: ollama serve")
+            raise ModelError("Ollama stopped in the middle of a reply.", action=Action("restart_ollama"))
 
     def close(self) -> None:
         """The server owns the model."""

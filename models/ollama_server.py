@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
-from repotell.errors import ModelError
+from repotell.errors import Action, ModelError
 from repotell.job import Job
 
 _CONNECT_SECONDS = 5
@@ -37,8 +37,8 @@ class OllamaServer:
         if name in ("", "0.0.0.0", "::"):  # the server listens everywhere, so here too
             name = "::1" if name == "::" else "127.0.0.1"
         if not _is_loopback(name) and name not in {_split(allowed)[1] for allowed in self.allowed_hosts}:
-            remedy = f"If it is your own server, run: repotell config allowed_hosts {name}"
-            raise ModelError(f"Ollama's host {name} is not this machine, so nothing was sent to it.", remedy)
+            cause = f"Ollama's host {name} is not this machine, so nothing was sent to it."
+            raise ModelError(cause, action=Action("allow_host", name))
         return f"{scheme}://{f'[{name}]' if ':' in name else name}:{port}{path}"
 
     def models(self, job: Job) -> list[dict[str, Any]]:
@@ -51,7 +51,7 @@ class OllamaServer:
         spellings = (name.lower(), f"{name.lower()}:latest")
         entry = next((entry for entry in self.models(job) if entry.get("name", "").lower() in spellings), None)
         if entry is None:
-            raise ModelError(f"Ollama has no model named {name}.", f"Run: ollama pull {name}")
+            raise ModelError(f"Ollama has no model named {name}.", action=Action("pull_model", name))
         _refuse_cloud(entry)
         return entry
 
@@ -59,7 +59,7 @@ class OllamaServer:
         with closing(self.stream(path, body, job)) as replies:
             for reply in replies:
                 return reply
-        raise ModelError("Ollama sent an empty reply.", "Restart it with: ollama serve")
+        raise ModelError("Ollama sent an empty reply.", action=Action("restart_ollama"))
 
     def stream(self, path: str, body: Mapping[str, Any] | None, job: Job) -> Generator[dict[str, Any]]:
         """Raw requests, for what the client package cannot send or drops."""
@@ -127,13 +127,13 @@ class OllamaServer:
                     },
                 }
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-            remedy = "Start it with `ollama serve`, or run `repotell setup`."
-            raise ServerDown(f"Ollama is not running at {url}.", remedy) from error
+            raise ServerDown(f"Ollama is not running at {url}.", action=Action("start_ollama")) from error
         except httpx.TimeoutException as error:
-            remedy = "Choose a smaller model, or raise `model_timeout` with `repotell config`."
-            raise ModelError(f"Ollama was silent for {self.silence:g} seconds.", remedy) from error
+            remedy = "Choose a smaller model, or allow a longer wait."
+            setting = Action("change_setting", "model_timeout")
+            raise ModelError(f"Ollama was silent for {self.silence:g} seconds.", remedy, setting) from error
         except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise ModelError("Ollama stopped in the middle of a reply.", "Restart it with: ollama serve") from error
+            raise ModelError("Ollama stopped in the middle of a reply.", action=Action("restart_ollama")) from error
         except (ValueError, TypeError) as error:
             raise ModelError(f"What answers at {url} is not Ollama.", "Check OLLAMA_HOST.") from error
 
@@ -144,12 +144,13 @@ def is_cloud(entry: Mapping[str, Any]) -> bool:
 
 def _refuse_cloud(entry: Mapping[str, Any]) -> None:
     if is_cloud(entry):
-        remedy = "Choose a local one, or run: ollama pull mistral"
-        raise ModelError(f"Ollama's {entry['name']} is a cloud model, so nothing was sent to it.", remedy)
+        cause = f"Ollama's {entry['name']} is a cloud model, so nothing was sent to it."
+        raise ModelError(cause, "Choose a local one, such as Mistral.", Action("pull_model", "mistral"))
 
 
-def _refusal(reason: object, remedy: str = "Run `repotell doctor` to see why.") -> ModelError:
-    return ModelError(f"Ollama failed: {' '.join(str(reason).split())[:200].rstrip('.')}.", remedy)
+def _refusal(reason: object, remedy: str = "") -> ModelError:
+    cause = f"Ollama failed: {' '.join(str(reason).split())[:200].rstrip('.')}."
+    return ModelError(cause, remedy, None if remedy else Action("diagnose"))
 
 
 def _lines(blocks: Iterator[bytes]) -> Iterator[bytearray]:

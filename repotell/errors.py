@@ -1,15 +1,56 @@
 """Every failure that a user can meet, each with its cause and its remedy."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+ActionKind = Literal[
+    "start_ollama",
+    "restart_ollama",
+    "pull_model",
+    "set_up",
+    "diagnose",
+    "change_setting",
+    "allow_host",
+    "index",
+    "replace_file",
+    "terminal_only",
+]
+_COMMANDS: dict[ActionKind, str] = {
+    "start_ollama": "Start it with `ollama serve`, or run `repotell setup`.",
+    "restart_ollama": "Restart it with: ollama serve",
+    "pull_model": "Run: ollama pull {}",
+    "set_up": "Run `repotell setup`.",
+    "diagnose": "Run `repotell doctor` to see why.",
+    "change_setting": "Change it with `repotell config {}`.",
+    "allow_host": "If it is your own server, run: repotell config allowed_hosts {}",
+    "index": "`repotell index` completes it.",
+    "replace_file": "Choose another name, or pass --force to replace it.",
+    "terminal_only": "{}",
+}
+
+
+@dataclass(frozen=True)
+class Action:
+    """What would mend an error or a warning. `subject` is the model, setting or host, or a terminal's own hint."""
+
+    kind: ActionKind
+    subject: str = ""
+
+    @property
+    def command(self) -> str:
+        """As a terminal words it. Every message that has an action ends in this."""
+        return _COMMANDS[self.kind].format(self.subject)
 
 
 class RepotellError(Exception):
     """The work failed."""
 
-    def __init__(self, cause: str, remedy: str = "") -> None:
-        super().__init__(f"{cause} {remedy}".strip())
+    def __init__(self, cause: str, remedy: str = "", action: Action | None = None) -> None:
         self.cause = cause
-        self.remedy = remedy
+        self.remedy = f"{remedy} {action.command}".strip() if action else remedy
+        self.action = action
+        super().__init__(f"{cause} {self.remedy}".strip())
 
 
 class RequestError(RepotellError):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from repotell.errors import Cancelled
+from repotell.errors import Action, Cancelled
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class Notice:
     """A warning: the result is usable, but lacks something."""
 
     message: str
+    action: Action | None = None
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,8 @@ class Job:
         self._wakers: list[Callable[[], object]] = []
         self._listeners: tuple[Callable[[Event], None], ...] = ()
         self.warnings: list[str] = []
+        self.actions: dict[str, Action] = {}
+        """For those warnings that have one."""
 
     @property
     def watched(self) -> bool:
@@ -104,10 +107,14 @@ class Job:
         self.check()
         self.emit(Progress(label, done, total))
 
-    def warn(self, message: str) -> None:
+    def warn(self, message: str, action: Action | None = None) -> None:
+        """The action's command is added, unless the message quotes an error that already ends in it."""
+        if action:
+            message = f"{message.removesuffix(action.command).rstrip()} {action.command}"
+            self.actions[message] = action
         if message not in self.warnings:
             self.warnings.append(message)
-            self.emit(Notice(message))
+            self.emit(Notice(message, action))
 
     def approve(self, question: str, detail: str = "") -> bool:
         """Ask the user. With nobody to ask, the answer is no."""

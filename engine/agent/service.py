@@ -18,7 +18,7 @@ from repotell.engine.agent.tools.registry import BUILT_IN, ToolInfo, ToolRegistr
 from repotell.engine.home.settings import Settings
 from repotell.engine.home.storage import storage_errors
 from repotell.engine.repository import Repository
-from repotell.errors import RequestError
+from repotell.errors import Action, RequestError
 from repotell.job import Job
 
 if TYPE_CHECKING:
@@ -112,7 +112,8 @@ def _own_run(repository: Repository, run_id: str) -> RunFolder:
     if (root := folder.record().root) is None:
         raise RequestError(f"The run {folder.id} had no repository.", "Save its output files instead.")
     if Path(native(root)) != repository.root and Path(native(root)).exists():
-        raise RequestError(f"The run {folder.id} belongs to {root}.", "Go there, or pass it as --repo.")
+        hint = Action("terminal_only", "Go there, or pass it as --repo.")
+        raise RequestError(f"The run {folder.id} belongs to {root}.", action=hint)
     if repository.checkout.bare:
         raise RequestError("A bare repository has no files to change.", "Save the patch, and apply it in a clone.")
     return folder

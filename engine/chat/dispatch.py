@@ -60,7 +60,7 @@ def dispatch(host: Host, request: Request, job: Job) -> Reply:
         reply = reworded(host, request, job)
     else:
         reply = _document(host, request, job)
-    return replace(reply, warnings=tuple(job.warnings))
+    return replace(reply, warnings=tuple(job.warnings), warning_actions=dict(job.actions))
 
 
 def _document(host: Host, request: Request, job: Job) -> Reply:

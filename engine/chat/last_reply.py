@@ -13,7 +13,7 @@ from repotell.engine.prose.writer import Writer, instruction
 from repotell.engine.saved.documents import Documents
 from repotell.engine.text import markdown
 from repotell.engine.text.templates import render
-from repotell.errors import RequestError
+from repotell.errors import Action, RequestError
 from repotell.job import Job
 
 if TYPE_CHECKING:
@@ -47,9 +47,11 @@ def reworded(host: Host, request: Request, job: Job) -> Reply:
             if prose := writer.prose(task, evidence, _REPLY_TOKENS).markdown:
                 return f"# {markdown.text(last.title)}\n\n{prose}\n" if last.kind == "document" else f"{prose}\n"
         if not shorter:
-            raise RequestError("Rewording needs a model that works.", "See `repotell doctor`, or ask for it shorter.")
+            raise RequestError(
+                "Rewording needs a model that works.", "You can still ask for it shorter.", Action("diagnose")
+            )
         if (short := shortened(text)).strip() == text.strip():
-            raise RequestError("It cannot be cut further without a model.", "See `repotell setup`.")
+            raise RequestError("It cannot be cut further without a model.", action=Action("set_up"))
         return short
 
     written = host.perform(write, job, fresh=request.fresh)

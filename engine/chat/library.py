@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from repotell import resources
 from repotell.engine.prompts.words import checked_prompt
 from repotell.engine.saved.store import checked_title, storable, user_data
-from repotell.errors import RequestError
+from repotell.errors import Action, RequestError
 from repotell.job import Job
 
 if TYPE_CHECKING:
@@ -56,7 +56,8 @@ class PromptLibrary:
         column, value = ("id", prompt) if isinstance(prompt, int) else ("title", checked_title(prompt))
         with user_data().transaction() as connection:
             if not connection.execute(f"DELETE FROM prompts WHERE {column} = ?", (value,)).rowcount:
-                raise RequestError(f"There is no saved prompt {value}.", "`repotell prompts` lists them.")
+                hint = Action("terminal_only", "`repotell prompts` lists them.")
+                raise RequestError(f"There is no saved prompt {value}.", action=hint)
 
 
 def ready_prompts(values: dict[str, str]) -> list[Prompt]:

@@ -72,6 +72,8 @@ def as_reply(error: RepotellError, request: Request, job: Job) -> Reply:
         title=error.cause,
         markdown=f"{markdown.text(error)}\n",
         warnings=tuple(job.warnings),
+        warning_actions=dict(job.actions),
+        error_action=error.action,
         route=route,
         kind="refusal" if isinstance(error, RequestError) else "failure",
         request=request.text,

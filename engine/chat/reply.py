@@ -8,6 +8,7 @@ from repotell.engine.forges.citations import Source
 from repotell.engine.routing.exchanges import Suggestion
 from repotell.engine.routing.route import Route
 from repotell.engine.text.document import Document, as_json
+from repotell.errors import Action
 
 if TYPE_CHECKING:
     from repotell.engine.agent.runs import Input
@@ -26,6 +27,8 @@ class Reply(Document):
     run_id: str | None = None
     document_id: int | None = None
     generated: bool = False
+    error_action: Action | None = None
+    warning_actions: dict[str, Action] = field(default_factory=dict, hash=False)
     result: Any = field(default=None, compare=False, repr=False)
 
     @property
@@ -34,7 +37,8 @@ class Reply(Document):
 
     def json(self) -> dict[str, Any]:
         """The keys of the document that it wrote, and its own."""
-        own = {name: value for name, value in vars(self).items() if name != "result"}
+        unshown = ("result", "error_action", "warning_actions")
+        own = {name: value for name, value in vars(self).items() if name not in unshown}
         own["sources"] = [{key: value for key, value in as_json(source).items() if value} for source in self.sources]
         written = as_json(self.result) or {}
         if "steps" in written:

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta
 
 from repotell.engine.home.storage import data_folder, storage_errors, write_atomically
-from repotell.errors import RepotellError, RequestError
+from repotell.errors import Action, RepotellError, RequestError
 
 FORMAT = 1
 _LOCK_SECONDS = 60
@@ -64,7 +64,8 @@ class Settings:
         try:
             return self._checked(asdict(self) | values)
         except (ValueError, msgspec.ValidationError) as error:
-            raise RequestError(f"That setting is not valid: {error}.", "See `repotell config`.") from error
+            hint = Action("terminal_only", "See `repotell config`.")
+            raise RequestError(f"That setting is not valid: {error}.", action=hint) from error
 
     @classmethod
     def update(cls, **values: Any) -> Self:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import platformdirs
 
-from repotell.errors import RepotellError, RequestError
+from repotell.errors import Action, RepotellError, RequestError
 
 
 def data_folder(*parts: str) -> Path:
@@ -62,7 +62,7 @@ def check_export(file: Path, *, force: bool) -> Path:
     if target.is_dir():
         raise RequestError(f"{file} is a folder.", "Give the name of a file.")
     if target.exists() and not force:
-        raise RequestError(f"{file} already exists.", "Choose another name, or pass --force to replace it.")
+        raise RequestError(f"{file} already exists.", action=Action("replace_file"))
     if not target.parent.is_dir():
         raise RequestError(f"The folder {file.parent} does not exist.", "Create it, or choose another.")
     if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):

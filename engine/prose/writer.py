@@ -18,7 +18,7 @@ from repotell.engine.text.markdown import Markdown
 from repotell.engine.text.redaction import redact
 from repotell.engine.text.sentences import Piece, is_prose, pieces
 from repotell.engine.text.tokens import count_tokens
-from repotell.errors import ModelError, ReplyCut, RequestError
+from repotell.errors import Action, ModelError, ReplyCut, RequestError
 from repotell.indexes.cache import Cache, digest
 from repotell.job import Job, Text
 from repotell.models.chat import ChatModel, ChatRequest, Message, ModelCard
@@ -69,7 +69,7 @@ class Writer:
     def require(self) -> None:
         """For work that cannot do without a model: its absence is an error, not a warning."""
         if self._model is None:
-            raise RequestError("This needs a model.", "Choose one, or run `repotell setup`.")
+            raise RequestError("This needs a model.", action=Action("set_up"))
         self._card = self._model.card(self._job)
         self._required = True
 
@@ -247,7 +247,7 @@ class Writer:
     def _fail(self, error: ModelError) -> None:
         self.failure = error
         if not self._required:  # a caller that requires the model reports the failure itself
-            self._job.warn(f"Written without the model. {error}")
+            self._job.warn(f"Written without the model. {error}", error.action)
 
 
 def _schema(shape: type) -> dict[str, Any]:

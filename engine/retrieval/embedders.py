@@ -8,7 +8,7 @@ from repotell.engine.home.settings import Settings
 from repotell.models.embedding import STANDARD_FILES, STANDARD_MODEL, Embedder
 from repotell.models.hub import cached_folder
 
-NO_MODEL = "There is no embedding model, so search goes by words alone. `repotell setup` adds search by meaning."
+NO_MODEL = "There is no embedding model, so search goes by words alone."
 
 
 def embeddings_present(settings: Settings) -> bool:

@@ -7,7 +7,7 @@ from repotell.engine.code.worktree import snapshot
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval import chunks
 from repotell.engine.retrieval.embedders import NO_MODEL, embeddings_present, open_embedder
-from repotell.errors import ModelError
+from repotell.errors import Action, ModelError
 from repotell.indexes.cache import digest
 from repotell.job import Job
 
@@ -38,7 +38,7 @@ def update_index(repository: Repository, job: Job, *, vectors: bool) -> int:
             update(repository, job)
         done.put("state", digest(wanted, _databases(repository)))
     if vectors and not embeddings_present(repository.settings):
-        job.warn(NO_MODEL)
+        job.warn(NO_MODEL, Action("set_up"))
     elif vectors:
         while not fill_vectors(repository, job):
             job.progress("Embedding", *_vector_progress(repository))
@@ -63,7 +63,7 @@ def fill_vectors(repository: Repository, job: Job) -> bool:
                 repository.part(Semantic).fill(corpus(repository, job), embedder, job)
             return True
     except ModelError as error:
-        job.warn(f"Search goes by words alone. {error}")
+        job.warn(f"Search goes by words alone. {error}", error.action)
         return True
     return False
 

@@ -10,7 +10,7 @@ from repotell.engine.retrieval import cards
 from repotell.engine.retrieval.corpus import ROLES, Corpus
 from repotell.engine.retrieval.embedders import NO_MODEL, open_embedder
 from repotell.engine.retrieval.terms import TERM_RULES
-from repotell.errors import ModelError
+from repotell.errors import Action, ModelError
 from repotell.indexes import vectors_store
 from repotell.indexes.fingerprint import fingerprint
 from repotell.indexes.vectors_process import Neighbours
@@ -18,7 +18,7 @@ from repotell.indexes.vectors_store import Card, Shelf, VectorStore
 from repotell.job import Job
 from repotell.models.embedding import Embedder
 
-_UNFILLED = "Search by meaning is not ready for all files yet. `repotell index` completes it."
+_UNFILLED = "Search by meaning is not ready for all files yet."
 
 _COMMIT = "/"  # no path starts with it
 _BATCH = 16
@@ -57,7 +57,7 @@ class Semantic:
         """Empty, with a warning, if there is no model that works. A few new cards are embedded on the way."""
         try:
             if not (embedder := open_embedder(self._repository.settings)):
-                self._say_once(NO_MODEL, job)
+                self._say_once(NO_MODEL, Action("set_up"), job)
                 return []
             self.store.use_model(model := embedder.identity(job))
             if corpus and self._refreshed != (corpus, model):
@@ -66,7 +66,7 @@ class Semantic:
                 return []
             shelves = self.neighbours.nearest(embedder.embed([text], job)[0], counts)
         except ModelError as error:
-            job.warn(f"Searched by words alone. {error}")
+            job.warn(f"Searched by words alone. {error}", error.action)
             return []
         similarities = {card: similarity for shelf in shelves for card, similarity in shelf.items()}
         return [
@@ -86,13 +86,13 @@ class Semantic:
             for _ in self._embed(pending, embedder, model, job):
                 pass
         elif not self._filling:
-            self._say_once(_UNFILLED, job)
+            self._say_once(_UNFILLED, Action("index"), job)
         self._refreshed = corpus, model
 
-    def _say_once(self, message: str, job: Job) -> None:
+    def _say_once(self, message: str, action: Action, job: Job) -> None:
         said = self._repository.cache("said", bool)
         if message not in self._said and not said.get(message):
-            job.warn(message)
+            job.warn(message, action)
             if job.watched:
                 said.put(message, True)
         self._said.add(message)

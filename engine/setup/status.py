@@ -10,7 +10,7 @@ from repotell.engine.home.backends import is_gguf, ollama_server, open_model
 from repotell.engine.home.settings import Settings
 from repotell.engine.home.storage import data_folder
 from repotell.engine.setup.actions import OLLAMA_DOWNLOAD, ollama_installed
-from repotell.errors import Cancelled, RepotellError
+from repotell.errors import Action, Cancelled, RepotellError
 from repotell.job import Job
 from repotell.models.ollama_server import ServerDown, is_cloud
 
@@ -26,6 +26,7 @@ class Check:
     detail: str
     remedy: str = ""
     essential: bool = False
+    action: Action | None = None
 
 
 def local_models(settings: Settings, job: Job) -> list[str]:
@@ -51,7 +52,7 @@ def diagnose(settings: Settings, model_name: str | None, job: Job) -> list[Check
         except Cancelled:
             raise
         except RepotellError as error:
-            checks.append(Check(name, False, error.cause, error.remedy, essential))
+            checks.append(Check(name, False, error.cause, error.remedy, essential, error.action))
     return checks
 
 
@@ -94,7 +95,7 @@ def _embedding_model(settings: Settings, job: Job) -> str:
     from repotell.engine.retrieval.embedders import open_embedder
 
     if not (embedder := open_embedder(settings)):
-        raise RepotellError("Not downloaded, so search matches words only.", "Run `repotell setup`.")
+        raise RepotellError("Not downloaded, so search matches words only.", action=Action("set_up"))
     embedder.embed(["ready"], job)
     return settings.embedding_model or "The standard model"
 

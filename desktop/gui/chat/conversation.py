@@ -132,7 +132,7 @@ class Conversation(Transcript):
         if (running := self._running) and running.task:
             running.stopped = True
             running.task.job.cancel()
-            running.view.end_without_reply("Stopped.")
+            running.view.end_without_reply()
             self._end(running, None)
 
     def _begin(self, view: TurnView, send: Send) -> None:
@@ -192,8 +192,8 @@ class Conversation(Transcript):
                 view.busy.report(event)
             case Step():
                 view.add_step(event)
-            case Notice(message):
-                view.warn(message)
+            case Notice(message, action):
+                view.warn(message, action)
             case Draft(markdown) if route and route.writes_document:
                 if self.isVisible():
                     self._session.drafted.emit(running.task, route.label, markdown)
@@ -234,7 +234,7 @@ class Conversation(Transcript):
         self._end(running, reply)
 
     def _failed(self, running: _Running, error: RepotellError) -> None:
-        running.view.end_without_reply(str(error), "error")
+        running.view.end_without_reply(error)
         self._end(running, None)
 
     def _end(self, running: _Running, reply: "Reply | None") -> None:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from repotell.desktop.gui.agent.approval import ApprovalCard
 from repotell.desktop.gui.chat.rich_text import RichText
-from repotell.desktop.gui.common.remedies import MODELS, reworded
+from repotell.desktop.gui.common.remedies import remedy_notice
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.threads import Answer
 from repotell.desktop.gui.common.widgets import (
@@ -22,10 +22,10 @@ from repotell.desktop.gui.common.widgets import (
     column,
     label,
     menu_item,
-    notice,
     row,
     shortened,
 )
+from repotell.errors import Action, RepotellError
 from repotell.job import Approval, Step
 
 if TYPE_CHECKING:
@@ -52,7 +52,11 @@ def shown_part(reply: "Reply") -> str:
         blocks = reply.markdown[:4000].split("\n\n")
         prose = [block for block in blocks[:4] if not re.match(r"[#|>]|```|\*\*\d", block)][:2]
         return "\n\n".join(block for block in prose if len(block) < _LONGEST_LEAD)
-    return reworded(reply.markdown) if reply.kind == "refusal" else reply.markdown
+    if action := reply.error_action:
+        from repotell.engine.text import markdown
+
+        return reply.markdown.strip().removesuffix(markdown.text(action.command))
+    return reply.markdown
 
 
 class TurnView(QWidget):
@@ -112,21 +116,21 @@ class TurnView(QWidget):
         self._all_steps = not self._all_steps
         self._show_steps(self._steps if self._all_steps else [])
 
-    def warn(self, message: str, look: str = "caution") -> None:
-        message = reworded(message)
-        about_models = re.search(f"{MODELS}|ollama|--model", message, re.IGNORECASE)
-        mend = [button("Set up…", lambda: self._session.command.emit("models"))] if about_models else []
-        self._notes.addWidget(notice(message, look, *mend))
+    def warn(self, message: str, action: Action | None, look: str = "caution") -> None:
+        self._notes.addWidget(remedy_notice(self._session, message, action, look))
 
     def ask(self, approval: Approval, answer: Answer) -> None:
         self._notes.addWidget(ApprovalCard(approval, answer))
 
-    def end_without_reply(self, message: str, look: str = "") -> None:
+    def end_without_reply(self, error: RepotellError | None = None) -> None:
         self.busy.hide()
         for card in self.findChildren(ApprovalCard):
             card.hide()
         clear(self._ending)
-        self._ending.addWidget(notice(reworded(message), look) if look else label(message, "muted"))
+        if error:
+            self._ending.addWidget(remedy_notice(self._session, str(error), error.action, "error"))
+        else:
+            self._ending.addWidget(label("Stopped.", "muted"))
 
     def finish(self, turn_id: int | None, reply: "Reply | None", html: str) -> None:
         self.turn_id, self.reply = turn_id, reply
@@ -142,12 +146,13 @@ class TurnView(QWidget):
             self.show_route(reply.route)
         self._steps = self._steps or [Step(title) for title in reply.steps]
         self._show_steps([])
-        if reply.kind == "failure":
-            self.warn(_plain(html), "error")
-        self.body.show_html("" if reply.kind == "failure" else html)
+        if reply.kind == "failure" or reply.error_action:
+            self.warn(_plain(html), reply.error_action, "error" if reply.kind == "failure" else "caution")
+            html = ""
+        self.body.show_html(html)
         self._add_openers(reply)
         for warning in reply.warnings:
-            self.warn(warning)
+            self.warn(warning, reply.warning_actions.get(warning))
         self._add_footer(reply)
 
     def _add_openers(self, reply: "Reply") -> None:

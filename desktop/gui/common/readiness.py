@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from repotell.desktop.gui.common.remedies import reworded
+from repotell.desktop.gui.common.remedies import explained
 from repotell.engine.app import App
 from repotell.engine.home.settings import Settings
 from repotell.engine.retrieval.embedders import embeddings_present
@@ -27,6 +27,8 @@ class Readiness:
     installed: bool
     embeddings: bool
     downloads: Mapping[str, Download]
+    wanted: str
+    """The model to offer for download: the chosen one if Ollama lacks it, or else Mistral."""
 
     @property
     def writes(self) -> bool:
@@ -39,16 +41,22 @@ class Readiness:
 
 def read_readiness(app: App, job: Job) -> Readiness:
     settings, models, server_problem, problem = app.settings, None, "", ""
+    wanted = "mistral"
     try:
         models = tuple(local_models(settings, job))
     except ModelError as error:
-        server_problem = error.cause if isinstance(error, ServerDown) else reworded(str(error))
+        server_problem = error.cause if isinstance(error, ServerDown) else explained(error)
     try:
         if app.model:
             app.model.card(job)
     except ServerDown:
         problem = f"{app.model_name} needs Ollama, which is not running."
     except ModelError as error:
-        problem = error.cause if error.remedy.endswith("pull mistral") else reworded(str(error))  # that has a button
+        if error.action and error.action.kind == "pull_model":  # that has a button
+            problem, wanted = error.cause, error.action.subject
+        else:
+            problem = explained(error)
     present = embeddings_present(settings)
-    return Readiness(settings, app.model_name, problem, models, server_problem, ollama_installed(), present, DOWNLOADS)
+    return Readiness(
+        settings, app.model_name, problem, models, server_problem, ollama_installed(), present, DOWNLOADS, wanted
+    )

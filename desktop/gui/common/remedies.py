@@ -1,23 +1,49 @@
-"""The engine words its remedies for a terminal. The window has places of its own for them."""
+"""How the window words each action that would mend something."""
 
-import re
+from typing import NamedTuple
 
-MODELS = "View → Models"
-_SETTINGS = "File → Settings"
-_IN_THE_WINDOW = {
-    r"`?repotell index`? completes it": "It fills in by itself",
-    r"(?:Start|Restart) it with:? `?ollama serve`?(?:, or run `?repotell setup`?)?\.?": f"Start it under {MODELS}.",
-    r"Run: ollama pull mistral$": f"Download it under {MODELS}.",
-    r"Run `?repotell (?:setup|doctor)`?": f"Open {MODELS}",
-    r"run `?repotell (?:setup|doctor)`?": f"open {MODELS}",
-    r"`?repotell (?:setup|doctor)`?": MODELS,
-    r"run: repotell config allowed_hosts \S+": f"allow it under {_SETTINGS}.",
-    r"with `?repotell config(?: \w+)?`?": f"under {_SETTINGS}",
-    r"See `?repotell config`?": f"See {_SETTINGS}",
+from PySide6.QtWidgets import QWidget
+
+from repotell.desktop.gui.common.session import Session
+from repotell.desktop.gui.common.widgets import button, notice
+from repotell.errors import Action, ActionKind, RepotellError
+
+
+class Offer(NamedTuple):
+    """A sentence, and the button that runs one of the window's commands."""
+
+    words: str = ""
+    button: str = ""
+    command: str = ""
+
+
+_MODELS, _SETTINGS = ("Set up…", "models"), ("Settings…", "settings")
+OFFERS: dict[ActionKind, Offer] = {
+    "start_ollama": Offer("Start it under View → Models.", *_MODELS),
+    "restart_ollama": Offer("Restart it, and check it under View → Models.", *_MODELS),
+    "pull_model": Offer("Download it under View → Models.", *_MODELS),
+    "set_up": Offer("Set one up under View → Models.", *_MODELS),
+    "diagnose": Offer("See what works under View → Models.", *_MODELS),
+    "change_setting": Offer("Change it under File → Settings.", *_SETTINGS),
+    "allow_host": Offer("If it is your own server, allow it under File → Settings.", *_SETTINGS),
+    "index": Offer("It fills in by itself."),
+    "replace_file": Offer("Choose another name."),
+    "terminal_only": Offer(),
 }
 
 
-def reworded(message: str) -> str:
-    for command, place in _IN_THE_WINDOW.items():
-        message = re.sub(command, place, message)
-    return message
+def worded(message: str, action: Action | None) -> str:
+    """A message ends in its action's command, which gives way to the window's words."""
+    if not action:
+        return message
+    return f"{message.removesuffix(action.command).rstrip()} {OFFERS[action.kind].words}".rstrip()
+
+
+def explained(error: RepotellError) -> str:
+    return worded(str(error), error.action)
+
+
+def remedy_notice(session: Session, message: str, action: Action | None, look: str, *others: QWidget) -> QWidget:
+    offer = OFFERS[action.kind] if action else Offer()
+    mend = [button(offer.button, lambda: session.command.emit(offer.command))] if offer.command else []
+    return notice(worded(message, action), look, *mend, *others)

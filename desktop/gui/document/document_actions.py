@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from repotell.desktop.gui.common.remedies import reworded
+from repotell.desktop.gui.common.remedies import worded
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.widgets import button, confirm, menu_item
 from repotell.desktop.gui.document import exporting
-from repotell.errors import RepotellError
+from repotell.errors import Action, RepotellError
 from repotell.job import Draft, Event, Job, Notice, Progress
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class DocumentActions:
         def hear(event: Event) -> None:
             pane.busy.report(event)
             if isinstance(event, Notice):
-                session.said.emit(reworded(event.message))
+                session.said.emit(worded(event.message, event.action))
             elif (
                 isinstance(event, Draft) and pane.document is document and document.saved and not document.saved.edited
             ):
@@ -97,7 +97,7 @@ class DocumentActions:
                 session.said.emit(f"Saved {len(pages)} pages in {folder}")
 
             def failed(error: RepotellError) -> None:
-                if force or "--force" not in error.remedy:
+                if force or error.action != Action("replace_file"):
                     self._failed(error)
                 else:
                     pane.busy.hide()

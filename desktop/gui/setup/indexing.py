@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from repotell.desktop.gui.common.remedies import explained
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.threads import Task
 from repotell.errors import Cancelled, RepotellError
@@ -163,7 +164,7 @@ class Indexer(QObject):
             watched.filling, watched.lacks_vectors = None, False
             self._report(watched, None)
             if error:
-                self._session.said.emit(f"Search by meaning is off. {error}")
+                self._session.said.emit(f"Search by meaning is off. {explained(error)}")
 
         watched.lacks_vectors = True
         if earlier := watched.filling:

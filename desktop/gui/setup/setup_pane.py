@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
 
+from repotell.desktop.gui.common.remedies import explained
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.theme import icon
 from repotell.desktop.gui.common.widgets import Busy, button, centred, column, label, picture, quoted, row
@@ -61,7 +62,7 @@ class Card(QFrame):
     def _rest(self, error: RepotellError | None = None) -> None:
         self.busy.hide()
         self._controls.show()
-        self.error.setText(quoted(str(error or "")))
+        self.error.setText(quoted(explained(error) if error else ""))
         self.error.setVisible(error is not None)
         self._session.check_readiness()
 
@@ -85,7 +86,7 @@ class SetupPane(QScrollArea):
         self.models.activated.connect(lambda _: session.configure(model=self.models.currentData()))
         self._start = button("Start Ollama", self._start_ollama, "primary")
         self._get = button("Open ollama.com", lambda: session.link_followed.emit("https://ollama.com/download"))
-        self._pull = button("Download Mistral", self._pull_mistral)
+        self._pull = button("Download Mistral", self._pull_model)
         self._fetch = button("Download the embedding model", self.download_embeddings)
         self._gguf = button("Download Mistral as a file", self._download_gguf)
         pick = button("Choose a file…", lambda: choose_files(self, "Choose a model", self._use, "GGUF models (*.gguf)"))
@@ -141,25 +142,31 @@ class SetupPane(QScrollArea):
         )
 
     def _show_ollama(self, ready: "Readiness") -> None:
-        running, mistral = ready.models is not None, ready.downloads["mistral"]
-        lacks_mistral = not any(name.split(":")[0] == "mistral" for name in ready.models or ())
+        running, download = ready.models is not None, ready.downloads.get(ready.wanted)
+        name = "Mistral" if download else ready.wanted
+        lacking = not download or not any(model.split(":")[0] == ready.wanted for model in ready.models or ())
         if running:
             count = len(ready.models or ())
             text = f"Running, with {count or 'no'} local model{'s' * (count != 1)}."
-            text += f" Mistral is {mistral.cost}." * lacks_mistral
+            if lacking:
+                text += f" {name} is {download.cost if download else 'not among them'}."
         else:
             text = ready.server_problem if ready.installed else "Not installed. Install it, and it will be found here."
         self.ollama.describe(running, text)
         self._start.setVisible(not running and ready.installed)
         self._get.setVisible(not running and not ready.installed)
-        self._pull.setVisible(running and lacks_mistral)
+        self._pull.setVisible(running and lacking)
+        self._pull.setText(f"Download {name}")
+        self._pull.setAccessibleName(self._pull.text())
 
     def _start_ollama(self) -> None:
         self.ollama.run("Starting Ollama", _action("start_ollama", self._session.app.settings))
 
-    def _pull_mistral(self) -> None:
-        pull = _action("pull_model", self._session.app.settings, "mistral")
-        self.ollama.run("Downloading Mistral", pull, lambda _: self._session.configure(model="mistral"))
+    def _pull_model(self) -> None:
+        assert self._session.readiness
+        name = self._session.readiness.wanted
+        pull = _action("pull_model", self._session.app.settings, name)
+        self.ollama.run("Downloading", pull, lambda _: self._session.configure(model=name))
 
     def _download_gguf(self) -> None:
         self.embedded.run("Downloading Mistral", _action("download_gguf"), lambda file: self._use([file]))

@@ -11,7 +11,7 @@ from repotell.desktop.gui.chat.chat_pane import ChatPane
 from repotell.desktop.gui.chat.prompt_edit import local_paths
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.theme import icon
-from repotell.desktop.gui.common.widgets import button, clear, column, notice
+from repotell.desktop.gui.common.widgets import button, clear, column
 from repotell.desktop.gui.setup.indexing import Indexer
 from repotell.desktop.gui.shell.commands import Commands
 from repotell.desktop.gui.shell.side_pane import SidePane
@@ -107,14 +107,14 @@ class Window(QMainWindow):
         self.chat.composer.setFocus()
 
     def show_error(self, error: RepotellError) -> None:
-        from repotell.desktop.gui.common.remedies import reworded
+        from repotell.desktop.gui.common.remedies import remedy_notice
 
         if isinstance(error, Cancelled):
             return
         self.dismiss_error()
         self.errors.setContentsMargins(8, 8, 8, 8)
         dismiss = button("Dismiss", self.dismiss_error, "glyph", "close")
-        self.errors.addWidget(notice(reworded(str(error)), "error", dismiss))
+        self.errors.addWidget(remedy_notice(self.session, str(error), error.action, "error", dismiss))
 
     def dismiss_error(self) -> None:
         clear(self.errors)

@@ -31,7 +31,7 @@ def visit(root: Path, settings: Settings, job: Job, work: Callable[[Reader], T])
     except Cancelled:
         raise
     except RepotellError as error:
-        job.warn(f"{root.name} was left out. {error}")
+        job.warn(f"{root.name} was left out. {error}", error.action)
         return None
 
 

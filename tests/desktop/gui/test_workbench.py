@@ -2,13 +2,11 @@
 
 import shutil
 
-import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QComboBox, QDialog, QHeaderView, QLabel, QLineEdit
 
 from repotell import Settings
-from repotell.desktop.gui.common.remedies import reworded
 from repotell.desktop.gui.common.theme import DARK
 from support.repos import GitRepo
 
@@ -152,19 +150,3 @@ def test_every_control_has_a_name_and_no_shortcut_is_taken_twice(user):
     assert not [c for c in reachable if not c.accessibleName() and not isinstance(c, QHeaderView)]
     keys = [key for action in user.window.commands.actions.values() if (key := action.shortcut().toString())]
     assert len(keys) == len(set(keys)) > 15
-
-
-@pytest.mark.parametrize(
-    ("remedy", "shown"),
-    [
-        ("`repotell index` completes it.", "It fills in by itself."),
-        ("Start it with `ollama serve`, or run `repotell setup`.", "Start it under View → Models."),
-        ("Restart it with: ollama serve", "Start it under View → Models."),
-        ("Run: ollama pull mistral", "Download it under View → Models."),
-        ("Run: ollama pull mistral-nemo", "Run: ollama pull mistral-nemo"),
-        ("Choose one, or run repotell setup.", "Choose one, or open View → Models."),
-        ("If it is yours, run: repotell config allowed_hosts gpu", "If it is yours, allow it under File → Settings."),
-    ],
-)
-def test_a_remedy_names_the_place_in_the_window(remedy, shown):
-    assert reworded(remedy) == shown
