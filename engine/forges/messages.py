@@ -22,7 +22,7 @@ _SQUASH_NUMBER = re.compile(r"\((?:(?:GH-|PR ?#|#)(\d{1,9})|(!\d{1,9}))\)")
 _LISTED = re.compile(r"^[*-] +(\S.*)", re.MULTILINE)
 _REVERTS = re.compile(r"^Reverts [\w./-]*([#!]\d+)", re.MULTILINE)
 _BACKPORTS = re.compile(
-    r"backport(?: of)?(?: pr| pull request)?(?: #|-(?=\d+-to-))(\d+)|backports/\S+/pr-(\d+)|^ ?\[pr #(\d+)/", re.I
+    r"backport(?: of)?(?: pr| pull request)?(?: #|-(?=\d+-to-))(\d+)|backports/\S+/pr-(\d+)|^ ?\[pr #(\d+)/"
 )
 
 
@@ -78,5 +78,6 @@ def reverted_numbers(body: str) -> list[str]:
 
 def backported_number(branch: str, title: str) -> str | None:
     """The pull request that a bot says it backports."""
-    match = _BACKPORTS.search(f"{branch} {title}")
+    said = f"{branch} {title}".lower()
+    match = _BACKPORTS.search(said) if "backport" in said or "[pr #" in said else None  # most are neither
     return f"#{match[1] or match[2] or match[3]}" if match else None

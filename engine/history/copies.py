@@ -10,9 +10,7 @@ from repotell.engine.history.reverts import cited_reverts
 from repotell.engine.history.subjects import parse_subject
 from repotell.indexes.history import Commit
 
-_PICKED = re.compile(
-    r"cherry[ -]picked from (?:commit )?([0-9a-f]{7,64})|backport of (?:commit )?([0-9a-f]{7,64})", re.I
-)
+_PICKED = re.compile(r"(?:cherry[ -]picked from|backport of) (?:commit )?([0-9a-f]{7,64})")
 _BRANCH_MARK = re.compile(r"\[(?:backport[^\]]*|(?:release[/ -]|v)?\d+\.[\dx.]+)\] ", re.IGNORECASE)
 _ANY_MARK = re.compile(r"^\[[^\]]*\] ")
 _SHORT = 7
@@ -42,7 +40,7 @@ class Copies:
 
 def picked_from(commit: Commit) -> list[str]:
     """The hashes, perhaps short, that a commit says it copies."""
-    return [picked or backported for picked, backported in _PICKED.findall(commit.body)]
+    return _PICKED.findall(commit.body.lower())
 
 
 def bare_title(commit: Commit) -> str:

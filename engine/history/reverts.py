@@ -14,7 +14,7 @@ _CITED = re.compile(
     r"(?:^|\bthis )(?:reverts|backs? out) (?:commits? )?((?:[0-9a-f]{7,64}\b(?:,? and |, )?)+)", re.I | re.M
 )
 _QUOTED = re.compile(r"""revert(?:\([^)]*\))?:? +(?:["'“](.+)["'”]|(.+))""", re.IGNORECASE)
-_UNDOING = re.compile(r"\b(?:revert(?:s|ed|ing)?|undo|reappl\w+|back(?:s|ed)? out|roll(?:ed)? ?back)\b", re.IGNORECASE)
+_UNDOING = re.compile(r"\b(?:revert(?:s|ed|ing)?|undo|reappl\w+|back(?:s|ed)? out|roll(?:ed)? ?back)\b")
 _SAYS_REVERT = re.compile(
     r"^(?:[\w/.()-]+: )?(?:revert(?:s|ed|ing)?|undo|backed out)\b|\bby reverting\b|\(revert\)", re.I
 )
@@ -54,7 +54,8 @@ def reverted(graph: Graph, left_out: Container[str]) -> set[str]:
 
 def _is_suspect(commit: Commit) -> bool:
     """A passing word of undoing is enough here, since what it undid must still be found."""
-    return bool(_UNDOING.search(commit.subject) or is_revert(commit)) and not _PARTLY.search(commit.message)
+    mentioned = _UNDOING.search(commit.subject.lower()) or ("everts " in commit.body and is_revert(commit))
+    return bool(mentioned) and not _PARTLY.search(commit.message)
 
 
 def _paths(commits: list[Commit]) -> set[str]:

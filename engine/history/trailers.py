@@ -36,7 +36,7 @@ def co_authors(body: str) -> list[Identity]:
 
 
 def closed_issues(body: str) -> list[str]:
-    return _CLOSES.findall(body)
+    return _CLOSES.findall(body) if "#" in body else []
 
 
 def cites_bug(body: str) -> bool:

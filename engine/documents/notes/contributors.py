@@ -1,5 +1,6 @@
 """Who wrote a release."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence, Set
 
 from repotell.engine.documents.notes.facts import Contributor
@@ -7,16 +8,17 @@ from repotell.engine.git.log import Signature
 from repotell.engine.history.people import People, Person, is_bot
 from repotell.engine.history.trailers import co_authors
 from repotell.engine.repository import Repository
-from repotell.indexes.history import Commit
+from repotell.indexes.history import Commit, Identity
 
 
 def people_of(repository: Repository, commits: Iterable[Commit], earlier: Iterable[Signature] = ()) -> People:
     """Authors and co-authors, together with those who came before."""
-    signatures = (
-        Signature(identity, int(identity == commit.author), commit.authored, commit.authored)
-        for commit in commits
-        for identity in (commit.author, *co_authors(commit.body))
-    )
+    times, written = defaultdict[Identity, list[int]](list), Counter[Identity]()
+    for commit in commits:
+        for identity in (commit.author, *co_authors(commit.body)):
+            times[identity].append(commit.authored)
+            written[identity] += identity == commit.author
+    signatures = (Signature(identity, written[identity], min(at), max(at)) for identity, at in times.items())
     return People.of_signatures(repository.checkout, [*earlier, *signatures])
 
 
