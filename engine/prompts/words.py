@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from repotell.engine.text.redaction import redact
 from repotell.errors import RequestError
 
 LONGEST_PROMPT = 32_000
@@ -64,7 +65,7 @@ def checked_prompt(prompt: str) -> str:
     prompt = re.sub("[\ufeff\u200b\0]", "", re.sub("[\ud800-\udfff]", "\ufffd", prompt))
     if not (prompt := prompt.replace("\r\n", "\n").strip()):
         raise RequestError("The message is empty.", 'Say what you want, such as "write the release notes".')
-    return prompt
+    return redact(prompt)  # before it is routed, stored or made a title
 
 
 def split(prompt: str) -> list[Word]:

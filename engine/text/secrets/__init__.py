@@ -1,0 +1,1 @@
+"""How secrets are told from other text. `redaction` is the way in."""

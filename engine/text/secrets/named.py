@@ -1,0 +1,103 @@
+"""Secrets known by what they are given to: the more the name says, the less the value has to."""
+
+from collections.abc import Iterator
+
+from repotell.engine.text.secrets.given import Value, Way, continuation, values_given
+from repotell.engine.text.secrets.names import Meaning, Name, places, telling_names
+from repotell.engine.text.secrets.rules import Span, compiled, rules
+from repotell.engine.text.secrets.values import Look, look_of
+
+_SHORTEST = {Meaning.PASSWORD: 6, Meaning.CREDENTIAL: 6, Meaning.LOGIN: 6, Meaning.TOKEN: 8, Meaning.HINT: 16}
+_SHORTEST_IN_WORDS = 8
+_LONGEST_COMMAND = 300
+
+_LABEL = r"(?i)pass|pwd|secret|token|key|auth|credential"
+_CONSTANT = r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|-{1,2}[a-z][a-z0-9-]*|[a-z_]+(?:[.:/][a-z_]\w*)+"
+_EXPRESSION = r"[-*&!$@%(\[{<\\]|[\w$]+(?:[(\[<]|\??\.[A-Za-z_]|->|::)|\w+[*&?]+$|\w+[)}]|.*[(\[{=]$"
+_CODE_IN_NOISE = r"[a-z_]{3,}(?:[(\[.]|->)|(?:[(){}][^(){}]{0,8}){4}"  # minified code looks random
+_VARIABLE = r"[A-Za-z$][a-z]*(?:_[a-z]+|[A-Z][a-z]+)+[$_]?\d?"
+_UNLIKE_PROSE = r"(?=.*\d)(?![A-Z0-9-]+$)[^=/]+"
+_REST_OF_WORD = r"[\w+/=-]*"
+_END_OF_VALUE = r"[ \t]*(?:$|[\r\n]|[ \t]#)"
+
+
+def named_secrets(text: str, lowered: str, *, settings: bool) -> Iterator[Span]:
+    """`settings` says that the text is no program, so a value needs no quotes."""
+    done = 0
+    for name in telling_names(text, lowered):
+        if name.end <= done:
+            continue
+        for value in values_given(text, name.start, name.end):
+            if _is_secret(text, name, value, settings):
+                rest = compiled(_REST_OF_WORD).match(text, value.end)  # only so much of a long one was read
+                done = rest.end() if rest else value.end
+                yield Span(value.start, done, name.meaning.value)
+                while (more := continuation(text, done)) and look_of(text[more.start : more.end]) is Look.RANDOM:
+                    done = more.end
+                    yield Span(more.start, done, name.meaning.value)
+                if value.way in (Way.BARE, Way.BESIDE):
+                    break
+
+
+def _is_secret(text: str, name: Name, value: Value, settings: bool) -> bool:
+    if value.end - value.start < _SHORTEST[name.meaning]:
+        return False
+    written = text[value.start : value.end]
+    if not (look := look_of(written)):
+        return False
+    if name.meaning is Meaning.LOGIN and value.way is not Way.LATER:
+        return False
+    if text[name.start : value.start].lower().rstrip("`'\"") == "pass ":  # the verb
+        return False
+    if value.way is Way.PHRASE:
+        return settings and name.meaning is Meaning.PASSWORD
+    unquoted = value.way in (Way.BARE, Way.BESIDE)
+    literal = not unquoted or (value.way is Way.BARE and _is_setting(text, name, value, settings))
+    if not literal and _is_expression(written, look):
+        return False
+    if look is Look.RANDOM:
+        return (
+            name.meaning is not Meaning.CREDENTIAL or value.way is Way.LATER or len(written) >= _SHORTEST[Meaning.HINT]
+        )
+    if compiled(_CONSTANT).fullmatch(written):
+        return False
+    if look is Look.WORDS:
+        stated = literal and value.way in (Way.QUOTED, Way.BARE) and name.meaning is Meaning.PASSWORD
+        return stated and len(written) >= _SHORTEST_IN_WORDS and (unquoted or not compiled(_LABEL).match(written))
+    if value.way is Way.BESIDE and not compiled(_UNLIKE_PROSE).fullmatch(written):
+        return False
+    if name.meaning is Meaning.TOKEN:
+        stated = value.way in (Way.QUOTED, Way.BARE) or text.startswith("--", name.start)
+        return stated and any(map(str.isdigit, written))
+    if name.meaning in (Meaning.CREDENTIAL, Meaning.LOGIN):
+        return value.way is Way.LATER
+    return name.meaning is Meaning.PASSWORD
+
+
+def _is_setting(text: str, name: Name, value: Value, settings: bool) -> bool:
+    """Whether a value without quotes is sure to be text: in a file of settings, in a tag, or as the shell has it."""
+    link = text[name.end : value.start]
+    if link.endswith(">") and text.startswith("</", value.end):
+        return True
+    whole = compiled(_END_OF_VALUE).match(text, value.end) is not None
+    written = text[name.start : name.end]
+    return whole and (settings or (link == "=" and (written.isupper() or "." in written)))
+
+
+def _is_expression(written: str, look: Look) -> bool:
+    if look is Look.RANDOM and not compiled(_CODE_IN_NOISE).search(written):
+        return False
+    if written.isidentifier() and compiled(_LABEL).search(written):
+        return True
+    return bool(compiled(_EXPRESSION).match(written) or compiled(_VARIABLE).fullmatch(written))
+
+
+def option_secrets(text: str, lowered: str) -> Iterator[Span]:
+    """Passwords given to options that are too short to say so."""
+    if " -" not in text:
+        return
+    for program, option in rules().options.items():
+        for at in places(program, lowered):
+            command = text[at : at + _LONGEST_COMMAND].replace("\\\n", "  ").partition("\n")[0]
+            if " -" in command and (found := compiled(option).search(command)) and look_of(found[1]):
+                yield Span(at + found.start(1), at + found.end(1), Meaning.PASSWORD.value)
