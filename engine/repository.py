@@ -9,8 +9,9 @@ from typing import Any, TypeVar, cast
 
 from repotell.engine.git.runner import Checkout, Git
 from repotell.engine.history.history import History
-from repotell.engine.home.catalog import index_folder
+from repotell.engine.home.catalog import drop_other_editions, index_folder
 from repotell.engine.home.settings import Settings
+from repotell.engine.text import redaction
 from repotell.errors import RequestError
 from repotell.indexes import cache, history
 from repotell.indexes.cache import Cache
@@ -28,7 +29,8 @@ class Repository:
         self.name = self.root.name.removesuffix(".git") or self.root.parent.name
         self.git = Git(self.root)
         self.settings = settings
-        self.folder = index_folder(self.root)
+        self.folder = index_folder(self.root, redaction.edition())
+        drop_other_editions(redaction.edition())
         self._lock = threading.RLock()
         self._databases: dict[str, Database] = {}
         self._parts: dict[object, Any] = {}
@@ -40,7 +42,7 @@ class Repository:
     def database(self, name: str, schema: str) -> Database:
         with self._lock:
             if name not in self._databases:
-                self._databases[name] = Database(index_folder(self.root), name, schema)
+                self._databases[name] = Database(index_folder(self.root, redaction.edition()), name, schema)
             return self._databases[name]
 
     def cache(self, kind: str, value_type: type[T], made_by: str = "") -> Cache[T]:

@@ -20,7 +20,7 @@ def outlines_fingerprint(*others: str) -> str:
     """Of the queries, grammars and readers, with the `others` that make something of their outlines."""
     grammars = (language.grammar.partition(":")[0] for language in languages().values())
     readers = ("repotell.engine.code.extract", "repotell.engine.code.outline", "repotell.engine.code.readers")
-    return fingerprint("languages/", "tree_sitter", *grammars, *readers, "repotell.engine.text.redaction", *others)
+    return fingerprint("languages/", "tree_sitter", *grammars, *readers, *others)
 
 
 def outlines(

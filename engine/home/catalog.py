@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from repotell.engine.home.storage import data_folder, storage_errors, write_atomically
@@ -14,16 +15,32 @@ def _folder_name(root: Path) -> str:
     return hashlib.sha256(os.fsencode(root)).hexdigest()[:20]
 
 
-def index_folder(root: Path) -> Path:
-    """The folder for a repository's indexes. Asking for it counts as opening the repository."""
-    folder = data_folder("indexes", _folder_name(root))
-    nameplate = folder / _NAMEPLATE
+def index_folder(root: Path, edition: str) -> Path:
+    """The folder for a repository's indexes, as this edition of the redactor fills them.
+
+    Asking for it counts as opening the repository.
+    """
+    folder = data_folder("indexes", _folder_name(root), edition)
+    nameplate = folder.parent / _NAMEPLATE
     with storage_errors():
         if nameplate.exists() and nameplate.read_bytes() == os.fsencode(root):
             nameplate.touch()
         else:
             write_atomically(nameplate, os.fsencode(root))
     return folder
+
+
+def drop_other_editions(edition: str) -> None:
+    """Delete every repository's indexes that another redactor filled. What cannot go now is tried again next time."""
+    for entry in data_folder("indexes").glob("*/*"):
+        # A name with a leading dot is a nameplate that is being written.
+        if entry.name in (edition, _NAMEPLATE) or entry.name.startswith("."):
+            continue
+        with suppress(OSError):
+            if entry.is_dir():
+                shutil.rmtree(entry, ignore_errors=True)
+            else:
+                entry.unlink()
 
 
 def known_repositories() -> list[Path]:

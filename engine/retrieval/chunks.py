@@ -10,7 +10,7 @@ from repotell.engine.code.outlines import outlines_fingerprint
 from repotell.engine.retrieval.notebooks import cells, is_notebook
 from repotell.engine.retrieval.terms import TERM_RULES, fold, spoken, terms, words
 from repotell.engine.text.paths import suffix
-from repotell.engine.text.redaction import redact
+from repotell.engine.text.redaction import redact, redact_lines
 from repotell.indexes.code import Chunk, Entry, Name
 
 _STRENGTHS = dict.fromkeys(TYPES, 8) | {"method": 5}
@@ -58,7 +58,7 @@ def cut(path: str, text: str, outline: Outline | None) -> list[Entry]:
     """Nothing secret is in what this returns."""
     if is_notebook(path) and (found := list(_notebook(text))):
         return found
-    lines = redact(text).removesuffix("\n").split("\n")
+    lines = redact(text, path).removesuffix("\n").split("\n")
     spans = _definitions(outline, len(lines)) if outline else _sections(lines, suffix(path))
     entries = [entry for span in spans for entry in _windows(span, lines)]
     return entries or [Entry(Chunk(1, 1), "", "", "", ())]  # an empty file can still be found by its name
@@ -68,9 +68,7 @@ def passage(path: str, text: str, start_line: int, end_line: int) -> str:
     """Those lines as a reader wants them, redacted."""
     if is_notebook(path) and (found := cells(text)):
         return redact("\n".join(c.text for c in found if c.start_line <= end_line and c.end_line >= start_line))
-    if "PRIVATE KEY" in text:  # the one secret that spans lines, and so may start before these
-        text = redact(text)
-    return redact("\n".join(text.split("\n", end_line)[start_line - 1 : end_line]))
+    return redact_lines(text, start_line, end_line, path)
 
 
 def _gist(prose: str) -> str:

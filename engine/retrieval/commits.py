@@ -26,7 +26,7 @@ _HASH = re.compile(r"\b[0-9a-f]{7,64}\b")
 def commit_text(repository: Repository, job: Job) -> CommitText:
     """Up to date with the branches and tags."""
     history = repository.history
-    rules = fingerprint(__name__, "repotell.engine.history.trailers", "repotell.engine.text.redaction", *TERM_RULES)
+    rules = fingerprint(__name__, "repotell.engine.history.trailers", *TERM_RULES)
     index = CommitText(repository.database("messages", f"{code_commits.SCHEMA} /* {rules} */"))
     tips = history.tips() if history.resolve("HEAD") else []
     if index.key() != (key := digest(tips, history.shape())):

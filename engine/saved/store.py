@@ -14,6 +14,7 @@ from repotell.engine.git.refs import resolve
 from repotell.engine.home.storage import data_folder, storage_errors
 from repotell.engine.repository import Repository
 from repotell.engine.text.markdown import printable
+from repotell.engine.text.redaction import redact
 from repotell.errors import RequestError
 from repotell.indexes.user_data import UserData
 from repotell.indexes.user_data_repositories import Clone, birthmark, identify, last_at
@@ -79,6 +80,6 @@ def storable(text: str) -> str:
 
 
 def checked_title(title: str) -> str:
-    if not (line := " ".join(printable(title).split())):
+    if not (line := " ".join(printable(redact(title)).split())):
         raise RequestError("The title is empty.", "Give it a few words.")
     return line[:_LONGEST_TITLE]

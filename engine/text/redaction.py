@@ -1,18 +1,16 @@
 """Keeps keys and credentials out of prompts, documents, transcripts and indexes."""
 
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 
-from repotell import resources
 from repotell.engine.text import paths
 from repotell.engine.text.secrets import evident, named, rules, stores
+from repotell.indexes.fingerprint import fingerprint
 
 REDACTED = "[redacted]"
 
 _SHORTEST_TEXT = 9
+_CONTEXT_LINES = 110  # as many as the longest private key has
 _SETTINGS = frozenset({".cfg", ".cnf", ".conf", ".env", ".ini", ".properties", ".yaml", ".yml"})
 
 
@@ -47,11 +45,16 @@ def redact(text: str, path: str = "") -> str:
     return "".join(pieces) + text[done:]
 
 
-@cache
+def redact_lines(text: str, start_line: int, end_line: int, path: str = "") -> str:
+    """Those lines, counted from 1. The lines around them are read too, since they may be what shows a secret."""
+    first, last = max(0, start_line - 1 - _CONTEXT_LINES), end_line + _CONTEXT_LINES
+    around = "\n".join(text.split("\n", last)[first:last])
+    return "\n".join(redact(around, path).split("\n")[max(0, start_line - 1) - first : end_line - first])
+
+
 def edition() -> str:
     """Changes whenever the rules do. What another edition redacted may hold secrets that this one would hide."""
-    files = [Path(__file__), *sorted(Path(rules.__file__).parent.glob("*.py")), resources.path(rules.FILE)]
-    return f"{zlib.crc32(b''.join(file.read_bytes() for file in files)):08x}"
+    return fingerprint(__name__, "repotell.engine.text.secrets", rules.FILE, *paths.ROLE_RULES)
 
 
 def _spans(text: str, path: str) -> Iterator[rules.Span]:

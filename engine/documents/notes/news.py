@@ -57,7 +57,7 @@ def added_notes(repository: Repository, commits: Iterable[Commit], job: Job) -> 
     touching = {
         c.sha: logs for c in commits if (logs := [x for x in c.changes if _is_log(x)]) and len(logs) <= MOST_LINES
     }
-    rules = fingerprint(__name__, "repotell.engine.text.redaction", "notes/vocabulary.toml", *ROLE_RULES)
+    rules = fingerprint(__name__, "notes/vocabulary.toml", *ROLE_RULES)
     cache = repository.cache("news", list[Note], rules + repository.history.shape())
     notes = cache.get_many(touching)
     if unread := {sha: logs for sha, logs in touching.items() if sha not in notes}:
@@ -116,7 +116,8 @@ def _changelog_lines(repository: Repository, logs: dict[str, list[Change]], job:
     for sha, diff in headed_patches(repository.git, dict(edits), paths, _HEADING, job).items():
         if len(bullets := new_bullets(diff)) <= MOST_LINES:
             for heading, text in bullets:
-                if note := _note(text, section_of_heading(heading.strip("#*[ ")), f"new {text[:40]}", ()):
+                origin = f"new {redact(text)[:40]}"
+                if note := _note(text, section_of_heading(heading.strip("#*[ ")), origin, ()):
                     yield sha, note
 
 

@@ -15,7 +15,7 @@ _PREFIXED = r"(?<![\w/+.-])(?!sha\d|md5|pk_)(?:[a-z][a-z0-9]{1,9}|[A-Z]{3,8})[_-
 
 _KEY_MARK = r"-{4,5} ?(?:(?P<begin>BEGIN)|END) [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-{4,5}"
 _LONGEST_KEY = 14_000
-_KEY_LINE = r"(?<![A-Za-z0-9+/])(?![Xx]{24})[A-Za-z0-9+/]{24,}=*"
+_KEY_LINE = r"(?<![A-Za-z0-9+/])(?![Xx]{16})(?=[A-Za-z]{0,39}[0-9+/]|[A-Za-z]{40})[A-Za-z0-9+/]{16,}=*"
 _LONGEST_GAP = 120  # between the lines of a key: quotes, line numbers or a header
 
 _USER = r"""[^\s/:@'"<>`]{0,200}(?:@[\w.-]{1,100}(?=:))?"""

@@ -10,9 +10,9 @@ from repotell.engine.text.secrets.rules import compiled
 _REACH = 300
 _MOST_STEPS = 30
 
-# Quotes may be escaped, as in JSON inside a string, or be entities. The text may have been cut short inside one.
+# Quotes may be escaped, as in JSON inside a string, or be entities. A string may be cut short, or too long to read.
 _STRING = r"""(?:(?:\b[A-Za-z]{1,2}|@|<<)?(?P<quote>\"{3}|'{3}|["'`]|\\{1,3}["']|&quot;)
-    (?P<string>(?:(?!(?P=quote))(?:\\.|[^\\\n])){0,8000}+)(?:(?P=quote)(?!\w)|(?P<cut>\\?$))
+    (?P<string>(?:(?!(?P=quote))(?:\\.|[^\\\n])){0,600}+)(?:(?P=quote)(?!\w)|\\?$|(?=[\w+/=-]))
   | (?:<!\[CDATA)?\[\[?(?<=[A\[]\[)(?P<bracketed>[^\]\s]{1,500})\]\])"""
 _STEP = rf"""(?x)[ \t]*(?:{_STRING}
   | (?P<opening>[(\[{{]) | (?P<closing>[)\]}}]) | (?P<comma>,) | (?P<line>\r?\n) | (?P<stop>;|\#|//|&&|\?(?!\?)\s)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from repotell import resources
 
-FILE = "secrets.toml"
+FILE = "redaction/rules.toml"
 
 compiled = cache(re.compile)
 """Most texts need few of the patterns, and compiling them all would slow the start of every command."""

@@ -135,7 +135,7 @@ def test_threads_and_workspaces_index_at_once(shop):
 
 def test_a_damaged_index_is_rebuilt(shop, cli, home):
     before = cli.json("search", "backoff")["results"]
-    for file in home.glob("indexes/*/code.*.db"):
+    for file in home.glob("indexes/*/*/code.*.db"):
         file.write_bytes(b"damaged" * 999)
     assert cli.json("search", "backoff")["results"] == before
 
@@ -151,7 +151,7 @@ def test_secrets_are_neither_stored_nor_shown(shop, workspace, home):
     shown = repr(hits) + workspace.answer("why does deploy use a token?").markdown
     assert "[redacted]" in shown and TOKEN not in shown and "quokka" not in shown
     workspace.close()
-    stored = b"".join(file.read_bytes() for name in ("code", "messages") for file in home.glob(f"indexes/*/{name}.*"))
+    stored = b"".join(file.read_bytes() for name in ("code", "messages") for file in home.glob(f"indexes/*/*/{name}.*"))
     assert b"deploy" in stored and b"a1b2a1b2" not in stored.lower() and b"quokka" not in stored
 
 

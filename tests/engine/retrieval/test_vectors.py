@@ -106,7 +106,7 @@ def test_a_damaged_folder_is_rebuilt_without_embedding_again(
 
 def test_a_kill_and_two_writers_lose_nothing(large, real_embeddings, workspace, paths, cli, home):
     killed = subprocess.Popen(cli.line("index"), stdout=subprocess.DEVNULL)
-    while not list(home.glob("indexes/*/chroma/*.sqlite3")) and killed.poll() is None:
+    while not list(home.glob("indexes/*/*/chroma/*.sqlite3")) and killed.poll() is None:
         time.sleep(0.01)
     for process in [*psutil.Process(killed.pid).children(), psutil.Process(killed.pid)]:
         process.kill()

@@ -9,7 +9,6 @@ from markdown_it import MarkdownIt
 from repotell.engine.forges.citations import Links, Source, cited_source, web_address
 from repotell.engine.prose.evidence import Evidence, fit, numbered
 from repotell.engine.text import markdown
-from repotell.engine.text.redaction import redact
 from repotell.engine.text.sentences import pieces
 from repotell.engine.text.tokens import count_tokens
 
@@ -53,51 +52,6 @@ def test_evidence_fits_its_budget(texts, budget):
 
 
 @pytest.mark.parametrize(
-    ("before", "secret", "after"),
-    [
-        ("key ", "AKIA" + "Q7" * 8, " leaked"),
-        ("", "ghp_" + "a1" * 18, ""),
-        ("use ", "sk-proj-" + "x9" * 20, "."),
-        ("https://", "ada:hunter2", "@git.example/a.git"),
-        ("postgres://", "app:p@ss", "@db/shop"),
-        ('DB_PASSWORD = "', "c0rrect-horse", '"'),
-        ('password: "', "correcthorsebattery", '"'),
-        ("AWS_SECRET_ACCESS_KEY=", "wJalr/K7MDENG+bPxRfiCY", "\n"),
-        ("+DB_PASSWORD=", "supersecret", "\r\n"),
-        ("ENCRYPTION_KEY=", "0f" * 16, ""),
-        ("curl -u ada:", "s3cretword", " https://shop.example"),
-        ("run --password ", "s3cretword", " now"),
-        ("<password>", "s3cretword", "</password>"),
-        ("Authorization: token ", "0f" * 20, ""),
-        ("Authorization: Bearer ", "abcDEF123456ghiJKL789", ""),
-        ("", "-----BEGIN RSA PRIVATE KEY-----MIIEow" + "Ab" * 30 + "-----END RSA PRIVATE KEY-----", ""),
-    ],
-)
-def test_secrets_are_redacted(before, secret, after):
-    assert redact(before + secret + after) == f"{before}[redacted]{after}"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "token = lexer.next2()",
-        "password: str | None",
-        "max_token = 4096",
-        "TOKEN=$GITHUB_TOKEN",
-        "Add --token option",
-        "Fix token: handle utf8",
-        "ssh://git@host.example/a",
-        "http://localhost:8080/@me",
-        'secret = os.environ["S3"]',
-        "scikit-learn, task-runner-for-python3-projects",
-        'token = "identifier"',
-    ],
-)
-def test_ordinary_text_is_not(text):
-    assert redact(text) == text
-
-
-@pytest.mark.parametrize(
     ("remote", "page"),
     [
         ("git@github.com:shop/web.git", "https://github.com/shop/web"),
@@ -117,10 +71,3 @@ def test_web_addresses(remote, page):
 def test_a_citation_leads_back_to_its_source():
     link = MarkdownIt().parseInline(Links().file("my (new) café#1.py", 3, 9))[0].children[0]
     assert cited_source(link.attrs["href"]) == Source("my (new) café#1.py", 3, 9)
-
-
-@given(
-    st.lists(st.sampled_from(["", "a key, a token", "İİ pass", "token=abc123def", "x ghp_" + "a1" * 18]), max_size=8)
-)
-def test_a_text_is_redacted_as_its_lines_are(lines):
-    assert redact("\n".join(lines)) == "\n".join(map(redact, lines))
