@@ -47,7 +47,7 @@ def compare(clone: Path, package: str, old: str, new: str) -> tuple[set[str], se
         modules = {path for path, found in broken.items() if not found.is_alias and found.is_module}
         theirs = set(map(short, broken))
     with empty_home(), Workspace(clone, model=None) as workspace:
-        changes = workspace.perform(lambda repository, _, job: api_changes(repository, old, new, job), None)
+        changes = workspace.call(lambda repository, job: api_changes(repository, old, new, job), None)
     symbols = (change.symbol for change in changes if change.change != "added")
     return {short(next((m for m in modules if name.startswith(f"{m}.")), name)) for name in symbols}, theirs
 

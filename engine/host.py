@@ -31,26 +31,30 @@ class Host:
         self.settings = settings
         self.project_tools = project_tools
 
-    def perform(
-        self, work: Callable[[Repository, Writer, Job], T], job: Job | None = None, *, fresh: bool = False
-    ) -> T:
+    def call(self, work: Callable[[Repository, Job], T], job: Job | None = None) -> T:
         """Run any engine function. A damaged index is rebuilt, and disk faults become clear errors."""
-        from repotell.engine.prose.writer import Writer
-
-        repository, running = self.repository, job or Job()
+        repository, job = self.repository, job or Job()
         if repository is None:
             raise RequestError("That needs a repository, and none is open.", "Open one, and ask there.")
-
-        def attempt() -> T:
-            replies = repository.cache("replies", str)
-            return work(repository, Writer(self.model, self.settings, running, replies, fresh=fresh), running)
-
         with storage_errors():
             try:
-                return attempt()
+                return work(repository, job)
             except sqlite3.DatabaseError as error:
                 if not is_damage(error):
                     raise
-            running.progress("Rebuilding a damaged index")
+            job.progress("Rebuilding a damaged index")
             repository.discard_indexes()
-            return attempt()
+            return work(repository, job)
+
+    def writer(self, job: Job, *, fresh: bool = False) -> Writer:
+        """One request's use of the model. Make it within `call`, since it keeps its replies in an index."""
+        from repotell.engine.prose.writer import Writer
+
+        replies = self.repository.cache("replies", str) if self.repository else None
+        return Writer(self.model, self.settings, job, replies, fresh=fresh)
+
+    def perform(
+        self, work: Callable[[Repository, Writer, Job], T], job: Job | None = None, *, fresh: bool = False
+    ) -> T:
+        """As `call`, for a function that writes with the model."""
+        return self.call(lambda repository, job: work(repository, self.writer(job, fresh=fresh), job), job)

@@ -86,11 +86,11 @@ class Workspace(Host):
         """Bring everything up to date. Other methods update only what they need, by themselves."""
         from repotell.engine.retrieval.indexing import update_index
 
-        def work(repository: Repository, _: Writer, job: Job) -> Indexed:
+        def work(repository: Repository, job: Job) -> Indexed:
             commits = repository.history.sync(job)
             return Indexed(commits, update_index(repository, job, vectors=vectors))
 
-        return self.perform(work, job)
+        return self.call(work, job)
 
     def notes(
         self,
@@ -153,7 +153,7 @@ class Workspace(Host):
     ) -> list[Hit]:
         from repotell.engine.retrieval.search import search
 
-        return self.perform(lambda r, _, job: search(r, job, query, limit=limit, within=within), job)
+        return self.call(lambda r, job: search(r, job, query, limit=limit, within=within), job)
 
     def answer(self, question: str, *, context: str = "", job: Job | None = None, fresh: bool = False) -> Answer:
         """A cited answer about this repository. `context` is the conversation so far."""
@@ -214,12 +214,12 @@ class Workspace(Host):
         """Apply a run's diff, or its changes to `paths`, and return the paths changed."""
         from repotell.engine.agent.service import apply_run
 
-        return self.perform(lambda r, _, job: apply_run(r, job, run_id, paths), job)
+        return self.call(lambda r, job: apply_run(r, job, run_id, paths), job)
 
     def undo(self, run_id: str, paths: Sequence[str] | None = None, *, job: Job | None = None) -> list[str]:
         from repotell.engine.agent.service import undo_run
 
-        return self.perform(lambda r, _, job: undo_run(r, job, run_id, paths), job)
+        return self.call(lambda r, job: undo_run(r, job, run_id, paths), job)
 
     @property
     def registry(self) -> ToolRegistry:
@@ -231,12 +231,12 @@ class Workspace(Host):
     def tools(self, *, job: Job | None = None) -> list[ToolInfo]:
         from repotell.engine.agent.service import list_tools
 
-        return self.perform(lambda r, _, job: list_tools(r, job, project_tools=self.project_tools), job)
+        return self.call(lambda r, job: list_tools(r, job, project_tools=self.project_tools), job)
 
     def eval(self, code: str, *, full_python: bool = False, job: Job | None = None) -> Evaluation:
         """Evaluate Python in which the tools are plain functions."""
         from repotell.engine.agent.service import evaluate
 
-        return self.perform(
-            lambda r, _, job: evaluate(r, job, code, full_python=full_python, project_tools=self.project_tools), job
+        return self.call(
+            lambda r, job: evaluate(r, job, code, full_python=full_python, project_tools=self.project_tools), job
         )

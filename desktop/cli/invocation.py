@@ -15,12 +15,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from repotell.desktop.cli.terminal import Terminal
-from repotell.job import Job
-
 if TYPE_CHECKING:
     from repotell.engine.home.settings import Settings
     from repotell.engine.workspace import Workspace
+    from repotell.job import Job
 
 _OPTIONS = (
     click.option("--repo", default=".", metavar="PATH", help="The repository; by default the current folder."),
@@ -52,9 +50,12 @@ class Invocation:
         return None if self.no_model else self.model_name or settings.model
 
     @contextmanager
-    def job(self, terminal: Terminal | None = None) -> Iterator[Job]:
+    def job(self) -> Iterator[Job]:
         """A job that reports to the terminal, and that Ctrl-C cancels in every thread."""
-        terminal = terminal or Terminal()
+        from repotell.desktop.cli.terminal import Terminal
+        from repotell.job import Job
+
+        terminal = Terminal()
         job = Job(terminal.show, terminal.approve)
 
         def interrupt(*_: object) -> None:

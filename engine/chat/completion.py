@@ -53,7 +53,7 @@ class Completions:
     def load(cls, host: Host, job: Job | None = None) -> Completions:
         from repotell.engine.routing.names import names_of
 
-        def read(repository: Repository, _: object, job: Job) -> Completions:
+        def read(repository: Repository, job: Job) -> Completions:
             names = names_of(repository)
             known = names.directory(job)
             return cls(
@@ -62,7 +62,7 @@ class Completions:
                 [*(f"{folder}/" for folder in names.folders), *names.files],
             )
 
-        return host.perform(read, job)
+        return host.call(read, job)
 
     def at(self, text: str, cursor: int, limit: int = 12) -> list[Completion]:
         """For the word that ends at `cursor`."""

@@ -38,7 +38,7 @@ class PromptLibrary:
         """The saved prompts, then the ready ones that suit this repository."""
         values: dict[str, str] = {}
         if host and host.repository:
-            values = host.perform(lambda repository, _, job: field_values(repository, job), job)
+            values = host.call(field_values, job)
         rows = user_data().query("SELECT id, title, text FROM prompts ORDER BY title COLLATE NOCASE")
         return [Prompt(title, _filled(text, values), "Saved", key) for key, title, text in rows] + ready_prompts(values)
 

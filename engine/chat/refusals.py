@@ -32,7 +32,7 @@ def check(host: Host, request: Request, job: Job) -> None:
     if route.kind == "invalid":
         raise OffTopic(_examples(host, job), greeting="greeting" in route.parameters)
     if route.problem:
-        host.perform(lambda repository, _, job: _raise_problem(repository, request, job), job)
+        host.call(lambda repository, job: _raise_problem(repository, request, job), job)
 
 
 def _raise_problem(repository: Repository, request: Request, job: Job) -> None:
@@ -57,7 +57,7 @@ def _examples(host: Host, job: Job) -> list[str]:
 
     if host.repository is None:
         return [prompt.text for prompt in ready_prompts({})]
-    prompts = ready_prompts(host.perform(lambda repository, _, job: field_values(repository, job), job))
+    prompts = ready_prompts(host.call(field_values, job))
     return list({prompt.group: prompt.text for prompt in reversed(prompts)}.values())[::-1][:3]
 
 

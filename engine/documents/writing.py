@@ -33,13 +33,14 @@ def write(host: Host, name: str, values: Mapping[str, Any], job: Job | None = No
     gather = import_module(f"{__package__}.{FOLDERS[name]}.document").gather
     paths = [key for key, option in kind.options.items() if option.holds is Holds.PATH and key in values]
 
-    def work(repository: Repository, writer: Writer, job: Job) -> Document:
+    def work(repository: Repository, job: Job) -> Document:
         parameters = kind.checked({**values, **{key: repository.relative(values[key]) for key in paths}})
         gathered: Manuscript | Document = gather(repository, job, parameters)
-        document = gathered if isinstance(gathered, Document) else _worded(gathered, writer, job)
-        return replace(document, warnings=tuple(job.warnings))
+        if not isinstance(gathered, Document):
+            gathered = _worded(gathered, host.writer(job, fresh=fresh), job)
+        return replace(gathered, warnings=tuple(job.warnings))
 
-    return host.perform(work, job, fresh=fresh)
+    return host.call(work, job)
 
 
 def _worded(manuscript: Manuscript, writer: Writer, job: Job) -> Document:

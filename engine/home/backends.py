@@ -1,14 +1,19 @@
 """Which back end a model's name stands for."""
 
-from pathlib import Path
+from __future__ import annotations
 
-from repotell.engine.home.settings import Settings
-from repotell.models.chat import ChatModel
-from repotell.models.ollama_chat import OllamaChat
-from repotell.models.ollama_server import OllamaServer
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from repotell.engine.home.settings import Settings
+    from repotell.models.chat import ChatModel
+    from repotell.models.ollama_server import OllamaServer
 
 
 def ollama_server(settings: Settings) -> OllamaServer:
+    from repotell.models.ollama_server import OllamaServer
+
     return OllamaServer(settings.ollama_host, settings.allowed_hosts, settings.model_timeout)
 
 
@@ -25,4 +30,6 @@ def open_model(name: str | None, settings: Settings) -> ChatModel | None:
         from repotell.models.llamacpp import LlamaCppChat
 
         return LlamaCppChat(Path(name).expanduser().absolute(), settings.model_timeout)
+    from repotell.models.ollama_chat import OllamaChat
+
     return OllamaChat(name, ollama_server(settings))

@@ -17,7 +17,6 @@ from repotell.job import Job
 
 if TYPE_CHECKING:
     from repotell.engine.host import Host
-    from repotell.engine.prose.writer import Writer
     from repotell.engine.repository import Repository
 
 
@@ -38,7 +37,8 @@ def route_prompt(
         return Routed(prompt, Route(kind="invalid", rationale=str(error), decided_by="heuristics"))
     kind = None if chosen is None else checked_destination(chosen)
 
-    def read(repository: Repository | None, writer: Writer | None, job: Job) -> Routed:
+    def read(repository: Repository | None, job: Job) -> Routed:
+        writer = host.writer(job) if repository and host.model else None
         reading = Reading(prompt, names_of(repository) if repository else None, job)
         if earlier and not kind:
             from repotell.engine.routing.follow_ups import FollowUp
@@ -49,5 +49,5 @@ def route_prompt(
 
     if host.repository is None or (mode == "assistant" and not kind):
         mode = "assistant"
-        return read(None, None, job)
-    return host.perform(read, job)
+        return read(None, job)
+    return host.call(read, job)

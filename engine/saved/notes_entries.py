@@ -84,7 +84,7 @@ def move_entries(documents: "Documents", host: "Host", document: int, choices: M
 
 def _store(documents: "Documents", host: "Host", document: int, kept: _Kept) -> tuple[str, str]:
     """The new text, without the user's edits and with them."""
-    notes = host.perform(lambda repository, *_: revise(repository, kept.facts, kept.choices))
+    notes = host.call(lambda repository, _: revise(repository, kept.facts, kept.choices))
     return notes.markdown, documents.regenerated(document, notes.markdown, extra=msgspec.json.encode(kept)).markdown
 
 

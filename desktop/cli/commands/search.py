@@ -41,7 +41,7 @@ def _list_skipped(invocation: Invocation) -> None:
     from repotell.engine.code.worktree import snapshot
 
     with invocation.workspace() as workspace, invocation.job() as job:
-        skipped = workspace.perform(lambda repository, _, job: snapshot(repository, job).skipped, job)
+        skipped = workspace.call(snapshot, job).skipped
     rows = [{"path": path, "reason": reason} for path, reason in skipped.items()]
     text = "\n".join(f"{path}: {reason}".replace("\n", " ") for path, reason in skipped.items())
     invocation.show({"skipped": rows}, text or "No file is skipped.")

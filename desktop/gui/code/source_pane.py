@@ -36,7 +36,7 @@ def _read(app: "App", workspace: "Workspace | None", source: Source, job: Job) -
     from repotell.engine.retrieval.cited_text import open_source
 
     def read(where: "Workspace") -> "tuple[Path, SourceText]":
-        return where.repository.root, where.perform(lambda r, _, job: open_source(r, job, source), job)
+        return where.repository.root, where.call(lambda r, job: open_source(r, job, source), job)
 
     known = sorted(app.repositories(), key=lambda root: -len(root.parts))
     if source.path and Path(source.path).is_absolute():

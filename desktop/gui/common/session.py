@@ -101,7 +101,7 @@ class Session(QObject):
             job.progress("Opening")
             workspace = self.app.open(clone(place, job) if is_git_url(place) else place)
             try:
-                workspace.perform(lambda repository, *_: repository.history.head(), job)
+                workspace.call(lambda repository, _: repository.history.head(), job)
             except RequestError:
                 self.app.forget(workspace.repository.root)
                 raise

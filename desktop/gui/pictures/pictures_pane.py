@@ -28,14 +28,14 @@ def _owners(workspace: "Workspace", job: Job) -> Any:
 def _diagram(workspace: "Workspace", job: Job) -> Any:
     from repotell.engine.documents.overview.facts import component_diagram
 
-    diagram = workspace.perform(lambda repository, _, job: component_diagram(repository, job), job)
+    diagram = workspace.call(component_diagram, job)
     return diagram if diagram.nodes else None
 
 
 def _activity(workspace: "Workspace", job: Job) -> Any:
     from repotell.engine.ownership.activity import release_activity
 
-    return workspace.perform(lambda repository, _, job: release_activity(repository, job), job)
+    return workspace.call(release_activity, job)
 
 
 # How each is read, how to read it, and what to say if there is nothing to draw.

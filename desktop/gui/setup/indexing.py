@@ -50,7 +50,7 @@ class Watched:
 def _fingerprint(workspace: "Workspace", job: Job) -> object:
     from repotell.engine.code.worktree import snapshot
 
-    return workspace.perform(lambda r, _, job: (r.history.tips(), snapshot(r, job).key), job)
+    return workspace.call(lambda r, job: (r.history.tips(), snapshot(r, job).key), job)
 
 
 def _update(workspace: "Workspace", job: Job) -> "Summary":
@@ -58,13 +58,13 @@ def _update(workspace: "Workspace", job: Job) -> "Summary":
 
     commits = workspace.index(vectors=False, job=job).commits
     has_tools = any(workspace.repository.root.glob(".repotell/tools/*.py"))
-    return commits, workspace.perform(lambda r, _, job: index_state(r, job), job), has_tools
+    return commits, workspace.call(index_state, job), has_tools
 
 
 def _fill(workspace: "Workspace", job: Job) -> None:
     from repotell.engine.retrieval.indexing import fill_vectors
 
-    workspace.perform(lambda r, _, job: fill_vectors(r, job), job)
+    workspace.call(fill_vectors, job)
 
 
 class Indexer(QObject):

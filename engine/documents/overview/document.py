@@ -6,7 +6,7 @@ from typing import Self
 
 from repotell.engine.code.commands import Command
 from repotell.engine.documents.overview.entry_points import EntryPoint
-from repotell.engine.documents.overview.facts import Component, Facts, HotSpot, facts_of
+from repotell.engine.documents.overview.facts import Component, HotSpot, OverviewFacts, facts_of
 from repotell.engine.documents.overview.flow import FlowStep
 from repotell.engine.documents.overview.kind import OverviewParameters
 from repotell.engine.documents.overview.links import FileLinks
@@ -45,7 +45,7 @@ class Overview(Document):
 @dataclass(frozen=True)
 class OverviewManuscript:
     path: str | None
-    facts: Facts
+    facts: OverviewFacts
     wording: Wording = field(default_factory=Wording)
 
     def worded(self, writer: Writer, show: Callable[[Self], None]) -> Self:
@@ -76,7 +76,7 @@ def gather(repository: Repository, job: Job, asked: OverviewParameters) -> Overv
 
 
 def render_overview(
-    facts: Facts, wording: Wording, links: FileLinks, pages: Mapping[str, str] | None = None
+    facts: OverviewFacts, wording: Wording, links: FileLinks, pages: Mapping[str, str] | None = None
 ) -> Markdown:
     """`pages` gives the file of each component's own page, if there are such."""
     described = {name: Markdown(" ".join(text.split())) for name, text in wording.components.items() if text}

@@ -52,7 +52,7 @@ class HotSpot:
 
 
 @dataclass(frozen=True)
-class Facts:
+class OverviewFacts:
     graph: CodeGraph
     name: str
     path: str | None
@@ -79,7 +79,7 @@ class Facts:
     reading: list[Reading]
 
 
-def facts_of(repository: Repository, job: Job, path: str | None) -> Facts:
+def facts_of(repository: Repository, job: Job, path: str | None) -> OverviewFacts:
     head = repository.history.head()
     with ThreadPoolExecutor(1) as pool:  # git reads the history while the code is parsed
         reading_history = pool.submit(recent_activity, repository, head, path, job)
@@ -101,7 +101,7 @@ def facts_of(repository: Repository, job: Job, path: str | None) -> Facts:
         found.role for file, found in graph.snapshot.files.items() if within(file, path) and file not in files
     )
     busiest = sorted((file for file in files if activity.changes(file) > 1), key=lambda file: -activity.changes(file))
-    return Facts(
+    return OverviewFacts(
         graph=graph,
         name=name,
         path=path,

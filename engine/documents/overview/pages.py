@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from repotell.engine.documents.overview.document import render_overview
-from repotell.engine.documents.overview.facts import Component, Facts, facts_of
+from repotell.engine.documents.overview.facts import Component, OverviewFacts, facts_of
 from repotell.engine.documents.overview.links import FileLinks
 from repotell.engine.documents.overview.modules import module_summary, public_symbols
 from repotell.engine.documents.overview.prose import describe
@@ -64,7 +64,9 @@ def _way_to(root: Path, folder: Path) -> str:
     return "" if way == "." else f"{way}/"
 
 
-def _page(facts: Facts, component: Component, description: str | None, links: FileLinks, names: dict[str, str]) -> str:
+def _page(
+    facts: OverviewFacts, component: Component, description: str | None, links: FileLinks, names: dict[str, str]
+) -> str:
     graph = facts.graph
     parsed = [file for file in component.files if file in graph.outlines]
     return render(

@@ -6,7 +6,7 @@ from functools import partial
 
 from repotell.engine.code.manifests import is_manifest
 from repotell.engine.code.outline import CALLABLE, TYPES
-from repotell.engine.documents.overview.facts import Component, Facts
+from repotell.engine.documents.overview.facts import Component, OverviewFacts
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer, instruction
 from repotell.engine.text.descriptions import first_sentence, paragraphs
@@ -25,7 +25,7 @@ class Wording:
     components: dict[str, str] = field(default_factory=dict)
 
 
-def describe(facts: Facts, writer: Writer, on_growth: Callable[[Wording], None]) -> Wording:
+def describe(facts: OverviewFacts, writer: Writer, on_growth: Callable[[Wording], None]) -> Wording:
     wording = Wording()
 
     def write(task: str, evidence: Iterator[Evidence], tokens: int, budget: int, keep: Callable[[str], None]) -> None:
@@ -49,7 +49,7 @@ def describe(facts: Facts, writer: Writer, on_growth: Callable[[Wording], None])
     return wording
 
 
-def _project(facts: Facts) -> Iterator[Evidence]:
+def _project(facts: OverviewFacts) -> Iterator[Evidence]:
     yield Evidence(f"The project is {facts.name}. {facts.introduction}")
     if facts.languages:
         yield Evidence(f"It is written in {', '.join(title for title, _, _ in facts.languages[:3])}.")
@@ -60,7 +60,7 @@ def _project(facts: Facts) -> Iterator[Evidence]:
         yield from (Evidence(text) for text in list(more)[:4] if text != facts.introduction)
 
 
-def _component(facts: Facts, component: Component) -> Iterator[Evidence]:
+def _component(facts: OverviewFacts, component: Component) -> Iterator[Evidence]:
     """Only what its own files hold, without lines or ranks, so that a stored reply lasts until they change."""
     outlines = facts.graph.outlines
     yield Evidence(f"The component {component.path or facts.name} of {facts.name}. {component.summary}")
@@ -77,7 +77,7 @@ def _component(facts: Facts, component: Component) -> Iterator[Evidence]:
         yield Evidence("\n".join([f"{path} {doc}".rstrip(), *rows]))
 
 
-def _flow(facts: Facts) -> Iterator[Evidence]:
+def _flow(facts: OverviewFacts) -> Iterator[Evidence]:
     callers: list[str] = []
     for step in facts.flow:
         callers[step.depth :] = [step.symbol]

@@ -27,7 +27,7 @@ def visit(root: Path, settings: Settings, job: Job, work: Callable[[Reader], T])
     """None, with a warning, for a repository that has gone or cannot be read: the others still count."""
     try:
         with closing(Repository(root, settings)) as other:
-            return Host(other, None, settings).perform(lambda repository, _, job: work(Reader(repository, job)), job)
+            return Host(other, None, settings).call(lambda repository, job: work(Reader(repository, job)), job)
     except Cancelled:
         raise
     except RepotellError as error:
