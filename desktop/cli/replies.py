@@ -74,7 +74,8 @@ def conversation_lines(conversations: Sequence[Conversation], *, roots: bool = F
         place = f"  ({conversation.root or 'no repository'})" if roots else ""
         when = datetime.fromtimestamp(conversation.updated)
         lines.append(f"{conversation.id:4}  {when:%Y-%m-%d %H:%M}  {conversation.title}{place}")
-        lines += [f"      {conversation.excerpt}"] * bool(conversation.excerpt)
+        if conversation.excerpt:
+            lines.append(f"      {conversation.excerpt}")
     return "\n".join(lines)
 
 

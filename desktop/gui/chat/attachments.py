@@ -31,8 +31,8 @@ class Attachments(QWidget):
     def add(self, paths: list[Path]) -> None:
         """A folder is opened as a repository; files are checked, then attached."""
         files = [path for path in paths if not path.is_dir()]
-        if len(files) < len(paths):
-            self._session.open(str(next(path for path in paths if path not in files)))
+        if folders := [path for path in paths if path not in files]:
+            self._session.open(str(folders[0]))
 
         def check(_: Job) -> None:
             from repotell.engine.agent.inputs import checked

@@ -1,22 +1,23 @@
 """Where a message is written: completion, the mode, the prompt library and attachments."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFrame, QInputDialog, QMenu, QSizePolicy
+from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QSizePolicy
 
 from repotell.desktop.gui.chat.attachments import Attachments
 from repotell.desktop.gui.chat.prompt_edit import PromptEdit
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.theme import icon
-from repotell.desktop.gui.common.widgets import button, column, literal, menu_item, row, shortened, tip
+from repotell.desktop.gui.common.widgets import ask_for_text, button, column, literal, menu_item, row, shortened, tip
 from repotell.job import Job
 
 if TYPE_CHECKING:
     from repotell.engine.chat.completion import Completions
-    from repotell.engine.chat.library import Prompt
+    from repotell.engine.chat.library import Prompt, PromptLibrary
 
 
 class Composer(QFrame):
@@ -28,7 +29,6 @@ class Composer(QFrame):
         super().__init__()
         self._session = session
         self._busy = False
-        self._modes: dict[str, str] = {}
         self.prompts: list[Prompt] = []
         self.text = PromptEdit()
         self.attachments = Attachments(session)
@@ -79,11 +79,6 @@ class Composer(QFrame):
         about = f"Ask about {workspace.repository.name}, or say what to write" if workspace else "Ask about programming"
         self.text.setPlaceholderText(about)
 
-        def modes(_: Job) -> dict[str, str]:
-            from repotell.engine.routing.route import MODES
-
-            return MODES
-
         def words(job: Job) -> "tuple[list[Prompt], Completions | None]":
             from repotell.engine.chat.completion import Completions
 
@@ -93,14 +88,13 @@ class Composer(QFrame):
             self.prompts, self.text.completions = found
             self.prompts_changed.emit()
 
-        self._take_modes(self._modes)
-        if not self._modes:
-            session.start(self, modes, self._take_modes, slot="modes")
+        self._show_modes()
         session.start(self, words, take, failed=lambda _: take(([], None)), slot="words")
 
-    def _take_modes(self, every: dict[str, str]) -> None:
-        self._modes = every
-        modes = {mode: text for mode, text in every.items() if self._session.workspace or mode == "assistant"}
+    def _show_modes(self) -> None:
+        from repotell.engine.routing.route import MODES
+
+        modes = MODES if self._session.workspace else {"assistant": MODES["assistant"]}
         if list(modes) != [self.mode.itemData(index) for index in range(self.mode.count())]:
             self.mode.clear()
             for index, (mode, description) in enumerate(modes.items()):
@@ -126,18 +120,15 @@ class Composer(QFrame):
                 menu_item(deleting, literal(shortened(title, 70)), partial(self._delete_prompt, key))
 
     def _save_prompt(self) -> None:
-        session, text, dialog = self._session, self.text.message, QInputDialog(self)
-        dialog.setWindowTitle("Save prompt")
-        dialog.setLabelText("Name:")
-        dialog.setTextValue(shortened(text, 40))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.textValueSelected.connect(
-            lambda title: session.start(
-                self, lambda _: session.app.prompts.save(title, text), lambda _: self.reload(), essential=True
-            )
-        )
-        dialog.open()
+        def save(title: str) -> None:
+            self._change_prompts(lambda prompts: prompts.save(title, text))
+
+        text = self.text.message
+        ask_for_text(self, "Save prompt", "Name:", shortened(text, 40), save)
 
     def _delete_prompt(self, key: int) -> None:
+        self._change_prompts(lambda prompts: prompts.delete(key))
+
+    def _change_prompts(self, change: "Callable[[PromptLibrary], object]") -> None:
         session = self._session
-        session.start(self, lambda _: session.app.prompts.delete(key), lambda _: self.reload(), essential=True)
+        session.start(self, lambda _: change(session.app.prompts), lambda _: self.reload(), essential=True)

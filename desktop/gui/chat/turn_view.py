@@ -25,25 +25,28 @@ from repotell.desktop.gui.common.widgets import (
     row,
     shortened,
 )
+from repotell.desktop.gui.document.exporting import copy_markdown, export_markdown
+from repotell.engine.routing.route import DESTINATIONS, Route, label_of
+from repotell.engine.text import markdown
+from repotell.engine.text.templates import counted
 from repotell.errors import Action, RepotellError
 from repotell.job import Approval, Step
 
 if TYPE_CHECKING:
     from repotell.engine.chat.reply import Reply
-    from repotell.engine.routing.route import Route
 
 _LONGEST_PROMPT, _LONGEST_BODY, _LONGEST_LEAD = 1500, 24_000, 900
 _LIVE_STEPS = 6
 _ROW_CHARACTERS = 46
 
 
-def reply_html(markdown: str) -> str:
+def reply_html(text: str) -> str:
     """For a worker."""
     from repotell.desktop.gui.document.rendering import render
 
-    if len(markdown) > _LONGEST_BODY:
-        markdown = markdown[:_LONGEST_BODY].rpartition("\n")[0] + "\n\n*It goes on. Copy it to have all of it.*"
-    return render(markdown, diagrams=False).html
+    if len(text) > _LONGEST_BODY:
+        text = text[:_LONGEST_BODY].rpartition("\n")[0] + "\n\n*It goes on. Copy it to have all of it.*"
+    return render(text, diagrams=False).html
 
 
 def shown_part(reply: "Reply") -> str:
@@ -53,8 +56,6 @@ def shown_part(reply: "Reply") -> str:
         prose = [block for block in blocks[:4] if not re.match(r"[#|>]|```|\*\*\d", block)][:2]
         return "\n\n".join(block for block in prose if len(block) < _LONGEST_LEAD)
     if action := reply.error_action:
-        from repotell.engine.text import markdown
-
         return reply.markdown.strip().removesuffix(markdown.text(action.command))
     return reply.markdown
 
@@ -84,9 +85,7 @@ class TurnView(QWidget):
             column(asked, self._route, self.steps, self.body, self._notes, self.busy, self._ending, spacing=8)
         )
 
-    def show_route(self, route: "Route") -> None:
-        from repotell.engine.routing.route import DESTINATIONS, label_of
-
+    def show_route(self, route: Route) -> None:
         clear(self._route)
         sureness = "" if route.decided_by == "user" else f" · {route.confidence:.0%}"
         chip = button(f"{route.label}{sureness}", look="route")
@@ -177,16 +176,10 @@ class TurnView(QWidget):
             self._notes.addLayout(row(*chips[start : start + abreast], None))
 
     def _add_footer(self, reply: "Reply") -> None:
-        from repotell.engine.routing.route import label_of
-
         def copy() -> None:
-            from repotell.desktop.gui.document.exporting import copy_markdown
-
             copy_markdown(self._session, reply.markdown)
 
         def export() -> None:
-            from repotell.desktop.gui.document.exporting import export_markdown
-
             export_markdown(self, self._session, reply.title, lambda: reply.markdown)
 
         parts: list[QWidget | None] = [label("Stopped.", "muted")] if reply.kind == "stopped" else []
@@ -198,7 +191,7 @@ class TurnView(QWidget):
         if self.turn_id is not None:
             parts.append(button("Try again", self.retried.emit, "glyph", "again"))
         if self._steps:
-            parts.append(button(f"{len(self._steps)} step{'s' * (len(self._steps) > 1)}", self._toggle_steps, "quiet"))
+            parts.append(button(counted(len(self._steps), "step"), self._toggle_steps, "quiet"))
         parts.append(None)
         other = next((intent for intent in reply.route.alternatives if intent != "invalid"), None)
         if self._session.workspace is None:  # every other route needs one

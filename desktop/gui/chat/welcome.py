@@ -80,9 +80,9 @@ class Welcome(QScrollArea):
     def _show_recent(self) -> None:
         if not self._session.workspace:
             clear(self._ideas)
-            for index, root in enumerate(self._recent[:4]):
-                if not index:
-                    self._ideas.addWidget(label("Recent", "section"))
+            if self._recent:
+                self._ideas.addWidget(label("Recent", "section"))
+            for root in self._recent[:4]:
                 recent = button(root.name, partial(self._session.open, str(root)), "quiet", "folder")
                 recent.setToolTip(tip(str(root)))
                 self._ideas.addWidget(recent)

@@ -105,7 +105,8 @@ class SourcePane(QWidget):
 
     def _show(self, source: Source, root: Path, found: "SourceText") -> None:
         self._root = root
-        self._head(found.title, found.detail + f" · in {root.name}" * (root != self._session.root), found.web_link)
+        detail = found.detail if root == self._session.root else f"{found.detail} · in {root.name}"
+        self._head(found.title, detail, found.web_link)
         self._stack.setCurrentWidget(self.files if found.kind == "folder" else self.code)
         if found.kind == "folder":
             self.files.clear()

@@ -49,9 +49,8 @@ class Tasks(QObject):
         self._newest: dict[tuple[Task, type], Event] = {}
         self._slots: dict[tuple[int, str], Task] = {}
         self._closed = False
-        self._posting = (
-            threading.Lock()
-        )  # once closed, this may be deleted, so no worker may be half way through a post
+        # Once closed, this may be deleted, so no worker may be half way through a post.
+        self._posting = threading.Lock()
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property

@@ -1,15 +1,18 @@
 """Small parts that the panes are built from. None of them reads markup in the text that it is given."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QButtonGroup,
     QFrame,
     QHBoxLayout,
+    QInputDialog,
     QLabel,
     QLayout,
     QMenu,
@@ -129,6 +132,15 @@ def button(text: str, action: Callable[[], object] | None = None, look: str = ""
     return made
 
 
+def choice_buttons(parent: QWidget, names: Iterable[str], choose: Callable[[str], object]) -> dict[str, QPushButton]:
+    """One of them stays pressed."""
+    group, made = QButtonGroup(parent), {name: button(name, partial(choose, name), "flat") for name in names}
+    for choice in made.values():
+        choice.setCheckable(True)
+        group.addButton(choice)
+    return made
+
+
 def menu_item(menu: QMenu, text: str, action: Callable[[], object]) -> QAction:
     return menu.addAction(text, lambda: action())
 
@@ -156,6 +168,16 @@ def confirm(parent: QWidget, question: str, detail: str, verb: str, action: Call
     box.setDefaultButton(QMessageBox.StandardButton.Cancel)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
+
+
+def ask_for_text(parent: QWidget, title: str, caption: str, text: str, take: Callable[[str], object]) -> None:
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(caption)
+    dialog.setTextValue(text)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.textValueSelected.connect(take)
+    dialog.open()
 
 
 class Line(QLabel):

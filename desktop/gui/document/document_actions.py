@@ -11,7 +11,7 @@ from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.widgets import button, confirm, menu_item
 from repotell.desktop.gui.document import exporting
 from repotell.errors import Action, RepotellError
-from repotell.job import Draft, Event, Job, Notice, Progress
+from repotell.job import Draft, Event, Notice, Progress
 
 if TYPE_CHECKING:
     from repotell.desktop.gui.document.document_pane import DocumentPane
@@ -56,9 +56,6 @@ class DocumentActions:
         if not (document and workspace and pane.busy.isHidden()):
             return
 
-        def work(job: Job) -> None:
-            session.app.regenerate(workspace, document.id, job)
-
         def hear(event: Event) -> None:
             pane.busy.report(event)
             if isinstance(event, Notice):
@@ -68,12 +65,13 @@ class DocumentActions:
             ):
                 pane.view.show_markdown(event.markdown)
 
-        def done(_: None) -> None:
+        def done(_: object) -> None:
             pane.busy.hide()
-            document.change(lambda _: None)
+            document.change()
 
         document.save()
         pane.busy.report(Progress("Writing it again; your edits are kept"))
+        work = partial(session.app.regenerate, workspace, document.id)
         session.start(pane, work, done, failed=self._failed, events=hear, slot="work")
 
     def stop(self) -> None:

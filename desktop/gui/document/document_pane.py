@@ -1,15 +1,14 @@
 """A document beside the chat: read it, edit it, go back to a version, write it again and export it."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QMenu, QPlainTextEdit, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QPlainTextEdit, QSplitter, QStackedWidget, QWidget
 
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.theme import code_font
-from repotell.desktop.gui.common.widgets import Busy, button, column, frame, label, row
+from repotell.desktop.gui.common.widgets import Busy, button, choice_buttons, column, frame, label, row
 from repotell.desktop.gui.document.document_actions import DocumentActions
 from repotell.desktop.gui.document.entries_pane import EntriesPane
 from repotell.desktop.gui.document.finder import Finder
@@ -54,16 +53,12 @@ class DocumentPane(QWidget):
         self.editor.verticalScrollBar().valueChanged.connect(self._follow_editor)
         self.view.followed.connect(session.link_followed)
         self.view.highlighted.connect(lambda url: session.link_hovered.emit(url.toString()))
-        session.stored_changed.connect(lambda: self.document and self.document.change(lambda _: None))
+        session.stored_changed.connect(lambda: self.document and self.document.change())
         self.view.shown.connect(self._show_outline)
         self._set_mode("Read")
 
     def _bar(self) -> QWidget:
-        self.modes = {name: button(name, partial(self._set_mode, name), "flat") for name in ("Read", "Edit", "Entries")}
-        group = QButtonGroup(self)
-        for mode in self.modes.values():
-            mode.setCheckable(True)
-            group.addButton(mode)
+        self.modes = choice_buttons(self, ("Read", "Edit", "Entries"), self._set_mode)
         self.outline = QComboBox(placeholderText="Outline", maxVisibleItems=20, minimumContentsLength=6)
         self.outline.setProperty("look", "flat")
         self.outline.setAccessibleName("Outline")
@@ -105,7 +100,7 @@ class DocumentPane(QWidget):
             self._set_mode("Read")
             if from_top:
                 self.view.show_markdown(document.text, from_top=True)
-        document.change(lambda _: None)
+        document.change()
 
     def forget(self, key: int) -> None:
         if document := self._opened.pop(key, None):
@@ -143,10 +138,12 @@ class DocumentPane(QWidget):
         self.modes["Entries"].setVisible(bool(saved and saved.extra))
         self._versions.setEnabled(saved is not None)
         self._again.setEnabled(bool(saved and saved.route))
-        state = (
-            "Draft" if document is None else "Unsaved" if document.unsaved else "Saved" * bool(saved and saved.edited)
-        )
-        self._state.setText(state)
+        if document is None:
+            self._state.setText("Draft")
+        elif document.unsaved:
+            self._state.setText("Unsaved")
+        else:
+            self._state.setText("Saved" if saved and saved.edited else "")
         self.problem.setText(
             f"{error} Your text is still here: export it to be safe." if error and saved else str(error or "")
         )

@@ -117,7 +117,7 @@ class EntriesPane(QWidget):
         session, document, workspace = self._session, self._document, self._session.workspace
         choices = {e.key: section or e.home for e in self._selected() if section or e.section == _HIDDEN}
         if document and workspace and choices:
-            document.change(lambda _: move_entries(session.app.documents, workspace, document.id, choices))
+            document.change(lambda: move_entries(session.app.documents, workspace, document.id, choices))
 
     def _show_commit(self) -> None:
         for entry in self._selected()[:1]:

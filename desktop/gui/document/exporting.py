@@ -33,7 +33,6 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from repotell import resources
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.theme import LIGHT, text_style
-from repotell.job import Job
 
 FORMATS = {"md": "Markdown", "html": "HTML", "pdf": "PDF", "patch": "Patch"}
 
@@ -181,9 +180,6 @@ def copy_markdown(session: Session, markdown: str) -> None:
 
 
 def copy_rich_text(session: Session, markdown: str) -> None:
-    def work(_: Job) -> str:
-        return _html_body(markdown)
-
     def done(html: str) -> None:
         data = QMimeData()
         data.setHtml(html)
@@ -191,4 +187,4 @@ def copy_rich_text(session: Session, markdown: str) -> None:
         QGuiApplication.clipboard().setMimeData(data)
         session.said.emit("Copied as rich text")
 
-    session.start(session, work, done)
+    session.start(session, lambda _: _html_body(markdown), done)

@@ -41,7 +41,7 @@ class OpenDocument(QObject):
 
     def save(self) -> None:
         if self.text != self._base:
-            self.change(lambda _: None)
+            self.change()
 
     def save_and_wait(self) -> bool:
         """For closing: whether every edit is stored."""
@@ -50,17 +50,18 @@ class OpenDocument(QObject):
             self.last_change.ended.wait()
         return not self.unsaved
 
-    def change(self, work: Callable[[Job], object]) -> None:
-        """Stores any edits, does the work, and shows what the store then holds."""
+    def change(self, work: Callable[[], object] | None = None) -> None:
+        """Stores any edits, does any work, and shows what the store then holds."""
         self._timer.stop()
         text, self._base = self.text, self.text
 
-        def run(job: Job) -> "SavedDocument":
+        def run(_: Job) -> "SavedDocument":
             documents = self._session.app.documents
             if text != self._stored:
                 documents.edit(self.id, text, base=self._stored)
                 self._stored = text
-            work(job)
+            if work:
+                work()
             return documents.get(self.id)
 
         def done(saved: "SavedDocument") -> None:

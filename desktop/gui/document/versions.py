@@ -44,7 +44,7 @@ class VersionsDialog(QDialog):
     def _list(self, versions: "list[SavedText]") -> None:
         self._versions = versions
         for index, version in enumerate(versions):
-            origin = _ORIGINS.get(version.origin, version.origin) + " (current)" * (not index)
+            origin = _ORIGINS.get(version.origin, version.origin) + (" (current)" if index == 0 else "")
             self.choices.addItem(f"{origin}\n{datetime.fromtimestamp(version.time):%d %b %Y, %H:%M}")
         self.choices.setCurrentRow(0)
 
@@ -54,5 +54,5 @@ class VersionsDialog(QDialog):
 
     def accept(self) -> None:
         session, document, version = self._session, self._document, self._versions[self.choices.currentRow()]
-        document.change(lambda _: session.app.documents.restore(document.id, version.id))
+        document.change(lambda: session.app.documents.restore(document.id, version.id))
         super().accept()

@@ -9,7 +9,7 @@ from statistics import fmean
 from repotell.engine.text.diagram import Diagram
 
 NODE_GAP, LANE_GAP = 30.0, 13.0
-_SWEEPS = 6
+_SWEEPS, _PER_ROW = 6, 4
 
 Edge = tuple[str, str]
 Stop = str | tuple[Edge, int]
@@ -40,23 +40,23 @@ def _order(nodes: list[str], all_edges: list[Edge]) -> list[str]:
     return first + last[::-1]
 
 
-def _rows(nodes: list[str], edges: list[Edge], per_row: int) -> dict[str, int]:
+def _rows(nodes: list[str], edges: list[Edge]) -> dict[str, int]:
     """Each node goes below its neighbours that come before it."""
     row_of: dict[str, int] = {}
     taken = Counter[int]()
     for node in _order(nodes, edges):
         neighbours = [other for edge in edges if node in edge for other in edge if other in row_of]
         row = max((row_of[other] + 1 for other in neighbours), default=0)
-        while taken[row] >= per_row:
+        while taken[row] >= _PER_ROW:
             row += 1
         row_of[node] = row
         taken[row] += 1
     return row_of
 
 
-def place(diagram: Diagram, widths: Mapping[str, float], per_row: int = 4) -> Placement:
+def place(diagram: Diagram, widths: Mapping[str, float]) -> Placement:
     edges = [(edge.source, edge.target) for edge in diagram.edges]
-    row_of = _rows([node.id for node in diagram.nodes], edges, per_row)
+    row_of = _rows([node.id for node in diagram.nodes], edges)
     rows: list[list[Stop]] = [[n for n in row_of if row_of[n] == row] for row in range(max(row_of.values()) + 1)]
     routes: dict[Edge, list[Stop]] = {}
     linked: dict[Stop, list[Stop]] = defaultdict(list)

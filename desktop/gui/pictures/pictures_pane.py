@@ -1,16 +1,15 @@
 """The repository in pictures: ownership and risk, components, and activity by release."""
 
 from collections.abc import Callable
-from functools import partial
 from html import escape
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QLabel, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLabel, QStackedWidget, QWidget
 
 from repotell.desktop.gui.common.session import Session
-from repotell.desktop.gui.common.widgets import Busy, Line, button, column, frame, message, row
+from repotell.desktop.gui.common.widgets import Busy, Line, button, choice_buttons, column, frame, message, row
 from repotell.desktop.gui.document.markdown_view import MarkdownView
 from repotell.desktop.gui.pictures.activity_chart import ActivityChart
 from repotell.desktop.gui.pictures.treemap import Treemap
@@ -71,13 +70,10 @@ class PicturesPane(QWidget):
         self.diagram, self.empty, self.busy = MarkdownView(session.tasks, session.theme), message(), Busy()
         self._legend = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
         self._captions = Line(), Line(look="muted")
-        self._stack, group = QStackedWidget(), QButtonGroup(self)
+        self._stack = QStackedWidget()
         for view in (self.empty, self.treemap, self.diagram, self.activity):
             self._stack.addWidget(view)
-        self._choices = {name: button(name, partial(self.choose, name), "flat") for name in _PICTURES}
-        for choice in self._choices.values():
-            choice.setCheckable(True)
-            group.addButton(choice)
+        self._choices = choice_buttons(self, _PICTURES, self.choose)
         self.busy.add(button("Stop", lambda: self._say("Stopped. Choose the picture again to go on.")))
         bar = frame(row(*self._choices.values(), None, margins=(10, 7), spacing=3), "bar")
         body = column(self.busy, self._legend, self._stack, column(*self._captions, spacing=0), margins=(14, 10))

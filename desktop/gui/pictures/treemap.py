@@ -37,11 +37,10 @@ def squarify(sizes: Sequence[float], box: QRectF) -> Iterator[QRectF]:
         depth, along = total / side, 0.0
         for area in areas[start:end]:
             length = area / depth
-            yield (
-                QRectF(left, top + along, depth, length)
-                if width >= height
-                else QRectF(left + along, top, length, depth)
-            )
+            if width >= height:
+                yield QRectF(left, top + along, depth, length)
+            else:
+                yield QRectF(left + along, top, length, depth)
             along += length
         if width >= height:
             left, width = left + depth, width - depth

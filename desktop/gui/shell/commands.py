@@ -14,7 +14,6 @@ from repotell.engine.documents.registry import FOLDERS, kind_named, kinds
 from repotell.job import Job
 
 if TYPE_CHECKING:
-    from repotell.desktop.gui.document.document_actions import DocumentActions
     from repotell.desktop.gui.shell.window import Window
     from repotell.engine.chat.completion import Completions
 
@@ -74,11 +73,12 @@ def _documents() -> list[tuple[str, str, str]]:
 
 
 class Commands(QObject):
-    """Each command is the method of its name, or a kind of document."""
+    """Each command has a name, by which the menus and `Session.command` run it."""
 
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window, self._session = window, window.session
+        self._handlers = self._by_name()
         self.actions: dict[str, QAction] = {}
         for title, entries in _MENUS.items():
             menu = window.menuBar().addMenu(title)
@@ -98,14 +98,46 @@ class Commands(QObject):
             change.connect(self._enable)
         self._enable()
 
+    def _by_name(self) -> dict[str, Callable[[], object]]:
+        window, session = self._window, self._session
+        chat, side, sidebar = window.chat, window.side, window.sidebar
+        return {name: partial(self._write, name) for name in FOLDERS} | {
+            "open": self._open,
+            "clone": self.clone,
+            "leave": lambda: session.switch_to(None),
+            "export": lambda: side.documents.commands.export("md"),
+            "export_html": lambda: side.documents.commands.export("html"),
+            "export_pdf": lambda: side.documents.commands.export("pdf"),
+            "settings": self._settings,
+            "quit": window.close,
+            "copy": lambda: side.documents.commands.copy(),
+            "copy_rich": lambda: side.documents.commands.copy_rich_text(),
+            "find": lambda: side.present(side.documents, "Document").finder.begin(),
+            "search": self._search,
+            "new": chat.new,
+            "message": chat.composer.setFocus,
+            "library": chat.composer.library.showMenu,
+            "attach": chat.composer.attachments.choose,
+            "stop": chat.stop,
+            "pictures": lambda: side.present(side.pictures, "Pictures").choose(),
+            "index": lambda: side.present(side.index, "Index"),
+            "tools": lambda: side.present(side.tools, "Project tools").refresh(),
+            "forget": self._forget,
+            "sidebar": lambda: sidebar.setVisible(sidebar.isHidden()),
+            "next_pane": self._next_pane,
+            "close_tab": lambda: side.dismiss(side.currentWidget()),
+            "models": self._models,
+            "embeddings": lambda: side.present(side.setup, "Models").download_embeddings(),
+            "launcher": self._launcher,
+            "about": self._about,
+        }
+
     def run(self, name: str) -> None:
         if name in self.actions and not self.actions[name].isEnabled():
             if name in _NEED_REPOSITORY:
-                self.open()
-        elif name in FOLDERS:
-            self._write(name)
+                self._open()
         else:
-            getattr(self, name)()
+            self._handlers[name]()
 
     def _enable(self) -> None:
         window = self._window
@@ -122,10 +154,6 @@ class Commands(QObject):
             menu_item(self._recent, literal(str(root)), partial(self._session.open, str(root)))
         if self._recent.isEmpty():
             self._recent.addAction("None yet").setEnabled(False)
-
-    @property
-    def _document(self) -> "DocumentActions":
-        return self._window.side.documents.commands
 
     def _write(self, name: str) -> None:
         from repotell.desktop.gui.document.request_form import RequestForm
@@ -159,7 +187,7 @@ class Commands(QObject):
             self._session.said.emit("Reading tags and people…")
             self._session.start(self, load, then, slot="names")
 
-    def open(self) -> None:
+    def _open(self) -> None:
         from repotell.desktop.gui.document.exporting import choose_folder
 
         choose_folder(self._window, "Open a git repository", lambda folder: self._session.open(str(folder)))
@@ -169,74 +197,22 @@ class Commands(QObject):
 
         CloneForm(self._window, self._session.open, url).open()
 
-    def leave(self) -> None:
-        self._session.switch_to(None)
-
-    def export(self) -> None:
-        self._document.export()
-
-    def export_html(self) -> None:
-        self._document.export("html")
-
-    def export_pdf(self) -> None:
-        self._document.export("pdf")
-
-    def settings(self) -> None:
+    def _settings(self) -> None:
         from repotell.desktop.gui.setup.settings_form import SettingsForm
 
         self._session.start(
             self, lambda _: self._session.app, lambda _: SettingsForm(self._window, self._session).open()
         )
 
-    def quit(self) -> None:
-        self._window.close()
-
-    def copy(self) -> None:
-        self._document.copy()
-
-    def copy_rich(self) -> None:
-        self._document.copy_rich_text()
-
-    def find(self) -> None:
-        side = self._window.side
-        side.present(side.documents, "Document").finder.begin()
-
-    def search(self) -> None:
+    def _search(self) -> None:
         self._window.sidebar.show()
         self._window.sidebar.search.setFocus()
 
-    def new(self) -> None:
-        self._window.chat.new()
-
-    def message(self) -> None:
-        self._window.chat.composer.setFocus()
-
-    def library(self) -> None:
-        self._window.chat.composer.library.showMenu()
-
-    def attach(self) -> None:
-        self._window.chat.composer.attachments.choose()
-
-    def stop(self) -> None:
-        self._window.chat.stop()
-
-    def pictures(self) -> None:
-        self._window.side.present(self._window.side.pictures, "Pictures").choose()
-
-    def index(self) -> None:
-        self._window.side.present(self._window.side.index, "Index")
-
-    def tools(self) -> None:
-        self._window.side.present(self._window.side.tools, "Project tools").refresh()
-
-    def forget(self) -> None:
+    def _forget(self) -> None:
         if root := self._session.root:
             self._window.sidebar.ask_to_forget(root)
 
-    def sidebar(self) -> None:
-        self._window.sidebar.setVisible(self._window.sidebar.isHidden())
-
-    def next_pane(self) -> None:
+    def _next_pane(self) -> None:
         window, focus = self._window, QApplication.focusWidget()
         stops = (
             (window.sidebar, window.sidebar.search),
@@ -247,17 +223,11 @@ class Commands(QObject):
         now = next((at for at, (pane, _) in enumerate(shown) if focus and pane.isAncestorOf(focus)), -1)
         shown[(now + 1) % len(shown)][1].setFocus(Qt.FocusReason.TabFocusReason)
 
-    def close_tab(self) -> None:
-        self._window.side.dismiss(self._window.side.currentWidget())
-
-    def models(self) -> None:
+    def _models(self) -> None:
         self._window.side.present(self._window.side.setup, "Models")
         self._session.check_readiness()
 
-    def embeddings(self) -> None:
-        self._window.side.present(self._window.side.setup, "Models").download_embeddings()
-
-    def launcher(self) -> None:
+    def _launcher(self) -> None:
         def install(_: Job) -> object:
             from repotell.engine.setup.launcher import install_launcher
 
@@ -265,7 +235,7 @@ class Commands(QObject):
 
         self._session.start(self, install, lambda file: self._session.said.emit(f"Added {file}"), essential=True)
 
-    def about(self) -> None:
+    def _about(self) -> None:
         from importlib.metadata import version
 
         about = "Documents and cited answers from a git repository, written on this device."

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QFrame, QInputDialog, QLineEdit, QListWidget, QListWidgetItem, QMenu
+from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, QMenu
 
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.theme import icon
-from repotell.desktop.gui.common.widgets import button, column, confirm, label, row, tip
+from repotell.desktop.gui.common.widgets import ask_for_text, button, column, confirm, label, row, tip
 from repotell.desktop.gui.setup.indexing import Indexer
 from repotell.job import Job
 
@@ -97,7 +97,7 @@ class Sidebar(QFrame):
         for shelf, adding, command, stretch in (
             (self.repositories, "Open a repository", "open", 0),
             (self.conversations, "New conversation", "new", 3),
-            (self.documents, "New release notes", "notes", 2),
+            (self.documents, "New release notes", "release_notes", 2),
         ):
             add = button(adding, partial(session.command.emit, command), "glyph", "add")
             layout.addLayout(row(label(shelf.accessibleName(), "section"), None, add, margins=(6, 2)))
@@ -157,8 +157,10 @@ class Sidebar(QFrame):
     def _show_repositories(self) -> None:
         rows = []
         for root in sorted({*self._known, *self._indexer.watched}, key=lambda root: (root.name.lower(), root)):
-            watched = self._indexer.watched.get(root)
-            state = watched.summary if watched else "Refreshes when opened" if self._known[root] else "Folder not found"
+            if watched := self._indexer.watched.get(root):
+                state = watched.summary
+            else:
+                state = "Refreshes when opened" if self._known[root] else "Folder not found"
             rows.append(Row(root, f"{root.name.removesuffix('.git')}\n{state}", f"{root}\n{state}"))
         self.repositories.show_rows(rows)
         if not self.repositories.hasFocus():
@@ -170,15 +172,10 @@ class Sidebar(QFrame):
         confirm(self, f"Forget {root.name}?", detail, "Forget", lambda: self.forgetting.emit(root))
 
     def _rename(self, store: str, chosen: Row) -> None:
-        dialog = QInputDialog(self)
-        dialog.setWindowTitle("Rename")
-        dialog.setLabelText("New name:")
-        dialog.setTextValue(chosen.text)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.textValueSelected.connect(
-            lambda title: self._session.change(lambda app: getattr(app, store).rename(chosen.key, title))
-        )
-        dialog.open()
+        def rename(title: str) -> None:
+            self._session.change(lambda app: getattr(app, store).rename(chosen.key, title))
+
+        ask_for_text(self, "Rename", "New name:", chosen.text, rename)
 
     def _delete(self, store: str, announce: Callable[[int], object], chosen: Row) -> None:
         def delete() -> None:

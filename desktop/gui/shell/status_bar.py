@@ -45,11 +45,18 @@ class StatusBar(QStatusBar):
         if watched and watched.error:
             self.index.setText("Indexing failed")
         elif watched and watched.state:
-            self.index.setText("Indexed" + f" · {len(watched.state.skipped):,} skipped" * bool(watched.state.skipped))
+            skipped = len(watched.state.skipped)
+            self.index.setText(f"Indexed · {skipped:,} skipped" if skipped else "Indexed")
 
     def _show_model(self) -> None:
         if ready := self._session.readiness:
             name = literal(shortened(ready.short_name, 36))
-            self.model.setText(f" {name}" if ready.writes else f" {name} is not ready" if name else "No model")
-            self.model.setIcon(icon("ready" if ready.writes else "warning" if name else "settings"))
+            if ready.writes:
+                text, glyph = f" {name}", "ready"
+            elif name:
+                text, glyph = f" {name} is not ready", "warning"
+            else:
+                text, glyph = "No model", "settings"
+            self.model.setText(text)
+            self.model.setIcon(icon(glyph))
             self.model.setToolTip(tip(ready.problem or "Choose or download models"))

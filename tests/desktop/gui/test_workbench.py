@@ -32,12 +32,18 @@ def test_indexing_waits_for_a_reply_and_then_goes_on(open_window, project, scrip
     user.choose(user.sidebar.repositories, "5 commits")
 
 
+def test_the_button_above_the_documents_asks_for_release_notes(user):
+    user.indexed()
+    user.click("New release notes")
+    assert user.find(QDialog).windowTitle() == "Release notes"
+
+
 def test_vectors_fill_in_behind_the_index(real_embeddings, user):
     from repotell.engine.retrieval.indexing import index_state
 
     user.indexed()
     user.wait(lambda: user.window.indexer.current.filling is None)
-    state = user.session.workspace.perform(lambda repository, _, job: index_state(repository, job))
+    state = user.session.workspace.call(index_state)
     assert state.vectors_done == state.vectors_total > 0
 
 
