@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from repotell.indexes.database import Database, json_list
+from repotell.indexes.database import IN_LIST, Database, json_list
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ class Cache(Generic[T]):
         self._decoder = msgspec.msgpack.Decoder(value_type)
 
     def get_many(self, keys: Iterable[str]) -> dict[str, T]:
-        sql = "SELECT key, value FROM entries WHERE kind = ? AND key IN (SELECT value FROM json_each(?))"
+        sql = f"SELECT key, value FROM entries WHERE kind = ? AND key {IN_LIST}"
         found = {}
         for key, value in self._database.query(sql, (self._kind, json_list(keys))):
             try:
@@ -58,5 +58,5 @@ class Cache(Generic[T]):
 
     def keep_only(self, keys: Iterable[str]) -> None:
         with self._database.transaction() as connection:
-            sql = "DELETE FROM entries WHERE kind = ? AND key NOT IN (SELECT value FROM json_each(?))"
+            sql = f"DELETE FROM entries WHERE kind = ? AND key NOT {IN_LIST}"
             connection.execute(sql, (self._kind, json_list(keys)))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from repotell.indexes.database import Database, json_list
+from repotell.indexes.database import IN_LIST, Database, json_list
 
 SCHEMA = """
 CREATE TABLE contents (
@@ -67,7 +67,7 @@ class CodeIndex:
         self._database = database
 
     def contents(self, keys: Iterable[str]) -> dict[str, Content]:
-        sql = "SELECT key, id, lengths FROM contents WHERE key IN (SELECT value FROM json_each(?))"
+        sql = f"SELECT key, id, lengths FROM contents WHERE key {IN_LIST}"
         return {row[0]: Content(*row[1:]) for row in self._database.query(sql, (json_list(keys),))}
 
     def add(self, files: Mapping[str, Sequence[Entry]]) -> None:
@@ -90,8 +90,8 @@ class CodeIndex:
 
     def prune(self, live: Sequence[int]) -> None:
         """Forget the oldest contents that are in no file, but keep enough to switch between branches."""
-        sql = """
-            SELECT id FROM contents WHERE stored < ? AND id NOT IN (SELECT value FROM json_each(?))
+        sql = f"""
+            SELECT id FROM contents WHERE stored < ? AND id NOT {IN_LIST}
             ORDER BY id DESC LIMIT -1 OFFSET ?
         """
         spare = max(len(live), _SPARE_CONTENTS)
@@ -106,7 +106,7 @@ class CodeIndex:
             connection.executemany("DELETE FROM chunks WHERE rowid BETWEEN ? AND ?", spans)
 
     def layouts(self, contents: Iterable[int]) -> dict[int, list[Chunk]]:
-        sql = "SELECT id, chunks FROM layouts WHERE id IN (SELECT value FROM json_each(?))"
+        sql = f"SELECT id, chunks FROM layouts WHERE id {IN_LIST}"
         rows = self._database.query(sql, (json_list(contents),))
         return {content: msgspec.msgpack.decode(chunks, type=list[Chunk]) for content, chunks in rows}
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from repotell.indexes.database import Database, json_list
+from repotell.indexes.database import IN_LIST, Database, json_list
 
 SCHEMA = """
 CREATE TABLE state (key TEXT NOT NULL);
@@ -12,7 +12,6 @@ CREATE TABLE commits (
 );
 CREATE VIRTUAL TABLE messages USING fts5(subject, body, paths, tokenize = ascii)
 """
-_CHOSEN = "IN (SELECT value FROM json_each(?))"
 
 
 class Message(NamedTuple):
@@ -51,9 +50,9 @@ class CommitText:
         chosen = (json_list(gone),)
         with self._database.transaction() as connection:
             connection.execute(
-                f"DELETE FROM messages WHERE rowid IN (SELECT id FROM commits WHERE sha {_CHOSEN})", chosen
+                f"DELETE FROM messages WHERE rowid IN (SELECT id FROM commits WHERE sha {IN_LIST})", chosen
             )
-            connection.execute(f"DELETE FROM commits WHERE sha {_CHOSEN}", chosen)
+            connection.execute(f"DELETE FROM commits WHERE sha {IN_LIST}", chosen)
             connection.execute("DELETE FROM state")
             connection.execute("INSERT INTO state VALUES (?)", (key,))
 
@@ -70,9 +69,8 @@ class CommitText:
         return [sha for (sha,) in self._database.query(sql, (prefix,))]
 
     def among(self, shas: Iterable[str]) -> set[str]:
-        return {
-            sha for (sha,) in self._database.query(f"SELECT sha FROM commits WHERE sha {_CHOSEN}", (json_list(shas),))
-        }
+        rows = self._database.query(f"SELECT sha FROM commits WHERE sha {IN_LIST}", (json_list(shas),))
+        return {sha for (sha,) in rows}
 
 
 def _quoted(phrase: str) -> str:

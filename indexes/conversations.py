@@ -51,9 +51,8 @@ class ConversationRows:
         return found[0]
 
     def repository_of(self, key: int) -> int | None:
-        return next(
-            (row[0] for row in self._data.query("SELECT repository FROM conversations WHERE id = ?", key)), None
-        )
+        rows = self._data.query("SELECT repository FROM conversations WHERE id = ?", key)
+        return rows[0][0] if rows else None
 
     def _select(self, condition: str, *parameters: object) -> list[Conversation]:
         sql = f"""

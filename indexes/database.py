@@ -10,6 +10,9 @@ from typing import Any
 
 import msgspec
 
+IN_LIST = "IN (SELECT value FROM json_each(?))"
+"""Its parameter is a `json_list`."""
+
 _BUSY_SECONDS = 120
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
@@ -19,7 +22,7 @@ def is_damage(error: sqlite3.Error) -> bool:
 
 
 def json_list(values: Iterable[object]) -> str:
-    """Any number of values as one parameter, for `IN (SELECT value FROM json_each(?))`."""
+    """Any number of values as one parameter, for `IN_LIST`."""
     return msgspec.json.encode(list(values)).decode()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from repotell.indexes.database import Database, json_list
+from repotell.indexes.database import IN_LIST, Database, json_list
 
 SCHEMA = """
 CREATE TABLE shape (value TEXT NOT NULL);
@@ -18,7 +18,6 @@ CREATE TABLE changes (
     old_path TEXT, old_blob TEXT, new_blob TEXT, PRIMARY KEY (commit_id, position)
 ) WITHOUT ROWID
 """
-_CHOSEN = "sha IN (SELECT value FROM json_each(?))"
 
 
 class Identity(NamedTuple):
@@ -80,7 +79,7 @@ class HistoryIndex:
         with self._database.transaction() as connection:
             # Another process may have stored some of them meanwhile.
             stored = connection.execute(
-                f"SELECT sha FROM commits WHERE {_CHOSEN}", (json_list(c.sha for c in commits),)
+                f"SELECT sha FROM commits WHERE sha {IN_LIST}", (json_list(c.sha for c in commits),)
             )
             known = {sha for (sha,) in stored}
             (first_id,) = connection.execute("SELECT coalesce(max(id), 0) + 1 FROM commits").fetchone()
@@ -100,11 +99,11 @@ class HistoryIndex:
     def load(self, shas: Iterable[str]) -> dict[str, Commit]:
         sql = f"""
             SELECT sha, status, path, old_path, old_blob, new_blob FROM commits JOIN changes ON commit_id = id
-            WHERE {_CHOSEN}
+            WHERE sha {IN_LIST}
         """
         chosen = (json_list(shas),)
         # Commits first: one that another process adds between the two queries must not come without its changes.
-        rows = self._database.query(f"SELECT * FROM commits WHERE {_CHOSEN}", chosen)
+        rows = self._database.query(f"SELECT * FROM commits WHERE sha {IN_LIST}", chosen)
         changes = defaultdict(list)
         for row in self._database.query(sql, chosen):
             changes[row[0]].append(Change._make(row[1:]))
@@ -117,6 +116,6 @@ class HistoryIndex:
         chosen = (json_list(shas),)
         with self._database.transaction() as connection:
             connection.execute(
-                f"DELETE FROM changes WHERE commit_id IN (SELECT id FROM commits WHERE {_CHOSEN})", chosen
+                f"DELETE FROM changes WHERE commit_id IN (SELECT id FROM commits WHERE sha {IN_LIST})", chosen
             )
-            connection.execute(f"DELETE FROM commits WHERE {_CHOSEN}", chosen)
+            connection.execute(f"DELETE FROM commits WHERE sha {IN_LIST}", chosen)

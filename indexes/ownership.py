@@ -4,11 +4,10 @@ from collections.abc import Iterable, Mapping
 
 import msgspec
 
-from repotell.indexes.database import Database, json_list
+from repotell.indexes.database import IN_LIST, Database, json_list
 from repotell.indexes.history import Identity
 
 SCHEMA = "CREATE TABLE blames (path TEXT PRIMARY KEY, rules TEXT NOT NULL, head TEXT NOT NULL, stakes BLOB NOT NULL)"
-_CHOSEN = "path IN (SELECT value FROM json_each(?))"
 
 
 class Stake(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -43,13 +42,13 @@ class OwnershipIndex:
             if changed is None:
                 connection.execute("DELETE FROM blames WHERE head = ?", (old_head,))
                 return
-            connection.execute(f"DELETE FROM blames WHERE head = ? AND {_CHOSEN}", (old_head, json_list(changed)))
+            connection.execute(f"DELETE FROM blames WHERE head = ? AND path {IN_LIST}", (old_head, json_list(changed)))
             connection.execute(
                 "UPDATE blames SET head = ? WHERE head = ? AND rules = ?", (new_head, old_head, self._rules)
             )
 
     def load(self, head: str, paths: Iterable[str]) -> dict[str, Stakes]:
-        sql = f"SELECT path, stakes FROM blames WHERE rules = ? AND head = ? AND {_CHOSEN}"
+        sql = f"SELECT path, stakes FROM blames WHERE rules = ? AND head = ? AND path {IN_LIST}"
         decoder, found = msgspec.msgpack.Decoder(Stakes), {}
         for path, stakes in self._database.query(sql, (self._rules, head, json_list(paths))):
             try:

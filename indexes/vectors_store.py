@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from repotell.indexes.database import Database, json_list
+from repotell.indexes.database import IN_LIST, Database, json_list
 
 NAME = "vectors"
 SCHEMA = """
@@ -26,7 +26,6 @@ WHOLE = -1
 """The position of the card that stands for a whole file or commit."""
 
 Vectors = NDArray[np.float32]
-_CHOSEN = "IN (SELECT value FROM json_each(?))"
 
 
 class Shelf(StrEnum):
@@ -63,9 +62,8 @@ class VectorStore:
     def use_model(self, model: str) -> None:
         if self.state()[0] != model:
             with self._database.transaction() as connection:
-                if connection.execute(
-                    "UPDATE state SET model = ?1, version = version + 1 WHERE model != ?1", (model,)
-                ).rowcount:
+                sql = "UPDATE state SET model = ?1, version = version + 1 WHERE model != ?1"
+                if connection.execute(sql, (model,)).rowcount:
                     connection.execute("DELETE FROM embeddings")
 
     def owners(self) -> dict[str, str]:
@@ -76,7 +74,7 @@ class VectorStore:
         rows = [(owner, c.position, c.id, c.importance, c.text) for owner, (_, own) in cards.items() for c in own]
         with self._database.transaction() as connection:
             for table in ("cards", "owners"):
-                connection.execute(f"DELETE FROM {table} WHERE owner {_CHOSEN}", (json_list([*cards, *gone]),))
+                connection.execute(f"DELETE FROM {table} WHERE owner {IN_LIST}", (json_list([*cards, *gone]),))
             connection.executemany("INSERT INTO owners VALUES (?, ?)", [(o, key) for o, (key, _) in cards.items()])
             connection.executemany("INSERT INTO cards VALUES (?, ?, ?, ?, ?)", rows)
             connection.execute("UPDATE state SET version = version + 1")
@@ -99,7 +97,7 @@ class VectorStore:
 
     def count(self, without: Iterable[str]) -> int:
         """How many cards the other owners have."""
-        sql = f"SELECT count(*) FROM cards WHERE owner NOT {_CHOSEN}"
+        sql = f"SELECT count(*) FROM cards WHERE owner NOT {IN_LIST}"
         return int(self._database.query(sql, (json_list(without),))[0][0])
 
     def holds_any(self) -> bool:
@@ -128,10 +126,10 @@ class VectorStore:
         return [card for (card,) in self._database.query(sql, (f"{shelf}:*",))]
 
     def vectors(self, ids: Iterable[str]) -> tuple[list[str], Vectors]:
-        rows = self._database.query(f"SELECT id, vector FROM embeddings WHERE id {_CHOSEN}", (json_list(ids),))
+        rows = self._database.query(f"SELECT id, vector FROM embeddings WHERE id {IN_LIST}", (json_list(ids),))
         flat = np.frombuffer(b"".join(vector for _, vector in rows), np.float16)
         return [card for card, _ in rows], flat.astype(np.float32).reshape(len(rows), -1 if rows else 0)
 
     def places(self, ids: Iterable[str]) -> list[tuple[str, str, int]]:
         """The id, owner and position of each card with one of these ids."""
-        return self._database.query(f"SELECT id, owner, position FROM cards WHERE id {_CHOSEN}", (json_list(ids),))
+        return self._database.query(f"SELECT id, owner, position FROM cards WHERE id {IN_LIST}", (json_list(ids),))

@@ -124,4 +124,5 @@ def _excerpt(turn: Turn, word: str) -> str:
     lines = f"{turn.prompt}\n{turn.reply.markdown if turn.reply else ''}".split("\n")
     line = " ".join(next((line for line in lines if word in fold(line)), "").split())
     start = max(0, line.casefold().find(word.split()[0]) - _EXCERPT_LENGTH // 3)
-    return "…" * bool(start) + line[start : start + _EXCERPT_LENGTH] + "…" * (len(line) > start + _EXCERPT_LENGTH)
+    end = start + _EXCERPT_LENGTH
+    return ("…" if start else "") + line[start:end] + ("…" if end < len(line) else "")

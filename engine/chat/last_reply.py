@@ -27,6 +27,7 @@ _BLOCK = re.compile(
 )
 _MOST_ITEMS = 5
 _MOST_SECTIONS = 5
+_TABLE_HEAD = 2  # the titles, and the rule under them
 
 
 def reworded(host: Host, request: Request, job: Job) -> Reply:
@@ -81,7 +82,9 @@ def shortened(text: str) -> str:
 
 
 def _kind(block: str) -> str:
-    return "row" if block.startswith("|") else "item" if re.match(r"- |\d+\. ", block) else block
+    if block.startswith("|"):
+        return "row"
+    return "item" if re.match(r"- |\d+\. ", block) else block
 
 
 def _runs(blocks: list[str]) -> list[str]:
@@ -91,7 +94,7 @@ def _runs(blocks: list[str]) -> list[str]:
 def _first_half(section: list[str]) -> list[str]:
     parts = []
     for kind, members in groupby(section, _kind):
-        run, head = list(members), 2 * (kind == "row")
+        run, head = list(members), _TABLE_HEAD if kind == "row" else 0
         parts.append("\n".join(run[: head + min(_MOST_ITEMS, (len(run) - head + 1) // 2)]))
     return parts[: max(3, (len(parts) + 1) // 2)]
 

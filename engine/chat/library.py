@@ -90,7 +90,7 @@ def field_values(repository: Repository, job: Job) -> dict[str, str]:
         "previous": previous.name if previous else "",
         "person": names.directory(job).label(authors.most_common(1)[0][0]) if authors else "",
         "file": file,
-        "folder": file.rpartition("/")[0] + "/" * ("/" in file),
+        "folder": file[: file.rfind("/") + 1],
     }
     return {name: value for name, value in values.items() if value}
 

@@ -87,12 +87,14 @@ def _in_folder(graph: CodeGraph, folder: str) -> Iterator[Command]:
 def _python(graph: CodeGraph, folder: str, names: set[str], manifests: list[Manifest]) -> Iterator[Command]:
     own = [manifest for manifest in manifests if manifest.ecosystem == "python"]
     project = next((m for m in own if m.name or m.path.endswith("setup.py")), None)
-    tool = "uv" if "uv.lock" in names else "poetry" if any(table(m.data, "tool", "poetry") for m in own) else ""
-    run = f"{tool} run " if tool else ""
+    if "uv.lock" in names:
+        install, run = "uv sync", "uv run "
+    elif any(table(manifest.data, "tool", "poetry") for manifest in own):
+        install, run = "poetry install", "poetry run "
+    else:
+        install, run = "pip install -e .", ""
     if project:
-        yield Command(
-            "Set up", {"uv": "uv sync", "poetry": "poetry install"}.get(tool, "pip install -e ."), project.path
-        )
+        yield Command("Set up", install, project.path)
     elif "requirements.txt" in names:
         yield Command("Set up", "pip install -r requirements.txt", join(folder, "requirements.txt"))
     for manifest in own:

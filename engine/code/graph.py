@@ -9,6 +9,7 @@ from operator import attrgetter
 
 from repotell.engine.code import worktree
 from repotell.engine.code.calls import Calls
+from repotell.engine.code.grouping import grouped
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.imports.resolvers import Resolvers
 from repotell.engine.code.languages import is_go_between
@@ -80,12 +81,8 @@ class CodeGraph:
 
     @cached_property
     def _by_name(self) -> dict[str, list[tuple[str, Definition]]]:
-        found = defaultdict(list)
-        for path in self.rank:
-            for definition in self.outlines[path].definitions:
-                if definition.kind != "impl":
-                    found[definition.name].append((path, definition))
-        return found
+        defined = ((path, found) for path in self.rank for found in self.outlines[path].definitions)
+        return grouped((found.name, (path, found)) for path, found in defined if found.kind != "impl")
 
     def definitions(self, name: str) -> list[Symbol]:
         """Those named `run` or `Flask.run`: bodies before prototypes, and in the most important files first."""

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
@@ -44,11 +44,11 @@ class SourceFile:
     role: Role
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Snapshot:
     files: dict[str, SourceFile]
     skipped: dict[str, Skip]
-    git: Git
+    git: Git = field(compare=False)
     on_disk: bool
     """Whether contents come from the working tree, or else from git's objects."""
 

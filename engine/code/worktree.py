@@ -57,11 +57,7 @@ class _Worktree:
                 return self._latest
             self._watch = None
             latest, found = self._latest, self._scan(job)
-            if not latest or (latest.files, latest.skipped, latest.on_disk) != (
-                found.files,
-                found.skipped,
-                found.on_disk,
-            ):
+            if not latest or latest != found:
                 self._latest = latest = found
             return latest
         finally:

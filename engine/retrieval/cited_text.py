@@ -1,7 +1,6 @@
 """The text behind a citation: a file, a folder's listing, or a commit with its diff."""
 
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from typing import Literal
 
 from repotell.engine.code.worktree import snapshot
@@ -10,6 +9,7 @@ from repotell.engine.git.diffs import commit_patch
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import within
 from repotell.engine.text.redaction import redact
+from repotell.engine.text.templates import counted, day
 from repotell.errors import RequestError
 from repotell.job import Job
 
@@ -40,8 +40,7 @@ def open_source(repository: Repository, job: Job, source: Source) -> SourceText:
         remedy = "Open it in your editor."
         raise RequestError(f"{path} is not shown here, because it was skipped ({tree.skipped[path]}).", remedy)
     if inside := sorted(name for name in tree.files if within(name, path)):
-        detail = "1 file" if len(inside) == 1 else f"{len(inside):,} files"
-        return SourceText("folder", f"{path or repository.name}/", detail, "\n".join(inside))
+        return SourceText("folder", f"{path or repository.name}/", counted(len(inside), "file"), "\n".join(inside))
     raise RequestError(f"{path} is not in {repository.name} now.", "It may have been moved or deleted since.")
 
 
@@ -53,7 +52,6 @@ def _commit(repository: Repository, job: Job, revision: str) -> SourceText:
     patch = commit_patch(repository.git, sha, limit=MAX_PATCH_BYTES, job=job)
     if len(patch.encode()) >= MAX_PATCH_BYTES:
         patch = patch.rpartition("\n")[0] + f"\n\nThe diff goes on. `git show {sha[:12]}` prints all of it."
-    day = datetime.fromtimestamp(commit.authored, UTC).date()
     link = Links.of(repository.git).commit(sha).partition("](")[2].removesuffix(")")
-    detail = f"{sha[:SHORT_HASH]} · {commit.author.name} · {day}"
+    detail = f"{sha[:SHORT_HASH]} · {commit.author.name} · {day(commit.authored)}"
     return SourceText("commit", commit.subject, detail, redact(patch), commit.body, link)

@@ -101,7 +101,9 @@ def placed_entries(extra: bytes) -> list[Placed]:
     kept, placed = _kept(extra), []
     for entry in kept.facts.entries:
         section = kept.choices.get(entry.key, entry.section)
-        note = HIDDEN if section == HIDDEN else "needs review" * entry.needs_review
+        note = "needs review" if entry.needs_review else ""
+        if section == HIDDEN:
+            note = HIDDEN
         placed.append(Placed(entry.key, entry.text, entry.commits[0], section, note, entry.section))
     for omission in kept.facts.omitted:
         section = kept.choices.get(omission.commit, HIDDEN)

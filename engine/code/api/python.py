@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from msgspec.structs import replace
 
 from repotell.engine.code.api.surface import Exposed, Name, Surface
+from repotell.engine.code.grouping import grouped
 from repotell.engine.code.imports.base import Binding, Target
 from repotell.engine.code.outline import Definition, Parameter
 from repotell.engine.code.sources import folder_of, folders_above, join
@@ -46,10 +47,8 @@ def expose(surface: Surface, paths: Collection[str], wanted: Collection[Name]) -
     modules = {path: _advertised(surface, path) for path in sorted(paths) if path in sources.loaded}
     passed_on = ((path, name) for path, names in modules.items() for name in names)
     sources.load({b.target.path for p, name in passed_on for b in resolver.bindings(p).get(name, ()) if b.target})
-    earlier: dict[str, list[str]] = {}
-    for name in wanted:
-        module, _, plain = name.dotted.rpartition(".")
-        earlier.setdefault(module, []).append(plain)
+    split = (name.dotted.rpartition(".") for name in wanted)
+    earlier = grouped((module, plain) for module, _, plain in split)
     for path, names in modules.items():
         module = resolver.module_name(path)
         for plain in (*names, *earlier.get(module, ())):
@@ -77,7 +76,8 @@ def _made_constructor(surface: Surface, exposed: Exposed) -> Definition | None:
             passing = "keyword"
         elif line.startswith(f"{found.name}:") and "ClassVar" not in line and "init=False" not in line:
             parameters.append(Parameter(found.name, "", "=" in line, "keyword" if "kw_only=True" in line else passing))
-    signature = f"{kind.name}({', '.join(p.name + '=...' * p.optional for p in parameters[1:])})"
+    listed = ", ".join(f"{p.name}=..." if p.optional else p.name for p in parameters[1:])
+    signature = f"{kind.name}({listed})"
     made = replace(kind, name="__init__", qualified=f"{kind.qualified}.__init__", kind="method", signature=signature)
     return replace(made, parameters=tuple(parameters), decorators=())
 

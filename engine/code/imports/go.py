@@ -56,10 +56,7 @@ class GoResolver(Resolver):
     def package_names(self, folder: str) -> dict[str, list[str]]:
         if folder not in self._names:
             self.sources.load(files := self.packages.get(folder, []))
-            found = self._names.setdefault(folder, {})
-            for file in files:
-                for name in self.defined(file):
-                    found.setdefault(name, []).append(file)
+            self._names[folder] = grouped((name, file) for file in files for name in self.defined(file))
         return self._names[folder]
 
     @cached_property

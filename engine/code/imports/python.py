@@ -1,10 +1,10 @@
 """Python: relative imports, `src` layouts, namespace packages and folders that a manifest renames."""
 
 import sys
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 
+from repotell.engine.code.grouping import grouped
 from repotell.engine.code.imports.base import Resolver, Target, imported_from
 from repotell.engine.code.manifests import read_manifest, table
 from repotell.engine.code.outline import Import
@@ -139,11 +139,9 @@ class PythonResolver(Resolver):
     @cached_property
     def _packages(self) -> dict[str, list[str]]:
         """The `__init__.py` of each outermost package, by its name."""
-        found = defaultdict(list)
-        for path in self.sources.of_family("python"):
-            if path.endswith("/__init__.py") and self._own_root(path) == folder_of(folder_of(path)):
-                found[path.split("/")[-2]].append(path)
-        return found
+        fronts = (path for path in self.sources.of_family("python") if path.endswith("/__init__.py"))
+        outermost = (path for path in fronts if self._own_root(path) == folder_of(folder_of(path)))
+        return grouped((path.split("/")[-2], path) for path in outermost)
 
     @cached_property
     def _renamed(self) -> dict[str, str]:

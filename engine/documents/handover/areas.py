@@ -1,10 +1,10 @@
 """The areas in which someone holds lines, and the files among them that nobody else knows."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from repotell.engine.code.grouping import grouped
 from repotell.engine.documents.handover.study import PAPERWORK, Study
 from repotell.engine.documents.handover.successors import Successor, successors_for
 from repotell.engine.ownership.knowledge import Holdings
@@ -52,11 +52,8 @@ class FileAtRisk:
 
 def held_areas(study: Study) -> list[Area]:
     """The one that matters most to a successor first."""
-    members, theirs = defaultdict(list), defaultdict(list)
-    for path in study.files:
-        members[study.area_of[path]].append(path)
-    for path in study.main_files:
-        theirs[study.area_of[path]].append(path)
+    members = grouped((study.area_of[path], path) for path in study.files)
+    theirs = grouped((study.area_of[path], path) for path in study.main_files)
     areas = [_area(study, area, members[area], theirs[area]) for area in theirs]
     return sorted(areas, key=lambda area: (-area.weight, area.path))
 
