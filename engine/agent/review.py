@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from repotell.engine.agent.copy.files import free_name, native, remove_tree
 from repotell.engine.agent.runs import FileChange, Output, Run, State
 from repotell.engine.agent.stored.applying import chosen
-from repotell.engine.agent.stored.store import Record, RunFolder, StoredChange, exclusive
+from repotell.engine.agent.stored.patches import BINARY_PATCH
+from repotell.engine.agent.stored.store import Journal, Record, RunFolder, StoredChange, exclusive
 from repotell.engine.git.runner import decode_path
 from repotell.engine.home.storage import data_folder, export, storage_errors
 from repotell.engine.text import templates
@@ -29,7 +31,7 @@ def load_run(run_id: str) -> Run:
         record, journal = folder.record(), folder.journal()
         changes = tuple(_file_change(change, folder.get(change.patch)) for change in record.changes)
         outputs = tuple(replace(o, path=o.path or str(folder.outputs / native(o.name))) for o in record.outputs)
-        state: State = "applied" if len(journal.paths) == len(changes) else "partly-applied"
+        outcome = record.outcome
         run = Run(
             title=" ".join(record.task.split())[:100],
             markdown="",
@@ -38,16 +40,19 @@ def load_run(run_id: str) -> Run:
             task=record.task,
             root=record.root,
             created=record.created,
-            status=record.outcome.status,
-            summary=record.outcome.summary,
-            evidence=record.outcome.evidence,
+            status=outcome.status,
+            headline=": ".join(filter(None, [_HEADINGS[outcome.status], outcome.finding])),
+            summary=outcome.summary,
+            evidence=outcome.evidence,
+            tests=outcome.tests,
+            uncarried=outcome.uncarried,
             diff="".join(change.diff for change in changes),
             changes=changes,
             outputs=outputs,
             steps=len(record.transcript),
             tokens=record.tokens,
             transcript=record.transcript,
-            state="interrupted" if journal.busy else state if journal.paths else "ready",
+            state=_state(journal, record),
             applied=journal.paths,
         )
         return replace(run, markdown=_markdown(run, folder, record))
@@ -124,23 +129,36 @@ def deliver(run: RunFolder, outputs: Sequence[Output], folder: Path) -> list[Out
     return delivered
 
 
+def _state(journal: Journal, record: Record) -> State:
+    if journal.busy:
+        return "interrupted"
+    if not journal.paths:
+        return "ready"
+    return "applied" if len(journal.paths) == len(record.changes) else "partly-applied"
+
+
 def _file_change(change: StoredChange, patch: bytes) -> FileChange:
-    header, binary, _ = patch.partition(b"\nGIT binary patch\n")
+    header, binary, _ = patch.partition(BINARY_PATCH)
     diff = f"{header.decode(errors='replace')}\nBinary files differ\n" if binary else patch.decode(errors="replace")
     hunks = "".join(part.partition("\n@@")[2] for part in diff.split("\ndiff --git "))
-    kind = "modified" if change.before and change.after else "added" if change.after else "deleted"
-    return FileChange(change.path, kind, diff, hunks.count("\n+"), hunks.count("\n-"), bool(binary))  # type: ignore[arg-type]
+    kind: Literal["added", "modified", "deleted"] = "modified"
+    if not (change.before and change.after):
+        kind = "added" if change.after else "deleted"
+    return FileChange(change.path, kind, diff, hunks.count("\n+"), hunks.count("\n-"), bool(binary))
 
 
 def _markdown(run: Run, folder: RunFolder, record: Record) -> str:
-    lines = run.diff.replace("\r\n", "\n").split("\n")
+    """This is exported and kept in conversations, so its diff hides secrets."""
+    pairs = zip(record.changes, run.changes, strict=True)
+    diff = "".join(folder.get(stored.hidden).decode() if stored.hidden else change.diff for stored, change in pairs)
+    lines = diff.replace("\r\n", "\n").split("\n")
     # Shown, not dropped: a change must not hide behind a character that a screen obeys.
     shown = (line if line.isprintable() else "".join(map(_visible, line)) for line in lines[:_SHOWN_DIFF_LINES])
     commands = [turn for turn in record.transcript if turn.tool == "run" and turn.result.startswith("exit code")]
     return templates.render(
         "run",
         run=run,
-        heading=_HEADINGS[run.status],
+        hides_secrets=diff != run.diff,
         diff="\n".join(shown),
         hidden_lines=max(len(lines) - 1 - _SHOWN_DIFF_LINES, 0),
         sources=[] if run.root else _small_texts(folder, run.outputs),

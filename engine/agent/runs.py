@@ -29,12 +29,41 @@ class Turn:
 
 
 @dataclass(frozen=True)
+class Tested:
+    """A test command that repotell ran on the final tree, judged against the tree at the start."""
+
+    command: str
+    result: Literal["passed", "failed", "fails-anyway", "no-tests", "no-runner", "too-slow", "refused"]
+    """`passed` means that nothing fails which did not at the start."""
+    passed: int = 0
+    new_failures: tuple[str, ...] = ()
+    old_failures: tuple[str, ...] = ()
+    fewer: int = 0
+    """How many more tests ran at the start."""
+    affected_only: bool = False
+    complaint: str = ""
+    """If no test passes, a line of the output that may say why."""
+
+
+@dataclass(frozen=True)
+class Uncarried:
+    """A change in the scratch copy that is not in the diff."""
+
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True)
 class Outcome:
-    """`evidence` is what repotell saw for itself, whatever the model says."""
+    """All but the `summary` is what repotell saw for itself, whatever the model says."""
 
     status: Status
     summary: str
     evidence: tuple[str, ...] = ()
+    finding: str = ""
+    """What follows the status in the headline."""
+    tests: tuple[Tested, ...] = ()
+    uncarried: tuple[Uncarried, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -62,8 +91,12 @@ class Run(Document):
     root: str | None
     created: float
     status: Status
+    headline: str
+    """The status and what repotell saw, in plain text."""
     summary: str
     evidence: tuple[str, ...]
+    tests: tuple[Tested, ...]
+    uncarried: tuple[Uncarried, ...]
     diff: str
     changes: tuple[FileChange, ...]
     outputs: tuple[Output, ...]

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Self
 
 from repotell.engine.agent import inputs as input_files
+from repotell.engine.agent.checks.verdict import Verdict
 from repotell.engine.agent.review import check_folder, load_run
-from repotell.engine.agent.runs import Input, Outcome, Run
+from repotell.engine.agent.runs import Input, Run
 from repotell.engine.agent.steps.briefing import opening
 from repotell.engine.agent.steps.docstrings import Documenter, docstring_targets
 from repotell.engine.agent.steps.loop import Loop
@@ -62,16 +63,17 @@ def carry_out(task: Task, bench: Workbench, registry: ToolRegistry, writer: Writ
     inputs = {bench.add_input(item.path): item.description for item in task.inputs}
     planner = Planner(writer, bench.settings, bench.job)
     recorder = Recorder(bench, planner, task.text)
+    verdict = Verdict(bench, task.text)
     try:
         if not inputs and (targets := docstring_targets(bench, task.text)):
-            outcome = Documenter(bench, planner, task.text, recorder.turn).run(targets)
+            outcome = Documenter(bench, planner, verdict, task.text, recorder.turn).run(targets)
         else:
             tools = registry.list()
             messages = opening(bench, tools, task.text, inputs, task.context, writer.window)
-            outcome = Loop(bench, registry, planner, task.text, recorder.turn).run(messages, tools)
+            outcome = Loop(bench, registry, planner, verdict, recorder.turn).run(messages, tools)
     except (Cancelled, KeyboardInterrupt):
         if recorder.started:  # a slow model's work is worth keeping
-            recorder.finish(Outcome("gave-up", "You stopped the run."), None)
+            recorder.finish(verdict.outcome("gave-up", "You stopped the run."), None)
             bench.job.warn(f"The work so far is kept as run {recorder.folder.id}.")
         raise
     recorder.finish(outcome, task.work_dir)

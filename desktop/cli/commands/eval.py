@@ -23,8 +23,7 @@ def command(invocation: Invocation, code: str, full_python: bool) -> None:
     except EvaluationError as error:
         click.echo(printable(error.stdout), nl=False, err=invocation.as_json)
         raise
-    value = result.value
-    shown = (
-        "" if value is None else value if isinstance(value, str) else pprint.pformat(value, width=200, sort_dicts=False)
-    )
+    shown = "" if result.value is None else result.value
+    if not isinstance(shown, str):
+        shown = pprint.pformat(shown, width=200, sort_dicts=False)
     invocation.show(result, result.stdout + shown)

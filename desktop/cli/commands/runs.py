@@ -35,9 +35,10 @@ def command(
         if patch:
             review.save_patch(run_id, patch, force=invocation.force)
         saved = [*filter(None, [patch]), *(review.save_outputs(run_id, outputs) if outputs else ())]
+        lines = [f"Saved {file}" for file in saved]
         if discard:
             review.discard_run(run_id, force=invocation.force)
-        lines = [f"Saved {file}" for file in saved] + [f"Discarded {run_id}"] * discard
+            lines.append(f"Discarded {run_id}")
         invocation.show({"id": run_id, "saved": saved, "discarded": discard}, "\n".join(lines) or "It has no outputs.")
     else:
         run = review.load_run(run_id)

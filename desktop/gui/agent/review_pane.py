@@ -13,12 +13,13 @@ from repotell.desktop.gui.common.theme import icon
 from repotell.desktop.gui.common.widgets import button, column, confirm, frame, label, quoted, row, shortened
 from repotell.desktop.gui.document.exporting import choose_folder, save_as
 from repotell.engine.agent import review
+from repotell.engine.text.templates import counted
 from repotell.errors import RepotellError
 
 if TYPE_CHECKING:
     from repotell.engine.agent.runs import Run
 
-_STATUS = {"done": "Done", "gave-up": "The agent gave up", "limit": "The agent reached its limit"}
+_MOST_EVIDENCE = 5
 _STATES = {
     "ready": "Nothing in your repository has changed yet.",
     "partly-applied": "Some of the files are applied.",
@@ -76,10 +77,9 @@ class ReviewPane(QWidget):
 
     def _show(self, run: "Run") -> None:
         self.run, looked_at = run, max(0, self.files.currentRow())
-        self.heading.setText(f"{_STATUS[run.status]}: {shortened(run.task, 120)}")
-        self.summary.setText(
-            "\n".join(quoted(shortened(line, 300)) for line in (run.summary, *run.evidence[:3]) if line)
-        )
+        self.heading.setText(run.headline)
+        lines = (f"Task: {shortened(run.task, 120)}", run.summary, *run.evidence[:_MOST_EVIDENCE])
+        self.summary.setText("\n".join(quoted(shortened(line, 300)) for line in lines if line))
         self.state.setText(_STATES[run.state] if run.changes else "It changed no file of the repository.")
         self.files.clear()
         for change in run.changes:
@@ -107,7 +107,7 @@ class ReviewPane(QWidget):
     def _show_buttons(self, *_: object, working: bool = False) -> None:
         run, chosen = self.run, len(self._checked())
         whole = not run or chosen in (0, len(run.changes))
-        self.apply.setText("Apply all" if whole else f"Apply {chosen} file{'s' * (chosen > 1)}")
+        self.apply.setText("Apply all" if whole else f"Apply {counted(chosen, 'file')}")
         self.apply.setEnabled(not working and chosen > 0)
         self.undo.setEnabled(bool(not working and run and run.state != "ready"))
         self.discard.setEnabled(bool(not working and run and run.state == "ready"))

@@ -1,26 +1,26 @@
-"""Whether a task is done, judged by what can be seen and not by what the model says."""
+"""Whether a task is done, judged by what repotell sees for itself and not by what the model says or runs."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
-from repotell.engine.agent.commands.shell import Finished
-from repotell.engine.agent.steps.observations import command_excerpt
+from repotell.engine.agent.checks import findings
+from repotell.engine.agent.checks.testing import Tester
+from repotell.engine.agent.commands.shell import Finished, Refused
+from repotell.engine.agent.copy.changes import Difference
+from repotell.engine.agent.copy.files import Change
+from repotell.engine.agent.runs import Outcome, Status, Tested
 from repotell.engine.agent.tools.editing import syntax_problem
-from repotell.engine.agent.tools.registry import ToolError
+from repotell.engine.agent.tools.encodings import mixes_encodings
 from repotell.engine.agent.tools.workbench import Workbench
-from repotell.engine.text import markdown
+from repotell.engine.text.markdown import code
+from repotell.engine.text.sentences import split_sentences
 from repotell.engine.text.templates import counted
 
-_COMMAND_START = r"(?:^|[;&|(\n]\s*)(?:\w+=\S*\s+)*(?:\S*/)?"
-_TEST = re.compile(
-    _COMMAND_START + r"(?:(?:uv|poetry) run |npx |python[\d.]* -m )?"
-    r"(?:pytest|unittest|tox|nox|jest|vitest|mocha|rspec|phpunit|ctest|mypy|tsc|make|mvnw?|gradlew?|node --test"
-    r"|(?:cargo|go|dotnet|npm|pnpm|yarn|bun)(?: run)? (?:test|build|check)|(?:python[\d.]*|node|(?:ba)?sh) \S*test)"
-)
 _LOOK = re.compile(
-    r"(?:\s*+(?:ls|cat|grep|rg|find|head|tail|pwd|which|git|tree|echo|true|cd)\b[^;&|>\n]*+(?:[;&|\n]++|$))+"
+    r"(?:\s*+(?:ls|cat|grep|rg|find|head|tail|pwd|which|git|tree|echo|true|cd|sed -n)\b[^;&|>\n]*+(?:[;&|\n]++|$))+"
 )
-_MASK = re.compile(r"\s\|\|?\s|;\s|\n")
 _ASKS_FOR_A_RUN = re.compile(
     r"\b(?:run|execute|test|check|verify|build|compile|measure|time|benchmark|profile|lint|count|compute|calculate"
     r"|try|reproduce|tell|what|which|how|does)\b",
@@ -31,78 +31,129 @@ _ASKS_FOR_A_CHANGE = re.compile(
     r"|extract|convert|generate|save|export|produce)\b",
     re.IGNORECASE,
 )
+_TESTS = re.compile(r"\b(?:(?:py|unit|vi)?tests?|tested|suite|specs?)\b", re.IGNORECASE)
+_SUCCESS = re.compile(r"\b(?:pass(?:e[sd]|ing)?|green|succe\w+|ok|fine|works?|no \w* ?fail\w+)\b", re.IGNORECASE)
+_MOST_LISTED = 5
 
 
 @dataclass(frozen=True)
-class _Ran:
-    finished: Finished
-    edits: int
+class Objection:
+    reason: str
+    output: str = ""
+    """Of the command that shows it."""
+    final: bool = False
+    """Whether the model can do nothing about it."""
 
 
 class Verdict:
     def __init__(self, bench: Workbench, task: str) -> None:
         self._bench = bench
         self._task = task
-        self._edits = 0
-        self._test: _Ran | None = None
-        self._last: _Ran | None = None
-
-    def edited(self) -> None:
-        self._edits += 1
+        self._tester = Tester(bench)
+        self._last: Finished | None = None
+        self._edited_since = False
 
     def ran(self, finished: Finished) -> None:
-        """A command that only looks proves nothing, and one that passes does not excuse failing tests."""
-        if _TEST.search(finished.command):
-            self._test = self._last = _Ran(finished, self._edits)
-        elif not _LOOK.fullmatch(finished.command[:500]):
-            self.edited()
-            self._last = _Ran(finished, self._edits)
+        """The model's last command never shows success. Where there are no tests, it can show failure."""
+        if not _LOOK.fullmatch(finished.command[:500]):
+            self._last, self._edited_since = finished, False
 
-    def objection(self, summary: str) -> str | None:
-        """Why success cannot be claimed yet. Tests that ran before the last edit are run again."""
-        changes, outputs = self._bench.changes(), self._bench.output_files()
+    def edited(self) -> None:
+        self._edited_since = True
+
+    def installed(self) -> None:
+        self.edited()
+        self._tester.forget()
+
+    def objection(self, summary: str) -> Objection | None:
+        """Why success cannot be claimed yet."""
+        difference = self._bench.difference()
+        if difference.uncarried:
+            return Objection(" ".join(_uncarried(difference)))
+        changes = difference.changes
+        if reason := self._missing_work(changes, summary) or _damage(changes):
+            return Objection(reason)
+        tests: Sequence[Tested] = ()
+        if changes or not self._bench.repository or _TESTS.search(self._task):
+            tests = self._tester.test(changes)
+        for test in tests:
+            if test.result in ("failed", "refused"):
+                refused = test.result == "refused"
+                return Objection(findings.described(test), "" if refused else self._tester.output, final=refused)
+        is_tested = any(test.result == "passed" or test.old_failures for test in tests)
+        return None if changes and is_tested else self._failed_command()
+
+    def _failed_command(self) -> Objection | None:
+        """One that failed before the last edit gets another try."""
+        if self._last and self._last.exit_code and self._edited_since:
+            with suppress(Refused):
+                self.ran(self._bench.shell.run(self._last.command))
+        if not self._last or not self._last.exit_code:
+            return None
+        return Objection(
+            f"{code(self._last.command[:200])} ended with exit code {self._last.exit_code}.", self._last.output
+        )
+
+    def outcome(self, status: Status, summary: str, evidence: Sequence[str] = ()) -> Outcome:
+        """With what was seen of the tree as it is now. Runs nothing."""
+        difference, outputs = self._bench.difference(), self._bench.output_files()
+        tests = self._tester.known(difference.changes)
+        facts = []
+        if difference.changes:
+            facts.append(f"{counted(len(difference.changes), 'file')} changed.")
+        if outputs:
+            facts.append(f"{counted(len(outputs), 'output file')} written.")
+        facts = facts or ["No file was changed or written."]
+        facts += [*_uncarried(difference), *map(findings.described, tests or ()), *evidence]
+        if left := difference.by_products:
+            more = f" and {len(left) - 1:,} more" if len(left) > 1 else ""
+            facts.append(f"Left out, as by-products that git ignores: {code(left[0])}{more}.")
+        if self._last and not (difference.changes and any(test.result == "passed" for test in tests or ())):
+            facts.append(f"The model's last command ended with exit code {self._last.exit_code}.")
+
+        if difference.uncarried:
+            status = "gave-up" if status == "done" else status
+            finding = f"{counted(len(difference.uncarried), 'change')} cannot be carried to your repository"
+        elif tests is not None:
+            finding = findings.finding(tests)
+        else:
+            finding = findings.NOT_TESTED if difference.changes or outputs else "no file was changed"
+        if status == "done" and not findings.all_pass(tests or ()):
+            summary = " ".join(s for s in split_sentences(summary) if not (_TESTS.search(s) and _SUCCESS.search(s)))
+        for fact in facts:  # an objection need not be read twice
+            summary = summary.replace(f" {fact}", "")
+        return Outcome(status, summary, tuple(facts), finding, tests or (), difference.uncarried)
+
+    def _missing_work(self, changes: Sequence[Change], summary: str) -> str | None:
+        bench, outputs = self._bench, self._bench.output_files()
         is_query = _ASKS_FOR_A_RUN.search(self._task) and not _ASKS_FOR_A_CHANGE.search(self._task)
-        if not (changes or outputs or (self._last and (is_query or not self._bench.repository))):
-            return "No file has been changed or written" + (", and no command has run." if not self._last else ".")
-        folder = self._bench.outputs_folder if self._bench.repository else "outputs"
+        if not (changes or outputs or (self._last and (is_query or not bench.repository))):
+            return "No file has been changed or written" + ("." if self._last else ", and no command has run.")
+        folder = bench.outputs_folder if bench.repository else "outputs"
         for name in re.findall(rf"(?<![\w/-]){folder}/[\w./-]*\w", f"{self._task} {summary}"):
-            if not (self._bench.scratch.tree / name).exists():
+            if not (bench.scratch.tree / name).exists():
                 return f"{name} does not exist."
         if outputs and not changes and not any(outputs.values()):
             return "The output files are empty."
-        if self._test and not self._test_again(self._test):
-            return f"`{self._test.finished.command}` has not run since the last change."
-        for ran in filter(None, (self._test, self._last)):
-            if ran.finished.exit_code:
-                said = f"`{ran.finished.command}` ended with exit code {ran.finished.exit_code}."
-                return f"{said}\n{command_excerpt(ran.finished.output, 250)}"
-        for change in changes if not self._test else ():
-            if change.after and not change.after.is_link:
-                before = change.before.data if change.before else None
-                if problem := syntax_problem(change.path, before, change.after.data):
-                    return f"{change.path} does not parse: {problem}."
         return None
 
-    def _test_again(self, test: _Ran) -> bool:
-        """Make the tests' result current, and their own: in `pytest | tail`, the exit code is tail's."""
-        command = test.finished.command
-        if (start := _TEST.search(command)) and (mask := _MASK.search(command, start.end())):
-            command = command[: mask.start()]
-        if (command, self._edits) != (test.finished.command, test.edits):
-            try:
-                self._test = _Ran(self._bench.shell.run(command), self._edits)
-            except ToolError:
-                return False
-            self._last = self._test if self._last is test else self._last
-        return True
 
-    def evidence(self) -> tuple[str, ...]:
-        changed, outputs = len(self._bench.changes()), len(self._bench.output_files())
-        facts = [f"{counted(changed, 'file')} changed."] * bool(changed)
-        facts += [f"{counted(outputs, 'output file')} written."] * bool(outputs)
-        facts = facts or ["No file was changed or written."]
-        for ran in dict.fromkeys(filter(None, (self._test, self._last))):
-            ending = f"ended with exit code {ran.finished.exit_code}" if ran.finished.exit_code else "passed"
-            when = "" if ran.edits == self._edits else ", before the last change"
-            facts.append(f"{markdown.code(ran.finished.command[:200])} {ending}{when}.")
-        return (*facts, *["No command was run to check it."] * bool((changed or outputs) and not self._last))
+def _damage(changes: Sequence[Change]) -> str | None:
+    """What the tools would have refused, and a command did."""
+    earlier = {change.before.data for change in changes if change.before}
+    for change in changes:
+        if not change.after or change.after.is_link or change.after.data in earlier:
+            continue
+        before = change.before.data if change.before else None
+        if before and mixes_encodings(before, change.after.data):
+            return f"{code(change.path)} is not UTF-8, but was given letters in UTF-8."
+        if problem := syntax_problem(change.path, before, change.after.data):
+            return f"{code(change.path)} does not parse: {problem}."
+    return None
+
+
+def _uncarried(difference: Difference) -> list[str]:
+    lines = [f"{code(item.path)} cannot be carried: {item.reason}." for item in difference.uncarried[:_MOST_LISTED]]
+    if (more := len(difference.uncarried) - _MOST_LISTED) > 0:
+        lines.append(f"Nor can {counted(more, 'other file')}.")
+    return lines

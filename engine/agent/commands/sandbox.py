@@ -3,13 +3,14 @@
 import os
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
+from repotell.engine.agent.commands import borrowing
 from repotell.engine.agent.commands.toolchain import Toolchain
-from repotell.engine.agent.copy.files import native, obstacle
 from repotell.engine.agent.copy.scratch import Scratch
 from repotell.programs import find_program
 
@@ -18,7 +19,8 @@ PROGRAMS = "/run/repotell/bin"
 EMPTY_FOLDER = Path("/workspace")
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
-_SETTINGS = ("alternatives", "ld.so.cache", "localtime", "mime.types", "protocols", "services", "fonts", "java*")
+_SETTINGS = ("alternatives", "ld.so.cache", "localtime", "mime.types", "protocols", "services", "fonts")
+_JAVA = ("java*", "maven")
 _TRUST = ("ssl/certs", "ssl/openssl.cnf", "pki/tls/certs", "pki/ca-trust", "ca-certificates", "crypto-policies")
 _NETWORK = ("resolv.conf", "hosts", "nsswitch.conf")
 # As process 1, the shell takes every other process with it, so none can touch the copy after the command.
@@ -64,6 +66,16 @@ def _probe(program: str) -> SandboxStatus:
     return SandboxStatus(False, f"bubblewrap cannot start: {complaint}.", remedy)
 
 
+@lru_cache(maxsize=8)
+def _has_overlays(status: SandboxStatus, home: Path) -> bool:
+    """They need a recent bubblewrap and kernel, and a file system under `home` that can hold one."""
+    with tempfile.TemporaryDirectory(dir=home, ignore_cleanup_errors=True) as folder:
+        lower, upper, work = (tempfile.mkdtemp(dir=folder) for _ in range(3))
+        overlay = ["--overlay-src", lower, "--overlay", upper, work, "/tmp/home"]
+        command = [status.program, *_walls(status.recent), *overlay, "/bin/sh", "-c", ": > /tmp/home/written"]
+        return not subprocess.run(command, env={}, stdin=subprocess.DEVNULL, capture_output=True).returncode
+
+
 def mount_point(scratch: Scratch) -> Path:
     """The copy stands where the original does, so that an editable install runs the edited code."""
     return scratch.checkout.root if scratch.checkout else EMPTY_FOLDER
@@ -85,18 +97,19 @@ def wrapper(status: SandboxStatus, scratch: Scratch, toolchain: Toolchain, *, ne
         if needed(link) and not any(link.is_relative_to(folder) for folder in toolchain.readable):
             line += ["--symlink", str(target), str(link)]
     line += ["--symlink", str(toolchain.python), f"{PROGRAMS}/python"]  # a system may have only python3
-    for folder in () if network else toolchain.crates:
-        line += ["--ro-bind-try", str(folder), f"/tmp/home/.cargo/{folder.name}"]
+    for name, folder in () if network else toolchain.downloads.items():
+        line += ["--ro-bind-try", str(folder), f"/tmp/home/{name}"]
     if network:
         line += ["--share-net", *_readable(_in_etc(_NETWORK))]
     for name, text in _accounts(network).items():
         (scratch.folder / name).write_text(text)
         line += ["--ro-bind", str(scratch.folder / name), f"/etc/{name}"]
     line += ["--bind", str(scratch.folder / "packages"), PACKAGES, "--bind", str(scratch.tree), str(root)]
-    shown = dict.fromkeys(scratch.borrowed, root) | {path: scratch.tree for path, w in scratch.extras.items() if not w}
-    for path, source in shown.items():
-        if not obstacle(scratch.tree, path) and not (scratch.tree / native(path)).is_symlink():
-            line += ["--ro-bind-try", str(source / native(path)), str(root / native(path))]
+    if scratch.borrowed:
+        line += borrowing.mounts(scratch, root, overlays=_has_overlays(status, scratch.folder))
+    for name, writable in scratch.extras.items():
+        if not writable and not (scratch.tree / name).is_symlink():
+            line += ["--ro-bind-try", str(scratch.tree / name), str(root / name)]
     return [*line, "--remount-ro", "/", "--chdir", str(root)]
 
 
@@ -104,7 +117,7 @@ def _walls(recent: bool) -> list[str]:
     line = [*_ISOLATION, *(_NO_NAMESPACES if recent else ()), "--hostname", "localhost"]
     for folder in map(Path, _SYSTEM):
         line += ["--symlink", str(folder.readlink()), str(folder)] if folder.is_symlink() else _readable([folder])
-    line += [*_readable(_in_etc(_SETTINGS + _TRUST)), "--proc", "/proc", "--dev", "/dev"]
+    line += [*_readable(_in_etc(_SETTINGS + _JAVA + _TRUST)), "--proc", "/proc", "--dev", "/dev"]
     for temporary in ("/dev/shm", "/tmp"):
         line += [*(("--size", str(_TEMPORARY_BYTES)) if recent else ()), "--tmpfs", temporary]
     return [*line, "--remount-ro", "/dev", "--dir", "/tmp/home"]

@@ -4,7 +4,7 @@ import os
 import subprocess
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,9 +12,9 @@ from pathlib import Path
 
 import psutil
 
-from repotell.engine.agent.commands import sandbox
+from repotell.engine.agent.commands import borrowing, sandbox
 from repotell.engine.agent.commands.toolchain import Toolchain, find_toolchain
-from repotell.engine.agent.copy.files import native, obstacle
+from repotell.engine.agent.copy.files import native
 from repotell.engine.agent.copy.scratch import Scratch
 from repotell.engine.agent.tools.registry import ToolError
 from repotell.engine.home.settings import Settings
@@ -48,6 +48,7 @@ class Finished:
     command: str
     exit_code: int
     output: str
+    seconds: float = 0
 
 
 class Running:
@@ -104,20 +105,28 @@ class Shell:
         borrowed = (root / native(path) for path in self._scratch.borrowed)
         return find_toolchain(self._scratch.tree, [folder for folder in borrowed if (folder / "pyvenv.cfg").is_file()])
 
-    def run(self, command: str, *, network: bool = False) -> Finished:
+    def run(
+        self,
+        command: str,
+        *,
+        network: bool = False,
+        variables: Mapping[str, str] | None = None,
+        kept_bytes: int = KEPT_OUTPUT_BYTES,
+    ) -> Finished:
         """Standard output and errors together; of a long output, its start and end."""
         if not command.strip() or "\0" in command or len(command) > MAX_COMMAND_CHARACTERS:
             raise ToolError("The command is empty, too long or not text.", "Write a script to a file, and run that.")
         program = "/bin/bash" if Path("/bin/bash").exists() else "/bin/sh"
         head, tail, total = bytearray(), bytearray(), 0
-        with self.started(
-            command if os.name == "nt" else [program, "-c", command], command, network=network
-        ) as running:
+        line = command if os.name == "nt" else [program, "-c", command]
+        with self.started(line, command, network=network, variables=variables) as running:
+            begun = time.monotonic()
+            self._scratch.commands.append(command)
             assert running.process.stdin and running.process.stdout
             running.process.stdin.close()
             while block := os.read(running.process.stdout.fileno(), 1 << 16):
-                (head if len(head) < KEPT_OUTPUT_BYTES // 2 else tail).extend(block)
-                del tail[: -KEPT_OUTPUT_BYTES // 2]
+                (head if len(head) < kept_bytes // 2 else tail).extend(block)
+                del tail[: -kept_bytes // 2]
                 if (total := total + len(block)) > MAX_OUTPUT_BYTES:
                     running.stop(f"it printed more than {MAX_OUTPUT_BYTES // 10**6} MB")
                     break
@@ -126,10 +135,12 @@ class Shell:
         output = (head + gap + tail).decode(errors="replace")
         if running.reason:
             return Finished(command, STOPPED, f"{output}\n[Stopped: {running.reason}.]".lstrip("\n"))
-        return Finished(command, status, output)
+        return Finished(command, status, output, time.monotonic() - begun)
 
     @contextmanager
-    def started(self, line: list[str] | str, shown: str, *, network: bool = False) -> Iterator[Running]:
+    def started(
+        self, line: list[str] | str, shown: str, *, network: bool = False, variables: Mapping[str, str] | None = None
+    ) -> Iterator[Running]:
         """`shown` is what the user approves. Leaving the block stops all that the command started."""
         status = sandbox.sandbox_status()
         self._approve(status, shown, network)
@@ -139,13 +150,13 @@ class Shell:
         if status.ok:
             line = [*sandbox.wrapper(status, self._scratch, self.toolchain, network=network), *line]
         else:
-            self._link_borrowed()
+            borrowing.link(self._scratch, sandbox.mount_point(self._scratch))
         over = threading.Event()
         with subprocess.Popen(
             line,
             shell=isinstance(line, str),
             cwd=self._scratch.tree,
-            env=self._environment(status.ok, network),
+            env={**self._environment(status.ok, network), **(variables or {})},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -193,12 +204,6 @@ class Shell:
         places = lookup_variables() | {"PATH": os.pathsep.join(path), "PYTHONPATH": packages}
         ceiling = {} if sandboxed else {"GIT_CEILING_DIRECTORIES": str(self._scratch.folder)}
         return passed | _PLAIN | self.toolchain.variables | own | places | ceiling
-
-    def _link_borrowed(self) -> None:
-        for path in self._scratch.borrowed:
-            if not obstacle(self._scratch.tree, path):
-                with suppress(OSError):  # it is there already, or Windows allows this user no links
-                    (self._scratch.tree / native(path)).symlink_to(sandbox.mount_point(self._scratch) / native(path))
 
 
 def _private_bytes(process: psutil.Process) -> int:

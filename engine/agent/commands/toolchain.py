@@ -21,8 +21,8 @@ class Toolchain:
     links: tuple[tuple[Path, Path], ...]
     """Each link on the way to the interpreter that lies outside `readable`, with its target."""
     variables: dict[str, str]
-    crates: tuple[Path, ...]
-    """Cargo's downloads, which must appear in a Cargo home that it can write to."""
+    downloads: dict[str, Path]
+    """Cargo's and Maven's, by where they must appear in a home folder that can be written to."""
 
 
 def find_toolchain(project: Path, installed: Sequence[Path]) -> Toolchain:
@@ -46,16 +46,19 @@ def find_toolchain(project: Path, installed: Sequence[Path]) -> Toolchain:
         prefixes.append(prefix)
         folders.append(prefix / "bin")
     parts = (prefix / part for prefix in dict.fromkeys(prefixes) for part in _PARTS)
-    readable, variables, crates = [part for part in parts if part.exists()], {}, []
+    readable, variables, downloads = [part for part in parts if part.exists()], {}, {}
     if (project / "Cargo.toml").exists():  # not all of Cargo's home, which holds credentials
         cargo, rustup = _home("CARGO_HOME", ".cargo"), _home("RUSTUP_HOME", ".rustup")
         folders.append(cargo / "bin")
         readable += [cargo / "bin", rustup]
-        variables["RUSTUP_HOME"], crates = str(rustup), [cargo / "registry"]
+        variables["RUSTUP_HOME"] = str(rustup)
+        downloads[".cargo/registry"] = cargo / "registry"
+    if (project / "pom.xml").exists():  # not Maven's settings, which hold credentials
+        downloads[".m2/repository"] = Path.home() / ".m2/repository"
     if (project / "go.mod").exists():
         readable.append(modules := _home("GOMODCACHE", "go/pkg/mod"))
         variables["GOMODCACHE"] = str(modules)
-    return Toolchain(python, tuple(folders), tuple(readable), tuple(links), variables, tuple(crates))
+    return Toolchain(python, tuple(folders), tuple(readable), tuple(links), variables, downloads)
 
 
 def _home(variable: str, usual: str) -> Path:

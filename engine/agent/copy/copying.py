@@ -10,12 +10,15 @@ from pathlib import Path
 from repotell.engine.agent.copy.files import Content, in_git_folder, native, obstacle
 from repotell.engine.code.snapshot import blob_hash
 from repotell.engine.git.objects import read_blobs, tree_files
+from repotell.engine.git.refs import resolve
 from repotell.engine.git.runner import Checkout, Git, decode_path
+from repotell.engine.git.working_files import ignored_entries, staged_blobs, untracked_files, whole_blob
 from repotell.engine.text.paths import is_secret
 from repotell.job import Job
 
 MAX_COPIED_BYTES = 50_000_000
-"""Larger files are borrowed, and a change that makes one is left out."""
+"""Larger files are borrowed, and a change that makes one cannot be carried."""
+STAND_IN = b"This stands for a file that was not copied. It cannot be moved: put its folder back.\n"
 
 # Ignored by git, yet the project's tests need them.
 _INSTALLED = re.compile(r"(?:^|/)(?:(?:node_modules|vendor|[^/]+\.egg-info)/|_?version\.py|[^/]+\.(?:so|pyd))$")
@@ -39,15 +42,23 @@ class Original:
     git: Git | None
     """Where the blob is; None if it had to be kept aside."""
 
+    @property
+    def copied_mode(self) -> int:
+        return self.stamp[-1]
+
 
 @dataclass
 class TreeCopy:
-    """`borrowed` paths are not copied, but shown to commands read-only."""
+    """`borrowed` paths are not copied. Each has a stand-in, over which commands are shown the real one."""
 
     target: Path
     aside: Path
     originals: dict[str, Original] = field(default_factory=dict)
     borrowed: list[str] = field(default_factory=list)
+    large: list[str] = field(default_factory=list)
+    """Those borrowed for their size; the others are installed or built."""
+    stand_ins: dict[str, Stamp] = field(default_factory=dict)
+    """Of the borrowed files."""
 
     def fill(self, checkout: Checkout, job: Job) -> None:
         self.target.mkdir(parents=True, exist_ok=True)
@@ -59,6 +70,8 @@ class TreeCopy:
             self._copy_tree(git, "", job)
             held = tuple(f"{folder}/" for folder in self.borrowed)
             self.borrowed += [path for path in _installed(git, job) if not f"{path}/".startswith(held)]
+            for path in self.borrowed:
+                self._stand_in(path, is_folder=(checkout.root / native(path)).is_dir())
 
     def contents(self, paths: Iterable[str]) -> dict[str, Content]:
         """What these files held when they were copied, whatever has happened to the real ones since."""
@@ -69,13 +82,11 @@ class TreeCopy:
         for original in wanted.values():
             if original.blob not in blobs:  # kept aside, or too large for the batch
                 git, blob = original.git, original.blob
-                blobs[blob] = git.run("cat-file", "blob", blob) if git else (self.aside / blob).read_bytes()
+                blobs[blob] = whole_blob(git, blob) if git else (self.aside / blob).read_bytes()
         return {path: Content(blobs[original.blob], original.mode) for path, original in wanted.items()}
 
     def _copy_tree(self, git: Git, prefix: str, job: Job) -> None:
-        staged = (entry.split(b"\t", 1) for entry in git.run("ls-files", "-z", "--stage", job=job).split(b"\0")[:-1])
-        listed = {name: facts.split()[1].decode() for facts, name in staged}
-        others = git.run("ls-files", "-z", "--others", "--exclude-standard", job=job).split(b"\0")[:-1]
+        listed, others = staged_blobs(git, job), untracked_files(git, job)
         unignored = {found[1] or found[2] for name in others if (found := _UNIGNORED.match(name))}
         installed = tuple(folder + b"/" for folder in unignored if not any(n.startswith(folder + b"/") for n in listed))
         self.borrowed += [prefix + decode_path(folder[:-1]) for folder in sorted(installed)]
@@ -108,12 +119,13 @@ class TreeCopy:
             self._put(path, Content(os.readlink(source), facts.st_mode), facts.st_mtime_ns, git, staged)  # noqa: PTH115
         elif facts.st_size > MAX_COPIED_BYTES:
             self.borrowed.append(path)
+            self.large.append(path)
         elif stat.S_ISREG(facts.st_mode):
             with os.fdopen(os.open(source, _READ), "rb", buffering=0) as file:
                 self._put(path, Content(file.readall(), facts.st_mode), facts.st_mtime_ns, git, staged)
 
     def _copy_head(self, git: Git, job: Job) -> None:
-        if not git.text("rev-parse", "--verify", "--quiet", "HEAD^{tree}", ok=(0, 1)):
+        if not resolve(git, "HEAD", "tree"):
             return
         paths: dict[str, list[str]] = {}
         for file in tree_files(git, "HEAD", job):
@@ -124,24 +136,36 @@ class TreeCopy:
                 (self.target / native(path)).parent.mkdir(parents=True, exist_ok=True)
                 self._put(path, Content(data, stat.S_IFREG | 0o644), 0, git, blob)
 
+    def _stand_in(self, path: str, *, is_folder: bool) -> None:
+        place = self.target / native(path)
+        (place if is_folder else place.parent).mkdir(parents=True, exist_ok=True)
+        if not is_folder:
+            place.write_bytes(STAND_IN)
+            self.stand_ins[path] = stamp_of(place.lstat())
+
     def _put(self, path: str, content: Content, modified: int, git: Git, staged: str) -> None:
         place = f"{self.target}/{path if path.isascii() and chr(92) not in path else native(path)}"
-        if content.is_link:
-            os.symlink(content.data, os.fsencode(place))  # noqa: PTH211
-        else:
-            with os.fdopen(os.open(place, _CREATE, content.mode & 0o777 | 0o600), "wb") as file:
-                file.write(content.data)
+        create(place, content)
+        if not content.is_link:
             os.utime(place, ns=(modified, modified))  # so that any write, however soon, changes the stamp
         if (blob := blob_hash(content.data, staged)) != staged:
             (self.aside / blob).write_bytes(content.data)
         self.originals[path] = Original(stamp_of(os.lstat(place)), content.mode, blob, git if blob == staged else None)
 
 
+def create(place: str | Path, content: Content) -> None:
+    """Make a file or link where there is nothing yet."""
+    if content.is_link:
+        os.symlink(content.data, os.fsencode(place))  # noqa: PTH211
+    else:
+        with os.fdopen(os.open(place, _CREATE, content.mode & 0o777 | 0o600), "wb") as file:
+            file.write(content.data)
+
+
 def _installed(git: Git, job: Job) -> Iterator[str]:
     """Environments, packages and built modules. Only untracked ones count, so that no commit can ask for a mount."""
-    ignored = git.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", job=job)
     folder = "\0"
-    for name in map(decode_path, ignored.split(b"\0")[:-1]):
+    for name in map(decode_path, ignored_entries(git, job)):
         place = git.folder / native(name)
         is_environment = os.path.isfile(place / "pyvenv.cfg")  # noqa: PTH113 - quiet if it may not be entered
         if not name.startswith(folder) and (is_environment or (_INSTALLED.search(name) and not place.is_symlink())):

@@ -4,12 +4,12 @@ import os
 import re
 import shutil
 import stat
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from repotell.engine.git.runner import encode_path
+from repotell.engine.git.runner import decode_path, encode_path
 
 # Windows and macOS take all of these for `.git`.
 _GIT_FOLDER = re.compile(r"(?:\.git|git~\d)[. ]*(?::.*)?", re.IGNORECASE | re.DOTALL)
@@ -28,7 +28,16 @@ class Content:
 
     @property
     def git_mode(self) -> str:
-        return "120000" if self.is_link else "100755" if self.mode & stat.S_IXUSR else "100644"
+        if self.is_link:
+            return "120000"
+        return "100755" if self.mode & stat.S_IXUSR else "100644"
+
+
+@dataclass(frozen=True)
+class Change:
+    path: str
+    before: Content | None
+    after: Content | None
 
 
 def same(one: Content | None, other: Content | None) -> bool:
@@ -66,6 +75,17 @@ def obstacle(root: Path, path: str) -> str | None:
         if not place.is_dir() or Path(os.path.realpath(place)) != place:  # the latter sees Windows' junctions too
             return folder
     return None
+
+
+def is_taken(root: Path, path: str, leaving: Collection[str]) -> bool:
+    """Whether anything is in the way of a new file, once the files that are `leaving` have gone."""
+    if blocker := obstacle(root, path):
+        return blocker not in leaving
+    place = root / native(path)
+    if place.is_symlink() or not place.is_dir():
+        return os.path.lexists(place)
+    held = (file for file in place.rglob("*") if file.is_symlink() or not file.is_dir())
+    return any(decode_path(os.fsencode(file.relative_to(root).as_posix())) not in leaving for file in held)
 
 
 def free_name(place: Path) -> Path:

@@ -1,33 +1,34 @@
-"""The folder in which the agent works, and what has changed in it."""
+"""The folder in which the agent works."""
 
 import os
+import re
 import secrets
-import stat
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import filelock
 
-from repotell.engine.agent.copy.copying import MAX_COPIED_BYTES, TreeCopy, stamp_of
-from repotell.engine.agent.copy.files import Content, in_git_folder, native, read_content, remove_tree, same
+from repotell.engine.agent.copy.copying import TreeCopy, create, stamp_of
+from repotell.engine.agent.copy.files import Change, Content, in_git_folder, native, obstacle, remove_tree
 from repotell.engine.agent.tools.registry import ToolError
-from repotell.engine.git.runner import Checkout, Git, decode_path, encode_path
+from repotell.engine.git.runner import Checkout, decode_path
 from repotell.engine.home.storage import data_folder
-from repotell.errors import GitError
 from repotell.job import Job
 
-_LITTER = frozenset(
+_CACHES = frozenset(
     {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".coverage", "node_modules"}
 )
+_CACHE_MARKS = frozenset({"CACHEDIR.TAG", "pyvenv.cfg"})
 
 
 @dataclass(frozen=True)
-class Change:
-    path: str
-    before: Content | None
-    after: Content | None
+class Listing:
+    files: dict[str, os.stat_result] = field(default_factory=dict)
+    caches: dict[str, os.stat_result] = field(default_factory=dict)
+    """New files in caches, environments and `.git` folders, and what is borrowed."""
+    empty_folders: list[str] = field(default_factory=list)
 
 
 class Scratch:
@@ -37,19 +38,21 @@ class Scratch:
         home = data_folder("scratch").resolve()
         _sweep(home)
         self.checkout = checkout
+        self.real_tree = checkout.root if checkout and not checkout.bare else None
         self.folder = home / secrets.token_hex(6)
         self.tree = self.folder / "tree"
         self.written: set[str] = set()
         """What the tools wrote, which counts even where git would ignore it."""
+        self.commands: list[str] = []
         self.extras: dict[str, bool] = {}
         """Top folders that are no part of the repository, and whether each may be written."""
-        self._copy = TreeCopy(self.tree, self.folder / "originals")
+        self.copy = TreeCopy(self.tree, self.folder / "originals")
         self._lock = filelock.FileLock(f"{self.folder}.lock", thread_local=False)
         self._lock.acquire()
         try:
             self.tree.mkdir(parents=True)
             if checkout:
-                self._copy.fill(checkout, job)
+                self.copy.fill(checkout, job)
         except BaseException:
             self.close()
             raise
@@ -62,7 +65,7 @@ class Scratch:
 
     @property
     def borrowed(self) -> list[str]:
-        return self._copy.borrowed
+        return self.copy.borrowed
 
     def add_folder(self, name: str, *, writable: bool) -> str:
         """Make a top folder that stays out of the diff, under a name that the repository does not use."""
@@ -82,91 +85,109 @@ class Scratch:
         place = Path(os.path.realpath(self.tree / given))
         if not place.is_relative_to(self.tree):
             raise ToolError(f"{written} is outside the working folder.", "Give a relative path inside it.")
-        path = decode_path(os.fsencode(place.relative_to(self.tree).as_posix()))
+        path = self.spelling(place)
         if in_git_folder(path):
             raise ToolError(".git is out of reach.", "Use log or blame for the history.")
-        if self._is_borrowed(path):
+        if self.is_borrowed(path):
             raise ToolError(f"{path} is installed or very large, so it is read-only.", "Look at it with run.")
         if writing and not self.extras.get(path.split("/")[0], True):
             raise ToolError(f"{path} is read-only.", "Write to another folder.")
         return path, place
 
-    def walk(self, folder: str = "") -> Iterator[tuple[str, os.stat_result]]:
-        """Files and links, less caches and what is borrowed."""
-        waiting, borrowed = [folder], set(self.borrowed)
+    def spelling(self, place: Path) -> str:
+        return decode_path(os.fsencode(place.relative_to(self.tree).as_posix()))
+
+    def is_borrowed(self, path: str) -> bool:
+        return any(f"{path}/".startswith(f"{borrowed}/") for borrowed in self.borrowed)
+
+    def was_named(self, path: str, depth: int | None = None) -> bool:
+        """Whether one command spelt out every part of a path, or its first `depth` parts."""
+        parts = path.split("/")[:depth]
+        likely = (command for command in self.commands if parts[-1] in command)
+        return any(all(re.search(rf"(?<![\w.-]){re.escape(part)}(?![\w.-])", c) for part in parts) for c in likely)
+
+    def listing(self, folder: str | None = None) -> Listing:
+        """What a folder holds; by default, all that belongs to the repository."""
+        found, borrowed = Listing(), set(self.borrowed)
+        waiting = [(folder or "", False)]
         while waiting:
-            parent = waiting.pop()
+            parent, in_cache = waiting.pop()
             if (place := self.tree / native(parent)).is_symlink() or not place.is_dir():
                 continue
             place.chmod(0o755)  # a command may have locked it
-            with os.scandir(os.fsencode(place)) as entries:
-                for entry in entries:
-                    path = f"{parent}/{decode_path(entry.name)}".lstrip("/")
-                    if path in borrowed or (entry.name.lower().startswith((b".g", b"git~")) and in_git_folder(path)):
-                        continue
-                    if entry.is_dir(follow_symlinks=False):
-                        waiting.append(path)
-                    elif path in self._copy.originals or _LITTER.isdisjoint(path.split("/")):
-                        yield path, entry.stat(follow_symlinks=False)
+            with os.scandir(os.fsencode(place)) as scanned:
+                entries = {decode_path(entry.name): entry for entry in scanned}
+            if parent and not entries and not in_cache:
+                found.empty_folders.append(parent)
+            for mark in _CACHE_MARKS.intersection(entries):
+                in_cache |= bool(parent) and f"{parent}/{mark}" not in self.copy.originals
+            for name, entry in entries.items():
+                path = f"{parent}/{name}".lstrip("/")
+                if folder is None and path in self.extras:
+                    continue
+                is_git = name.lower().startswith((".g", "git~")) and in_git_folder(name)
+                is_cache = in_cache or is_git or name in _CACHES or path in borrowed
+                if entry.is_dir(follow_symlinks=False):
+                    waiting.append((path, is_cache))
+                elif is_cache and path not in self.copy.originals:
+                    found.caches[path] = entry.stat(follow_symlinks=False)
+                else:
+                    found.files[path] = entry.stat(follow_symlinks=False)
+        return found
 
-    def touched(self) -> list[str]:
+    def touched(self, listing: Listing | None = None) -> list[str]:
         """The repository's files that may differ from their originals, which is cheap to tell."""
-        return self._touched(dict(self.walk()))
-
-    def _touched(self, present: dict[str, os.stat_result]) -> list[str]:
-        now = {path: stamp_of(facts) for path, facts in present.items() if path.split("/")[0] not in self.extras}
-        originals = self._copy.originals
+        now = {path: stamp_of(facts) for path, facts in (listing or self.listing()).files.items()}
+        originals = self.copy.originals
         changed = [path for path, original in originals.items() if now.get(path) != original.stamp]
         return sorted([*changed, *(now.keys() - originals.keys())])
 
-    def changes(self, job: Job | None = None) -> list[Change]:
-        """What differs from the start. A `job` is told what had to be left out."""
-        warn = job.warn if job else lambda _: None
-        present = dict(self.walk())
-        touched = self._touched(present)
-        ignored = self._ignored([path for path in touched if path not in self._copy.originals]) - self.written
-        if ignored:
-            more = f" and {len(ignored) - 1:,} more" if len(ignored) > 1 else ""
-            warn(f"New files that git ignores were left out of the diff: {min(ignored)}{more}.")
-        originals, found = self._copy.contents(touched), []
-        for path in touched:
-            if path in ignored:
-                continue
-            if path in present and (reason := self.unfit(path, present[path])):
-                warn(f"{path} was left out of the diff: {reason}.")
-                continue
-            after = read_content(self.tree / native(path)) if path in present else None
-            if not same(before := originals.get(path), after):
-                found.append(Change(path, before, after))
-        return found
+    @contextmanager
+    def trial(self, changes: Sequence[Change], *, applied: bool) -> Iterator[None]:
+        """For a while, the tree that the user has before or after applying. What is written meanwhile is dropped."""
+        if not self.checkout:  # there was no start, and every file is an output
+            yield
+            return
+        final = {change.path: change.after for change in changes}
+        for name in self.extras:
+            self._move(self.tree / name, self.folder / f"extra-{name}")
+        try:
+            self._reset(final if applied else {change.path: change.before for change in changes})
+            yield
+        finally:
+            self._reset(final)
+            for name in self.extras:
+                self._move(self.folder / f"extra-{name}", self.tree / name)
 
-    def unfit(self, path: str, facts: os.stat_result) -> str | None:
-        """Why a file may not leave the scratch copy."""
-        place = self.tree / native(path)
-        if stat.S_ISLNK(facts.st_mode):
-            target = Path(os.path.realpath(place))
-            inside = target.is_relative_to(self.tree) and not in_git_folder(str(target.relative_to(self.tree)))
-            return None if inside and not place.readlink().is_absolute() else "it is a link that leads outside"
-        if not stat.S_ISREG(facts.st_mode):
-            return "it is not a plain file"
-        if not facts.st_mode & stat.S_IRUSR:
-            return "it cannot be read"
-        return f"it is over {MAX_COPIED_BYTES // 10**6} MB" if facts.st_size > MAX_COPIED_BYTES else None
+    def _reset(self, wanted: Mapping[str, Content | None]) -> None:
+        """Make the tree as it was at the start but for the `wanted` files. Caches and installed packages stay."""
+        touched = self.touched()
+        contents = {**dict.fromkeys(touched), **self.copy.contents(touched), **wanted}
+        for path in contents:
+            if not obstacle(self.tree, path):
+                _remove(place := self.tree / native(path))
+                with suppress(OSError):  # it holds other files
+                    while (place := place.parent) != self.tree:
+                        place.rmdir()
+        for path, content in contents.items():
+            if content:
+                if blocker := obstacle(self.tree, path):
+                    _remove(self.tree / native(blocker))
+                (place := self.tree / native(path)).parent.mkdir(parents=True, exist_ok=True)
+                create(place, content)
 
-    def _is_borrowed(self, path: str) -> bool:
-        return any(f"{path}/".startswith(f"{borrowed}/") for borrowed in self.borrowed)
+    @staticmethod
+    def _move(source: Path, target: Path) -> None:
+        _remove(target)
+        if os.path.lexists(source):
+            source.rename(target)
 
-    def _ignored(self, paths: list[str]) -> set[str]:
-        """By the real tree's rules, which the agent cannot have changed. Environments count as ignored too."""
-        environments = tuple(path.removesuffix("pyvenv.cfg") for path in paths if path.endswith("/pyvenv.cfg"))
-        ignored = {path for path in paths if path.startswith(environments)}
-        if paths and self.checkout and not self.checkout.bare:
-            asked = b"".join(b"./" + encode_path(path) + b"\0" for path in paths)
-            command, env = ("check-ignore", "--no-index", "-z", "--stdin"), {"GIT_LITERAL_PATHSPECS": "0"}
-            with suppress(GitError):  # git refuses a path behind a link; showing too much is the safe side
-                listed = Git(self.checkout.root).run(*command, stdin=asked, env=env, ok=(0, 1))
-                ignored |= {decode_path(name).removeprefix("./") for name in listed.split(b"\0")[:-1]}
-        return ignored
+
+def _remove(place: Path) -> None:
+    if place.is_dir() and not place.is_symlink():
+        remove_tree(place)
+    else:
+        place.unlink(missing_ok=True)
 
 
 def _sweep(home: Path) -> None:

@@ -34,7 +34,8 @@ def opening(
         latest = clip(context[::-1], window // 12)[::-1]
         parts.append(f"The conversation so far:\n{latest}")
     system = instruction("agent_steps", goal=goal, tools=listed)
-    return [Message("system", system), Message("user", "\n\n".join([*parts, f"Task: {task}"]))]
+    shown = bench.secrets.hide(parts)
+    return [Message("system", system), Message("user", "\n\n".join([*shown, f"Task: {task}"]))]
 
 
 def _surroundings(bench: Workbench, task: str, tokens: int) -> list[str]:

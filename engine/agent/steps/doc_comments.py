@@ -47,6 +47,12 @@ def gaps(path: str, source: str) -> list[Gap]:
     return list(found.values())
 
 
+def parses_whole(path: str, source: str) -> bool:
+    """If not, `gaps` may have missed some. For Python it raises instead."""
+    language = language_of(path) or ""
+    return language == "python" or not extract(language, source.encode(errors="replace")).broken
+
+
 def with_comments(path: str, source: str, comments: Mapping[Gap, str]) -> str:
     language, lines = language_of(path) or "", _lines(source)
     ending = in_style_of(source, "\n").removeprefix(BOM).removesuffix("\n")
@@ -57,7 +63,7 @@ def with_comments(path: str, source: str, comments: Mapping[Gap, str]) -> str:
             lines[gap.line : gap.line + 1] = [head.rstrip() + ending, *added, gap.margin + body]
         else:
             lines[gap.line : gap.line] = added
-    changed = BOM * source.startswith(BOM) + "\n".join(lines)
+    changed = (BOM if source.startswith(BOM) else "") + "\n".join(lines)
     if language == "python" and _code(path, changed) != _code(path, source):
         raise ToolError(f"A docstring would have changed the code of {path}.")
     return changed
@@ -98,7 +104,7 @@ def _comment(language: str, text: str, margin: str) -> list[str]:
 def _parsed(path: str, source: str) -> ast.Module:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source.encode(errors="surrogateescape"))
+            return ast.parse(source.removeprefix(BOM))
     except (SyntaxError, ValueError, RecursionError) as error:
         raise ToolError(f"{path} was left alone, because it does not parse: {error}.") from None
 

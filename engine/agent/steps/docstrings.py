@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from repotell.engine.agent.checks.verdict import Verdict
 from repotell.engine.agent.runs import Outcome, Status, Turn
-from repotell.engine.agent.steps.doc_comments import Gap, gaps, with_comments
+from repotell.engine.agent.steps.doc_comments import Gap, gaps, parses_whole, with_comments
 from repotell.engine.agent.steps.planner import BadReply, LimitReached, Planner
+from repotell.engine.agent.tools.encodings import decoded, encoded
 from repotell.engine.agent.tools.registry import ToolError
 from repotell.engine.agent.tools.workbench import Workbench
 from repotell.engine.code.languages import language_of
@@ -15,6 +17,7 @@ from repotell.engine.code.worktree import snapshot
 from repotell.engine.prose.checker import Checker
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import instruction
+from repotell.engine.text.markdown import code as code_span
 from repotell.engine.text.paths import NOT_AUTHORED, Role
 from repotell.engine.text.redaction import REDACTED
 from repotell.engine.text.templates import counted
@@ -33,6 +36,10 @@ _FILLER = re.compile(
 )
 # Only what can be nothing but code is checked: a docstring may well say "JSON" where the code does not.
 _CODE_NAME = re.compile(r"(?<=`)[A-Za-z_][\w./]*(?=[`(])|\b[a-z]\w*(?:_|[a-z][A-Z])\w+|\b\w{2,}\.(?:py|js|ts|go|rs)\b")
+_CHECKED = (
+    "Each file only gained comments.",
+    "Names were checked against the code, but meaning was not: read them before you apply.",
+)
 _QUOTES = "`'\"“”‘’,:;!?()"
 _SOURCE_TOKENS = 700
 _REPLY_TOKENS = 250
@@ -97,19 +104,24 @@ def _files_named(files: Snapshot, word: str) -> list[str]:
 
 
 class Documenter:
-    def __init__(self, bench: Workbench, planner: Planner, task: str, record: Callable[[Turn], None]) -> None:
+    def __init__(
+        self, bench: Workbench, planner: Planner, verdict: Verdict, task: str, record: Callable[[Turn], None]
+    ) -> None:
         self._bench = bench
         self._planner = planner
+        self._verdict = verdict
         self._task = task
         self._record = record
         self._written: list[str] = []
+        self._unread: list[str] = []
         self._answered = False
 
     def run(self, targets: Targets) -> Outcome:
         wanted = {path: found for path in targets.paths if (found := self._gaps(path, targets))}
-        if not (total := sum(map(len, wanted.values()))):
-            return Outcome(
-                "done", "Nothing there lacks a docstring.", (f"{counted(len(targets.paths), 'file')} read.",)
+        total = sum(map(len, wanted.values()))
+        if not total and not self._unread:
+            return self._verdict.outcome(
+                "done", "Nothing there lacks a docstring.", [f"{counted(len(targets.paths), 'file')} read."]
             )
         status: Status = "done"
         reason = ""
@@ -125,33 +137,40 @@ class Documenter:
         done = len(self._written)
         if status == "done" and done < total:
             status, reason = "gave-up", " What the model wrote for the others failed the checks."
+        if self._unread:
+            status = "gave-up" if status == "done" else status
+            reason += (
+                f" {counted(len(self._unread), 'file')} could not be parsed, such as {code_span(self._unread[0])}."
+            )
+        if status == "done" and (objection := self._verdict.objection("")):
+            status, reason = "gave-up", f" {objection.reason}"
         share = counted(done, "docstring") if done == total else f"{done:,} of {counted(total, 'docstring')}"
-        changed = f"{counted(len(set(self._written)), 'file')} changed; each still parses, and only gained comments."
-        evidence = (changed, "Names were checked against the code, but meaning was not: read them before you apply.")
-        return Outcome(status, f"Added {share}.{reason}", evidence if done else ("No file was changed.",))
+        return self._verdict.outcome(status, f"Added {share}.{reason}", _CHECKED if done else ())
 
     def _gaps(self, path: str, targets: Targets) -> list[Gap]:
         self._bench.job.check()
         try:
-            found = gaps(path, self._bench.read(path).decode(errors="surrogateescape"))
+            found = gaps(path, source := decoded(self._bench.read(path)))
         except ToolError as error:
             self._bench.job.warn(error.cause)
+            self._unread.append(path)
             return []
+        if not parses_whole(path, source):
+            self._unread.append(path)
         if targets.names:
             return [gap for gap in found if any(f".{name}." in f".{gap.name}." for name in targets.names)]
         return [gap for gap in found if gap.public or targets.private]
 
     def _document(self, path: str, missing: list[Gap]) -> None:
-        source = self._bench.read(path).decode(errors="surrogateescape")
+        source = decoded(original := self._bench.read(path))
         comments: dict[Gap, str] = {}
         for gap in missing:
             text = self._ask(path, gap)
             problem = "" if text else "The model's text named things that are not in the code, or was not prose."
             if text:
                 try:
-                    self._bench.write(
-                        path, with_comments(path, source, comments | {gap: text}).encode(errors="surrogateescape")
-                    )
+                    documented = with_comments(path, source, comments | {gap: text})
+                    self._bench.write(path, encoded(path, documented, original))
                     comments[gap] = text
                     self._written.append(path)
                 except ToolError as error:
@@ -162,7 +181,7 @@ class Documenter:
             )
 
     def _ask(self, path: str, gap: Gap) -> str:
-        source = clip(gap.source.encode(errors="replace").decode(), _SOURCE_TOKENS)
+        source = clip(self._bench.secrets.hide(gap.source.encode(errors="replace")), _SOURCE_TOKENS)
         checker = Checker([Evidence(f"{path} {gap.name} {self._task} None True False\n{gap.source}")])
         request = instruction("docstring_request", path=path, name=gap.name, source=source)
         messages = [Message("system", instruction("docstring", task=self._task)), Message("user", request)]

@@ -11,6 +11,7 @@ from repotell.engine.text.tokens import clip, count_tokens
 
 _TROUBLE = re.compile(r"^E {2,}|error|fail|exception|panic|assert|not ok|traceback", re.IGNORECASE)
 _LINE_CHARACTERS = 300
+_GAP_TOKENS = 10
 _HINTS = {
     r"No module named|Cannot find module|command not found": "If a package is really missing, use install.",
     r"not a git repository": "There is no .git here: use the log and blame tools.",
@@ -46,18 +47,22 @@ def excerpt(text: str, tokens: int) -> str:
 def command_excerpt(output: str, tokens: int) -> str:
     """The end, where tools sum up, then lines that name a fault, then the start."""
     lines = [line.rstrip().rpartition("\r")[2] for line in redact(output).rstrip().split("\n")]
-    lines = [printable(line[:_LINE_CHARACTERS]) + "…" * (len(line) > _LINE_CHARACTERS) for line in lines]
+    lines = [printable(f"{line[:_LINE_CHARACTERS]}…" if len(line) > _LINE_CHARACTERS else line) for line in lines]
     numbers = range(len(lines))
     trouble = [near for at in numbers if _TROUBLE.search(lines[at]) for near in (at, at - 1) if near >= 0]
     kept: set[int] = set()
     for at in [*numbers[:-9:-1], *trouble[:40], *numbers[:5], *numbers[::-1]]:
-        if at not in kept:
-            if (tokens := tokens - count_tokens(lines[at]) - (1 if kept & {at - 1, at + 1} else 10)) < 0 and kept:
-                break
-            kept.add(at)
+        if at in kept:
+            continue
+        tokens -= count_tokens(lines[at]) + (1 if kept & {at - 1, at + 1} else _GAP_TOKENS)
+        if tokens < 0 and kept:
+            break
+        kept.add(at)
     shown, previous = [], -1
     for at in sorted(kept):
-        shown += [f"[{at - previous - 1} lines left out]"] * (at > previous + 1) + [lines[at]]
+        if at > previous + 1:
+            shown.append(f"[{at - previous - 1} lines left out]")
+        shown.append(lines[at])
         previous = at
     return "\n".join(shown)
 

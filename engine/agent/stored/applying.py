@@ -11,9 +11,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from repotell.engine.agent.copy.files import Content, in_git_folder, native, obstacle, read_content, same
+from repotell.engine.agent.copy.files import Content, in_git_folder, is_taken, native, obstacle, read_content, same
 from repotell.engine.agent.stored.store import Journal, RunFolder, StoredChange, exclusive
-from repotell.engine.git.runner import Checkout, decode_path
+from repotell.engine.git.runner import Checkout
 from repotell.errors import RepotellError, RequestError
 from repotell.job import Job
 
@@ -37,6 +37,8 @@ def apply(folder: RunFolder, checkout: Checkout, job: Job, paths: Sequence[str] 
         if not needed and not journal.busy:
             raise RequestError(f"The changes of run {folder.id} are already in the repository.")
         job.check()
+        if uncarried := folder.record().outcome.uncarried:
+            job.warn(f"The run's changes to {_listed([item.path for item in uncarried])} could not be carried.")
         parents = (str(parent) for move in needed if move.target for parent in PurePosixPath(move.path).parents)
         made = sorted({*journal.made_folders, *(name for name in parents if not _is_folder(root, name))})
         named = tuple(sorted({*journal.paths, *(move.path for move in needed)}))
@@ -93,7 +95,7 @@ def _needed(checkout: Checkout, moves: list[_Move], since: str, remedy: str) -> 
             continue
         if blocker and blocker not in leaving:
             raise RequestError(f"{move.path} is behind the link or file {blocker}, so nothing was written.", remedy)
-        occupied = not blocker and not current and os.path.lexists(place) and not _empties(root, place, leaving)
+        occupied = not current and is_taken(root, move.path, leaving)
         if occupied or not same(current, move.source):
             changed.append(move.path)
         elif not os.access(next(parent for parent in place.parents if parent.is_dir()), os.W_OK):
@@ -110,12 +112,6 @@ def _current(root: Path, path: str) -> Content | None:
 
 def _is_folder(root: Path, path: str) -> bool:
     return not obstacle(root, f"{path}/x") and (root / native(path)).is_dir()
-
-
-def _empties(root: Path, place: Path, leaving: Collection[str]) -> bool:
-    """Whether `place` is a folder that holds only files that are about to go."""
-    held = (file for file in place.rglob("*") if file.is_symlink() or not file.is_dir())
-    return place.is_dir() and all(decode_path(os.fsencode(f.relative_to(root).as_posix())) in leaving for f in held)
 
 
 def _carry_out(

@@ -1,15 +1,16 @@
 """Changes as a patch that `git apply` takes, binary files, links and modes included."""
 
-import os
 import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from repotell.engine.agent.copy.files import Content
-from repotell.engine.agent.copy.scratch import Change
-from repotell.engine.git.runner import Git, encode_path
+from repotell.engine.agent.copy.files import Change, Content
+from repotell.engine.git.runner import encode_path
+from repotell.engine.git.working_files import diff_folders
 from repotell.job import Job
+
+BINARY_PATCH = b"\nGIT binary patch\n"
 
 _Pair = tuple[str, Content | None, Content | None]
 
@@ -38,28 +39,25 @@ def _bodies(pairs: Sequence[_Pair], job: Job) -> dict[int, bytes]:
             for number, (_, *contents) in enumerate(pairs):
                 if content := contents[at]:
                     (folder / side / str(number)).write_bytes(content.data)
-        env = {
-            "GIT_CONFIG_GLOBAL": os.devnull,
-            "GIT_CONFIG_NOSYSTEM": "1",
-            "GIT_CEILING_DIRECTORIES": str(folder.parent),
-        }
-        options = ("--no-index", "--binary", "--no-renames", "--no-prefix", "--no-ext-diff", "--no-textconv")
-        output = Git(folder).run("diff", *options, "a", "b", env=env, ok=(0, 1), job=job)
+        output = diff_folders(folder, "a", "b", job)
     parts = re.split(rb"(?m)^diff --git [ab]/(\d+) .*\n(?:(?:new|deleted) file mode .*\n)?", output)
     return {int(number): body for number, body in zip(parts[1::2], parts[2::2], strict=True)}
 
 
 def _patch(path: str, before: Content | None, after: Content | None, body: bytes) -> bytes:
     old, new = _quoted(f"a/{path}"), _quoted(f"b/{path}")
-    if before and after:
-        modes = "" if before.git_mode == after.git_mode else f"old mode {before.git_mode}\nnew mode {after.git_mode}\n"
-    else:
-        modes = f"new file mode {after.git_mode}\n" if after else f"deleted file mode {before and before.git_mode}\n"
+    modes = ""
+    if before and after and before.git_mode != after.git_mode:
+        modes = f"old mode {before.git_mode}\nnew mode {after.git_mode}\n"
+    elif after and not before:
+        modes = f"new file mode {after.git_mode}\n"
+    elif before and not after:
+        modes = f"deleted file mode {before.git_mode}\n"
     index, _, rest = body.partition(b"\n")
     if index:
         index = b" ".join(index.split()[:2]) + (f" {before.git_mode}\n" if before and not modes else "\n").encode()
     if rest.startswith(b"--- "):
-        tab = b"\t" * (" " in path)
+        tab = b"\t" if " " in path else b""
         names = (old + tab if before else b"/dev/null", new + tab if after else b"/dev/null")
         rest = b"--- %b\n+++ %b\n" % names + rest.split(b"\n", 2)[2]
     return b"diff --git %b %b\n" % (old, new) + modes.encode() + index + rest

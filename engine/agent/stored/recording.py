@@ -9,11 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from repotell.engine.agent.copy.files import native
+from repotell.engine.agent.copy.files import Change, native
 from repotell.engine.agent.review import deliver, root_name
 from repotell.engine.agent.runs import Outcome, Output, Turn
 from repotell.engine.agent.steps.planner import Planner
-from repotell.engine.agent.stored.patches import patches
+from repotell.engine.agent.stored.patches import BINARY_PATCH, patches
 from repotell.engine.agent.stored.store import Record, RunFolder, StoredChange
 from repotell.engine.agent.tools.workbench import Workbench
 from repotell.engine.home.storage import data_folder
@@ -40,18 +40,15 @@ class Recorder:
         turn = replace(turn, thought=redact(turn.thought), arguments=_redacted(turn.arguments))
         self._save(transcript=(*self._record.transcript, turn))
         detail = "\n\n".join(filter(None, [turn.thought, turn.result]))
-        self._bench.job.emit(Step(turn.title + " (failed)" * (not turn.ok and bool(turn.tool)), detail))
+        self._bench.job.emit(Step(f"{turn.title} (failed)" if turn.tool and not turn.ok else turn.title, detail))
 
     def finish(self, outcome: Outcome, work_dir: Path | None) -> None:
         """Keep the diff and the outputs. Stopping the job does not interrupt this."""
         job, folder = self._bench.job, self.folder
         folder.path.mkdir(0o700, exist_ok=True)
-        changes = self._bench.changes(job)
+        changes = self._bench.difference().changes
         parts = patches(changes, Job())
-        stored = tuple(
-            StoredChange(c.path, folder.keep(c.before), folder.keep(c.after), folder.put(parts[c.path]))
-            for c in changes
-        )
+        stored = tuple(self._keep_change(change, parts[change.path]) for change in changes)
         outputs = self._keep_outputs()
         self._save(outcome=outcome, changes=stored, outputs=tuple(outputs), warnings=tuple(job.warnings))
         if work_dir and outputs:
@@ -60,6 +57,14 @@ class Recorder:
             except RepotellError as error:
                 job.warn(f"The outputs stay in {folder.outputs}. {error.cause}")
                 self._save(warnings=tuple(job.warnings))
+
+    def _keep_change(self, change: Change, patch: bytes) -> StoredChange:
+        folder, text = self.folder, "" if BINARY_PATCH in patch else patch.decode(errors="replace")
+        shown = self._bench.secrets.hide(text)
+        hidden = folder.put(shown.encode()) if shown != text else None
+        return StoredChange(
+            change.path, folder.keep(change.before), folder.keep(change.after), folder.put(patch), hidden
+        )
 
     def _keep_outputs(self) -> list[Output]:
         kept = []

@@ -33,6 +33,8 @@ class StoredChange:
     after: Version | None
     patch: str
     """The blob that holds this file's part of the patch."""
+    hidden: str | None = None
+    """If that shows a secret, the blob that holds it with the secret hidden."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from repotell.engine.agent.tools.registry import ToolError, tool
 from repotell.engine.agent.tools.workbench import Workbench
 from repotell.engine.code.languages import language_of
 from repotell.engine.git.objects import source_text
+from repotell.engine.git.working_files import latest_commits
 from repotell.engine.repository import Repository
 from repotell.engine.text.redaction import redact
 
@@ -113,8 +114,7 @@ def dependencies(bench: Workbench, path: str) -> dict[str, list[str]]:
 def log(bench: Workbench, path: str = ".", limit: int = 10) -> list[str]:
     """List the latest commits, of everything or of a path."""
     _, repository, inner = _owner(bench, path)
-    options = (f"--max-count={max(limit, 1)}", "--no-merges", repository.history.head(), "--", inner)
-    commits = repository.git.text("rev-list", *options, job=bench.job).split()
+    commits = latest_commits(repository.git, repository.history.head(), inner, max(limit, 1), bench.job)
     described = _described(repository, commits, bench)
     return [described[commit] for commit in commits]
 
@@ -127,11 +127,11 @@ def blame(bench: Workbench, path: str, start_line: int = 1, end_line: int | None
     _, repository, inner = _owner(bench, path)
     spans = blame_lines(repository, inner, bench.job, max(start_line, 1), end_line, source_text(bench.read(path)))
     described = _described(repository, [span.commit for span in spans if span.commit], bench)
-    return [
-        f"lines {span.start_line}-{span.end_line}: "
-        + (described[span.commit] if span.commit else "not committed" if span.uncommitted else "older than this clone")
-        for span in spans
-    ]
+    lines = []
+    for span in spans:
+        unknown = "not committed" if span.uncommitted else "older than this clone"
+        lines.append(f"lines {span.start_line}-{span.end_line}: {described[span.commit] if span.commit else unknown}")
+    return lines
 
 
 def _described(repository: Repository, shas: list[str], bench: Workbench) -> dict[str, str]:

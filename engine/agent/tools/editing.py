@@ -17,7 +17,9 @@ _DEFINITION = re.compile(r"@|(?:async|def|class|func|function|fn|pub|export) ")
 
 def in_style_of(existing: str, text: str) -> str:
     """New content for a file, with its byte order mark and line endings."""
-    return BOM * (existing.startswith(BOM) and not text.startswith(BOM)) + _with_endings(existing, text)
+    if existing.startswith(BOM):
+        text = BOM + text.removeprefix(BOM)
+    return _with_endings(existing, text)
 
 
 def replace_once(content: str, old: str, new: str) -> str:

@@ -94,7 +94,7 @@ def _restricted(bench: Workbench, registry: ToolRegistry, code: str) -> Evaluati
             raised = error.exception()
             lacking = isinstance(raised, ImportError | NotImplementedError | PermissionError)
             cause = f"{type(raised).__name__}: {raised}".removeprefix("Exception: ")  # a tool's error loses its class
-            raise EvaluationError(cause, printed.output, _FULL_PYTHON * lacking) from None
+            raise EvaluationError(cause, printed.output, _FULL_PYTHON if lacking else "") from None
     return Evaluation(value, printed.output)
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any
 
 from repotell.engine.agent.tools.editing import in_style_of, replace_once
+from repotell.engine.agent.tools.encodings import decoded, encoded, encoding_of
 from repotell.engine.agent.tools.registry import ToolError, tool
 from repotell.engine.agent.tools.workbench import Workbench
 from repotell.engine.git.objects import source_text
@@ -18,7 +19,7 @@ def tree(bench: Workbench, path: str = ".") -> str:
     if not place.is_dir():
         raise ToolError(f"{folder} is not a folder.", "Call tree with no path to see the top.")
     prefix = "" if folder == "." else f"{folder}/"
-    files = sorted(found for found, _ in bench.scratch.walk(prefix.rstrip("/")))
+    files = sorted(bench.scratch.listing(prefix.rstrip("/")).files)
     if len(files) <= _TREE_LINES:
         return "\n".join(files) or "(no files)"
     entries = Counter("".join(file.removeprefix(prefix).partition("/")[:2]) for file in files)
@@ -29,7 +30,8 @@ def tree(bench: Workbench, path: str = ".") -> str:
 @tool(bench=True)
 def read_file(bench: Workbench, path: str, start_line: int = 1, end_line: int | None = None) -> str:
     """Read a file's text, or some of its lines."""
-    text = source_text(bench.read(path))
+    content = bench.read(path)
+    text = source_text(content.decode(encoding_of(content), errors="replace").encode())
     if start_line <= 1 and end_line is None:
         return text
     lines = text.removesuffix("\n").split("\n")
@@ -43,19 +45,17 @@ def write_file(bench: Workbench, path: str, text: str) -> str:
     """Create a file, or replace all of its text."""
     place = bench.scratch.locate(path, writing=True)[1]
     existing = place.read_bytes() if place.is_file() else b""
-    if "\ufffd" in text and "\ufffd".encode() not in existing and "\ufffd" in existing.decode(errors="replace"):
-        raise ToolError(f"{path} is not UTF-8, and rewriting it would lose letters.", "Change it with edit_file.")
-    styled = in_style_of(existing.decode(errors="replace"), text)
-    return f"Wrote {bench.write(path, styled.encode(errors='replace'))}."
+    styled = in_style_of(decoded(existing), text)
+    return f"Wrote {bench.write(path, encoded(path, styled, existing))}."
 
 
 @tool(bench=True)
 def edit_file(bench: Workbench, path: str, old: str, new: str) -> str:
     """Replace the text `old`, which must occur once in the file, with `new`."""
-    before = bench.read(path).decode(errors="surrogateescape")
+    before = decoded(existing := bench.read(path))
     if (after := replace_once(before, old, new)) == before:
         raise ToolError("That edit changes nothing.", "Make `new` differ from `old`.")
-    return f"Edited {bench.write(path, after.encode(errors='surrogateescape'))}."
+    return f"Edited {bench.write(path, encoded(path, after, existing))}."
 
 
 @tool(bench=True)

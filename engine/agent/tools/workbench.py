@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Self
 
 from repotell.engine.agent.commands.shell import Shell
+from repotell.engine.agent.copy.changes import UNSEEN, Difference, difference
 from repotell.engine.agent.copy.copying import MAX_COPIED_BYTES, TreeCopy
-from repotell.engine.agent.copy.files import free_name
-from repotell.engine.agent.copy.scratch import Change, Scratch
+from repotell.engine.agent.copy.files import free_name, is_taken, native
+from repotell.engine.agent.copy.scratch import Scratch
+from repotell.engine.agent.copy.secrets import Secrets
 from repotell.engine.agent.tools.editing import syntax_problem
 from repotell.engine.agent.tools.registry import ToolError
 from repotell.engine.git.objects import MAX_FILE_BYTES
@@ -51,6 +53,17 @@ class Workbench:
         return Shell(self.scratch, self.settings, self.job)
 
     @cached_property
+    def secrets(self) -> Secrets:
+        """Those in the copy when this is first used, which is before the model's first step."""
+        secrets, files = Secrets(), self.scratch.listing("").files
+        for count, (path, facts) in enumerate(files.items()):
+            if not count % 500:
+                self.job.progress("Looking for secrets to hide", count, len(files))
+            if stat.S_ISREG(facts.st_mode) and facts.st_size <= MAX_FILE_BYTES:
+                secrets.learn(path, (self.scratch.tree / native(path)).read_bytes())
+        return secrets
+
+    @cached_property
     def inputs_folder(self) -> str:
         return self.scratch.add_folder("inputs", writable=False)
 
@@ -74,13 +87,13 @@ class Workbench:
         TreeCopy(target, self.scratch.folder / "originals").fill(other.checkout, self.job)
         return folder
 
-    def changes(self, job: Job | None = None) -> list[Change]:
-        """To the repository's files. A `job` is told what had to be left out."""
-        return self.scratch.changes(job) if self.repository and self.copied else []
+    def difference(self) -> Difference:
+        """To the repository's files."""
+        return difference(self.scratch, self.secrets) if self.repository and self.copied else Difference()
 
     def output_files(self) -> dict[str, int]:
         """Each one's size. With no repository, every file that was made is an output."""
-        found = self.scratch.walk(self.outputs_folder if self.repository else "")
+        found = self.scratch.listing(self.outputs_folder if self.repository else "").files.items()
         made = ((path, facts) for path, facts in found if self.scratch.extras.get(path.split("/")[0], True))
         return dict(sorted((path, facts.st_size) for path, facts in made if stat.S_ISREG(facts.st_mode)))
 
@@ -107,6 +120,8 @@ class Workbench:
         if len(content) > MAX_COPIED_BYTES:
             raise ToolError(f"The text is over {MAX_COPIED_BYTES // 10**6} MB.", "Write less.")
         before = place.read_bytes() if place.exists() else None
+        if before is None and self._is_unseen(path):
+            raise ToolError(f"{path} was not written, because {UNSEEN}.", "Leave it alone.")
         if len(content) <= MAX_FILE_BYTES and (problem := syntax_problem(path, before, content)):
             raise ToolError(f"{path} was not changed, because it would not parse: {problem}.", "Mend that and retry.")
         place.parent.mkdir(parents=True, exist_ok=True)
@@ -116,6 +131,10 @@ class Workbench:
         self.scratch.written.add(path)
         return path
 
+    def _is_unseen(self, path: str) -> bool:
+        root, copied = self.scratch.real_tree, self.scratch.copy.originals
+        return root is not None and path not in copied and is_taken(root, path, copied)
+
     def _from_repository(self, path: str) -> bool:
         top = path.split("/")[0]
         return top not in self.scratch.extras or any(path.startswith(f"{folder}/") for folder in self.attached)
@@ -123,7 +142,7 @@ class Workbench:
     def _suggestion(self, path: str) -> str:
         from rapidfuzz import fuzz, process
 
-        known, name = sorted(found for found, _ in self.scratch.walk()), path.rpartition("/")[2].casefold()
+        known, name = sorted(self.scratch.listing("").files), path.rpartition("/")[2].casefold()
         near = [found for found in known if found.rpartition("/")[2].casefold() == name][:3]
         near = near or [
             found for found, *_ in process.extract(path, known, scorer=fuzz.ratio, limit=3, score_cutoff=70)

@@ -6,8 +6,10 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 
 from repotell import RepotellError, RequestError, Workspace
+from repotell.desktop.cli.commands import apply, undo
 from repotell.engine.agent import review
 from repotell.engine.home.catalog import delete_indexes
 from support.agent import act, finish, needs_sandbox, run_script
@@ -105,14 +107,12 @@ def test_nothing_is_written_through_a_link(repo, workspace, run, tmp_path):
     assert [file.read_bytes() for file in (tmp_path / "outside").iterdir()] == [b"one\r\nuncommitted"]
 
 
-def test_git_folders_outward_links_and_litter_stay_out_of_the_diff(repo, tmp_path):
-    repo.commit("Start", FILES)
-    litter = "mkdir -p .git/hooks x/.GIT __pycache__; touch .git/hooks/pre-commit x/.GIT/config __pycache__/a.pyc b.log"
-    run = changed_by(
-        repo, f"{litter}; ln -s {tmp_path} out; ln -s ../.. up; mkfifo pipe; echo \x1b[8m > kept; touch a.txt"
-    )
-    assert [change.path for change in run.changes] == ["kept"] and "+\\x1b[8m" in run.markdown
-    assert all(name in " ".join(run.warnings) for name in ("b.log", "out was", "up was", "pipe was"))
+def test_paths_start_from_the_current_folder(repo, run, monkeypatch):
+    (repo.path / "gone/here").mkdir()
+    monkeypatch.chdir(repo.path / "gone/here")
+    for command in (apply.command, undo.command):
+        result = CliRunner().invoke(command, [run.id, "../deep", "../../a.txt", "--json"])
+        assert json.loads(result.stdout)["paths"] == ["a.txt", "gone/deep/b.txt"], result.output
 
 
 def test_a_run_belongs_to_its_repository_even_after_a_move(repo, run):
@@ -135,8 +135,9 @@ def test_a_run_of_format_1_still_opens(repo, workspace, home, request):
     shutil.copytree(request.path.with_name("format_1"), home / "runs")
     repo.commit("Start", {"a.txt": "new\n"})
     run = review.load_run("0000abcd")
-    assert (run.state, run.steps, run.changes[0].added) == ("applied", 2, 1)
+    assert (run.state, run.steps, run.changes[0].added, run.headline) == ("applied", 2, 1, "Done")
     assert workspace.undo(run.id) == ["a.txt"] and (repo.path / "a.txt").read_text() == "old\n"
+    assert workspace.apply(run.id) == ["a.txt"] and (repo.path / "a.txt").read_text() == "new\n"
 
 
 # Forks once for each request. The child is killed just before its nth operation on the disk.

@@ -90,3 +90,18 @@ def test_no_text_can_change_the_code(text, ending, marked):
 def test_other_languages_get_doc_comments(path, source, expected):
     changed = with_comments(path, source, dict.fromkeys(gaps(path, source), "Do */ it."))
     assert expected in changed and not gaps(path, changed)
+
+
+@pytest.mark.parametrize(
+    ("path", "source"), [("odd.py", "def a(x):\n    return x\n\ndef b(:\n"), ("odd.go", "package a\n\nfunc F( {\n")]
+)
+def test_a_file_that_does_not_parse_is_not_called_documented(repo, path, source):
+    repo.commit("Add", {path: source})
+    run, _ = run_script(repo, {"docstring": "Do the thing."}, task=f"add docstrings to {path}")
+    assert run.status == "gave-up" and f"could not be parsed, such as `{path}`" in run.summary
+
+
+def test_a_docstring_is_written_in_the_encoding_of_its_file(repo, workspace):
+    repo.commit("Add", {"old.py": b"# coding: latin-1\ndef a():\n    return '\xe9'\n"})
+    workspace.apply(run_script(repo, {"docstring": "Return é, a letter."}, task="add docstrings to old.py")[0].id)
+    assert b'"""Return \xe9, a letter."""\n    return \'\xe9\'' in (repo.path / "old.py").read_bytes()

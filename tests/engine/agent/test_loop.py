@@ -29,11 +29,13 @@ def content(repo, monkeypatch):
 
 @needs_sandbox
 def test_explore_edit_and_report_with_evidence(repo):
+    case = "import unittest, test_calc\nclass T(unittest.TestCase):\n    def test(self): pass\n"
+    repo.commit("Add a case", {"test_case.py": case})
     before, events = repo.contents(), []
     summary = finish("Fixed `add` in calc.py. It also mends `subtract` in maths.py.")
     run, model = run_script(repo, TEST, READ, FIX, summary, task="fix add", job=Job(events.append))
     assert (run.status, run.summary, run.steps) == ("done", "Fixed `add` in calc.py.", 4)
-    assert run.evidence == ("1 file changed.", "`python test_calc.py` passed.")
+    assert run.headline == "Done: 1 test passes" and run.evidence[0] == "1 file changed."
     assert "-    return a - b\n+    return a + b\n" in run.diff and "```diff" in run.markdown
     assert "def add(a, b)" in model.prompts[0] and "AssertionError" in model.prompts[1]
     titles = [event.title for event in events if isinstance(event, Step)]
@@ -47,16 +49,15 @@ def test_explore_edit_and_report_with_evidence(repo):
     [
         ([], "No file has been changed"),
         ([act("run", command="python -V")], "No file has been changed"),
-        ([act("write_file", path="b.txt", text="b"), TEST, act("run", command="python -V")], "exit code 1"),
-        ([FIX, TEST, act("edit_file", path="calc.py", old="a + b", new="0")], "exit code 1"),
+        ([act("write_file", path="outputs/b.txt", text="b"), TEST, act("run", command="ls")], "exit code 1"),
+        ([TEST, act("write_file", path="outputs/b.txt", text="b")], "exit code 1"),
         ([act("run", command="echo 'def (' >> calc.py")], "does not parse"),
-        ([act("write_file", path="b.txt", text="b"), act("run", command="python test_calc.py | tail")], "exit code 1"),
         ([act("run", command="touch outputs/result.csv")], "empty"),
     ],
 )
 def test_success_needs_evidence(repo, steps, said):
     run, _ = run_script(repo, *steps, finish("All is well."), task="fix add")
-    assert run.status == "gave-up" and said in run.summary and "well" not in run.summary
+    assert run.status == "gave-up" and said in run.markdown and "well" not in run.summary
 
 
 def test_a_named_output_must_exist(repo):

@@ -73,7 +73,7 @@ def test_an_editable_install_runs_the_edited_code(repo, workspace, ignoring):
     edit = "edit_file('src/pkg/__init__.py', '1', '2')\n"
     command = "python -I -c 'import pkg, sys; print(pkg.VALUE, sys.prefix)'; touch .venv/x"
     output = workspace.eval(f"{edit}run({command!r})['output']").value
-    assert output.startswith(f"2 {repo.path}/.venv\n") and "Read-only" in output
+    assert output.startswith(f"2 {repo.path}/.venv\n") and not (repo.path / ".venv/x").exists()
 
 
 @needs_sandbox
