@@ -17,7 +17,7 @@ from repotell.engine.git.runner import decode_path
 from repotell.engine.home.storage import data_folder, export, storage_errors
 from repotell.engine.text import templates
 from repotell.engine.text.paths import suffix
-from repotell.errors import RepotellError, RequestError
+from repotell.errors import Action, RepotellError, RequestError
 
 _SHOWN_DIFF_LINES = 2000
 _SHOWN_OUTPUTS = 5
@@ -79,7 +79,7 @@ def discard_run(run_id: str, *, force: bool = False) -> None:
         folder.record()
         if folder.journal().paths and not force:
             cause = f"The run {folder.id} is applied, and could no longer be undone."
-            raise RequestError(cause, "Undo it first, or pass --force.")
+            raise RequestError(cause, "Undo it first.", Action("terminal_only", "Or pass --force."))
         trash = data_folder("runs", "discarded")
         folder.path.rename(trash / folder.id)  # first, so that a kill leaves no half of a run
         remove_tree(trash)

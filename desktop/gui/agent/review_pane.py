@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from repotell.desktop.gui.code.code_view import CodeView
+from repotell.desktop.gui.common.remedies import explained
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.theme import icon
 from repotell.desktop.gui.common.widgets import button, column, confirm, frame, label, quoted, row, shortened
@@ -68,7 +69,7 @@ class ReviewPane(QWidget):
             return review.load_run(run_id)
 
         def failed(error: RepotellError) -> None:
-            self.problem.setText(str(error) if self.run else f"{error.cause} It may have been discarded.")
+            self.problem.setText(explained(error) if self.run else f"{error.cause} It may have been discarded.")
             self.problem.show()
             self.heading.setText(self.heading.text() if self.run else "There is nothing to review")
             self._show_buttons()

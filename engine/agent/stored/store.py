@@ -13,7 +13,7 @@ import msgspec
 from repotell.engine.agent.copy.files import Content
 from repotell.engine.agent.runs import Outcome, Output, Turn
 from repotell.engine.home.storage import data_folder, storage_errors, write_atomically
-from repotell.errors import RepotellError, RequestError
+from repotell.errors import Action, RepotellError, RequestError
 
 T = TypeVar("T")
 
@@ -93,7 +93,8 @@ class RunFolder:
     def find(run_id: str) -> "RunFolder":
         run_id = run_id.strip().lower()
         if not re.fullmatch("[0-9a-f]{1,32}", run_id) or not (data_folder("runs") / run_id / "run.json").exists():
-            raise RequestError(f"There is no run {run_id}.", "`repotell runs` lists them.")
+            hint = Action("terminal_only", "`repotell runs` lists them.")
+            raise RequestError(f"There is no run {run_id}.", action=hint)
         return RunFolder(data_folder("runs") / run_id)
 
     @property
