@@ -112,7 +112,7 @@ class ChatLoop:
 
     def _take(self, line: str) -> None:
         commands: dict[str, Callable[[str], None]] = {
-            "apply": self._apply,
+            "apply": lambda _: self._change("Applied", Workspace.apply),
             "as": self._reroute,
             "attach": self._attach,
             "clear": self._clear,
@@ -123,7 +123,7 @@ class ChatLoop:
             "prompts": self._prompts,
             "retry": self._retry,
             "save": self._save,
-            "undo": self._undo,
+            "undo": lambda _: self._change("Took back", Workspace.undo),
         }
         slashed = re.fullmatch(r"/([a-z]+)(?:\s+(.*))?", line, re.IGNORECASE | re.DOTALL)
         name = slashed[1].lower() if slashed else _BARE.get(line.lower())
@@ -195,18 +195,12 @@ class ChatLoop:
         self._attached += replies.attachments([written.strip("'\"")])
         say(f"Attached to the next message: {', '.join(item.name for item in self._attached)}", dim=True)
 
-    def _apply(self, _: str) -> None:
-        self._change("Applied", lambda workspace, run, job: workspace.apply(run, job=job))
-
-    def _undo(self, _: str) -> None:
-        self._change("Took back", lambda workspace, run, job: workspace.undo(run, job=job))
-
-    def _change(self, verb: str, change: Callable[[Workspace, str, Job], list[str]]) -> None:
+    def _change(self, verb: str, change: Callable[..., list[str]]) -> None:
         reply = self._last(lambda turn: turn.reply and turn.reply.run_id, "task").reply
         if not (self._workspace and reply and reply.run_id):
             raise RequestError("No repository is open.", "The files that it made are listed in its reply.")
         with self._invocation.job() as job:
-            paths = change(self._workspace, reply.run_id, job)
+            paths = change(self._workspace, reply.run_id, job=job)
         self._print({"paths": paths}, f"{verb} the changes to {', '.join(paths) or 'no file'}.")
 
     def _prompts(self, number: str) -> None:

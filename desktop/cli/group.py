@@ -1,6 +1,7 @@
 """Finds the subcommand that the arguments name, and runs it."""
 
 import pkgutil
+from functools import cache
 from importlib import import_module
 
 import click
@@ -26,6 +27,7 @@ class _Commands(click.Group):
         return None
 
 
+@cache
 def _modules() -> dict[str, str]:
     return {module.name.replace("_", "-"): module.name for module in pkgutil.iter_modules(commands.__path__)}
 

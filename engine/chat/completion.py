@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Literal
 
+from repotell.engine.history.person_lookup import fold
+from repotell.engine.routing.names import names_of
 from repotell.job import Job
 
 if TYPE_CHECKING:
@@ -36,12 +38,9 @@ class Completions:
     """Tags come newest first, people busiest first, and paths shallowest first; folders end in a slash."""
 
     def __init__(self, tags: dict[str, str], people: dict[str, str], paths: Sequence[str]) -> None:
-        from repotell.engine.history.person_lookup import fold
-
         self.tags, self.people = list(tags), list(people)
         self.paths = sorted(paths, key=lambda path: (path.rstrip("/").count("/"), path))
         self._details = {"tag": tags, "person": people, "path": {}}
-        self._fold = fold
         # Each key holds a marker before every place at which a match may start.
         self._keys: dict[Kind, list[tuple[str, str]]] = {
             "tag": [(f" {tag.lower()} {re.sub('^[^0-9]+', '', tag.lower()).replace('_', '.')}", tag) for tag in tags],
@@ -51,8 +50,6 @@ class Completions:
 
     @classmethod
     def load(cls, host: Host, job: Job | None = None) -> Completions:
-        from repotell.engine.routing.names import names_of
-
         def read(repository: Repository, job: Job) -> Completions:
             names = names_of(repository)
             known = names.directory(job)
@@ -71,13 +68,13 @@ class Completions:
         typed = word.lower().removeprefix("./")
         wanted: dict[Kind, str] = {}
         if word.startswith("@"):
-            wanted["person"] = f" {self._fold(word)}"
+            wanted["person"] = f" {fold(word)}"
         elif "/" in word:
             wanted = {"path": f"/{typed}", "tag": f" {typed}"}
         elif len(word) >= _SHORTEST_WORD or re.match(r"[vV]?\d|[vV]$", word):
             wanted = {"tag": f" {typed}"}
             if len(word) >= _SHORTEST_WORD:
-                wanted |= {"person": f" {self._fold(word) or word}", "path": f"/{typed}"}
+                wanted |= {"person": f" {fold(word) or word}", "path": f"/{typed}"}
         found = (
             Completion(name, kind, cursor - len(word), cursor, self._details[kind].get(name, ""))
             for kind, start in wanted.items()

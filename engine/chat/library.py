@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING
 
 from repotell import resources
 from repotell.engine.prompts.words import checked_prompt
+from repotell.engine.routing.names import names_of
 from repotell.engine.saved.store import checked_title, storable, user_data
+from repotell.engine.text.paths import Role, classify
 from repotell.errors import Action, RequestError
 from repotell.job import Job
 
@@ -73,8 +75,6 @@ def ready_prompts(values: dict[str, str]) -> list[Prompt]:
 
 def field_values(repository: Repository, job: Job) -> dict[str, str]:
     """The newest releases, and who and what has been busiest of late."""
-    from repotell.engine.routing.names import names_of
-    from repotell.engine.text.paths import Role, classify
 
     names, history = names_of(repository), repository.history
     recent = history.commits(history.rev_list([names.head], limit=_RECENT_COMMITS, merges=False, job=job), job)

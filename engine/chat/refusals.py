@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from repotell.engine.chat.reply import Reply
+from repotell.engine.history.person_lookup import find_person
 from repotell.engine.routing.exchanges import Suggestion, corrected
+from repotell.engine.routing.names import names_of
 from repotell.engine.text import markdown
 from repotell.errors import RepotellError, RequestError, UnknownName
 from repotell.job import Job
@@ -36,8 +38,6 @@ def check(host: Host, request: Request, job: Job) -> None:
 
 
 def _raise_problem(repository: Repository, request: Request, job: Job) -> None:
-    from repotell.engine.history.person_lookup import find_person
-    from repotell.engine.routing.names import names_of
 
     route, names = request.route, names_of(repository)
     if route.problem == "unclear-date":

@@ -1,11 +1,9 @@
 """Public symbols that were added, removed or changed incompatibly between two commits."""
 
-from repotell.engine.code.api import declared, go, javascript, python, rust
-from repotell.engine.code.api.compare import ApiChange, Comparison
-from repotell.engine.code.api.surface import Surface
+from repotell.engine.code.api.change import ApiChange
 from repotell.engine.code.changed_files import INCOMPLETE, changed_files
 from repotell.engine.code.grouping import grouped
-from repotell.engine.code.languages import families, family_of
+from repotell.engine.code.languages import family_of
 from repotell.engine.code.outlines import outlines_fingerprint
 from repotell.engine.code.snapshot import commit_snapshot
 from repotell.engine.code.sources import Sources
@@ -17,7 +15,6 @@ from repotell.job import Job
 
 __all__ = ["ApiChange", "api_changes"]
 
-_RULES = {"python": python, "javascript": javascript, "go": go, "rust": rust, "declared": declared}
 _MAKERS = ("repotell.engine.code", "repotell.engine.code.api", "repotell.engine.code.imports")
 _ORDER = ("removed", "signature", "added")
 
@@ -35,6 +32,8 @@ def api_changes(
     stored, key = repository.cache("api-changes", list[ApiChange], made_by), digest(commits, path)
     if (changes := stored.get(key)) is not None:
         return changes
+    from repotell.engine.code.api.compare import family_changes
+
     job.progress("Comparing public symbols")
     found = roles(repository.git, paths, new_commit, job)
     changed = grouped((family_of(file) or "", file) for file, role in found.items() if role is Role.SOURCE)
@@ -42,7 +41,7 @@ def api_changes(
         Sources(repository, commit_snapshot(repository, commit, job, attributes=False), job)
         for commit in (old_commit, new_commit)
     )
-    changes = [change for family, listed in changed.items() for change in _changes(family, listed, old, new)]
+    changes = [change for family, listed in changed.items() for change in family_changes(family, listed, old, new)]
     distinct = {(change.symbol, change.change, change.before, change.after): change for change in changes}
     changes = sorted(distinct.values(), key=lambda change: (_ORDER.index(change.change), change.symbol, change.path))
     if old.unread or new.unread:
@@ -51,22 +50,3 @@ def api_changes(
     else:
         stored.put(key, changes)
     return changes
-
-
-def _changes(family: str, changed: list[str], old: Sources, new: Sources) -> list[ApiChange]:
-    rules = _RULES[families()[family].api]
-    before, after = Surface(old), Surface(new)
-    roots = {*rules.scope(before, changed), *rules.scope(after, changed)}
-    rules.expose(before, roots, ())
-    rules.expose(after, roots, before.names)
-    comparison = Comparison(families()[family], before, after)
-    found = [
-        *comparison.signatures(),
-        *comparison.first_constructors(),
-        *comparison.removals(),
-        *comparison.additions(),
-    ]
-    if any(family_of(path) in (family, None) for path in old.unread | new.unread):
-        # A name that seems gone or new may only have moved to or from a file that could not be read.
-        return [change for change in found if change.change == "signature"]
-    return found

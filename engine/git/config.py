@@ -39,7 +39,7 @@ def mailmap_file(git: Git) -> str:
 def check_mailmap(checkout: Checkout, identities: Sequence[Identity]) -> list[Identity]:
     # A sparse checkout may lack the file that HEAD has.
     committed = () if (checkout.root / ".mailmap").exists() else ("-c", "mailmap.blob=HEAD:.mailmap")
-    asked = "".join(f"{re.sub('[<>]', '', name)} <{re.sub('[<>]', '', email)}>\n" for name, email in identities)
+    asked = "".join(f"{_unbracketed(name)} <{_unbracketed(email)}>\n" for name, email in identities)
     answers = Git(checkout.root).run(*committed, "check-mailmap", "--stdin", stdin=asked.encode()).split(b"\n")
     proper = []
     for identity, answer in zip(identities, answers, strict=False):
@@ -47,3 +47,7 @@ def check_mailmap(checkout: Checkout, identities: Sequence[Identity]) -> list[Id
         # git takes a byte order mark for part of the first name in the file.
         proper.append(Identity(name.replace("\ufeff", "").strip() or identity.name, email.removesuffix(">")))
     return proper
+
+
+def _unbracketed(text: str) -> str:
+    return text.replace("<", "").replace(">", "")

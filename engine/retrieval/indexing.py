@@ -17,8 +17,6 @@ class IndexState:
     files: int
     skipped: dict[str, str]
     """The reason for each path."""
-    vectors_done: int
-    vectors_total: int
     embeddings: bool
     """Whether there is an embedding model."""
 
@@ -40,8 +38,10 @@ def update_index(repository: Repository, job: Job, *, vectors: bool) -> int:
     if vectors and not embeddings_present(repository.settings):
         job.warn(NO_MODEL, Action("set_up"))
     elif vectors:
+        from repotell.engine.retrieval.semantic import Semantic
+
         while not fill_vectors(repository, job):
-            job.progress("Embedding", *_vector_progress(repository))
+            job.progress("Embedding", *repository.part(Semantic).store.progress())
             job.sleep(0.5)
     return len(tree.files)
 
@@ -68,15 +68,8 @@ def fill_vectors(repository: Repository, job: Job) -> bool:
     return False
 
 
-def _vector_progress(repository: Repository) -> tuple[int, int]:
-    from repotell.engine.retrieval.semantic import Semantic
-
-    return repository.part(Semantic).store.progress()
-
-
 def index_state(repository: Repository, job: Job) -> IndexState:
     """Looks at the working tree, but indexes nothing."""
     tree = snapshot(repository, job)
     present = embeddings_present(repository.settings)
-    done, total = _vector_progress(repository) if present else (0, 0)
-    return IndexState(len(tree.files), {path: str(why) for path, why in tree.skipped.items()}, done, total, present)
+    return IndexState(len(tree.files), {path: str(why) for path, why in tree.skipped.items()}, present)

@@ -2,7 +2,6 @@
 
 import re
 import threading
-from functools import lru_cache
 
 from repotell.engine.text.folding import without_accents
 
@@ -40,12 +39,7 @@ def fold(name: str) -> str:
 
 def spoken(text: str) -> str:
     """As a sentence would spell it, for a model that has read little code."""
-    return " ".join(filter(None, map(_spoken_word, words(text))))
-
-
-@lru_cache(maxsize=1 << 16)
-def _spoken_word(word: str) -> str:
-    return " ".join(parts(word))
+    return " ".join(part for word in words(text) for part in parts(word))
 
 
 class _Terms(dict[str, str]):

@@ -20,9 +20,10 @@ def command(invocation: Invocation, mode: str | None, resume: int | None, latest
     from repotell.errors import RequestError
 
     conversations = Conversations()
-    if resume is not None and conversations.get(resume).root is None:
+    without_repository = resume is not None and conversations.get(resume).root is None
+    if without_repository:
         mode = "assistant"
-    with host(invocation, mode, prefer_repository=resume is None or bool(conversations.get(resume).root)) as opened:
+    with host(invocation, mode, prefer_repository=not without_repository) as opened:
         if latest and resume is None:
             if not (kept := conversations.list(opened)):
                 raise RequestError("There is no conversation to continue.", "Start one with `repotell chat`.")

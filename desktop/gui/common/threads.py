@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import shiboken6
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -89,7 +89,7 @@ class Tasks(QObject):
             if after:
                 after.ended.wait()
             try:
-                outcome = partial(done or _ignore, work(job))
+                outcome = partial(done or (lambda _: None), work(job))
             except Exception as error:
                 outcome = partial(failed or unhandled, _explained(error))
             self._post(task, outcome)
@@ -152,10 +152,6 @@ class Tasks(QObject):
             task, call = self._inbox.get()
             if not (task.abandoned or self._closed) and shiboken6.isValid(task.owner):
                 call()
-
-
-def _ignore(_: Any) -> None:
-    pass
 
 
 def _explained(error: Exception) -> RepotellError:

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import Literal
 
 from msgspec.structs import replace
 
+from repotell.engine.code.api import declared, go, javascript, python, rust
+from repotell.engine.code.api.change import ApiChange
 from repotell.engine.code.api.signatures import breakage
 from repotell.engine.code.api.surface import Exposed, Name, Surface
 from repotell.engine.code.grouping import grouped
 from repotell.engine.code.imports.base import Target
-from repotell.engine.code.languages import Family
+from repotell.engine.code.languages import Family, families, family_of
 from repotell.engine.code.outline import Outline
+from repotell.engine.code.sources import Sources
 from repotell.engine.text.redaction import redact
 
 # Methods that every object has, so that dropping one's own takes nothing away.
@@ -20,21 +22,27 @@ _UNIVERSAL = re.compile(
     r"__(?!(?:call|a?iter|a?enter|a?exit|getitem|setitem|contains|len|await)__)\w+|constructor|initialize|~.*"
     r"|to_?[sS](?:tring)?|ToString|[eE]quals|hashCode|GetHashCode|inspect"
 )
+_RULES = {"python": python, "javascript": javascript, "go": go, "rust": rust, "declared": declared}
 _MARKER_BASES = frozenset({"object", "Generic", "Protocol", "ABC"})
 
 
-@dataclass(frozen=True)
-class ApiChange:
-    """`removed` and `signature` break callers. `path` and `line` are of the old version if it was removed."""
-
-    symbol: str
-    path: str
-    change: Literal["added", "removed", "signature"]
-    detail: str = ""
-    before: str = ""
-    after: str = ""
-    kind: str = ""
-    line: int = 0
+def family_changes(family: str, changed: list[str], old: Sources, new: Sources) -> list[ApiChange]:
+    rules = _RULES[families()[family].api]
+    before, after = Surface(old), Surface(new)
+    roots = {*rules.scope(before, changed), *rules.scope(after, changed)}
+    rules.expose(before, roots, ())
+    rules.expose(after, roots, before.names)
+    comparison = _Comparison(families()[family], before, after)
+    found = [
+        *comparison.signatures(),
+        *comparison.first_constructors(),
+        *comparison.removals(),
+        *comparison.additions(),
+    ]
+    if any(family_of(path) in (family, None) for path in old.unread | new.unread):
+        # A name that seems gone or new may only have moved to or from a file that could not be read.
+        return [change for change in found if change.change == "signature"]
+    return found
 
 
 def _parent(name: Name) -> Name:
@@ -72,7 +80,7 @@ def _change(
     )
 
 
-class Comparison:
+class _Comparison:
     def __init__(self, family: Family, old: Surface, new: Surface) -> None:
         self._family, self._old, self._new = family, old, new
         self._before, self._after = _by_origin(old), _by_origin(new)

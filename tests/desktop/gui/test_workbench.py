@@ -39,12 +39,12 @@ def test_the_button_above_the_documents_asks_for_release_notes(user):
 
 
 def test_vectors_fill_in_behind_the_index(real_embeddings, user):
-    from repotell.engine.retrieval.indexing import index_state
+    from repotell.engine.retrieval.semantic import Semantic
 
     user.indexed()
     user.wait(lambda: user.window.indexer.current.filling is None)
-    state = user.session.workspace.call(index_state)
-    assert state.vectors_done == state.vectors_total > 0
+    done, total = user.session.workspace.repository.part(Semantic).store.progress()
+    assert done == total > 0
 
 
 def test_a_forgotten_repository_keeps_its_conversations_and_documents(user, project, tmp_path):

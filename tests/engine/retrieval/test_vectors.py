@@ -19,8 +19,8 @@ from repotell.models.hub import cached_folder
 BY_MEANING = "automobile storage"
 
 
-def state(workspace):
-    return workspace.perform(lambda repository, _, job: index_state(repository, job))
+def progress(workspace):
+    return Progress("Embedding", *workspace.repository.part(Semantic).store.progress())
 
 
 def from_chroma(workspace):
@@ -38,7 +38,7 @@ def large(shop):
 
 
 def test_meaning_is_found_only_with_the_model(shop, workspace, paths, request):
-    assert paths(BY_MEANING) == [] and not state(workspace).embeddings
+    assert paths(BY_MEANING) == [] and not workspace.call(index_state).embeddings
     request.getfixturevalue("real_embeddings")
     assert paths(BY_MEANING) == ["shop/garage.py"]
 
@@ -72,21 +72,21 @@ def test_a_stopped_fill_resumes_and_searches_go_on_meanwhile(large, real_embeddi
 
     def fill():
         with pytest.raises(Cancelled):
-            workspace.perform(lambda repository, _, job: fill_vectors(repository, job), job)
+            workspace.call(fill_vectors, job)
 
     job = Job(pause)
     (filling := threading.Thread(target=fill)).start()
     assert paused.wait(60)
     assert workspace.search("part_7")[0].path == cli.json("search", "part 7")["results"][0]["path"] == "lib/part7.py"
-    assert workspace.perform(lambda repository, _, job: fill_vectors(repository, job)) is False
+    assert workspace.call(fill_vectors) is False
     job.cancel()
     go_on.set()
     filling.join()
-    stopped = state(workspace)
-    assert 32 <= stopped.vectors_done < stopped.vectors_total
+    stopped = progress(workspace)
+    assert 32 <= stopped.done < stopped.total
     assert any("late" in text for _, text in workspace.repository.part(Semantic).store.pending())  # source comes first
     workspace.index(job=Job(lambda e: isinstance(e, Progress) and e.label == "Embedding" and starts.append(e.done)))
-    assert starts[0] == stopped.vectors_done and state(workspace).vectors_done == stopped.vectors_total
+    assert starts[0] == stopped.done and progress(workspace).done == stopped.total
 
 
 @pytest.mark.parametrize("pattern", ["*.sqlite3", "*.bin"])
@@ -113,7 +113,7 @@ def test_a_kill_and_two_writers_lose_nothing(large, real_embeddings, workspace, 
     killed.wait()
     writers = [subprocess.Popen(cli.line("index"), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) for _ in range(2)]
     assert [(writer.communicate()[1], writer.returncode) for writer in writers] == [(b"", 0)] * 2
-    assert state(workspace).vectors_done == state(workspace).vectors_total > 300
+    assert progress(workspace).done == progress(workspace).total > 300
     assert paths(BY_MEANING)[0] == "shop/garage.py"
 
 
@@ -126,7 +126,7 @@ def test_a_search_survives_the_death_of_chroma(shop, real_embeddings, workspace,
 
 def test_no_vectors_embeds_nothing(shop, real_embeddings, workspace):
     workspace.index(vectors=False)
-    assert state(workspace).vectors_done == 0 and not (workspace.repository.folder / "chroma").exists()
+    assert progress(workspace).done == 0 and not (workspace.repository.folder / "chroma").exists()
 
 
 def test_a_vector_does_not_depend_on_its_batch(real_embeddings):
