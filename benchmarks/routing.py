@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from harness import Comparison, Timing, empty_home, median, time_call
-from routing_examples import Example, examples, repositories
+from routing_examples import Example, examples, repositories, unseen_examples
 
 from repotell import Job, Workspace
 from repotell.engine.chat.library import PromptLibrary
@@ -47,12 +47,12 @@ def _share(outcomes: Sequence[bool]) -> str:
 
 
 def report(batches: Sequence[str], *, as_json: bool) -> None:
-    """For each batch; the errors of those that are named are listed."""
+    """For each unseen batch; the errors of those that are named are listed."""
     routed: dict[str, list[tuple[Example, Route]]] = defaultdict(list)
     with repositories() as workspaces:
-        for example in examples():
-            if not batches or example.batch in batches:
-                routed[example.batch].append((example, workspaces[example.repository].classify(example.prompt)))
+        for example in unseen_examples():
+            if not batches or example.voice in batches:
+                routed[example.voice].append((example, workspaces[example.repository].classify(example.prompt)))
     for batch, pairs in routed.items():
         above = [example.is_met_by(route) for example, route in pairs if route.confidence >= THRESHOLD]
         below = [example.is_met_by(route) for example, route in pairs if route.confidence < THRESHOLD]
@@ -65,7 +65,7 @@ def report(batches: Sequence[str], *, as_json: bool) -> None:
         )
         for example, route in pairs:
             if batches and not example.is_met_by(route):
-                print(f"  {example.prompt!r} is {example.intent} {example.label}, not {route.summary}")
+                print(f"  {example.prompt!r} is {example.name} {example.label}, not {route.summary}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
-"""The labelled prompts in routing_prompts/, and the invented repositories that they speak of."""
+"""The labelled prompts in resources/requests and routing_prompts, and the invented repositories that they speak of."""
 
+import hashlib
 import os
 import random
 import re
@@ -14,13 +15,11 @@ from typing import Any
 
 from harness import empty_home
 
-from repotell import Workspace
+from repotell import Workspace, resources
 from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.routing.route import Route
 
 FOLDER = Path(__file__).with_name("routing_prompts")
-UNSEEN = "unseen"
-"""Batches whose names start so are never trained on."""
 
 _DRAWS = 8
 _SOURCES = {
@@ -33,33 +32,58 @@ _SOURCES = {
 
 @dataclass(frozen=True)
 class Example:
-    batch: str
+    name: str
+    """Of its class."""
     repository: str
-    intent: str
+    voice: str
     prompt: str
     label: str
 
     def is_met_by(self, route: Route) -> bool:
         """Whether the route is wholly right: its intent, its tags or person, and its problem."""
-        if route.intent != self.intent or route.problem != (self.label[1:] if self.label[:1] == "!" else None):
+        if route.intent != self.name or route.problem != (self.label[1:] if self.label[:1] == "!" else None):
             return False
         if route.problem:
             return True
-        if self.intent == "release_notes":
+        if self.name == "release_notes":
             return f"{route.from_ or ''}..{route.to or ''}" == (self.label or "..")
         return (route.person or "") == self.label
 
 
 def examples() -> Iterator[Example]:
-    for file in sorted(FOLDER.glob("*.txt")):
-        repository = intent = ""
-        for line in file.read_text("utf-8").splitlines():
-            if re.match(r"\[\w", line):
-                repository, intent = line.strip("[]").split()
-            elif line and not line.startswith("#"):
-                prompt, _, label = line.partition(" | ")
-                for wording in _wordings(prompt.replace("\\n", "\n")):
-                    yield Example(file.stem, repository, intent, wording, label)
+    """A file is named after its class. A heading gives the repository and the voice of the lines below it."""
+    for file in _request_files():
+        for (repository, voice), prompt, label in _read(file):
+            yield Example(file.stem, repository, voice, prompt, label)
+
+
+def unseen_examples() -> Iterator[Example]:
+    """These are never trained on. A heading gives the repository and the class."""
+    for file in sorted(FOLDER.glob("unseen*.txt")):
+        for (repository, name), prompt, label in _read(file):
+            yield Example(name, repository, file.stem, prompt, label)
+
+
+def digest() -> str:
+    """Of all the data that training reads."""
+    word_lists = [resources.path(f"routing/{name}.toml") for name in ("concepts", "topics")]
+    files = [*_request_files(), *word_lists, FOLDER / "asides.list", FOLDER / "repositories.toml"]
+    return hashlib.sha256("".join(file.name + file.read_text("utf-8") for file in files).encode()).hexdigest()
+
+
+def _request_files() -> list[Path]:
+    return sorted(resources.path("requests").glob("*.txt"))
+
+
+def _read(file: Path) -> Iterator[tuple[list[str], str, str]]:
+    heading = ["orbit", "plain"]
+    for line in file.read_text("utf-8").splitlines():
+        if re.fullmatch(r"\[\w+ \w+\]", line):
+            heading = line.strip("[]").split()
+        elif line and not line.startswith("# "):
+            prompt, _, label = line.partition(" | ")
+            for wording in _wordings(prompt.replace("\\n", "\n")):
+                yield heading, wording, label
 
 
 def _wordings(prompt: str) -> list[str]:

@@ -1,150 +1,152 @@
-"""Fits resources/routing/weights.json to the labelled prompts: python benchmarks/routing_train.py [--check]
+"""Fits the scorer's weights to the example requests in resources/requests.
 
-With --check it writes nothing, and prints the errors of five-fold cross-validation.
+usage: python benchmarks/routing_train.py [--check]        (needs the `train` extra)
+
+With --check it writes nothing, and prints the errors of cross-validation, in which whole voices are held out.
 """
 
+import gzip
 import json
 import random
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from routing_examples import FOLDER, UNSEEN, Example, examples, repositories
+from routing_examples import FOLDER, Example, digest, examples, repositories
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
 from repotell import Job, resources
-from repotell.engine.prompts.vocabulary import vocabulary
+from repotell.engine.prompts.features import features
+from repotell.engine.prompts.scorer import SCALE, WEIGHTS_FILE, Weights, probabilities
+from repotell.engine.prompts.sentence import Sentence
+from repotell.engine.prompts.terms import Knowledge, Term, plain_kind, terms
 from repotell.engine.routing.classifier import knowledge_of_code
-from repotell.engine.routing.features import features
 from repotell.engine.routing.names import names_of
 from repotell.engine.routing.reading import Reading
 from repotell.engine.routing.route import THRESHOLD
-from repotell.engine.routing.rules import rules
-from repotell.engine.routing.scorer import INTENTS, SCALE
-from repotell.engine.routing.terms import Knowledge, Term, terms
 
 COPIES = 12
-STEPS = 120
-PENALTY = 1.5e-3
-SHARPNESS = 1.2
+FREEDOM = 3.0
+"""The inverse of the ridge penalty."""
+SHARPNESS = 1.35
 """The penalty leaves the scorer less sure than it is right; this undoes that."""
-STRICTNESS = {"bias": 0.1, "k": 0.3, "s": 0.5, "rule": 0.5}
-"""A lighter penalty for the families of features that hold widely."""
-TRUST = 0.8
-"""Training starts from this share of each rule's weight, and is drawn back to it."""
+FEWEST_EXAMPLES = 2
 FOLDS = 5
-_FEWEST_EXAMPLES = 2
-_SMALLEST_WEIGHT = 3
+_NEVER_HELD_OUT = ("plain", "combined")
+_WITH_SORTS = ("question", "research")
 _ABOUT_THE_CODE = ("question", "research", "task")
-_COMMA = Term("stop", ",")
+_HELD_BY_A_LARGER = {"everyday": 0.1, "rare": 0.15}
+_COMMA = Term("stop", ",", ",")
 
-Labelled = tuple[Example, list[Term]]
+
+@dataclass(frozen=True)
+class Case:
+    example: Example
+    answer: str
+    terms: list[Term]
+    copies: list[list[str]]
+    """The features of the prompt, and of its variations."""
 
 
-def read_examples() -> list[Labelled]:
-    labelled = []
+def request_cases() -> Iterator[Case]:
     with repositories() as workspaces:
         for example in examples():
-            if not example.batch.startswith(UNSEEN):
-                reading = Reading(example.prompt, names_of(workspaces[example.repository].repository), Job())
-                labelled.append((example, terms(reading.sentence, knowledge_of_code(reading, Job()))))
-    return labelled
+            reading = Reading(example.prompt, names_of(workspaces[example.repository].repository), Job())
+            found = terms(reading.sentence, knowledge_of_code(reading, Job()))
+            chance = random.Random(example.prompt)
+            varied = [_padded(_elsewhere(found, example.name, chance), chance) for _ in range(COPIES - 1)]
+            yield Case(example, example.name, found, [list(features(copy)) for copy in (found, *varied)])
+
+
+def sort_cases() -> Iterator[Case]:
+    """The sort of a question is read without the repository."""
+    for example in examples():
+        if example.name in _WITH_SORTS:
+            found = terms(Sentence(example.prompt), Knowledge())
+            chance = random.Random(example.prompt)
+            varied = [_padded(found, chance) for _ in range(COPIES - 1)]
+            yield Case(example, example.label or "how", found, [list(features(copy)) for copy in (found, *varied)])
 
 
 @cache
-def asides() -> list[list[Term]]:
+def _asides() -> list[list[Term]]:
     lines = (FOLDER / "asides.list").read_text("utf-8").splitlines()[1:]
-    return [terms(Reading(line, None, Job()).sentence, Knowledge()) for line in lines]
+    return [terms(Sentence(line), Knowledge()) for line in lines]
 
 
-def variations(found: list[Term], intent: str, chance: random.Random) -> Iterator[set[str]]:
-    """The prompt as it is, then as it might look with other words, or against a larger or a smaller repository."""
-    yield set(features(found))
-    for _ in range(COPIES - 1):
-        larger = chance.random() < 0.4
-        padded = found
-        if intent in _ABOUT_THE_CODE and chance.random() < 0.5:  # real code holds the words that people ask about
-            padded = [term._replace(standing="seen") if term.standing == "unseen" else term for term in found]
-        while chance.random() < 0.4:
-            aside = chance.choice(asides())
-            padded = [*aside, _COMMA, *padded] if chance.random() < 0.6 else [*padded, _COMMA, *aside]
-        varied = [_varied(term, chance, larger=larger) for term in padded]
-        by_concept = chance.random() < 0.5
-        yield {name for name in features(varied) if not (by_concept and name.startswith("w "))}
+def _padded(found: list[Term], chance: random.Random) -> list[Term]:
+    """With remarks around it, so that rambling does not drown a request."""
+    while chance.random() < 0.4:
+        aside = chance.choice(_asides())
+        found = [*aside, _COMMA, *found] if chance.random() < 0.6 else [*found, _COMMA, *aside]
+    return found
 
 
-def _varied(term: Term, chance: random.Random, *, larger: bool) -> Term:
-    luck = chance.random()
-    if term.kind == "<symbol>" and luck < 0.15:
-        return term._replace(kind="<code>", text="<code>")
-    if not term.standing:
-        return term
-    if term.kind in ("everyday", "computing", "technology") and luck < 0.2:  # as if the word lists lacked it
-        term = term._replace(kind="word" if vocabulary().is_used_in_software(term.text) else "rare")
-    if term.standing == "own":
-        if chance.random() > 0.25:
-            return term
-        plain = term.kind == "word" and not vocabulary().is_used_in_software(term.text)
-        return term._replace(kind=(vocabulary().topic(term.text) or "rare") if plain else term.kind, standing="seen")
-    if larger and chance.random() < {"everyday": 0.1, "rare": 0.15}.get(term.kind, 0.8):
-        own = term.kind in ("word", "computing") and chance.random() < 0.25
-        return term._replace(standing="own" if own else "seen")
-    return term
+def _elsewhere(found: list[Term], name: str, chance: random.Random) -> list[Term]:
+    """As the prompt might look against a larger or a smaller repository, or if the lists of topics lacked a word."""
+    if name in _ABOUT_THE_CODE and chance.random() < 0.5:  # real code holds the words that people ask about
+        found = [term._replace(standing="seen") if term.standing == "unseen" else term for term in found]
+    is_worldly = name in _ABOUT_THE_CODE and chance.random() < 0.25  # code can be about anything
+    is_larger = chance.random() < 0.4
+    varied = []
+    for term in found:
+        if term.kind == "<symbol>" and chance.random() < 0.15:
+            term = term._replace(kind="<code>", text="<code>")
+        if term.standing and chance.random() < 0.2:
+            term = term._replace(kind=plain_kind(term.text))
+        if term.standing == "own":
+            term = term._replace(standing="seen") if chance.random() < 0.25 else term
+        elif term.standing and is_larger and chance.random() < _HELD_BY_A_LARGER.get(term.kind, 0.8):
+            term = term._replace(standing="own" if chance.random() < 0.2 else "seen")
+        if is_worldly and term.kind in ("word", "rare") and chance.random() < 0.6:
+            term = term._replace(kind=chance.choice(("everyday", "rare")), standing="seen")
+        varied.append(term)
+    return varied
 
 
-def fit(labelled: Sequence[Labelled]) -> dict[str, list[int]]:
-    """Multinomial logistic regression with a ridge penalty, by Adam."""
-    chance = random.Random(0)
-    groups = [list(variations(found, example.intent, chance)) for example, found in labelled]
-    counts = Counter(name for group in groups for name in set().union(*group))
-    names = sorted(
-        {name for name, count in counts.items() if count >= _FEWEST_EXAMPLES} | {rule.name for rule in rules()}
-    )
-    column = {name: at for at, name in enumerate(names)}
-    rows = [sorted(column[name] for name in row if name in column) for group in groups for row in group]
-    columns = np.concatenate(rows)
-    owners = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
-    wanted = np.eye(len(INTENTS))[np.repeat([list(INTENTS).index(e.intent) for e, _ in labelled], COPIES)].T
-    penalty = PENALTY * np.array([STRICTNESS.get(name.split()[0], 1) for name in names])
-    prior, momentum, energy = np.zeros((3, len(INTENTS), len(names)))
-    for rule in rules():
-        prior[list(INTENTS).index(rule.intent), column[rule.name]] = rule.weight * TRUST
-    weights = prior.copy()
-    for step in range(1, STEPS + 1):
-        scores = np.array([np.bincount(owners, row[columns]) for row in weights])
-        odds = np.exp(scores - scores.max(axis=0))
-        errors = (odds / odds.sum(axis=0) - wanted) / len(rows)
-        slope = np.array([np.bincount(columns, row[owners], len(names)) for row in errors]) + penalty * (
-            weights - prior
-        )
-        momentum, energy = 0.9 * momentum + 0.1 * slope, 0.99 * energy + 0.01 * slope**2
-        rate = 0.1 * (1 - step / (STEPS + 1))
-        weights -= rate * momentum / (1 - 0.9**step) / (np.sqrt(energy / (1 - 0.99**step)) + 1e-8)
-    whole = np.rint(weights.T * SHARPNESS * SCALE).astype(int)
-    return {name: row.tolist() for name, row in zip(names, whole, strict=True) if abs(row).max() >= _SMALLEST_WEIGHT}
+def fit(cases: Sequence[Case]) -> Weights:
+    """Multinomial logistic regression."""
+    counts = Counter(feature for case in cases for feature in set().union(*case.copies))
+    used = {feature for feature, count in counts.items() if count >= FEWEST_EXAMPLES}
+    vectorizer = DictVectorizer()
+    table = vectorizer.fit_transform({f: 1 for f in copy if f in used} for case in cases for copy in case.copies)
+    model = LogisticRegression(C=FREEDOM / COPIES, max_iter=500, tol=1e-5, fit_intercept=False)
+    with threadpool_limits(1):  # threads would add in no fixed order
+        model.fit(table, [case.answer for case in cases for _ in case.copies])
+    # Only the differences between classes matter, and measured from the median most are too small to store.
+    whole = np.rint((model.coef_ - np.median(model.coef_, axis=0)) * SHARPNESS * SCALE).astype(int).tolist()
+    return {
+        str(answer): {name: weight for name, weight in zip(vectorizer.feature_names_, row, strict=True) if weight}
+        for answer, row in zip(model.classes_, whole, strict=True)
+    }
 
 
-def cross_validate(labelled: list[Labelled]) -> None:
+def cross_validate(cases: Sequence[Case]) -> None:
+    voices = sorted({case.example.voice for case in cases}.difference(_NEVER_HELD_OUT))
     outcomes = []
     for fold in range(FOLDS):
-        weights = fit([pair for at, pair in enumerate(labelled) if at % FOLDS != fold])
-        for example, found in labelled[fold::FOLDS]:
-            scores = np.sum([weights[name] for name in set(features(found)) if name in weights], axis=0) / SCALE
-            shares = np.exp(scores - scores.max()) / np.exp(scores - scores.max()).sum()
-            chosen = list(INTENTS)[shares.argmax()]
-            outcomes.append((chosen == example.intent, shares.max() >= THRESHOLD))
-            if chosen != example.intent:
-                print(f"{example.intent:14}{chosen:14}{shares.max():.2f}  {example.prompt!r}")
+        held_out = voices[fold::FOLDS]
+        weights = fit([case for case in cases if case.example.voice not in held_out])
+        for case in cases:
+            if case.example.voice in held_out:
+                chosen, share = max(probabilities(case.terms, weights).items(), key=lambda pair: pair[1])
+                outcomes.append((chosen == case.answer, share >= THRESHOLD))
+                if chosen != case.answer:
+                    print(f"{case.answer:15}{chosen:15}{share:.2f}  {case.example.prompt!r}")
     right, sure = np.array(outcomes).T
-    print(f"intent right {right.mean():.1%}; settled {sure.mean():.1%}, of which right {right[sure].mean():.1%}")
+    print(f"{len(right)}: right {right.mean():.1%}; settled {sure.mean():.1%}, of which right {right[sure].mean():.1%}")
 
 
 if __name__ == "__main__":
+    tables = {"requests": list(request_cases()), "sorts": list(sort_cases())}
     if "--check" in sys.argv:
-        cross_validate(read_examples())
+        for cases in tables.values():
+            cross_validate(cases)
     else:
-        lines = (
-            f"{json.dumps(name)}:{json.dumps(row, separators=(',', ':'))}" for name, row in fit(read_examples()).items()
-        )
-        resources.path("routing/weights.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+        trained = {"digest": digest()} | {name: fit(cases) for name, cases in tables.items()}
+        resources.path(WEIGHTS_FILE).write_bytes(gzip.compress(json.dumps(trained).encode(), mtime=0))

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from repotell.engine.prompts.scorer import probabilities, rationale
+from repotell.engine.prompts.terms import Knowledge, Term, last_name, terms
 from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.routing.names import Names
 from repotell.engine.routing.reading import Reading
 from repotell.engine.routing.route import DESTINATIONS, THRESHOLD, Route
-from repotell.engine.routing.scorer import probabilities, rationale
-from repotell.engine.routing.terms import Knowledge, Term, terms
 from repotell.job import Job
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def _scored(reading: Reading, job: Job) -> tuple[list[Term], dict[str, float]]:
         found = terms(reading.sentence, Knowledge())
         return found, probabilities(found)
     by_paths = knowledge_of_paths(reading.names)
-    everything = {word.text.removesuffix("()").rpartition(".")[2] for word in reading.sentence.words}
+    everything = {last_name(word.text) for word in reading.sentence.words}
     found = terms(reading.sentence, by_paths)
     least = probabilities(found)
     if least["handover"] >= _PLAINLY:  # a stranger's name could be a symbol, but not in such a sentence
@@ -98,11 +98,10 @@ def _in_mode(odds: dict[str, float], mode: str, found: list[Term]) -> dict[str, 
 def _route(reading: Reading, found: list[Term], odds: dict[str, float], intent: str, mode: str) -> Route:
     forced = mode in ("research", "assistant") and intent != "invalid"
     others = [*odds, *DESTINATIONS]
-    kind = "owners" if intent == "question" and "owners" in reading.concepts else intent
     return Route(
-        kind=kind,
+        kind=intent,
         confidence=int(min(odds[intent], 0.99) * 100) / 100 if not forced else 1.0,
         rationale=f"The mode is {mode}." if forced else rationale(found, intent),
-        alternatives=tuple(dict.fromkeys(name for name in others if name not in (intent, kind, "invalid"))),
+        alternatives=tuple(dict.fromkeys(name for name in others if name not in (intent, "invalid"))),
         decided_by="heuristics",
-    ).filled(reading.slots(kind))
+    ).filled(reading.slots(intent))

@@ -4,11 +4,18 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
+from repotell.engine.prompts.scorer import probabilities, trained
+from repotell.engine.prompts.sentence import Sentence
+from repotell.engine.prompts.terms import Knowledge, terms
+from repotell.engine.prompts.vocabulary import vocabulary
+from repotell.engine.prompts.words import Word
 from repotell.engine.retrieval.query import STOP_WORDS, Query, parse
 from repotell.engine.retrieval.terms import words
 
 
 class Kind(StrEnum):
+    """The scorer learns these from the labels in resources/requests/question.txt."""
+
     CALLERS = "callers"
     CALLEES = "callees"
     RELEASE = "release"
@@ -26,68 +33,39 @@ class Kind(StrEnum):
         return self in (Kind.CALLERS, Kind.CALLEES)
 
 
-_WRITING = (
-    r"wrote|writes?|written|authors?|authored|add(?:ed)?|introduced?|created?|made|built|implemented|change[ds]?|"
-    r"modif(?:y|ied)|touch(?:ed)?|edit(?:ed)?|updated?|land(?:ed)?|merged|ship(?:ped|s)?|released?|appear(?:ed)?"
+def _listed(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_LATEST = _listed("last latest newest recent recently change changed set modify modified history")
+_ORIGIN = _listed("first earliest originally add added introduce introduced create created")
+_REMOVAL = _listed("remove removed delete deleted drop dropped rename renamed")
+_EVENT = _REMOVAL | _listed("fix fixed fixes deprecate deprecated revert reverted broke bug regression")
+# Words that only frame a question about the history, or about what uses what.
+_HISTORY_FRAME = (_LATEST - {"set"}) | _ORIGIN
+_HISTORY_FRAME |= _listed(
+    """wrote write writes written author authors authored made built implemented changes touch touched edit edited
+    update updated land landed merged ship shipped ships release released appear appeared own owns owner owners
+    maintain maintains maintainer maintainers know knows expert experts ask talk responsible work works worked review
+    most best since ago old yet commit commits version tag tagged contain contains contained include included includes
+    got person people developer developers code file folder project anyone ever date"""
 )
-_REMOVING = r"removed?|deleted?|drop(?:ped)?|renamed?|happened to"
-_UNDOING = rf"{_REMOVING}|fix(?:e[ds])?|deprecated?|revert(?:ed)?|broke|bug|regression"
-_USING = r"calls?|uses?|invokes?|references?|imports?|depends? on"
-_USED = r"called|used|invoked|referenced|imported"
-_IN_VERSION = r"in v?\d+\.\d[\w.-]*\W*$"
-_DEEDS = re.compile(
-    r"^what (?:did|has) (.{1,80}?) (?:last )?(?:changed?|do|done|commit(?:ted)?|(?:been )?work(?:ed|ing)? on)"
-    r"(?: last| lately| recently| here)?\W*$",
-    re.IGNORECASE,
+_USE_FRAME = _listed(
+    """call calls called callers callees use uses used usages invoke invokes invoked reference references referenced
+    import imports imported depend depends function functions method methods file files module modules anywhere"""
 )
-_KNOWING = r"owns?|owners?|maintains?|maintainers?|knows?|experts?|ask|talk|responsible|work(?:s|ed)?|review|most|best"
-_KINDS = {
-    Kind.CALLERS: rf"\b(?:who|what(?: \w+s)?|which \w+) (?:{_USING})\b|\b(?:callers|usages|uses) of\b|"
-    rf"\bwhere (?:is|are) \S+ (?:{_USED})\b",
-    Kind.CALLEES: r"\b(?:what|which)(?: \w+)? does (?:\S+ (?:call|invoke)|\S+\.\S+ (?:import|depend on))\W*$",
-    Kind.RELEASE: r"\b(?:which|what)(?: (?:is|was) the \w+)? (?:release|version|tag)\b(?! of| number| notes).*"
-    rf"\b(?:first|had|has(?! to)|got|contain\w*|includ\w+|{_WRITING}|{_UNDOING})\b|"
-    r"\b(?:since (?:which|what)|the (?:first|earliest)) (?:release|version)\b|"
-    rf"^(?:has|is|was) .* (?:released|shipped)(?: yet)?\W*$|^(?:is|was) .* {_IN_VERSION}|"
-    r"^(?:what|which|when)(?:'s| is| was) the (?:latest|last|newest|most recent) (?:release|version|tag)\W*$",
-    Kind.WHY: r"\bwhy\b|\b(?:rationale|motivation|how come)\b|\bthe reason\b",
-    Kind.WHO: r"^\W*who(?:m|se)?\b(?! (?:can(?! i\b| we\b)|may|gets|receives|(?:is|are) (?:allowed|able|notified))\b)|"
-    rf"\b(?:who|which (?:person|people|developers?)) (?:\w+ )?(?:{_WRITING}|{_UNDOING}|{_KNOWING})\b",
-    Kind.WHEN: r"\bwhen (?:was|were|did)\b|\bsince when\b|\bhow (?:long ago|old)\b|\b(?:which|what) commits?\b|"
-    r"\bhistory of\b|\bwhat (?:has )?(?:changed|happened to)\b|\bthe (?:first|last|latest|recent) commits?\W*$",
-}
-_FRAME = re.compile(
-    rf"(?<![\w./:-])(?:{_WRITING}|{_KNOWING}|first|earliest|last|latest|recent(?:ly)?|originally|since|ago|old|yet|"
-    r"newest|commits?|history|version|tag(?:ged)?|contain(?:s|ed)?|include[ds]?|got|person|people|developers?|code|"
-    r"file|folder|project|(?:pr|pull request|issue)(?= #?\d))(?![\w/-]|\.\w)",
-    re.IGNORECASE,
-)
-_USE_FRAME = re.compile(
-    rf"(?<!\S)(?:{_USING}|{_USED}|callers|usages|(?:function|method|file|module)s?)(?=[\s?]|$)", re.IGNORECASE
-)
-_COURTESY = re.compile(
-    r"\b(?:(?:do a |take a )?deep[ -]dive(?: into| on)?|^\W*(?:research|investigate|trace|describe)|"
-    r"in (?:detail|depth)|this project|(?:this|the) code ?base|"
-    r"(?:across|in) (?:all |any of )?(?:of )?(?:my|our|the|these) repo(?:s|sitories)|"
-    r"the reason(?: for)?|rationale|motivation|how come|walk me through)\b",
-    re.IGNORECASE,
+_COURTESIES = ("deep", "this_project", "repositories")
+_OPENERS = ("research", "investigate", "trace", "describe", "walk me through")
+_NUMBERED = r"\b(pr|pull request|issue) \d"
+_IN_VERSION = r"\b(in v?\d+\.\d\S*)( [.?!])* $"
+_DEEDS = (
+    r"^ what (?:did|has) (.{1,80}?) (?:last )?(?:changed?|do|done|commit(?:ted)?|(?:been )?work(?:ed|ing)? on)"
+    r"(?: last| lately| recently| here)?( [.?!])* $"
 )
 _LOCATION = re.compile(r"([^\s`'\"(]+?)(?::|#L| lines? )(\d{1,9})(?:[-–]L?(\d{1,9}))?")
 _LINES_OF = re.compile(r"\blines? (\d{1,9})(?:(?: ?[-–] ?| to )(\d{1,9}))? (?:of|in) [`'\"]?([^\s`'\"?,]+)")
-_POINTER = re.compile(r"\b(?:it|its|that|this|those|these|they|them)\b", re.IGNORECASE)
-_BARE_WORDS = STOP_WORDS | {
-    "fix",
-    "fixed",
-    "change",
-    "feature",
-    "function",
-    "one",
-    "work",
-    "works",
-    "way",
-    "like",
-    "more",
-}
+_POINTERS = _listed("it its that this those these they them")
+_BARE_WORDS = STOP_WORDS | _listed("fix fixed change feature function one work works way like more")
 
 
 @dataclass(frozen=True)
@@ -112,34 +90,58 @@ class Question:
 def read_question(text: str, context: str = "") -> Question:
     """A question that only points back, as "why is that?" does, takes its subject from the conversation."""
     text = parse(text).text
-    start = text[:1000]
-    kind = next((kind for kind, pattern in _KINDS.items() if re.search(pattern, start, re.IGNORECASE)), Kind.HOW)
-    subject = _COURTESY.sub(" ", text)
-    if kind.from_git:
-        subject = _FRAME.sub(" ", re.sub(_IN_VERSION, "", subject) if kind is Kind.RELEASE else subject)
-    elif kind.from_graph:
-        subject = _USE_FRAME.sub(" ", subject)
-    vague = all(word.lower() in _BARE_WORDS for word in words(subject))
-    if (vague or (_POINTER.search(subject) and len(parse(f"{subject} x").words) < 4)) and (
-        earlier := _earlier(context, kind)
-    ):
+    sentence = Sentence(text)
+    odds = probabilities(terms(sentence, Knowledge()), trained().sorts)
+    kind = Kind(max(odds, key=odds.__getitem__))
+    subject = _without(text, _frame(sentence, kind))
+    left = {word.lower() for word in words(subject)}
+    vague = left <= _BARE_WORDS
+    points_back = bool(left & _POINTERS) and len(parse(f"{subject} x").words) < 4
+    if (vague or points_back) and (earlier := _earlier(context, kind)):
         subject, vague = earlier if vague else f"{subject} {earlier}", False
-
-    def says(pattern: str) -> bool:
-        return bool(re.search(rf"(?<![\w./-])(?:{pattern})(?![\w/-]|\.\w)", start, re.IGNORECASE))
-
+    said = {word.text for word in sentence.words if _stands_alone(word, text)}
+    about_removal = bool(said & _REMOVAL or sentence.search(r"\bhappened to\b"))
+    deeds = sentence.search(_DEEDS)
     return Question(
         text,
         kind,
         parse(subject if words(subject) else text),
         _location(subject[:1000]),
-        about_latest=says(r"last|latest|newest|recent(?:ly)?|changed?|set|modif(?:y|ied)|history of"),
-        about_origin=says(r"first|earliest|originally|add(?:ed)?|introduced?|created?"),
-        about_event=says(_UNDOING),
-        about_removal=says(_REMOVING),
-        person=deeds[1] if (deeds := _DEEDS.match(start)) else None,
+        about_latest=bool(said & _LATEST),
+        about_origin=bool(said & _ORIGIN),
+        about_event=about_removal or bool(said & _EVENT),
+        about_removal=about_removal,
+        person=sentence.written(*sentence.span(deeds, 1)) if deeds else None,
         vague=vague,
     )
+
+
+def _frame(sentence: Sentence, kind: Kind) -> list[Word]:
+    """The words that say what sort of answer is wanted, and nothing about its subject."""
+    frame: list[Word] = []
+    for concept, start, end in vocabulary().find([word.text for word in sentence.words]):
+        opens = start == 0 and sentence.written(start, end).lower() in _OPENERS
+        if opens or concept in _COURTESIES or (concept == "why" and kind is Kind.WHY):
+            frame += [word for word in sentence.words[start:end] if not word.code_like]
+    if kind.from_git or kind.from_graph:
+        listed = _HISTORY_FRAME if kind.from_git else _USE_FRAME
+        frame += [word for word in sentence.words if word.text in listed and _stands_alone(word, sentence.prompt)]
+    numbered = sentence.search(_NUMBERED) if kind.from_git else None
+    in_version = sentence.search(_IN_VERSION) if kind is Kind.RELEASE else None
+    for match in filter(None, (numbered, in_version)):
+        frame += sentence.words[slice(*sentence.span(match, 1))]
+    return frame
+
+
+def _stands_alone(word: Word, text: str) -> bool:
+    """As against `last` in backticks, or in last-modified."""
+    return not word.code_like and "-" not in text[max(word.start - 1, 0) : word.end + 1]
+
+
+def _without(text: str, unwanted: list[Word]) -> str:
+    for word in sorted(set(unwanted), key=lambda word: -word.start):
+        text = f"{text[: word.start]} {text[word.end :]}"
+    return text
 
 
 def _location(text: str) -> tuple[str, int, int] | None:

@@ -1,17 +1,11 @@
-import json
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from repotell import Job, Workspace, resources
+from repotell import Job, Workspace
 from repotell.engine.prompts.words import LONGEST_PROMPT, split
 from repotell.engine.routing.route import DESTINATIONS, THRESHOLD
 from repotell.engine.routing.router import route_prompt
-from repotell.engine.routing.rules import rules
 from support import chat as store
 from support.scripted import ScriptedModel
 
@@ -219,6 +213,26 @@ def test_modes(shared, mode, prompt, intent):
     assert route_prompt(shared, prompt, Job(), mode=mode).route.intent == intent
 
 
+@pytest.mark.parametrize(
+    ("prompt", "kind"),
+    [
+        ("who owns which parts of the shop?", "owners"),
+        ("is there code that only one person knows?", "owners"),
+        ("who wrote compute_levy?", "question"),
+        ("who knows about coupons?", "question"),
+    ],
+)
+def test_ownership_of_the_whole_is_a_kind_of_its_own(shared, prompt, kind):
+    route = shared.classify(prompt)
+    assert (route.kind, route.intent) == (kind, "question")
+
+
+def test_the_rationale_quotes_the_words_that_decided(shared):
+    rationale = shared.classify("sorry to bother you, I need the chnagelog").rationale
+    assert '"chnagelog"' in rationale and "bother" not in rationale
+    assert "<" not in shared.classify("rename `<b>levy</b>` to tax").rationale
+
+
 def test_a_question_in_the_repositorys_own_words_is_not_off_topic(repo, workspace):
     questions = ("why is there a rebate?", "why is there a late fee?", "what is a leg in a shipment?")
     repo.commit("Begin")
@@ -302,15 +316,3 @@ def test_whatever_is_typed_a_route_names_only_what_exists(shared, prompt, intent
 @given(st.text())
 def test_words_know_where_they_came_from(prompt):
     assert all(prompt[word.start : word.end] == word.written != "" for word in split(prompt))
-
-
-def test_the_weights_were_trained_with_todays_rules():
-    trained = {name for name in json.loads(resources.text("routing/weights.json")) if name.startswith("rule ")}
-    assert trained == {rule.name for rule in rules()}
-
-
-def test_accuracy_on_prompts_that_were_not_trained_on():
-    script = Path(__file__).parents[3] / "benchmarks" / "routing.py"
-    done = subprocess.run([sys.executable, script, "--json", "unseen"], capture_output=True, check=True)
-    score = json.loads(done.stdout)["unseen"]
-    assert score["right"] >= 0.92 * score["prompts"] and score["settled"] >= 0.85 * score["prompts"]

@@ -1,0 +1,32 @@
+"""The scorer's weights, against the examples that they come from and those that they do not."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from repotell import resources
+from repotell.engine.documents.answer.questions import Kind
+from repotell.engine.prompts.scorer import trained
+from repotell.engine.routing.route import DESTINATIONS
+
+BENCHMARKS = Path(__file__).parents[3] / "benchmarks"
+
+
+def python(*arguments):
+    return subprocess.check_output([sys.executable, *arguments], cwd=BENCHMARKS, text=True)
+
+
+def test_each_destination_has_examples_and_nothing_else_has():
+    assert {file.stem for file in resources.path("requests").glob("*.txt")} == set(DESTINATIONS)
+
+
+def test_the_weights_were_fitted_to_todays_examples():
+    digest = python("-c", "import routing_examples; print(routing_examples.digest())").strip()
+    assert trained().digest == digest, "Run: python benchmarks/routing_train.py"
+    assert trained().requests.keys() == set(DESTINATIONS) and trained().sorts.keys() == set(Kind)
+
+
+def test_accuracy_on_prompts_that_were_not_trained_on():
+    score = json.loads(python("routing.py", "--json", "unseen"))["unseen"]
+    assert score["right"] >= 0.94 * score["prompts"] and score["settled"] >= 0.85 * score["prompts"]
