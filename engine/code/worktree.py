@@ -19,10 +19,10 @@ from repotell.engine.code.snapshot import (
 from repotell.engine.code.watch import Stamp, Watch
 from repotell.engine.git.attributes import roles
 from repotell.engine.git.config import is_partial
-from repotell.engine.git.files import unignored_files, untracked_folders
 from repotell.engine.git.objects import empty_blob
 from repotell.engine.git.refs import resolve
 from repotell.engine.git.runner import decode_path, encode_path
+from repotell.engine.git.working_files import unignored_files, untracked_folders
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import ROLE_RULES, Role, sniff
 from repotell.indexes.fingerprint import fingerprint

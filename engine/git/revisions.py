@@ -52,7 +52,9 @@ class Revisions:
             options.append("--no-merges")
         if children_first:
             options.append("--date-order")
-        return self._walk([*revisions, "--", path] if path else revisions, *options, job=job)
+        if path:
+            options += ["--", path]
+        return self._walk(revisions, *options, job=job)
 
     def oldest(self, commits: Iterable[str]) -> str:
         return self._walk(commits, "--no-walk")[-1]
@@ -69,4 +71,4 @@ class Revisions:
         return set()
 
     def _walk(self, revisions: Iterable[str], *options: str, job: Job | None = None) -> list[str]:
-        return self.git.run("rev-list", *options, "--stdin", stdin=as_lines(revisions), job=job).decode().split()
+        return self.git.run("rev-list", "--stdin", *options, stdin=as_lines(revisions), job=job).decode().split()

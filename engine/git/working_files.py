@@ -19,6 +19,17 @@ def untracked_files(git: Git, job: Job) -> list[bytes]:
     return _listed(git, job, "--others", "--exclude-standard")
 
 
+def unignored_files(git: Git, job: Job) -> list[bytes]:
+    """Tracked or not. A tracked file may have been deleted."""
+    return _listed(git, job, "--cached", "--others", "--exclude-standard")
+
+
+def untracked_folders(git: Git, job: Job) -> list[bytes]:
+    """The topmost that are not ignored, empty ones too."""
+    names = _listed(git, job, "--others", "--directory", "--exclude-standard")
+    return [name[:-1] for name in names if name.endswith(b"/")]
+
+
 def ignored_entries(git: Git, job: Job) -> list[bytes]:
     """Untracked files that are ignored. A folder that holds nothing else is listed once, ending in `/`."""
     return _listed(git, job, "--others", "--ignored", "--exclude-standard", "--directory")
@@ -35,11 +46,6 @@ def would_ignore(git: Git, paths: Iterable[str]) -> set[str]:
 def whole_blob(git: Git, blob: str) -> bytes:
     """A blob of any size."""
     return git.run("cat-file", "blob", blob)
-
-
-def latest_commits(git: Git, head: str, path: str, limit: int, job: Job) -> list[str]:
-    """The newest commits that changed a file or folder, merges aside."""
-    return git.text("rev-list", f"--max-count={limit}", "--no-merges", head, "--", path, job=job).split()
 
 
 def diff_folders(parent: Path, old: str, new: str, job: Job) -> bytes:

@@ -9,7 +9,6 @@ from repotell.engine.agent.tools.registry import ToolError, tool
 from repotell.engine.agent.tools.workbench import Workbench
 from repotell.engine.code.languages import language_of
 from repotell.engine.git.objects import source_text
-from repotell.engine.git.working_files import latest_commits
 from repotell.engine.repository import Repository
 from repotell.engine.text.redaction import redact
 
@@ -114,7 +113,8 @@ def dependencies(bench: Workbench, path: str) -> dict[str, list[str]]:
 def log(bench: Workbench, path: str = ".", limit: int = 10) -> list[str]:
     """List the latest commits, of everything or of a path."""
     _, repository, inner = _owner(bench, path)
-    commits = latest_commits(repository.git, repository.history.head(), inner, max(limit, 1), bench.job)
+    history = repository.history
+    commits = history.rev_list([history.head()], path=inner, limit=max(limit, 1), merges=False, job=bench.job)
     described = _described(repository, commits, bench)
     return [described[commit] for commit in commits]
 
