@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 from repotell.engine.chat.reply import Reply
-from repotell.engine.prose.evidence import Evidence
-from repotell.engine.prose.writer import Writer, instruction
+from repotell.engine.prose.evidence import Evidence, fit
+from repotell.engine.prose.prompt import prompt_named
+from repotell.engine.prose.writer import Writer
 from repotell.engine.saved.documents import Documents
 from repotell.engine.text import markdown
 from repotell.engine.text.templates import render
+from repotell.engine.text.tokens import clip
 from repotell.errors import Action, RequestError
 from repotell.job import Job
 
@@ -20,7 +23,7 @@ if TYPE_CHECKING:
     from repotell.engine.chat.reply import Request
     from repotell.engine.host import Host
 
-_REPLY_TOKENS = 600
+_REQUEST_TOKENS = 80
 _LINK = re.compile(r"\[((?:[^\]\\]|\\.)*)\]\([^)\s]*\)")
 _BLOCK = re.compile(
     r"^(`{3,}).*?^\1$|^(?:- |\d+\. ).*?(?=\n\S|\n*\Z)|^[#|][^\n]*|^\S.*?(?=\n\n|\n[-#|`]|\n*\Z)", re.M | re.S
@@ -31,7 +34,7 @@ _TABLE_HEAD = 2  # the titles, and the rule under them
 
 
 def reworded(host: Host, request: Request, job: Job) -> Reply:
-    """The model's version is checked against the text that it rewords, so it can add no names."""
+    """The model's version is checked against the text that it rewords, so it can add nothing."""
     last = next(t.reply for t in reversed(request.earlier) if t.reply and t.reply.kind in ("document", "answer"))
     documents = Documents()
     saved = last.document_id is not None and documents.exists(last.document_id)
@@ -40,12 +43,10 @@ def reworded(host: Host, request: Request, job: Job) -> Reply:
 
     def write(_: object, writer: Writer, job: Job) -> str:
         if writer.available:
-            plain = re.sub(r"\\(\W)", r"\1", _LINK.sub(r"\1", text))
-            evidence = [Evidence(part) for part in re.split(r"\n(?=#+ )", plain)]
-            task = instruction("reword", request=request.text)
-            if writer.fit(task, evidence, _REPLY_TOKENS) != evidence:
+            facts = list(_statements(text))
+            if fit(facts, prompt_named("reword").fact_tokens) != facts:
                 job.warn("The model had room for only the start of the text.")
-            if prose := writer.prose(task, evidence, _REPLY_TOKENS).markdown:
+            if prose := writer.word("reword", facts, clip(request.text, _REQUEST_TOKENS), on_page=()).markdown:
                 return f"# {markdown.text(last.title)}\n\n{prose}\n" if last.kind == "document" else f"{prose}\n"
         if not shorter:
             raise RequestError(
@@ -57,6 +58,19 @@ def reworded(host: Host, request: Request, job: Job) -> Reply:
 
     written = host.perform(write, job, fresh=request.fresh)
     return replace(last, markdown=written, route=request.route, request=request.text, document_id=None, steps=())
+
+
+def _statements(text: str) -> Iterator[Evidence]:
+    """Its paragraphs and items as plain text. An item keeps its heading, which may say what happened to it."""
+    heading = ""
+    for match in _BLOCK.finditer(text):
+        block = " ".join(re.sub(r"\\(\W)", r"\1", _LINK.sub(r"\1", match[0])).replace("**", "").split())
+        if block.startswith("#"):
+            heading = block.lstrip("# ")
+        elif block.startswith("- ") and heading:
+            yield Evidence(f"{heading}: {block[2:]}")
+        elif not match[1]:
+            yield Evidence(block)
 
 
 def shortened(text: str) -> str:

@@ -1,13 +1,13 @@
-"""The numbered facts that the model is given, fitted to a budget of tokens."""
+"""The facts that the model is given, fitted to a budget of tokens."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from repotell.engine.forges.citations import Source
 from repotell.engine.text.redaction import redact
 from repotell.engine.text.tokens import clip, count_tokens
 
-_ITEM_OVERHEAD = 8
+_ITEM_OVERHEAD = 3
 _SMALLEST_EXCERPT = 60
 
 
@@ -21,7 +21,7 @@ def fit(evidence: Iterable[Evidence], tokens: int) -> list[Evidence]:
     """As much as fits, redacted, in the order given: put the most important first. The last item may be cut short."""
     kept: list[Evidence] = []
     for item in evidence:
-        tokens -= _ITEM_OVERHEAD + (count_tokens(item.source.label) if item.source else 0)
+        tokens -= _ITEM_OVERHEAD
         whole = redact(item.text)
         text = clip(whole, tokens)
         if text != whole or tokens < 0:
@@ -36,11 +36,3 @@ def _shortened(item: Evidence, text: str) -> Evidence:
     if source and source.start_line and source.end_line:
         source = replace(source, end_line=min(source.end_line, source.start_line + text.count("\n")))
     return Evidence(text, source)
-
-
-def numbered(evidence: Sequence[Evidence]) -> str:
-    """Items count from 1, as the model cites them."""
-    return "\n".join(
-        f"[{number}] {item.source.label}\n{item.text}\n" if item.source else f"[{number}] {item.text}"
-        for number, item in enumerate(evidence, 1)
-    )

@@ -1,8 +1,7 @@
 """One request's use of the model: budgeted, redacted, cached and checked. A failing model costs only its prose."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -11,8 +10,11 @@ import msgspec
 
 from repotell import resources
 from repotell.engine.home.settings import Settings
-from repotell.engine.prose.checker import CITATION, Checker
-from repotell.engine.prose.evidence import Evidence, fit, numbered
+from repotell.engine.prose.checker import Checker
+from repotell.engine.prose.evidence import Evidence, fit
+from repotell.engine.prose.prompt import prompt_named
+from repotell.engine.prose.reasoning import without_reasoning
+from repotell.engine.prose.review import ECHO, Review, Sentence, uncited
 from repotell.engine.text import markdown
 from repotell.engine.text.markdown import Markdown
 from repotell.engine.text.redaction import redact
@@ -27,8 +29,9 @@ T = TypeVar("T")
 
 _MESSAGE_OVERHEAD = 12
 _JOINERS = {"sentence": " ", "paragraph": "\n\n", "item": "\n- ", "code": "\n\n"}
-_NOT_PROSE = "The model replied with something that is not prose, which was left out. Try again, or another model."
-_INVENTED = "Some of the model's sentences named things that are not in the evidence, and were left out."
+_RETRY_TEMPERATURE = 0.6
+_NOTHING = "The model wrote nothing that could be used. Try again, or another model."
+_DROPPED = "Some of what the model wrote did not follow from the facts, and was left out."
 
 
 def instruction(name: str, /, **values: object) -> str:
@@ -38,10 +41,11 @@ def instruction(name: str, /, **values: object) -> str:
 
 @dataclass(frozen=True)
 class Prose:
-    """What passed, and the numbers (from 1) of the evidence that it cites. Empty if nothing did."""
+    """What passed, as Markdown and as plain `text`, and the places (from 0) of the `facts` that it words."""
 
     markdown: Markdown = Markdown("")  # noqa: RUF009
-    cited: tuple[int, ...] = ()
+    text: str = ""
+    facts: tuple[int, ...] = ()
 
 
 class Writer:
@@ -86,56 +90,84 @@ class Writer:
     def window(self) -> int:
         return min(self._settings.context_window, self._card.context_length if self._card else 1 << 30)
 
-    def fit(
-        self, task: str, evidence: Iterable[Evidence], max_tokens: int, budget: int | None = None
-    ) -> list[Evidence]:
-        """The start of `evidence` that fits beside `task` and a reply of `max_tokens`, and within `budget` if given."""
-        room = self.window - max_tokens - count_tokens(instruction("system") + task) - 4 * _MESSAGE_OVERHEAD
-        return fit(evidence, min(room, budget or room))
-
-    def prose(
+    def word(
         self,
-        task: str,
-        evidence: Sequence[Evidence],
-        max_tokens: int,
+        name: str,
+        facts: Iterable[Evidence],
+        subject: str = "",
         *,
+        on_page: Iterable[str] | None = None,
+        accept: Callable[[str], bool] = lambda _: True,
         cite: Callable[[int], Markdown] | None = None,
-        on_growth: Callable[[Markdown], None] | None = None,
+        show: Callable[[Markdown], None] = lambda _: None,
     ) -> Prose:
-        """Checked prose about `evidence`, emitted a sentence at a time. Without `cite`, `[n]` is removed."""
-        evidence = self.fit(task, evidence, max_tokens)
-        checker = Checker(evidence)
-        return self._write(self._briefing(task, evidence), max_tokens, checker.invention, cite, on_growth, code=False)
+        """One paragraph that words `facts` as the prompt `name` shows, checked against them; or else nothing.
 
-    def line(self, task: str, evidence: Sequence[Evidence], max_tokens: int) -> str:
-        """The first checked sentence about `evidence`, as plain text; empty if none passed."""
-        evidence = self.fit(task, evidence, max_tokens)
-        passed: list[Piece] = []
+        Give a handful of facts, the most important first. One that opens like "Removed: " says what happened to it.
+        `subject` says what they are about. `on_page` are lines not worth repeating: by default, the facts.
+        `accept` is the caller's own test of a sentence, and `cite` links the fact at a place, from 0.
+        """
+        if not self.available:
+            return Prose()
+        prompt = prompt_named(name)
+        room = self.window - prompt.reply_tokens - _cost(prompt.messages(subject, ()))
+        if not (given := fit(facts, min(room, prompt.fact_tokens))):
+            return Prose()
+        review = Review(prompt, given, subject, [fact.text for fact in given] if on_page is None else on_page)
+        kept: list[Sentence] = []
+        faults: list[str] = []
+
+        def read(reply: Iterable[str]) -> bool:
+            for sentence in review.sentences(reply):
+                if sentence.fault or not accept(sentence.text):
+                    faults.append(sentence.fault or ECHO)
+                else:
+                    kept.append(sentence)
+                    self._job.emit(Text(f" {_cited(sentence, cite)}" if kept[1:] else _cited(sentence, cite)))
+                    show(_paragraph(kept, cite).markdown)
+                if len(kept) == prompt.sentences or len(faults) > prompt.sentences:
+                    break
+            return bool(kept)
+
         try:
-            reply = pieces(self._stream(self._briefing(task, evidence), max_tokens, None))
-            passed.extend(self._passing(reply, Checker(evidence).invention, code=False))
-        except ReplyCut:
-            pass
+            request = self._request(prompt.messages(subject, given), prompt.reply_tokens)
+            # A model that only repeats the page has nothing to add, and is not asked again.
+            if not self._ask(request, read) and set(faults) - {ECHO}:
+                faults.clear()
+                self._ask(request, read, retry=True)
         except ModelError as error:
             self._fail(error)
-            return ""
-        return _uncited(passed[0].text) if passed else ""
+            return Prose()
+        if not kept and not faults:
+            self._job.warn(_NOTHING)
+        elif set(faults) - {ECHO}:
+            self._job.warn(_DROPPED)
+        return _paragraph(kept, cite)
 
-    def generated(
-        self,
-        messages: Sequence[Message],
-        max_tokens: int,
-        evidence: Sequence[Evidence] = (),
-        *,
-        cite: Callable[[int], Markdown] | None = None,
-    ) -> Prose:
-        """New code or general help, which claims nothing about the repository: only its citations are checked."""
-        check = Checker(evidence).false_citation if evidence else lambda _: None
-        return self._write(messages, max_tokens, check, cite or (lambda n: markdown.text(f"[{n}]")), None, code=True)
+    def generated(self, messages: Sequence[Message], max_tokens: int) -> Prose:
+        """New code or general help, which claims nothing about the repository and so is not checked."""
+        written: list[str] = []
 
-    def facts(self, task: str, evidence: Sequence[Evidence], shape: type[T], max_tokens: int) -> T | None:
-        """A reply of a given shape about `evidence`. Pass each text in it through `checked` before showing it."""
-        return self.structured(self._briefing(task, self.fit(task, evidence, max_tokens)), shape, max_tokens)
+        def read(reply: Iterable[str]) -> bool:
+            for addition in _as_markdown(pieces(reply)):
+                written.append(addition)
+                self._job.emit(Text(addition))
+            return bool(written)
+
+        try:
+            if self.available and not self._ask(self._request(messages, max_tokens), read, whole=True):
+                self._job.warn(_NOTHING)
+        except ReplyCut:
+            self._job.warn("The model reached its limit of words, so the end of its reply is missing.")
+        except ModelError as error:
+            self._fail(error)
+            return Prose()
+        return Prose(Markdown("".join(written)))
+
+    def choose(self, name: str, facts: Iterable[Evidence], subject: str, shape: type[T]) -> T | None:
+        """As `word`, for a reply that steers the work and is not shown: a value of type `shape`, or None."""
+        prompt = prompt_named(name)
+        return self.structured(prompt.messages(subject, fit(facts, prompt.fact_tokens)), shape, prompt.reply_tokens)
 
     def structured(
         self, messages: Sequence[Message], shape: type[T], max_tokens: int, schema: Mapping[str, Any] | None = None
@@ -153,96 +185,50 @@ class Writer:
         self, messages: Sequence[Message], shape: type[T], max_tokens: int, schema: Mapping[str, Any] | None = None
     ) -> T:
         """As `structured`, but a fault raises `ModelError` or `msgspec.DecodeError`, so that the caller can retry."""
-        return msgspec.json.decode("".join(self._stream(messages, max_tokens, schema or _schema(shape))), type=shape)
+        decoded: list[T] = []
+
+        def read(reply: Iterable[str]) -> bool:
+            decoded.append(msgspec.json.decode("".join(reply), type=shape))
+            return True
+
+        self._ask(self._request(messages, max_tokens, schema or _schema(shape)), read, whole=True)
+        return decoded[0]
 
     def checked(self, text: str, evidence: Sequence[Evidence]) -> str:
-        """The sentences of `text` that pass, as one line of plain text without citations."""
-        passed = self._passing(pieces([redact(text)]), Checker(evidence).invention, code=False)
-        return " ".join(_uncited(piece.text) for piece in passed)
+        """The sentences of `text` whose names are all in `evidence`, as one line of plain text."""
+        names = Checker(evidence)
+        written = (piece.text for piece in pieces([redact(text)]) if piece.kind != "code")
+        return " ".join(
+            uncited(line) for line in dict.fromkeys(written) if is_prose(line) and not names.invention(line)
+        )
 
-    def _briefing(self, task: str, evidence: Sequence[Evidence]) -> list[Message]:
-        # Evidence before the task: calls that share it reuse the server's reading of it.
-        return [Message("system", instruction("system")), Message("user", f"Evidence:\n{numbered(evidence)}\n\n{task}")]
-
-    def _write(
-        self,
-        messages: Sequence[Message],
-        max_tokens: int,
-        check: Callable[[str], str | None],
-        cite: Callable[[int], Markdown] | None,
-        on_growth: Callable[[Markdown], None] | None,
-        *,
-        code: bool,
-    ) -> Prose:
-        written, cited, previous = "", list[int](), ""
-        try:
-            for piece in self._passing(pieces(self._stream(messages, max_tokens, None)), check, code=code):
-                opens_list = piece.kind == "item" and previous != "item"
-                addition = "\n" * opens_list + _JOINERS[piece.kind] + _rendered(piece, cite, cited)
-                addition = addition if written else addition.lstrip()
-                written += addition
-                previous = previous if piece.kind == "sentence" else piece.kind
-                self._job.emit(Text(addition))
-                if on_growth:
-                    on_growth(Markdown(written))
-        except ReplyCut:
-            if code or not written:
-                self._job.warn("The model reached its limit of words, so the end of its reply is missing.")
-        except ModelError as error:
-            self._fail(error)
-            return Prose()
-        if self.available and not written and not {_INVENTED, _NOT_PROSE} & set(self._job.warnings):
-            self._job.warn("The model wrote nothing that could be used. Try again, or another model.")
-        return Prose(Markdown(written), tuple(dict.fromkeys(cited)))
-
-    def _passing(self, reply: Iterable[Piece], check: Callable[[str], str | None], *, code: bool) -> Iterator[Piece]:
-        seen = set()
-        dropped_opening = None
-        for piece in reply:
-            heading = piece.kind == "paragraph" and (piece.text.startswith("#") or piece.text.endswith(":"))
-            if piece.kind == "code":
-                if code:
-                    yield piece
-                continue
-            orphan = piece.kind == "sentence" and dropped_opening == "item"  # it speaks of what was dropped
-            if (heading and not code) or orphan or piece.text in seen:
-                pass
-            elif not code and not is_prose(piece.text):
-                self._job.warn(_NOT_PROSE)
-            elif check(piece.text):
-                self._job.warn(_INVENTED)
-            else:
-                seen.add(piece.text)
-                # A sentence whose paragraph lost its start must not run on from the one before.
-                kind = dropped_opening if piece.kind == "sentence" and dropped_opening else piece.kind
-                yield replace(piece, kind=kind, text=piece.text.lstrip("# ") if heading else piece.text)
-                dropped_opening = None
-                continue
-            dropped_opening = dropped_opening if piece.kind == "sentence" else piece.kind
-
-    def _stream(self, messages: Sequence[Message], max_tokens: int, schema: Mapping[str, Any] | None) -> Iterator[str]:
-        if not (self.available and self._model and self._card):
-            return
+    def _request(
+        self, messages: Sequence[Message], max_tokens: int, schema: Mapping[str, Any] | None = None
+    ) -> ChatRequest:
         clean = tuple(Message(message.role, markdown.printable(redact(message.content))) for message in messages)
-        if sum(count_tokens(message.content) + _MESSAGE_OVERHEAD for message in clean) + max_tokens > self.window:
+        if _cost(clean) + max_tokens > self.window:
             raise ModelError("The prompt is too long for the model's window.", "Shorten it, or raise `context_window`.")
-        request = ChatRequest(clean, self.window, max_tokens, self._settings.temperature, schema)
-        key = digest(self._card.digest, request)
-        stored = self._replies.get(key) if self._replies and not self._fresh else None
-        if stored is None:
-            self._job.progress(f"Writing with {self._card.name}")
-            stored = ""
-            with suppress(ReplyCut):
-                for chunk in self._model.stream(request, self._job):
-                    stored += chunk
-                    yield chunk
-                stored += "\0"  # marks a reply that ended by itself
-            if self._replies and redact(stored) == stored:
-                self._replies.put(key, stored)
-        else:
-            yield stored.removesuffix("\0")
-        if not stored.endswith("\0"):
-            raise ReplyCut
+        return ChatRequest(clean, self.window, max_tokens, self._settings.temperature, schema)
+
+    def _ask(
+        self, request: ChatRequest, read: Callable[[Iterable[str]], bool], *, whole: bool = False, retry: bool = False
+    ) -> bool:
+        """Whether `read` could use the reply, which is stored only then. `ReplyCut` is raised if it must be `whole`."""
+        if not (self.available and self._model and self._card):
+            return read(())
+        key = digest("usable", self._card.digest, request)
+        stored = self._replies.get(key) if self._replies and not (self._fresh or retry) else None
+        if stored is not None and read(without_reasoning([stored])):
+            return True
+        self._job.progress(f"Writing with {self._card.name}")
+        if retry:  # the same prompt, which the server has already read, with more freedom
+            request = replace(request, temperature=max(request.temperature, _RETRY_TEMPERATURE))
+        heard: list[str] = []
+        with closing(_heard(self._model.stream(request, self._job), heard, whole=whole)) as stream:
+            usable = read(without_reasoning(stream))
+        if usable and self._replies and redact(reply := "".join(heard)) == reply:
+            self._replies.put(key, reply)
+        return usable
 
     def _fail(self, error: ModelError) -> None:
         self.failure = error
@@ -257,16 +243,47 @@ def _schema(shape: type) -> dict[str, Any]:
     return schema
 
 
-def _uncited(sentence: str) -> str:
-    return re.sub(r"\s+(?=[.,;:!?](?:\s|$))|\s+$", "", CITATION.sub("", sentence))
+def _cost(messages: Iterable[Message]) -> int:
+    return sum(count_tokens(message.content) + _MESSAGE_OVERHEAD for message in messages)
 
 
-def _rendered(piece: Piece, cite: Callable[[int], Markdown] | None, cited: list[int]) -> str:
-    if piece.kind == "code":
-        return markdown.code_block(piece.text, piece.language)
-    spans = [span.span() for span in markdown.CODE_SPAN.finditer(piece.text)]
-    marks = [mark for mark in CITATION.finditer(piece.text) if not any(a <= mark.start() < b for a, b in spans)]
-    numbers = [int(number) for mark in marks for number in re.findall(r"\d+", mark[1])]
-    cited += numbers
-    sentence = markdown.text(_uncited(piece.text) if marks else piece.text)
-    return " ".join([sentence, *(map(cite, dict.fromkeys(numbers)) if cite else ())])
+def _heard(stream: Iterator[str], heard: list[str], *, whole: bool) -> Generator[str, None, None]:
+    """Keeps what passes. A reply that was cut short ends in a mark that leaves its last sentence unfinished."""
+    try:
+        for chunk in stream:
+            heard.append(chunk)
+            yield chunk
+    except ReplyCut:
+        if whole:
+            raise
+        heard.append(" …")
+        yield " …"
+
+
+def _cited(sentence: Sentence, cite: Callable[[int], Markdown] | None) -> str:
+    links = dict.fromkeys(map(cite, sentence.facts)) if cite else ()
+    return " ".join([markdown.text(sentence.text), *filter(None, links)])
+
+
+def _paragraph(sentences: Sequence[Sentence], cite: Callable[[int], Markdown] | None) -> Prose:
+    return Prose(
+        Markdown(" ".join(_cited(sentence, cite) for sentence in sentences)),
+        " ".join(sentence.text for sentence in sentences),
+        tuple(dict.fromkeys(at for sentence in sentences for at in sentence.facts)),
+    )
+
+
+def _as_markdown(reply: Iterable[Piece]) -> Iterator[str]:
+    """Each piece with what joins it to the last. A model that is stuck says a sentence again, which is left out."""
+    previous, seen = "", set[str]()
+    for piece in reply:
+        if piece.kind != "code" and piece.text in seen:
+            continue
+        seen.add(piece.text)
+        joiner = "\n\n- " if piece.kind == "item" and previous != "item" else _JOINERS[piece.kind]
+        if piece.kind == "code":
+            body = markdown.code_block(piece.text, piece.language)
+        else:
+            body = markdown.text(piece.text.lstrip("# ") if piece.kind == "paragraph" else piece.text)
+        yield (joiner if previous else joiner.lstrip()) + body
+        previous = previous if piece.kind == "sentence" and previous else piece.kind

@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from repotell import Cancelled, Job, Settings, Workspace
+from repotell.engine.prose.prompt import prompt_named
 from repotell.engine.setup.actions import ollama_installed, start_ollama
 from repotell.errors import ModelError
 from repotell.models.ollama_server import OllamaServer
@@ -58,7 +59,11 @@ def test_the_request_states_its_limits_and_holds_no_secret(repo, scripted_ollama
     scripted_ollama.says("Themes\u2028are here.")
     assert "Themes are here." in notes(temperature=0.7).markdown
     (chat,) = scripted_ollama.chats
-    assert chat["options"] == {"num_ctx": 8192, "num_predict": 200, "temperature": 0.7} and chat["truncate"] is False
+    assert (
+        chat["options"]
+        == {"num_ctx": 8192, "num_predict": prompt_named("notes-summary").reply_tokens, "temperature": 0.7}
+        and chat["truncate"] is False
+    )
     assert "hunter2024" not in str(chat)
 
 

@@ -65,7 +65,8 @@ def test_notes_are_whole_whatever_the_model_says(repo, model):
     events = []
     with Workspace(repo.path, model) as workspace:
         notes = workspace.notes(job=Job(events.append))
-    assert "- Add a CSV export for invoices" in notes.markdown and any(isinstance(event, Usage) for event in events)
+    assert "- Add a CSV export for invoices" in notes.markdown and "Writing with" in str(events)
+    assert "without the model" not in str(notes.warnings)
 
 
 def test_a_damaged_file_costs_only_the_prose(repo, real_gguf, tmp_path):

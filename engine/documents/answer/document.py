@@ -9,7 +9,6 @@ from repotell.engine.documents.answer import history_summary, provenance
 from repotell.engine.documents.answer.findings import (
     AnswerFacts,
     Finding,
-    cited_prose,
     distinct,
     from_commit,
     from_place,
@@ -20,8 +19,9 @@ from repotell.engine.documents.answer.kind import AnswerParameters
 from repotell.engine.documents.answer.questions import Kind, Question, read_question
 from repotell.engine.documents.answer.reader import Place, Reader, share
 from repotell.engine.documents.answer.unanswerable import coverage_of
+from repotell.engine.documents.answer.wording import answered
 from repotell.engine.forges.citations import Source
-from repotell.engine.prose.writer import Writer, instruction
+from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval.commits import named_commits
 from repotell.engine.retrieval.scoring import Found
@@ -29,15 +29,12 @@ from repotell.engine.text.document import Document
 from repotell.engine.text.markdown import Markdown, code
 from repotell.engine.text.redaction import redact
 from repotell.engine.text.templates import render
-from repotell.engine.text.tokens import clip
 from repotell.indexes.history import Commit
 from repotell.job import Job
 
 _PASSAGES = 6
 _COMMITS = 4
 _SCORE_GAP = 4.5
-_REPLY_TOKENS = 350
-_EVIDENCE_TOKENS = 3500  # a local model reads slowly, however wide its window
 _GUESSED_LINES = Markdown(
     "The lines below were found by search, so their history may be about something else. "
     "To be sure, ask about a definition by its name, or about `path:line`."
@@ -71,7 +68,6 @@ class AnswerManuscript:
     """`stated` facts are the whole answer. `absent` are words that no file has, and `nearest` the best files."""
 
     asked: Question
-    context: str
     facts: AnswerFacts
     stated: bool
     absent: Sequence[str]
@@ -88,9 +84,7 @@ class AnswerManuscript:
 
         if self.stated or not self.found:
             return self
-        task = _task(writer, self.asked, self.context)
-        prose = cited_prose(writer, task, self.facts.findings, _REPLY_TOKENS, _EVIDENCE_TOKENS, grow)
-        return replace(self, prose=prose.markdown)
+        return replace(self, prose=answered(writer, self.asked.text, self.facts.findings, grow))
 
     def document(self) -> Answer:
         markdown = render(
@@ -132,9 +126,7 @@ def gather(repository: Repository, job: Job, parameters: AnswerParameters) -> An
     else:
         facts = _evidence(reader, asked, pointed, hits)
     nearest = [reader.links.file(path) for path in dict.fromkeys(hit.path for hit in hits)][:3]
-    return AnswerManuscript(
-        asked=asked, context=parameters.context, facts=facts, stated=bool(stated), absent=absent, nearest=nearest
-    )
+    return AnswerManuscript(asked=asked, facts=facts, stated=bool(stated), absent=absent, nearest=nearest)
 
 
 def _stated(reader: Reader, asked: Question, pointed: Place | None) -> AnswerFacts | None:
@@ -151,12 +143,6 @@ def _stated(reader: Reader, asked: Question, pointed: Place | None) -> AnswerFac
 
         return usage_facts(reader, asked, pointed)
     return history_facts(reader, asked) if asked.kind.from_git else None
-
-
-def _task(writer: Writer, asked: Question, context: str) -> str:
-    latest = clip(context[::-1], writer.window // 10)[::-1]  # its end matters most
-    earlier = f"The conversation so far, which is not evidence:\n{latest}\n\n" if latest else ""
-    return instruction("answer", earlier=earlier, question=clip(asked.text, writer.window // 8))
 
 
 def _evidence(reader: Reader, asked: Question, pointed: Place | None, hits: Sequence[Found]) -> AnswerFacts:

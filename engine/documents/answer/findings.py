@@ -1,7 +1,7 @@
 """Passages and commits as evidence: what the model reads of each, and what the user is shown."""
 
 import textwrap
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from repotell.engine.code.languages import language_of
@@ -10,7 +10,6 @@ from repotell.engine.forges.citations import Source
 from repotell.engine.git.diffs import commit_patch
 from repotell.engine.history.trailers import without_credits
 from repotell.engine.prose.evidence import Evidence
-from repotell.engine.prose.writer import Prose, Writer
 from repotell.engine.retrieval.notebooks import is_notebook
 from repotell.engine.text import markdown
 from repotell.engine.text.markdown import Markdown
@@ -123,15 +122,3 @@ def distinct(findings: Iterable[Finding]) -> list[Finding]:
         ):
             kept.append(finding)
     return kept
-
-
-def cited_prose(
-    writer: Writer, task: str, findings: Sequence[Finding], tokens: int, budget: int, show: Callable[[Markdown], None]
-) -> Prose:
-    """The model reads as many findings as fit, in their order, and cites them by links."""
-    if not (findings and writer.available):
-        return Prose()
-    evidence = writer.fit(task, [finding.evidence for finding in findings], tokens, budget)
-    if not evidence:
-        return Prose()
-    return writer.prose(task, evidence, tokens, cite=lambda n: Markdown(f"({findings[n - 1].link})"), on_growth=show)

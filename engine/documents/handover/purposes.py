@@ -4,14 +4,11 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 
-from repotell.engine.code.outline import Outline
 from repotell.engine.code.purpose import Description, folder_purpose
 from repotell.engine.documents.handover.areas import Area
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.documents.handover.symbols import outlines_at_head, written_in
-from repotell.engine.forges.citations import Source
 from repotell.engine.ownership.areas import TOP
-from repotell.engine.prose.evidence import Evidence
 from repotell.engine.text.descriptions import first_sentence, opening
 from repotell.engine.text.paths import Role
 from repotell.engine.text.sentences import excerpt
@@ -30,7 +27,6 @@ _KINDS = {
 _LONGEST = 170
 _LONGEST_NOTE = 110
 _FEWEST_WORDS = 3  # a shorter comment, such as "external dependencies", is about the lines below it
-_SUBJECTS = 6
 
 
 @dataclass(frozen=True)
@@ -49,7 +45,6 @@ class Purpose:
     text: str
     source: str | None
     entries: tuple[EntryFile, ...]
-    evidence: tuple[Evidence, ...]
 
 
 def purpose_of(study: Study, area: Area) -> Purpose:
@@ -75,20 +70,5 @@ def purpose_of(study: Study, area: Area) -> Purpose:
         else EntryFile(path)
         for path in area.entry_files
     )
-    evidence = [Evidence(f"The folder {area.path} holds {kind.lower()}.")]
-    evidence += [Evidence(excerpt(said, 500, 4), Source(source))] if source else []
-    evidence += [
-        Evidence(_sketch(excerpt(openings.get(path, ""), 250), outlines.get(path)), Source(path))
-        for path in area.entry_files
-    ]
-    recent = {commit.sha: commit for path in area.entry_files for commit in study.changes(path, 3)[:2]}
-    evidence += [Evidence(commit.subject, Source(commit=sha)) for sha, commit in recent.items()][:_SUBJECTS]
     text = excerpt(said, _LONGEST, 1) if source else f"{kind}."
-    return Purpose(text, source, entries, tuple(evidence))
-
-
-def _sketch(note: str, outline: Outline | None) -> str:
-    definitions = outline.definitions if outline else ()
-    longest = sorted((d for d in definitions if d.parent < 0), key=lambda d: d.line - d.end_line)[:8]
-    defined = f"Defines {', '.join(d.name for d in longest)}." if longest else ""
-    return f"{note} {defined}".strip() or "One of its main files."
+    return Purpose(text, source, entries)

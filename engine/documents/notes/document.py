@@ -72,9 +72,7 @@ class NotesManuscript:
     style: Style
 
     def worded(self, writer: Writer, show: Callable[[Self], None]) -> Self:
-        facts = summarised(
-            self.facts, writer, self.links, self.style.audience, lambda so_far: show(replace(self, facts=so_far))
-        )
+        facts = summarised(self.facts, writer, lambda so_far: show(replace(self, facts=so_far)))
         return replace(self, facts=with_unclear_entries_worded(facts, self.repository, writer, self.job))
 
     def document(self) -> Notes:

@@ -1,93 +1,103 @@
-"""The model's part in release notes: at most 8 calls, 12,000 prompt tokens and 1,200 written ones."""
+"""The model's part in release notes: an opening from a few chosen entries, and lines for commits that say nothing."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, zip_longest
 
-from repotell.engine.documents.notes.facts import BACKGROUND, SECTIONS, Entry, NotesFacts
-from repotell.engine.documents.notes.layout import citation, title_of
-from repotell.engine.forges.citations import Links
+from repotell.engine.documents.notes.facts import SECTIONS, Entry, NotesFacts
 from repotell.engine.git.diffs import commit_patch
 from repotell.engine.history.subjects import tidy
+from repotell.engine.prose.clauses import terms_of
 from repotell.engine.prose.evidence import Evidence
-from repotell.engine.prose.writer import Writer, instruction
+from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
-from repotell.engine.text.markdown import Markdown
 from repotell.engine.text.paths import NOT_AUTHORED, Role, classify
 from repotell.job import Job
 
-_EVIDENCE_TOKENS, _SUMMARY_TOKENS, _HIGHLIGHT_TOKENS = 2200, 200, 400
-_DIFF_TOKENS, _ENTRY_TOKENS, _MOST_ENTRIES_WORDED = 800, 80, 6
-_FEWEST_FOR_HIGHLIGHTS = 8
-_MOST_SYMBOLS = 8
-_READERS = {"users": "people who use the software", "developers": "developers who build on the code"}
+_MOST_FACTS = 4
+_WORTH = {
+    "breaking": 6,
+    "security": 6,
+    "added": 5,
+    "removed": 4,
+    "deprecated": 4,
+    "performance": 3,
+    "changed": 2,
+    "fixed": 2,
+}
+_FEWEST_TERMS, _MOST_TERMS = 3, 14
+_MOST_ENTRIES_WORDED = 3
+_MOST_CHANGED_LINES, _DIFF_BYTES = 4, 4000
 
 
-def summarised(
-    facts: NotesFacts, writer: Writer, links: Links, audience: str, show: Callable[[NotesFacts], None]
-) -> NotesFacts:
-    entries = _by_importance(facts.entries)
-    if not entries or not writer.available:
-        return facts
-    length = "one sentence" if len(entries) < 4 else "two sentences" if len(entries) < 30 else "three sentences"
-    task = instruction("notes-summary", audience=_READERS[audience], length=length)
-    opening = _opening_evidence(facts)
-    listed = (Evidence(f"{SECTIONS[e.section]}: {e.component and f'{e.component}: '}{e.text}") for e in entries)
-    evidence = writer.fit(task, chain(opening, listed), _HIGHLIGHT_TOKENS, _EVIDENCE_TOKENS)
-    summary = writer.prose(task, evidence, _SUMMARY_TOKENS, on_growth=lambda text: show(replace(facts, summary=text)))
-    facts = replace(facts, summary=str(summary.markdown))
-    if len(entries) < _FEWEST_FOR_HIGHLIGHTS or not writer.available:
-        return facts
-
-    def cite(number: int) -> Markdown:
-        return citation(entries[at], links) if (at := number - 1 - len(opening)) >= 0 else Markdown("")
-
-    task = instruction("notes-highlights", audience=_READERS[audience], count=3 if len(entries) < 40 else 5)
-    highlights = writer.prose(
-        task, evidence, _HIGHLIGHT_TOKENS, cite=cite, on_growth=lambda text: show(replace(facts, highlights=text))
-    )
-    return replace(facts, highlights=str(highlights.markdown))
+def summarised(facts: NotesFacts, writer: Writer, show: Callable[[NotesFacts], None]) -> NotesFacts:
+    chosen = [Evidence(_as_fact(entry)) for entry in _most_important(facts.entries)]
+    summary = writer.word("notes-summary", chosen, show=lambda text: show(replace(facts, summary=str(text))))
+    return replace(facts, summary=str(summary.markdown))
 
 
-def _by_importance(entries: Sequence[Entry]) -> list[Entry]:
-    """Breaking and security entries, then the sections in turn, so that a cut leaves some of each."""
-    sections = defaultdict(list)
-    for entry in sorted(entries, key=lambda entry: (not entry.original, -len(entry.commits))):
-        if not entry.needs_review:
-            sections[entry.section].append(entry)
-    urgent = [*sections["breaking"], *sections["security"]]
-    added = sections["added"]
-    turns = [added[::2], added[1::2], *(sections[name] for name in list(SECTIONS)[3:] if name not in BACKGROUND)]
-    visible = urgent + list(filter(None, chain.from_iterable(zip_longest(*turns))))
-    return visible or [entry for name in BACKGROUND for entry in sections[name]]
+def _as_fact(entry: Entry) -> str:
+    """A section that was guessed is no fact."""
+    text = f"{entry.text} ({entry.component})" if entry.component else entry.text
+    return text if entry.guessed else f"{SECTIONS[entry.section]}: {text}"
 
 
-def _opening_evidence(facts: NotesFacts) -> list[Evidence]:
-    since = f", since {facts.from_}" if facts.from_ else ""
-    opening = [Evidence(f"Project {facts.project}. Release notes: {title_of(facts)}{since}.")]
-    if broken := [api for api in facts.api_changes if api.change != "added"][:_MOST_SYMBOLS]:
-        named = (f"`{api.symbol}` {'removed' if api.change == 'removed' else 'changed'}" for api in broken)
-        opening.append(Evidence(f"Breaking changes to the public API: {', '.join(named)}"))
-    return opening
+def _most_important(entries: Sequence[Entry]) -> list[Entry]:
+    """Each pick makes its section worth less, so that the opening speaks of more than one."""
+    left = [entry for entry in entries if entry.section in _WORTH and not entry.needs_review]
+    chosen: list[Entry] = []
+    taken = Counter[str]()
+    worth = {entry: _worth(entry) for entry in left}
+    while left and len(chosen) < _MOST_FACTS:
+        best = max(left, key=lambda entry: worth[entry] - 1.5 * taken[entry.section])
+        left.remove(best)
+        chosen.append(best)
+        taken[best.section] += 1
+    return chosen
+
+
+def _worth(entry: Entry) -> float:
+    """Its section's, and more for signs that users will meet it and that its text stands by itself."""
+    worth = float(_WORTH[entry.section])
+    if not _FEWEST_TERMS <= len(terms_of(entry.text)) <= _MOST_TERMS:
+        worth -= 3
+    if entry.guessed:
+        worth -= 2
+    if "`" in entry.text:
+        worth += 0.5
+    if entry.references or entry.details or len(entry.commits) > 1:
+        worth += 0.5
+    return worth
 
 
 def with_unclear_entries_worded(facts: NotesFacts, repository: Repository, writer: Writer, job: Job) -> NotesFacts:
     entries = list(facts.entries)
-    task = instruction("notes-entry")
     for at in [at for at, entry in enumerate(entries) if entry.needs_review][:_MOST_ENTRIES_WORDED]:
-        if writer.available and (diff := _diff(repository, entries[at], job)):
-            evidence = writer.fit(task, [Evidence(diff)], _ENTRY_TOKENS, _DIFF_TOKENS)
-            if line := writer.line(task, evidence, _ENTRY_TOKENS):
-                entries[at] = replace(entries[at], text=tidy(line), original=entries[at].original or entries[at].text)
+        entry = entries[at]
+        lines = list(_changed_lines(_diff(repository, entry, job))) if writer.available else []
+        # A line about one part of a larger change would pass for the whole of it.
+        if len(lines) <= _MOST_CHANGED_LINES and (said := writer.word("notes-entry", lines).text):
+            entries[at] = replace(entry, text=tidy(said), original=entry.original or entry.text)
     return replace(facts, entries=tuple(entries))
 
 
+def _changed_lines(patch: str) -> Iterator[Evidence]:
+    path = ""
+    for line in patch.splitlines():
+        if line.startswith(("+++ ", "--- ")):
+            path = path if line.endswith("/dev/null") else line.rpartition("/")[2]
+        elif line.startswith(("+", "-")) and (code := line[1:].strip()):
+            yield Evidence(f"{'Added' if line[0] == '+' else 'Removed'}: `{code}` in {path}")
+
+
 def _diff(repository: Repository, entry: Entry, job: Job) -> str:
-    """Source files if there are any, and never a file of secrets."""
+    """Source files if there are any, and never a file of secrets. Nothing if it is long."""
     roles = {
         c.path: classify(c.path) for commit in repository.history.commits(entry.commits, job) for c in commit.changes
     }
     readable = [path for path, role in roles.items() if role is not Role.SECRET and role not in NOT_AUTHORED]
     paths = [path for path in readable if roles[path] is Role.SOURCE] or readable
-    return commit_patch(repository.git, entry.commits[0], paths[:20], limit=_DIFF_TOKENS * 8, job=job) if paths else ""
+    if len(entry.commits) > 1 or not 0 < len(paths) <= _MOST_CHANGED_LINES:
+        return ""
+    patch = commit_patch(repository.git, entry.commits[0], paths, limit=2 * _DIFF_BYTES, job=job)
+    return patch if len(patch) < _DIFF_BYTES else ""

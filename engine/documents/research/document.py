@@ -10,17 +10,18 @@ from typing import Annotated, Self
 from msgspec import Meta, Struct
 
 from repotell.engine.documents.answer.document import Answer, title_of
-from repotell.engine.documents.answer.findings import Finding, cited_prose, distinct
+from repotell.engine.documents.answer.findings import Finding, distinct
 from repotell.engine.documents.answer.git_answers import history_facts
 from repotell.engine.documents.answer.questions import Question, read_question
 from repotell.engine.documents.answer.reader import Reader
+from repotell.engine.documents.answer.wording import answered, heading
 from repotell.engine.documents.research.comparison import asks_for_ranking, rank_repositories
 from repotell.engine.documents.research.exploration import Trail, explore
 from repotell.engine.documents.research.kind import ResearchParameters
 from repotell.engine.documents.research.other_repositories import distinct_roots, seen_from_outside, visit
 from repotell.engine.home.catalog import known_repositories
 from repotell.engine.prose.evidence import Evidence
-from repotell.engine.prose.writer import Writer, instruction
+from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval.terms import words
 from repotell.engine.text.markdown import Markdown
@@ -31,8 +32,7 @@ from repotell.job import Job, Step
 
 _PARTS = 4
 _FURTHER_ROUNDS = 2
-_REPLY_TOKENS = 600
-_EVIDENCE_TOKENS = 6000
+_QUESTION_TOKENS = 120
 _SHOWN = {"code": 8, "followed": 8, "history": 10, "supporting": 4}
 _BREAK = re.compile(
     r"(?<=\?)\s+|;\s+|,? (?:and|but) (?=(?:how|why|what|where|when|who|which)\b)|, (?=(?:how|why|what|where|who)\b)",
@@ -57,20 +57,26 @@ class Notebook:
     trails: list[Trail] = field(default_factory=list)
     facts: list[Markdown] = field(default_factory=list)
     absent: list[str] = field(default_factory=list)
+    found_for: dict[str, list[Finding]] = field(default_factory=dict)
     prose: str = ""
 
     def worded(self, writer: Writer, show: Callable[[Self], None]) -> Self:
-        def grow(so_far: str) -> None:
-            show(replace(self, prose=so_far))
+        def grow(text: str) -> None:
+            show(replace(self, prose=Markdown(f"{self.prose} {text}".strip())))
 
         for _ in range(_FURTHER_ROUNDS):
             if not (parts := _further(writer, self)):
                 break
             self.search(parts)
             show(self)
-        task = instruction("research", question=clip(self.question, writer.window // 8))
-        prose = cited_prose(writer, task, self.findings(), _REPLY_TOKENS, _EVIDENCE_TOKENS, grow)
-        return replace(self, prose=prose.markdown)
+        for question, findings in self.by_part():
+            self.prose = Markdown(f"{self.prose} {answered(writer, question, findings, grow)}".strip())
+        return self
+
+    def by_part(self) -> list[tuple[str, list[Finding]]]:
+        """Each part of the question, with the findings on the page that were found for it."""
+        shown = self.findings()
+        return [(part, [finding for finding in found if finding in shown]) for part, found in self.found_for.items()]
 
     def document(self) -> Answer:
         title, findings = title_of(self.question), self.findings()
@@ -130,6 +136,7 @@ def gather(repository: Repository, job: Job, asked: ResearchParameters) -> Noteb
     notes, parts = Notebook(repository, roots, job, text), split(text)
     if len(parts) > 1:
         notes.step(f"Split the question into {len(parts)} parts")
+    notes.found_for = {part.text: [] for part in parts}
     notes.search(parts)
     if not roots:
         notes.absent += dict.fromkeys(word for trail in notes.trails for word in trail.absent)
@@ -154,16 +161,15 @@ def _explore(reader: Reader, parts: Sequence[Question], notes: Notebook) -> None
             code, followed, history, supporting = ([seen_from_outside(f, reader) for f in found] for found in lists)
             trail = Trail(code, followed, history, supporting)
         notes.trails.append(trail)
+        if part.text in notes.found_for:
+            notes.found_for[part.text] += _in_turn([trail.code, trail.history])
 
 
 def _further(writer: Writer, notes: Notebook) -> list[Question]:
     """What the model would search for next, having seen the headings of what was found."""
     if not writer.available:
         return []
-    seen = [Evidence(finding.title, finding.evidence.source) for finding in notes.findings()]
-    task = instruction(
-        "research_next", question=clip(notes.question, writer.window // 8), asked=clip("; ".join(notes.asked), 200)
-    )
-    reply = writer.facts(task, seen, _Searches, 120)
+    seen = [Evidence(heading(finding)) for finding in notes.section("code")]
+    reply = writer.choose("research-next", seen, clip(notes.question, _QUESTION_TOKENS), _Searches)
     parts = [read_question(search) for search in dict.fromkeys(reply.searches if reply else ()) if words(search)]
     return [part for part in parts if not part.vague and part.subject.text not in notes.asked]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from repotell.engine.forges.citations import Links, Source, cited_source, web_address
-from repotell.engine.prose.evidence import Evidence, fit, numbered
+from repotell.engine.prose.evidence import Evidence, fit
 from repotell.engine.text import markdown
 from repotell.engine.text.sentences import pieces
 from repotell.engine.text.tokens import count_tokens
@@ -48,7 +48,7 @@ def test_sentences():
 
 @given(st.lists(st.text(max_size=300), max_size=12), st.integers(0, 400))
 def test_evidence_fits_its_budget(texts, budget):
-    assert count_tokens(numbered(fit([Evidence(text, Source("a.py", 1, 9)) for text in texts], budget))) <= budget
+    assert sum(count_tokens(f"- {fact.text}\n") for fact in fit(map(Evidence, texts), budget)) <= budget
 
 
 @pytest.mark.parametrize(

@@ -157,15 +157,17 @@ def test_a_follow_up_takes_its_subject_from_the_conversation(shop, workspace):
 
 
 def test_prose_is_checked_and_comes_after_the_evidence_is_shown(shop, events, watched):
-    model = ScriptedModel("The wait doubles with each attempt [1]. It is set in shop/ghost.py:3 [1]. It ends [99].")
+    model = ScriptedModel(
+        "It gives the seconds to wait before the next try [4]. It is set in shop/ghost.py:3. It ends."
+    )
     with Workspace(shop.path, model) as workspace:
         answer = workspace.answer("how does backoff_delay work?", job=watched)
     assert answer.markdown.startswith(
-        "The wait doubles with each attempt. ([`shop/retry.py:1-3`](shop/retry.py#L1-L3))\n"
+        "It gives the seconds to wait before the next try. ([`shop/retry.py:1-3`](shop/retry.py#L1-L3))\n"
     )
     assert "ghost" not in answer.markdown and "It ends" not in answer.markdown
     first = next(event.markdown for event in events if isinstance(event, Draft))
-    assert "shop/retry.py:1-3" in first and "doubles" not in first
+    assert "shop/retry.py:1-3" in first and "It gives" not in first
 
 
 def test_evidence_fits_a_small_window_and_a_failing_model_leaves_it(shop):

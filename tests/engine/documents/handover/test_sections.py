@@ -157,20 +157,16 @@ def worded(shop, model):
         return workspace.handover("Ada", job=Job(events.append)), [e.markdown for e in events if isinstance(e, Draft)]
 
 
-def test_the_model_words_the_summary_purposes_and_decisions(shop, handover):
-    def reply(request):
-        task = request.messages[-1].content.rpartition("\n\n")[2]
-        if "team lead" in task:
-            return "Ada Quill looks after the `crypto` folder [1]. She also wrote `payroll/run.py` [2]."
-        return (
-            "It keeps amounts as cents, as floats drifted." if "decided" in task else "This folder holds useful code."
-        )
-
-    written, drafts = worded(shop, ScriptedModel(reply))
-    assert "looks after the `crypto` folder. [`crypto/keys.py`]" in section(written, "In one minute")
+def test_the_model_words_their_recent_work_and_leaves_their_reasons_alone(shop, sha, handover):
+    written, drafts = worded(
+        shop, ScriptedModel("They fixed the rate of zero and stored amounts in cents. They wrote `payroll/run.py`.")
+    )
+    minute = section(written, "In one minute")
+    assert (
+        "They fixed the rate of zero and stored amounts in cents. " in minute and sha["cents"] in minute.split("\n")[3]
+    )
     assert "payroll" not in written.markdown and written.warnings
-    assert "**`crypto`**: This folder holds useful code." in written.markdown
-    assert "as floats drifted." in section(written, "Decisions")
+    assert section(written, "Decisions") == section(handover, "Decisions")
     assert drafts[0] == handover.markdown and drafts[-1] == written.markdown
 
 

@@ -164,15 +164,14 @@ def test_a_large_release_stays_within_its_budget(repo):
         for subject in ["wip" if n % 10 == 0 else f"Add report {n} with totals by region, month and product line"]
     )
     repo.git("fast-import", "--quiet", stdin=stream.encode())
-    model = ScriptedModel("Adds reports.")
+    model = ScriptedModel("This release adds reports with totals by region.")
     with Workspace(repo.path, model) as workspace:
         workspace.notes()
-        assert len(model.requests) == 8 and sum(map(count_tokens, model.prompts)) <= 12_000
-        assert sum(request.max_tokens for request in model.requests) <= 1200
+        assert len(model.requests) == 1 and count_tokens(model.prompts[0]) <= 500
         workspace.notes()
-        assert len(model.requests) == 8
+        assert len(model.requests) == 1
         workspace.notes(fresh=True)
-        assert len(model.requests) == 16
+        assert len(model.requests) == 2
 
 
 def test_an_empty_period_is_named_by_its_date(workspace):
@@ -189,5 +188,7 @@ def test_a_template_that_only_loops_is_stopped(workspace, tmp_path, monkeypatch)
 
 def test_an_item_that_opens_with_an_invention_is_dropped_whole(repo):
     repo.commit("Add themes")
-    with Workspace(repo.path, ScriptedModel("- Adds `ghost()`. This saves time.\n- Adds themes.")) as workspace:
-        assert workspace.notes().facts.summary == "- Adds themes."
+    with Workspace(
+        repo.path, ScriptedModel("- Adds `ghost()`. This saves time.\n- Themes are now available.")
+    ) as workspace:
+        assert workspace.notes().facts.summary == "Themes are now available."

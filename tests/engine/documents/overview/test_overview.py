@@ -40,7 +40,8 @@ def targets(markdown):
 
 def many_packages(count):
     return {
-        f"src/app/part{n}/{name}.py": f"from app.part{(n + 1) % count}.a import a\ndef {name}():\n    a()\n"
+        f"src/app/part{n}/{name}.py": f"from app.part{(n + 1) % count}.a import a\n"
+        f'def {name}():\n    """Weighs the parcels of depot {n}."""\n    a()\n'
         for n in range(count)
         for name in "ab"
     }
@@ -73,25 +74,45 @@ def test_every_link_leads_to_what_it_names(shop, workspace):
 
 def test_a_large_project_keeps_to_its_limits_and_loses_no_file(repo):
     repo.commit("Start", files := many_packages(60))
-    with Workspace(repo.path, model=(model := ScriptedModel("Holds the code."))) as workspace:
+    with Workspace(repo.path, model=(model := ScriptedModel("Weighs parcels at a depot."))) as workspace:
         overview = workspace.overview()
         asked = len(model.requests)
         assert workspace.overview().markdown == overview.markdown
-    assert 10 < asked == len(model.requests) <= 15 and "Holds the code." in overview.markdown
+    assert asked == len(model.requests) <= 7 and "Weighs parcels at a depot." in overview.markdown
     assert 10 < len(overview.diagram.nodes) <= 15
     assert sorted(file for component in overview.components for file in component.files) == sorted(files)
 
 
-def test_the_facts_come_first_and_invented_names_never(shop):
-    drafts, model = [], ScriptedModel("It keeps amounts. It calls `ghost_writer` in src/ghost.py.")
+def test_the_facts_come_first_and_invented_names_never(repo):
+    repo.commit("Start", many_packages(3))
+    drafts, model = [], ScriptedModel("Weighs parcels with `ghost_writer`. Weighs parcels at a depot.")
     job = Job(lambda event: isinstance(event, Draft) and drafts.append((len(model.requests), event.markdown)))
-    with Workspace(shop.path, model=model) as workspace:
+    with Workspace(repo.path, model=model) as workspace:
         overview = workspace.overview(job=job)
     assert drafts[0][0] == 0 and "```mermaid" in drafts[0][1]
-    assert "It keeps amounts." in overview.markdown and not any("ghost" in text for _, text in drafts)
+    assert "Weighs parcels at a depot." in overview.markdown and not any("ghost" in text for _, text in drafts)
+
+
+@pytest.mark.parametrize(
+    ("authors", "reply", "shown"),
+    [
+        ("Parcel depots.", "Weighs the parcels of a depot, and prints labels.", "reply"),
+        ("Customs forms.", "Weighs the parcels of a depot, and prints labels.", "authors"),
+        ("Parcel depots.", "Handles the parcels of a depot.", "authors"),
+        ("Weighs parcels and prints their labels.", ModelError("It was asked."), "authors"),
+    ],
+)
+def test_an_authors_description_gives_way_only_to_one_that_says_more(repo, authors, reply, shown):
+    body = 'def weigh():\n    """Weighs the parcels of a depot."""\ndef label():\n    """Prints labels."""\n'
+    repo.commit("Start", {"post/__init__.py": "", "post/depot.py": f'"""{authors}"""\n{body}'})
+    with Workspace(repo.path, model=ScriptedModel(reply)) as workspace:
+        overview = workspace.overview()
+    components = overview.markdown.partition("## Components")[2].partition("## Key")[0]
+    assert (reply if shown == "reply" else authors) in components and "It was asked" not in str(overview.warnings)
 
 
 def test_a_failing_model_costs_only_its_prose(shop, workspace):
+    shop.commit("Grow", many_packages(3))
     with Workspace(shop.path, model=ScriptedModel(ModelError("It fell over."))) as failing:
         overview = failing.overview()
     assert overview.markdown == workspace.overview().markdown and "It fell over." in overview.warnings[0]
@@ -146,13 +167,16 @@ def test_pages_link_to_each_other_and_to_the_code(shop, cli):
 
 
 def test_only_a_changed_component_costs_a_call(repo, tmp_path):
-    repo.commit("Start", files := many_packages(5))
-    with Workspace(repo.path, model=(model := ScriptedModel("Holds the code."))) as workspace:
+    body = 'def weigh():\n    """Weighs the parcels of a depot."""\ndef label():\n    """Prints labels."""\n'
+    repo.commit("Start", {"north.py": f'"""Parcel depots."""\n{body}', "south.py": f'"""Parcel labels."""\n{body}'})
+    with Workspace(
+        repo.path, model=(model := ScriptedModel("Weighs the parcels of a depot, and prints labels."))
+    ) as workspace:
         workspace.overview_pages(tmp_path / "wiki")
-        model.requests.clear()
-        repo.commit("Add more", {"src/app/part3/b.py": files["src/app/part3/b.py"] + "def more():\n    pass\n"})
+        assert len(model.requests) == 2
+        repo.commit("Add more", {"south.py": f'"""Parcel labels."""\n{body}def more():\n    """Sorts letters."""\n'})
         workspace.overview_pages(tmp_path / "wiki", force=True)
-    assert len(model.requests) == 1 and "more" in model.prompts[0]
+    assert len(model.requests) == 3 and "Sorts letters" in model.prompts[-1]
 
 
 def test_pages_replace_nothing_unasked(shop, workspace, tmp_path):
@@ -166,11 +190,12 @@ def test_pages_replace_nothing_unasked(shop, workspace, tmp_path):
 
 
 def test_a_real_model(repo, real_ollama):
-    repo.commit("Start", {"money.py": SHOP["src/shop/money.py"]})
-    costs = []
+    repo.commit("Start", many_packages(2))
+    steps = []
     with Workspace(repo.path, model=real_ollama) as workspace:
-        overview = workspace.overview(job=Job(lambda event: hasattr(event, "prompt_tokens") and costs.append(event)))
-    assert len(costs) == 2 and "```mermaid" in overview.markdown
+        overview = workspace.overview(job=Job(steps.append))
+    assert "Writing with" in str(steps) and "without the model" not in str(overview.warnings)
+    assert "```mermaid" in overview.markdown
 
 
 @pytest.mark.parametrize("doc", ["____  __ \n/ __ \\/ /_/ /", "HACK: for an old compiler", "Constants"])

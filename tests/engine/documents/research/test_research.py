@@ -82,12 +82,17 @@ def test_the_model_steers_a_bounded_number_of_rounds(shop):
     wishes = iter(["park a vehicle", "upstream host", "one too many"])
 
     def reply(request):
-        return {"searches": [next(wishes)]} if request.schema else "The wait doubles [1]. See `invented_name` [1]."
+        return (
+            {"searches": [next(wishes)]} if request.schema else "The delay is at most 60 seconds. See `invented_name`."
+        )
 
     with Workspace(shop.path, model := ScriptedModel(reply)) as workspace:
         report = workspace.research("how long is the backoff delay?")
     assert len(model.requests) == 3 and "shop/garage.py" in [source.path for source in report.sources]
-    assert "The wait doubles. ([`shop/retry.py:1-3`]" in report.markdown and "invented_name" not in report.markdown
+    assert (
+        "The delay is at most 60 seconds. ([`shop/retry.py:1-3`]" in report.markdown
+        and "invented_name" not in report.markdown
+    )
 
 
 def test_nothing_found_is_said(shop, workspace):

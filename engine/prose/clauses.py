@@ -1,0 +1,156 @@
+"""A sentence as clauses: what each is about, and what it says happened to that."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+
+from repotell import resources
+from repotell.engine.retrieval.terms import parts, stem
+from repotell.engine.text.folding import without_accents
+
+_TOKEN = re.compile(r"`[^`]+`|v?\d+(?:\.\d+)+|\w+|[,;:](?=\s)|[.!?](?=\s|$)|\n")
+_BOUNDARIES = frozenset([*",;:.!?\n", "and", "but", "while", "whereas"])
+_SENTENCE_ENDS = frozenset(";.!?\n")
+_DETERMINERS = frozenset({"the", "a", "an", "of", "for", "in", "with", "from", "to", "all", "previously"})
+_AUXILIARIES = frozenset({"is", "are", "was", "were", "has", "have", "can", "now", "will", "it", "they", "you", "also"})
+_REPHRASED = (
+    (re.compile(r"(?i)n['’]t\b"), " not"),
+    (re.compile(r"(?i)\bno (?:longer|more)\b"), "not"),
+    (re.compile(r"(?i)\bnot only\b"), ""),
+    (re.compile(r"(?i)\b(?:will|to) be (?:removed|dropped)\b"), "is deprecated"),
+    (re.compile(r"(?i)\bspeed(?:s|ing)? up\b|\bimprov\w+ (?:the )?(?:performance|speed)\b"), "faster"),
+)
+_NEGATION_REACH = 3
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    neutral: frozenset[str]
+    padding: frozenset[str]
+    dangling: frozenset[str]
+    negations: frozenset[str]
+    preventions: frozenset[str]
+    alike: dict[str, str]
+    changes: dict[str, str]
+
+
+@cache
+def lexicon() -> Lexicon:
+    table = tomllib.loads(resources.text("words/meaning.toml"))
+    groups = [line.split() for line in table["alike"].splitlines()]
+    return Lexicon(
+        neutral=frozenset(map(stem, table["neutral"].split())),
+        padding=frozenset(map(stem, table["padding"].split())),
+        dangling=frozenset(table["dangling"].split()),
+        negations=frozenset(table["negations"].split()),
+        preventions=frozenset(map(stem, table["preventions"].split())),
+        alike={stem(word): stem(group[0]) for group in groups for word in group},
+        changes={word: change for change, words in table["changes"].items() for word in words.split()},
+    )
+
+
+@dataclass(frozen=True)
+class Clause:
+    """`terms` are its content words, and `names` those of them that are code or numbers.
+
+    `change` is the first thing that it says happened, and `changes` all of them: "fix a crash on deleting" is a fix.
+    `denied` are the terms just after a negation.
+    """
+
+    terms: frozenset[str] = frozenset()
+    names: frozenset[str] = frozenset()
+    change: str = ""
+    changes: frozenset[str] = frozenset()
+    negated: bool = False
+    denied: frozenset[str] = frozenset()
+    prevents: bool = False
+    has_verb: bool = False
+
+
+def terms_of(text: str) -> frozenset[str]:
+    return frozenset(term for clause in clauses(text) for term in clause.terms)
+
+
+def clauses(text: str) -> list[Clause]:
+    """The members of a list each get the list's verb, as in "drops A, B and C" or "A and B were dropped"."""
+    return [clause for sentence in _sentences(text) for clause in _sharing_verbs(list(map(_clause, sentence)))]
+
+
+def _sentences(text: str) -> Iterator[list[list[str]]]:
+    for pattern, plain in _REPHRASED:
+        text = pattern.sub(plain, text)
+    sentence: list[list[str]] = [[]]
+    for token in _TOKEN.findall(f"{without_accents(text)}\n"):
+        if token in _SENTENCE_ENDS:
+            yield [tokens for tokens in sentence if tokens]
+            sentence = [[]]
+        elif token.lower() in _BOUNDARIES:
+            sentence.append([])
+        else:
+            sentence[-1].append(token)
+
+
+def _clause(tokens: list[str]) -> Clause:
+    known, words = lexicon(), [token.lower() for token in tokens]
+    terms: list[str] = []
+    names: set[str] = set()
+    changes: list[str] = []
+    negated_at = None
+    for at, word in enumerate(words):
+        if word in known.negations:
+            negated_at = len(terms) if negated_at is None else negated_at
+        elif word in known.changes:
+            if not _describes(words, at):
+                changes.append(known.changes[word])
+        elif _is_name(tokens[at]):
+            names.update(found := _name_terms(tokens[at]))
+            terms += found
+        elif (term := stem(word)) not in known.neutral:
+            terms.append(known.alike.get(term, term))
+    return Clause(
+        terms=frozenset(terms),
+        names=frozenset(names),
+        change=changes[0] if changes else "",
+        changes=frozenset(changes),
+        negated=negated_at is not None,
+        denied=frozenset(() if negated_at is None else terms[negated_at : negated_at + _NEGATION_REACH]),
+        prevents=any(stem(word) in known.preventions for word in words),
+        has_verb=bool(changes) or not _AUXILIARIES.isdisjoint(words) or _opens_with_verb(words),
+    )
+
+
+def _describes(words: list[str], at: int) -> bool:
+    """In "removes the deprecated flag", nothing is said to have been deprecated now."""
+    before = words[at - 1] if at else ""
+    is_participle = words[at].endswith("ed") and at + 1 < len(words)
+    return is_participle and (before in _DETERMINERS or before in lexicon().changes)
+
+
+def _opens_with_verb(words: list[str]) -> bool:
+    """A guess, by its ending, for "adds X and rejects Y". A plural noun seldom has more words after it."""
+    return len(words) > 1 and words[0].isalpha() and bool(re.search(r"[^s]s$|ed$|ing$", words[0]))
+
+
+def _is_name(token: str) -> bool:
+    return not token.isalpha() or not (token.islower() or token.istitle())
+
+
+def _name_terms(token: str) -> list[str]:
+    if re.fullmatch(r"`?v?\d+(?:\.\d+)+`?", token):
+        return [token.strip("`v")]
+    known = lexicon()
+    stems = [stem(part) for part in parts(token)]
+    content = [term for term in stems if term not in known.neutral] or stems
+    return [known.alike.get(term, term) for term in content]
+
+
+def _sharing_verbs(sentence: list[Clause]) -> Iterator[Clause]:
+    for at, clause in enumerate(sentence):
+        if clause.has_verb:
+            yield clause
+            continue
+        nearest = [*reversed(sentence[:at]), *sentence[at + 1 :]]
+        lead = next((other for other in nearest if other.has_verb), clause)
+        yield replace(clause, change=lead.change, changes=lead.changes, prevents=clause.prevents or lead.prevents)
