@@ -37,7 +37,7 @@ def write(host: Host, name: str, values: Mapping[str, Any], job: Job | None = No
         parameters = kind.checked({**values, **{key: repository.relative(values[key]) for key in paths}})
         gathered: Manuscript | Document = gather(repository, job, parameters)
         if not isinstance(gathered, Document):
-            gathered = _worded(gathered, host.writer(job, fresh=fresh), job)
+            gathered = _worded(gathered, host.writer(job, fresh=fresh), job) if host.model else gathered.document()
         return replace(gathered, warnings=tuple(job.warnings))
 
     return host.call(work, job)
@@ -48,7 +48,5 @@ def _worded(manuscript: Manuscript, writer: Writer, job: Job) -> Document:
         if job.watched:
             job.emit(Draft(so_far.document().markdown))
 
-    if not writer.wanted:
-        return manuscript.document()
     show(manuscript)
     return manuscript.worded(writer, show).document()

@@ -1,7 +1,7 @@
 """Which spellings of an author are one person."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -102,7 +102,8 @@ class People:
 
 
 def _person(group: Sequence[tuple[Signature, Identity]], assigned: dict[Identity, str]) -> Person:
-    names, emails = Counter[str](), Counter[str]()
+    names: dict[str, int] = defaultdict(int)
+    emails: dict[str, int] = defaultdict(int)
     for signature, mapped in group:
         names[mapped.name] += signature.commits
         emails[mapped.email] += signature.commits

@@ -78,11 +78,6 @@ class Writer:
         self._required = True
 
     @property
-    def wanted(self) -> bool:
-        """Whether a model was chosen at all. Unlike `available`, this does not wait for it."""
-        return self._model is not None
-
-    @property
     def available(self) -> bool:
         return self._card is not None and self.failure is None
 

@@ -147,7 +147,7 @@ class SetupPane(QScrollArea):
         lacking = not download or not any(model.split(":")[0] == ready.wanted for model in ready.models or ())
         if running:
             count = len(ready.models or ())
-            text = f"Running, with {count or 'no'} local model{'s' * (count != 1)}."
+            text = f"Running, with {count or 'no'} local model{'' if count == 1 else 's'}."
             if lacking:
                 text += f" {name} is {download.cost if download else 'not among them'}."
         else:

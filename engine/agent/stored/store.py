@@ -21,7 +21,7 @@ FORMAT = 1
 
 
 @dataclass(frozen=True)
-class Version:
+class FileVersion:
     blob: str
     mode: int
 
@@ -29,8 +29,8 @@ class Version:
 @dataclass(frozen=True)
 class StoredChange:
     path: str
-    before: Version | None
-    after: Version | None
+    before: FileVersion | None
+    after: FileVersion | None
     patch: str
     """The blob that holds this file's part of the patch."""
     hidden: str | None = None
@@ -129,10 +129,10 @@ class RunFolder:
             raise RepotellError(f"The stored run {self.id} is damaged.", "Run the task again.")
         return data
 
-    def keep(self, content: Content | None) -> Version | None:
-        return Version(self.put(content.data), content.mode) if content else None
+    def keep(self, content: Content | None) -> FileVersion | None:
+        return FileVersion(self.put(content.data), content.mode) if content else None
 
-    def content(self, version: Version | None) -> Content | None:
+    def content(self, version: FileVersion | None) -> Content | None:
         return Content(self.get(version.blob), version.mode) if version else None
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from repotell.engine.code.api_diff import ApiChange
 from repotell.engine.code.dependencies import DependencyChange
@@ -13,16 +13,17 @@ from repotell.engine.documents.notes.collection import collect
 from repotell.engine.documents.notes.facts import Contributor, Entry, NotesFacts, Omission
 from repotell.engine.documents.notes.kind import NotesParameters
 from repotell.engine.documents.notes.layout import Style, layout, title_of
-from repotell.engine.documents.notes.wording import summarised, with_unclear_entries_worded
 from repotell.engine.forges.citations import Links
 from repotell.engine.history.people import People
 from repotell.engine.history.ranges import Span, resolve_period, resolve_range
-from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
 from repotell.engine.text.document import NOT_IN_JSON, Document
 from repotell.engine.text.templates import counted
 from repotell.indexes.cache import digest
 from repotell.job import Job
+
+if TYPE_CHECKING:
+    from repotell.engine.prose.writer import Writer
 
 _REMEMBERED = 8
 
@@ -71,7 +72,9 @@ class NotesManuscript:
     links: Links
     style: Style
 
-    def worded(self, writer: Writer, show: Callable[[Self], None]) -> Self:
+    def worded(self, writer: "Writer", show: Callable[[Self], None]) -> Self:
+        from repotell.engine.documents.notes.wording import summarised, with_unclear_entries_worded
+
         facts = summarised(self.facts, writer, lambda so_far: show(replace(self, facts=so_far)))
         return replace(self, facts=with_unclear_entries_worded(facts, self.repository, writer, self.job))
 
