@@ -16,7 +16,7 @@ from repotell.engine.documents.answer.findings import (
 )
 from repotell.engine.documents.answer.git_answers import NEARLY_ALL_WORDS, history_facts, matching_commits
 from repotell.engine.documents.answer.kind import AnswerParameters
-from repotell.engine.documents.answer.questions import Kind, Question, read_question
+from repotell.engine.documents.answer.questions import Question, Sort, read_question
 from repotell.engine.documents.answer.reader import Place, Reader, share
 from repotell.engine.documents.answer.unanswerable import coverage_of
 from repotell.engine.documents.answer.wording import answered
@@ -118,7 +118,7 @@ def gather(repository: Repository, job: Job, parameters: AnswerParameters) -> An
         facts = stated
     elif named:
         facts, absent = AnswerFacts((), [with_patch(reader, commit) for commit in named]), ()
-    elif asked.kind is Kind.WHY and reader.has_history and (removed := history_summary.of_removed(reader, asked)):
+    elif asked.sort is Sort.WHY and reader.has_history and (removed := history_summary.of_removed(reader, asked)):
         facts, absent = removed, ()
     elif coverage.unanswerable:  # what is gone from the files may still be in the history
         commits = matching_commits(reader, asked.subject, _COMMITS, NEARLY_ALL_WORDS)
@@ -138,11 +138,11 @@ def _stated(reader: Reader, asked: Question, pointed: Place | None) -> AnswerFac
         and (facts := history_summary.of_person(reader, asked.person))
     ):
         return facts
-    if asked.kind.from_graph:
+    if asked.sort.from_graph:
         from repotell.engine.documents.answer.usage import usage_facts
 
         return usage_facts(reader, asked, pointed)
-    return history_facts(reader, asked) if asked.kind.from_git else None
+    return history_facts(reader, asked) if asked.sort.from_git else None
 
 
 def _evidence(reader: Reader, asked: Question, pointed: Place | None, hits: Sequence[Found]) -> AnswerFacts:
@@ -153,7 +153,7 @@ def _evidence(reader: Reader, asked: Question, pointed: Place | None, hits: Sequ
         is_long = pointed.end_line - pointed.start_line > 120 and not asked.location
         places = [place for place in places if is_long or not place.overlaps(pointed)]
         places.insert(2 if is_long else 0, pointed)
-    is_why = asked.kind is Kind.WHY and reader.has_history
+    is_why = asked.sort is Sort.WHY and reader.has_history
     places = places[: _PASSAGES - 2 * is_why]
     used = [from_place(reader, place, weights) for first in places[:1] for place in reader.constants(first)[:2]]
     passages = [from_place(reader, place, weights) for place in places]

@@ -8,7 +8,7 @@ from repotell.engine.code.sources import folders_above
 from repotell.engine.documents.answer import history_summary, provenance
 from repotell.engine.documents.answer.findings import AnswerFacts, Finding, from_commit
 from repotell.engine.documents.answer.history_summary import told
-from repotell.engine.documents.answer.questions import Kind, Question
+from repotell.engine.documents.answer.questions import Question, Sort
 from repotell.engine.documents.answer.reader import Place, Reader, share
 from repotell.engine.documents.answer.unanswerable import coverage_of
 from repotell.engine.history.copies import Copies
@@ -83,7 +83,7 @@ def _of_release(reader: Reader, question: Question) -> AnswerFacts | None:
 
 def _of_named_code(reader: Reader, question: Question) -> AnswerFacts | None:
     if question.vague:
-        is_about_project = not question.about_event and question.kind is not Kind.RELEASE
+        is_about_project = not question.about_event and question.sort is not Sort.RELEASE
         return history_summary.of_folder(reader, question, ".") if is_about_project else AnswerFacts()
     if question.about_event and not question.location:
         return None
@@ -100,7 +100,7 @@ def _named_place(reader: Reader, question: Question) -> Place | None:
 
 def _by_message(reader: Reader, question: Question) -> AnswerFacts | None:
     subject = question.subject
-    if question.kind is Kind.WHO and not (question.about_event or question.about_origin):
+    if question.sort is Sort.WHO and not (question.about_event or question.about_origin):
         return None
     if question.about_origin and not question.about_event and (commits := _introducing(reader, subject)):
         first = told(reader, "Going by the messages, it was added in", commits[0])
@@ -151,7 +151,7 @@ def _by_search(reader: Reader, question: Question) -> AnswerFacts:
     if named and named[0] != path:
         found = history_summary.of_folder(reader, question, path := named[0])
     else:
-        is_whole = named or question.kind is Kind.WHO
+        is_whole = named or question.sort is Sort.WHO
         found = history_summary.of_code(reader, question, reader.whole(path) if is_whole else Place.of_hit(best))
     return AnswerFacts([Markdown(f"The code that fits best is in {code(path)}."), *found.sentences], found.findings)
 

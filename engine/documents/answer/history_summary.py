@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from repotell.engine.documents.answer import provenance
 from repotell.engine.documents.answer.findings import AnswerFacts, author, from_commit, from_file, from_place
-from repotell.engine.documents.answer.questions import Kind, Question
+from repotell.engine.documents.answer.questions import Question, Sort
 from repotell.engine.documents.answer.reader import Place, Reader
 from repotell.engine.git.refs import Tag
 from repotell.engine.history.person_lookup import directory
@@ -54,7 +54,7 @@ def of_code(reader: Reader, question: Question, place: Place) -> AnswerFacts:
         first = None  # it is older than this clone shows
     facts = _first_and_last(reader, question, label, first, recent)
     sentences = list(facts.sentences)
-    if question.kind is Kind.WHO and blamed:
+    if question.sort is Sort.WHO and blamed:
         people, held = reader.repository.history.people(reader.job), Counter[tuple[str, str]]()
         for span in (span for span in spans if span.commit):
             person = people.of(blamed[span.commit or ""].author)
@@ -130,7 +130,7 @@ def of_folder(reader: Reader, question: Question, folder: str) -> AnswerFacts:
     changes = reader.log.changing_path(folder, is_file=False)
     first = None if reader.repository.history.shallow else next(iter(provenance.load(reader, changes[-1:])), None)
     facts = _first_and_last(reader, question, label, first, provenance.load(reader, changes[:_RECENT]))
-    if question.kind is not Kind.WHO or question.about_latest or question.about_origin:
+    if question.sort is not Sort.WHO or question.about_latest or question.about_origin:
         return facts
     from repotell.engine.documents.owners.document import gather
     from repotell.engine.documents.owners.kind import OwnersParameters

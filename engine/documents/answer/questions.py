@@ -1,4 +1,4 @@
-"""What kind of question was asked, and what it is about."""
+"""What sort of question was asked, and what it is about."""
 
 import re
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from repotell.engine.retrieval.query import STOP_WORDS, Query, parse
 from repotell.engine.retrieval.terms import words
 
 
-class Kind(StrEnum):
+class Sort(StrEnum):
     """The scorer learns these from the labels in resources/requests/question.txt."""
 
     CALLERS = "callers"
@@ -26,11 +26,11 @@ class Kind(StrEnum):
 
     @property
     def from_git(self) -> bool:
-        return self in (Kind.WHO, Kind.WHEN, Kind.RELEASE)
+        return self in (Sort.WHO, Sort.WHEN, Sort.RELEASE)
 
     @property
     def from_graph(self) -> bool:
-        return self in (Kind.CALLERS, Kind.CALLEES)
+        return self in (Sort.CALLERS, Sort.CALLEES)
 
 
 def _listed(text: str) -> frozenset[str]:
@@ -71,7 +71,7 @@ _BARE_WORDS = STOP_WORDS | _listed("fix fixed change feature function one work w
 @dataclass(frozen=True)
 class Question:
     text: str
-    kind: Kind
+    sort: Sort
     subject: Query
     """What is left to search for, without the words that only frame the question."""
     location: tuple[str, int, int] | None
@@ -92,19 +92,19 @@ def read_question(text: str, context: str = "") -> Question:
     text = parse(text).text
     sentence = Sentence(text)
     odds = probabilities(terms(sentence, Knowledge()), trained().sorts)
-    kind = Kind(max(odds, key=odds.__getitem__))
-    subject = _without(text, _frame(sentence, kind))
+    sort = Sort(max(odds, key=odds.__getitem__))
+    subject = _without(text, _frame(sentence, sort))
     left = {word.lower() for word in words(subject)}
     vague = left <= _BARE_WORDS
     points_back = bool(left & _POINTERS) and len(parse(f"{subject} x").words) < 4
-    if (vague or points_back) and (earlier := _earlier(context, kind)):
+    if (vague or points_back) and (earlier := _earlier(context, sort)):
         subject, vague = earlier if vague else f"{subject} {earlier}", False
     said = {word.text for word in sentence.words if _stands_alone(word, text)}
     about_removal = bool(said & _REMOVAL or sentence.search(r"\bhappened to\b"))
     deeds = sentence.search(_DEEDS)
     return Question(
         text,
-        kind,
+        sort,
         parse(subject if words(subject) else text),
         _location(subject[:1000]),
         about_latest=bool(said & _LATEST),
@@ -116,18 +116,18 @@ def read_question(text: str, context: str = "") -> Question:
     )
 
 
-def _frame(sentence: Sentence, kind: Kind) -> list[Word]:
+def _frame(sentence: Sentence, sort: Sort) -> list[Word]:
     """The words that say what sort of answer is wanted, and nothing about its subject."""
     frame: list[Word] = []
     for concept, start, end in vocabulary().find([word.text for word in sentence.words]):
         opens = start == 0 and sentence.written(start, end).lower() in _OPENERS
-        if opens or concept in _COURTESIES or (concept == "why" and kind is Kind.WHY):
+        if opens or concept in _COURTESIES or (concept == "why" and sort is Sort.WHY):
             frame += [word for word in sentence.words[start:end] if not word.code_like]
-    if kind.from_git or kind.from_graph:
-        listed = _HISTORY_FRAME if kind.from_git else _USE_FRAME
+    if sort.from_git or sort.from_graph:
+        listed = _HISTORY_FRAME if sort.from_git else _USE_FRAME
         frame += [word for word in sentence.words if word.text in listed and _stands_alone(word, sentence.prompt)]
-    numbered = sentence.search(_NUMBERED) if kind.from_git else None
-    in_version = sentence.search(_IN_VERSION) if kind is Kind.RELEASE else None
+    numbered = sentence.search(_NUMBERED) if sort.from_git else None
+    in_version = sentence.search(_IN_VERSION) if sort is Sort.RELEASE else None
     for match in filter(None, (numbered, in_version)):
         frame += sentence.words[slice(*sentence.span(match, 1))]
     return frame
@@ -151,11 +151,11 @@ def _location(text: str) -> tuple[str, int, int] | None:
     return place[1], first, last
 
 
-def _earlier(context: str, kind: Kind) -> str:
+def _earlier(context: str, sort: Sort) -> str:
     """The commit that the last answer cited first, for a question of history, or else what was asked before."""
     asked = list(re.finditer(r"^User: (.*)$", context, re.MULTILINE))
     cited = re.search(r"`([0-9a-f]{7,64})`", context[asked[-1].end() if asked else 0 :])
-    if cited and kind.from_git:
+    if cited and sort.from_git:
         return cited[1]
     before = (read_question(line[1]) for line in reversed(asked) if line[1].strip())
     return next((question.subject.text for question in before if not question.vague), "")

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from repotell.engine.code.outline import VALUES, Definition
 from repotell.engine.code.outlines import outlines
-from repotell.engine.documents.answer.questions import Kind, Question
+from repotell.engine.documents.answer.questions import Question, Sort
 from repotell.engine.forges.citations import Links
 from repotell.engine.git.search import LogSearch
 from repotell.engine.ownership.blame import BlameSpan, blame_lines
@@ -170,14 +170,14 @@ class Reader:
         """What may be the name of a definition, the likeliest first."""
         subject = question.subject
         names = list(subject.names)
-        if question.kind is not Kind.HOW:  # there, a word in capitals is more often a topic, as JSON is
+        if question.sort is not Sort.HOW:  # there, a word in capitals is more often a topic, as JSON is
             names += [word for word in words(subject.text)[:100] if word.isupper() and word[2:] and self._spells(word)]
         plain = [word for word in subject.words if word.weight == 1]
         # A single plain word may be a name too, unless it is a topic with a file of its own.
         if (
             not names
             and len(plain) == 1
-            and (question.kind.from_graph or plain[0].stem not in self.files.path_index[0])
+            and (question.sort.from_graph or plain[0].stem not in self.files.path_index[0])
         ):
             return [plain[0].text]
         if not names and len(subject.words) <= 3:  # "the backoff delay"

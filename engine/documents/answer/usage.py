@@ -2,7 +2,7 @@
 
 from repotell.engine.code.graph import CodeGraph, code_graph
 from repotell.engine.documents.answer.findings import AnswerFacts, distinct, from_file, from_place
-from repotell.engine.documents.answer.questions import Kind, Question
+from repotell.engine.documents.answer.questions import Question, Sort
 from repotell.engine.documents.answer.reader import Place, Reader
 from repotell.engine.retrieval.scoring import named_files
 from repotell.engine.text.markdown import Markdown, code
@@ -19,7 +19,7 @@ def usage_facts(reader: Reader, asked: Question, pointed: Place | None) -> Answe
         return None
     graph = code_graph(reader.repository, reader.job)
     if pointed and pointed.name:
-        return (_callers if asked.kind is Kind.CALLERS else _callees)(reader, graph, asked, pointed)
+        return (_callers if asked.sort is Sort.CALLERS else _callees)(reader, graph, asked, pointed)
     return _imports(reader, graph, asked, paths[0]) if paths and paths[0] in graph.imports else None
 
 
@@ -28,7 +28,7 @@ def _rest(count: int) -> str:
 
 
 def _imports(reader: Reader, graph: CodeGraph, asked: Question, path: str) -> AnswerFacts:
-    edges, verb = (graph.importers, "is imported by") if asked.kind is Kind.CALLERS else (graph.imports, "imports")
+    edges, verb = (graph.importers, "is imported by") if asked.sort is Sort.CALLERS else (graph.imports, "imports")
     others = sorted(edges[path], key=lambda other: -graph.rank[other])
     sentence = (
         f"{reader.links.file(path)} {verb} {counted(len(others), 'file')} of this repository.{_rest(len(others))}"

@@ -152,7 +152,7 @@ def _explore(reader: Reader, parts: Sequence[Question], notes: Notebook) -> None
         if part.subject.text in notes.asked:
             continue
         trail = explore(reader, part, lambda title: notes.step(prefix + title))
-        if part.kind.from_git and reader.has_history and not foreign:
+        if part.sort.from_git and reader.has_history and not foreign:
             facts = history_facts(reader, part)
             notes.facts += [sentence for sentence in facts.sentences if sentence not in notes.facts]
             notes.trails.append(Trail(history=[finding for finding in facts.findings if finding.source.commit]))

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from repotell import resources
-from repotell.engine.documents.answer.questions import Kind
+from repotell.engine.documents.answer.questions import Sort
 from repotell.engine.prompts.scorer import trained
 from repotell.engine.routing.route import DESTINATIONS
 
@@ -24,7 +24,7 @@ def test_each_destination_has_examples_and_nothing_else_has():
 def test_the_weights_were_fitted_to_todays_examples():
     digest = python("-c", "import routing_examples; print(routing_examples.digest())").strip()
     assert trained().digest == digest, "Run: python benchmarks/routing_train.py"
-    assert trained().requests.keys() == set(DESTINATIONS) and trained().sorts.keys() == set(Kind)
+    assert trained().requests.keys() == set(DESTINATIONS) and trained().sorts.keys() == set(Sort)
 
 
 def test_accuracy_on_prompts_that_were_not_trained_on():

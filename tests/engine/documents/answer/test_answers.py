@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from repotell import RequestError, Workspace
-from repotell.engine.documents.answer.questions import Kind, read_question
+from repotell.engine.documents.answer.questions import Sort, read_question
 from repotell.errors import ModelError
 from repotell.job import Draft
 from support.repos import BRUNO, CHEN
@@ -23,23 +23,39 @@ def commits(answer):
 @pytest.mark.parametrize(
     ("question", "kind"),
     [
-        ("Why is the cap 30?", Kind.WHY),
-        ("who wrote the parser?", Kind.WHO),
-        ("who calls fetch?", Kind.CALLERS),
-        ("where is fetch used?", Kind.CALLERS),
-        ("when was fetch added?", Kind.WHEN),
-        ("what happens when the host is down?", Kind.HOW),
-        ("when does the cache expire?", Kind.HOW),
-        ("which release first had the timeout fix?", Kind.RELEASE),
-        ("in what version was fetch removed?", Kind.RELEASE),
-        ("which Python version does the project require?", Kind.HOW),
-        ("which Node version has to be installed?", Kind.HOW),
-        ("how does it know who is logged in?", Kind.HOW),
-        ("who is allowed to delete an order?", Kind.HOW),
+        ("Why is the cap 30?", Sort.WHY),
+        ("who wrote the parser?", Sort.WHO),
+        ("who calls fetch?", Sort.CALLERS),
+        ("where is fetch used?", Sort.CALLERS),
+        ("when was fetch added?", Sort.WHEN),
+        ("what happens when the host is down?", Sort.HOW),
+        ("when does the cache expire?", Sort.HOW),
+        ("which release first had the timeout fix?", Sort.RELEASE),
+        ("in what version was fetch removed?", Sort.RELEASE),
+        ("which Python version does the project require?", Sort.HOW),
+        ("which Node version has to be installed?", Sort.HOW),
+        ("how does it know who is logged in?", Sort.HOW),
+        ("who is allowed to delete an order?", Sort.HOW),
+        ("whcih release added fetch?", Sort.RELEASE),
+        ("what does fetch call?", Sort.CALLEES),
     ],
 )
 def test_kinds_of_question(question, kind):
-    assert read_question(question).kind is kind
+    assert read_question(question).sort is kind
+
+
+@pytest.mark.parametrize(
+    ("question", "subject"),
+    [
+        ("who intorduced the parser?", ["parser"]),
+        ("when was the last-modified header added?", ["last", "modified", "header"]),
+        ("who wrote `history`?", ["history"]),
+        ("deep dive into the parser in this project", ["parser"]),
+        ("is the parser in v1.2.0?", ["parser"]),
+    ],
+)
+def test_the_words_that_frame_a_question_are_not_its_subject(question, subject):
+    assert [word.text for word in read_question(question).subject.words] == subject
 
 
 def test_any_question_gets_an_answer(shop, workspace):
