@@ -37,15 +37,9 @@ class Hit:
 
 
 def search(
-    repository: Repository,
-    job: Job,
-    query: str,
-    *,
-    limit: int = 10,
-    within: Literal["code", "commits"] = "code",
-    path: str | None = None,
+    repository: Repository, job: Job, query: str, *, limit: int = 10, within: Literal["code", "commits"] = "code"
 ) -> list[Hit]:
-    """Best first. `path` narrows a search of the code to a folder or file."""
+    """Best first."""
     if limit < 1:
         raise RequestError(f"The limit {limit} allows no results.", "Give a limit of 1 or more.")
     if within not in ("code", "commits"):
@@ -58,7 +52,7 @@ def search(
         ranked = rank_commits(repository, job, parsed, min(limit, 1 << 30))
         return [Hit(None, None, None, c.sha, c.subject, _excerpt(c.body, parsed), round(s, 3)) for c, s in ranked]
     files = corpus(repository, job)
-    found = find(repository, job, files, parsed, limit, path)
+    found = find(repository, job, files, parsed, limit)
     texts = {name: source_text(content) for name, content in files.snapshot.contents({item.path for item in found})}
     return [_hit(item, texts.get(item.path, ""), parsed) for item in found]
 
@@ -66,6 +60,7 @@ def search(
 def find(
     repository: Repository, job: Job, files: Corpus, query: Query, limit: int, path: str | None = None
 ) -> list[Found]:
+    """`path` narrows it to a folder or file."""
     # An identifier means itself, and its parts are already matched as words.
     is_identifier = query.is_name and len(query.words) != 1
     near = [] if is_identifier else repository.part(Semantic).near(query.text, _CARDS, files, job)

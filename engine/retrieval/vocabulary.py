@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval.corpus import Corpus, corpus
 from repotell.engine.retrieval.query import STOP_WORDS, Query, parse
-from repotell.engine.retrieval.scoring import named_files
 from repotell.engine.retrieval.terms import fold, words
 from repotell.job import Job
 
@@ -14,8 +13,6 @@ from repotell.job import Job
 class Familiarity:
     symbols: tuple[str, ...] = ()
     """The names that are defined here, as the code spells them."""
-    paths: tuple[str, ...] = ()
-    words: tuple[str, ...] = ()
     unknown: tuple[str, ...] = ()
     """The words that occur in no file and no path."""
 
@@ -29,10 +26,5 @@ def familiarity_in(files: Corpus, query: Query) -> Familiarity:
     for written in dict.fromkeys(word for word in words(query.text)[:100] if word.lower() not in STOP_WORDS):
         if defined := [(name == written, strength, name) for _, name, strength in files.definitions(fold(written))]:
             symbols.append(max(defined)[2])
-    known = {w: bool(len(files.posting(w.stem).chunks)) or w.stem in files.path_index[1] for w in query.words}
-    return Familiarity(
-        tuple(symbols),
-        tuple(named_files(files, query.text)),
-        tuple(word.text for word in query.words if known[word]),
-        tuple(word.text for word in query.words if not known[word]),
-    )
+    unknown = (w for w in query.words if not len(files.posting(w.stem).chunks) and w.stem not in files.path_index[1])
+    return Familiarity(tuple(symbols), tuple(word.text for word in unknown))

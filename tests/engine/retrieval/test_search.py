@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 from repotell import Job, RequestError, Workspace
 from repotell.engine.retrieval import chunks
+from repotell.engine.retrieval.corpus import corpus
+from repotell.engine.retrieval.scoring import named_files
 from repotell.engine.retrieval.vocabulary import familiarity
 from repotell.indexes import code
 
@@ -211,8 +213,9 @@ def test_a_search_by_words_loads_no_model_and_no_chroma(shop):
 
 def test_familiarity(shop, workspace):
     text = "does backoffDelay in client.py wait for pizza?"
-    known = workspace.perform(lambda repository, _, job: familiarity(repository, job, text), Job())
-    assert (known.symbols, known.paths, known.unknown) == (("backoff_delay",), ("shop/client.py",), ("pizza",))
+    known = workspace.call(lambda repository, job: familiarity(repository, job, text), Job())
+    assert (known.symbols, known.unknown) == (("backoff_delay",), ("pizza",))
+    assert named_files(workspace.call(corpus), text) == ["shop/client.py"]
 
 
 def test_a_notebook_is_not_skipped_for_its_pictures(shop, workspace):
