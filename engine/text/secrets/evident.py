@@ -11,7 +11,7 @@ _IN_TOKEN = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.~
 _MASK = bytes(ord("x" if byte in _IN_TOKEN else " ") for byte in range(256))
 
 # Most providers' tokens, listed or not: a short prefix, then random letters of both cases. Not a path, or a digest.
-_PREFIXED = r"(?<![\w/+.-])(?!sha\d|md5|pk_)(?:[a-z][a-z0-9]{1,9}|[A-Z]{3,8})[_-]([\w-]{32,200})(?![\w/+-]|\.\w)"
+_PREFIXED = r"(?<![\w/+.-])(?!sha\d|md5|pk_)[a-z][a-z0-9]{1,9}[_-]([\w-]{32,200})(?![\w/+-]|\.\w)"
 
 _KEY_MARK = r"-{4,5} ?(?:(?P<begin>BEGIN)|END) [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-{4,5}"
 _LONGEST_KEY = 14_000
@@ -79,7 +79,7 @@ def _tokens_in(word: str, offset: int) -> Iterator[Span]:
         yield Span(offset + start, offset + end, rules().issued_kinds[(found.lastindex or 1) - 1])
     for found in compiled(_PREFIXED).finditer(word):
         body = found[1]
-        if look_of(body) is Look.RANDOM and not (body.islower() or body.isupper()):
+        if look_of(body) is Look.RANDOM and min(sum(map(case, body)) for case in (str.islower, str.isupper)) >= 5:
             yield Span(offset + found.start(), offset + found.end(), "token")
 
 

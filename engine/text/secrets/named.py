@@ -14,7 +14,7 @@ _LONGEST_COMMAND = 300
 _LABEL = r"(?i)pass|pwd|secret|token|key|auth|credential"
 _CONSTANT = r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|-{1,2}[a-z][a-z0-9-]*|[a-z_]+(?:[.:/][a-z_]\w*)+"
 _EXPRESSION = r"[-*&!$@%(\[{<\\]|[\w$]+(?:[(\[<]|\??\.[A-Za-z_]|->|::)|\w+[*&?]+$|\w+[)}]|.*[(\[{=]$"
-_CODE_IN_NOISE = r"[a-z_]{3,}(?:[(\[.]|->)|(?:[(){}][^(){}]{0,8}){4}"  # minified code looks random
+_CODE_IN_NOISE = r"[a-z_]{3}(?:[(\[{.]|->)|(?:[(){}][^(){}]{0,8}){4}"  # minified code looks random
 _VARIABLE = r"[A-Za-z$][a-z]*(?:_[a-z]+|[A-Z][a-z]+)+[$_]?\d?"
 _UNLIKE_PROSE = r"(?=.*\d)(?![A-Z0-9-]+$)[^=/]+"
 _REST_OF_WORD = r"[\w+/=-]*"

@@ -23,6 +23,7 @@ _OTHER_THING = r"""(?x)
   | [a-z][\w+.-]*:// | arn: | urn: | \[[\da-f:]+\]                       # an address
   | (?:~|\.\.?|[A-Z]:)[/\\] | /\$?[a-z_.-]+(?:/|$)                       # a path
   | [@%$]*[\w./-]+\.[a-z]{2,5}$                                          # a file or a host
+  | .*::[A-Za-z_]{3}                                                     # a qualified name
   | [\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}\b                            # an email address
   | [\^~<>=v]*\d+\.[\dx*]+(?:[.\s,|+-].*)?$ | \d{4}-\d\d-\d\d\b          # a version or a date
   | .*(?:a-z\w*\]|A-Z\w*\]|0-9\]|\[[a0A]-|\\[dswbxu]|\(\?[:P=!i<]|\[\^\W)  # a pattern, or bytes
