@@ -11,6 +11,7 @@ REDACTED = "[redacted]"
 
 _SHORTEST_TEXT = 9
 _CONTEXT_LINES = 110  # as many as the longest private key has
+_DIFF_HEADER = r'(?m)^diff --git .{1,1000} "?b/([^"\r\n]+)'
 _SETTINGS = frozenset({".cfg", ".cnf", ".conf", ".env", ".ini", ".properties", ".yaml", ".yml"})
 
 
@@ -28,7 +29,7 @@ def find_secrets(text: str, path: str = "") -> list[Secret]:
     if len(text) < _SHORTEST_TEXT:
         return []
     apart: list[Secret] = []
-    for start, end, kind in sorted(_spans(text, path), key=lambda span: span.start):
+    for start, end, kind in sorted(_by_file(text, path), key=lambda span: span.start):
         if apart and start < apart[-1].end:
             apart[-1] = Secret(apart[-1].start, max(apart[-1].end, end), apart[-1].kind)
         else:
@@ -55,6 +56,16 @@ def redact_lines(text: str, start_line: int, end_line: int, path: str = "") -> s
 def edition() -> str:
     """Changes whenever the rules do. What another edition redacted may hold secrets that this one would hide."""
     return fingerprint(__name__, "repotell.engine.text.secrets", rules.FILE, *paths.ROLE_RULES)
+
+
+def _by_file(text: str, path: str) -> Iterator[rules.Span]:
+    """A diff names its own files, and each part of it is judged as that file is."""
+    headers = list(rules.compiled(_DIFF_HEADER).finditer(text)) if "diff --git " in text else []
+    starts = [0, *(header.start() for header in headers)]
+    names = [path, *(header[1] for header in headers)]
+    for start, end, name in zip(starts, [*starts[1:], len(text)], names, strict=True):
+        for span in _spans(text[start:end], name):
+            yield rules.Span(start + span.start, start + span.end, span.kind)
 
 
 def _spans(text: str, path: str) -> Iterator[rules.Span]:

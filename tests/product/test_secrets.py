@@ -10,6 +10,7 @@ from repotell.engine.home.catalog import known_repositories
 from repotell.engine.text import redaction
 from repotell.engine.text.document import as_json
 from support.repos import GitRepo
+from support.scripted import ScriptedModel
 
 MARK = "7e57"
 
@@ -61,6 +62,7 @@ def leaky(tmp_path):
         f"def connect(host, port, password='{key('changed')}'):\n    # FIXME: rotate api_key={key('fixme')}\n    pass\n"
     )
     files["package.json"] = files["package.json"].replace(key("dependency"), key("upgraded"))
+    files[".env"] = f"HOOK={key('env')}\n"
     files["CHANGELOG.md"] = f"# Changes\n\n## Unreleased\n\n- Drop SECRET_KEY={key('changelog')}\n"
     repo.commit(f"fix!: rotate secret={key('subject')}\n\nBREAKING CHANGE: password: {key('body')} is gone", files)
     repo.git("remote", "add", "origin", f"https://ada:{key('remote')}@github.com/shop/web.git")
@@ -77,14 +79,16 @@ PROMPTS = (
     "where is connect defined?",
     "why was shop/settings.py changed?",
     "what does the last commit do?",
+    "what did commit HEAD change in .env?",
     "how do I run the tests?",
     "research how secrets are configured",
     f"why does api_key={key('pasted')} fail?",
 )
 
 
-def test_no_reply_and_nothing_stored_holds_a_secret(leaky, home):
-    with App(None) as app:
+def test_no_reply_no_prompt_and_nothing_stored_holds_a_secret(leaky, home):
+    model = ScriptedModel("It is in the settings.")
+    with App(model) as app:
         workspace = app.open(leaky.path)
         workspace.index()
         chat = app.chat(workspace)
@@ -93,6 +97,7 @@ def test_no_reply_and_nothing_stored_holds_a_secret(leaky, home):
             assert not leaks(json.dumps(as_json(reply)) + repr(reply)), prompt
         assert not leaks(repr(workspace.search("secret key token password value", limit=30)))
         assert "[redacted]" in chat.turns()[-1].prompt
+    assert model.prompts and not leaks("".join(model.prompts))
     assert not stored_leaks(home)
 
 

@@ -19,7 +19,7 @@ _STEP = rf"""(?x)[ \t]*(?:{_STRING}
   | (?P<label>[A-Za-z_]\w{{0,60}})[ \t]*(?::(?!:)|=(?![=>])) | \w{{1,100}} | \?[?:] | (?P<stray>["'`]) | \S)"""
 _END_OF_NAME = r"""(?:(?P<quoted>\\{0,3}["'`]|&quot;)\]?|\*\*|\[\w{0,20}\])?"""
 _TYPE = r"(?::[ \t]*[&\w][\w&'\[\]<>|?.; ]{0,40}?|[ \t]+(?:As[ ])?[\w\[\]*]{1,20}|[ ]\{[ \w;]{1,30}\})[ \t]+=(?!=)"
-_SIGN = r"[ \t]*(?::=|=>|<-|[?|+]{0,2}={1,3}|!==?|:-(?=\S)|:(?!:)(?:\*\*)?)"
+_SIGN = r"[ \t]*(?::=|=>|<-|[?|+]{0,2}={1,3}|!==?|:-(?=\S)|:(?![:+?])(?:\*\*)?)"
 _FILLER = r"[ \t]+(?:(?i:is|was|to|by|as)[ \t]+|\|[ \t]+)?"
 _LINK = rf"""{_END_OF_NAME}(?:(?P<sign>{_TYPE}|{_SIGN})|(?P<call>\(|\{{(?=["']))|(?P<comma>[ ]?,)
   | (?P<tag>(?:[ ][\w:]{{1,30}}="[^"\n]{{0,200}}"){{0,4}}>)|(?P<space>{_FILLER}))[ \t]*"""
@@ -27,7 +27,7 @@ _NEXT_LINE = r"(?:[>|][+-]?|\\)?\r?\n[+-]?[ \t]{1,100}(?:- )?"
 _JOINT = r"""["'][ \t]*[+.\\]?[ \t]*(?:\r?\n[+-]?[ \t]{0,100}(?:[+.] ?)?)?"""
 _SCHEME = r"(?i:(?:bearer|basic|token|apikey|bot) +|base64:|pass:)"
 _BARE = r"""(?:(?![&;,][\w\[\]. -]{1,30}[=:]|</|&quot;|&amp;|\\[nr"'])[^\s"'`;]){1,300}"""
-_PHRASE = r"[a-z]{1,30}(?: [a-z]{1,30}){2,23}(?=\r?\n|$)"
+_REST_OF_LINE = r"""(?:[a-z]{1,30}(?: [a-z]{1,30}){2,23}|\w{1,100}[;,'"`][^\s=]{0,100}[^\s=;,'"`])(?=\r?\n|$)"""
 _FIELD_BEFORE = r"""(?i)(?:name|key|variable)\\?["']?[ \t]*[:=> ][ \t]*\\?["']?$"""
 _VALUE_FIELD = r"""(?i)(?:\b(?:parameter)?value|\bdefault)(?=\\?["']?[ \t]*[:=>])|<string(?=>)"""
 _OTHER_FIELD = r"""(?i)(?:name|key|variable)\\?["']?[ \t]*[:= ]|<(?!value|string)\w|[})]|/>"""
@@ -40,8 +40,8 @@ class Way(Enum):
     """`name: value`, which in a program would be an expression."""
     BESIDE = auto()
     """`name value`, which may be no more than a sentence."""
-    PHRASE = auto()
-    """`name: several words`"""
+    LINE = auto()
+    """All the rest of the line, where that is several words or has marks that would end an expression."""
     WITHIN = auto()
     """A string somewhere in the expression, as is the default of a look-up."""
     LATER = auto()
@@ -89,10 +89,10 @@ def _after(text: str, end: int) -> Iterator[Value]:
         if quoted := list(_first_string(text, at, Way.QUOTED)):
             yield from quoted
             return
+        if not below and (line := compiled(_REST_OF_LINE).match(text, at)):
+            yield Value(*line.span(), Way.LINE)
         yield from _bare(text, at, Way.BESIDE if below else Way.BARE)
         if link["sign"] and not below:
-            if phrase := compiled(_PHRASE).match(text, at):
-                yield Value(*phrase.span(), Way.PHRASE)
             yield from _strings(text, at)
 
 

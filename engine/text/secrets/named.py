@@ -10,11 +10,13 @@ from repotell.engine.text.secrets.values import Look, look_of
 _SHORTEST = {Meaning.PASSWORD: 6, Meaning.CREDENTIAL: 6, Meaning.LOGIN: 6, Meaning.TOKEN: 8, Meaning.HINT: 16}
 _SHORTEST_IN_WORDS = 8
 _LONGEST_COMMAND = 300
+_UNQUOTED = (Way.BARE, Way.BESIDE, Way.LINE)
+_STATED = (Way.QUOTED, Way.BARE, Way.LINE)
 
 _LABEL = r"(?i)pass|pwd|secret|token|key|auth|credential"
 _CONSTANT = r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|-{1,2}[a-z][a-z0-9-]*|[a-z_]+(?:[.:/][a-z_]\w*)+"
 _EXPRESSION = r"[-*&!$@%(\[{<\\]|[\w$]+(?:[(\[<]|\??\.[A-Za-z_]|->|::)|\w+[*&?]+$|\w+[)}]|.*[(\[{=]$"
-_CODE_IN_NOISE = r"[a-z_]{3}(?:[(\[{.]|->)|(?:[(){}][^(){}]{0,8}){4}"  # minified code looks random
+_CODE_IN_NOISE = r"[a-z_]{3}(?:[(\[{.]|->)|^\[\]|(?:[(){}][^(){}]{0,8}){4}"  # minified code looks random
 _VARIABLE = r"[A-Za-z$][a-z]*(?:_[a-z]+|[A-Z][a-z]+)+[$_]?\d?"
 _UNLIKE_PROSE = r"(?=.*\d)(?![A-Z0-9-]+$)[^=/]+"
 _REST_OF_WORD = r"[\w+/=-]*"
@@ -35,53 +37,56 @@ def named_secrets(text: str, lowered: str, *, settings: bool) -> Iterator[Span]:
                 while (more := continuation(text, done)) and look_of(text[more.start : more.end]) is Look.RANDOM:
                     done = more.end
                     yield Span(more.start, done, name.meaning.value)
-                if value.way in (Way.BARE, Way.BESIDE):
+                if value.way in _UNQUOTED:
                     break
 
 
 def _is_secret(text: str, name: Name, value: Value, settings: bool) -> bool:
-    if value.end - value.start < _SHORTEST[name.meaning]:
-        return False
     written = text[value.start : value.end]
-    if not (look := look_of(written)):
-        return False
-    if name.meaning is Meaning.LOGIN and value.way is not Way.LATER:
+    if len(written) < _SHORTEST[name.meaning] or not (look := look_of(written)):
         return False
     if text[name.start : value.start].lower().rstrip("`'\"") == "pass ":  # the verb
         return False
-    if value.way is Way.PHRASE:
-        return settings and name.meaning is Meaning.PASSWORD
-    unquoted = value.way in (Way.BARE, Way.BESIDE)
-    literal = not unquoted or (value.way is Way.BARE and _is_setting(text, name, value, settings))
-    if not literal and _is_expression(written, look):
+    if value.way in _UNQUOTED and not _is_setting(text, name, value, settings):
+        if value.way is Way.LINE or look is Look.WORDS or _is_expression(written, look):
+            return False
+        if value.way is Way.BESIDE and look is Look.MIXED and not compiled(_UNLIKE_PROSE).fullmatch(written):
+            return False
+    if look is not Look.RANDOM and compiled(_CONSTANT).fullmatch(written):
         return False
-    if look is Look.RANDOM:
-        return (
-            name.meaning is not Meaning.CREDENTIAL or value.way is Way.LATER or len(written) >= _SHORTEST[Meaning.HINT]
-        )
-    if compiled(_CONSTANT).fullmatch(written):
-        return False
-    if look is Look.WORDS:
-        stated = literal and value.way in (Way.QUOTED, Way.BARE) and name.meaning is Meaning.PASSWORD
-        return stated and len(written) >= _SHORTEST_IN_WORDS and (unquoted or not compiled(_LABEL).match(written))
-    if value.way is Way.BESIDE and not compiled(_UNLIKE_PROSE).fullmatch(written):
-        return False
-    if name.meaning is Meaning.TOKEN:
-        stated = value.way in (Way.QUOTED, Way.BARE) or text.startswith("--", name.start)
-        return stated and any(map(str.isdigit, written))
-    if name.meaning in (Meaning.CREDENTIAL, Meaning.LOGIN):
-        return value.way is Way.LATER
-    return name.meaning is Meaning.PASSWORD
+    # After an option, a value needs no sign.
+    stated = value.way in _STATED or text.startswith("--", name.start)
+    return _is_enough(name.meaning, look, written, value.way, stated=stated)
+
+
+def _is_enough(meaning: Meaning, look: Look, written: str, way: Way, *, stated: bool) -> bool:
+    match meaning:
+        case Meaning.PASSWORD if look is Look.WORDS:
+            is_label = way not in _UNQUOTED and compiled(_LABEL).match(written)
+            is_translation = (written.istitle() and written.isalpha()) or not written.isascii()
+            return stated and len(written) >= _SHORTEST_IN_WORDS and not (is_label or is_translation)
+        case Meaning.PASSWORD:
+            return True
+        case Meaning.TOKEN:
+            return look is Look.RANDOM or (look is Look.MIXED and stated and any(map(str.isdigit, written)))
+        case Meaning.CREDENTIAL | Meaning.LOGIN if way is Way.LATER:
+            return look >= Look.MIXED
+        case Meaning.CREDENTIAL | Meaning.HINT:
+            return look is Look.RANDOM and len(written) >= _SHORTEST[Meaning.HINT]
+    return False
 
 
 def _is_setting(text: str, name: Name, value: Value, settings: bool) -> bool:
     """Whether a value without quotes is sure to be text: in a file of settings, in a tag, or as the shell has it."""
+    if value.way is Way.BESIDE:
+        return False
     link = text[name.end : value.start]
     if link.endswith(">") and text.startswith("</", value.end):
         return True
     whole = compiled(_END_OF_VALUE).match(text, value.end) is not None
     written = text[name.start : name.end]
-    return whole and (settings or (link == "=" and (written.isupper() or "." in written)))
+    is_property = "." in written and not written.startswith(("self.", "this."))
+    return whole and (settings or (link == "=" and (written.isupper() or is_property)))
 
 
 def _is_expression(written: str, look: Look) -> bool:

@@ -7,7 +7,9 @@ from repotell.engine.text.secrets.values import Look, look_of
 
 _SHORTEST = 8
 # The last field of a line, or the whole of it, so that the names of settings stay.
-_LAST_FIELD = r"""(?m)^(?:[^\n=]{1,200}=(?=[^=\n])|[^\n]{1,200}:)?[ \t]*["']?([^\s"']+)["',]*(?:[ \t]+#.*|[ \t\r]*)$"""
+_LAST_FIELD = (
+    r"""(?m)^(?:[^\n=]{1,200}=(?=[^=\n])|[^\n]{1,200}:|[+-])?[ \t]*["']?([^\s"']+)["',]*(?:[ \t]+#.*|[ \t\r]*)$"""
+)
 _KIND = r"(?m)^[+ -]?[ \t]{0,20}kind: *Secret\b"
 _DATA = r"(?m)^[+-]?( {0,20})(?:data|stringData):[ \t\r]*\n((?:[+-]?\1 .*\n?)+)"
 _ENTRY = r"""(?m)^[+-]? +[\w.-]+: +["']?([^\s"']+)["']?[ \t\r]*$"""
@@ -29,7 +31,7 @@ def manifest_secrets(text: str) -> Iterator[Span]:
         if compiled(_KIND).search(document):
             for data in compiled(_DATA).finditer(document):
                 for entry in compiled(_ENTRY).finditer(document, *data.span(2)):
-                    if look_of(entry[1]):
+                    if look_of(entry[1]) >= Look.MIXED:
                         yield Span(start + entry.start(1), start + entry.end(1), "credential")
         start += len(document) + len("\n---")
 

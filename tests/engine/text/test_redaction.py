@@ -47,6 +47,9 @@ def invented(monkeypatch):
         ("key = os.environ.get('SECRET_KEY', '", HEX, "')"),
         ("define( 'DB_PASSWORD' , '", "correcthorse", "' );"),
         ("- name: API_TOKEN\r\n  value: ", HEX, "\r\n- name: HOST\r\n  value: db1.example"),
+        ("DB_PASSWORD=", "Xk9;mP2'vLq8w", "\n"),
+        ("password_confirmation: '", "pass4321", "'"),
+        ("kind: Secret\nstringData:\n  type: postgresql\n  url: ", "x7Gq2-ab", "\n"),
         ("İİ café password=", "hunter2hunter2", ""),
         ("\x1b[93m", "sk-" + HEX, "\x1b[0m"),
         ("use ", "ghp\\_" + "a1" * 18, " here"),
@@ -77,6 +80,9 @@ def test_secrets_are_redacted(before, secret, after):
         "def sign(private_key: Ed25519PrivateKey, password: Optional[str] = None):",
         "cancelToken: defaultToConfig2,",
         "self.password = password2",
+        '{"nl": {"password": "Wachtwoord"}, "es": {"password": "contraseña"}}',
+        'case "${DB_PASSWORD:+has-password}" in',
+        "self.password=hashed_value",
         'password = input("Password: ") + suffix("v2")',
         'url = "?password=" + password + "&v=2"',
         'PASSWORD_FILE = "/run/secrets/db1"',
@@ -143,6 +149,12 @@ def test_the_path_says_when_a_bare_word_is_a_value():
     assert redact("password: moonlight", "app.yml") == "password: [redacted]"
     assert redact("password: moonlight", "app.ts") == "password: moonlight"
     assert redact(f"HOOK={HEX}\nDEBUG=true\n", ".env") == "HOOK=[redacted]\nDEBUG=true\n"
+
+
+def test_each_part_of_a_diff_is_judged_as_its_file_is():
+    part = "diff --git a/{0} b/{0}\nindex 3f2a9c1..b71e0d4 100644\n--- a/{0}\n+++ b/{0}\n@@ -0,0 +1 @@\n+HOOK={1}\n"
+    diff = part.format("deploy/.env", HEX) + part.format("pins.mk", HEX)
+    assert redact(diff) == part.format("deploy/.env", "[redacted]") + part.format("pins.mk", HEX)
 
 
 PIECES = ["password", "token", "key", ": ", "://", HEX, BEGIN, END, *"=\"'\\(), \n@İ\udc80"]
