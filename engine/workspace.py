@@ -96,6 +96,8 @@ class Workspace(Host):
         self,
         range: str | None = None,
         *,
+        next: str | None = None,
+        date: str | None = None,
         path: StrPath | None = None,
         since: int | None = None,
         until: int | None = None,
@@ -104,8 +106,12 @@ class Workspace(Host):
         job: Job | None = None,
         fresh: bool = False,
     ) -> Notes:
-        """Release notes for a tag or `A..B`, or for what landed between the Unix times `since` and `until`."""
+        """Release notes for a tag or `A..B`, or for what landed between the Unix times `since` and `until`.
+
+        `next` names a release that has no tag yet, or is "auto", and `date` is its day, as 2026-03-01.
+        """
         asked: dict[str, Any] = {"range": range, "path": path, "since": since, "until": until, "audience": audience}
+        asked |= {"next": next, "date": date}
         return cast("Notes", self.write("release_notes", template=template, job=job, fresh=fresh, **asked))
 
     def changelog(

@@ -16,6 +16,7 @@ class Holds(Enum):
     FLAG = auto()
     CHOICE = auto()
     RANGE = auto()
+    VERSION = auto()  # of a release with no tag yet, which ends the range
     PERSON = auto()
     PATH = auto()  # within the repository
     FILE = auto()  # anywhere on this machine
@@ -36,6 +37,8 @@ class Option(NamedTuple):
     """What leaving it out means."""
     choices: tuple[str, ...] = ()
     excludes: tuple[str, ...] = ()
+    needs: str = ""
+    """The parameter without which it means nothing."""
     required: bool = False
 
 
@@ -81,4 +84,6 @@ class Kind(NamedTuple):
                 raise RequestError(f"There is no {name} named {given[name]}.", f"Choose {' or '.join(option.choices)}.")
             elif clash := next((other for other in option.excludes if other in given), None):
                 raise RequestError(f"{self.label} can take {name} or {clash}, not both.", "Leave one of them out.")
+            elif option.needs and option.needs not in given:
+                raise RequestError(f"{self.label} can take {name} only with {option.needs}.", "Give both, or neither.")
         return self.parameters(**given)

@@ -58,7 +58,7 @@ class RequestForm(Form):
                 control = _picker(names.people, option.blank or "A name or an address")
             case Holds.PATH:
                 control = _picker([path for path in names.paths if path.endswith("/")], "The whole repository")
-            case Holds.TEXT:
+            case Holds.TEXT | Holds.VERSION:
                 control = QLineEdit(placeholderText=option.blank)
             case _:
                 raise NotImplementedError(f"The form has no control for {option.holds}.")
@@ -74,12 +74,17 @@ class RequestForm(Form):
             (one.currentText() if isinstance(one, QComboBox) else one.text()).strip() for one in self.controls[name]
         ]
         if self._options[name].holds is Holds.RANGE:
-            return written_range(*texts) or UNRELEASED
+            start, end = texts
+            return written_range(start, "" if self._names_coming_release() else end) or UNRELEASED
         return texts[0].lower() if self._options[name].holds is Holds.CHOICE else texts[0]
+
+    def _names_coming_release(self) -> bool:
+        return any(self._value(name) for name, option in self._options.items() if option.holds is Holds.VERSION)
 
     def _values(self) -> dict[str, object]:
         values = {name: self._value(name) for name in self.controls}
         excluded = {other for name, value in values.items() if value for other in self._options[name].excludes}
+        excluded |= {name for name, option in self._options.items() if option.needs and not values[option.needs]}
         return {name: value for name, value in values.items() if name not in excluded}
 
     def _enable(self) -> None:
@@ -87,6 +92,8 @@ class RequestForm(Form):
         for name, controls in self.controls.items():
             for control in controls:
                 control.setEnabled(name in values)
+            if self._options[name].holds is Holds.RANGE and self._names_coming_release():
+                controls[-1].setEnabled(False)
         self.submit.setEnabled(all(values.get(name) for name, option in self._options.items() if option.required))
 
 

@@ -13,6 +13,7 @@ from repotell.engine.documents.notes.collection import collect
 from repotell.engine.documents.notes.facts import Contributor, Entry, NotesFacts, Omission
 from repotell.engine.documents.notes.kind import NotesParameters
 from repotell.engine.documents.notes.layout import Style, layout, title_of
+from repotell.engine.documents.notes.upcoming import named, upcoming_span
 from repotell.engine.forges.citations import Links
 from repotell.engine.history.people import People
 from repotell.engine.history.ranges import Span, resolve_period, resolve_range
@@ -32,6 +33,7 @@ _REMEMBERED = 8
 class Notes(Document):
     from_: str | None
     to: str
+    next: str | None
     date: str | None
     entries: tuple[Entry, ...]
     omitted: tuple[Omission, ...]
@@ -53,6 +55,7 @@ def notes_of(facts: NotesFacts, links: Links, style: Style, job: Job, *, nested:
         warnings=tuple(job.warnings),
         from_=facts.from_,
         to=facts.to,
+        next=facts.next or None,
         date=facts.day or None,
         entries=facts.entries,
         omitted=facts.omitted,
@@ -91,6 +94,8 @@ def gather(repository: Repository, job: Job, asked: NotesParameters) -> NotesMan
     span = _span(repository, asked, job)
     repository.history.warn_if_incomplete(job)
     facts = _facts(repository, span, asked.path, job)
+    if asked.next:
+        facts = named(facts, repository.history, asked.next, asked.date, job)
     if unclear := sum(entry.needs_review for entry in facts.entries):
         job.warn(
             f"Review {counted(unclear, 'entry', 'entries')} marked “needs review”: the commit message says nothing."
@@ -99,6 +104,8 @@ def gather(repository: Repository, job: Job, asked: NotesParameters) -> NotesMan
 
 
 def _span(repository: Repository, asked: NotesParameters, job: Job) -> Span:
+    if asked.next:
+        return upcoming_span(repository.history, asked.next, asked.range, asked.path, job)
     if asked.since is not None or asked.until is not None:
         return resolve_period(repository.history, asked.since, asked.until, job)
     written = f"HEAD~{asked.commits}.." if asked.commits else asked.range

@@ -93,6 +93,9 @@ class NotesFacts:
     audience: str = "users"
     summary: str = ""
     highlights: str = ""
+    next: str = ""
+    """The tag that the release is about to be given."""
+    format: str = "full"
 
     @property
     def bump(self) -> str:

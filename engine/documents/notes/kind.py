@@ -8,6 +8,26 @@ from repotell.engine.documents.kind import Holds, Kind, Option, parameter
 @dataclass(frozen=True)
 class NotesParameters:
     range: str | None = parameter(Option(Holds.RANGE, metavar="RANGE", positional=True, label="&Release"))
+    next: str | None = parameter(
+        Option(
+            Holds.VERSION,
+            "Name the coming release; `auto` takes the suggested bump.",
+            "VERSION",
+            label="&Next version",
+            blank="To ship a release: 1.2.0, or auto",
+            excludes=("commits", "since", "until"),
+        )
+    )
+    date: str | None = parameter(
+        Option(
+            Holds.TEXT,
+            "The day of the coming release; by default today.",
+            "DAY",
+            label="&Date",
+            blank="Today, or 2026-03-01",
+            needs="next",
+        )
+    )
     path: str | None = parameter(Option(Holds.PATH, "Only the changes under DIR.", "DIR", label="&Folder"))
     audience: str | None = parameter(
         Option(Holds.CHOICE, "Developers also get internal work.", label="&Audience", choices=("users", "developers"))
@@ -17,7 +37,7 @@ class NotesParameters:
             Holds.FLAG,
             "The whole changelog.",
             label="Every release",
-            excludes=("range", "commits", "since", "until"),
+            excludes=("range", "next", "date", "commits", "since", "until"),
         ),
         default=False,
     )

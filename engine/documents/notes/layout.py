@@ -82,6 +82,8 @@ class Section:
 
 
 def title_of(facts: NotesFacts) -> str:
+    if facts.next:
+        return facts.next
     if facts.period:
         return f"Changes {facts.period}"
     return facts.to if facts.tagged else "Unreleased" if facts.to == HEAD else f"Changes up to {facts.to}"
@@ -109,7 +111,7 @@ def layout(facts: NotesFacts, links: Links, style: Style, level: int = 1) -> Mar
     view = {
         "notes": facts,
         "title": title_of(facts),
-        "range": links.comparison(facts.from_, facts.to) if facts.from_ else None,
+        "range": links.comparison(facts.from_, facts.next or facts.to) if facts.from_ else None,
         "summary": Markdown(facts.summary) or _overview(facts),
         "highlights": Markdown(facts.highlights),
         "sections": sections,
@@ -145,7 +147,7 @@ def _overview(facts: NotesFacts) -> str:
     parts = [counted(count, *_NOUNS[name]) for name, count in counts.items()]
     if breaks := sum(api.change != "added" for api in facts.api_changes):
         parts.append(counted(breaks, "incompatible change to the public API", "incompatible changes to the public API"))
-    subject = "This release has" if facts.tagged else "This range has"
+    subject = "This release has" if facts.tagged or facts.next else "This range has"
     return f"{subject} {_listing(parts) or ('only maintenance work' if facts.entries else 'no net changes')}."
 
 
