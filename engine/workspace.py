@@ -161,9 +161,9 @@ class Workspace(Host):
 
         return self.call(lambda r, job: search(r, job, query, limit=limit, within=within), job)
 
-    def answer(self, question: str, *, context: str = "", job: Job | None = None, fresh: bool = False) -> Answer:
-        """A cited answer about this repository. `context` is the conversation so far."""
-        return cast("Answer", self.write("question", question=question, context=context, job=job, fresh=fresh))
+    def answer(self, question: str, *, job: Job | None = None, fresh: bool = False) -> Answer:
+        """A cited answer about this repository."""
+        return cast("Answer", self.write("question", question=question, job=job, fresh=fresh))
 
     def research(
         self, question: str, *, others: Sequence[StrPath] = (), job: Job | None = None, fresh: bool = False

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 OnRoute = Callable[[Route], None] | None
 
+_CONTEXT_SHARE = 8
+
 
 def ask(
     host: Host,
@@ -64,17 +66,28 @@ def dispatch(host: Host, request: Request, job: Job) -> Reply:
 
 
 def _document(host: Host, request: Request, job: Job) -> Reply:
-    from repotell.engine.chat.context import recap
-
     route, kind = request.route, kind_named(request.route.kind)
     if request.inputs:
         job.warn("The attached files were not used: only a task reads them.")
-    from_conversation: dict[str, Any] = {"question": request.text, "others": request.others}
-    if "context" in kind.options:
-        from_conversation["context"] = recap(request.earlier, host.settings.context_window // 8)
-    values = {name: value for name, value in from_conversation.items() if name in kind.options} | route.parameters
+    given = _from_conversation(request, host.settings.context_window // _CONTEXT_SHARE)
+    values = {name: value for name, value in given.items() if name in kind.options} | route.parameters
     document = write(host, route.kind, values, job, fresh=request.fresh)
     return request.reply("document" if kind.saved else "answer", document)
+
+
+def _from_conversation(request: Request, tokens: int) -> dict[str, Any]:
+    """The parameters that a conversation fills, for a kind that has them."""
+    from repotell.engine.chat.context import recap
+
+    replies = [turn.reply for turn in request.earlier if turn.reply and turn.reply.kind not in ("refusal", "failure")]
+    cited = [source.commit for reply in replies[-1:] for source in reply.sources if source.commit]
+    return {
+        "question": request.text,
+        "others": request.others,
+        "earlier": [reply.request for reply in replies if reply.request],
+        "cited": cited[0] if cited else None,
+        "context": recap(request.earlier, tokens),
+    }
 
 
 def _task(host: Host, request: Request, job: Job) -> Reply:

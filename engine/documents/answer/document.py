@@ -107,7 +107,7 @@ class AnswerManuscript:
 
 
 def gather(repository: Repository, job: Job, parameters: AnswerParameters) -> AnswerManuscript:
-    asked, reader = read_question(parameters.question, parameters.context), Reader(repository, job)
+    asked, reader = read_question(parameters.question, parameters.earlier, parameters.cited), Reader(repository, job)
     job.progress("Searching")
     hits, pointed = reader.find(asked.subject, _PASSAGES), reader.pointed_at(asked)
     coverage = coverage_of(reader, asked.subject, hits, pointed)

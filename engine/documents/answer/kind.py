@@ -1,5 +1,6 @@
 """An answer, as it is asked for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from repotell.engine.documents.kind import Holds, Kind, Option, parameter
@@ -7,9 +8,11 @@ from repotell.engine.documents.kind import Holds, Kind, Option, parameter
 
 @dataclass(frozen=True)
 class AnswerParameters:
-    """`context` is the conversation so far, for the model."""
+    """Of a conversation: its `earlier` requests, the first commit last `cited`, and its text for the model."""
 
     question: str = parameter(Option(Holds.TEXT, metavar="QUESTION", positional=True, required=True))
+    earlier: Sequence[str] = parameter(Option(Holds.TEXT), default=())
+    cited: str | None = parameter(Option(Holds.TEXT))
     context: str = parameter(Option(Holds.TEXT), default="")
 
 

@@ -1,6 +1,7 @@
 """What sort of question was asked, and what it is about."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -87,8 +88,8 @@ class Question:
     """Whether it names no subject at all."""
 
 
-def read_question(text: str, context: str = "") -> Question:
-    """A question that only points back, as "why is that?" does, takes its subject from the conversation."""
+def read_question(text: str, earlier: Sequence[str] = (), cited: str | None = None) -> Question:
+    """A question that only points back, as "why is that?" does, is about the `cited` commit or an `earlier` one."""
     text = parse(text).text
     sentence = Sentence(text)
     odds = probabilities(terms(sentence, Knowledge()), trained().sorts)
@@ -97,8 +98,8 @@ def read_question(text: str, context: str = "") -> Question:
     left = {word.lower() for word in words(subject)}
     vague = left <= _BARE_WORDS
     points_back = bool(left & _POINTERS) and len(parse(f"{subject} x").words) < 4
-    if (vague or points_back) and (earlier := _earlier(context, sort)):
-        subject, vague = earlier if vague else f"{subject} {earlier}", False
+    if (vague or points_back) and (meant := (sort.from_git and cited) or _last_subject(earlier)):
+        subject, vague = meant if vague else f"{subject} {meant}", False
     said = {word.text for word in sentence.words if _stands_alone(word, text)}
     about_removal = bool(said & _REMOVAL or sentence.search(r"\bhappened to\b"))
     deeds = sentence.search(_DEEDS)
@@ -151,11 +152,6 @@ def _location(text: str) -> tuple[str, int, int] | None:
     return place[1], first, last
 
 
-def _earlier(context: str, sort: Sort) -> str:
-    """The commit that the last answer cited first, for a question of history, or else what was asked before."""
-    asked = list(re.finditer(r"^User: (.*)$", context, re.MULTILINE))
-    cited = re.search(r"`([0-9a-f]{7,64})`", context[asked[-1].end() if asked else 0 :])
-    if cited and sort.from_git:
-        return cited[1]
-    before = (read_question(line[1]) for line in reversed(asked) if line[1].strip())
+def _last_subject(earlier: Sequence[str]) -> str:
+    before = map(read_question, reversed(earlier))
     return next((question.subject.text for question in before if not question.vague), "")

@@ -122,7 +122,7 @@ def split(question: str) -> list[Question]:
     """A part that only points back, as "and why?" does, is about the part before it."""
     parts: list[Question] = []
     for part in [part for part in _BREAK.split(question) if words(part)][:_PARTS] or [question]:
-        parts.append(read_question(part, f"User: {parts[-1].subject.text}" if parts else ""))
+        parts.append(read_question(part, [before.subject.text for before in parts]))
     return parts
 
 

@@ -91,6 +91,12 @@ def test_that_is_the_best_source_if_the_question_named_no_code(chat):
     assert "Kim Stone" in chat.send("who wrote that?").markdown
 
 
+def test_a_question_of_history_is_about_the_commit_last_cited(chat):
+    cited = chat.send("which commit added the outbox?").sources[0].commit
+    reply = chat.send("which release first had this fix?")
+    assert "v1.2.0" in reply.markdown and reply.sources[0].commit == cited
+
+
 def test_more_detail_is_research(chat):
     chat.send("how are coupons redeemed?")
     reply = chat.send("go deeper")

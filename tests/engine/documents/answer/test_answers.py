@@ -112,12 +112,12 @@ def test_the_first_release_of_a_fix(shop, workspace):
     shop.commit("Release", tag="v1.0.1")
     shop.commit("Fix a leak of sockets", tag="v1.1.0")
     shop.commit("Fix the rounding of prices")
-    for question, context in [
-        ("which release first had the deadlock fix?", ""),
-        (f"which version contains {fix[:9]}?", ""),
-        ("which release first had this fix?", f"User: why the lock?\nAssistant: See `{fix[:7]}`."),
+    for question, cited in [
+        ("which release first had the deadlock fix?", None),
+        (f"which version contains {fix[:9]}?", None),
+        ("which release first had this fix?", fix),
     ]:
-        answer = workspace.answer(question, context=context)
+        answer = workspace.write("question", question=question, cited=cited)
         assert commits(answer) == [fix] and "**v1.0.1**" in answer.markdown
     assert "no release yet" in workspace.answer("which release fixed the rounding?").markdown
     assert not workspace.answer("which release fixed the flickering?").found
@@ -168,7 +168,7 @@ def test_what_is_not_there_is_not_answered(shop, question):
 
 
 def test_a_follow_up_takes_its_subject_from_the_conversation(shop, workspace):
-    answer = workspace.answer("why is that?", context="User: how does park_vehicle work?\nAssistant: It parks.")
+    answer = workspace.write("question", question="why is that?", earlier=["how does park_vehicle work?"])
     assert answer.sources[0].path == "shop/garage.py"
 
 
@@ -191,7 +191,7 @@ def test_evidence_fits_a_small_window_and_a_failing_model_leaves_it(shop):
         {f"shop/wait{n}.py": f"def wait_{n}():\n" + "    wait(12345, 67890, next_try)\n" * 200 for n in range(8)}
     )
     with Workspace(shop.path, model := ScriptedModel(ModelError("It broke."), context_length=2048)) as workspace:
-        answer = workspace.answer("how long is the wait? " * 500, context="User: 1234 " * 5000)
+        answer = workspace.write("question", question="how long is the wait? " * 500, context="User: 1234 " * 5000)
     assert len(model.requests) == 1 and answer.sources and any("It broke" in warning for warning in answer.warnings)
 
 
