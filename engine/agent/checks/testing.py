@@ -35,7 +35,7 @@ class Tester:
     def test(self, changes: Sequence[Change]) -> tuple[Tested, ...]:
         """A result for each command. A guess that judges nothing is given only if there is no other."""
         bench = self._bench
-        if bench.repository and (known := self.known(changes)) is not None:
+        if (known := self.known(changes)) is not None:
             return known
         graph = code_graph(bench.repository, bench.job) if bench.repository else None
         suites = runners.find_suites(graph, bench.scratch.listing().files, [change.path for change in changes])

@@ -52,14 +52,19 @@ class Verdict:
         self._tester = Tester(bench)
         self._last: Finished | None = None
         self._edited_since = False
+        self._by_products: set[str] = set()
+        """Those that testing has since cleared away."""
 
     def ran(self, finished: Finished) -> None:
         """The model's last command never shows success. Where there are no tests, it can show failure."""
         if not _LOOK.fullmatch(finished.command[:500]):
+            self.edited()
             self._last, self._edited_since = finished, False
 
     def edited(self) -> None:
         self._edited_since = True
+        if not self._bench.repository:  # there is no diff by which to tell that the results are stale
+            self._tester.forget()
 
     def installed(self) -> None:
         self.edited()
@@ -71,6 +76,7 @@ class Verdict:
         if difference.uncarried:
             return Objection(" ".join(_uncarried(difference)))
         changes = difference.changes
+        self._by_products.update(difference.by_products)
         if reason := self._missing_work(changes, summary) or _damage(changes):
             return Objection(reason)
         tests: Sequence[Tested] = ()
@@ -80,7 +86,7 @@ class Verdict:
             if test.result in ("failed", "refused"):
                 refused = test.result == "refused"
                 return Objection(findings.described(test), "" if refused else self._tester.output, final=refused)
-        is_tested = any(test.result == "passed" or test.old_failures for test in tests)
+        is_tested = any(test.result in ("passed", "fails-anyway") for test in tests)
         return None if changes and is_tested else self._failed_command()
 
     def _failed_command(self) -> Objection | None:
@@ -105,7 +111,7 @@ class Verdict:
             facts.append(f"{counted(len(outputs), 'output file')} written.")
         facts = facts or ["No file was changed or written."]
         facts += [*_uncarried(difference), *map(findings.described, tests or ()), *evidence]
-        if left := difference.by_products:
+        if left := sorted({*self._by_products, *difference.by_products} - {c.path for c in difference.changes}):
             more = f" and {len(left) - 1:,} more" if len(left) > 1 else ""
             facts.append(f"Left out, as by-products that git ignores: {code(left[0])}{more}.")
         if self._last and not (difference.changes and any(test.result == "passed" for test in tests or ())):

@@ -121,7 +121,7 @@ class Shell:
         line = command if os.name == "nt" else [program, "-c", command]
         with self.started(line, command, network=network, variables=variables) as running:
             begun = time.monotonic()
-            self._scratch.commands.append(command)
+            self._scratch.note_command(command)
             assert running.process.stdin and running.process.stdout
             running.process.stdin.close()
             while block := os.read(running.process.stdout.fileno(), 1 << 16):

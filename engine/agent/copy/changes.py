@@ -12,6 +12,7 @@ from repotell.engine.agent.copy.files import Change, Content, in_git_folder, is_
 from repotell.engine.agent.copy.scratch import Scratch
 from repotell.engine.agent.copy.secrets import Secrets
 from repotell.engine.agent.runs import Uncarried
+from repotell.engine.code.sources import folders_above
 from repotell.engine.git.runner import Git
 from repotell.engine.git.working_files import would_ignore
 from repotell.engine.text.redaction import REDACTED
@@ -80,15 +81,20 @@ def _meant(
     contents = {content.data for content in removed if content.data}
     sizes, meant = set(map(len, contents)), {}
     for path, facts in caches.items():
-        if path in scratch.copy.stand_ins or not stat.S_ISREG(facts.st_mode):
+        if path in scratch.copy.stand_ins or _shows_the_real_one(scratch, path, facts):
             continue
-        if scratch.is_borrowed(path) and not facts.st_size:
-            continue  # a mount point
-        place = scratch.tree / native(path)
-        moved = facts.st_size in sizes and facts.st_mode & stat.S_IRUSR and place.read_bytes() in contents
+        is_readable = stat.S_ISREG(facts.st_mode) and facts.st_mode & stat.S_IRUSR
+        moved = is_readable and facts.st_size in sizes and (scratch.tree / native(path)).read_bytes() in contents
         if moved or path in scratch.written or scratch.was_named(path):
             meant[path] = facts
     return meant
+
+
+def _shows_the_real_one(scratch: Scratch, path: str, facts: os.stat_result) -> bool:
+    """Whether it is only a mount point or a link, made to show commands an installed file."""
+    if not scratch.real_tree or (facts.st_size and not stat.S_ISLNK(facts.st_mode)):
+        return False
+    return scratch.is_borrowed(path) and os.path.lexists(scratch.real_tree / native(path))
 
 
 def _unfit(scratch: Scratch, path: str, facts: os.stat_result) -> str | None:
@@ -130,16 +136,13 @@ def _without(changes: list[Change], reasons: dict[str, str], by_products: list[s
         arrived = {change.after.data for change in kept if change.after}
         staying = {c.path for c in kept if c.before and not c.after and c.before.data not in arrived}
         reasons |= dict.fromkeys(staying, "its removal may be part of a move that cannot be carried")
-        for change in kept:
-            if change.after and not change.before and any(_nested(change.path, path) for path in reasons):
-                reasons[change.path] = "a file that has to stay is in its way"
+        holders = {folder for path in reasons for folder in folders_above(path)}
+        for path in [change.path for change in kept if not change.before]:
+            if path in holders or not staying.isdisjoint(folders_above(path)):
+                reasons[path] = "a file that has to stay is in its way"
         kept = [change for change in kept if change.path not in reasons]
     uncarried = tuple(Uncarried(path, reason) for path, reason in reasons.items())
     return Difference(tuple(kept), uncarried, tuple(by_products))
-
-
-def _nested(one: str, other: str) -> bool:
-    return one.startswith(f"{other}/") or other.startswith(f"{one}/")
 
 
 def _ignored(scratch: Scratch, paths: list[str]) -> set[str]:

@@ -21,6 +21,9 @@ _CACHES = frozenset(
     {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".coverage", "node_modules"}
 )
 _CACHE_MARKS = frozenset({"CACHEDIR.TAG", "pyvenv.cfg"})
+_READ_OR_RUN = re.compile(
+    r"(?:^|[;&|\n])\s*(?:(?:cat|ls|head|tail|grep|wc|source) [^;&|>\n]*|(?:node|python3?) [\w./]\S*|[\w./-]+(?=\s|$))"
+)
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class Scratch:
         self.tree = self.folder / "tree"
         self.written: set[str] = set()
         """What the tools wrote, which counts even where git would ignore it."""
-        self.commands: list[str] = []
+        self._commands: list[str] = []
         self.extras: dict[str, bool] = {}
         """Top folders that are no part of the repository, and whether each may be written."""
         self.copy = TreeCopy(self.tree, self.folder / "originals")
@@ -100,10 +103,13 @@ class Scratch:
     def is_borrowed(self, path: str) -> bool:
         return any(f"{path}/".startswith(f"{borrowed}/") for borrowed in self.borrowed)
 
+    def note_command(self, command: str) -> None:
+        self._commands.append(_READ_OR_RUN.sub(" ", command))
+
     def was_named(self, path: str, depth: int | None = None) -> bool:
-        """Whether one command spelt out every part of a path, or its first `depth` parts."""
+        """Whether one command spelt out a path, or its first `depth` parts, other than to read or run it."""
         parts = path.split("/")[:depth]
-        likely = (command for command in self.commands if parts[-1] in command)
+        likely = (command for command in self._commands if parts[-1] in command)
         return any(all(re.search(rf"(?<![\w.-]){re.escape(part)}(?![\w.-])", c) for part in parts) for c in likely)
 
     def listing(self, folder: str | None = None) -> Listing:

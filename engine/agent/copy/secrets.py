@@ -68,8 +68,8 @@ class Secrets:
         return hidden
 
     def _hidden(self, text: str) -> str:
-        for line, shown in self._lines.items():
-            text = text.replace(line, shown)
+        for line in filter(text.__contains__, self._lines):
+            text = self._lines[line].join(re.split(rf"{re.escape(line)}(?!\w)", text))
         spans = list(self._runs(text))
         for value in filter(text.__contains__, self._short):
             spans += [found.span() for found in re.finditer(rf"(?<!\w){re.escape(value)}(?!\w)", text)]

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, example, given, settings
@@ -18,6 +19,7 @@ pytestmark = needs_sandbox
 LARGE = "1,2,3\n" * 200
 TRACKED = {
     ".gitignore": "lib/\n*.log\nlocal.ini\nnode_modules/\n",
+    "manage.py": "open('a.txt', 'w'), open('litter', 'w'), exit(1)\n",  # both trees are tested, and written to
     "a.txt": "a\n",
     "src/b.txt": "b\n",
     "data/big.csv": LARGE,
@@ -65,13 +67,13 @@ command = st.one_of(
 @example(["mkdir lib; mv a.txt lib", "echo more >> lib/a.txt"])
 @example(["mv a.txt local.ini"])
 @example(["mv a.txt node_modules"])
+@example(["ln -s a.txt node_modules/d.txt"])
 @example(["mkdir __pycache__; mv src __pycache__"])
 def test_the_invariant(repo, tmp_path, commands):
     shutil.rmtree(root := tmp_path / "each", ignore_errors=True)
     shutil.copytree(repo.path, root)
     before, unseen = listed(root), {line for line in listed(root) if line.endswith(("local.ini", "lib/own.txt"))}
-    each = type("Repo", (), {"path": root})
-    run = play(each, *(f"{command}; : {number}" for number, command in enumerate(commands)), LIST)
+    run = play(SimpleNamespace(path=root), *(f"{command}; : {number}" for number, command in enumerate(commands)), LIST)
     ended_with = set(run.transcript[len(commands)].result.splitlines()[1:])
     with Workspace(root, None) as workspace:
         if run.changes:
@@ -110,7 +112,7 @@ def test_what_cannot_be_carried_is_named_and_nothing_is_lost(repo, workspace, co
 
 def test_ignored_files_are_carried_unless_a_program_made_them_by_the_way(repo):
     build = "mkdir lib __pycache__; for n in 1 2; do echo > lib/$n.o; echo > __pycache__/$n.pyc; done"
-    run = play(repo, build, "echo \x1b[8m > kept.log")
+    run = play(repo, build, "cat lib/1.o; ./lib/2.o", "echo \x1b[8m > kept.log")
     assert (run.status, [change.path for change in run.changes]) == ("done", ["kept.log"])
     assert "git ignores: `lib/1.o` and 1 more" in run.markdown and "+\\x1b[8m" in run.markdown
     run = play(repo, "mkdir lib; cd lib; split ../a.txt; rm ../a.txt")
