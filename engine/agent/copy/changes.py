@@ -2,19 +2,20 @@
 
 import os
 import stat
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from repotell.engine.agent.copy.copying import MAX_COPIED_BYTES, STAND_IN, stamp_of
 from repotell.engine.agent.copy.files import Change, Content, in_git_folder, is_taken, native, read_content, same
-from repotell.engine.agent.copy.scratch import Scratch
+from repotell.engine.agent.copy.scratch import CACHES, Scratch
 from repotell.engine.agent.copy.secrets import Secrets
 from repotell.engine.agent.runs import Uncarried
 from repotell.engine.code.sources import folders_above
 from repotell.engine.git.runner import Git
 from repotell.engine.git.working_files import would_ignore
+from repotell.engine.text.paths import within
 from repotell.engine.text.redaction import REDACTED
 from repotell.errors import GitError
 
@@ -37,15 +38,18 @@ def difference(scratch: Scratch, secrets: Secrets) -> Difference:
     touched = scratch.touched(listing)
     originals = scratch.copy.contents(touched)
     removed = {path: content for path, content in originals.items() if path not in listing.files}
-    ignored = _ignored(scratch, [path for path in (*touched, *listing.empty_folders) if path not in originals])
-    present = listing.files | _meant(scratch, listing.caches, removed.values())
+    new = [path for path in (*touched, *listing.empty_folders) if path not in originals]
+    folders = scratch.destinations.intersection(folder for path in new for folder in folders_above(path))
+    ignored = _ignored(scratch, [*new, *(f"{folder}/any" for folder in folders)])
+    # All that is in a cache or ignored folder was meant, if the agent moved things there.
+    filled = [f for f in scratch.destinations if f"{f}/any" in ignored or f.rpartition("/")[2] in CACHES]
 
+    def is_meant(path: str, depth: int | None = None) -> bool:
+        return path in scratch.written or scratch.was_named(path, depth) or any(within(path, f) for f in filled)
+
+    present = listing.files | _rescued(scratch, listing.caches, removed.values(), is_meant)
     # What was removed may live on in any ignored file, packed or split, so then none counts as a by-product.
-    by_products = [
-        path
-        for path in touched
-        if path in ignored and not removed and path not in scratch.written and not scratch.was_named(path, depth=2)
-    ]
+    by_products = [] if removed else [path for path in touched if path in ignored and not is_meant(path, 2)]
     changes, reasons = list[Change](), dict[str, str]()
     for path in sorted({*touched, *(present.keys() - listing.files.keys())}.difference(by_products)):
         if path in present and (reason := _unfit(scratch, path, present[path])):
@@ -74,8 +78,11 @@ def difference(scratch: Scratch, secrets: Secrets) -> Difference:
     return _without(changes, reasons, by_products)
 
 
-def _meant(
-    scratch: Scratch, caches: Mapping[str, os.stat_result], removed: Collection[Content]
+def _rescued(
+    scratch: Scratch,
+    caches: Mapping[str, os.stat_result],
+    removed: Collection[Content],
+    is_meant: Callable[[str], bool],
 ) -> dict[str, os.stat_result]:
     """The files among caches and installed packages that the agent itself wrote or moved there."""
     contents = {content.data for content in removed if content.data}
@@ -85,7 +92,7 @@ def _meant(
             continue
         is_readable = stat.S_ISREG(facts.st_mode) and facts.st_mode & stat.S_IRUSR
         moved = is_readable and facts.st_size in sizes and (scratch.tree / native(path)).read_bytes() in contents
-        if moved or path in scratch.written or scratch.was_named(path):
+        if moved or is_meant(path):
             meant[path] = facts
     return meant
 

@@ -17,13 +17,15 @@ from repotell.engine.git.runner import Checkout, decode_path
 from repotell.engine.home.storage import data_folder
 from repotell.job import Job
 
-_CACHES = frozenset(
+CACHES = frozenset(
     {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".coverage", "node_modules"}
 )
 _CACHE_MARKS = frozenset({"CACHEDIR.TAG", "pyvenv.cfg"})
 _READ_OR_RUN = re.compile(
-    r"(?:^|[;&|\n])\s*(?:(?:cat|ls|head|tail|grep|wc|source) [^;&|>\n]*|(?:node|python3?) [\w./]\S*|[\w./-]+(?=\s|$))"
+    r"(?:^|[;&|\n])\s*(?:(?:cat|ls|head|tail|grep|wc|source) [^;&|>\n]*"
+    r"|(?:node|python3?) [\w./]\S*|[\w./-]+(?![^\s;&|]))"
 )
+_DESTINATION = re.compile(r"""\b(?:mv|cp|rsync) [^;&|\n]* ["']?(?:\./)?([^\s;&|"']+?)/?["']? *(?=[;&|\n]|$)""")
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ class Scratch:
         self.written: set[str] = set()
         """What the tools wrote, which counts even where git would ignore it."""
         self._commands: list[str] = []
+        self.destinations: set[str] = set()
+        """Where commands moved or copied things to."""
         self.extras: dict[str, bool] = {}
         """Top folders that are no part of the repository, and whether each may be written."""
         self.copy = TreeCopy(self.tree, self.folder / "originals")
@@ -105,6 +109,7 @@ class Scratch:
 
     def note_command(self, command: str) -> None:
         self._commands.append(_READ_OR_RUN.sub(" ", command))
+        self.destinations.update(_DESTINATION.findall(command))
 
     def was_named(self, path: str, depth: int | None = None) -> bool:
         """Whether one command spelt out a path, or its first `depth` parts, other than to read or run it."""
@@ -132,7 +137,7 @@ class Scratch:
                 if folder is None and path in self.extras:
                     continue
                 is_git = name.lower().startswith((".g", "git~")) and in_git_folder(name)
-                is_cache = in_cache or is_git or name in _CACHES or path in borrowed
+                is_cache = in_cache or is_git or name in CACHES or path in borrowed
                 if entry.is_dir(follow_symlinks=False):
                     waiting.append((path, is_cache))
                 elif is_cache and path not in self.copy.originals:

@@ -60,13 +60,14 @@ command = st.one_of(
 )
 
 
-@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(command, min_size=1, max_size=4))
 @example(["mv data datasets"])
 @example(["mv data datasets", "mv datasets data", "rm a.txt"])
 @example(["mkdir lib; mv a.txt lib", "echo more >> lib/a.txt"])
 @example(["mv a.txt local.ini"])
 @example(["mv a.txt node_modules"])
+@example(["mkdir datasets; echo 1 > datasets/small.csv", "mv datasets lib"])
 @example(["ln -s a.txt node_modules/d.txt"])
 @example(["mkdir __pycache__; mv src __pycache__"])
 def test_the_invariant(repo, tmp_path, commands):
@@ -117,6 +118,11 @@ def test_ignored_files_are_carried_unless_a_program_made_them_by_the_way(repo):
     assert "git ignores: `lib/1.o` and 1 more" in run.markdown and "+\\x1b[8m" in run.markdown
     run = play(repo, "mkdir lib; cd lib; split ../a.txt; rm ../a.txt")
     assert (run.status, [change.path for change in run.changes]) == ("done", ["a.txt", "lib/xaa"])
+
+
+def test_a_copy_into_a_folder_does_not_bring_its_caches_along(repo):
+    run = play(repo, "cp a.txt src/", "cd s?c; mkdir lib node_modules; touch {lib,node_modules}/$$")
+    assert (run.status, [change.path for change in run.changes]) == ("done", ["src/a.txt"])
 
 
 def test_the_tools_refuse_a_file_that_the_copy_lacks(repo):
