@@ -1,34 +1,24 @@
 """Links to files, commits and pull requests, made from the remote's address with no network."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Self
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, urljoin
 
+from repotell.engine.forges.sites import PAGES, Pages, Site, forge_by_files, site_of
 from repotell.engine.git.config import remotes
+from repotell.engine.git.refs import read_refs
 from repotell.engine.git.runner import Git
+from repotell.engine.team import read_team
 from repotell.engine.text.markdown import Markdown, code, link, text
 
 SHORT_HASH = 7
 
-_REMOTE = re.compile(
-    r"(?:(?P<scheme>[a-z+]+)://)?(?:[^/]*@)?(?P<host>[\w-]+(?:\.[\w-]+)+)(?(scheme)(?P<port>:\d+)?/|:/?)"
-    r"(?P<path>[\w.~%/-]+?)(?:\.git)?/*(?:[?#].*)?",
-    re.IGNORECASE,
-)
-# A part of the host's name, then that forge's paths for a commit, a pull request, an issue and a comparison.
-_FORGES = {
-    "github": ("commit/{}", "pull/{}", "issues/{}", "compare/{}...{}"),
-    "gitlab": ("-/commit/{}", "-/merge_requests/{}", "-/issues/{}", "-/compare/{}...{}"),
-    "bitbucket.org": ("commits/{}", "pull-requests/{}", "issues/{}", "branches/compare/{1}%0D{0}"),
-    "azure.com": ("commit/{}", "pullrequest/{}", "", ""),
-    "visualstudio.com": ("commit/{}", "pullrequest/{}", "", ""),
-    "sr.ht": ("commit/{}", "", "", ""),
-    **dict.fromkeys(("codeberg", "gitea", "forgejo"), ("commit/{}", "pulls/{}", "issues/{}", "compare/{}...{}")),
-}
-# Forges that companies host under their own names agree on these; `!12` is GitLab's alone.
-_UNKNOWN_FORGE = ("commit/{}", "", "issues/{}", "compare/{}...{}")
+_HASH = re.compile(r"(?=.*[a-f])[0-9a-f]{7,64}")
+# Revisions that only this clone understands.
+_LOCAL_REVISION = re.compile(r"[~^:]|@\{|^(?:origin|upstream|refs|remotes)/|_HEAD$")
+_TICKET = re.compile(r"(?P<key>[A-Z][A-Z0-9_]*(?=[-#])|(?=#))[-#](?P<number>\d+)")
 
 
 @dataclass(frozen=True)
@@ -53,52 +43,82 @@ class Source:
 
 @dataclass(frozen=True)
 class Links:
-    """`home` is the repository's web page, without credentials, or empty if it has none."""
+    """`home` is the repository's web page, or empty. `tickets` holds the team's address for each tracker's key."""
 
     home: str = ""
+    forge: str = ""
+    tickets: Mapping[str, str] = field(default_factory=dict)
+    branches: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, git: Git) -> Self:
-        urls = remotes(git)
-        # In a fork, numbers belong to the project that it was forked from.
-        candidates = [urls.get("upstream", ""), urls.get("origin", ""), *urls.values()]
-        return cls(next(filter(None, map(web_address, candidates)), ""))
+        team = read_team(git)
+        site = site_of(team.forge.url) if team.forge.url else remote_site(git)
+        forge = team.forge.kind or site.forge or forge_by_files(git.folder)
+        branches = read_refs(git, "refs/heads") if PAGES[forge].tag else {}
+        return cls(site.home, forge, team.tickets, frozenset(ref.removeprefix("refs/heads/") for ref in branches))
 
-    @cached_property
-    def _patterns(self) -> tuple[str, ...]:
-        host = self.home.split("/")[2] if self.home else ""
-        return next((paths for name, paths in _FORGES.items() if name in host), _UNKNOWN_FORGE)
+    @property
+    def _pages(self) -> Pages:
+        return PAGES[self.forge]
 
-    def _url(self, kind: int, *values: str) -> str:
-        pattern = self._patterns[kind]
-        return f"{self.home}/{pattern.format(*(quote(value) for value in values))}" if self.home and pattern else ""
+    def _url(self, pattern: str, *values: str) -> str:
+        if not (self.home and pattern):
+            return ""
+        path = pattern.format(*values)
+        return urljoin(f"{self.home}/", path) if path.startswith("..") else f"{self.home}/{path}"
 
     def commit(self, sha: str) -> Markdown:
-        label, url = Markdown(f"`{sha[:SHORT_HASH]}`"), self._url(0, sha)
-        return Markdown(f"[{label}]({url})") if url else label
+        return _linked(f"`{sha[:SHORT_HASH]}`", self._url(self._pages.commit, sha))
 
     def pull_request(self, reference: str) -> Markdown:
-        """A pull request such as `#12`, or a merge request such as `!12`."""
-        number = reference[1:]
-        if reference[0] == "!":
-            url = self.home and f"{self.home}/-/merge_requests/{number}"
-        else:
-            url = self._url(2 if self._patterns is _FORGES["gitlab"] else 1, number) or self._url(2, number)
-        return Markdown(f"[{reference}]({url})" if url else reference)
+        """`#12`; `!12` from GitLab or Azure; `PR #12` from Bitbucket. Another forge's number gets no link."""
+        number = reference.lstrip("PR #!")
+        if reference.startswith("#"):
+            return _linked(reference, self._url(self._pages.numbered, number))
+        if reference.startswith("!"):
+            # On a host that tells nothing, the mark itself shows GitLab: Azure's paths are known by `_git`.
+            pattern = PAGES[self.forge or "gitlab"].pull_request if self.forge in ("", "gitlab", "azure") else ""
+            return _linked(reference, self._url(pattern, number))
+        if self.forge.startswith("bitbucket") or not self.forge:
+            return _linked(f"#{number}", self._url(self._pages.pull_request, number))
+        return text(f"PR {number}")  # with a `#`, the forge would link it to its own
 
     def issue(self, reference: str) -> Markdown:
-        """An issue such as `#12`, or an advisory. Another tracker's ticket stays text."""
-        if reference.startswith("#"):
-            url = self._url(2, reference[1:])
-        elif reference.startswith("CVE-"):
-            url = f"https://www.cve.org/CVERecord?id={reference}"
-        else:
-            return self.pull_request(reference) if reference.startswith("!") else text(reference)
-        return Markdown(f"[{reference}]({url})" if url else reference)
+        """An issue such as `#12`, a ticket such as `SHOP-12`, or an advisory."""
+        if reference.startswith(("!", "PR #")):
+            return self.pull_request(reference)
+        url = self.ticket_url(reference)
+        return link(Markdown(reference), url) if url else _as_text(reference)
+
+    def ticket_url(self, reference: str) -> str:
+        """Empty unless the forge or the team's settings say where it is kept."""
+        if re.fullmatch(r"CVE-\d+-\d+", reference):
+            return f"https://www.cve.org/CVERecord?id={reference}"
+        if not (ticket := _TICKET.fullmatch(reference)):
+            return ""
+        key, number = ticket["key"] or "#", ticket["number"]
+        if address := self.tickets.get(key) or ("-" in reference and self.tickets.get("*")):
+            return address.replace("{key}", reference if "-" in reference else number).replace("{number}", number)
+        is_the_forges = key == "#" or (key == "AB" and "#" in reference and self.forge == "azure")
+        return self._url(self._pages.issue, number) if is_the_forges else ""
 
     def comparison(self, old: str, new: str) -> Markdown:
-        label, url = code(f"{old}..{new}"), self._url(3, old, new)
+        label, url = code(f"{old}..{new}"), self.comparison_url(old, new)
         return link(label, url) if url else label
+
+    def comparison_url(self, old: str, new: str) -> str:
+        ends = self._revision(old), self._revision(new)
+        return self._url(self._pages.comparison, *ends) if all(ends) else ""
+
+    def _revision(self, name: str) -> str:
+        """As the forge's comparison spells it, or empty if it cannot."""
+        if _LOCAL_REVISION.search(name):
+            return ""
+        if not self._pages.tag:
+            return quote(name)
+        is_tag = name != "HEAD" and name not in self.branches and not _HASH.fullmatch(name)
+        return self._pages.tag.format(quote(name, safe="")) if is_tag else ""
 
     def file(self, path: str, start_line: int | None = None, end_line: int | None = None) -> Markdown:
         """Relative to the repository's root, where forges and editors both follow it."""
@@ -111,17 +131,19 @@ class Links:
         return self.commit(source.commit) if source.commit else text("")
 
 
-def web_address(remote: str) -> str:
-    match = _REMOTE.fullmatch(remote.strip())
-    if not match or match["scheme"] == "file":
-        return ""
-    host, path = match["host"].lower().removeprefix("ssh."), match["path"]
-    if host == "dev.azure.com" and path.startswith("v3/"):
-        project, _, name = path.removeprefix("v3/").rpartition("/")
-        path = f"{project}/_git/{name}"
-    if match["scheme"] in ("http", "https"):
-        return f"{match['scheme']}://{host}{match['port'] or ''}/{path}"
-    return f"https://{host}/{path}"
+def remote_site(git: Git) -> Site:
+    urls = remotes(git)
+    # In a fork, numbers belong to the project that it was forked from.
+    sites = map(site_of, [urls.get("upstream", ""), urls.get("origin", ""), *urls.values()])
+    return next((site for site in sites if site.home), Site())
+
+
+def _linked(label: str, url: str) -> Markdown:
+    return Markdown(f"[{label}]({url})" if url else label)
+
+
+def _as_text(reference: str) -> Markdown:
+    return Markdown(reference) if re.fullmatch(r"#\d+", reference) else text(reference)
 
 
 def cited_source(target: str) -> Source | None:

@@ -1,7 +1,7 @@
 """Whether a commit is a fix, is cosmetic, or only moves code about. What its author declares outranks its words."""
 
+from repotell.engine.history.pull_requests import subject_of
 from repotell.engine.history.reverts import is_revert
-from repotell.engine.history.subjects import parse_subject
 from repotell.engine.history.trailers import cites_bug
 from repotell.engine.history.vocabulary import says
 from repotell.indexes.history import Commit
@@ -11,7 +11,7 @@ _SUBSTANTIAL = ("added", "breaking", "security", "performance")
 
 def is_cosmetic(commit: Commit) -> bool:
     """Whether it is about prose, layout or a linter, and leaves what the code does alone."""
-    subject = parse_subject(commit.subject)
+    subject = subject_of(commit)
     words = subject.component if subject.declared in _SUBSTANTIAL else commit.subject
     return says("proofreading", words) or says("cosmetic", words)
 
@@ -24,7 +24,7 @@ def is_reshuffle(commit: Commit) -> bool:
 def is_fix(commit: Commit) -> bool:
     if is_revert(commit) or is_cosmetic(commit):
         return False
-    subject = parse_subject(commit.subject)
+    subject = subject_of(commit)
     if subject.declared in ("fixed", "security"):
         return True
     if subject.declared == "added":

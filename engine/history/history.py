@@ -12,6 +12,7 @@ from repotell.engine.git.revisions import Revisions
 from repotell.engine.git.runner import Checkout, Git
 from repotell.engine.git.search import LogSearch
 from repotell.engine.history.people import People, merge_signatures
+from repotell.engine.team import Team, read_team
 from repotell.errors import GitError, RequestError
 from repotell.indexes.cache import Cache, digest
 from repotell.indexes.database import Database
@@ -43,6 +44,10 @@ class History(Revisions):
         """What HEAD and every branch and tag name. It changes whenever the history does."""
         refs = read_refs(self.git, "refs/heads", "refs/remotes", "refs/tags")
         return sorted({self.head(), *refs.values()})
+
+    @property
+    def team(self) -> Team:
+        return read_team(self.git)
 
     def tags(self) -> list[Tag]:
         refs = read_refs(self.git, "refs/tags")

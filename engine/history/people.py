@@ -10,6 +10,7 @@ from typing import Self
 from repotell.engine.git.config import check_mailmap, mailmap_file
 from repotell.engine.git.log import Signature
 from repotell.engine.git.runner import Checkout, Git
+from repotell.engine.team import read_team
 from repotell.indexes.history import Identity
 
 _BOT = re.compile(
@@ -78,6 +79,11 @@ class People:
             for identity, mapped, probe in zip(identities, proper, probed, strict=True)
             if mapped.name != identity.name or probe.name != _PROBE
         }
+        listed = read_team(Git(checkout.root)).spellings()
+        for at, identity in enumerate(identities if listed else ()):
+            spellings = (identity.email, proper[at].email, identity.name, proper[at].name)
+            if name := next(filter(None, (listed.get(spelling.casefold()) for spelling in spellings)), None):
+                assigned[identity], proper[at] = name, Identity(name, proper[at].email)
         leader: dict[str, str] = {}
 
         def find(key: str) -> str:
@@ -96,9 +102,9 @@ class People:
 
     @staticmethod
     def mailmap_state(checkout: Checkout) -> list[bytes]:
-        """With HEAD, everything that the mailmap is read from."""
+        """With HEAD, everything that the mailmap is read from, and the team's settings."""
         files = (checkout.root / name for name in (".mailmap", mailmap_file(Git(checkout.root))) if name)
-        return [file.read_bytes() for file in files if file.is_file()]
+        return [file.read_bytes() for file in files if file.is_file()] + [repr(read_team(Git(checkout.root))).encode()]
 
 
 def _person(group: Sequence[tuple[Signature, Identity]], assigned: dict[Identity, str]) -> Person:

@@ -4,8 +4,18 @@ import re
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 
-from repotell.engine.forges.messages import PullRequest, merged_pull_request, split_numbers
+from repotell.engine.forges.messages import (
+    PullRequest,
+    before_squashed,
+    merged_pull_request,
+    split_numbers,
+    squashed_pull_request,
+)
+from repotell.engine.forges.tickets import tickets_in, tickets_in_branch
+from repotell.engine.history.declarations import declaration, own_words
 from repotell.engine.history.graph import Graph
+from repotell.engine.history.subjects import Subject, declared_subject, parse_subject
+from repotell.engine.history.trailers import closed_issues
 from repotell.indexes.history import Commit
 
 _LONG_LIVED = re.compile(
@@ -22,7 +32,7 @@ _MOST_FROM_A_FORKS_TRUNK = 8
 
 @dataclass(frozen=True, slots=True)
 class Work:
-    """One commit, or a pull request's commits (oldest first) and its `merge`."""
+    """One commit, or a pull request's commits (oldest first) and its `merge`. `body` is without what it quotes."""
 
     title: str
     body: str
@@ -30,19 +40,51 @@ class Work:
     merge: Commit | None = None
     pull_request: str = ""
 
+    @property
+    def subject(self) -> Subject:
+        """Its title, with the kind and the wording that its trailers declare."""
+        return declared_subject(self.title, before_squashed(self.body))
+
+    @property
+    def skipped(self) -> bool:
+        """Whether its author marked the whole of it as not to be published."""
+        return declaration(self.title, before_squashed(self.body)).skipped
+
 
 def pull_request_of(commit: Commit) -> PullRequest | None:
     """The one that the commit merges, or is the squash of."""
     if commit.is_merge:
         return merged_pull_request(commit.subject, commit.body)
-    title, numbers = split_numbers(commit.subject)
-    return PullRequest(numbers[0], "", title, commit.body) if numbers else None
+    squashed = squashed_pull_request(commit.subject, commit.body)
+    return squashed and replace(squashed, title=split_numbers(squashed.title)[0])
 
 
 def title_of(commit: Commit) -> str:
     """Its pull request's title or else its subject, without a forge's numbers."""
-    merged = pull_request_of(commit) if commit.is_merge else None
+    merged = pull_request_of(commit)
     return split_numbers(merged.title if merged else commit.subject)[0]
+
+
+def subject_of(commit: Commit) -> Subject:
+    """Its title taken apart, whichever forge wrote the message, with what its trailers declare."""
+    return work_of(commit).subject
+
+
+def tickets_of(commit: Commit) -> list[str]:
+    """Those that its title, its branch and its closing lines name. Its pull request's own number is not one."""
+    merged, work = pull_request_of(commit), work_of(commit)
+    subject = parse_subject(work.title)
+    named = [*subject.issues, *tickets_in(f"{subject.component} {subject.text}"), *closed_issues(work.body)]
+    named += tickets_in_branch(merged.branch) if merged else []
+    return [ticket for ticket in dict.fromkeys(named) if ticket != work.pull_request]
+
+
+def work_of(commit: Commit) -> Work:
+    """One commit by itself."""
+    read = merged_pull_request if commit.is_merge else squashed_pull_request
+    if merged := read(commit.subject, commit.body):
+        return Work(merged.title, own_words(merged.title, merged.body), (commit,), None, merged.reference)
+    return Work(commit.subject, own_words(commit.subject, commit.body), (commit,))
 
 
 def pieces_of_work(graph: Graph, left_out: Container[str] = (), tagged: Container[str] = ()) -> list[Work]:
@@ -52,13 +94,13 @@ def pieces_of_work(graph: Graph, left_out: Container[str] = (), tagged: Containe
     for commit in reversed(graph.commits):
         if commit.sha in taken or commit.sha in left_out:
             continue
-        merged, brought = pull_request_of(commit), graph.brought_by(commit)
         if not commit.is_merge:
-            works.append(Work(commit.subject, commit.body, (commit,), None, merged.number if merged else ""))
-        elif merged and _is_one_change(merged, brought, tagged):
+            works.append(work_of(commit))
+        elif (merged := pull_request_of(commit)) and _is_one_change(merged, graph.brought_by(commit), tagged):
+            brought = graph.brought_by(commit)
             taken.update(member.sha for member in brought)
             if members := tuple(c for c in brought if not c.is_merge and c.sha not in left_out):
-                works.append(Work(merged.title, merged.body, members, commit, merged.number))
+                works.append(replace(work_of(commit), commits=members, merge=commit))
     return _joined(reversed(works))
 
 
@@ -68,7 +110,8 @@ def _is_one_change(merged: PullRequest, brought: list[Commit], tagged: Container
         return False
     inner = 0
     for commit in brought:
-        inner += pull_request_of(commit) is not None
+        if found := pull_request_of(commit):
+            inner += found.reference != merged.reference or not found.reference
         if commit.sha in tagged or inner > 1:
             return False
     if merged.branch in _TRUNKS:  # a newcomer's fork, or the project's own trunk

@@ -28,6 +28,8 @@ class Span:
     tagged: bool = False
     day: str = ""
     period: str = ""
+    folder: str | None = None
+    """That of the package whose tag was asked for."""
 
 
 def _span(start: Tag | None, end: Tag, shas: Sequence[str], period: str = "") -> Span:

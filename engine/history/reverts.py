@@ -13,6 +13,7 @@ from repotell.indexes.history import Commit
 _CITED = re.compile(
     r"(?:^|\bthis )(?:reverts|backs? out) (?:commits? )?((?:[0-9a-f]{7,64}\b(?:,? and |, )?)+)", re.I | re.M
 )
+_FOOTER = re.compile(r"^(reverts|reverted|refs?):[ \t]*((?:[0-9a-f]{7,64}\b[ ,]*)+)$", re.MULTILINE)
 _QUOTED = re.compile(r"""revert(?:\([^)]*\))?:? +(?:["'“](.+)["'”]|(.+))""", re.IGNORECASE)
 _UNDOING = re.compile(r"\b(?:revert(?:s|ed|ing)?|undo|reappl\w+|back(?:s|ed)? out|roll(?:ed)? ?back)\b")
 _SAYS_REVERT = re.compile(
@@ -27,12 +28,16 @@ def cited_reverts(commit: Commit) -> list[str]:
     """The hashes, perhaps short, that a commit says it reverts."""
     body = commit.body.lower()
     lists = _CITED.findall(body) if "reverts " in body or " out " in body else []
+    if "revert" in body or "ref" in body:
+        # `Refs:` names what is reverted only under a subject that says so, as Conventional Commits has it.
+        says_so = _SAYS_REVERT.search(title_of(commit))
+        lists += [cited for word, cited in _FOOTER.findall(body) if says_so or word.startswith("revert")]
     return [sha for cited in lists for sha in re.findall("[0-9a-f]{7,}", cited)]
 
 
 def is_revert(commit: Commit) -> bool:
     """Whether it says that it undoes earlier work, or a part of it."""
-    return bool(_SAYS_REVERT.search(commit.subject) or cited_reverts(commit) or reverted_numbers(commit.body))
+    return bool(_SAYS_REVERT.search(title_of(commit)) or cited_reverts(commit) or reverted_numbers(commit.body))
 
 
 def reverted(graph: Graph, left_out: Container[str]) -> set[str]:
@@ -54,7 +59,7 @@ def reverted(graph: Graph, left_out: Container[str]) -> set[str]:
 
 def _is_suspect(commit: Commit) -> bool:
     """A passing word of undoing is enough here, since what it undid must still be found."""
-    mentioned = _UNDOING.search(commit.subject.lower()) or ("everts " in commit.body and is_revert(commit))
+    mentioned = _UNDOING.search(commit.subject.lower()) or ("evert" in commit.body and is_revert(commit))
     return bool(mentioned) and not _PARTLY.search(commit.message)
 
 

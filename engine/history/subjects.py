@@ -1,10 +1,12 @@
 """A commit's subject or a pull request's title, taken apart and tidied."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from repotell.engine.forges.messages import split_numbers
+from repotell.engine.forges.messages import is_git_squash, split_numbers
+from repotell.engine.forges.tickets import KEY
+from repotell.engine.history.declarations import SKIP_MARK, declaration
 from repotell.engine.history.vocabulary import empty_words, prefixes
 
 MAX_SUBJECT = 400
@@ -21,7 +23,10 @@ _LEADING_ISSUE = re.compile(
 _TRAILING_ISSUE = re.compile(
     r"[\s,.;]+\(?(?:(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?):? |(?<=\())#(\d{1,9})\)?\.?$", re.I
 )
-_TICKET = re.compile(r"\[?((?!CVE|UTF|SHA|ISO|RFC|HTTP|AES|PEP)[A-Z]{2,10}-\d{1,7})\]?(?::| -)? +")
+_TICKET = re.compile(rf"[\[(]?({KEY}|(?:AB)?#\d{{1,9}})(?:[\])][ :|,/–—-]*| *[:|,/] *| +[–—-]+ +| +)(?=\S)")
+_TICKET_BEFORE_PREFIX = re.compile(r"\[?([a-z]{2,10}-\d{1,7}|\d{2,9})\]?[ :|-]+(?=\w+(?:\(.*\))?!?: )")
+_TRAILING_TICKET = re.compile(rf" +[\[(]({KEY}|AB#\d{{1,9}})[\])]\.?$")
+_UNQUOTED_SKIP_MARK = re.compile(rf"(`[^`]*`)| *(?:{SKIP_MARK.pattern})", re.IGNORECASE)
 _EMOJI = re.compile(r"(:[a-z_]{2,30}:|[\u2190-\u2bff\U0001f000-\U0001faff])\ufe0f?\s*")
 _PREFIX = re.compile(
     r"(?P<word>[\w./+,@*-]{1,40}(?:, [\w./+-]{1,30}){0,3}|(?i:breaking change|bug fix))"
@@ -29,7 +34,9 @@ _PREFIX = re.compile(
     r"|\[(?P<bracketed>[\w ./+!-]{1,30})\]:?\s*(?=\S)"
 )
 _WORD = re.compile(r"[^\W\d_]+")
-_BRANCH_NAME = re.compile(r"(?:feature|feat|fix|bugfix|hotfix|release|dev|chore)/\S+|patch[ -]\d+", re.IGNORECASE)
+_BRANCH_NAME = re.compile(
+    r"(?:feature|feat|fix|bugfix|hotfix|release|dev|chore)/\S+|patch[ -]\d+|(?:[a-z]+-)?\d+(?:-\w+)+", re.IGNORECASE
+)
 _PROGRAMS = frozenset(
     ("npm", "npx", "pnpm", "pip", "pipx", "uv", "pytest", "mypy", "tox", "ssh", "sudo", "stdin", "stdout")
 )
@@ -56,6 +63,8 @@ class Subject:
 
 @lru_cache(maxsize=1 << 8)
 def _says_something(text: str, has_component: bool) -> bool:
+    if is_git_squash(text):
+        return False
     words = _WORD.findall(text.lower())
     return bool(words) and not _BRANCH_NAME.fullmatch(text) and (has_component or not empty_words().issuperset(words))
 
@@ -63,6 +72,8 @@ def _says_something(text: str, has_component: bool) -> bool:
 @lru_cache(maxsize=1 << 12)
 def parse_subject(subject: str) -> Subject:
     text = " ".join(subject[: MAX_SUBJECT + 1].split())
+    if "[" in text or "#" in text or "(" in text:
+        text = _UNQUOTED_SKIP_MARK.sub(lambda match: match[1] or "", text).strip()
     if "[" in text or _NOISE.match(text):
         text = _NOISE.sub("", text)
     if len(subject) > MAX_SUBJECT:
@@ -76,13 +87,45 @@ def parse_subject(subject: str) -> Subject:
     if match := _LEADING_ISSUE.match(text):
         issues.append(f"#{match[2]}")
         text = text[match.end() :]
-    if match := _TICKET.match(text):
-        issues.append(match[1])
-        text = text[match.end() :]
+    text = _without_tickets(text, issues)
     while match := _EMOJI.match(text):
         declared, text = declared or prefixes().get(match[1]), text[match.end() :]
     section, component, text = _without_prefixes(text)
+    if section or declared or component:
+        text = _without_tickets(text, issues)
+    if "-" in component and re.fullmatch(KEY, component):
+        issues.append(component)
+        component = ""
     return Subject(tidy(text), section or declared, component, numbers[0] if numbers else "", tuple(issues))
+
+
+def declared_subject(title: str, body: str) -> Subject:
+    """A `Changelog:` trailer outranks the title's words and its prefix, though not its breaking mark."""
+    subject, declared = parse_subject(title), declaration(title, body)
+    if declared.wording:
+        worded = parse_subject(declared.wording)
+        subject = replace(subject, text=worded.text, declared=subject.declared or worded.declared)
+    if declared.section and subject.declared != "breaking":
+        subject = replace(subject, declared=declared.section)
+    return subject
+
+
+def _without_tickets(text: str, found: list[str]) -> str:
+    """The text without the tickets before it, or in brackets after it. They are added to `found`."""
+    while match := _TICKET.match(text):
+        rest = text[match.end() :]
+        # In "#12 broke the totals" the number is part of the sentence.
+        if match[0] == f"{match[1]} " and match[1][0] == "#" and rest[0].islower() and not _PREFIX.match(rest):
+            break
+        found.append(re.sub("^GH-", "#", match[1]))
+        text = rest
+    if (match := _TICKET_BEFORE_PREFIX.match(text)) and _without_prefixes(text[match.end() :])[0]:
+        found.extend([f"#{match[1]}"] if match[1].isdigit() else [match[1].upper()])
+        text = text[match.end() :]
+    if text.endswith(("]", ")", ".")) and (match := _TRAILING_TICKET.search(text)):
+        found.append(match[1])
+        text = text[: match.start()]
+    return text
 
 
 def _without_prefixes(text: str) -> tuple[str | None, str, str]:

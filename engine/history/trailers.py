@@ -2,12 +2,14 @@
 
 import re
 
+from repotell.engine.forges.messages import squashed_authors, work_items
+from repotell.engine.forges.tickets import KEY
 from repotell.indexes.history import Identity
 
 _CREDIT = r"[\w-]+-(?:by|id)\b[\w ]*:"
 _REFERENCES = (
     r"[\w-]+-(?:to|on|dir|split)\b[\w ]*:",
-    r"(?:bug|cc|refs?|see|link|urls?|pr|issue)\s*:",
+    r"(?:bug|cc|refs?|see|link|urls?|pr|issue|related work items|reverts)\s*:",
     r"(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|see(?: also)?|related(?: to)?|part of)\b:?\s*"
     r"(?:\S*#\d|https?:|gh-|(?:[a-z]+-)?\d+\.?\s*$)",
     r"follow-?up to\b:?\s*\S+\s*(?:\(?#\d+\)?)?\s*$",
@@ -16,7 +18,7 @@ _REFERENCES = (
 _TRAILER = re.compile(rf"\s*(?:{'|'.join((_CREDIT, *_REFERENCES))})", re.I)
 _CREDIT_LINE = re.compile(rf"^[ \t]*{_CREDIT}.*", re.I | re.M)
 _CO_AUTHOR = re.compile(r"^[ \t]*co-authored[- ]by:[ \t]*([^<>\n]{1,200}?)[ \t]*<([^<>\n]{0,200})>", re.I | re.M)
-_CLOSES = re.compile(r"^(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? (#\d{1,9})\b", re.I | re.M)
+_CLOSES = re.compile(rf"^(?i:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? ((?:AB)?#\d{{1,9}}|{KEY})\b", re.M)
 _BUG = r"reported-by:|bug:|regression (?:from|in|since)\b"
 _BUG_LINE = re.compile(rf"^(?:{_BUG})", re.I | re.M)
 _REPORT_LINE = re.compile(rf"^(?:{_BUG}|fixes:? (?:#|http))", re.I | re.M)
@@ -32,11 +34,11 @@ def without_credits(body: str) -> str:
 
 
 def co_authors(body: str) -> list[Identity]:
-    return [Identity(*match) for match in _CO_AUTHOR.findall(body)] if "<" in body else []
+    return [Identity(*match) for match in (*_CO_AUTHOR.findall(body), *squashed_authors(body))] if "<" in body else []
 
 
 def closed_issues(body: str) -> list[str]:
-    return _CLOSES.findall(body) if "#" in body else []
+    return [*_CLOSES.findall(body), *work_items(body)] if "#" in body or "-" in body else []
 
 
 def cites_bug(body: str) -> bool:

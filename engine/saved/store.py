@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 import msgspec
 
-from repotell.engine.forges.citations import Links
+from repotell.engine.forges.citations import remote_site
 from repotell.engine.git.refs import resolve
 from repotell.engine.home.storage import data_folder, storage_errors
 from repotell.engine.repository import Repository
@@ -52,7 +52,7 @@ class _Identity:
         repository, data = self._repository, user_data()
         # Asked again if the store was moved aside meanwhile, or another clone has taken this place.
         if self._key is None or last_at(data, repository.root) != self._key:
-            git_dir, remote = repository.checkout.git_dir, Links.of(repository.git).home
+            git_dir, remote = repository.checkout.git_dir, remote_site(repository.git).home
             clone = Clone(repository.root, git_dir, birthmark(git_dir), remote, self._commit("HEAD"))
             self._key = identify(data, clone, lambda commit: bool(self._commit(commit)))
         return self._key

@@ -12,6 +12,8 @@ _CONTROLS = re.compile(
 )
 CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,400}?)(?<!`)\1(?!`)")
 _SPECIAL = re.compile(r"[\\`*\[\]|~$]|<(?!=? )|&(?=#?\w+;)|(?<![^\W_])_+|_+(?![^\W_])")
+# Forges find mentions after rendering, so a backslash does not stop one. Only code does.
+_MENTION = re.compile(r"(?<![^\W_])(?<![^\W_]/)(@[A-Za-z0-9_](?:[\w./-]*\w)?)")
 _BLOCK_START = re.compile(r"^(?:[#+=>-]|\d{1,9}(?=[.)](?:\s|$)))")
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9 ,.'()/-]*")
 
@@ -39,14 +41,24 @@ def text(value: object) -> Markdown:
     if _PLAIN.fullmatch(line):
         return Markdown(line)
     parts = CODE_SPAN.split(line)
-    escaped = [_escape(parts[0])]
+    escaped = [_prose(parts[0])]
     for at in range(1, len(parts), 3):
-        escaped += [_span(parts[at + 1].strip() or " "), _escape(parts[at + 2])]
+        # Two spans that touch would read as one.
+        before = " " if escaped[-1].endswith("`") and not escaped[-1].endswith("\\`") else ""
+        after = " " if _MENTION.match(parts[at + 2]) else ""
+        escaped += [before + _span(parts[at + 1].strip() or " ") + after, _prose(parts[at + 2])]
     opening = _BLOCK_START.sub(
         lambda start: f"{start[0]}\\" if start[0].isdigit() else f"\\{start[0]}", "".join(escaped)
     )
     # A link may follow, which a last `!` would turn into an image.
     return Markdown(f"{opening[:-1]}\\!" if opening.endswith("!") else opening)
+
+
+def _prose(plain: str) -> str:
+    """Escaped, with each `@word` as code so that it mentions nobody."""
+    if "@" not in plain:
+        return _escape(plain)
+    return "".join(_span(part) if at % 2 else _escape(part) for at, part in enumerate(_MENTION.split(plain)))
 
 
 def _escape(plain: str) -> str:

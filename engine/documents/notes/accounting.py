@@ -4,16 +4,18 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from repotell.engine.documents.notes.chores import is_release_chore
-from repotell.engine.documents.notes.entries import Draft, drafts, listed_changes, merged
+from repotell.engine.documents.notes.entries import Draft, drafts, merged
 from repotell.engine.documents.notes.facts import Entry, Omission, in_section_order
 from repotell.engine.documents.notes.footprint import Footprint, footprint
 from repotell.engine.documents.notes.news import Note
+from repotell.engine.git.runner import Git
+from repotell.engine.history.folders import outside
 from repotell.engine.history.graph import Graph
 from repotell.engine.history.pull_requests import Work, pieces_of_work
 from repotell.engine.history.reverts import reverted
-from repotell.engine.history.subjects import parse_subject
-from repotell.engine.text.paths import within
-from repotell.indexes.history import Commit
+from repotell.engine.history.skipping import skipped
+from repotell.engine.history.squashes import listed_parts
+from repotell.engine.team import Skip
 
 
 @dataclass(frozen=True)
@@ -37,11 +39,14 @@ class Account:
         return in_section_order(merged([draft.settled(sizes) for draft in self.drafts]))
 
 
-def net_work(graph: Graph, released: Collection[str], tagged: Collection[str], path: str | None) -> Remainder:
+def net_work(
+    git: Git, graph: Graph, released: Collection[str], tagged: Collection[str], path: str | None, skip: Skip
+) -> Remainder:
     reasons = dict.fromkeys(released, "already-released")
     if path:
-        reasons |= {c.sha: "outside-path" for c in graph.commits if not c.is_merge and not _touches(c, path)}
+        reasons |= dict.fromkeys(outside(git, graph, path), "outside-path")
     reasons |= dict.fromkeys(reverted(graph, reasons), "reverted")
+    reasons = dict.fromkeys(skipped(graph, skip), "skipped") | reasons
     works = pieces_of_work(graph, reasons, tagged)
     return Remainder(graph, [(work, footprint(work.commits)) for work in works], reasons)
 
@@ -54,10 +59,6 @@ def account(net: Remainder, notes: Mapping[str, Sequence[Note]]) -> Account:
     return Account(found, tuple(Omission(c.sha, reasons.get(c.sha, "merge"), c.subject) for c in unlisted))
 
 
-def _touches(commit: Commit, path: str) -> bool:
-    return any(within(change.path, path) or within(change.old_path or "", path) for change in commit.changes)
-
-
 def _drafts_of(
     work: Work, files: Footprint, notes: Mapping[str, Sequence[Note]], reasons: dict[str, str]
 ) -> list[Draft]:
@@ -67,7 +68,7 @@ def _drafts_of(
     if work.merge and len(work.commits) > 1 and files.ships:
         singles = (replace(work, title=c.subject, body=c.body, commits=(c,), merge=None) for c in work.commits)
         return [draft for single in singles for draft in _drafts_of(single, footprint(single.commits), notes, reasons)]
-    if files.ships and parse_subject(work.title).pull_request and len(listed_changes(work)) > 1:
+    if files.ships and work.pull_request and len(listed_parts(work)) > 1:
         inner = drafts(work, files, notes, bare=True)
         if real := [draft for draft in inner if not is_release_chore(replace(work, title=draft.entry.text), files)]:
             return real

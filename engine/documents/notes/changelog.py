@@ -40,7 +40,7 @@ def write_changelog(repository: Repository, job: Job, path: str | None, style: S
     commits = {commit.sha: commit for commit in history.commits(ancestry.shas, job)}
     if path:
         check_path(repository, ordered(commits), history.head(), path)
-    tagged = {tag.commit for tag in history.tags()}
+    tagged, skip = {tag.commit for tag in history.tags()}, history.team.skip
     # git reads changelogs and sizes in the background, while Python sorts.
     with ThreadPoolExecutor(2) as pool:
         reading_notes = pool.submit(added_notes, repository, commits.values(), job)
@@ -48,7 +48,9 @@ def write_changelog(repository: Repository, job: Job, path: str | None, style: S
         graphs = [ordered({sha: commits[sha] for sha in span.shas}) for span in spans]
         copies = cache(lambda: Copies(commits.values()))  # a history with no merges never needs them
         remainders = [
-            net_work(graph, _already_released(span, graph, copies, ancestry), tagged, path)
+            net_work(
+                history.git, graph, _already_released(span, graph, copies, ancestry), tagged, path or span.folder, skip
+            )
             for span, graph in zip(spans, graphs, strict=True)
         ]
         accounts, measuring, unsized = [], [], set[str]()
@@ -64,7 +66,7 @@ def write_changelog(repository: Repository, job: Job, path: str | None, style: S
     veterans = _veterans(spans, commits, people, ancestry)
     for span, graph, accounted, known in zip(spans, graphs, accounts, veterans, strict=True):
         job.check()
-        facts = assemble(repository, span, path, graph, accounted, sizes, people, known)
+        facts = assemble(repository, span, path or span.folder, graph, accounted, sizes, people, known)
         releases.append(notes_of(facts, links, style, job, nested=True))
     markdown = "\n".join(["# Changelog\n", *(release.markdown for release in releases)])
     return Changelog(title="Changelog", markdown=markdown, releases=tuple(releases))

@@ -42,7 +42,10 @@ def collect(repository: Repository, span: Span, path: str | None, job: Job) -> N
         needs = dependency_changes(repository, compared, span.target, job, path) if compared else []
         copies = Copies(shipped.values())
         released = backports.already_released(copies, graph, beside, lambda sha: sha in shipped, patched.result())
-        accounted = account(net_work(graph, released, {tag.commit for tag in history.tags()}, path), notes)
+        accounted = account(
+            net_work(history.git, graph, released, {tag.commit for tag in history.tags()}, path, history.team.skip),
+            notes,
+        )
         sizes = blob_sizes(repository.git, accounted.unsized_blobs(), job)
         people = people_of(repository, graph.commits, earlier.result())
         veterans = {name for signature in earlier.result() for name in spellings(people.of(signature.identity))}

@@ -86,14 +86,14 @@ class NotesManuscript:
 
 
 def gather(repository: Repository, job: Job, asked: NotesParameters) -> NotesManuscript | Document:
-    style = Style.chosen(repository.settings, asked.audience, asked.template)
+    style = Style.chosen(repository, asked.audience, asked.template)
     if asked.all:
         from repotell.engine.documents.notes.changelog import write_changelog
 
         return write_changelog(repository, job, asked.path, style)
     span = _span(repository, asked, job)
     repository.history.warn_if_incomplete(job)
-    facts = _facts(repository, span, asked.path, job)
+    facts = _facts(repository, span, asked.path or span.folder, job)
     if asked.next:
         facts = named(facts, repository.history, asked.next, asked.date, job)
     if unclear := sum(entry.needs_review for entry in facts.entries):

@@ -8,10 +8,12 @@ from textwrap import shorten
 from repotell.engine.documents.notes.facts import BACKGROUND, Entry
 from repotell.engine.documents.notes.footprint import Footprint, footprint
 from repotell.engine.documents.notes.news import MOST_LINES, Note
-from repotell.engine.documents.notes.sections import BREAKING_NOTE, inferred_section, stated_section
-from repotell.engine.forges.messages import squashed_subjects
+from repotell.engine.documents.notes.sections import inferred_section, stated_section
+from repotell.engine.forges.messages import squashed_messages
+from repotell.engine.history.declarations import breaking_notes
 from repotell.engine.history.people import is_bot
-from repotell.engine.history.pull_requests import Work
+from repotell.engine.history.pull_requests import Work, subject_of, work_of
+from repotell.engine.history.squashes import listed_parts, parts_of
 from repotell.engine.history.subjects import Subject, parse_subject, tidy
 from repotell.engine.history.trailers import answers_report, closed_issues, is_trailer
 from repotell.engine.history.vocabulary import prefixes, says
@@ -44,24 +46,22 @@ class Draft:
         return replace(self.entry, section=section, needs_review=unclear, guessed=self.files.ships and not self.noted)
 
 
-def listed_changes(work: Work) -> list[Subject]:
-    """The changes that a squash lists in its body."""
-    subjects = map(parse_subject, squashed_subjects(work.body)[:200])
-    return [subject for subject in subjects if subject.informative and not subject.text.startswith("Merge ")]
-
-
 def drafts(work: Work, files: Footprint, notes: Mapping[str, Sequence[Note]], *, bare: bool = False) -> list[Draft]:
-    """One for a piece of work, unless its title is `bare` and its body lists several changes."""
-    title = parse_subject(work.title)
+    """One for a piece of work, unless it is a squash whose list says more than its title, or that title is `bare`."""
+    title = work.subject
     subject = title if title.informative and not bare else _best_subject(work, title)
-    if subject is title and (bare or not title.informative) and (listed := listed_changes(work)):
-        return [_draft(work, replace(item, pull_request=title.pull_request), files, [], "") for item in listed]
-    members = work.commits if work.merge else ()
-    body = "\n\n".join([work.body, *(commit.message for commit in members)])
-    draft = _draft(work, subject, files, _own_notes(work, notes), body)
+    if subject is title and (bare or not title.informative) and (listed := listed_parts(work)):
+        numbered = [(replace(part.subject, pull_request=title.pull_request), part.body) for part in listed]
+        return [_draft(work, item, files, [], body) for item, body in numbered]
+    members, own_notes = work.commits if work.merge else (), _own_notes(work, notes)
+    if subject is title and not members and not own_notes:
+        parts = parts_of(work, title)
+        return [_draft(work, part.subject, files, [], part.body, part.details) for part in parts]
+    body = "\n\n".join([work.body, *(f"{commit.subject}\n\n{work_of(commit).body}" for commit in members)])
+    draft = _draft(work, subject, files, own_notes, body)
     if subject is not title and not draft.entry.details:
         # One commit's subject stands in for the title, so the others are listed beneath it.
-        others = (parse_subject(commit.subject) for commit in members if footprint([commit]).ships)
+        others = (subject_of(commit) for commit in members if footprint([commit]).ships)
         lines = dict.fromkeys(other.text for other in others if other.informative and other != subject)
         draft = replace(draft, entry=replace(draft.entry, details=tuple(lines)[:MOST_LINES]))
     return [draft]
@@ -71,10 +71,10 @@ def _best_subject(work: Work, title: Subject) -> Subject:
     """For a title that says nothing: the weightiest of its commits' subjects, or the body's first sentence."""
     if work.merge:
         ranked = sorted(work.commits, key=lambda commit: -min(len(commit.changes), 3))
-        return next((subject for c in ranked if (subject := parse_subject(c.subject)).informative), title)
+        return next((subject for c in ranked if (subject := subject_of(c)).informative), title)
     opening = re.split(r"\n\n|(?<=\w\.)\s", work.body[:1000])[0]
     said = parse_subject(opening)
-    if squashed_subjects(work.body) or is_trailer(opening.partition("\n")[0]) or not said.informative:
+    if squashed_messages(work.body) or is_trailer(opening.partition("\n")[0]) or not said.informative:
         return title
     return replace(said, declared=said.declared or title.declared, pull_request=title.pull_request, issues=title.issues)
 
@@ -90,10 +90,12 @@ def _own_notes(work: Work, notes: Mapping[str, Sequence[Note]]) -> list[Note]:
     return list(own.values()) if len(own) <= MOST_LINES else []
 
 
-def _draft(work: Work, subject: Subject, files: Footprint, notes: Sequence[Note], body: str) -> Draft:
+def _draft(
+    work: Work, subject: Subject, files: Footprint, notes: Sequence[Note], body: str, details: Sequence[str] = ()
+) -> Draft:
     declared = subject.declared
     if work.merge:
-        kinds = [kind for commit in work.commits if (kind := parse_subject(commit.subject).declared)]
+        kinds = [kind for commit in work.commits if (kind := subject_of(commit).declared)]
         if "breaking" in kinds or (
             not declared and len(kinds) == len(work.commits) and files.ships and not says("proofreading", subject.text)
         ):
@@ -121,7 +123,7 @@ def _draft(work: Work, subject: Subject, files: Footprint, notes: Sequence[Note]
     pull_request = work.pull_request or subject.pull_request
     references = dict.fromkeys(filter(None, [subject.pull_request, *advisories, *issues]))
     if section == "breaking":
-        explained = (shorten(note, _LONGEST_NOTE, placeholder="…") for note in BREAKING_NOTE.findall(body)[:1])
+        explained = (shorten(note, _LONGEST_NOTE, placeholder="…") for note in breaking_notes(body))
         lines += [tidy(note) for note in explained if note]
     entry = Entry(
         section or "",
@@ -131,7 +133,7 @@ def _draft(work: Work, subject: Subject, files: Footprint, notes: Sequence[Note]
         tuple(name for name in references if name != pull_request and name not in text)[:_MOST_REFERENCES],
         "" if section and prefixes().get(sorted_as.component.lower()) == section else sorted_as.component,
         files.area,
-        tuple(line for line in lines if line != text),
+        tuple(line for line in (*lines, *details) if line != text),
         original=work.title if text != _unquoted(subject.text) else "",
         needs_review=not sorted_as.informative and section not in BACKGROUND,
     )

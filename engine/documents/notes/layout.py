@@ -3,8 +3,8 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -12,7 +12,7 @@ from repotell.engine.code.dependencies import DependencyChange
 from repotell.engine.documents.notes.facts import BACKGROUND, SECTIONS, Entry, NotesFacts
 from repotell.engine.forges.citations import Links
 from repotell.engine.history.ranges import HEAD
-from repotell.engine.home.settings import Settings
+from repotell.engine.repository import Repository
 from repotell.engine.text import markdown
 from repotell.engine.text.markdown import Markdown
 from repotell.engine.text.templates import counted, render
@@ -47,6 +47,7 @@ _REASONS = {
     "already-released": ("commit shipped in an earlier release", "commits shipped in an earlier release"),
     "release": ("release chore", ""),
     "outside-path": ("commit outside this folder", "commits outside this folder"),
+    "skipped": ("commit marked to be skipped", "commits marked to be skipped"),
     "hidden": ("commit hidden by the editor", "commits hidden by the editor"),
 }
 
@@ -55,13 +56,16 @@ _REASONS = {
 class Style:
     audience: str = "users"
     template: UserTemplate | None = None
+    headings: Mapping[str, str] = field(default_factory=dict)
+    """The team's own, for the sections that it has named."""
 
     @classmethod
     def chosen(
-        cls, settings: Settings, audience: str | None = None, template: str | os.PathLike[str] | None = None
+        cls, repository: Repository, audience: str | None = None, template: str | os.PathLike[str] | None = None
     ) -> Self:
+        settings, headings = repository.settings, repository.history.team.sections.named()
         file = template or settings.notes_template
-        return cls(audience or settings.audience, UserTemplate(Path(file).expanduser()) if file else None)
+        return cls(audience or settings.audience, UserTemplate(Path(file).expanduser()) if file else None, headings)
 
 
 @dataclass(frozen=True)
@@ -105,7 +109,8 @@ def layout(facts: NotesFacts, links: Links, style: Style, level: int = 1) -> Mar
         else:
             unshown[entry.section] += 1
     sections = {
-        name: Section(name, SECTIONS[name], _groups(entries, links, developers)) for name, entries in shown.items()
+        name: Section(name, style.headings.get(name, SECTIONS[name]), _groups(entries, links, developers))
+        for name, entries in shown.items()
     }
     reasons = Counter(omission.reason for omission in facts.omitted)
     view = {
@@ -115,6 +120,7 @@ def layout(facts: NotesFacts, links: Links, style: Style, level: int = 1) -> Mar
         "summary": Markdown(facts.summary) or _overview(facts),
         "highlights": Markdown(facts.highlights),
         "sections": sections,
+        "headings": style.headings,
         "removed_symbols": _by_file(facts, "removed"),
         "changed_symbols": [api for api in facts.api_changes if api.change == "signature"],
         "added_symbols": _by_file(facts, "added") if developers else {},

@@ -5,16 +5,10 @@ from collections.abc import Mapping
 
 from repotell.engine.documents.notes.footprint import Footprint
 from repotell.engine.documents.notes.scorer import features, likelihoods
+from repotell.engine.history.declarations import breaking_notes
 from repotell.engine.history.subjects import Subject
 from repotell.engine.history.vocabulary import prefixes, says
 from repotell.engine.text.paths import Role, classify, suffix
-
-# A template's "Breaking changes: none" announces nothing.
-BREAKING_NOTE = re.compile(
-    r"^[*# ]*(?:BREAKING[ -]CHANGES?\b|BREAKING:|(?i:breaking[ -]changes?):(?= +\w))[*: ]*+\s*+"
-    r"(?!(?i:none|no|n/a)\W*$)((?:.+\n?)*)",
-    re.MULTILINE,
-)
 
 _ADVISORY = re.compile(
     r"(?:^(?:[\w -]{0,20}: ?)?|\b(?:this is|fix(?:e[sd])?(?: for)?|address(?:es)?|resolves|mitigates|assigned|"
@@ -33,7 +27,7 @@ def stated_section(subject: Subject, body: str, files: Footprint, noted: str | N
     """The section that prefixes, the changelog (`noted`), plain wording or paths settle. None if they leave it open."""
     text, declared = subject.text, subject.declared
     only_reading = bool(files.roles) and files.roles <= _READING
-    if "breaking" in (declared, noted) or ("breaking" in body.lower() and BREAKING_NOTE.search(body)):
+    if "breaking" in (declared, noted) or breaking_notes(body):
         return "breaking"
     scoped = prefixes().get(subject.component.lower())
     if "security" in (declared, noted) or (scoped == "security" and declared != "docs"):

@@ -92,7 +92,9 @@ def test_each_forges_merge_is_read_back(title, number, form):
 def test_trailers_are_never_prose_and_only_credits_are_hidden(trailers):
     body = "\n".join(["Rows came back shuffled.\n", *trailers])
     assert paragraphs(body) == ["Rows came back shuffled."]
-    assert closed_issues(without_credits(body)) == (["#12"] if "Fixes #12" in trailers else [])
+    assert closed_issues(without_credits(body)) == [
+        line.split()[1] for line in trailers if line.startswith(("Fixes", "Closes"))
+    ]
     assert "@" not in without_credits(body)
     assert co_authors(body) == ([Identity("Bruno", "bruno@example.com")] if "Bruno" in body else [])
 

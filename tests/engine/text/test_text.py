@@ -1,12 +1,11 @@
 import html
 import re
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from repotell.engine.forges.citations import Links, Source, cited_source, web_address
+from repotell.engine.forges.citations import Links, Source, cited_source
 from repotell.engine.prose.evidence import Evidence, fit
 from repotell.engine.text import markdown
 from repotell.engine.text.sentences import pieces
@@ -49,23 +48,6 @@ def test_sentences():
 @given(st.lists(st.text(max_size=300), max_size=12), st.integers(0, 400))
 def test_evidence_fits_its_budget(texts, budget):
     assert sum(count_tokens(f"- {fact.text}\n") for fact in fit(map(Evidence, texts), budget)) <= budget
-
-
-@pytest.mark.parametrize(
-    ("remote", "page"),
-    [
-        ("git@github.com:shop/web.git", "https://github.com/shop/web"),
-        ("https://ada:p@ss@gitlab.example:8443/a/b/web.git/", "https://gitlab.example:8443/a/b/web"),
-        ("ssh://git@codeberg.org:2222/shop/web", "https://codeberg.org/shop/web"),
-        ("https://git.example/shop/web?private_token=abc", "https://git.example/shop/web"),
-        ("git@ssh.dev.azure.com:v3/org/shop/web", "https://dev.azure.com/org/shop/_git/web"),
-        ("/srv/git/web.git", ""),
-        ("../web.old/repo", ""),
-        ("file:///srv/web", ""),
-    ],
-)
-def test_web_addresses(remote, page):
-    assert web_address(remote) == page
 
 
 def test_a_citation_leads_back_to_its_source():

@@ -1,0 +1,118 @@
+"""What an author declares in a message: its kind, that it breaks callers, or that it is not to be published."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from repotell.engine.history.trailers import is_trailer
+from repotell.engine.history.vocabulary import prefixes, says
+
+_NOTES = r"(?:change[ _-]?logs?|release[ _-]?notes?)"
+SKIP_MARK = re.compile(
+    rf"[\[(](?:(?:skip|no|ignore)[ _:-]*{_NOTES}|{_NOTES}[ _:-]*(?:skip|ignore)|skip release|release skip)[\])]"
+    rf"|#(?:skip|no)-{_NOTES}\b",
+    re.IGNORECASE,
+)
+_TRAILER = re.compile(rf"^{_NOTES}(?:-(?P<kind>\w+))?[ \t]*:[ \t]*(?P<value>.*)", re.IGNORECASE | re.MULTILINE)
+_SKIP_WORDS = frozenset(("skip", "ignore", "none", "no", "false", "hidden", "hide", "n/a", "omit", "exclude"))
+_SHORTEST_WORDING = 3
+
+_QUOTED = re.compile(r"<details\b.*?(?:</details>|\Z)|<!--.*?-->|<blockquote>.*?(?:</blockquote>|\Z)", re.DOTALL)
+_FENCED = re.compile(r"^ {0,3}(```+|~~~+).*?^ {0,3}\1|^ {0,3}>[^\n]*", re.DOTALL | re.MULTILINE)
+_UPSTREAM_NOTES = re.compile(
+    rf"^[#* ]*(?:(?:upstream(?:'s)? |from (?:the )?)?(?:{_NOTES}|changes)"
+    r"(?: (?:from|for|of|in|since) [^\n]{1,60})?[:* ]*$"
+    r"|_?sourced from )",
+    re.IGNORECASE | re.MULTILINE,
+)
+_BREAKING = re.compile(r"[*#_ -]*(?:BREAKING[ -]CHANGES?\b|BREAKING:|(?i:breaking[ -]changes?):(?= +\w))[*_: ]*(.*)")
+_NOTHING = re.compile(r"(?i)(?:none|no|n/?a|nothing|false|no breaking changes?)\W*|\[ \].*|\W*")
+_ITEM = re.compile(r" ?[*-] +(.*)")
+_NEXT_FOOTER = re.compile(r"[A-Z][a-z]+(?:-\w+)+: |Changelog:|#+ |-{3,}")
+
+
+@dataclass(frozen=True, slots=True)
+class Declaration:
+    """`section` and `wording` are those of a `Changelog:` trailer."""
+
+    skipped: bool = False
+    section: str | None = None
+    wording: str = ""
+
+
+@lru_cache(maxsize=1 << 12)
+def own_words(title: str, body: str) -> str:
+    """The body without what it quotes. Another project's release notes declare nothing about this one."""
+    if "<" in body:
+        body = _QUOTED.sub("", body)
+    if "```" in body or "~~~" in body or ">" in body:
+        body = _FENCED.sub("", body)
+    if "\n" in body and (quoted := _UPSTREAM_NOTES.search(body)) and says("dependencies", title):
+        trailers = [line for line in body.rpartition("\n\n")[2].split("\n") if is_trailer(line) or _TRAILER.match(line)]
+        body = body[: quoted.start()] + "\n".join(trailers)
+    return body.strip()
+
+
+def declaration(title: str, body: str) -> Declaration:
+    """`body` holds the author's own words only."""
+    lowered = f"{title}\n{body}".lower()
+    if "change" not in lowered and "release" not in lowered:  # as in most messages
+        return _NO_DECLARATION
+    # In the body a mark stands by itself or ends a line. Within a sentence it is only spoken of.
+    marks = [mark for mark in SKIP_MARK.finditer(body) if not body[mark.end() :].partition("\n")[0].strip()]
+    skipped = bool(marks or SKIP_MARK.search(re.sub(r"`[^`]*`", "", title)))
+    section, wording = None, ""
+    for trailer in _TRAILER.finditer(body):
+        value = trailer["value"].strip()
+        word = (trailer["kind"] or value).lower().rstrip(".")
+        skipped = skipped or word in _SKIP_WORDS
+        section = section or ("changed" if word == "other" else prefixes().get(word))
+        if len(value.split()) >= _SHORTEST_WORDING and "://" not in value and word not in _SKIP_WORDS:
+            wording = wording or " ".join([value, *_rest_of_trailer(body[trailer.end() :])])
+    return Declaration(skipped, section, wording)
+
+
+_NO_DECLARATION = Declaration()
+
+
+def _rest_of_trailer(after: str) -> list[str]:
+    lines = []
+    for line in after.split("\n")[1:]:
+        if not line.strip() or is_trailer(line) or re.match(r"[\w-]+: ", line):
+            break
+        lines.append(line.strip())
+    return lines
+
+
+def breaking_notes(body: str) -> list[str]:
+    """The text of every breaking footer, and of each item of one that is a list. A bare footer gives ""."""
+    if "breaking" not in body.lower():
+        return []
+    lines = body.split("\n")
+    starts = [(at, match[1]) for at, line in enumerate(lines) if (match := _BREAKING.match(line))]
+    notes = []
+    for (at, opening), (end, _) in zip(starts, [*starts[1:], (len(lines), "")], strict=False):
+        items = _items([opening, *lines[at + 1 : end]])
+        # A template's "Breaking changes: none", or its empty heading, announces nothing.
+        notes += [item for item in items if not _NOTHING.fullmatch(item)]
+        if not items and not lines[at].startswith("#"):
+            notes.append("")
+    return list(dict.fromkeys(notes))
+
+
+def _items(lines: list[str]) -> list[str]:
+    """The first paragraph, or the items of the list that it is."""
+    items: list[str] = []
+    is_list = False
+    for line in lines:
+        item = _ITEM.fullmatch(line)
+        if _NEXT_FOOTER.match(line) or is_trailer(line) or (items and not line.strip()):
+            break
+        if item and (is_list or not items):
+            is_list = True
+            items.append(item[1].strip())
+        elif items:
+            items[-1] += f" {line.strip()}"
+        elif line.strip():
+            items.append(line.strip())
+    return items
