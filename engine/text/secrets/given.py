@@ -30,6 +30,10 @@ _BARE = r"""(?:(?![&;,][\w\[\]. -]{1,30}[=:]|</|&quot;|&amp;|\\[nr"'])[^\s"'`;])
 _REST_OF_LINE = r"""(?:[a-z]{1,30}(?: [a-z]{1,30}){2,23}|\w{1,100}[;,'"`][^\s=]{0,100}[^\s=;,'"`])(?=\r?\n|$)"""
 _FIELD_BEFORE = r"""(?i)(?:name|key|variable)\\?["']?[ \t]*[:=> ][ \t]*\\?["']?$"""
 _VALUE_FIELD = r"""(?i)(?:\b(?:parameter)?value|\bdefault)(?=\\?["']?[ \t]*[:=>])|<string(?=>)"""
+_VALUE_FIRST = r"""(?ix)(?:-[ ] | \{\s*\\?["']? | <\w+\s+) (value) \\?["']?[ \t]*[:=][^\n]*?
+    \s*\\?["']? (name|key) \W+$"""
+_FALLBACK = r"""(?x)\\?["'`]?[)\]]?[ \t]*
+    (?:or\b | \|\| | \?[?:] | \.\w*(?:_or|[oO]r[ED_])\w*[({](?:\|_?\||\(\)[ ]?->)? | (?<=["']\)[ ])\{)[ \t]*"""
 _OTHER_FIELD = r"""(?i)(?:name|key|variable)\\?["']?[ \t]*[:= ]|<(?!value|string)\w|[})]|/>"""
 
 
@@ -57,9 +61,15 @@ class Value(NamedTuple):
 def values_given(text: str, start: int, end: int) -> Iterator[Value]:
     """To the name at `text[start:end]`."""
     yield from _after(text, end)
+    if fallback := compiled(_FALLBACK).match(text, end):  # of a look-up by this name
+        yield from _first_string(text, fallback.end(), Way.QUOTED)
     before = text[max(0, start - 16) : start]
     if compiled(_FIELD_BEFORE).search(before) or (before.endswith(("'", '"')) and text.startswith("--", start)):
-        # The name is itself a value, and what it names follows in another field.
+        # The name is itself a value, and what it names is in another field.
+        earlier = compiled(_VALUE_FIRST).search(text, max(0, start - _REACH), start)
+        if earlier and not compiled(_OTHER_FIELD).search(text, earlier.end(1), earlier.start(2)):
+            yield from _after(text, earlier.end(1))
+            return
         field = compiled(_VALUE_FIELD).search(text, end, end + _REACH)
         if field and not compiled(_OTHER_FIELD).search(text, end, field.start()):
             yield from _after(text, field.end())

@@ -90,6 +90,6 @@ def _of_last_word(words: list[str]) -> Meaning | None:
         return Meaning.TOKEN
     if last in known.credential:
         return Meaning.CREDENTIAL
-    if last in known.login:
+    if last in known.login or (before in known.signers and last in known.signing):
         return Meaning.LOGIN
     return Meaning.HINT if last in known.hint else None

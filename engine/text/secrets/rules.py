@@ -29,6 +29,8 @@ class Rules:
         self.token_endings: tuple[str, ...] = tuple(names["token_endings"])
         self.credential = frozenset(names["credential"])
         self.login = frozenset(names["login"])
+        self.signers = frozenset(names["signers"])
+        self.signing = frozenset(names["signing"])
         self.hint = frozenset(names["hint"])
         self.key_kinds = frozenset(names["key_kinds"])
         self.neutral = frozenset(names["neutral"])

@@ -135,6 +135,22 @@ def test_a_private_key_is_hidden_with_either_end_cut_off(prefix, lines):
     assert HEX not in shown and "before" in shown and "after" in shown
 
 
+@pytest.mark.parametrize(
+    "written",
+    [
+        'jwt.encode(payload, "{}", algorithm="HS256")',
+        'env::var("DB_PASSWORD").unwrap_or_else(|_| "{}".to_string())',
+        'connect(System.getenv("DB_PASSWORD") ?: "{}")',
+        "listen(process.env.DB_PASSWORD || '{}')",
+        'open(ENV.fetch("DB_PASSWORD") {{ "{}" }})',
+        '- value: "{}"\n  name: DB_PASSWORD\n- value: eu-west-2a9\n  name: ZONE',
+        '<add value="{}" key="SmtpPassword" />',
+    ],
+)
+def test_a_signing_key_a_fallback_and_a_value_before_its_name_are_hidden(written):
+    assert redact(written.format("Tr0ub4dor0628!")) == written.format("[redacted]")
+
+
 def test_lines_are_judged_with_those_around_them():
     assert HEX not in redact_lines("\n".join(["X = 1", BEGIN, *KEY_BODY, END]), 10, 20)
     text = "# filler\n" * 300 + f"- name: SECRET_KEY\n  value: {HEX}\nport: 1\n"
