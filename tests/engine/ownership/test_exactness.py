@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from repotell.engine.documents.handover.codeowners import covers
 from repotell.engine.ownership.areas import areas_of
+from repotell.engine.ownership.codeowners import covers
 from repotell.engine.ownership.risk import bus_factor
 from support.repos import ADA, BRUNO, CHEN, START, source
 
