@@ -53,10 +53,15 @@ def dependency_changes(
             after.append(new)
         else:
             job.warn(f"{file.path} does not parse, so its changes of dependencies are missing.")
-    changes = _compare(_declared(before), _declared(after))
+    changes = manifest_changes(before, after)
     if any(change.old is None or change.new is None for change in changes):
         changes = _without_shared(repository, new_commit, changes, {file.path for file in changed}, path, job)
     return sorted(changes, key=lambda change: (change.development, change.name.lower()))
+
+
+def manifest_changes(before: Iterable[Manifest], after: Iterable[Manifest]) -> list[DependencyChange]:
+    """Between these manifests alone, by name."""
+    return sorted(_compare(_declared(before), _declared(after)), key=lambda change: change.name.lower())
 
 
 def _counts(path: str) -> bool:

@@ -61,6 +61,8 @@ class Kind(NamedTuple):
     """What `classify` calls it, if that is not its name."""
     saved: bool = True
     """Whether it is kept as a document, beside the chat, or is only a reply."""
+    plain: bool = False
+    """Whether its text is to be shown as it stands, not read as Markdown."""
 
     @property
     def options(self) -> dict[str, Option]:

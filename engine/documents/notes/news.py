@@ -80,20 +80,25 @@ def _fragments(repository: Repository, logs: dict[str, list[Change]], job: Job) 
             if change.new_blob and is_news_fragment(change.path):
                 holders[change.new_blob].append((sha, change))
     for blob, content in read_blobs(repository.git, holders, job):
-        front, text = re.fullmatch(r"(?s)(---\n.*?\n---\n)?(.*)", source_text(content[:4000])).groups("")  # type: ignore[union-attr]
         for sha, change in holders[blob]:
-            *_, folder, name = f"/{change.path}".split("/")
-            number, *kinds = name.split(".")
-            level = "major" if re.search(r": *['\"]?major", front) else ""
-            headings = [*kinds, level, folder.replace("changes", "")]
-            words = text.strip().partition("\n\n")[0]
-            if name.endswith((".yaml", ".yml")):
-                kind, words = _from_yaml(front + text)
-                headings.insert(0, kind)
-            section = next(filter(None, map(section_of_heading, headings)), None)
-            origin = f"{'new' if change.status == 'A' else 'edit'} {change.path}"
-            if note := _note(words, section, origin, [f"#{number}"] if number.isdigit() else []):
+            if note := fragment_note(
+                change.path, source_text(content[:4000]), "new" if change.status == "A" else "edit"
+            ):
                 yield sha, note
+
+
+def fragment_note(path: str, content: str, state: str) -> Note | None:
+    front, text = re.fullmatch(r"(?s)(---\n.*?\n---\n)?(.*)", content).groups("")  # type: ignore[union-attr]
+    *_, folder, name = f"/{path}".split("/")
+    number, *kinds = name.split(".")
+    level = "major" if re.search(r": *['\"]?major", front) else ""
+    headings = [*kinds, level, folder.replace("changes", "")]
+    words = text.strip().partition("\n\n")[0]
+    if name.endswith((".yaml", ".yml")):
+        kind, words = _from_yaml(front + text)
+        headings.insert(0, kind)
+    section = next(filter(None, map(section_of_heading, headings)), None)
+    return _note(words, section, f"{state} {path}", [f"#{number}"] if number.isdigit() else [])
 
 
 def _from_yaml(text: str) -> tuple[str, str]:
@@ -114,11 +119,15 @@ def _changelog_lines(repository: Repository, logs: dict[str, list[Change]], job:
     # git names the heading above each hunk, which saves reading the files.
     paths = list({change.path for _, change in edits})[:200]
     for sha, diff in headed_patches(repository.git, dict(edits), paths, _HEADING, job).items():
-        if len(bullets := new_bullets(diff)) <= MOST_LINES:
-            for heading, text in bullets:
-                origin = f"new {redact(text)[:40]}"
-                if note := _note(text, section_of_heading(heading.strip("#*[ ")), origin, ()):
-                    yield sha, note
+        yield from ((sha, note) for note in bullet_notes(diff))
+
+
+def bullet_notes(diff: str) -> Iterator[Note]:
+    if len(bullets := new_bullets(diff)) <= MOST_LINES:
+        for heading, text in bullets:
+            origin = f"new {redact(text)[:40]}"
+            if note := _note(text, section_of_heading(heading.strip("#*[ ")), origin, ()):
+                yield note
 
 
 def new_bullets(diff: str) -> list[tuple[str, str]]:
