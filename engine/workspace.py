@@ -102,6 +102,7 @@ class Workspace(Host):
         since: int | None = None,
         until: int | None = None,
         audience: Literal["users", "developers"] | None = None,
+        format: Literal["full", "release-page", "announcement"] | None = None,
         template: StrPath | None = None,
         job: Job | None = None,
         fresh: bool = False,
@@ -111,7 +112,7 @@ class Workspace(Host):
         `next` names a release that has no tag yet, or is "auto", and `date` is its day, as 2026-03-01.
         """
         asked: dict[str, Any] = {"range": range, "path": path, "since": since, "until": until, "audience": audience}
-        asked |= {"next": next, "date": date}
+        asked |= {"next": next, "date": date, "format": format}
         return cast("Notes", self.write("release_notes", template=template, job=job, fresh=fresh, **asked))
 
     def changelog(

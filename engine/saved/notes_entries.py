@@ -46,6 +46,10 @@ def _kept(extra: bytes) -> _Kept:
         raise RequestError("The entries of these notes cannot be read.", "Regenerate the document.") from error
 
 
+def kept_facts(extra: bytes) -> NotesFacts:
+    return _kept(extra).facts
+
+
 def _choices(saved: "SavedDocument") -> dict[str, str]:
     try:
         return _kept(saved.extra).choices

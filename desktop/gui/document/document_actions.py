@@ -11,10 +11,11 @@ from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.widgets import button, confirm, menu_item
 from repotell.desktop.gui.document import exporting
 from repotell.errors import Action, RepotellError
-from repotell.job import Draft, Event, Notice, Progress
+from repotell.job import Draft, Event, Job, Notice, Progress
 
 if TYPE_CHECKING:
     from repotell.desktop.gui.document.document_pane import DocumentPane
+    from repotell.engine.documents.notes.changelog_file import ChangelogEdit
 
 
 class DocumentActions:
@@ -29,8 +30,11 @@ class DocumentActions:
             menu_item(menu, f"Export as {exporting.FORMATS[suffix]}…", partial(self.export, suffix))
         if saved and saved.kind == "overview" and saved.route:
             menu.addAction("Export as linked pages…", self.export_pages)
-        if saved and saved.extra:
-            menu.addAction("Add to the top of a changelog…", self.add_to_changelog)
+        if saved and saved.extra and (not saved.route or saved.route.parameters.get("format", "full") == "full"):
+            menu.addSeparator()
+            menu.addAction("Add to the changelog…", self.add_to_changelog)
+            menu_item(menu, "Copy for a release page", partial(self.copy_in_format, "release-page"))
+            menu_item(menu, "Copy as an announcement", partial(self.copy_in_format, "announcement"))
         menu.addSeparator()
         menu.addAction("Copy as Markdown", self.copy)
         menu.addAction("Copy as rich text", self.copy_rich_text)
@@ -114,21 +118,36 @@ class DocumentActions:
         exporting.choose_folder(pane, "Choose a folder for the pages", lambda folder: write(folder, False))
 
     def add_to_changelog(self) -> None:
+        from repotell.desktop.gui.document.changelog_dialog import ChangelogDialog
+
         session, workspace, markdown = self._session, self._session.workspace, self._pane.markdown
         saved = self._pane.document and self._pane.document.saved
         if not (workspace and saved):
             return
 
-        def write(file: Path) -> None:
-            from repotell.engine.documents.notes.changelog_file import prepend_release
-            from repotell.engine.text.document import Document
+        def find(_: Job) -> Path:
+            from repotell.engine.documents.notes.changelog_file import usual_changelog
 
-            prepend_release(file, Document(title=saved.title, markdown=markdown))
+            return usual_changelog(workspace.repository.root)
 
-        exporting.choose_changelog(
-            self._pane,
-            workspace.repository.root,
-            lambda file: session.start(
-                session, lambda _: write(file), lambda _: session.said.emit(f"Added to {file}"), essential=True
-            ),
-        )
+        def plan(file: Path) -> "ChangelogEdit":
+            from repotell.engine.documents.notes.changelog_file import plan_edit
+            from repotell.engine.saved.notes_entries import kept_facts
+
+            return plan_edit(file, markdown, kept_facts(saved.extra), workspace.repository.git)
+
+        session.start(self._pane, find, lambda file: ChangelogDialog(self._pane, session, file, plan).open())
+
+    def copy_in_format(self, format: str) -> None:
+        session, workspace, markdown = self._session, self._session.workspace, self._pane.markdown
+        saved = self._pane.document and self._pane.document.saved
+        if not (workspace and saved):
+            return
+
+        def reshape(_: Job) -> str:
+            from repotell.engine.documents.notes.formats import in_format
+            from repotell.engine.saved.notes_entries import kept_facts
+
+            return str(in_format(format, markdown, kept_facts(saved.extra), workspace.repository.git))
+
+        session.start(self._pane, reshape, partial(exporting.copy_markdown, session))

@@ -68,12 +68,12 @@ def choose_files(
     dialog.open()
 
 
-def choose_changelog(parent: QWidget, folder: Path, chosen: Callable[[Path], object]) -> None:
-    dialog = _dialog(parent, "Add to the top of a changelog", str(folder))
+def choose_changelog(parent: QWidget, file: Path, chosen: Callable[[Path], object]) -> None:
+    dialog = _dialog(parent, "Choose a changelog", str(file.parent))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)  # the rest of the file is kept
-    dialog.setLabelText(QFileDialog.DialogLabel.Accept, "Add")
-    dialog.selectFile("CHANGELOG.md")
+    dialog.setLabelText(QFileDialog.DialogLabel.Accept, "Choose")
+    dialog.selectFile(file.name)
     dialog.fileSelected.connect(lambda name: chosen(Path(name)))
     dialog.open()
 

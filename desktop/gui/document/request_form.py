@@ -52,7 +52,7 @@ class RequestForm(Form):
                 return [control]
             case Holds.CHOICE:
                 control = QComboBox()
-                control.addItems([choice.capitalize() for choice in option.choices])
+                control.addItems([choice.capitalize().replace("-", " ") for choice in option.choices])
                 control.setCurrentText(default.capitalize())
             case Holds.PERSON:
                 control = _picker(names.people, option.blank or "A name or an address")
@@ -76,7 +76,7 @@ class RequestForm(Form):
         if self._options[name].holds is Holds.RANGE:
             start, end = texts
             return written_range(start, "" if self._names_coming_release() else end) or UNRELEASED
-        return texts[0].lower() if self._options[name].holds is Holds.CHOICE else texts[0]
+        return texts[0].lower().replace(" ", "-") if self._options[name].holds is Holds.CHOICE else texts[0]
 
     def _names_coming_release(self) -> bool:
         return any(self._value(name) for name, option in self._options.items() if option.holds is Holds.VERSION)

@@ -67,7 +67,7 @@ def write_changelog(repository: Repository, job: Job, path: str | None, style: S
     for span, graph, accounted, known in zip(spans, graphs, accounts, veterans, strict=True):
         job.check()
         facts = assemble(repository, span, path or span.folder, graph, accounted, sizes, people, known)
-        releases.append(notes_of(facts, links, style, job, nested=True))
+        releases.append(notes_of(facts, repository.git, links, style, job, nested=True))
     markdown = "\n".join(["# Changelog\n", *(release.markdown for release in releases)])
     return Changelog(title="Changelog", markdown=markdown, releases=tuple(releases))
 

@@ -1,76 +1,121 @@
-"""Puts a release at the top of a CHANGELOG.md, and changes no other byte of it."""
+"""Adds a release to a changelog on disk: first as a change to look at, and then whole or not at all."""
 
+import codecs
+import difflib
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from repotell.engine.history.versions import Version, parse_version
-from repotell.engine.home.storage import export
-from repotell.engine.text.document import Document
+from repotell.engine.documents.notes.changelogs.adding import Addition, add_release
+from repotell.engine.documents.notes.changelogs.opening import BY_HAND
+from repotell.engine.documents.notes.changelogs.outline import Markup, markup_of
+from repotell.engine.documents.notes.changelogs.page import Page
+from repotell.engine.documents.notes.changelogs.reader import ChangelogText, read_changelog
+from repotell.engine.documents.notes.draft import read_draft
+from repotell.engine.documents.notes.facts import NotesFacts
+from repotell.engine.forges.citations import Links
+from repotell.engine.git.objects import read_file
+from repotell.engine.git.runner import Git
+from repotell.engine.home.storage import check_export, export
+from repotell.engine.team import read_team
+from repotell.engine.text.document import NOT_IN_JSON
+from repotell.engine.text.markdown import printable
 from repotell.errors import RequestError
 
-_MARKDOWN_SUFFIXES = ("", ".md", ".markdown", ".mdx", ".txt")
+_SUFFIXES = ("", ".md", ".markdown", ".mdx", ".rst", ".rest", ".txt", ".rdoc")
+_NAMES = ("changelog", "changes", "history", "news", "release-notes", "release_notes", "releases")
+_FOLDERS = (".", "docs", "doc", "docs/source", "doc/en")
+_LARGEST = 20_000_000
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
-def prepend_release(file: Path, notes: Document) -> None:
-    """Below the file's title, introduction and Unreleased section, at the heading level of its other releases."""
+@dataclass(frozen=True)
+class ChangelogEdit:
+    """`diff` is in the unified format. `remarks` say what was moved or left out."""
+
+    file: Path
+    diff: str
+    remarks: tuple[str, ...]
+    old: bytes = field(repr=False, metadata=NOT_IN_JSON)
+    new: bytes = field(repr=False, metadata=NOT_IN_JSON)
+
+    def write(self) -> None:
+        if _read(self.file) != self.old:
+            raise RequestError(f"{self.file} has changed meanwhile.", "Add the release again.")
+        export(self.file, self.new, force=True)
+
+
+def plan_edit(file: Path, markdown: str, facts: NotesFacts, git: Git) -> ChangelogEdit:
+    """`markdown` is the notes that were written from `facts`, with any edits. Nothing is written yet."""
+    if file.suffix.lower() not in _SUFFIXES and not file.suffix[1:].isdigit():
+        raise RequestError(f"{file} is not Markdown, reStructuredText or plain text.", BY_HAND)
+    check_export(file, force=True)
     old = _read(file)
-    lines = re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", old)
-    headings = list(_headings(old.lstrip("\ufeff")))
-    _, own_level, title = next(_headings(notes.markdown), (0, 1, ""))
-    if any(_is_same_release(title, other) for _, _, other in headings):
-        raise RequestError(f"{file} already has a section for {title}.", "Remove that section first.")
-    releases = ((line, level) for line, level, text in headings if _version(text))
-    at, level = next(releases, (len(lines), 2))
-    newline = "\r\n" if lines and lines[0].endswith("\r\n") else "\n"
-    before, after = "".join(lines[:at]), "".join(lines[at:])
-    if not before and after.startswith("\ufeff"):
-        before, after = after[0], after[1:]
-    section = re.sub(r"(?m)^#+(?= )", lambda marks: "#" * min(6, len(marks[0]) + level - own_level), notes.markdown)
-    gap = "\n" if before.endswith("\n") else "\n\n"
-    if not before.strip("\ufeff") or before.endswith(newline * 2):
-        gap = ""
-    added = f"{gap}{section.rstrip()}\n" + ("\n" if after else "")
-    export(file, (before + added.replace("\n", newline) + after).encode(errors="surrogateescape"), force=True)
-
-
-def _read(file: Path) -> str:
-    if file.suffix.lower() not in _MARKDOWN_SUFFIXES:
-        raise RequestError(f"{file} is not a Markdown file.", "Choose a changelog in Markdown.")
+    mark, encoding = _encoding_of(old)
     try:
-        content = file.read_bytes() if file.exists() else b""
+        text = old[len(mark) :].decode(encoding, errors="surrogateescape")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise RequestError(f"{file} is not text.", "Save it as UTF-8.")
+    markup = markup_of(file.name, text)
+    before = Page.of(text, markup)
+    page = before if text.strip() else before.replaced(0, len(before.raw), _title(markup))
+    draft = read_draft(markdown, facts, Links.of(git), read_team(git).sections.named())
+    at_tag = _as_tagged(file, facts, git) if facts.tagged else None
+    try:
+        page, remarks = add_release(page, Addition(draft, facts.from_, at_tag, facts.audience == "developers"))
+        new = mark + page.text.encode(encoding, errors="surrogateescape")
+    except RequestError as error:
+        raise RequestError(f"{file.name} was left as it is. {error.cause}", error.remedy) from error
+    except UnicodeEncodeError as error:
+        character = error.object[error.start]
+        raise RequestError(f"{file} is not UTF-8, and cannot hold “{character}”.", "Save it as UTF-8.") from error
+    if new == old:
+        raise RequestError(f"{file.name} lists all of these changes already.", "Nothing was written.")
+    if re.search(r"(?i)towncrier|scriv-insert", text[:5000]):
+        remarks.append("The file is built from news fragments: delete those of this release, or they are listed again.")
+    lines = difflib.unified_diff(before.lines, page.lines, f"a/{file.name}", f"b/{file.name}", lineterm="")
+    return ChangelogEdit(file, printable("".join(f"{line}\n" for line in lines)), tuple(remarks), old, new)
+
+
+def usual_changelog(root: Path) -> Path:
+    """The project's changelog, or where a new one would go. A short file may only point to the real one."""
+    files = (file for folder in _FOLDERS if (root / folder).is_dir() for file in (root / folder).iterdir())
+    named = [file for file in files if file.stem.lower() in _NAMES and file.suffix.lower() in _SUFFIXES]
+    sizes = {file: file.stat().st_size for file in named if file.is_file() and not file.is_symlink()}
+    return max(sizes, key=sizes.__getitem__, default=root / "CHANGELOG.md")
+
+
+def _read(file: Path) -> bytes:
+    try:
+        if not file.exists():
+            return b""
+        if not file.is_file() or file.stat().st_size > _LARGEST:
+            raise RequestError(f"{file} is not a file of at most {_LARGEST // 1_000_000} MB.", "Check its path.")
+        return file.read_bytes()
     except OSError as error:
         raise RequestError(f"{file} cannot be read: {error.strerror}.", "Check its path.") from error
-    if b"\0" in content:
-        raise RequestError(f"{file} is not UTF-8 text.", "Save it as UTF-8.")
-    return content.decode(errors="surrogateescape") or "# Changelog\n"
 
 
-def _headings(text: str) -> Iterator[tuple[int, int, str]]:
-    """The line, level and text of each."""
-    from markdown_it import MarkdownIt
-
-    tokens = MarkdownIt().disable("inline").parse(text)
-    for token, content in pairwise(tokens):
-        if token.type == "heading_open" and token.map and not token.level:
-            yield token.map[0], int(token.tag[1]), content.content.replace("\\", "")
-
-
-def _version(heading: str) -> Version | None:
-    names = re.findall(r"[\w@/.+-]+", re.sub(r"\]\([^)]*\)", "", heading))
-    return next(
-        (
-            version
-            for name in names
-            if (version := parse_version(name)) and (len(version.numbers) > 1 or name[0] == "v")
-        ),
-        None,
-    )
+def _encoding_of(content: bytes) -> tuple[bytes, str]:
+    """Its byte order mark, and the encoding to write in. To a file in an unknown one, only ASCII can be added."""
+    for mark, encoding in _MARKS.items():
+        if content.startswith(mark):
+            return mark, encoding
+    text = content.decode(errors="surrogateescape")
+    strays = len(re.findall("[\udc80-\udcff]", text))
+    if strays <= len(re.findall("[^\0-\x7f\udc80-\udcff]", text)):
+        return b"", "utf-8"
+    # Western accents come one or two at a time, and other scripts in runs.
+    return b"", "ascii" if re.search(rb"[\x80-\xff]{3}", content) else "cp1252"
 
 
-def _is_same_release(title: str, heading: str) -> bool:
-    ours, theirs = _version(title), _version(heading)
-    if ours and theirs:
-        return ours.order == theirs.order and theirs.series in ("", ours.series)
-    return title.casefold() == heading.strip("[] ").casefold()
+def _title(markup: Markup) -> list[str]:
+    return ["# Changelog"] if markup is Markup.MARKDOWN else ["Changelog", "========="]
+
+
+def _as_tagged(file: Path, facts: NotesFacts, git: Git) -> ChangelogText:
+    real, root = file.resolve(), git.folder.resolve()
+    text = read_file(git, facts.to, real.relative_to(root).as_posix()) if real.is_relative_to(root) else None
+    return read_changelog(text or "", file.name)

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Self
 
 from repotell.engine.code.api_diff import ApiChange
 from repotell.engine.code.dependencies import DependencyChange
-from repotell.engine.documents.notes.changelog_file import prepend_release
 from repotell.engine.documents.notes.collection import collect
 from repotell.engine.documents.notes.facts import Contributor, Entry, NotesFacts, Omission
 from repotell.engine.documents.notes.kind import NotesParameters
 from repotell.engine.documents.notes.layout import Style, layout, title_of
 from repotell.engine.documents.notes.upcoming import named, upcoming_span
 from repotell.engine.forges.citations import Links
+from repotell.engine.git.runner import Git
 from repotell.engine.history.people import People
 from repotell.engine.history.ranges import Span, resolve_period, resolve_range
 from repotell.engine.repository import Repository
@@ -24,6 +24,7 @@ from repotell.indexes.cache import digest
 from repotell.job import Job
 
 if TYPE_CHECKING:
+    from repotell.engine.documents.notes.changelog_file import ChangelogEdit
     from repotell.engine.prose.writer import Writer
 
 _REMEMBERED = 8
@@ -42,16 +43,31 @@ class Notes(Document):
     dependencies: tuple[DependencyChange, ...]
     bump: str
     facts: NotesFacts = field(repr=False, metadata=NOT_IN_JSON)
+    git: Git = field(repr=False, compare=False, metadata=NOT_IN_JSON)
+    full: str = field(repr=False, metadata=NOT_IN_JSON)
+    """The full notes, where `markdown` is in another format."""
+
+    def changelog_edit(self, changelog: str | os.PathLike[str]) -> "ChangelogEdit":
+        """What `prepend_to` would do: look at its `diff`, then `write()` it."""
+        from repotell.engine.documents.notes.changelog_file import plan_edit
+
+        return plan_edit(Path(changelog).expanduser(), self.full or self.markdown, self.facts, self.git)
 
     def prepend_to(self, changelog: str | os.PathLike[str]) -> None:
-        """Put this release at the top of a CHANGELOG.md, leaving the rest of the file as it is."""
-        prepend_release(Path(changelog).expanduser(), self)
+        """Add this release to a changelog, in that file's own manner."""
+        self.changelog_edit(changelog).write()
 
 
-def notes_of(facts: NotesFacts, links: Links, style: Style, job: Job, *, nested: bool = False) -> Notes:
+def notes_of(facts: NotesFacts, git: Git, links: Links, style: Style, job: Job, *, nested: bool = False) -> Notes:
+    markdown, full = str(layout(facts, links, style, 2 if nested else 1)), ""
+    facts = replace(facts, audience=style.audience)
+    if facts.format != "full":
+        from repotell.engine.documents.notes.formats import in_format
+
+        markdown, full = str(in_format(facts.format, markdown, facts, git)), markdown
     return Notes(
         title=f"Release notes: {title_of(facts)}",
-        markdown=str(layout(facts, links, style, 2 if nested else 1)),
+        markdown=markdown,
         warnings=tuple(job.warnings),
         from_=facts.from_,
         to=facts.to,
@@ -63,7 +79,9 @@ def notes_of(facts: NotesFacts, links: Links, style: Style, job: Job, *, nested:
         api_changes=facts.api_changes,
         dependencies=facts.dependencies,
         bump=facts.bump,
-        facts=replace(facts, audience=style.audience),
+        facts=facts,
+        git=git,
+        full=full,
     )
 
 
@@ -82,7 +100,7 @@ class NotesManuscript:
         return replace(self, facts=with_unclear_entries_worded(facts, self.repository, writer, self.job))
 
     def document(self) -> Notes:
-        return notes_of(self.facts, self.links, self.style, self.job)
+        return notes_of(self.facts, self.repository.git, self.links, self.style, self.job)
 
 
 def gather(repository: Repository, job: Job, asked: NotesParameters) -> NotesManuscript | Document:
@@ -96,6 +114,7 @@ def gather(repository: Repository, job: Job, asked: NotesParameters) -> NotesMan
     facts = _facts(repository, span, asked.path or span.folder, job)
     if asked.next:
         facts = named(facts, repository.history, asked.next, asked.date, job)
+    facts = replace(facts, format=asked.format or facts.format)
     if unclear := sum(entry.needs_review for entry in facts.entries):
         job.warn(
             f"Review {counted(unclear, 'entry', 'entries')} marked “needs review”: the commit message says nothing."

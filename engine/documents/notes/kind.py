@@ -32,12 +32,20 @@ class NotesParameters:
     audience: str | None = parameter(
         Option(Holds.CHOICE, "Developers also get internal work.", label="&Audience", choices=("users", "developers"))
     )
+    format: str | None = parameter(
+        Option(
+            Holds.CHOICE,
+            "For a forge's release page, or as a short announcement.",
+            label="F&ormat",
+            choices=("full", "release-page", "announcement"),
+        )
+    )
     all: bool = parameter(
         Option(
             Holds.FLAG,
             "The whole changelog.",
             label="Every release",
-            excludes=("range", "next", "date", "commits", "since", "until"),
+            excludes=("range", "next", "date", "format", "commits", "since", "until"),
         ),
         default=False,
     )

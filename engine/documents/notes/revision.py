@@ -33,4 +33,4 @@ def revise(repository: Repository, facts: NotesFacts, choices: Mapping[str, str]
     listed = {sha for entry in kept for sha in entry.commits}
     omitted = tuple(omission for omission in (*facts.omitted, *hidden.values()) if omission.commit not in listed)
     revised = replace(facts, entries=in_section_order(kept), omitted=omitted)
-    return notes_of(revised, Links.of(repository.git), Style.chosen(repository, facts.audience), Job())
+    return notes_of(revised, repository.git, Links.of(repository.git), Style.chosen(repository, facts.audience), Job())

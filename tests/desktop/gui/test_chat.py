@@ -81,6 +81,18 @@ def test_forms_write_notes_a_changelog_and_a_handover(user):
     assert "shop/vouchers.py" in user.answered().reply.markdown
 
 
+def test_the_form_names_a_coming_release(user, project):
+    project.commit("feat: add wish lists")
+    user.click("Release notes")
+    controls = user.find(QDialog).controls
+    assert not controls["date"][0].isEnabled()
+    controls["next"][0].setText("auto")
+    controls["date"][0].setText("2030-01-02")
+    assert not controls["range"][1].isEnabled()
+    user.click("Write")
+    assert user.answered().reply.markdown.startswith("# v1.2.0 (2030-01-02)")
+
+
 def test_research_mode_shows_its_steps_and_reads_other_repositories(user, tmp_path):
     other = GitRepo(tmp_path / "billing")
     other.commit("feat: add invoices", {"invoices.py": 'def invoice_rebate():\n    """The loyalty rebate."""\n'})

@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextCursor
+from PySide6.QtGui import QGuiApplication, QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
@@ -129,13 +129,33 @@ def test_entries_are_moved_hidden_and_brought_back(user, notes, select):
     user.wait(lambda: "## Added" in notes.markdown)
 
 
-def test_notes_go_to_the_top_of_a_changelog(user, notes, project):
+def test_edited_notes_go_into_the_changelog_once_its_diff_is_shown(user, notes, project):
     changelog = project.path / "CHANGELOG.md"
     changelog.write_text("# Changelog\n\n## 1.0.0\n\n- The cart\n")
+    user.click("Edit")
+    notes.editor.find("the totals")
+    QTest.keyClicks(notes.editor, "the sums")
     more(user, "changelog")
-    user.pick(changelog)
-    user.wait(lambda: "vouchers" in changelog.read_text("utf-8"))
+    dialog = user.find(QDialog)
+    user.wait(lambda: "+## 1.1.0" in dialog.diff.toPlainText())
+    assert "1.1.0" not in changelog.read_text("utf-8")
+    user.click("Add")
+    user.wait(lambda: "the sums" in changelog.read_text("utf-8"))
     assert changelog.read_text("utf-8").endswith("## 1.0.0\n\n- The cart\n")
+
+
+def test_a_changelog_that_has_the_release_is_refused_and_another_chosen(user, notes, project):
+    (project.path / "CHANGELOG.md").write_text("## 1.1.0\n\n- Done\n")
+    more(user, "changelog")
+    user.sees("already has a section")
+    user.click("Another file…")
+    user.pick(project.path / "NEWS.rst")
+    user.wait(lambda: "+Changelog" in user.find(QDialog).diff.toPlainText())
+
+
+def test_notes_are_copied_as_an_announcement(user, notes):
+    more(user, "announcement")
+    user.wait(lambda: "1.1.0 is out" in QGuiApplication.clipboard().text())
 
 
 def test_a_hash_opens_its_commit(user, notes, project):

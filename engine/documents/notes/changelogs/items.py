@@ -107,20 +107,20 @@ def _caption(lines: Sequence[str], at: int) -> Heading | None:
     return Heading(title, UNMARKED, at, at, at + 1)
 
 
-def _indent(line: str) -> int:
+def indent_of(line: str) -> int:
     wide = line.expandtabs()
     return len(wide) - len(wide.lstrip())
 
 
 def _item(lines: Sequence[str], start: int, stop: int, headings: Mapping[int, Heading], inert: set[int]) -> Item:
-    words, end, depth = [BULLET.sub("", lines[start], count=1)], start + 1, _indent(lines[start])
+    words, end, depth = [BULLET.sub("", lines[start], count=1)], start + 1, indent_of(lines[start])
     for at in range(start + 1, stop):
         line = lines[at]
         if not line:
             continue
         runs_on = at == start + len(words) and not (BULLET.match(line) or at in inert or at in headings)
         within_code = at in inert and end - 1 in inert
-        if _indent(line) <= depth and not within_code and (not runs_on or _caption(lines, at) or line[0] in "<["):
+        if indent_of(line) <= depth and not within_code and (not runs_on or _caption(lines, at) or line[0] in "<["):
             break
         if runs_on:
             words.append(line.strip())

@@ -91,6 +91,15 @@ class ChangelogText:
     def newest_first(self) -> tuple[Release, ...]:
         return self.releases[::-1] if self.oldest_first else self.releases
 
+    def section_at(self, start: int) -> Release | None:
+        """What starts at that line, even if its heading names no release."""
+        following = next((release for release in self.releases if release.start >= start), None)
+        if following and following.start == start:
+            return following
+        heading = self.outline.headings.get(start)
+        stop = following.start if following else len(self.outline.lines)
+        return _release(self.outline, Title(heading, "", "", "", False), start, stop) if heading else None
+
     def release(self, name: str) -> Release | None:
         """The section for a tag or a version, however either is spelled."""
         wanted = parse_version(name)
@@ -102,8 +111,10 @@ class ChangelogText:
 
 def read_changelog(text: str, name: str) -> ChangelogText:
     """`name` is the file's, whose suffix tells its markup. A release's items are read only when asked for."""
-    lines = [line.rstrip() for line in split_lines(text.removeprefix("\ufeff"))]
-    markup = markup_of(name, text)
+    return read_lines([line.rstrip() for line in split_lines(text.removeprefix("\ufeff"))], markup_of(name, text))
+
+
+def read_lines(lines: Sequence[str], markup: Markup) -> ChangelogText:
     inert = inert_lines(lines, markup)
     headings = marked_headings(lines, markup, inert)
     outline = Outline(lines, markup, {heading.start: heading for heading in headings}, inert)

@@ -10,8 +10,8 @@ from repotell.engine.documents.notes.changelogs.outline import UNMARKED, Heading
 
 _LONGEST_UNMARKED = 100
 _LINK_TARGET = re.compile(r"(?<=\])\([^)]*\)|(?<=\])\[[^\]]*\]|<[^>]*>|\{[#:][^}]*\}|\b[0-9a-f]{40}\b")
-_VERSION = re.compile(
-    r"(?<![\d.])(?:\d+(?:\.\d+)+|(?<=\bv)\d+)"
+VERSION = re.compile(
+    r"(?<!\d)(?<!\d\.)(?:\d+(?:\.\d+)+|(?<=\bv)\d+)"
     r"(?:[-._]?(?:alpha|beta|rc|dev|pre|preview|post|next|canary|snapshot|[abmp](?=\.?\d))(?:[-.]?\d+)*|-\d+\b|[a-z]\b)*"
     r"(?:\+[\w.]+)?(?!\.?[\dx])",
     re.IGNORECASE,
@@ -59,15 +59,15 @@ def _title(heading: Heading) -> Title:
     text = _LINK_TARGET.sub("", heading.text).replace("\\", "")
     if dated := find_date(text):
         undated = text.replace(dated[0], " ", 1)
-        if _VERSION.search(undated) or not _VERSION.fullmatch(dated[0]):  # 2024.1.15 may be the version itself
+        if VERSION.search(undated) or not VERSION.fullmatch(dated[0]):  # 2024.1.15 may be the version itself
             text = undated
     pending = bool(PENDING.search(text) or _PENDING_ALONE.fullmatch(text)) or "?.?" in text
     text = PENDING.sub(" ", text)
-    versions = list(_VERSION.finditer(text))
+    versions = list(VERSION.finditer(text))
     if not versions:
         words = _own_words(text)
         return Title(heading, "", words, "", pending and len(words.split()) <= 2)
-    spans_two = re.search(r"(?i)\b(?:between|from)\b", text[: versions[0].start()])
+    spans_two = re.search(r"(?i)\b(?:between|from)\b|\d (?:to|-+>) v?$", text[: versions[-1].start()])
     version = versions[-1] if spans_two else versions[0]
     lead, tail = _own_words(text[: versions[0].start()]), _own_words(text[version.end() :])
     return Title(heading, version[0], lead, tail, pending)
@@ -79,7 +79,7 @@ def _own_words(text: str) -> str:
 
 def _marked(titles: Sequence[Title]) -> list[Title]:
     """A version in a title or a subheading, as in "Python 3.12 support", is at another level than the releases."""
-    versioned = [title for title in titles if title.name]
+    versioned = [title for title in titles if title.name and not title.lead.startswith("since")]
     if not versioned:
         return []
     plain = [title for title in versioned if not title.lead and not title.tail]

@@ -116,25 +116,6 @@ def test_a_template_that_fails_or_reaches_out_is_refused(notes, tmp_path, source
         notes(template=tmp_path / "mine.j2")
 
 
-@pytest.mark.parametrize(
-    ("head", "tail", "heading"),
-    [
-        (b"# Log\n\nIntro.\n\n## [Unreleased]\n\n- Soon\n\n", b"## [1.0.0] - 2024-01-02\n\n- Caf\xe9\n", b"## v1.1.0"),
-        (b"\xef\xbb\xbf", b"1.0.0 / 2024\r\n=====\r\n\r\n* Old", b"# v1.1.0"),
-        (b"# Log\n\n```\n## 0.1.0\n```\n", b"", b"\n## v1.1.0"),
-    ],
-)
-def test_prepending_touches_nothing_else(repo, cli, tmp_path, head, tail, heading):
-    repo.commit("Add themes", tag="v1.1.0")
-    log = tmp_path / "CHANGELOG.md"
-    log.write_bytes(head + tail)
-    cli.run("notes", "--prepend", log)
-    written = log.read_bytes()
-    assert written.startswith(head + heading) and written.endswith(tail) and b"Add themes" in written
-    assert b"\r" not in tail or written.count(b"\n") == written.count(b"\r\n")
-    assert "already has" in cli.refusal("notes", "--prepend", log) and log.read_bytes() == written
-
-
 def test_facts_come_first_then_checked_prose(repo):
     repo.commit("Add themes")
     events = []

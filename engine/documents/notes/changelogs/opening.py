@@ -1,0 +1,148 @@
+"""Gives a release its place in a changelog, with the lines that were kept for it under Unreleased."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from repotell.engine.documents.notes.changelogs.habits import PLACEHOLDER, Habits, blanks_from, is_empty
+from repotell.engine.documents.notes.changelogs.items import Item
+from repotell.engine.documents.notes.changelogs.outline import BULLET, LINK_DEFINITION, front_matter_end
+from repotell.engine.documents.notes.changelogs.page import Page
+from repotell.engine.documents.notes.changelogs.reader import Release
+from repotell.engine.documents.notes.changelogs.titles import VERSION
+from repotell.engine.documents.notes.draft import UNRELEASED, Draft
+from repotell.engine.history.versions import Version, parse_version
+from repotell.errors import RequestError
+
+BY_HAND = "Export the notes and paste them in."
+_LONGEST_INTRODUCTION = 100
+_LINE_OF_RELEASES = re.compile(r"(?<![\d.])\d+(?:\.\d+)*(?=\.x|\b)")
+
+Shipped = Callable[[Item | None], bool]
+"""Whether an item under Unreleased is in the release or, given None, whether the whole section is."""
+
+
+def opened(page: Page, heading: Sequence[str], draft: Draft, habits: Habits, shipped: Shipped) -> tuple[Page, int]:
+    """The page with the heading on it, and the line at which that starts."""
+    tag = draft.tag
+    version = parse_version(tag)
+    pending = _pending_for(page, version) if tag else None
+    if pending and pending.name and (shipped(None) or page.log.release(tag) is pending):
+        return page.replaced(pending.start, pending.body, heading), pending.start
+    moved: list[str] = []
+    if pending:
+        page, moved = _taken_from(page, pending, shipped)
+    at = _place(page, version, draft.title)
+    lines = [*heading, *[""] * habits.gaps.under_release, *moved] if moved else list(heading)
+    gap = habits.gaps.between_releases
+    page = page.spaced(at, lines, above=min(gap, 1) if at < len(page.lines) and page.lines[at] else gap, below=gap)
+    return page, at + blanks_from(page.lines, at)
+
+
+def _pending_for(page: Page, version: Version | None) -> Release | None:
+    pending = [release for release in page.log.newest_first if release.unreleased]
+    own = (release for release in pending if version and release.version and release.version.order == version.order)
+    return next(own, page.log.unreleased)
+
+
+def _taken_from(page: Page, pending: Release, shipped: Shipped) -> tuple[Page, list[str]]:
+    """Empty sections and placeholders stay, for the next release."""
+    start = pending.body + blanks_from(page.lines, pending.body)
+    if is_empty(pending):
+        return page, []
+    staying = [item for item in pending.items if PLACEHOLDER.fullmatch(item.text) or not shipped(item)]
+    empty = [
+        heading
+        for section in pending.sections
+        if (heading := section.heading) and not section.items and _is_bare(page, heading.end, pending.end)
+    ]
+    if shipped(None) and not staying and not empty:
+        return page.without(start, pending.end), page.as_written(start, pending.end)
+    moved: list[str] = []
+    cuts: list[tuple[int, int]] = []
+    for section in pending.sections:
+        going = [item for item in section.items if item not in staying]
+        if going and section.heading:
+            if moved:
+                moved.append("")
+            moved += page.as_written(section.heading.start, section.items[0].start)
+        for item in going:
+            moved += page.as_written(item.start, item.end)
+        if going and section.heading and len(going) == len(section.items) and not empty:
+            cuts.append((section.heading.start, going[-1].end))
+        else:
+            cuts += [(item.start, item.end) for item in going]
+    for cut in sorted(cuts, reverse=True):
+        page = page.without(*cut)
+    return page, moved
+
+
+def _is_bare(page: Page, start: int, stop: int) -> bool:
+    following = start + blanks_from(page.lines, start)
+    return following >= stop or following in page.log.outline.headings
+
+
+def _place(page: Page, version: Version | None, title: str) -> int:
+    log = page.log
+    if not log.releases:
+        return _after_introduction(page)
+    older = next((release for release in log.newest_first if _is_older(release, version, title != UNRELEASED)), None)
+    if log.oldest_first:
+        at = older.end if older else log.releases[0].start
+    else:
+        at = older.start if older else log.releases[-1].end
+        _check_nothing_is_missed(page, log.releases[0])
+    if older and version:
+        _check_line_of_releases(page, older, version, title)
+    return at
+
+
+def _is_older(release: Release, version: Version | None, is_release: bool) -> bool:
+    if version and release.version:
+        return release.version.order < version.order
+    return not (release.unreleased and is_release)
+
+
+def _after_introduction(page: Page) -> int:
+    _check_nothing_is_missed(page, None)
+    at = len(page.lines)
+    while at and (not page.lines[at - 1] or LINK_DEFINITION.match(page.lines[at - 1])):
+        at -= 1
+    return at + blanks_from(page.lines, at)
+
+
+def _check_nothing_is_missed(page: Page, first: Release | None) -> None:
+    """Changes that are listed above the first release belong to one that was not recognised."""
+    inert = page.log.outline.inert
+    above = range(front_matter_end(page.lines), first.start if first else len(page.lines))
+    written = [at for at in above if page.lines[at] and at not in inert and "](#" not in page.lines[at]]
+    if first is None:
+        listed = [at for at in written if BULLET.match(page.lines[at]) or re.match(r"\W*v?\d", page.lines[at])]
+    else:
+        listed = [
+            above
+            for above, below in pairwise(written)
+            if BULLET.match(page.lines[below])
+            and not BULLET.match(page.lines[above])
+            and _names_later(page.lines[above], first)
+        ]
+    if listed or len(written) > _LONGEST_INTRODUCTION:
+        line = (listed or written)[0] + 1
+        raise RequestError(f"It is unclear which release the text from line {line} belongs to.", BY_HAND)
+
+
+def _names_later(line: str, release: Release) -> bool:
+    found = VERSION.search(line.partition("http")[0])
+    version = found and parse_version(f"v{found[0]}")
+    return bool(version and release.version and version.order > release.version.order and not line[0].isspace())
+
+
+def _check_line_of_releases(page: Page, older: Release, version: Version, tag: str) -> None:
+    """2.0.0 does not go under a heading "1.x"."""
+    headings = [heading for heading in page.log.outline.headings.values() if heading.start < older.start]
+    holder = next((heading for heading in reversed(headings) if heading.level < older.heading.level), None)
+    found = holder and _LINE_OF_RELEASES.search(holder.text)
+    if holder and found and older.version and not re.search(r"(?i)change ?log|history", holder.text):
+        line = tuple(map(int, found[0].split(".")))
+        if line != older.version.numbers and older.version.numbers[: len(line)] == line != version.numbers[: len(line)]:
+            raise RequestError(f"{tag} would come under the heading “{holder.text}”.", BY_HAND)
