@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent, QTextCursor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit, QListView
 
 from repotell.desktop.gui.shell.window import Window
 
@@ -95,6 +95,7 @@ class Driver:
     def pick(self, path):
         """Answers the open file dialog."""
         dialog = self.find(QFileDialog)
+        dialog.findChild(QListView, "listView").clearSelection()  # as typing does
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
 
