@@ -12,6 +12,7 @@ from repotell.engine.routing.dates import UnclearDate, find_period
 from repotell.engine.routing.names import Names
 from repotell.engine.routing.persons import PersonMention, find_people, person_slots, with_strangers
 from repotell.engine.routing.route import ACTIONS, UNRELEASED, Slots
+from repotell.engine.routing.shipping import coming_release, format_asked_for
 from repotell.engine.routing.tags import TagMention, find_tags, tag_slots
 from repotell.job import Job
 
@@ -29,7 +30,8 @@ class Reading:
         self.sentence = Sentence(prompt, names)
         self.tags: list[TagMention] = find_tags(self.sentence, names) if names else []
         is_name = self.sentence.says(vocabulary().slots["person"]["month"])
-        self.period = None if is_name else find_period(self.sentence, now or datetime.now())
+        self._now = now or datetime.now()
+        self.period = None if is_name else find_period(self.sentence, self._now)
         self._commits = self._mark_commits()
         self.paths: dict[Word, str] = {}
         self._mark_paths()
@@ -75,7 +77,10 @@ class Reading:
             return {}
         wanted, slots = kind_named(kind).options, Slots()
         if "range" in wanted:
-            slots |= self._release(self.names)
+            coming = self._coming_release(self.names) if "next" in wanted else {}
+            slots |= coming or self._release(self.names)
+        if "format" in wanted and not slots.get("all"):
+            slots |= format_asked_for(self.sentence)
         if "person" in wanted:
             self.people = with_strangers(self.sentence, self.names, self.job, self.people)
             slots |= person_slots(self.sentence, self.names, self.job, self.people)
@@ -88,6 +93,9 @@ class Reading:
         if "everywhere" in wanted:
             slots["everywhere"] = "repositories" in self.concepts
         return slots
+
+    def _coming_release(self, names: Names) -> Slots:
+        return coming_release(self.sentence, names, self.tags, self._now.date(), upcoming="unreleased" in self.concepts)
 
     def _release(self, names: Names) -> Slots:
         upcoming = "unreleased" in self.concepts

@@ -12,7 +12,7 @@ from repotell.engine.routing.route import ACTIONS, NO_PROBLEM, UNRELEASED, Route
 
 _LONGEST_NAME = 4
 _NO_PERSON: Slots = {"person": None, **NO_PROBLEM}
-_NO_RANGE: Slots = {**dict.fromkeys(("range", "since", "until", "commits", "all")), **NO_PROBLEM}
+_NO_RANGE: Slots = {**dict.fromkeys(("range", "next", "date", "since", "until", "commits", "all")), **NO_PROBLEM}
 
 
 def _substance(reading: Reading) -> list[Word]:

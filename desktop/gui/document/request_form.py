@@ -1,7 +1,7 @@
 """The form of a kind of document, made from its parameters. It ends in a message, like any other request."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QLineEdit, QWidget
@@ -74,8 +74,7 @@ class RequestForm(Form):
             (one.currentText() if isinstance(one, QComboBox) else one.text()).strip() for one in self.controls[name]
         ]
         if self._options[name].holds is Holds.RANGE:
-            start, end = texts
-            return written_range(start, "" if self._names_coming_release() else end) or UNRELEASED
+            return written_range(*texts) or UNRELEASED
         return texts[0].lower().replace(" ", "-") if self._options[name].holds is Holds.CHOICE else texts[0]
 
     def _names_coming_release(self) -> bool:
@@ -94,6 +93,7 @@ class RequestForm(Form):
                 control.setEnabled(name in values)
             if self._options[name].holds is Holds.RANGE and self._names_coming_release():
                 controls[-1].setEnabled(False)
+                cast("QComboBox", controls[-1]).setEditText("")
         self.submit.setEnabled(all(values.get(name) for name, option in self._options.items() if option.required))
 
 

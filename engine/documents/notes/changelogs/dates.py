@@ -8,10 +8,10 @@ _MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
 )
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _SHORT = 3
 _NAME = rf"(?P<name>{'|'.join(_MONTHS)}|Sept|{'|'.join(month[:_SHORT] for month in _MONTHS)})"
-_WEEKDAY = rf"(?:(?P<weekday>{'|'.join(_WEEKDAYS)}|{'|'.join(day[:_SHORT] for day in _WEEKDAYS)}),? +)?"
+_WEEKDAY = rf"(?:(?P<weekday>{'|'.join(WEEKDAYS)}|{'|'.join(day[:_SHORT] for day in WEEKDAYS)}),? +)?"
 _DAY = r"(?P<day>[0-3]?\d)(?P<ordinal>st|nd|rd|th)?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _FORMS = (
@@ -63,7 +63,7 @@ def spell(day: date, examples: Sequence[re.Match[str]]) -> str:
     parts = {part: f"{number:0{_width(alike)}}" for part, number in numbers.items()}
     parts |= {"year": str(day.year), "ordinal": _ordinal(day.day)}
     parts["name"] = _named(_MONTHS[day.month - 1], "name", alike)
-    parts["weekday"] = _named(_WEEKDAYS[day.weekday()], "weekday", alike)
+    parts["weekday"] = _named(WEEKDAYS[day.weekday()], "weekday", alike)
     text = model[0]
     for part in sorted(parts.keys() & model.re.groupindex.keys(), key=model.start, reverse=True):
         if model[part]:
@@ -97,7 +97,7 @@ def _named(name: str, part: str, examples: Sequence[re.Match[str]]) -> str:
     # May, June and July are written out even by those who shorten the rest.
     written = [example.groupdict().get(part) or "" for example in examples]
     telling = next((word for word in written if word.title() not in ("May", "June", "July")), name)
-    if telling.title() not in (*_MONTHS, *_WEEKDAYS):
+    if telling.title() not in (*_MONTHS, *WEEKDAYS):
         name = name[:_SHORT]
     return name.upper() if telling.isupper() else name
 
