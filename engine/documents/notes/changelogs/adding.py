@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from repotell.engine.documents.notes.changelogs.filling import Filler, Listed, words_of
-from repotell.engine.documents.notes.changelogs.habits import Habits, habits_of, is_empty
+from repotell.engine.documents.notes.changelogs.habits import PLACEHOLDER, Habits, habits_of, is_empty
 from repotell.engine.documents.notes.changelogs.headings import release_heading, with_links
 from repotell.engine.documents.notes.changelogs.items import Item
 from repotell.engine.documents.notes.changelogs.naming import is_usual
@@ -37,7 +37,11 @@ def add_release(source: Page, addition: Addition) -> tuple[Page, list[str]]:
     filler = Filler(page, start, habits, source)
     parts, remarks = _wanted(addition, habits)
     if kept := len(filler.release.items):
-        remarks.insert(0, f"{counted(kept, 'line')} written under Unreleased {'moved here' if draft.tag else 'kept'}.")
+        remarks.insert(0, f"Kept as written under Unreleased: {counted(kept, 'line')}.")
+    if (pending := page.log.unreleased) and pending.start != start:
+        staying = sum(not PLACEHOLDER.fullmatch(item.text) for item in pending.items)
+        if staying and draft.tag:
+            remarks.append(f"Left under Unreleased, as not part of {draft.tag}: {counted(staying, 'line')}.")
     _take_rewordings(filler, draft)
     beside = _since_base(filler.page.log, filler.release, addition.base)
     listed = Listed([item for release in (filler.release, *beside) for item in release.items], filler.page.lines)
@@ -74,20 +78,19 @@ def _with_section(page: Page, addition: Addition, habits: Habits) -> tuple[Page,
 
 
 def _shipped(page: Page, addition: Addition) -> Shipped:
-    """A line that was written after the tag is of a later release, unless it is about one of this one's changes."""
-    if addition.at_tag is None:
+    """A line that was written after the tag, or for a later version, ships only if it is about one of the changes."""
+    pending, version = page.log.unreleased, parse_version(addition.draft.tag)
+    is_for_later = bool(pending and pending.version and version and pending.version.order > version.order)
+    if pending is None or (addition.at_tag is None and not is_for_later):
         return lambda _: True
-    then = [release for release in addition.at_tag.releases if release.unreleased]
-    lines = {line for release in then for line in release.outline.lines[release.body : release.end]}
-    words = {words_of(item.text) for release in then for item in release.items}
+    then = addition.at_tag.unreleased if addition.at_tag and not is_for_later else None
+    words = {words_of(item.text) for item in then.items} if then else set()
+    is_unchanged = then is not None and set(then.lines) >= set(pending.lines)
     points = [point for part in addition.draft.parts for point in part.points]
-    pending = page.log.unreleased
 
     def shipped(item: Item | None) -> bool:
         if item is None:
-            return bool(then and pending) and lines.issuperset(
-                page.lines[pending.body : pending.end] if pending else ()
-            )
+            return is_unchanged
         return words_of(item.text) in words or any(map(Listed([item], page.lines).find, points))
 
     return shipped
@@ -97,7 +100,9 @@ def _wanted(addition: Addition, habits: Habits) -> tuple[list[Part], list[str]]:
     """Highlights only say again what is listed. The background is listed where the file lists it."""
     parts = [part for part in addition.draft.parts if part.kind != HIGHLIGHTS]
     unusual = [part for part in parts if part.kind in (*BACKGROUND, CONTRIBUTORS) and not is_usual(part, habits)]
-    if addition.everything or len(unusual) == len(parts):
+    if len(unusual) == len(parts) and not addition.everything:  # they are all that there is to say
+        return [replace(part, kind="changed") for part in parts if part.kind != CONTRIBUTORS], []
+    if addition.everything:
         unusual = [part for part in unusual if part.kind == CONTRIBUTORS]
     elif not habits.settled:
         unusual = [part for part in unusual if part.kind in (CONTRIBUTORS, "internal")]

@@ -15,7 +15,7 @@ _NUMBER = re.compile(
 )
 _COMMIT = re.compile(r"\(?\[`?[0-9a-f]{7,40}`?\]\(http[^)\s]+\)\)?|\(`?[0-9a-f]{7,40}`?\)")
 _ADDRESS = re.compile(r"http[^)>\s]+")
-_CREDIT = re.compile(r",? \(?(?:by |thanks (?:to )?|from )?\[?@[\w-]+(?:\]\([^)]*\)|\]\[\]|\])?\)?", re.IGNORECASE)
+_CREDIT = re.compile(r",? \(?(?:by |thanks (?:to )?|from )?[\[`]?@[\w-]+`?(?:\]\([^)]*\)|\]\[\]|\])?\)?", re.IGNORECASE)
 _TRAILING = re.compile(r"(?P<before>[,:]? (?:- )?[(\[]?)\0(?:(?P<between>,? |, and | and )\0)*(?P<after>[)\]]?\.?)$")
 _LEADING = re.compile(r"(?P<before>[(\[]?)\0(?:(?P<between>,? )\0)*(?P<after>[)\]]?(?::| -)? )")
 _OF_REQUEST = re.compile(r"(?i)^\W*(?:gh)?(?:pr|pull)\b")

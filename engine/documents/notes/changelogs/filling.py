@@ -41,7 +41,7 @@ class Listed:
         named = words_of(f"{point.component} {point.was or point.text}")
         digits = re.findall(r"\d+", words)
         for item, theirs, _ in self._items:
-            if theirs in (words, named) or (len(words) >= _SHORTEST_OPENING and words in theirs):
+            if theirs in (words, named) or _one_holds_the_other(words, theirs):
                 return item
         cited = [reference for reference in point.references if reference.request] or point.references
         for item, theirs, whole in self._items:
@@ -52,6 +52,11 @@ class Listed:
                 return item
         issues = {reference.label for reference in point.references}
         return next((item for item, _, _ in self._items if issues.intersection(item.numbers)), None)
+
+
+def _one_holds_the_other(ours: str, theirs: str) -> bool:
+    shorter, longer = sorted((ours, theirs), key=len)
+    return len(shorter) >= _SHORTEST_OPENING and f" {shorter} " in f" {longer} "
 
 
 def _differ_in_endings(ours: str, theirs: str) -> bool:
@@ -98,11 +103,15 @@ class Filler:
         new = [line for line in dict.fromkeys(self._definitions) if line[1:].partition("]")[0] not in defined]
         if not new:
             return
-        numbered = [at for label, at in defined.items() if label.startswith("#")]
-        if numbered:
-            self.page = self.page.replaced(min(numbered), min(numbered), new)
-        else:
+        numbered = [(int(label[1:]), at) for label, at in defined.items() if re.fullmatch(r"#\d{1,9}", label)]
+        if not numbered:
             self.page = self.page.spaced(len(lines), new, 1, 0)
+        elif numbered[0][1] < self.page.log.releases[-1].start:  # each release has its own
+            self.page = self.page.spaced(self.release.end, new, 1, 0)
+        else:
+            highest = max(numbered)[1]
+            at = numbered[0][1] if highest - numbered[0][1] <= numbered[-1][1] - highest else highest + 1
+            self.page = self.page.replaced(at, at, new)
 
     def _add(self, part: Part, home: Home, form: Form) -> None:
         release, gaps = self.release, self._habits.gaps
@@ -183,7 +192,7 @@ class Filler:
         if point.component:
             before, after = habits.component or ("", ":")
             text = f"{before}{point.component}{after} {text}"
-        if flag:
+        if flag and flag.lower() not in text.lower():
             text = f"**{flag}:** {text}"
         text = habits.citing.cite(converted(text, habits.markup), point.references)
         self._definitions += filter(None, map(habits.citing.definition, point.references))

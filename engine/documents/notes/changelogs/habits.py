@@ -20,7 +20,7 @@ _REMEMBERED = 40
 _ENOUGH_ITEMS = 15
 _WIDTHS = range(60, 121)
 PLACEHOLDER = re.compile(
-    r"(?i)\W*(?:nothing(?: \w+){0,2}|none(?: yet)?|no (?:unreleased )?changes(?: yet)?|n/a|tb[ad]|todo|\[[A-Z]+\]|"
+    r"(?i)\W*(?:nothing(?: \w+){0,2}|none(?: yet)?|no (?:unreleased )?changes(?: yet)?|n/a|tb[ad]|todo|\[[^\]#\d]+\]|"
     r"your \w+(?: goes)? here.*|)\W*"
 )
 _THANKS = re.compile(r"(?i)(?:new )?contributors|thanks|credits|authors")
@@ -42,7 +42,8 @@ class Gaps:
 class Habits:
     """`sections` has the newest example of each title in the usual `form`, the most used first.
 
-    `places` says how far down a release each title tends to come, from 0 to 1. `component` is what stands before and
+    `places` says how far down a release each title tends to come, from 0 to 1. `lately` has the titles of the last
+    releases, and the labels that open their items, in lower case. `component` is what stands before and
     after a component's name, or None if items name none. `settled` is false while the file is too short to go by.
     """
 
@@ -50,6 +51,7 @@ class Habits:
     form: Form
     sections: tuple[Section, ...]
     places: dict[str, float]
+    lately: frozenset[str]
     bullet: str
     indent: str
     width: int | None
@@ -59,11 +61,13 @@ class Habits:
     gaps: Gaps
     has_prose: bool
     settled: bool
+    sorted_releases: int
 
 
 def habits_of(log: ChangelogText) -> Habits:
     lines, markup = log.outline.lines, log.outline.markup
     releases = [release for release in log.newest_first[:_REMEMBERED] if release.sections and not is_empty(release)]
+    releases = [release for release in releases if not release.unreleased] or releases
     recent = releases[:_RECENT]
     form = _usual(map(_form_of, recent), Form.HEADING)
     if len(recent) == 1 and form is Form.NONE and len(recent[0].items) == 1 and markup is Markup.MARKDOWN:
@@ -83,6 +87,7 @@ def habits_of(log: ChangelogText) -> Habits:
         form=form,
         sections=_titles(releases, form),
         places=_places(releases),
+        lately=_used_lately(recent),
         bullet=bullet,
         indent=indent,
         width=_width(items, lines),
@@ -93,12 +98,13 @@ def habits_of(log: ChangelogText) -> Habits:
         gaps=_gaps(log, alike[:_RECENT], items),
         has_prose=sum(_opens_with_prose(release) for release in recent) >= len(recent) / 2,
         settled=settled,
+        sorted_releases=len(alike),
     )
 
 
 def is_empty(release: Release) -> bool:
     """Of all but words such as "Nothing yet"."""
-    return all(map(PLACEHOLDER.fullmatch, release.outline.lines[release.body : release.end]))
+    return all(map(PLACEHOLDER.fullmatch, release.lines))
 
 
 def _usual(values: Iterable[Value], default: Value) -> Value:
@@ -130,6 +136,13 @@ def _titles(releases: Sequence[Release], form: Form) -> tuple[Section, ...]:
                 examples.setdefault(section.title.lower(), section)
                 uses[section.title.lower()] += _REMEMBERED if age < _RECENT else 1
     return tuple(examples[title] for title, _ in uses.most_common())
+
+
+def _used_lately(releases: Sequence[Release]) -> frozenset[str]:
+    titles = {section.title for release in releases for section in release.sections if not _THANKS.match(section.title)}
+    titles |= {section.title for release in releases[:1] for section in release.sections}  # thanks, if they go on
+    labels = (_COMPONENT.match(item.text) for release in releases for item in release.items)
+    return frozenset(word.lower() for word in titles | {found[0].strip("*`[]: ") for found in labels if found})
 
 
 def _places(releases: Sequence[Release]) -> dict[str, float]:

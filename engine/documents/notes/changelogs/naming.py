@@ -36,6 +36,7 @@ _TITLES = {
 """For each kind, the titles that can stand for it, the best first."""
 _ELSE = {"performance": _CHANGED, "breaking": (r"^changed$",), "dependencies": (r"^changed$",)}
 _ELSE_AS_LABEL = {"deprecated": (_ONLY_CHANGE, *_CHANGED), "removed": (_ONLY_CHANGE, *_CHANGED), "changed": _ADDED}
+_ENOUGH_RELEASES = 8
 _FIRST = ("breaking", "security")
 
 
@@ -51,7 +52,7 @@ class Home:
 
 def is_usual(part: Part, habits: Habits) -> bool:
     """Whether the file or the team's settings have a section for it."""
-    return part.stated or _titled(habits.sections, _TITLES.get(part.kind, ())) is not None
+    return part.stated or any(re.search(rule, title) for rule in _TITLES[part.kind] for title in habits.lately)
 
 
 def home_of(part: Part, habits: Habits, form: Form, present: Sequence[Section]) -> Home:
@@ -65,6 +66,8 @@ def home_of(part: Part, habits: Habits, form: Form, present: Sequence[Section]) 
     if example := _titled(present, wanted[:1]) or _titled(known, wanted):
         return Home(example.title, example, place_of(example.title, habits))
     others = _ELSE.get(part.kind, ()) + (_ELSE_AS_LABEL.get(part.kind, ()) if form is Form.LABEL else ())
+    if part.kind in ("added", "fixed") and habits.sorted_releases >= _ENOUGH_RELEASES:
+        others += _CHANGED  # a file that has never had such a section files them there
     if not as_given and (example := _titled(known, others)):
         return Home(example.title, example, place_of(example.title, habits), flag)
     title = part.heading if as_given else SECTIONS.get(part.kind, part.heading)

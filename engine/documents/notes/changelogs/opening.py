@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from repotell.engine.documents.notes.changelogs.habits import PLACEHOLDER, Habits, blanks_from, is_empty
+from repotell.engine.documents.notes.changelogs.habits import PLACEHOLDER, Habits, blanks_above, blanks_from, is_empty
 from repotell.engine.documents.notes.changelogs.items import Item
 from repotell.engine.documents.notes.changelogs.outline import BULLET, LINK_DEFINITION, front_matter_end
 from repotell.engine.documents.notes.changelogs.page import Page
@@ -28,6 +28,9 @@ def opened(page: Page, heading: Sequence[str], draft: Draft, habits: Habits, shi
     version = parse_version(tag)
     pending = _pending_for(page, version) if tag else None
     if pending and pending.name and (shipped(None) or page.log.release(tag) is pending):
+        for item in reversed(pending.items):
+            if PLACEHOLDER.fullmatch(item.text):
+                page = page.without(item.start, item.end)
         return page.replaced(pending.start, pending.body, heading), pending.start
     moved: list[str] = []
     if pending:
@@ -46,35 +49,40 @@ def _pending_for(page: Page, version: Version | None) -> Release | None:
 
 
 def _taken_from(page: Page, pending: Release, shipped: Shipped) -> tuple[Page, list[str]]:
-    """Empty sections and placeholders stay, for the next release."""
-    start = pending.body + blanks_from(page.lines, pending.body)
+    """The page without the lines that ship, and those lines. Empty sections and placeholders stay, for next time."""
     if is_empty(pending):
         return page, []
-    staying = [item for item in pending.items if PLACEHOLDER.fullmatch(item.text) or not shipped(item)]
-    empty = [
-        heading
-        for section in pending.sections
-        if (heading := section.heading) and not section.items and _is_bare(page, heading.end, pending.end)
-    ]
-    if shipped(None) and not staying and not empty:
-        return page.without(start, pending.end), page.as_written(start, pending.end)
-    moved: list[str] = []
-    cuts: list[tuple[int, int]] = []
+    going = set(range(pending.body, pending.end)) if shipped(None) else set()
+    shared: set[int] = set()  # headings that are needed on both sides
+    bare = [one for one in pending.sections if one.heading and _is_bare(page, one.heading.end, pending.end)]
     for section in pending.sections:
-        going = [item for item in section.items if item not in staying]
-        if going and section.heading:
-            if moved:
-                moved.append("")
-            moved += page.as_written(section.heading.start, section.items[0].start)
-        for item in going:
-            moved += page.as_written(item.start, item.end)
-        if going and section.heading and len(going) == len(section.items) and not empty:
-            cuts.append((section.heading.start, going[-1].end))
-        else:
-            cuts += [(item.start, item.end) for item in going]
-    for cut in sorted(cuts, reverse=True):
-        page = page.without(*cut)
-    return page, moved
+        leaving = [item for item in section.items if shipped(item) and not PLACEHOLDER.fullmatch(item.text)]
+        for item in section.items:
+            if item in leaving:
+                going.update(range(item.start, item.end))
+            else:
+                going.difference_update(range(item.start, item.end))
+        own = range(section.heading.start, section.heading.end) if section.heading else ()
+        if leaving:
+            going.update(own)
+        elif section.items or section in bare:
+            going.difference_update(own)
+        if bare or len(leaving) < len(section.items):
+            shared.update(own)
+    written = [at for at in range(pending.body, pending.end) if page.lines[at]]
+    moved = _lines_with_gaps(page, [at for at in written if at in going])
+    left = _lines_with_gaps(page, [at for at in written if at not in going or at in shared])
+    if left:
+        return page.replaced(written[0], pending.end, left), moved
+    return page.without(written[0], pending.end), moved
+
+
+def _lines_with_gaps(page: Page, chosen: Sequence[int]) -> list[str]:
+    """Each with the blank lines that stood above it."""
+    lines: list[str] = []
+    for at in chosen:
+        lines += page.as_written(at - blanks_above(page.lines, at) if lines else at, at + 1)
+    return lines
 
 
 def _is_bare(page: Page, start: int, stop: int) -> bool:

@@ -60,6 +60,11 @@ class Release:
     def version(self) -> Version | None:
         return parse_version(f"v{self.name}") if self.name else None
 
+    @property
+    def lines(self) -> Sequence[str]:
+        """Of its body."""
+        return self.outline.lines[self.body : self.end]
+
     @cached_property
     def sections(self) -> tuple[Section, ...]:
         outline = self.outline

@@ -18,7 +18,7 @@ VERSION = re.compile(
 )
 PENDING = re.compile(
     r"\b(?:un-?released|not (?:yet )?released(?: yet)?|(?:in|under) (?:development|progress)|upcoming|tb[ad]|"
-    r"(?:yyyy|xxxx|20(?:\d\d|\dx|xx))-(?:mm|xx|\d\d)-(?:dd|xx))\b|[\d?]{4}-[\d?]{2}-\?\?",
+    r"(?:yyyy|xxxx|20(?:\d\d|\dx|xx))-(?:mm|xx|\d\d)-(?:dd|xx))\b|[\d?]{4}-[\d?]{2}-\?\?|\(next\)",
     re.IGNORECASE,
 )
 _PENDING_ALONE = re.compile(r"(?i)\W*(?:(?:v?next|dev|development)(?: release| version)?|main|master|head|trunk)\W*")

@@ -215,3 +215,29 @@ def test_wrapping_changes_no_meaning(words):
     text = " ".join(["Say", *words])
     lines = wrapped(text, "- ", "  ", 12)
     assert parser().render("\n".join(lines)).split() == parser().render(f"- {text}").split()
+
+
+def test_a_scaffold_of_sections_stays_and_moved_lines_keep_their_spacing():
+    scaffold, kept = "# Upcoming release\n\n## Features\n\n## Bugfixes\n\n", "Mind this.\n\n- One\n\n- Two\n\n"
+    new = added(f"{scaffold}{kept}# 1.1.0\n\n## Bugfixes\n- Old\n", entries=())
+    assert new.startswith(f"{scaffold}# 1.2.0\n\n## Bugfixes\n\n{kept}# 1.1.0")
+
+
+def test_a_section_planned_for_a_later_version_gives_up_only_what_ships():
+    new = added("## 2.0.0 (Next)\n\n- Drop carts (#5)\n- Sums (#9)\n\n## 1.1.0\n\n- One (#1)\n- Two (#2)\n")
+    assert new.startswith("## 2.0.0 (Next)\n\n- Drop carts (#5)\n\n## 1.2.0\n\n- Sums (#9)\n- Export")
+
+
+def test_an_example_line_is_neither_moved_nor_imitated():
+    old = "dev\n---\n\n- \\[Describe the change.\\]\n\n" + "".join(earlier(MANNERS["kept.md"]))
+    assert added(old) == old.replace("## [1.1.0]", coming("kept.md") + "## [1.1.0]")
+
+
+def test_a_file_with_one_section_for_all_gets_no_others():
+    old = "".join(f"## 1.0.{n}\n\n### Changes\n\n- Old\n\n" for n in range(9, 0, -1))
+    assert added(old).startswith("## 1.2.0\n\n### Changes\n\n- Export an `Order` as CSV\n- Round totals\n\n## 1.0.9")
+
+
+def test_definitions_follow_their_release_where_the_others_do():
+    old = "".join(f"## 1.{n}.0\n\n* [#{n}][]: One\n* [#{n}][]: Two\n\n[#{n}]: {HOME}/pull/{n}\n\n" for n in (1, 0))
+    assert added(old).endswith(f"* [#9][]: Round totals\n\n[#8]: {HOME}/pull/8\n[#9]: {HOME}/pull/9\n\n{old}")
