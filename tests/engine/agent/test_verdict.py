@@ -34,7 +34,7 @@ def test_a_new_failure_is_not_done_whatever_the_model_ran(repo, steps):
     repo.commit("Start", CALC)
     run, model = run_script(repo, *steps, CLAIM)
     assert (run.status, run.headline) == ("gave-up", NEW_FAILURE) and "All tests pass" not in run.markdown
-    assert "test_mul" in run.tests[0].new_failures[0] and "AssertionError" in model.prompts[-1]
+    assert "test_mul" in run.tests[0].new_failures[0] and "mul(2, 3) == 6" in model.prompts[-1]
 
 
 @needs_sandbox
