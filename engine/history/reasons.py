@@ -40,9 +40,14 @@ def paragraphs(body: str) -> list[str]:
     return found
 
 
+def has_reason(sentence: str) -> bool:
+    """Be it only a hint."""
+    return bool(_REASON.search(sentence) or _HINT.search(sentence))
+
+
 def gives_reason(commit: Commit) -> bool:
     """In its subject or its body, be it only a hint."""
-    return bool(reasoning(commit) or _REASON.search(commit.subject) or _HINT.search(commit.subject))
+    return bool(reasoning(commit) or has_reason(commit.subject))
 
 
 def reasoning(commit: Commit) -> float:

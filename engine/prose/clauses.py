@@ -15,12 +15,19 @@ _BOUNDARIES = frozenset([*",;:.!?\n", "and", "but", "while", "whereas"])
 _SENTENCE_ENDS = frozenset(";.!?\n")
 _DETERMINERS = frozenset({"the", "a", "an", "of", "for", "in", "with", "from", "to", "all", "previously"})
 _AUXILIARIES = frozenset({"is", "are", "was", "were", "has", "have", "can", "now", "will", "it", "they", "you", "also"})
+_DEGREES = frozenset({"more", "less", "faster", "slower"})
 _REPHRASED = (
     (re.compile(r"(?i)n['’]t\b"), " not"),
     (re.compile(r"(?i)\bno (?:longer|more)\b"), "not"),
+    (re.compile(r"(`[^`]+`), which\b"), r"\1, \1"),
+    (re.compile(r"(?i)\bcommand.line(?: interfaces?)?\b"), "cli"),
     (re.compile(r"(?i)\bnot only\b"), ""),
     (re.compile(r"(?i)\b(?:will|to) be (?:removed|dropped)\b"), "is deprecated"),
     (re.compile(r"(?i)\bspeed(?:s|ing)? up\b|\bimprov\w+ (?:the )?(?:performance|speed)\b"), "faster"),
+)
+_ACTORS = re.compile(
+    r"(?:The |Now )?((?:`[^`]+`(?:/|, and |, | and | or | ))+)(?:\w+ )?"
+    r"(?:now|can|will|no longer|(?:take|accept|support|use|return|raise|allow|handle)s?)\b"
 )
 _NEGATION_REACH = 3
 
@@ -32,6 +39,7 @@ class Lexicon:
     dangling: frozenset[str]
     negations: frozenset[str]
     preventions: frozenset[str]
+    troubles: frozenset[str]
     alike: dict[str, str]
     changes: dict[str, str]
 
@@ -46,6 +54,7 @@ def lexicon() -> Lexicon:
         dangling=frozenset(table["dangling"].split()),
         negations=frozenset(table["negations"].split()),
         preventions=frozenset(map(stem, table["preventions"].split())),
+        troubles=frozenset(map(stem, table["troubles"].split())),
         alike={stem(word): stem(group[0]) for group in groups for word in group},
         changes={word: change for change, words in table["changes"].items() for word in words.split()},
     )
@@ -53,10 +62,10 @@ def lexicon() -> Lexicon:
 
 @dataclass(frozen=True)
 class Clause:
-    """`terms` are its content words, and `names` those of them that are code or numbers.
+    """`terms` are its content words, and `names` the code and numbers among them, as they are written.
 
-    `change` is the first thing that it says happened, and `changes` all of them: "fix a crash on deleting" is a fix.
-    `denied` are the terms just after a negation.
+    `change` is what it says happened, and `changes` are all that it mentions: "fix a crash on deleting" is a fix.
+    `denied` are the terms just after a negation; `origins` and `targets` are the names after "from" and "to".
     """
 
     terms: frozenset[str] = frozenset()
@@ -65,8 +74,22 @@ class Clause:
     changes: frozenset[str] = frozenset()
     negated: bool = False
     denied: frozenset[str] = frozenset()
+    origins: frozenset[str] = frozenset()
+    targets: frozenset[str] = frozenset()
+    patient: str = ""
+    """The name, if any, that comes straight after the change: what it happened to."""
     prevents: bool = False
     has_verb: bool = False
+
+
+def bare(name: str) -> str:
+    return name.lower().strip("`").removesuffix("()")
+
+
+def actors(text: str) -> frozenset[str]:
+    """The names of which a text says what they now do, as in "`a` and `b` accept a list". They were there before."""
+    opening = _ACTORS.match(text)
+    return frozenset(map(bare, re.findall("`[^`]+`", opening[1]))) if opening else frozenset()
 
 
 def terms_of(text: str) -> frozenset[str]:
@@ -95,27 +118,32 @@ def _sentences(text: str) -> Iterator[list[list[str]]]:
 def _clause(tokens: list[str]) -> Clause:
     known, words = lexicon(), [token.lower() for token in tokens]
     terms: list[str] = []
-    names: set[str] = set()
-    changes: list[str] = []
-    negated_at = None
+    names: dict[str, str] = {}  # each with the word before it
+    changes: list[int] = []
+    negated_at, patient, terms_at_change = None, "", None
     for at, word in enumerate(words):
         if word in known.negations:
             negated_at = len(terms) if negated_at is None else negated_at
         elif word in known.changes:
             if not _describes(words, at):
-                changes.append(known.changes[word])
+                changes.append(at)
+                terms_at_change = len(terms) if terms_at_change is None else terms_at_change
         elif _is_name(tokens[at]):
-            names.update(found := _name_terms(tokens[at]))
-            terms += found
-        elif (term := stem(word)) not in known.neutral:
+            names[name := bare(word)] = words[at - 1] if at else ""
+            patient = name if terms_at_change == len(terms) else patient
+            terms += _name_terms(tokens[at])
+        elif len(word) > 1 and (term := stem(word)) not in known.neutral:
             terms.append(known.alike.get(term, term))
     return Clause(
         terms=frozenset(terms),
         names=frozenset(names),
-        change=changes[0] if changes else "",
-        changes=frozenset(changes),
+        change=next((known.changes[words[at]] for at in changes if _is_asserted(words, at)), ""),
+        changes=frozenset(known.changes[words[at]] for at in changes),
+        origins=frozenset(name for name, before in names.items() if before == "from"),
+        targets=frozenset(name for name, before in names.items() if before == "to"),
         negated=negated_at is not None,
         denied=frozenset(() if negated_at is None else terms[negated_at : negated_at + _NEGATION_REACH]),
+        patient=patient,
         prevents=any(stem(word) in known.preventions for word in words),
         has_verb=bool(changes) or not _AUXILIARIES.isdisjoint(words) or _opens_with_verb(words),
     )
@@ -126,6 +154,15 @@ def _describes(words: list[str], at: int) -> bool:
     before = words[at - 1] if at else ""
     is_participle = words[at].endswith("ed") and at + 1 < len(words)
     return is_participle and (before in _DETERMINERS or before in lexicon().changes)
+
+
+def _is_asserted(words: list[str], at: int) -> bool:
+    """Nothing was removed in "users can delete drafts", or in "deleting drafts is quick"."""
+    if words[at].endswith("ing"):
+        return at == 0 and _AUXILIARIES.isdisjoint(words) and lexicon().negations.isdisjoint(words)
+    is_verb = lexicon().changes[words[at]] not in _DEGREES and words[at] != "new"
+    before = [word for word in words[:at] if word not in ("now", "be", "also", "is", "are")]
+    return not (is_verb and (before[-1:] in (["can"], ["to"], ["may"])))
 
 
 def _opens_with_verb(words: list[str]) -> bool:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from repotell.engine.prose.clauses import Clause, clauses, lexicon, terms_of
+from repotell.engine.prose.clauses import Clause, actors, clauses, lexicon, terms_of
 from repotell.engine.prose.evidence import Evidence
 
 _LABEL = re.compile(r"(Added|Removed|Deprecated|Fixed|Security|Performance): ")
+_CAUSE = re.compile(r"(?i)\b(?:because|so that|due to|in order to|as a result)\b")
 _LABELLED = {"Security": "fixed", "Performance": "faster"}
 _ENDED = frozenset({"removed", "deprecated", "disabled"})
 _NEGATIVE = frozenset({"removed", "disabled", "fixed"})
@@ -19,7 +20,7 @@ _ALSO_SUPPORTS = {
     "less": {"faster"},
     "faster": {"less"},
 }
-_TERMS_FOR_EACH_FREE_WORD = 4
+_TERMS_FOR_EACH_FREE_WORD = 3
 _SHORTEST_SHARED_START = 4
 
 
@@ -36,8 +37,10 @@ class _Fact:
     """`label` is what its opening, such as "Fixed: ", says happened."""
 
     label: str
+    text: str
     statements: Sequence[Clause]
     terms: frozenset[str]
+    actors: frozenset[str]
 
 
 class Meaning:
@@ -47,12 +50,15 @@ class Meaning:
         self._facts = list(map(_fact, facts))
         self._terms = frozenset(term for fact in self._facts for term in fact.terms)
         self._subject = terms_of(subject)
+        self._subject_names = {name for clause in clauses(subject) for name in clause.names}
 
     def judge(self, sentence: str) -> Verdict:
         tied: list[int] = []
         founded: set[str] = set()
         free: set[str] = set()
-        for clause in map(self._in_the_facts_words, clauses(sentence)):
+        adds_to_subject = False
+        parts = list(map(self._in_the_facts_words, clauses(sentence)))
+        for clause in parts:
             unknown = clause.terms - self._terms - self._subject
             if padding := unknown & lexicon().padding:
                 return Verdict(fault=f"padding: {min(padding)}")
@@ -62,12 +68,19 @@ class Meaning:
                 continue
             at = self._nearest(clause, tied)
             fact = self._facts[at]
-            if fault := _disagreement(clause, fact) or self._borrowed(clause, fact):
+            if fault := _disagreement(self._in_context(clause, at, parts), fact) or self._borrowed(clause, fact):
                 return Verdict(fault=fault)
             tied.append(at)
             founded |= clause.terms & fact.terms
+            adds_to_subject |= bool(clause.terms & fact.terms - self._subject or clause.names - self._subject_names)
             free |= clause.terms - fact.terms - self._subject
-        if not founded - self._subject:
+        if (
+            len(set(tied)) > 1
+            and _CAUSE.search(sentence)
+            and not any(_CAUSE.search(self._facts[at].text) for at in tied)
+        ):
+            return Verdict(fault="a cause that no fact gives")
+        if not adds_to_subject:
             return Verdict(fault="padding: it words no fact")
         if len(free) > max(1, len(founded) // _TERMS_FOR_EACH_FREE_WORD):
             return Verdict(fault=f"no fact for: {' '.join(sorted(free))}")
@@ -94,19 +107,28 @@ class Meaning:
 
         def fit(at: int) -> tuple[int, bool, bool]:
             fact = self._facts[at]
-            shared = clause.terms & fact.terms
-            return len(shared) + len(shared & clause.names), not _disagreement(clause, fact), at in tied
+            named = sum(_mentions(fact.text, name) for name in clause.names)
+            return len(clause.terms & fact.terms) + named, not _disagreement(clause, fact), at in tied
 
         return max(range(len(self._facts)), key=fit)
 
+    def _in_context(self, clause: Clause, at: int, sentence: Sequence[Clause]) -> Clause:
+        """It is enough for one of the clauses about a fact to say what happened."""
+        if clause.change:
+            return clause
+        said = {other.change for other in sentence if other.terms & self._terms and self._nearest(other, ()) == at}
+        return replace(clause, changes=clause.changes | said)
+
     def _borrowed(self, clause: Clause, own: _Fact) -> str:
-        """A name from another fact, to which something else happened."""
-        for name in sorted(clause.names - own.terms - self._subject):
-            about = replace(clause, terms=frozenset({name}))
-            holders = [fact for fact in self._facts if name in fact.terms]
-            if holders and all(_disagreement(about, fact) for fact in holders):
+        """A name that only another fact has, so that what is said of it was said of something else."""
+        for name in sorted(clause.names):
+            if not _mentions(own.text, name) and any(_mentions(fact.text, name) for fact in self._facts):
                 return f"another fact's name: {name}"
         return ""
+
+
+def _mentions(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?<![^\W_])v?{re.escape(name.removeprefix('v'))}(?![^\W_]|\.\d)", text))
 
 
 def _fact(evidence: Evidence) -> _Fact:
@@ -114,35 +136,60 @@ def _fact(evidence: Evidence) -> _Fact:
     if opening := _LABEL.match(text):
         text, label = text[opening.end() :], _LABELLED.get(opening[1], opening[1].lower())
     statements = [replace(clause, change=clause.change or label) for clause in clauses(text)]
-    path = evidence.source.path if evidence.source else None
-    return _Fact(label, statements, terms_of(f"{text}\n{path or ''}"))
+    if evidence.source:
+        text += f"\n{evidence.source.path or evidence.source.commit}"
+    return _Fact(label, text.lower(), statements, terms_of(text), actors(text))
 
 
 def _disagreement(clause: Clause, fact: _Fact) -> str:
     """With the statements of the fact that are nearest to the clause. Agreeing with one of them is enough."""
+    if clause.change == "added" and clause.patient in fact.actors:
+        return f"added, where the fact only says what {clause.patient} does"
     overlaps = [len(clause.terms & statement.terms) for statement in fact.statements]
     most = max(overlaps, default=0)
     nearest = [statement for statement, overlap in zip(fact.statements, overlaps, strict=True) if overlap == most]
-    faults = [_other_change(clause, found, fact.label) or _other_polarity(clause, found) for found in nearest]
+    faults = [
+        _other_change(clause, found, fact.label) or _other_polarity(clause, found) or _other_direction(clause, found)
+        for found in nearest
+    ]
     return faults[0] if faults and all(faults) else ""
 
 
 def _other_change(clause: Clause, statement: Clause, label: str) -> str:
+    stated, is_negative = statement.change, clause.negated or clause.prevents
+    if mentioned := (clause.changes & _ENDED) - {clause.change, stated} - statement.changes:
+        return f"{min(mentioned)}, which the fact does not mention"
+    if clause.change:
+        agrees = _supports(statement, clause) or (clause.change == label and stated not in _ENDED)
+        return "" if agrees else f"{clause.change}, where the fact says {stated or 'nothing of the kind'}"
+    has_ended = stated in _ENDED or (
+        "fixed" in statement.changes and clause.terms & statement.terms & lexicon().troubles
+    )
+    return f"not said to be {stated}" if has_ended and not is_negative and stated not in clause.changes else ""
+
+
+def _supports(statement: Clause, clause: Clause) -> bool:
     claimed, stated = clause.change, statement.change
-    if not claimed:
-        is_ending = stated in _ENDED and not (clause.negated or clause.prevents)
-        return f"not said to be {stated}" if is_ending else ""
-    if stated == "deprecated":
-        agrees = claimed == stated
-    elif claimed in ("removed", "disabled", "fixed") and (statement.negated or statement.prevents):
-        agrees = True
-    elif claimed == "added" and not stated and (statement.negated or statement.prevents):
-        agrees = clause.negated or clause.prevents
-    else:
-        agrees = claimed in {stated, *statement.changes} or stated in _ALSO_SUPPORTS.get(claimed, ())
-    if agrees or (claimed == label and stated not in _ENDED):
-        return ""
-    return f"{claimed}, where the fact says {stated or 'nothing of the kind'}"
+    if claimed == stated or stated == "deprecated":
+        return claimed == stated
+    if claimed in _NEGATIVE:
+        return statement.negated or statement.prevents or {claimed, stated} == {"removed", "disabled"}
+    if claimed in ("added", "enabled"):
+        if stated in _ENDED:
+            return clause.negated
+        if not stated and (statement.negated or statement.prevents):
+            return clause.negated or clause.prevents
+    return (claimed in statement.changes and claimed not in _ENDED) or stated in _ALSO_SUPPORTS.get(claimed, ())
+
+
+def _other_direction(clause: Clause, statement: Clause) -> str:
+    """As in "from 30" for "to 30", or "rename B to A" for "rename A to B"."""
+    swapped = (clause.targets - statement.targets) & statement.names and (
+        clause.names - clause.targets
+    ) & statement.targets
+    if swapped or clause.origins & statement.targets or clause.targets & statement.origins:
+        return "the other way round"
+    return ""
 
 
 def _other_polarity(clause: Clause, statement: Clause) -> str:

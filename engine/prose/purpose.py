@@ -1,9 +1,8 @@
 """What some code does, worded from what its authors say of its parts."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain, zip_longest
 
-from repotell.engine.code.outline import CALLABLE, TYPES, Outline
+from repotell.engine.code.outline import CALLABLE, TYPES, Definition, Outline
 from repotell.engine.prose.clauses import terms_of
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.review import says_more
@@ -11,8 +10,12 @@ from repotell.engine.prose.writer import Writer
 from repotell.engine.text.descriptions import first_sentence
 from repotell.engine.text.markdown import Markdown
 
-_MOST_FACTS, _FEWEST_FACTS = 4, 2
-_LONGEST_FACT = 140
+MOST_FILES = 8
+"""A few comments cannot speak for more."""
+
+_MOST_FACTS = 4
+_FEWEST_COMMENTS, _FEWEST_COMMENTS_FOR_A_FOLDER = 2, 3
+_LONGEST_COMMENT = 140
 _FEWEST_TERMS = 2
 _TERMS_OF_A_FULL_DESCRIPTION = 3
 
@@ -24,21 +27,26 @@ def purpose(writer: Writer, name: str, facts: Sequence[Evidence], described: str
 
 
 def purpose_facts(outlines: Mapping[str, Outline], described: str = "") -> list[Evidence]:
-    """The comments of each file in turn. None if the model could add nothing: from bare names it would only guess.
+    """The largest definitions, with their comments. None if the model could add nothing, or would have to guess.
 
     They hold no line numbers, so that a stored reply lasts until the comments change.
     """
-    if len(terms_of(described)) >= _TERMS_OF_A_FULL_DESCRIPTION:
+    if len(outlines) > MOST_FILES or len(terms_of(described)) >= _TERMS_OF_A_FULL_DESCRIPTION:
         return []
-    in_turn = chain.from_iterable(zip_longest(*(_comments(path, outline) for path, outline in outlines.items())))
-    facts = [Evidence(line) for line in dict.fromkeys(filter(None, in_turn))]
-    return facts[:_MOST_FACTS] if len(facts) >= _FEWEST_FACTS else []
+    ranked = [(rank, found) for outline in outlines.values() for rank, found in enumerate(_largest(outline))]
+    ranked.sort(key=lambda item: (item[0], item[1].line - item[1].end_line))  # one from each file in turn
+    comments = {found.name: _comment(found) for _, found in ranked[:_MOST_FACTS]}
+    needed = _FEWEST_COMMENTS if len(outlines) == 1 else _FEWEST_COMMENTS_FOR_A_FOLDER
+    if sum(map(bool, comments.values())) < needed:
+        return []
+    return [Evidence(f"`{name}`: {comment}" if comment else f"`{name}`") for name, comment in comments.items()]
 
 
-def _comments(path: str, outline: Outline) -> list[str]:
-    """The file's own, and then those of its largest definitions."""
-    definitions = [found for found in outline.definitions if found.kind in CALLABLE | TYPES]
-    definitions.sort(key=lambda found: (found.parent >= 0, not found.public, found.line - found.end_line))
-    docs = [(path.rpartition("/")[2], outline.doc), *((found.qualified, found.doc) for found in definitions)]
-    said = ((name, first_sentence(doc, _LONGEST_FACT)) for name, doc in docs)
-    return [f"`{name}`: {text}" for name, text in said if len(terms_of(text)) >= _FEWEST_TERMS and text[-1] != "…"]
+def _largest(outline: Outline) -> list[Definition]:
+    outer = [found for found in outline.definitions if found.kind in CALLABLE | TYPES and found.parent < 0]
+    return sorted(outer, key=lambda found: (not found.public, found.line - found.end_line))
+
+
+def _comment(definition: Definition) -> str:
+    text = first_sentence(definition.doc, _LONGEST_COMMENT)
+    return text if len(terms_of(text)) >= _FEWEST_TERMS and not text.endswith("…") else ""

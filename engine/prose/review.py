@@ -1,7 +1,7 @@
 """Which sentences of a reply are worth showing: whole, true to the facts, and new to the page."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from repotell.engine.prose.checker import CITATION, Checker
@@ -13,15 +13,17 @@ from repotell.engine.prose.reasoning import CLOSING_TAG, is_reasoning
 from repotell.engine.retrieval.terms import stem, words
 from repotell.engine.text.sentences import is_prose, pieces
 
-ECHO = "echo"
+ECHO, UNWANTED = "echo", "unwanted"
 
 _CONNECTIVE = re.compile(r"(?:Additionally|Also|Furthermore|Moreover|In addition|However|Finally|Lastly|Meanwhile), +")
 _POINTS_BACK = re.compile(r"(?:Its?|They|Their|These|Those|That|Otherwise|Then|This(?! (?:release|version|update)))\b")
+_TOPIC = re.compile(r"This (?:release|version|update|change|branch)\b|They\b")
 _ABOUT_THE_PROMPT = re.compile(r"(?i)\b(?:the|these|those) (?:given |provided |above )?(?:facts|evidence|excerpts?)\b")
 # A tail that a sentence is whole without.
 _AFTERTHOUGHT = re.compile(r", (?:which|making|allowing|ensuring|providing|improving|enabling|enhancing|resulting)\b.*")
 _LABEL = re.compile(r"^[A-Z][a-z]+(?: changes)?: ")
-_FEWEST_WORDS = 3
+_FEWEST_WORDS = 2
+_FEWEST_TERMS_LEFT = 3
 _NEW_TERMS = 2
 
 
@@ -45,37 +47,52 @@ def says_more(new: str, old: str) -> bool:
 
 
 class Review:
-    """`on_page` are the lines that the reader sees anyway."""
+    """`on_page` are the lines that the reader sees anyway, and `accept` is a last test of a sentence."""
 
-    def __init__(self, prompt: Prompt, facts: Sequence[Evidence], subject: str, on_page: Iterable[str]) -> None:
+    def __init__(
+        self,
+        prompt: Prompt,
+        facts: Sequence[Evidence],
+        subject: str,
+        on_page: Iterable[str],
+        accept: Callable[[str], bool] = lambda _: True,
+    ) -> None:
+        self._accept = accept
         self._names = Checker([*facts, Evidence(subject)])
         self._meaning = Meaning(facts, subject)
         self._given = " ".join([subject, *(fact.text for fact in facts)]).lower()
         self._shown = [_wording(line) for line in (*on_page, subject, *(turn.content for turn in prompt.prefix()))]
-        examples = " ".join(example.reply for example in prompt.examples)
+        examples = "\n".join(line for example in prompt.examples for line in (*example.facts, example.subject))
         self._examples_only = terms_of(examples) - terms_of(" ".join([subject, *(fact.text for fact in facts)]))
 
     def sentences(self, chunks: Iterable[str]) -> Iterator[Sentence]:
         """Each sentence of a reply as soon as it is whole, kept or not."""
         kept: list[Sentence] = []
-        follows_kept = follows_dropped = thinking = False
+        last: Sentence | None = None
+        thinking = False
         for piece in pieces(chunks):
             *thought, text = CLOSING_TAG.split(piece.text)
             thinking = is_reasoning(text) or (thinking and not thought)
             if piece.kind == "code" or not (text := uncited(text).strip()) or text.endswith(":"):
                 continue
-            if not follows_kept:
-                text = _without_connective(text)
-            sentence = Sentence(text, fault="reasoning") if thinking else self.judge(text)
-            if not sentence.fault and follows_dropped and _POINTS_BACK.match(text):
-                sentence = Sentence(text, fault="it speaks of a sentence that was dropped")
-            if not sentence.fault and any(terms_of(text) <= terms_of(other.text) for other in kept):
-                sentence = Sentence(text, fault=ECHO)
-            follows_kept = not sentence.fault
-            follows_dropped = not follows_kept
-            if follows_kept:
-                kept.append(sentence)
-            yield sentence
+            last = Sentence(text, fault="reasoning") if thinking else self._following(last, text)
+            if not last.fault and any(terms_of(last.text) <= terms_of(other.text) for other in kept):
+                last = Sentence(text, fault=ECHO)
+            if not last.fault:
+                kept.append(last)
+            yield last
+
+    def _following(self, last: Sentence | None, text: str) -> Sentence:
+        """A sentence cannot lean on one that is not shown."""
+        if last and not last.fault:
+            return self.judge(text)
+        text = _without_connective(text)
+        if last and (pronoun := _POINTS_BACK.match(text)):
+            topic = _TOPIC.match(last.text)
+            if not topic or pronoun[0] not in ("It", "They"):
+                return Sentence(text, fault="it speaks of a sentence that was dropped")
+            text = topic[0] + text[pronoun.end() :]
+        return self.judge(text)
 
     def judge(self, text: str) -> Sentence:
         if not is_prose(text):
@@ -86,7 +103,8 @@ class Review:
         if whole.fault and (tail := _AFTERTHOUGHT.search(text)) and not text[: tail.start()].count("`") % 2:
             start = self._judged(f"{text[: tail.start()]}.")
             # A tail that a second comma closes stands inside the sentence, which is not whole without its end.
-            return whole if start.fault or ", " in tail[0][1:] else start
+            if not start.fault and ", " not in tail[0][1:] and len(terms_of(start.text)) >= _FEWEST_TERMS_LEFT:
+                return start
         return whole
 
     def _judged(self, text: str) -> Sentence:
@@ -100,6 +118,8 @@ class Review:
         verdict = self._meaning.judge(text)
         if not verdict.fault and (copied := terms_of(text) & self._examples_only):
             return Sentence(text, fault=f"from an example: {min(copied)}")
+        if not verdict.fault and not self._accept(text):
+            return Sentence(text, fault=UNWANTED)
         return Sentence(text, verdict.facts, verdict.fault)
 
 
@@ -118,5 +138,5 @@ def _is_finished(text: str) -> bool:
 
 def _without_connective(text: str) -> str:
     if not (opening := _CONNECTIVE.match(text)):
-        return re.sub(r"^(This \w+) also\b", r"\1", text)
+        return re.sub(r"^(This \w+|It|They) also\b", r"\1", text)
     return re.sub(r"^[a-z](?=[a-z]*\s)", lambda first: first[0].upper(), text[opening.end() :])

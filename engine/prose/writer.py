@@ -14,7 +14,7 @@ from repotell.engine.prose.checker import Checker
 from repotell.engine.prose.evidence import Evidence, fit
 from repotell.engine.prose.prompt import prompt_named
 from repotell.engine.prose.reasoning import without_reasoning
-from repotell.engine.prose.review import ECHO, Review, Sentence, uncited
+from repotell.engine.prose.review import ECHO, UNWANTED, Review, Sentence, uncited
 from repotell.engine.text import markdown
 from repotell.engine.text.markdown import Markdown
 from repotell.engine.text.redaction import redact
@@ -108,14 +108,14 @@ class Writer:
         room = self.window - prompt.reply_tokens - _cost(prompt.messages(subject, ()))
         if not (given := fit(facts, min(room, prompt.fact_tokens))):
             return Prose()
-        review = Review(prompt, given, subject, [fact.text for fact in given] if on_page is None else on_page)
+        review = Review(prompt, given, subject, [fact.text for fact in given] if on_page is None else on_page, accept)
         kept: list[Sentence] = []
         faults: list[str] = []
 
         def read(reply: Iterable[str]) -> bool:
             for sentence in review.sentences(reply):
-                if sentence.fault or not accept(sentence.text):
-                    faults.append(sentence.fault or ECHO)
+                if sentence.fault:
+                    faults.append(sentence.fault)
                 else:
                     kept.append(sentence)
                     self._job.emit(Text(f" {_cited(sentence, cite)}" if kept[1:] else _cited(sentence, cite)))
@@ -127,7 +127,7 @@ class Writer:
         try:
             request = self._request(prompt.messages(subject, given), prompt.reply_tokens)
             # A model that only repeats the page has nothing to add, and is not asked again.
-            if not self._ask(request, read) and set(faults) - {ECHO}:
+            if not self._ask(request, read) and set(faults) - {ECHO, UNWANTED}:
                 faults.clear()
                 self._ask(request, read, retry=True)
         except ModelError as error:
@@ -135,7 +135,7 @@ class Writer:
             return Prose()
         if not kept and not faults:
             self._job.warn(_NOTHING)
-        elif set(faults) - {ECHO}:
+        elif set(faults) - {ECHO, UNWANTED}:
             self._job.warn(_DROPPED)
         return _paragraph(kept, cite)
 

@@ -1,7 +1,7 @@
 """A cited answer to one question. With no model, it is the facts and the ranked evidence."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -19,7 +19,7 @@ from repotell.engine.documents.answer.kind import AnswerParameters
 from repotell.engine.documents.answer.questions import Question, Sort, read_question
 from repotell.engine.documents.answer.reader import Place, Reader, share
 from repotell.engine.documents.answer.unanswerable import coverage_of
-from repotell.engine.documents.answer.wording import answered
+from repotell.engine.documents.answer.wording import Inquiry, answered
 from repotell.engine.forges.citations import Source
 from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
@@ -68,6 +68,7 @@ class AnswerManuscript:
     """`stated` facts are the whole answer. `absent` are words that no file has, and `nearest` the best files."""
 
     asked: Question
+    weights: Mapping[str, float]
     facts: AnswerFacts
     stated: bool
     absent: Sequence[str]
@@ -84,7 +85,7 @@ class AnswerManuscript:
 
         if self.stated or not self.found:
             return self
-        return replace(self, prose=answered(writer, self.asked.text, self.facts.findings, grow))
+        return replace(self, prose=answered(writer, Inquiry(self.asked, self.weights, self.facts.findings), grow))
 
     def document(self) -> Answer:
         markdown = render(
@@ -126,7 +127,14 @@ def gather(repository: Repository, job: Job, parameters: AnswerParameters) -> An
     else:
         facts = _evidence(reader, asked, pointed, hits)
     nearest = [reader.links.file(path) for path in dict.fromkeys(hit.path for hit in hits)][:3]
-    return AnswerManuscript(asked=asked, facts=facts, stated=bool(stated), absent=absent, nearest=nearest)
+    return AnswerManuscript(
+        asked=asked,
+        weights=reader.weights(asked.subject),
+        facts=facts,
+        stated=bool(stated),
+        absent=absent,
+        nearest=nearest,
+    )
 
 
 def _stated(reader: Reader, asked: Question, pointed: Place | None) -> AnswerFacts | None:

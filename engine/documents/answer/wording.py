@@ -1,30 +1,50 @@
-"""The model's part in an answer: a direct sentence or two, from the few lines that bear most on the question."""
+"""The model's part in an answer: a direct sentence, from the few statements that bear most on the question."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
 from repotell.engine.documents.answer.findings import Finding
+from repotell.engine.documents.answer.questions import Question, Sort
+from repotell.engine.documents.answer.reader import share
+from repotell.engine.documents.answer.statements import PARAMETER, sentences, settings
+from repotell.engine.history.reasons import has_reason
 from repotell.engine.prose.clauses import terms_of
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer
 from repotell.engine.text.markdown import Markdown
 from repotell.engine.text.tokens import clip
 
-_MOST_FINDINGS = 3
-_MOST_LINES = 8
-_FACT_TOKENS, _QUESTION_TOKENS = 150, 80
+_FINDINGS_READ = 5
+_QUESTION_TOKENS = 80
+_ENOUGH_OF_THE_QUESTION = 0.55
+_ASKING_VERBS = "find read store check calculate compute create parse choose detect turn look know tell"
+_LOSS_FOR_EACH_RANK = 0.05
 
 
-def answered(writer: Writer, question: str, findings: Sequence[Finding], show: Callable[[Markdown], None]) -> Markdown:
-    """Each sentence links the findings that it words. One that says that they hold no answer words none of them."""
-    question = clip(" ".join(question.split()), _QUESTION_TOKENS)
-    asked, chosen = terms_of(question), findings[:_MOST_FINDINGS]
+@dataclass(frozen=True)
+class Inquiry:
+    """A question, how much each of its words tells, and what was found for it, best first."""
+
+    question: Question
+    weights: Mapping[str, float]
+    findings: Sequence[Finding]
+
+
+def answered(writer: Writer, inquiry: Inquiry, show: Callable[[Markdown], None]) -> Markdown:
+    """With a link to the finding that it words. That the model finds no answer words nothing, so it is not shown."""
+    if not (chosen := writer.available and _chosen(inquiry)):
+        return Markdown("")
+    finding, said = chosen
+    fact = Evidence(f"{heading(finding)}: {said}", finding.evidence.source)
+    question = clip(" ".join(inquiry.question.text.split()), _QUESTION_TOKENS)
+    # To repeat a word of the question that the fact lacks would claim that the fact is about it.
+    unfounded = terms_of(question) - terms_of(f"{fact.text} {_ASKING_VERBS}")
     return writer.word(
         "answer",
-        [_fact(finding, asked) for finding in chosen],
+        [fact],
         question,
-        on_page=(),
-        cite=lambda at: Markdown(f"({chosen[at].link})"),
+        accept=lambda sentence: unfounded.isdisjoint(terms_of(sentence)),
+        cite=lambda _: Markdown(f"({finding.link})"),
         show=show,
     ).markdown
 
@@ -36,9 +56,37 @@ def heading(finding: Finding) -> str:
     return f"`{finding.title}` in {path}" if finding.title else path
 
 
-def _fact(finding: Finding, asked: frozenset[str]) -> Evidence:
-    lines = [line.strip() for line in finding.evidence.text.splitlines() if re.search(r"\w", line)]
-    starts = range(max(len(lines) - _MOST_LINES, 0) + 1)
-    start = max(starts, key=lambda at: len(asked & terms_of("\n".join(lines[at : at + _MOST_LINES]))))
-    text = clip("\n".join(lines[start : start + _MOST_LINES]), _FACT_TOKENS)
-    return Evidence(f"{heading(finding)}: {text}", finding.evidence.source)
+def _chosen(inquiry: Inquiry) -> tuple[Finding, str] | None:
+    """One finding and what it states, since a model mixes up two. None if it would have to guess."""
+    best, best_fit = None, 0.0
+    for rank, finding in enumerate(inquiry.findings[:_FINDINGS_READ]):
+        said = _best_statements(finding, inquiry)
+        covered = share(inquiry.weights, f"{finding.title} {said}")
+        fit = covered - rank * _LOSS_FOR_EACH_RANK
+        if said and covered >= _ENOUGH_OF_THE_QUESTION and fit > best_fit:
+            best, best_fit = (finding, said), fit
+    return best
+
+
+def _best_statements(finding: Finding, inquiry: Inquiry) -> str:
+    """The one that holds most of the question, with the one that best completes it. A "why" needs a reason."""
+    text = finding.evidence.text
+    if finding.source.commit:
+        body = text.split("\n", 2)[2:]  # after the byline and the subject
+        found = [f"{finding.title.rstrip('.')}.", *sentences("".join(body))]
+    else:
+        values = [line for line in settings(text) if share(inquiry.weights, line) >= _ENOUGH_OF_THE_QUESTION]
+        found = [*values, *(said for said in sentences(text) if said != f"{finding.title}.")]
+    is_why = inquiry.question.sort is Sort.WHY
+    leading = list(filter(has_reason, found)) if is_why else found
+    if not leading:
+        return ""
+    first = max(leading, key=lambda statement: share(inquiry.weights, statement))
+
+    def completed(statement: str) -> float:
+        return share(inquiry.weights, f"{first} {statement}")
+
+    # Among equals, the next comes first, since a sentence often leads up to it.
+    following = [said for said in found[found.index(first) + 1 :][:1] if not said.startswith(PARAMETER)]
+    kept = {first, max([*following, first, *found], key=completed)}
+    return " ".join(statement for statement in dict.fromkeys(found) if statement in kept)

@@ -7,16 +7,18 @@ from repotell.engine.documents.handover.facts import HandoverFacts
 from repotell.engine.documents.handover.study import WORKING_CODE, Study
 from repotell.engine.documents.handover.symbols import outlines_at_head
 from repotell.engine.forges.citations import Source
+from repotell.engine.history.change_kinds import is_cosmetic
+from repotell.engine.history.reverts import is_revert
 from repotell.engine.history.subjects import parse_subject, tidy
 from repotell.engine.prose.clauses import terms_of
 from repotell.engine.prose.evidence import Evidence
-from repotell.engine.prose.purpose import purpose, purpose_facts
+from repotell.engine.prose.purpose import MOST_FILES, purpose, purpose_facts
 from repotell.engine.prose.writer import Writer
 from repotell.engine.text.markdown import Markdown
 
 SUMMARY = "summary"
 
-_RECENT_COMMITS, _MOST_FACTS, _FEWEST_FACTS = 40, 3, 2
+_RECENT_COMMITS, _MOST_FACTS, _FEWEST_FACTS = 60, 3, 2
 _FEWEST_TERMS = 2
 _MOST_AREAS = 4
 _APPRAISAL = re.compile(
@@ -40,8 +42,8 @@ def word(
     if summary := _summary(study, writer, cite, lambda text: show({SUMMARY: text})):
         prose[SUMMARY] = summary
     for area, stated in list(zip(facts.main_areas, facts.purposes, strict=True))[:_MOST_AREAS]:
-        code = [path for path in area.entry_files if study.weight(path) >= WORKING_CODE]
-        comments = [] if stated.source else purpose_facts(outlines_at_head(study, code))
+        code = [path for path in study.files if study.area_of[path] == area.path and study.weight(path) >= WORKING_CODE]
+        comments = [] if stated.source or len(code) > MOST_FILES else purpose_facts(outlines_at_head(study, code))
         if said := purpose(writer, f"{area.path}/", comments):
             prose[f"{area.path}/"] = said
             show(prose)
@@ -72,6 +74,6 @@ def _main_work(study: Study) -> dict[str, str]:
         held = [change.path for change in commit.changes if change.path in study.held]
         stake = max((study.held[path] for path in held if study.weight(path) >= WORKING_CODE), default=0)
         text = tidy(parse_subject(commit.subject).text)
-        if stake and len(terms_of(text)) >= _FEWEST_TERMS:
+        if stake and not (is_cosmetic(commit) or is_revert(commit)) and len(terms_of(text)) >= _FEWEST_TERMS:
             scored.append((stake, commit.sha, text))
     return {sha: text for _, sha, text in sorted(scored, key=lambda item: -item[0])[:_MOST_FACTS]}

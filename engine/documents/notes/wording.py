@@ -7,14 +7,14 @@ from dataclasses import replace
 from repotell.engine.documents.notes.facts import SECTIONS, Entry, NotesFacts
 from repotell.engine.git.diffs import commit_patch
 from repotell.engine.history.subjects import tidy
-from repotell.engine.prose.clauses import terms_of
+from repotell.engine.prose.clauses import actors, terms_of
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import NOT_AUTHORED, Role, classify
 from repotell.job import Job
 
-_MOST_FACTS = 4
+_MOST_FACTS = 3
 _WORTH = {
     "breaking": 6,
     "security": 6,
@@ -25,7 +25,7 @@ _WORTH = {
     "changed": 2,
     "fixed": 2,
 }
-_FEWEST_TERMS, _MOST_TERMS = 3, 14
+_FEWEST_TERMS, _MOST_TERMS = 2, 14
 _MOST_ENTRIES_WORDED = 3
 _MOST_CHANGED_LINES, _DIFF_BYTES = 4, 4000
 
@@ -37,14 +37,17 @@ def summarised(facts: NotesFacts, writer: Writer, show: Callable[[NotesFacts], N
 
 
 def _as_fact(entry: Entry) -> str:
-    """A section that was guessed is no fact."""
+    """With its section, unless that was guessed or would read as said of the code that the entry opens with."""
     text = f"{entry.text} ({entry.component})" if entry.component else entry.text
-    return text if entry.guessed else f"{SECTIONS[entry.section]}: {text}"
+    if entry.guessed or entry.section in ("breaking", "changed") or actors(entry.text):
+        return text
+    return f"{SECTIONS[entry.section]}: {text}"
 
 
 def _most_important(entries: Sequence[Entry]) -> list[Entry]:
     """Each pick makes its section worth less, so that the opening speaks of more than one."""
     left = [entry for entry in entries if entry.section in _WORTH and not entry.needs_review]
+    left = [entry for entry in left if _stands_alone(entry)] or left[:1]
     chosen: list[Entry] = []
     taken = Counter[str]()
     worth = {entry: _worth(entry) for entry in left}
@@ -53,14 +56,18 @@ def _most_important(entries: Sequence[Entry]) -> list[Entry]:
         left.remove(best)
         chosen.append(best)
         taken[best.section] += 1
-    return chosen
+    certain = [entry for entry in chosen if not entry.guessed]
+    return certain if len(certain) > 1 else chosen
+
+
+def _stands_alone(entry: Entry) -> bool:
+    """A line that is very short says little, and one that is long or has a broken code span is worded badly."""
+    return _FEWEST_TERMS <= len(terms_of(entry.text)) <= _MOST_TERMS and entry.text.count("`") % 2 == 0
 
 
 def _worth(entry: Entry) -> float:
-    """Its section's, and more for signs that users will meet it and that its text stands by itself."""
+    """Its section's, and more for signs that users will meet it."""
     worth = float(_WORTH[entry.section])
-    if not _FEWEST_TERMS <= len(terms_of(entry.text)) <= _MOST_TERMS:
-        worth -= 3
     if entry.guessed:
         worth -= 2
     if "`" in entry.text:

@@ -14,7 +14,7 @@ from repotell.engine.documents.answer.findings import Finding, distinct
 from repotell.engine.documents.answer.git_answers import history_facts
 from repotell.engine.documents.answer.questions import Question, read_question
 from repotell.engine.documents.answer.reader import Reader
-from repotell.engine.documents.answer.wording import answered, heading
+from repotell.engine.documents.answer.wording import Inquiry, answered, heading
 from repotell.engine.documents.research.comparison import asks_for_ranking, rank_repositories
 from repotell.engine.documents.research.exploration import Trail, explore
 from repotell.engine.documents.research.kind import ResearchParameters
@@ -31,6 +31,7 @@ from repotell.engine.text.tokens import clip
 from repotell.job import Job, Step
 
 _PARTS = 4
+_MOST_ANSWERED = 6
 _FURTHER_ROUNDS = 2
 _QUESTION_TOKENS = 120
 _SHOWN = {"code": 8, "followed": 8, "history": 10, "supporting": 4}
@@ -57,26 +58,24 @@ class Notebook:
     trails: list[Trail] = field(default_factory=list)
     facts: list[Markdown] = field(default_factory=list)
     absent: list[str] = field(default_factory=list)
-    found_for: dict[str, list[Finding]] = field(default_factory=dict)
+    inquiries: list[Inquiry] = field(default_factory=list)
     prose: str = ""
 
     def worded(self, writer: Writer, show: Callable[[Self], None]) -> Self:
         def grow(text: str) -> None:
             show(replace(self, prose=Markdown(f"{self.prose} {text}".strip())))
 
+        own = self.inquiries[:_MOST_ANSWERED]  # the model's searches add evidence, but are not the user's questions
         for _ in range(_FURTHER_ROUNDS):
             if not (parts := _further(writer, self)):
                 break
             self.search(parts)
             show(self)
-        for question, findings in self.by_part():
-            self.prose = Markdown(f"{self.prose} {answered(writer, question, findings, grow)}".strip())
-        return self
-
-    def by_part(self) -> list[tuple[str, list[Finding]]]:
-        """Each part of the question, with the findings on the page that were found for it."""
         shown = self.findings()
-        return [(part, [finding for finding in found if finding in shown]) for part, found in self.found_for.items()]
+        for inquiry in own:
+            cited = replace(inquiry, findings=[finding for finding in inquiry.findings if finding in shown])
+            self.prose = Markdown(f"{self.prose} {answered(writer, cited, grow)}".strip())
+        return self
 
     def document(self) -> Answer:
         title, findings = title_of(self.question), self.findings()
@@ -136,7 +135,6 @@ def gather(repository: Repository, job: Job, asked: ResearchParameters) -> Noteb
     notes, parts = Notebook(repository, roots, job, text), split(text)
     if len(parts) > 1:
         notes.step(f"Split the question into {len(parts)} parts")
-    notes.found_for = {part.text: [] for part in parts}
     notes.search(parts)
     if not roots:
         notes.absent += dict.fromkeys(word for trail in notes.trails for word in trail.absent)
@@ -161,8 +159,7 @@ def _explore(reader: Reader, parts: Sequence[Question], notes: Notebook) -> None
             code, followed, history, supporting = ([seen_from_outside(f, reader) for f in found] for found in lists)
             trail = Trail(code, followed, history, supporting)
         notes.trails.append(trail)
-        if part.text in notes.found_for:
-            notes.found_for[part.text] += _in_turn([trail.code, trail.history])
+        notes.inquiries.append(Inquiry(part, reader.weights(part.subject), _in_turn([trail.code, trail.history])))
 
 
 def _further(writer: Writer, notes: Notebook) -> list[Question]:
