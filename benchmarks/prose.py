@@ -1,4 +1,4 @@
-"""Every sentence that a model writes for a set of documents, to be read: `python benchmarks/prose.py CLONES --model NAME`.
+"""Every sentence that a model writes, to be read: `python benchmarks/prose.py CLONES --model NAME`.
 
 It fills `prose_sentences.jsonl` with one line for each document: what the model was given, each sentence that it wrote,
 and the fault, if any, for which that was left out. A reader then fills in `true` for each sentence, and `verdict`
@@ -124,7 +124,7 @@ def report(file: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("clones", nargs="?", type=Path, help="A folder with a clone of each project, under its bare name")
+    parser.add_argument("clones", nargs="?", type=Path, help="A folder with a clone of each project")
     parser.add_argument("--model", default="mistral")
     parser.add_argument("--cases", type=Path, default=CASES)
     parser.add_argument("--sentences", type=Path, default=SENTENCES)

@@ -1,4 +1,4 @@
-"""Passes a sentence only if each name in it occurs in the evidence. It checks names, not meaning."""
+"""Passes a sentence only if each name in it occurs in the evidence. Its meaning is for `meaning.py`."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -152,6 +152,8 @@ class Checker:
                 return True
             return is_english(plain) and not self._words.isdisjoint([*_stems(plain), f"{plain}s"])
         if self._has_name(word) or (word.isalpha() and plain in self._words):
+            return True
+        if re.fullmatch(r"[a-z]+-\d+", plain) and plain.replace("-", "") in self._words:  # "SHA-1" for sha1
             return True
         if re.fullmatch(r"\w[\w.]*(?:-[\w.]+)+", word):  # "CSV-based"
             first, *others = word.split("-")

@@ -7,7 +7,7 @@ from repotell.engine.text.descriptions import opening
 from repotell.engine.text.markdown import CODE_SPAN
 from repotell.engine.text.sentences import split_sentences
 
-PARAMETER = "Its parameter"
+PARAMETER, SETTING = "Its parameter", "It sets"
 
 _COMMENT = re.compile(r"""\s*(?:#:?(?=\s|$)|//[/!]?|/\*+|\*(?=[\s/]|$)/?|[rb]?(?:\"\"\"|'''))\s*""")
 _COMMENT_END = re.compile(r"""\s*(?:\*/|\"\"\"|''')\s*$""")
@@ -42,7 +42,7 @@ def settings(passage: str) -> Iterator[str]:
     """Lines that give a name a literal value, which need no reading of logic to be put into words."""
     for line in map(str.strip, passage.splitlines()):
         if len(line) <= _LONGEST_SETTING and "`" not in line and _SETTING.fullmatch(line):
-            yield f"It sets `{line.rstrip(',;')}`."
+            yield f"{SETTING} `{line.rstrip(',;')}`."
 
 
 def _paragraphs(passage: str) -> Iterator[str]:
@@ -57,5 +57,8 @@ def _paragraphs(passage: str) -> Iterator[str]:
             lines = []
         if text and not is_code:
             lines.append(re.sub(r"^(?:[-*]|\d+\.) ", "", text))
+        if lines and _COMMENT_END.search(line):
+            yield " ".join(lines)
+            lines = []
         # The lines of a docstring after its first have no mark of their own.
-        was_marked = bool(marker) and (line.lstrip()[0] in "#/*" or bool(text and _COMMENT_END.search(line)))
+        was_marked = bool(marker) and line.lstrip()[0] in "#/*"

@@ -1,14 +1,15 @@
 """The model's part in an answer: a direct sentence, from the few statements that bear most on the question."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from repotell.engine.documents.answer.findings import Finding
 from repotell.engine.documents.answer.questions import Question, Sort
-from repotell.engine.documents.answer.reader import share
-from repotell.engine.documents.answer.statements import PARAMETER, sentences, settings
+from repotell.engine.documents.answer.statements import PARAMETER, SETTING, sentences, settings
 from repotell.engine.history.reasons import has_reason
-from repotell.engine.prose.clauses import terms_of
+from repotell.engine.prose.clauses import lexicon, terms_of
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer
 from repotell.engine.text.markdown import Markdown
@@ -17,7 +18,9 @@ from repotell.engine.text.tokens import clip
 _FINDINGS_READ = 5
 _QUESTION_TOKENS = 80
 _ENOUGH_OF_THE_QUESTION = 0.55
-_ASKING_VERBS = "find read store check calculate compute create parse choose detect turn look know tell"
+_ASKS_FOR_VALUE = re.compile(r"(?i)\bhow (?:many|much|long|big|large|often)\b|\b(?:default|max|min)(?:imum)?\b")
+_VALUE = re.compile(r"(?i)\d|\bdefaults? (?:to|is) `")
+_ASKING_WORDS = "find read store check calculate compute create parse choose detect turn look know tell number"
 _LOSS_FOR_EACH_RANK = 0.05
 
 
@@ -29,6 +32,17 @@ class Inquiry:
     weights: Mapping[str, float]
     findings: Sequence[Finding]
 
+    @cached_property
+    def topic(self) -> dict[str, float]:
+        """The weights of the words that say what it is about, and do not only frame it."""
+        terms = terms_of(self.question.subject.text) - terms_of(_ASKING_WORDS)
+        alike = lexicon().alike
+        return {term: weight for stem, weight in self.weights.items() if (term := alike.get(stem, stem)) in terms}
+
+    def covered_by(self, text: str) -> float:
+        present = terms_of(text)
+        return sum(weight for term, weight in self.topic.items() if term in present) / (sum(self.topic.values()) or 1)
+
 
 def answered(writer: Writer, inquiry: Inquiry, show: Callable[[Markdown], None]) -> Markdown:
     """With a link to the finding that it words. That the model finds no answer words nothing, so it is not shown."""
@@ -38,7 +52,7 @@ def answered(writer: Writer, inquiry: Inquiry, show: Callable[[Markdown], None])
     fact = Evidence(f"{heading(finding)}: {said}", finding.evidence.source)
     question = clip(" ".join(inquiry.question.text.split()), _QUESTION_TOKENS)
     # To repeat a word of the question that the fact lacks would claim that the fact is about it.
-    unfounded = terms_of(question) - terms_of(f"{fact.text} {_ASKING_VERBS}")
+    unfounded = terms_of(question) - terms_of(f"{fact.text} {_ASKING_WORDS}")
     return writer.word(
         "answer",
         [fact],
@@ -61,32 +75,41 @@ def _chosen(inquiry: Inquiry) -> tuple[Finding, str] | None:
     best, best_fit = None, 0.0
     for rank, finding in enumerate(inquiry.findings[:_FINDINGS_READ]):
         said = _best_statements(finding, inquiry)
-        covered = share(inquiry.weights, f"{finding.title} {said}")
+        covered = inquiry.covered_by(f"{heading(finding)} {said}")
         fit = covered - rank * _LOSS_FOR_EACH_RANK
         if said and covered >= _ENOUGH_OF_THE_QUESTION and fit > best_fit:
             best, best_fit = (finding, said), fit
     return best
 
 
+def _could_answer(statement: str, question: Question) -> bool:
+    """A "why" needs a reason, and a "how many" a value. A single setting or parameter explains nothing else."""
+    if question.sort is Sort.WHY:
+        return has_reason(statement)
+    if _ASKS_FOR_VALUE.search(question.text):
+        return statement.startswith(SETTING) or bool(_VALUE.search(statement))
+    return not statement.startswith((PARAMETER, SETTING))
+
+
 def _best_statements(finding: Finding, inquiry: Inquiry) -> str:
-    """The one that holds most of the question, with the one that best completes it. A "why" needs a reason."""
+    """The one that holds most of the question, with the one that best completes it."""
     text = finding.evidence.text
     if finding.source.commit:
         body = text.split("\n", 2)[2:]  # after the byline and the subject
         found = [f"{finding.title.rstrip('.')}.", *sentences("".join(body))]
     else:
-        values = [line for line in settings(text) if share(inquiry.weights, line) >= _ENOUGH_OF_THE_QUESTION]
+        values = [line for line in settings(text) if inquiry.covered_by(line) >= _ENOUGH_OF_THE_QUESTION]
         found = [*values, *(said for said in sentences(text) if said != f"{finding.title}.")]
-    is_why = inquiry.question.sort is Sort.WHY
-    leading = list(filter(has_reason, found)) if is_why else found
+    leading = [statement for statement in found if _could_answer(statement, inquiry.question)]
     if not leading:
         return ""
-    first = max(leading, key=lambda statement: share(inquiry.weights, statement))
+    first = max(leading, key=inquiry.covered_by)
 
     def completed(statement: str) -> float:
-        return share(inquiry.weights, f"{first} {statement}")
+        return inquiry.covered_by(f"{first} {statement}")
 
     # Among equals, the next comes first, since a sentence often leads up to it.
-    following = [said for said in found[found.index(first) + 1 :][:1] if not said.startswith(PARAMETER)]
+    after = [] if first.startswith(SETTING) else found[found.index(first) + 1 :][:1]
+    following = [statement for statement in after if not statement.startswith((PARAMETER, SETTING))]
     kept = {first, max([*following, first, *found], key=completed)}
     return " ".join(statement for statement in dict.fromkeys(found) if statement in kept)

@@ -21,6 +21,7 @@ from repotell.engine.text.user_templates import UserTemplate
 _LONG_SECTION = 20
 _SMALLEST_GROUP = 3
 _MOST_CITED = 3
+_FEW_ENTRIES = 3
 _HOUSEKEEPING = re.compile(
     r"\b(?:typos?|spelling|grammar|wording|whitespace|formatting|links?|badges?|urls?|"
     r"readme|triage\w*|captains?|maintainers?|committers?|sponsors?|funding|"
@@ -117,7 +118,7 @@ def layout(facts: NotesFacts, links: Links, style: Style, level: int = 1) -> Mar
         "notes": facts,
         "title": title_of(facts),
         "range": links.comparison(facts.from_, facts.next or facts.to) if facts.from_ else None,
-        "summary": Markdown(facts.summary) or _overview(facts),
+        "summary": _opening(facts),
         "highlights": Markdown(facts.highlights),
         "sections": sections,
         "headings": style.headings,
@@ -146,14 +147,22 @@ def _affects_users(change: DependencyChange) -> bool:
     return not change.development and (change.old or "-").lstrip("^~") != (change.new or "+").lstrip("^~")
 
 
-def _overview(facts: NotesFacts) -> str:
+def _opening(facts: NotesFacts) -> str:
+    """The model words only a few entries, so the count of them all follows."""
+    if facts.summary and len(facts.entries) <= _FEW_ENTRIES:
+        return Markdown(facts.summary)
+    if facts.summary:
+        return Markdown(f"{facts.summary} {_overview(facts, 'In all, it has')}")
+    return _overview(facts, "This release has" if facts.tagged or facts.next else "This range has")
+
+
+def _overview(facts: NotesFacts, subject: str) -> str:
     if not facts.commits:
         return f"There are no changes {facts.period or f'since {facts.from_}'}."
     counts = Counter(entry.section for entry in facts.entries if entry.section not in BACKGROUND)
     parts = [counted(count, *_NOUNS[name]) for name, count in counts.items()]
     if breaks := sum(api.change != "added" for api in facts.api_changes):
         parts.append(counted(breaks, "incompatible change to the public API", "incompatible changes to the public API"))
-    subject = "This release has" if facts.tagged or facts.next else "This range has"
     return f"{subject} {_listing(parts) or ('only maintenance work' if facts.entries else 'no net changes')}."
 
 

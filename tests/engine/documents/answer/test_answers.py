@@ -188,7 +188,7 @@ def test_prose_is_checked_and_comes_after_the_evidence_is_shown(shop, events, wa
 
 def test_evidence_fits_a_small_window_and_a_failing_model_leaves_it(shop):
     shop.write(
-        {f"shop/wait{n}.py": f"def wait_{n}():\n" + "    wait(12345, 67890, next_try)\n" * 200 for n in range(8)}
+        {f"shop/wait{n}.py": f"def wait_{n}():\n" + "    # It takes 12345 seconds to wait.\n" * 200 for n in range(8)}
     )
     with Workspace(shop.path, model := ScriptedModel(ModelError("It broke."), context_length=2048)) as workspace:
         answer = workspace.write("question", question="how long is the wait? " * 500, context="User: 1234 " * 5000)

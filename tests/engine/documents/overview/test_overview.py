@@ -42,6 +42,7 @@ def many_packages(count):
     return {
         f"src/app/part{n}/{name}.py": f"from app.part{(n + 1) % count}.a import a\n"
         f'def {name}():\n    """Weighs the parcels of depot {n}."""\n    a()\n'
+        f'def {name}{n}():\n    """Prints labels."""\n'
         for n in range(count)
         for name in "ab"
     }

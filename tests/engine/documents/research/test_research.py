@@ -83,14 +83,16 @@ def test_the_model_steers_a_bounded_number_of_rounds(shop):
 
     def reply(request):
         return (
-            {"searches": [next(wishes)]} if request.schema else "The delay is at most 60 seconds. See `invented_name`."
+            {"searches": [next(wishes)]}
+            if request.schema
+            else "It is the seconds to wait before the next try. See `invented_name`."
         )
 
     with Workspace(shop.path, model := ScriptedModel(reply)) as workspace:
-        report = workspace.research("how long is the backoff delay?")
+        report = workspace.research("what is the backoff delay?")
     assert len(model.requests) == 3 and "shop/garage.py" in [source.path for source in report.sources]
     assert (
-        "The delay is at most 60 seconds. ([`shop/retry.py:1-3`]" in report.markdown
+        "It is the seconds to wait before the next try. ([`shop/retry.py:1-3`]" in report.markdown
         and "invented_name" not in report.markdown
     )
 
