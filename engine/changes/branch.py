@@ -35,6 +35,8 @@ class Branch:
     """Oldest first. Merges, commits that cancel out and those that the base has a copy of are left out."""
     stacked_on: str | None = None
     """Another unmerged local branch that this one continues, and whose commits are among its own."""
+    cancelled: tuple[Commit, ...] = ()
+    """Commits and their reverts, which change nothing but travel with the branch."""
 
     @property
     def commits(self) -> list[Commit]:
@@ -52,14 +54,16 @@ def current_branch(repository: Repository, job: Job, base: str | None = None) ->
     shas = history.rev_list([head.commit, f"^{found.commit}"], children_first=True, job=job)
     graph = ordered({commit.sha: commit for commit in history.commits(shas, job)})
     landed = history.same_patches(found.commit, head.commit, job) if shas and found.fork != found.commit else set()
-    gone = landed | reverted(graph, landed)
+    undone = reverted(graph, landed)
+    gone = landed | undone
     steps = _folded([commit for commit in graph.commits if not commit.is_merge and commit.sha not in gone])
     start = found.fork
     for commit in graph.commits:  # a branch below this one may have been rebased into the base
         if commit.sha not in landed or commit.parents != (start,):
             break
         start = commit.sha
-    return Branch(head, found, start, steps, _stacked_on(repository, head, steps))
+    cancelled = tuple(commit for commit in graph.commits if commit.sha in undone)
+    return Branch(head, found, start, steps, _stacked_on(repository, head, steps), cancelled)
 
 
 def _folded(commits: Sequence[Commit]) -> tuple[Step, ...]:

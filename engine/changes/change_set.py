@@ -34,6 +34,8 @@ class FileChange:
     new_blob: str | None
     uncommitted: bool = False
     """Whether its new content is the one on disk, and differs from HEAD's."""
+    regular: bool = True
+    """False for a link or a submodule."""
 
 
 @dataclass(frozen=True)

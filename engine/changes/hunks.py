@@ -32,14 +32,14 @@ def lines_of(text: str) -> list[str]:
 def find_hunks(old_text: str, new_text: str) -> list[Hunk]:
     old, new = lines_of(old_text), lines_of(new_text)
     hunks, old_at, new_at = [], 0, 0
-    for old_kept, new_kept in (*_kept_lines(old, new), (len(old), len(new))):
+    for old_kept, new_kept in (*kept_lines(old, new), (len(old), len(new))):
         if (old_kept, new_kept) != (old_at, new_at):
             hunks.append(Hunk(old_at + 1, new_at + 1, tuple(old[old_at:old_kept]), tuple(new[new_at:new_kept])))
         old_at, new_at = old_kept + 1, new_kept + 1
     return hunks
 
 
-def _kept_lines(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int]]:
+def kept_lines(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int]]:
     """The place on each side of every line that stayed."""
     from rapidfuzz.distance import Indel, Levenshtein
 

@@ -16,6 +16,8 @@ class Past:
 
     commits: list[Commit]
     by_path: dict[str, list[Commit]]
+    is_cut_short: bool
+    """Whether there are older commits than these."""
 
 
 def recent_past(change: ChangeSet) -> Past:
@@ -24,4 +26,5 @@ def recent_past(change: ChangeSet) -> Past:
     # The commit at which a shallow clone is cut only seems to add everything.
     cut_at = history.shallow
     commits = history.commits([sha for sha in shas if sha not in cut_at], change.job)
-    return Past(commits, grouped((file.path, commit) for commit in commits for file in commit.changes))
+    by_path = grouped((file.path, commit) for commit in commits for file in commit.changes)
+    return Past(commits, by_path, len(shas) == RECENT_COMMITS)

@@ -87,7 +87,8 @@ def _change_set(
         else:
             status, old_path = Status.ADDED, None
         blobs = _blob(old.get(old_path or path)), _blob(new.get(path))
-        files.append(FileChange(path, status, role, old_path, *blobs, uncommitted=path in on_disk))
+        regular = (new.get(path) or old[path]).is_file
+        files.append(FileChange(path, status, role, old_path, *blobs, path in on_disk, regular))
     return ChangeSet(repository, job, start, files)
 
 

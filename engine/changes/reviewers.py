@@ -1,21 +1,35 @@
-"""Who should review a change: active people who own its files, or know them."""
+"""Who should review a change: active people who own its files, wrote its lines, or review here."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from repotell.engine.changes.change_set import ChangeSet
+from repotell.engine.changes.change_set import ChangeSet, FileChange
+from repotell.engine.changes.line_history import EditedLines, line_history
 from repotell.engine.changes.past import Past, recent_past
+from repotell.engine.code.sources import folder_of
 from repotell.engine.git.config import user_email
+from repotell.engine.git.log import read_authors
 from repotell.engine.history.change_kinds import is_cosmetic
-from repotell.engine.history.people import Person
+from repotell.engine.history.people import Person, is_bot
 from repotell.engine.history.person_lookup import directory
+from repotell.engine.history.trailers import co_authors, credited_reviewers
+from repotell.engine.ownership.blame import blamer_at
 from repotell.engine.ownership.codeowners import read_codeowners
-from repotell.engine.ownership.team import Team
+from repotell.engine.ownership.team import DAY, Team
 from repotell.engine.text.paths import NOT_AUTHORED, Role
-from repotell.indexes.history import Commit
+from repotell.engine.text.templates import counted
+from repotell.indexes.history import Commit, Identity
 
 _SUGGESTED = 3
+_MOST_OWNERS = 8
+_MOST_FILES = 200
+_MOST_BLAMED = 3
+_SWEEPING_FILES = 50
+_HALF_LIFE = 180 * DAY
+# What each kind of evidence counts for, shared among the people who have it.
+_LINES, _FILES, _REVIEWS, _PRESENCE = 1.0, 1.0, 2.0, 1.0
 
 
 @dataclass(frozen=True)
@@ -28,43 +42,159 @@ class Reviewer:
     """Such as "owns `lib/tax.py` in CODEOWNERS", with paths between backticks."""
 
 
-@dataclass
-class _Standing:
-    score: float = 0
-    changed: Counter[str] = field(default_factory=Counter)
+class _Claim(NamedTuple):
+    score: float
+    reason: str
 
 
-def find_reviewers(change: ChangeSet, commits: Iterable[Commit] = (), past: Past | None = None) -> list[Reviewer]:
-    """The best first, and none if nobody fits. The authors of `commits`, git's user and bots are never among them."""
-    if not change.start:
+def find_reviewers(
+    change: ChangeSet, commits: Iterable[Commit] = (), past: Past | None = None, lines: list[EditedLines] | None = None
+) -> list[Reviewer]:
+    """The best first, and none if nobody fits. Those who wrote its `commits` or its uncommitted work are left out."""
+    if not change.start or not change.files:
         return []
-    repository = change.repository
-    team = Team.of_repository(repository, change.start, change.job)
-    known = directory(team.people)
-    authors = [*known.matches(user_email(repository.git))]
-    authors += [person for commit in commits for person in known.matches(commit.author.email)]
-    barred = {team.human(person) for person in authors}
-    paths = [f.old_path for f in change.files if f.old_path and f.role not in (*NOT_AUTHORED, Role.CHANGELOG)]
-    standings: dict[Person, _Standing] = defaultdict(_Standing)
-    by_path = (past or recent_past(change)).by_path
-    for path in paths:
-        for commit in by_path.get(path, ()):
-            if not is_cosmetic(commit):
-                standing = standings[team.human(team.of(commit.author))]
-                standing.score += 1 / len(by_path[path])
-                standing.changed[path] += 1
-    reviewers: dict[str, Reviewer] = {}
-    owners = read_codeowners(repository.git, change.start)
-    for file in change.files:
-        for owner in owners.of(file.path) if owners else ():
-            reason = f"owns `{file.path}` in CODEOWNERS"
-            named = [] if "/" in owner else [team.human(person) for person in known.matches(owner)]
-            if not named:
-                reviewers.setdefault(owner, Reviewer(owner, "", reason))
-            elif named[0] not in barred and team.is_active(named[0]):
-                reviewers.setdefault(named[0].name, Reviewer(named[0].name, named[0].email, reason))
-    for person, standing in sorted(standings.items(), key=lambda pair: -pair[1].score):
-        if len(reviewers) < _SUGGESTED and person not in barred and team.is_active(person):
-            reason = f"worked on `{standing.changed.most_common(1)[0][0]}`"
-            reviewers.setdefault(person.name, Reviewer(person.name, person.email, reason))
-    return list(reviewers.values())
+    past = past or recent_past(change)
+    search = _Search(change, change.start, past, list(commits))
+    claims = search.claims(line_history(change, past) if lines is None else lines)
+    owners = search.owners()
+    reviewers = []
+    for owner in sorted(owners, key=lambda owner: -sum(claim.score for claim in claims.get(owner, ()))):
+        reason = f"owns {_some(owners[owner])} in CODEOWNERS"
+        reviewers.append(Reviewer(owner, "", reason) if isinstance(owner, str) else _reviewer(owner, reason, claims))
+    for person in sorted(claims, key=lambda person: -sum(claim.score for claim in claims[person])):
+        if isinstance(person, Person) and person not in owners and len(reviewers) < _SUGGESTED:
+            reviewers.append(_reviewer(person, "", claims))
+    return reviewers[:_MOST_OWNERS]
+
+
+def _reviewer(person: Person, owning: str, claims: dict[Person | str, list[_Claim]]) -> Reviewer:
+    reasons = list(filter(None, [owning, *(claim.reason for claim in claims.get(person, ()))]))
+    return Reviewer(person.name, person.email, ", and ".join(reasons[:2]))
+
+
+def _some(paths: Sequence[str]) -> str:
+    return f"`{paths[0]}`" + (f" and {counted(len(paths) - 1, 'other file')}" if paths[1:] else "")
+
+
+class _Search:
+    def __init__(self, change: ChangeSet, start: str, past: Past, commits: list[Commit]) -> None:
+        self._change, self._start, self._past = change, start, past
+        self._team = Team.of_repository(change.repository, start, change.job)
+        self._directory = directory(self._team.people)
+        authors = [author for commit in commits for author in (commit.author, *co_authors(commit.body))]
+        if not commits or any(file.uncommitted for file in change.files):
+            authors.append(Identity("", user_email(change.repository.git)))
+        self._authors = {person for author in authors if (person := self._named(author))}
+        self._authors_addresses = {author.email.casefold() for author in authors}
+        files = [file for file in change.files if file.role not in (*NOT_AUTHORED, Role.CHANGELOG)]
+        self._files = sorted(files, key=lambda file: file.role is not Role.SOURCE)[:_MOST_FILES]
+
+    def _named(self, identity: Identity) -> Person | None:
+        matches = self._directory.matches(identity.email) or self._directory.matches(identity.name)
+        people = {self._team.human(person) for person in matches}
+        return people.pop() if len(people) == 1 else None
+
+    def _author(self, identity: Identity) -> Person:
+        return self._team.human(self._team.of(identity))
+
+    def _may_review(self, person: Person) -> bool:
+        return person not in self._authors and self._team.is_active(person)
+
+    def _weight(self, commit: Commit) -> float:
+        return float(0.5 ** (max(self._past.commits[0].committed - commit.committed, 0) / _HALF_LIFE))
+
+    def owners(self) -> dict[Person | str, list[str]]:
+        """As on the forges, the base's CODEOWNERS counts, not the branch's."""
+        found = read_codeowners(self._change.repository.git, self._start)
+        owned = defaultdict[str, list[str]](list)
+        for file in (self._files or self._change.files[:_MOST_FILES]) if found else ():
+            for written in found.of(file.path) if found else ():
+                owned[written].append(file.path)
+        owners: dict[Person | str, list[str]] = {}
+        for written, paths in owned.items():
+            person = None if "/" in written else self._named(Identity("", written))
+            if person and self._may_review(person):
+                owners[person] = paths
+            elif not (person or is_bot(Identity(written[1:], "")) or written.casefold() in self._authors_addresses):
+                owners[written] = paths
+        return owners
+
+    def claims(self, lines: list[EditedLines]) -> dict[Person | str, list[_Claim]]:
+        """Each fit person's evidence, the most telling first."""
+        claims = defaultdict[Person | str, list[_Claim]](list)
+        for person, claim in (*self._by_lines(lines), *self._by_files()):
+            claims[person].append(claim)
+        for person, claim in (*([] if claims else self._by_older_work()), *self._by_reviews()):
+            claims[person].append(claim)
+        # Of those who know the code, the ones who are around most are the likeliest to answer.
+        present = defaultdict[Person, float](float)
+        for commit in self._past.commits:
+            present[self._author(commit.author)] += self._weight(commit)
+        for person, share in self._shares(present).items():
+            if person in claims:
+                claims[person].append(_Claim(_PRESENCE * share, ""))
+        return claims
+
+    def _shares(self, weights: dict[Person, float]) -> dict[Person, float]:
+        fit = {person: weight for person, weight in weights.items() if self._may_review(person)}
+        total = sum(fit.values()) or 1
+        return {person: weight / total for person, weight in fit.items()}
+
+    def _is_telling(self, commit: Commit) -> bool:
+        is_sweep = len(commit.changes) > _SWEEPING_FILES and all(file.status != "A" for file in commit.changes)
+        return not is_sweep and not is_cosmetic(commit)
+
+    def _by_lines(self, lines: list[EditedLines]) -> Iterator[tuple[Person, _Claim]]:
+        weights, paths = defaultdict[Person, float](float), defaultdict[Person, Counter[str]](Counter)
+        for edited in lines:
+            for commit in filter(self._is_telling, edited.commits):
+                weights[person := self._author(commit.author)] += self._weight(commit)
+                paths[person][edited.file.path] += 1
+        for person, share in self._shares(weights).items():
+            where = _some([path for path, _ in paths[person].most_common()])
+            yield person, _Claim(_LINES * share, f"wrote lines that this changes in {where}")
+
+    def _by_files(self) -> Iterator[tuple[Person, _Claim]]:
+        weights, made = defaultdict[Person, float](float), defaultdict[Person, Counter[str]](Counter)
+        for path in filter(None, (file.old_path for file in self._files)):
+            for commit in filter(self._is_telling, self._past.by_path.get(path, ())):
+                weights[person := self._author(commit.author)] += self._weight(commit)
+                made[person][path] += 1
+        for person, share in self._shares(weights).items():
+            path, count = made[person].most_common(1)[0]
+            yield person, _Claim(_FILES * share, f"made {counted(count, 'commit')} to `{path}` lately")
+
+    def _by_reviews(self) -> Iterator[tuple[Person, _Claim]]:
+        weights, counts = defaultdict[Person, float](float), Counter[Person]()
+        for commit in self._past.commits:
+            for person in filter(None, map(self._named, credited_reviewers(commit.body))):
+                weights[person] += self._weight(commit)
+                counts[person] += 1
+        for person, share in self._shares(weights).items():
+            yield person, _Claim(_REVIEWS * share, f"reviewed {counted(counts[person], 'recent commit')}")
+
+    def _by_older_work(self) -> Iterator[tuple[Person, _Claim]]:
+        """Where recent commits name nobody: who wrote the files long ago, or who works beside the new ones."""
+        old_files = [file for file in self._files if file.old_blob]
+        weights, reasons = defaultdict[Person, float](float), dict[Person, str]()
+        for file in old_files[:_MOST_BLAMED] if self._past.is_cut_short else ():
+            for person, count in self._blame(file).items():
+                weights[person] += count
+                reasons.setdefault(person, f"wrote {counted(count, 'line')} of `{file.old_path}`")
+        folders = set[str]() if old_files else {folder_of(file.path) for file in self._files}
+        for commit in self._past.commits if folders else ():
+            shared = folders.intersection(folder_of(file.path) for file in commit.changes)
+            if shared and self._is_telling(commit):
+                weights[person := self._author(commit.author)] += self._weight(commit)
+                reasons.setdefault(person, f"works in `{min(shared)}`" if min(shared) else "works in the top folder")
+        for person, share in self._shares(weights).items():
+            yield person, _Claim(_FILES * share, reasons[person])
+
+    def _blame(self, file: FileChange) -> Counter[Person]:
+        repository, job = self._change.repository, self._change.job
+        hunks = blamer_at(repository, self._start).hunks(file.old_path or "", job)
+        authors = read_authors(repository.git, {hunk.commit for hunk in hunks}, job)
+        lines = Counter[Person]()
+        for hunk in hunks:
+            lines[self._author(authors[hunk.commit])] += hunk.lines
+        return lines

@@ -14,7 +14,11 @@ from repotell.engine.code.outline import Definition, Outline
 from repotell.engine.text.paths import NOT_AUTHORED
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
+_NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _RENAME_LIKENESS = 0.8
+_REWORKED_LIKENESS = 0.6
+_TELLING_WORDS = 5
+_NEAR_LINES = 3
 _MOST_RENAME_PAIRS = 40_000
 
 What = Literal["added", "removed", "renamed", "moved", "changed"]
@@ -128,9 +132,26 @@ def _alike(removed: dict[int, _Symbol], added: dict[int, _Symbol]) -> Iterator[t
     for old_at, old in removed.items():
         body = _body(old)
         for new_at in news.get(place(old), ()):
+            if body.total() < _TELLING_WORDS and not _is_akin(old, added[new_at]):
+                continue
             likeness = (body & bodies[new_at]).total() / max(body.total(), bodies[new_at].total(), 1)
-            if likeness >= _RENAME_LIKENESS:
+            if likeness >= _RENAME_LIKENESS or (likeness >= _REWORKED_LIKENESS and _same_head(old, added[new_at])):
                 yield 1 - likeness, old_at, new_at
+
+
+def _is_akin(old: _Symbol, new: _Symbol) -> bool:
+    """Any two fields of one type read alike, so they must also stand in one place, or share a word of their names."""
+    was, now = old.definition, new.definition
+    old_words, new_words = ({word.lower() for word in _NAME_WORD.findall(name)} for name in (was.name, now.name))
+    is_near = old.path == new.path and abs(was.line - now.line) <= _NEAR_LINES
+    return is_near or not old_words.isdisjoint(new_words)
+
+
+def _same_head(old: _Symbol, new: _Symbol) -> bool:
+    """Whether two functions of one file and owner take the same parameters, and more than one."""
+    was, now = old.definition, new.definition
+    is_same = (old.path, was.owner, was.parameters) == (new.path, now.owner, now.parameters)
+    return is_same and len(was.parameters or ()) > 1
 
 
 def _body(symbol: _Symbol) -> Counter[str]:

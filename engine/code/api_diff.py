@@ -13,7 +13,7 @@ from repotell.engine.text.paths import ROLE_RULES, Role, classify, within
 from repotell.indexes.cache import digest
 from repotell.job import Job
 
-__all__ = ["ApiChange", "api_changes"]
+__all__ = ["ApiChange", "api_changes", "api_changes_between"]
 
 _MAKERS = ("repotell.engine.code", "repotell.engine.code.api", "repotell.engine.code.imports")
 _ORDER = ("removed", "signature", "added")
@@ -32,21 +32,26 @@ def api_changes(
     stored, key = repository.cache("api-changes", list[ApiChange], made_by), digest(commits, path)
     if (changes := stored.get(key)) is not None:
         return changes
-    from repotell.engine.code.api.compare import family_changes
-
     job.progress("Comparing public symbols")
     found = roles(repository.git, paths, new_commit, job)
-    changed = grouped((family_of(file) or "", file) for file, role in found.items() if role is Role.SOURCE)
     old, new = (
         Sources(repository, commit_snapshot(repository, commit, job, attributes=False), job)
         for commit in (old_commit, new_commit)
     )
-    changes = [change for family, listed in changed.items() for change in family_changes(family, listed, old, new)]
-    distinct = {(change.symbol, change.change, change.before, change.after): change for change in changes}
-    changes = sorted(distinct.values(), key=lambda change: (_ORDER.index(change.change), change.symbol, change.path))
+    changes = api_changes_between(old, new, [file for file, role in found.items() if role is Role.SOURCE])
     if old.unread or new.unread:
         too_large = f"{min(old.unread | new.unread)} is too large to be read, so changes of the API may be missing."
         job.warn(INCOMPLETE if repository.history.partial else too_large)
     else:
         stored.put(key, changes)
     return changes
+
+
+def api_changes_between(old: Sources, new: Sources, paths: list[str]) -> list[ApiChange]:
+    """`paths` are the source files that differ, a renamed one under both of its names."""
+    from repotell.engine.code.api.compare import family_changes
+
+    changed = grouped((family, path) for path in paths if (family := family_of(path)))
+    changes = [change for family, listed in changed.items() for change in family_changes(family, listed, old, new)]
+    distinct = {(change.symbol, change.change, change.before, change.after): change for change in changes}
+    return sorted(distinct.values(), key=lambda change: (_ORDER.index(change.change), change.symbol, change.path))

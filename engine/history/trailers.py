@@ -18,6 +18,7 @@ _REFERENCES = (
 _TRAILER = re.compile(rf"\s*(?:{'|'.join((_CREDIT, *_REFERENCES))})", re.I)
 _CREDIT_LINE = re.compile(rf"^[ \t]*{_CREDIT}.*", re.I | re.M)
 _CO_AUTHOR = re.compile(r"^[ \t]*co-authored[- ]by:[ \t]*([^<>\n]{1,200}?)[ \t]*<([^<>\n]{0,200})>", re.I | re.M)
+_REVIEWER = re.compile(r"^(?:reviewed|approved)-by:[ \t]*([^<>\n]{1,200})(?:<([^<>\n]{0,200})>)?", re.I | re.M)
 _CLOSES = re.compile(rf"^(?i:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? ((?:AB)?#\d{{1,9}}|{KEY})\b", re.M)
 _BUG = r"reported-by:|bug:|regression (?:from|in|since)\b"
 _BUG_LINE = re.compile(rf"^(?:{_BUG})", re.I | re.M)
@@ -48,3 +49,8 @@ def cites_bug(body: str) -> bool:
 def answers_report(body: str) -> bool:
     """Wider than `cites_bug`: people write "Fixes #12" of a wish too."""
     return _REPORT_LINE.search(body) is not None
+
+
+def credited_reviewers(body: str) -> list[Identity]:
+    """Those who are said to have reviewed or approved a commit. The address may be empty."""
+    return [Identity(name.strip(), email) for name, email in _REVIEWER.findall(body)] if "-by:" in body.lower() else []
