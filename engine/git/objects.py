@@ -48,6 +48,12 @@ def has_path(git: Git, commit: str, path: str) -> bool:
     return bool(git.run("ls-tree", "--full-tree", commit, "--", path))
 
 
+def existing(git: Git, names: Sequence[str]) -> set[str]:
+    """Those of many `commit:path` that name a file or folder."""
+    rows = git.run("cat-file", "--batch-check=found", "--buffer", stdin=as_lines(names), ok=(0, 128)).splitlines()
+    return {name for name, row in zip(names, rows, strict=False) if row == b"found"}
+
+
 def empty_blob(git: Git) -> str:
     """Its length tells which hash the repository uses."""
     return git.text("hash-object", "--no-filters", "--stdin")

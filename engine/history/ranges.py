@@ -1,19 +1,20 @@
 """Which commits a request for notes covers. Reachability decides, never dates."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, replace
 
+from repotell.engine.forges.citations import SHORT_HASH
 from repotell.engine.git.refs import Tag
+from repotell.engine.history.doubts import also_released, doubts_about
 from repotell.engine.history.history import History
-from repotell.engine.history.releases import Releases
+from repotell.engine.history.releases import Releases, line_of
 from repotell.engine.history.versions import parse_version
 from repotell.engine.text.templates import day
 from repotell.errors import RequestError
 from repotell.job import Job
 
 HEAD = "HEAD"
+_MOST_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -32,14 +33,16 @@ class Span:
     """That of the package whose tag was asked for."""
 
 
-def _span(start: Tag | None, end: Tag, shas: Sequence[str], period: str = "") -> Span:
+def span_of(start: Tag | None, end: Tag, shas: Sequence[str], period: str = "") -> Span:
     """A revision that is not a tag comes as a `Tag` with no day."""
     base = (start.name, start.commit) if start else (None, None)
     return Span(base[0], end.name, base[1], end.commit, tuple(shas), bool(end.day), end.day, period)
 
 
 def _between(history: History, start: Tag | None, end: Tag, job: Job, period: str = "") -> Span:
-    return _span(start, end, history.rev_list([end.commit, *([f"^{start.commit}"] if start else [])], job=job), period)
+    return span_of(
+        start, end, history.rev_list([end.commit, *([f"^{start.commit}"] if start else [])], job=job), period
+    )
 
 
 def resolve_range(history: History, written: str | None, job: Job, path: str | None = None) -> Span:
@@ -63,14 +66,55 @@ def resolve_range(history: History, written: str | None, job: Job, path: str | N
         span = _between(history, start, end, job)
         if second and _is_backwards(history, start, end, span):
             raise RequestError(f"The range {written} runs backwards.", f"Write it as {end.name}..{start.name}")
-        return span
+        return replace(span, folder=_shared_folder(every, start, end))
     end = revision(written, version_first=True) if written and written.lower() != "unreleased" else head
-    if not end.day:
-        latest = releases.latest(end.commit)
-        if not latest or latest.commit != end.commit or written.lower() == "unreleased":
-            return _between(history, latest, end, job)
-        end = latest
-    return _between(history, every.previous(end), end, job)
+    if end.day:
+        return _release(history, every, end, job)
+    latest = releases.latest(end.commit)
+    wants_a_release = written.lower() != "unreleased"
+    if latest and latest.commit == end.commit and wants_a_release:
+        if others := also_released(releases, latest):
+            job.warn(f"These are the notes of {latest.name}. Released with it: {', '.join(others[:_MOST_NAMED])}.")
+        return _release(history, every, every.find(latest.name), job)
+    span, shipped = up_to(since(history, releases, latest, end, job), releases)
+    if shipped and wants_a_release and not history.rev_list([shipped.commit, f"^{end.commit}"], merges=False, limit=1):
+        return _release(history, every, shipped, job)  # as in git-flow, its tag is on the merge of this very work
+    if shipped:
+        job.warn(f"This work is not unreleased: {shipped.name} shipped it. Ask for {shipped.name} to get its notes.")
+    return span
+
+
+def since(history: History, releases: Releases, latest: Tag | None, end: Tag, job: Job) -> Span:
+    """From the latest release to a revision that has no tag."""
+    span = _between(history, latest, end, job)
+    for doubt in doubts_about(releases, latest, end, span.shas):
+        job.warn(doubt)
+    # Beside other packages, the nearest tag is nobody's choice, and its folder would lose their work.
+    if latest and (len(releases.lines) == 1 or releases.packages.is_the_project(line_of(latest) or "")):
+        return replace(span, folder=releases.packages.folder(latest, end.commit))
+    return span
+
+
+def up_to(span: Span, releases: Releases) -> tuple[Span, Tag | None]:
+    """The span, and the later release that shipped all of it, if any. Then it ends at its hash, not at HEAD."""
+    shipped = releases.later_holder(span.target, span.from_) if span.shas else None
+    return replace(span, to=span.target[:SHORT_HASH]) if shipped and span.to == HEAD else span, shipped
+
+
+def _release(history: History, releases: Releases, tag: Tag, job: Job) -> Span:
+    base = releases.previous(tag)
+    span = _between(history, base, tag, job)
+    for doubt in doubts_about(releases, base, tag, span.shas):
+        job.warn(doubt)
+    return replace(span, folder=releases.packages.folder(tag))
+
+
+def _shared_folder(releases: Releases, start: Tag, end: Tag) -> str | None:
+    """That of the package that the range's tags name, unless they name two."""
+    if end.day:
+        ours = releases.packages.folder(end)
+        return ours if ours and releases.packages.folder(start, end.commit) in (None, ours) else None
+    return releases.packages.folder(start, end.commit) if start.day else None
 
 
 def _is_backwards(history: History, start: Tag, end: Tag, span: Span) -> bool:
@@ -98,44 +142,3 @@ def resolve_period(history: History, since: int | None, until: int | None, job: 
     if end is None:
         raise RequestError(f"There are no commits {period}.", "Give a later date.")
     return _between(history, last_before(None if since is None else since - 1), end, job, period)
-
-
-class Ancestry:
-    """HEAD's whole graph, read once. Each commit has a bit for every release that contains it."""
-
-    def __init__(self, history: History, job: Job) -> None:
-        self.head = history.head()
-        graph = history.parents(self.head, job)
-        self.shas = list(graph)
-        self.position = {sha: position for position, sha in enumerate(graph)}
-        reachable = [(tag, parse_version(tag.name)) for tag in history.tags() if tag.commit in graph]
-        self.tags = [tag for tag, version in reachable if version and version.stable]
-        self.tags = self.tags or [tag for tag, version in reachable if not version]
-        self.bit = {sha: 1 << number for number, sha in enumerate({self.head, *(tag.commit for tag in self.tags)})}
-        self.holders = dict(self.bit)
-        self._by_holders: dict[int, list[int]] = defaultdict(list)
-        for position, (sha, parents) in enumerate(graph.items()):
-            held = self.holders[sha]
-            self._by_holders[held].append(position)
-            for parent in parents:
-                self.holders[parent] = self.holders[parent] | held if parent in self.holders else held
-
-    def is_ancestor(self, commit: str, of: str) -> bool:
-        """`of` is HEAD or a release."""
-        return bool(self.holders[commit] & self.bit[of])
-
-    def between(self, start: Tag | None, end: Tag) -> Span:
-        inside, outside = self.bit[end.commit], self.bit[start.commit] if start else 0
-        groups = (group for held, group in self._by_holders.items() if held & inside and not held & outside)
-        return _span(start, end, [self.shas[position] for position in sorted(chain.from_iterable(groups))])
-
-
-def released_ranges(history: History, ancestry: Ancestry, path: str | None = None) -> list[Span]:
-    """Unreleased work, then each stable release in HEAD's history, newest first."""
-    releases = Releases(history, ancestry.tags, ancestry.is_ancestor).of_package(path)
-    # Aliases of one release, such as v1.1 beside v1.1.0, give way to its proper name.
-    proper = {(tag.commit, (v := parse_version(tag.name)) and v.series): tag for tag in reversed(releases.tags)}
-    newest_first = sorted(proper.values(), key=lambda tag: ancestry.position[tag.commit])
-    spans = [ancestry.between(releases.previous(tag), tag) for tag in newest_first]
-    unreleased = ancestry.between(releases.latest(), Tag(HEAD, ancestry.head, 0, ""))
-    return [unreleased, *spans] if unreleased.shas else spans

@@ -1,16 +1,21 @@
-"""Which tag is meant, which came before it, and which is the latest."""
+"""A repository's releases: which is the latest, and which one each is compared with."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 
 from repotell.engine.git.refs import Tag, tags_containing
 from repotell.engine.history.history import History
+from repotell.engine.history.lineage import merged_in_with, shipped_beside
+from repotell.engine.history.packages import Packages
+from repotell.engine.history.release_tags import release_tags
+from repotell.engine.history.tag_lookup import TagLookup, by_series
 from repotell.engine.history.versions import Version, parse_version
-from repotell.errors import UnknownName
+from repotell.engine.text.paths import within
 
-_CANDIDATES = 5
-_DOMINANT = 5
+_MOST_ASKED = 40
+"""How many tags git is asked about, one at a time, before a search gives up."""
 
 
 def _preference(tag: Tag) -> tuple[object, ...]:
@@ -19,99 +24,130 @@ def _preference(tag: Tag) -> tuple[object, ...]:
     return (0,) if version is None else (1, version.stable, not version.series, version.order, len(version.numbers))
 
 
+def _newest_first(tags: Iterable[Tag]) -> list[Tag]:
+    return sorted(tags, key=lambda tag: (tag.time, _preference(tag), tag.name), reverse=True)
+
+
+def line_of(tag: Tag) -> str | None:
+    version = parse_version(tag.name)
+    return version.line if version else None
+
+
 class Releases:
-    """`tags` narrows the tags considered; `is_ancestor` replaces a git call where the caller has the graph."""
+    """`tags` are taken for the releases if given, and then `is_ancestor` may replace git, on the caller's graph."""
 
     def __init__(
         self, history: History, tags: Iterable[Tag] | None = None, is_ancestor: Callable[[str, str], bool] | None = None
     ) -> None:
         self._history = history
+        self._graph = is_ancestor
         self._is_ancestor = is_ancestor or history.is_ancestor
-        chosen = history.tags() if tags is None else tags
-        self.tags = sorted(chosen, key=lambda tag: (tag.time, _preference(tag), tag.name), reverse=True)
+        self._given = tags is not None
+        self._foreign: set[str] = set()
+        self.every = _newest_first(history.tags() if tags is None else tags)
+        """Releases or not, since any tag may be asked for by name."""
+        self._names = TagLookup(self.every)
+
+    @cached_property
+    def tags(self) -> list[Tag]:
+        """The releases, newest first."""
+        return self.every if self._given else release_tags(self.every, self._history.team, self._is_ours)
+
+    @property
+    def stated(self) -> bool:
+        """Whether the team lists its release tags."""
+        return bool(self._history.team.releases.tags)
 
     @cached_property
     def series(self) -> dict[str, list[tuple[Version, Tag]]]:
-        """The tags that have a version, the highest first."""
-        series = defaultdict(list)
-        for tag in self.tags:
-            if version := parse_version(tag.name):
-                series[version.series].append((version, tag))
-        for members in series.values():
+        return by_series(self.tags)
+
+    @cached_property
+    def lines(self) -> dict[str, list[tuple[Version, Tag]]]:
+        """The releases of the project ("") and of each package, the highest first."""
+        lines: dict[str, list[tuple[Version, Tag]]] = defaultdict(list)
+        for members in self.series.values():
+            lines[members[0][0].line] += members
+        for members in lines.values():
             members.sort(key=lambda member: (member[0].order, len(member[0].numbers)), reverse=True)
-        return dict(series)
+        return dict(lines)
+
+    @cached_property
+    def packages(self) -> Packages:
+        return Packages(self._history.git, self._history.team, self._history.tags() if self._given else self.every)
+
+    def _is_ours(self, tag: Tag) -> bool:
+        return self.packages.is_the_project(line_of(tag) or "") or self.packages.folder(tag) is not None
 
     def of_package(self, path: str | None) -> "Releases":
-        """In a monorepo, only the releases named after the folder `path`, if it has its own."""
-        name = (path or "").rpartition("/")[2].lower()
-        own = [tag for members in self.series.values() for version, tag in members if version.package == name]
-        return Releases(self._history, own, self._is_ancestor) if name and own else self
+        """In a monorepo, only the releases of the package that `path` is or lies in, if it has its own."""
+        if not path:
+            return self
+        name = path.rpartition("/")[2].lower()
+        head = self._history.head()
+        folders = {line: self.packages.folder(members[0][1], head) or "" for line, members in self.lines.items()}
+        holder = max((folder for folder in folders.values() if within(path, folder)), key=len, default="")
+        lines = [line for line, folder in folders.items() if folder == holder] if holder else []
+        own = [
+            tag
+            for line, members in self.lines.items()
+            for version, tag in members
+            if line in lines or (not lines and version.package == name)
+        ]
+        return Releases(self._history, own, self._graph) if own else self
 
     def lookup(self, written: str) -> Tag | None:
-        """The one tag that someone who types `written` means: "1.2" is v1.2.0."""
-        matches = self._matches(written.strip())
-        return matches[0] if len(matches) == 1 else None
+        return self._names.lookup(written) or TagLookup(self.tags).lookup(written)
 
     def find(self, written: str) -> Tag:
-        matches = self._matches(written := written.strip())
-        if len(matches) == 1:
-            return matches[0]
-        names = [tag.name for tag in matches or self._resembling(written)][:_CANDIDATES]
-        shown = written if len(written) <= 80 else f"{written[:80]}…"
-        cause = f"Several packages have a release {shown}." if matches else f"There is no tag or revision {shown}."
-        remedy = (
-            f"Did you mean {', '.join(names)}?" if names else "This repository has no tags; try `git fetch --tags`."
-        )
-        raise UnknownName("unknown-tag", cause, remedy, names)
-
-    def _matches(self, written: str) -> list[Tag]:
-        for spell in (str, str.casefold):
-            if exact := [tag for tag in self.tags if spell(tag.name) == spell(written.removeprefix("refs/tags/"))]:
-                return exact
-        wanted = parse_version(written) if len(written) < 200 else None
-        if wanted is None:
-            return []
-        matches = {}
-        for name, members in self.series.items():
-            if not wanted.series or wanted.package == members[0][0].package != "":
-                same = [
-                    (version.numbers == wanted.numbers, tag)
-                    for version, tag in members
-                    if version.order == wanted.order
-                ]
-                if same:
-                    matches[name] = max(same, key=lambda match: match[0])[1]
-        # A bare number means the project itself, not one of its side packages.
-        sizes = sorted(((len(self.series[name]), name) for name in matches), reverse=True)
-        if "" in matches or (len(sizes) > 1 and sizes[0][0] >= _DOMINANT * sizes[1][0]):
-            return [matches.get("") or matches[sizes[0][1]]]
-        return list(matches.values())
-
-    def _resembling(self, written: str) -> list[Tag]:
-        from rapidfuzz import fuzz
-
-        written = written[:200].lower()
-        wanted = parse_version(written)
-
-        def distance(tag: Tag) -> tuple[object, ...]:
-            version = parse_version(tag.name)
-            if not wanted or not version:
-                return (1, -fuzz.ratio(written, tag.name.lower()) // 25)
-            # Past the first number that differs, the nearest is the last of a lower line or the first of a higher.
-            gaps = [have - want for have, want in zip(version.order[0], wanted.order[0], strict=False)]
-            first = next((at for at, gap in enumerate(gaps) if gap), 0)
-            nearness = [*map(abs, gaps[: first + 1]), *(gap if gaps[first] > 0 else -gap for gap in gaps[first + 1 :])]
-            return (0, version.package != wanted.package, not version.stable and wanted.stable, nearness)
-
-        return sorted(self.tags, key=distance)
+        return self.lookup(written) or self._names.find(written)
 
     def latest(self, start: str | None = None) -> Tag | None:
-        """The release nearest to `start`, or HEAD, among its ancestors. A tag with no version is a last resort."""
+        """The last release to ship work of `start`, or HEAD. A tag with no version is a last resort."""
         start = start or self._history.head()
         versioned = [tag for tag in self.tags if parse_version(tag.name)]
-        return self._nearest(start, versioned) or self._nearest(start, self.tags)
+        nearest = self._nearest(start, versioned)
+        if nearest and len(self.lines) > 1 and nearest.commit != start and self.packages.folder(nearest):
+            nearest = self._nearest(start, self._of_the_project()) or nearest
+        if not self._graph and (higher := self._higher(nearest)):
+            nearest = shipped_beside(self._history, start, nearest, higher) or nearest
+        return nearest or self._nearest(start, self.tags)
+
+    def _of_the_project(self) -> list[Tag]:
+        """Its own releases, as against its packages'. They have ended if a package took over their numbering."""
+        named = [
+            tag for line, members in self.lines.items() if self.packages.is_the_project(line) for _, tag in members
+        ]
+        if not (own := self.lines.get("")):
+            return named
+        last, last_tag = max(own, key=lambda member: member[1].time)
+        firsts = (members[-1] for line, members in self.lines.items() if line)
+        if any(tag.time > last_tag.time and version.order >= last.order for version, tag in firsts):
+            return named
+        return [tag for _, tag in own]
+
+    def _higher(self, tag: Tag | None) -> list[Tag]:
+        version = parse_version(tag.name) if tag else None
+        if version is None:
+            return [other for members in self.lines.values() for _, other in members if other.name not in self._foreign]
+        return [
+            other
+            for later, other in self.lines[version.line]
+            if later.order > version.order and later.scheme is version.scheme and other.name not in self._foreign
+        ]
 
     def _nearest(self, start: str, tags: Sequence[Tag]) -> Tag | None:
+        while nearest := self._nearest_of(start, [tag for tag in tags if tag.name not in self._foreign]):
+            if not self._is_foreign(nearest, start):
+                return nearest
+        return None
+
+    def _is_foreign(self, tag: Tag, start: str) -> bool:
+        if not self._graph and tag.name not in self._foreign and tag.commit != start:
+            self._foreign |= merged_in_with(self._history, tag, start, self.tags)
+        return tag.name in self._foreign
+
+    def _nearest_of(self, start: str, tags: Sequence[Tag]) -> Tag | None:
         by_commit = {tag.commit: tag for tag in reversed(tags)}
         first = self._history.first_among(start, by_commit) if tags else None
         if first is None:
@@ -130,19 +166,55 @@ class Releases:
         """The release that `tag` is compared with."""
         version = parse_version(tag.name)
         if version is None:
-            return self._nearest(tag.commit, [other for other in self.tags if other.commit != tag.commit])
-        members = self.series[version.series]
+            return self._shipped_before(tag)
+        members = self.lines.get(version.line, [])
+        if (version, tag) not in members:  # a build is compared with the build before
+            builds = [other for _, other in self._names.series.get(version.series, [])]
+            return Releases(self._history, {tag, *builds}, self._graph).previous(tag) or self._shipped_before(tag)
         # A moving alias such as v1 stands for the fuller version on its commit.
         depth = len(version.numbers)
         aliased = (
             v for v, t in members if t.commit == tag.commit and v.numbers[:depth] == version.numbers != v.numbers
         )
         version = next(aliased, version)
-        order = version.order
-        for candidate, other in members:
-            if (candidate.stable or not version.stable) and candidate.order < order and self._is_earlier(other, tag):
-                return other
+        members = [(other, its) for other, its in members if other.stable or not version.stable]
+        lower = next(self._earlier((its for other, its in members if other.order < version.order), tag), None)
+        return self._in_between(lower, tag, [its for _, its in members]) or lower or self._continued(version, tag)
+
+    def _shipped_before(self, tag: Tag) -> Tag | None:
+        return self._nearest(tag.commit, [other for other in self.tags if other.commit != tag.commit])
+
+    def _earlier(self, candidates: Iterable[Tag], tag: Tag) -> Iterator[Tag]:
+        return (one for one in candidates if self._is_earlier(one, tag) and not self._is_foreign(one, tag.commit))
+
+    def _in_between(self, lower: Tag | None, tag: Tag, line: Sequence[Tag]) -> Tag | None:
+        """A release that its number misplaces: the numbering began again, or changed between dates and versions."""
+        ends = (tag.commit, lower.commit if lower else "")
+        since = lower.time if lower else 0
+        meanwhile = [one for one in line if since <= one.time <= tag.time and one.commit not in ends]
+        for one in islice(_newest_first(meanwhile), _MOST_ASKED):
+            follows = lower is None or self._is_ancestor(lower.commit, one.commit)
+            if follows and self._is_ancestor(one.commit, tag.commit) and not self._is_foreign(one, tag.commit):
+                return one
         return None
+
+    def _continued(self, version: Version, tag: Tag) -> Tag | None:
+        """For the first of a series: the last release under an earlier prefix, which ended there."""
+        lasts = []
+        for line, members in self.lines.items():
+            goes_on = any(its.time >= tag.time and other.order >= version.order for other, its in members)
+            before = (its for other, its in members if its.time <= tag.time and (other.stable or not version.stable))
+            if line != version.line and not goes_on and (last := next(self._earlier(before, tag), None)):
+                lasts.append(last)
+        return next((last for last in _newest_first(lasts) if self._releases_the_same(last, version, tag)), None)
+
+    def _releases_the_same(self, last: Tag, version: Version, tag: Tag) -> bool:
+        older, theirs, ours = parse_version(last.name), self.packages.folder(last), self.packages.folder(tag)
+        if older is None or older.order == version.order or theirs not in (None, ours):
+            return False
+        # A new package starts its own count, and has no earlier release.
+        counts_on = older.order < version.order and version.numbers[0] - older.numbers[0] <= 1
+        return ours is None or counts_on
 
     def _is_earlier(self, one: Tag, other: Tag) -> bool:
         if one.commit == other.commit:
@@ -157,6 +229,16 @@ class Releases:
         if first and second and first.series == second.series:
             return (one, other) if first.order <= second.order else (other, one)
         return (other, one) if self._is_earlier(other, one) else (one, other)
+
+    def later_holder(self, commit: str, base: str | None) -> Tag | None:
+        """The first release after `base`, of the same project or package, that has `commit`."""
+        before = parse_version(base or "")
+        line = self.lines.get(before.line, []) if before else [m for members in self.lines.values() for m in members]
+        later = [
+            tag for version, tag in reversed(line) if version.stable and (not before or version.order > before.order)
+        ]
+        names = tags_containing(self._history.git, commit) if later else ()
+        return next((tag for tag in later if tag.name in names), None)
 
     def first_containing(self, commit: str) -> Tag | None:
         """The first release that shipped a commit: a stable one if there is any."""

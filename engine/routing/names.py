@@ -36,7 +36,7 @@ class Names:
 
     @cached_property
     def tag_names(self) -> frozenset[str]:
-        return frozenset(tag.name.casefold() for tag in self.releases.tags)
+        return frozenset(tag.name.casefold() for tag in self.releases.every)
 
     @cached_property
     def packages(self) -> frozenset[str]:

@@ -97,7 +97,7 @@ def _tag_at(sentence: Sentence, names: Names, at: int, package: str | None) -> _
         tag = names.releases.lookup(word.written)
         return at, at + 1, tag and tag.name, tag
     if _STAGE.fullmatch(text) and not plain:  # "rc1" alone is the newest that ends so
-        tag = next((tag for tag in names.releases.tags if tag.name.casefold().endswith(text)), None)
+        tag = next((tag for tag in names.releases.every if tag.name.casefold().endswith(text)), None)
         return (at, at + 1, tag.name, tag) if tag else None
     led = before in _LEADS and before != "for"
     if ranged or (led and (_HASH.fullmatch(text) or (word.written in names.branches and _ends_phrase(sentence, at)))):

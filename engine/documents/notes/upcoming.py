@@ -7,7 +7,7 @@ from datetime import date
 from repotell.engine.documents.notes.facts import NotesFacts
 from repotell.engine.git.refs import Tag
 from repotell.engine.history.history import History
-from repotell.engine.history.ranges import HEAD, Span, resolve_range
+from repotell.engine.history.ranges import HEAD, Span, resolve_range, since
 from repotell.engine.history.releases import Releases
 from repotell.engine.history.versions import Version, parse_version
 from repotell.errors import RequestError
@@ -31,15 +31,13 @@ def upcoming_span(history: History, written: str, range: str | None, path: str |
             )
         return span
     wanted = _asked_for(written)
-    base = _series(history, wanted, path).latest()
+    releases = _series(history, wanted, path)
+    base = releases.latest()
     last = base and parse_version(base.name)
     if base and last and not last.stable and (wanted is None or wanted.stable):
-        stable = [tag for version, tag in Releases(history).series[last.series] if version.stable]
+        stable = [tag for version, tag in Releases(history).lines[last.line] if version.stable]
         base = Releases(history, stable).latest()
-    if base:
-        return resolve_range(history, f"{base.name}..", job, path)
-    head = history.head()
-    return Span(None, HEAD, None, head, tuple(history.rev_list([head], job=job)))
+    return since(history, releases, base, Tag(HEAD, history.head(), 0, ""), job)
 
 
 def named(facts: NotesFacts, history: History, written: str, day: str | None, job: Job) -> NotesFacts:

@@ -1,8 +1,9 @@
 from itertools import pairwise
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from packaging.version import Version
 
 from repotell.engine.history.versions import parse_version
 
@@ -71,3 +72,38 @@ def test_any_name_is_ordered_by_its_numbers_then_its_stage(name):
         assert plain.numbers == version.numbers
         assert (version.order < plain.order) is not version.stable
         assert version.order < parse_version(f"v{version.numbers[0] + 1}.0-rc.1").order
+
+
+SMALL = st.integers(0, 11)
+
+
+@st.composite
+def pep_440(draw):
+    epoch = draw(st.sampled_from(["", "", "", "1!"]))
+    release = ".".join(map(str, draw(st.lists(st.integers(0, 1), min_size=2, max_size=3))))
+    pre = draw(st.sampled_from(["", "a{}", "b{}", "rc{}", "c{}", ".alpha{}", "pre{}", "rc"]))
+    post, dev = draw(st.sampled_from(["", ".post{}", ".post"])), draw(st.sampled_from(["", ".dev{}", ".dev"]))
+    return epoch + release + "".join(part.format(draw(SMALL)) for part in (pre, post, dev))
+
+
+@settings(max_examples=500)
+@given(pep_440(), pep_440())
+def test_order_is_pep_440s(one, other):
+    ours, theirs = (parse_version(one), parse_version(other)), (Version(one), Version(other))
+    assert (ours[0].order < ours[1].order, ours[0].stable) == (theirs[0] < theirs[1], not theirs[0].is_prerelease)
+
+
+IDENTIFIERS = st.lists(
+    SMALL | st.sampled_from(["alpha", "b", "beta", "canary", "dev", "next", "pre", "rc"]), max_size=3
+)
+
+
+@settings(max_examples=500)
+@given(IDENTIFIERS, IDENTIFIERS)
+def test_order_is_semvers(one, other):
+    def precedence(identifiers):
+        """A release is above its pre-releases, a word above a number, and a longer list above its start."""
+        return not identifiers, [(isinstance(part, str), part) for part in identifiers]
+
+    ours = [parse_version(f"v1.2.3-{'.'.join(map(str, parts))}".rstrip("-")).order for parts in (one, other)]
+    assert (ours[0] < ours[1]) == (precedence(one) < precedence(other))

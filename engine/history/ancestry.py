@@ -1,0 +1,86 @@
+"""Every release's range at once, from one reading of the graph."""
+
+from collections import defaultdict
+from dataclasses import replace
+from itertools import chain
+
+from repotell.engine.git.refs import Tag
+from repotell.engine.history.history import History
+from repotell.engine.history.lineage import merged_in_with
+from repotell.engine.history.ranges import HEAD, Span, span_of, up_to
+from repotell.engine.history.releases import Releases, line_of
+from repotell.engine.history.versions import parse_version
+from repotell.job import Job
+
+
+class Ancestry:
+    """HEAD's whole graph, with the releases that shipped its work from other branches.
+
+    Each commit has a bit for every release that contains it.
+    """
+
+    def __init__(self, history: History, job: Job) -> None:
+        self.head = history.head()
+        self.releases = Releases(history)
+        graph = history.parents(self.head, job)
+        if beside := self._beside(graph):
+            graph = history.parents(self.head, job, [tag.commit for tag in beside])
+        self.shas = list(graph)
+        self.position = {sha: position for position, sha in enumerate(graph)}
+        tags = {tag.name: tag for tag in (*self.releases.tags, *beside)}.values()
+        reachable = [(tag, parse_version(tag.name)) for tag in tags if tag.commit in graph]
+        self.tags = [tag for tag, version in reachable if version and version.stable]
+        self.tags = self.tags or [tag for tag, version in reachable if not version]
+        self.bit = {sha: 1 << number for number, sha in enumerate({self.head, *(tag.commit for tag in self.tags)})}
+        self.holders = dict(self.bit)
+        self._by_holders: dict[int, list[int]] = defaultdict(list)
+        for position, (sha, parents) in enumerate(graph.items()):
+            held = self.holders.setdefault(sha, 0)
+            self._by_holders[held].append(position)
+            for parent in parents:
+                self.holders[parent] = self.holders[parent] | held if parent in self.holders else held
+        self._drop_merged_in(history, graph)
+
+    def _beside(self, graph: dict[str, list[str]]) -> list[Tag]:
+        """The latest release and those before it, for as long as they are not in HEAD's own history."""
+        if all(tag.commit in graph for tag in self.releases.tags):
+            return []
+        found, tag = [], self.releases.latest(self.head)
+        while tag and tag not in found and (tag.commit not in graph or tag not in self.releases.tags):
+            found.append(tag)
+            tag = self.releases.previous(tag)
+        return found
+
+    def _drop_merged_in(self, history: History, graph: dict[str, list[str]]) -> None:
+        root = self.head
+        while graph[root]:
+            root = graph[root][0]
+        foreign: set[str] = set()
+        for tag in self.tags:
+            if tag.name not in foreign and not self.is_ancestor(root, tag.commit):
+                foreign |= merged_in_with(history, tag, self.head, self.releases.tags)
+        self.tags = [tag for tag in self.tags if tag.name not in foreign]
+
+    def is_ancestor(self, commit: str, of: str) -> bool:
+        """`of` is HEAD or a release."""
+        return bool(self.holders[commit] & self.bit[of])
+
+    def between(self, start: Tag | None, end: Tag) -> Span:
+        inside, outside = self.bit[end.commit], self.bit[start.commit] if start else 0
+        groups = (group for held, group in self._by_holders.items() if held & inside and not held & outside)
+        return span_of(start, end, [self.shas[position] for position in sorted(chain.from_iterable(groups))])
+
+
+def released_ranges(history: History, ancestry: Ancestry, path: str | None = None) -> list[Span]:
+    """Unreleased work, then each stable release in HEAD's history, newest first."""
+    every = Releases(history, ancestry.tags, ancestry.is_ancestor)
+    releases = every.of_package(path)
+    # Aliases of one release, such as v1.1 beside v1.1.0, give way to its proper name.
+    proper = {(tag.commit, line_of(tag)): tag for tag in reversed(releases.tags)}
+    newest_first = sorted(proper.values(), key=lambda tag: ancestry.position[tag.commit])
+    folders = ancestry.releases.packages.folders(newest_first)
+    spans = [replace(ancestry.between(every.previous(tag), tag), folder=folders[tag.name]) for tag in newest_first]
+    beside = (tag for tag in newest_first if not ancestry.is_ancestor(tag.commit, ancestry.head))
+    latest = next(beside, None) or releases.latest(ancestry.head)
+    unreleased = ancestry.between(latest, Tag(HEAD, ancestry.head, 0, ""))
+    return [up_to(unreleased, ancestry.releases)[0], *spans] if unreleased.shas else spans
