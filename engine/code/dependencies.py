@@ -2,13 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
+from repotell.engine.code.catalogs import is_catalog_file, read_catalog_file, resolved, takes_part
 from repotell.engine.code.changed_files import INCOMPLETE, changed_files
 from repotell.engine.code.manifests import Manifest, is_manifest, read_manifest
 from repotell.engine.code.requirements import Dependency
 from repotell.engine.code.snapshot import commit_snapshot
+from repotell.engine.git.diffs import ChangedFile
 from repotell.engine.git.objects import read_blobs, source_text
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import NOT_AUTHORED, Role, classify, is_tooling, within
@@ -33,30 +36,74 @@ def dependency_changes(
     repository: Repository, old_commit: str, new_commit: str, job: Job, path: str | None = None
 ) -> list[DependencyChange]:
     """A dependency that only moved from one manifest to another has not changed."""
-    changed = [
-        file
-        for file in changed_files(repository, old_commit, new_commit, job)
-        if is_manifest(file.path) and within(file.path, path) and _counts(file.path)
-    ]
-    blobs = dict(read_blobs(repository.git, [blob for file in changed for blob in (file.old, file.new) if blob], job))
+    files = _bearing_on(changed_files(repository, old_commit, new_commit, job), path)
+    before, after = _read_changed(repository, files, job)
+    unchanged = partial(_unchanged, repository, new_commit, {file.path for file in files}, path, job)
+    steady = None
+    if any(map(takes_part, (*before, *after))):
+        # A catalog and the packages that draw on it change apart, so the unchanged ones count too.
+        rest = unchanged()
+        before, after, steady = _apart(resolved([*before, *rest]), resolved([*after, *rest]))
+    after = [manifest for manifest in after if within(manifest.path, path)]
+    # A package that moved here is known by its name.
+    names = {manifest.name for manifest in after if manifest.name}
+    before = [manifest for manifest in before if within(manifest.path, path) or manifest.name in names]
+    changes = manifest_changes(before, after)
+    if any(change.old is None or change.new is None for change in changes):
+        steady = resolved(unchanged()) if steady is None else steady
+        changes = _without_shared(changes, [manifest for manifest in steady if within(manifest.path, path)])
+    return sorted(changes, key=lambda change: (change.development, change.name.lower()))
+
+
+def _apart(before: list[Manifest], after: list[Manifest]) -> tuple[list[Manifest], list[Manifest], list[Manifest]]:
+    """Those that differ, before and after, and those that do not."""
+    earlier = {manifest.path: manifest for manifest in before}
+    same = {manifest.path: manifest for manifest in after if manifest == earlier.get(manifest.path)}
+    old, new = ([manifest for manifest in side if manifest.path not in same] for side in (before, after))
+    return old, new, list(same.values())
+
+
+def _bearing_on(files: Sequence[ChangedFile], path: str | None) -> list[ChangedFile]:
+    """Where a manifest is new under `path`, those that went elsewhere too, since it may have moved."""
+    near = [file for file in files if _bears_on(file.path, path)]
+    if path and any(file.old is None for file in near):
+        near += [file for file in files if file.new is None and _bears_on(file.path, None) and file not in near]
+    return near
+
+
+def _bears_on(file: str, path: str | None) -> bool:
+    """A manifest under `path`, or one above it, which may hold its catalog."""
+    is_near = within(file, path) or within(path or "", file.rpartition("/")[0])
+    return is_near and (is_manifest(file) or is_catalog_file(file)) and _counts(file)
+
+
+def _read(path: str, content: bytes) -> Manifest | None:
+    return (read_catalog_file if is_catalog_file(path) else read_manifest)(path, source_text(content))
+
+
+def _read_changed(
+    repository: Repository, files: Sequence[ChangedFile], job: Job
+) -> tuple[list[Manifest], list[Manifest]]:
+    """Before, and after."""
+    blobs = dict(read_blobs(repository.git, [blob for file in files for blob in (file.old, file.new) if blob], job))
     before, after = list[Manifest](), list[Manifest]()
-    for file in changed:
+    for file in files:
         if any(blob and blob not in blobs for blob in (file.old, file.new)):
             job.warn(INCOMPLETE if repository.history.partial else f"{file.path} is too large to be read.")
             continue
-        old, new = (
-            read_manifest(file.path, source_text(blobs[blob])) if blob else Manifest(file.path, "")
-            for blob in (file.old, file.new)
-        )
+        old, new = (_read(file.path, blobs[blob]) if blob else Manifest(file.path, "") for blob in (file.old, file.new))
         if old and new:
             before.append(old)
             after.append(new)
         else:
             job.warn(f"{file.path} does not parse, so its changes of dependencies are missing.")
-    changes = manifest_changes(before, after)
-    if any(change.old is None or change.new is None for change in changes):
-        changes = _without_shared(repository, new_commit, changes, {file.path for file in changed}, path, job)
-    return sorted(changes, key=lambda change: (change.development, change.name.lower()))
+    return before, after
+
+
+def _unchanged(repository: Repository, commit: str, changed: set[str], path: str | None, job: Job) -> list[Manifest]:
+    snapshot = commit_snapshot(repository, commit, job, attributes=False)
+    others = [other for other in snapshot.files if other not in changed and _bears_on(other, path)]
+    return list(filter(None, (_read(other, content) for other, content in snapshot.contents(others, job))))
 
 
 def manifest_changes(before: Iterable[Manifest], after: Iterable[Manifest]) -> list[DependencyChange]:
@@ -112,14 +159,9 @@ def _all(side: _Declared, key: _Key) -> set[str]:
     return {item.version for item, _, _ in side.get(key, ())}
 
 
-def _without_shared(
-    repository: Repository, commit: str, changes: list[DependencyChange], changed: set[str], path: str | None, job: Job
-) -> list[DependencyChange]:
+def _without_shared(changes: list[DependencyChange], steady: list[Manifest]) -> list[DependencyChange]:
     """What an unchanged manifest declares too was neither added to the project nor removed from it."""
-    snapshot = commit_snapshot(repository, commit, job, attributes=False)
-    others = [p for p in snapshot.files if p not in changed and is_manifest(p) and within(p, path) and _counts(p)]
-    read = (read_manifest(other, source_text(content)) for other, content in snapshot.contents(others, job))
-    kept = {name: items[0][2] for (_, name), items in _declared(filter(None, read)).items()}
+    kept = {name: items[0][2] for (_, name), items in _declared(steady).items()}
     return [
         change
         for change in changes

@@ -13,6 +13,7 @@ from repotell.engine.code.requirements import Dependency, is_development, requir
 _REQUIREMENTS = re.compile(r"(?:.*/)?(?:(?:[^/]*[-_])?requirements(?:[-_.][^/]*)?|requirements/[^/]+)\.(?:txt|in)")
 _GO_TEST_TOOLS = re.compile(r"testify|mock|ginkgo|gomega|go-cmp|goleak|gotest")  # go.mod does not set them apart
 _JSON_EXTRAS = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+CARGO_WORKSPACE = "workspace"
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Manifest:
     programs: dict[str, str] = field(default_factory=dict)
     """Each command that it installs, with the file or `module:function` behind it."""
     data: dict[str, Any] = field(default_factory=dict)
+    shared: tuple[Dependency, ...] = ()
+    """Those whose versions its workspace states. In place of a version, each has the name of the catalog."""
 
     @property
     def folder(self) -> str:
@@ -76,7 +79,7 @@ def _assignments(lines: Iterable[str]) -> dict[str, str]:
     return {name.strip(): target.strip() for name, _, target in (line.partition("=") for line in lines) if target}
 
 
-def _versioned(listed: dict[str, Any], development: bool) -> Iterator[Dependency]:
+def versioned(listed: dict[str, Any], development: bool) -> Iterator[Dependency]:
     """A table of names, each with a version or with a table that holds one."""
     for name, value in listed.items():
         facts = table(value[0] if isinstance(value, list) and value else value)
@@ -85,6 +88,14 @@ def _versioned(listed: dict[str, Any], development: bool) -> Iterator[Dependency
             version = value if isinstance(value, str) else next(filter(None, pinned), "*")
             if not version.startswith(("workspace:", "link:", "file:", "catalog:")):
                 yield Dependency(_word(facts, "package") or name, version, development)
+
+
+def _shared(listed: dict[str, Any], development: bool) -> Iterator[Dependency]:
+    for name, value in listed.items():
+        if isinstance(value, str) and value.startswith("catalog:"):
+            yield Dependency(name, value.removeprefix("catalog:").strip() or "default", development)
+        elif table(value).get("workspace"):
+            yield Dependency(name, CARGO_WORKSPACE, development)
 
 
 def _extras(extras: dict[str, Any]) -> Iterator[Dependency]:
@@ -101,11 +112,11 @@ def _pyproject(path: str, text: str) -> Manifest:
         *requirement_lines(strings(project.get("dependencies")), False),
         *_extras(table(project, "optional-dependencies")),
         *requirement_lines([item for item in groups if isinstance(item, str)] + strings(tools), True),
-        *_versioned(table(poetry, "dependencies"), False),
-        *_versioned(table(poetry, "dev-dependencies"), True),
+        *versioned(table(poetry, "dependencies"), False),
+        *versioned(table(poetry, "dev-dependencies"), True),
     ]
     for name, group in table(poetry, "group").items():
-        found += _versioned(table(group, "dependencies"), name != "main")
+        found += versioned(table(group, "dependencies"), name != "main")
     programs = _programs(table(poetry, "scripts") | table(project, "gui-scripts") | table(project, "scripts"))
     about = poetry | project
     return Manifest(path, "python", _word(about, "name"), _word(about, "description"), tuple(found), programs, data)
@@ -113,7 +124,7 @@ def _pyproject(path: str, text: str) -> Manifest:
 
 def _pipfile(path: str, text: str) -> Manifest:
     data = tomllib.loads(text)
-    found = (*_versioned(table(data, "packages"), False), *_versioned(table(data, "dev-packages"), True))
+    found = (*versioned(table(data, "packages"), False), *versioned(table(data, "dev-packages"), True))
     return Manifest(path, "python", dependencies=found)
 
 
@@ -142,24 +153,26 @@ def _requirements(path: str, text: str) -> Manifest:
 def _package_json(path: str, text: str) -> Manifest:
     data = table(json.loads(text))
     kinds = ("dependencies", "optionalDependencies", "peerDependencies", "devDependencies")
-    found = tuple(item for kind in kinds for item in _versioned(table(data, kind), kind == "devDependencies"))
+    found = tuple(item for kind in kinds for item in versioned(table(data, kind), kind == "devDependencies"))
+    shared = tuple(item for kind in kinds for item in _shared(table(data, kind), kind == "devDependencies"))
     name = _word(data, "name")
     programs = {name.rpartition("/")[2]: only} if (only := _word(data, "bin")) else _programs(table(data, "bin"))
-    return Manifest(path, "npm", name, _word(data, "description"), found, programs, data)
+    return Manifest(path, "npm", name, _word(data, "description"), found, programs, data, shared)
 
 
 def _cargo(path: str, text: str) -> Manifest:
     data = tomllib.loads(text)
-    found = tuple(
-        item
+    tables = [
+        (table(holder, kind), kind == "dev-dependencies")
         for holder in (data, table(data, "workspace"), *table(data, "target").values())
         for kind in ("dependencies", "build-dependencies", "dev-dependencies")
-        for item in _versioned(table(holder, kind), kind == "dev-dependencies")
-    )
+    ]
+    found = tuple(item for listed, development in tables for item in versioned(listed, development))
+    shared = tuple(item for listed, development in tables for item in _shared(listed, development))
     package, binaries = table(data, "package"), data.get("bin")
     listed = [table(binary) for binary in binaries] if isinstance(binaries, list) else []
     programs = {_word(binary, "name"): _word(binary, "path") or "src/main.rs" for binary in listed}
-    return Manifest(path, "cargo", _word(package, "name"), _word(package, "description"), found, programs, data)
+    return Manifest(path, "cargo", _word(package, "name"), _word(package, "description"), found, programs, data, shared)
 
 
 def _go_mod(path: str, text: str) -> Manifest:
@@ -174,7 +187,7 @@ def _go_mod(path: str, text: str) -> Manifest:
 
 def _composer(path: str, text: str) -> Manifest:
     data = table(json.loads(text))
-    found = (*_versioned(table(data, "require"), False), *_versioned(table(data, "require-dev"), True))
+    found = (*versioned(table(data, "require"), False), *versioned(table(data, "require-dev"), True))
     programs = {target.rpartition("/")[2]: target for target in strings(data.get("bin"))}
     return Manifest(path, "composer", _word(data, "name"), _word(data, "description"), found, programs, data)
 

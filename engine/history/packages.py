@@ -105,6 +105,12 @@ class Packages:
         return self._layouts[commit]
 
 
+def package_name(git: Git, commit: str, folder: str) -> str:
+    """The name in the folder's manifest, or empty if it has none."""
+    texts = read_blobs(git, [f"{commit}:{folder}/{manifest}" for manifest in _NAMING_MANIFESTS])
+    return next((name[1] for _, text in texts if (name := _NAME.search(source_text(text)))), "")
+
+
 def _read_layout(git: Git, commit: str) -> _Layout:
     try:
         files = [file for file in tree_files(git, commit) if not _NOT_OURS.search(file.path)]

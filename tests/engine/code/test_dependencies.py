@@ -80,3 +80,54 @@ VALUES = st.recursive(st.none() | st.integers() | KEYS, lambda inner: st.lists(i
 def test_any_shape_of_json_is_read(value):
     manifest = read_manifest("package.json", json.dumps(value))
     assert all(isinstance(item.version, str) for item in manifest.dependencies) and isinstance(manifest.name, str)
+
+
+def package(name, **kinds):
+    return json.dumps({"name": name, **kinds})
+
+
+CATALOGS = {
+    "pnpm-workspace.yaml": "catalog:\n  a: %s\n  unused: %s\ncatalogs:\n  tools:\n    b: %s\n",
+    ".yarnrc.yml": "catalogs:\n  default: {a: %s, unused: %s}\n  tools: {b: %s}\n",
+    "package.json": '{"workspaces": {"catalog": {"a": "%s", "unused": "%s"}, "catalogs": {"tools": {"b": "%s"}}}}',
+}
+
+
+@pytest.mark.parametrize("file", CATALOGS)
+def test_a_catalogs_change_is_that_of_those_who_draw_on_it(repo, workspace, file):
+    users = {
+        "ui/package.json": package("ui", dependencies={"a": "catalog:"}),
+        "cli/package.json": package("cli", devDependencies={"b": "catalog:tools"}),
+    }
+    old = repo.commit("Before", users | {file: CATALOGS[file] % (("1.9",) * 3)})
+    new = repo.commit("After", {file: CATALOGS[file] % (("1.10",) * 3)})
+    whole, ui = (dependency_changes(workspace.repository, old, new, Job(), path) for path in (None, "ui"))
+    assert [(c.name, c.old, c.new, c.development) for c in whole] == [
+        ("a", "1.9", "1.10", False),
+        ("b", "1.9", "1.10", True),
+    ]
+    assert ui == whole[:1]
+
+
+def test_a_version_that_moves_into_a_catalog_has_not_changed(repo, workspace):
+    before = {"ui/package.json": package("ui", dependencies={"a": "^1"})}
+    after = {
+        "ui/package.json": package("ui", dependencies={"a": "catalog:"}),
+        "pnpm-workspace.yaml": "catalog: {a: ^1}",
+    }
+    assert between(repo, workspace, before, after) == ([], [])
+
+
+def test_a_crate_follows_its_workspace_and_its_own_move(repo, workspace):
+    root = '[workspace.dependencies]\na = "%s"\nb = "%s"\n'
+    crate = (
+        '[package]\nname = "ui"\n[dependencies]\nc = "1"\na.workspace = true\n[dev-dependencies]\nb.workspace = true'
+    )
+    old = repo.commit("Before", {"Cargo.toml": root % (1, 1), "ui/Cargo.toml": crate})
+    new = repo.commit("After", {"Cargo.toml": root % (2, 2), "ui/Cargo.toml": None, "crates/ui/Cargo.toml": crate})
+    for path in (None, "crates/ui"):
+        changes = dependency_changes(workspace.repository, old, new, Job(), path)
+        assert [(c.name, c.old, c.new, c.development) for c in changes] == [
+            ("a", "1", "2", False),
+            ("b", "1", "2", True),
+        ]
