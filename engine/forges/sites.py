@@ -111,7 +111,7 @@ def _over_ssh(host: str, path: str) -> Site:
     if forge:
         host = host.removeprefix("ssh.")
     labels = host.split(".")
-    is_alias = not labels[-1].isalpha() or (forge and len(labels) < 3) or any(name in host for name in _PUBLIC)
+    is_alias = not labels[-1].isalpha() or (forge and len(labels) < 3) or any(f"{name}." in host for name in _PUBLIC)
     if is_alias or "ssh" in host or "/_git/" in path:
         return Site()
     if forge == "bitbucket-server":

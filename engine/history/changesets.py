@@ -1,22 +1,32 @@
 """The bump that a changeset declares for each package."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from repotell.engine.git.objects import read_blobs, source_text
 from repotell.engine.git.runner import Git
 from repotell.engine.history.graph import Graph
 from repotell.engine.history.packages import package_name
+from repotell.indexes.history import Commit
 
-LEVELS = ("major", "minor", "patch")
+_LEVELS = ("major", "minor", "patch")
 """The greatest first."""
 
 _FRONT_MATTER = re.compile(r"\s*---\n(.*?)^---", re.DOTALL | re.MULTILINE)
-_BUMP = re.compile(rf"""^\s*["']?([^\s"':]+)["']?\s*:\s*["']?({"|".join(LEVELS)})\b""", re.MULTILINE)
+_BUMP = re.compile(rf"""^\s*["']?([^\s"':]+)["']?\s*:\s*["']?({"|".join(_LEVELS)})\b""", re.MULTILINE)
 
 
-def greatest(levels: Iterable[str]) -> str:
-    return min(filter(None, levels), key=LEVELS.index, default="")
+def bump_of(commits: Iterable[Commit], bumps: Mapping[str, str]) -> str:
+    """The greatest among the changesets that these commits add."""
+    if not bumps:
+        return ""
+    return _greatest(
+        bumps.get(change.path, "") for commit in commits for change in commit.changes if change.status == "A"
+    )
+
+
+def _greatest(levels: Iterable[str]) -> str:
+    return min(filter(None, levels), key=_LEVELS.index, default="")
 
 
 def declared_bumps(git: Git, graph: Graph, folder: str | None) -> dict[str, str]:
@@ -38,5 +48,5 @@ def declared_bumps(git: Git, graph: Graph, folder: str | None) -> dict[str, str]
     for path, blob in blobs.items():
         front = _FRONT_MATTER.match(source_text(contents.get(blob, b"")))
         if bumps := dict(_BUMP.findall(front[1] if front else "")):
-            found[path] = bumps.get(package, "") if package else greatest(bumps.values())
+            found[path] = bumps.get(package, "") if package else _greatest(bumps.values())
     return found

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from repotell.engine.history.trailers import is_trailer
-from repotell.engine.history.vocabulary import prefixes, says
+from repotell.engine.history.vocabulary import prefixes
 
 _NOTES = r"(?:change[ _-]?logs?|release[ _-]?notes?)"
 SKIP_MARK = re.compile(
@@ -25,6 +25,7 @@ _UPSTREAM_NOTES = re.compile(
     r"|_?sourced from )",
     re.IGNORECASE | re.MULTILINE,
 )
+_UPDATE = re.compile(r"(?i)\bdeps?\b|dependenc|\b(?:bump|upgrade|update|vendor|roll)\w* \S+ .*\d")
 _BREAKING = re.compile(r"[*#_ -]*(?:BREAKING[ -]CHANGES?\b|BREAKING:|(?i:breaking[ -]changes?):(?= +\w))[*_: ]*(.*)")
 _NOTHING = re.compile(r"(?i)(?:none|no|n/?a|nothing|false|no breaking changes?)\W*|\[ \].*|\W*")
 _ITEM = re.compile(r" ?[*-] +(.*)")
@@ -47,7 +48,7 @@ def own_words(title: str, body: str) -> str:
         body = _QUOTED.sub("", body)
     if "```" in body or "~~~" in body or ">" in body:
         body = _FENCED.sub("", body)
-    if "\n" in body and (quoted := _UPSTREAM_NOTES.search(body)) and says("dependencies", title):
+    if "\n" in body and (quoted := _UPSTREAM_NOTES.search(body)) and _UPDATE.search(title):
         trailers = [line for line in body.rpartition("\n\n")[2].split("\n") if is_trailer(line) or _TRAILER.match(line)]
         body = body[: quoted.start()] + "\n".join(trailers)
     return body.strip()

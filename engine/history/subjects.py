@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from repotell.engine.forges.messages import is_git_squash, split_numbers
-from repotell.engine.forges.tickets import KEY
+from repotell.engine.forges.tickets import KEY, tickets_in_branch
 from repotell.engine.history.declarations import SKIP_MARK, declaration
 from repotell.engine.history.vocabulary import empty_words, prefixes
 
@@ -25,6 +25,7 @@ _TRAILING_ISSUE = re.compile(
 )
 _TICKET = re.compile(rf"[\[(]?({KEY}|(?:AB)?#\d{{1,9}})(?:[\])][ :|,/–—-]*| *[:|,/] *| +[–—-]+ +| +)(?=\S)")
 _TICKET_BEFORE_PREFIX = re.compile(r"\[?([a-z]{2,10}-\d{1,7}|\d{2,9})\]?[ :|-]+(?=\w+(?:\(.*\))?!?: )")
+_SLUG = re.compile(rf"(?:{KEY}|\d{{3,7}})-([a-z]\w+(?:-\w+)*)")
 _TRAILING_TICKET = re.compile(rf" +[\[(]({KEY}|AB#\d{{1,9}})[\])]\.?$")
 _UNQUOTED_SKIP_MARK = re.compile(rf"(`[^`]*`)| *(?:{SKIP_MARK.pattern})", re.IGNORECASE)
 _EMOJI = re.compile(r"(:[a-z_]{2,30}:|[\u2190-\u2bff\U0001f000-\U0001faff])\ufe0f?\s*")
@@ -112,6 +113,9 @@ def declared_subject(title: str, body: str) -> Subject:
 
 def _without_tickets(text: str, found: list[str]) -> str:
     """The text without the tickets before it, or in brackets after it. They are added to `found`."""
+    if (slug := _SLUG.fullmatch(text)) and (named := tickets_in_branch(text)):
+        found.extend(named)  # forges offer the branch's name as the title
+        return slug[1].replace("-", " ")
     while match := _TICKET.match(text):
         rest = text[match.end() :]
         # In "#12 broke the totals" the number is part of the sentence.

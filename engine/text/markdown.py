@@ -13,7 +13,7 @@ _CONTROLS = re.compile(
 CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,400}?)(?<!`)\1(?!`)")
 _SPECIAL = re.compile(r"[\\`*\[\]|~$]|<(?!=? )|&(?=#?\w+;)|(?<![^\W_])_+|_+(?![^\W_])")
 # Forges find mentions after rendering, so a backslash does not stop one. Only code does.
-_MENTION = re.compile(r"(?<![^\W_])(?<![^\W_]/)(@[A-Za-z0-9_](?:[\w./-]*\w)?)")
+_MENTION = re.compile(r"(?<![^\W_])(?<![^\W_]/)(@[A-Za-z0-9_](?:[\w./@-]*\w)?)")
 _BLOCK_START = re.compile(r"^(?:[#+=>-]|\d{1,9}(?=[.)](?:\s|$)))")
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9 ,.'()/-]*")
 
