@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 from textwrap import dedent
 
 # How each forge words a merge or a squash. Without a `title` group, the title is the first paragraph of the body.
@@ -54,7 +53,6 @@ class PullRequest:
         return self.reference.removeprefix("PR ")
 
 
-@lru_cache(maxsize=1 << 12)
 def merged_pull_request(subject: str, message: str) -> PullRequest | None:
     """The one that a commit with several parents merges."""
     if found := _in_a_forges_words(subject, message):
@@ -74,7 +72,10 @@ def merged_pull_request(subject: str, message: str) -> PullRequest | None:
 
 def squashed_pull_request(subject: str, message: str) -> PullRequest | None:
     """The one that a commit with one parent is the squash of."""
-    if subject.startswith("Merge branch ") and "See merge request" in message:
+    on_gitlab = "See merge request" in message
+    if not (on_gitlab or subject.endswith(")") or subject.startswith(_OPENINGS)):  # as with most commits
+        return None
+    if on_gitlab and subject.startswith("Merge branch "):
         return merged_pull_request(subject, message)
     return _in_a_forges_words(subject, message) or _after_its_title(subject, message)
 

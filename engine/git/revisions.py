@@ -31,11 +31,9 @@ class Revisions:
         with self.git.stream("rev-list", start, "--") as output:
             return next((sha for line in output if (sha := line.decode().strip()) in commits), None)
 
-    def parents(self, start: str, job: Job, beside: Iterable[str] = ()) -> dict[str, list[str]]:
-        """The whole graph below `start` and `beside`: newest first, yet never a parent before its child."""
-        rows = (
-            self.git.run("rev-list", "--date-order", "--parents", start, *beside, "--", job=job).decode().splitlines()
-        )
+    def parents(self, start: str, job: Job) -> dict[str, list[str]]:
+        """The whole graph below `start`: newest first, yet never a parent before its child."""
+        rows = self.git.run("rev-list", "--date-order", "--parents", start, "--", job=job).decode().splitlines()
         return {sha: parents for sha, *parents in map(str.split, rows)}
 
     def rev_list(
@@ -57,23 +55,6 @@ class Revisions:
         if path:
             options += ["--", path]
         return self._walk(revisions, *options, job=job)
-
-    def trees(self, revisions: Iterable[str], *, walk: bool = True) -> dict[str, str]:
-        """Each commit with its tree, newest first."""
-        if not (asked := list(revisions)):
-            return {}
-        words = self._walk(asked, "--format=%T", *(() if walk else ("--no-walk",)))
-        return dict(zip(words[1::3], words[2::3], strict=True))
-
-    def root_outside(self, start: str, other: str) -> str | None:
-        """The first commit of `start`'s first-parent line, unless the history of `other` has it too."""
-        return next(iter(self._walk([start, f"^{other}"], "--first-parent", "--max-parents=0")), None)
-
-    def first_to_hold(self, start: str, commit: str) -> str | None:
-        """The merge on `start`'s first-parent line that brought `commit` in."""
-        holders = set(self._walk([start, f"^{commit}"], "--ancestry-path"))
-        line = self._walk([start, f"^{commit}"], "--first-parent")
-        return next((sha for sha in reversed(line) if sha in holders), None)
 
     def oldest(self, commits: Iterable[str]) -> str:
         return self._walk(commits, "--no-walk")[-1]

@@ -40,19 +40,23 @@ class Copies:
 
 def picked_from(commit: Commit) -> list[str]:
     """The hashes, perhaps short, that a commit says it copies."""
-    return _PICKED.findall(commit.body.lower())
+    body = commit.body.lower()
+    return _PICKED.findall(body) if "picked from" in body or "backport of" in body else []
 
 
 def bare_title(commit: Commit) -> str:
     """All that a backport made by hand may keep. Alone, it shows a copy only on a maintenance branch."""
-    return _ANY_MARK.sub("", title_of(commit))
+    title = title_of(commit)
+    return _ANY_MARK.sub("", title) if title.startswith("[") else title
 
 
 def _marks(commit: Commit) -> Iterator[object]:
     """Things that a commit shares with its copies, and with nothing else."""
-    yield from (sha[:10] for sha in (commit.sha, *picked_from(commit)))
+    yield commit.sha[:10]
+    for sha in picked_from(commit):
+        yield sha[:10]
     if commit.changes:
-        yield frozenset((change.path, change.old_blob, change.new_blob) for change in commit.changes)
+        yield frozenset([(change.path, change.old_blob, change.new_blob) for change in commit.changes])
         title = bare_title(commit)
         for change in commit.changes[:_FILES_MARKED]:
             yield commit.authored, title, change.path.rpartition("/")[2]  # the name survives a move

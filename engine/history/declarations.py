@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 from repotell.engine.history.trailers import is_trailer
 from repotell.engine.history.vocabulary import prefixes
@@ -41,7 +40,6 @@ class Declaration:
     wording: str = ""
 
 
-@lru_cache(maxsize=1 << 12)
 def own_words(title: str, body: str) -> str:
     """The body without what it quotes. Another project's release notes declare nothing about this one."""
     if "<" in body:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from repotell.engine.git.lines import first_to_hold, root_outside, trees_of
 from repotell.engine.git.objects import tree_files
 from repotell.engine.git.refs import Tag, read_refs, tags_containing
 from repotell.engine.history.history import History
@@ -16,14 +17,14 @@ _FEW_OF_ITS_OWN = 10
 
 def merged_in_with(history: History, tag: Tag, start: str, tags: Sequence[Tag]) -> set[str]:
     """If `tag` came with another project's history, as a subtree's do, the names of all that project's tags."""
-    own_root = None if history.shallow else history.root_outside(start, tag.commit)
+    own_root = None if history.shallow else root_outside(history.git, start, tag.commit)
     if own_root is None:
         return set()
     ours = tags_containing(history.git, own_root)
-    join = history.first_to_hold(start, tag.commit)
+    join = first_to_hold(history.git, start, tag.commit)
     if join and not _has_own_past(history, join, tags, ours):
         return set()
-    theirs = tags_containing(history.git, history.root_outside(tag.commit, own_root) or tag.commit)
+    theirs = tags_containing(history.git, root_outside(history.git, tag.commit, own_root) or tag.commit)
     return theirs - ours | {tag.name}
 
 
@@ -39,30 +40,36 @@ def _has_own_past(history: History, join: str, tags: Sequence[Tag], ours: set[st
     return len(after & brought) * 2 < len(after)
 
 
+def holding(history: History, commit: str, tags: Sequence[Tag]) -> set[str]:
+    """The names of the tags that have `commit`, if any of these does. To rule that out costs far less than to ask."""
+    if not tags or history.rev_list([commit, *(f"^{tag.commit}" for tag in tags)], limit=1):
+        return set()
+    return tags_containing(history.git, commit)
+
+
 def shipped_beside(history: History, start: str, nearest: Tag | None, higher: Sequence[Tag]) -> Tag | None:
-    """The release on another branch that shipped most of `start`'s work, as in git-flow or with release branches.
+    """The highest release on another branch that shipped some of `start`'s work, as in git-flow.
 
     `nearest` is the latest among its ancestors, and `higher` are the later versions, the highest first.
     Where a release squashed the work, it is given with the commit of `start`'s own that has the same files.
     """
-    waiting = history.trees([start, f"^{nearest.commit}"] if nearest else [start])
+    waiting = trees_of(history.git, [start, f"^{nearest.commit}"] if nearest else [start])
     if not waiting:
         return None
-    holders = tags_containing(history.git, start)
+    holders = holding(history, start, higher)
     names = read_refs(history.git, f"--points-at={start}", "refs/heads", "refs/remotes")
     rivals = [tag for tag in higher if tag.name not in holders and not _is_kept_apart(list(names), tag)]
     by_tree = {tree: sha for sha, tree in reversed(waiting.items())}
-    trees = history.trees([tag.commit for tag in rivals[:_MOST_RIVALS]], walk=False)
-    best, fewest = None, len(waiting)
+    trees = trees_of(history.git, [tag.commit for tag in rivals[:_MOST_RIVALS]], walk=False)
     for tag in rivals[:_MOST_RIVALS]:
         left = len(history.rev_list([start, f"^{tag.commit}"], limit=len(waiting)))
         twin = by_tree.get(trees[tag.commit])
         if twin and history.rev_list([twin, f"^{tag.commit}"], merges=False, limit=1):
             tag = tag._replace(commit=twin)
             left = len(history.rev_list([start, f"^{twin}"]))
-        if left < fewest and _is_mostly(history, tag, start, len(waiting) - left):
-            best, fewest = tag, left
-    return best
+        if left < len(waiting) and _is_mostly(history, tag, start, len(waiting) - left):
+            return tag
+    return None
 
 
 def _is_kept_apart(branches: Sequence[str], tag: Tag) -> bool:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
 
 from repotell.engine.forges.messages import (
     PullRequest,
@@ -53,20 +55,37 @@ class Work:
 
 def pull_request_of(commit: Commit) -> PullRequest | None:
     """The one that the commit merges, or is the squash of."""
-    if commit.is_merge:
-        return merged_pull_request(commit.subject, commit.body)
-    squashed = squashed_pull_request(commit.subject, commit.body)
-    return squashed and replace(squashed, title=split_numbers(squashed.title)[0])
+    return _read(commit.subject, commit.body, len(commit.parents) > 1).request
 
 
 def title_of(commit: Commit) -> str:
     """Its pull request's title or else its subject, without a forge's numbers."""
-    merged = pull_request_of(commit)
-    return split_numbers(merged.title if merged else commit.subject)[0]
+    return _read(commit.subject, commit.body, len(commit.parents) > 1).title
+
+
+class _Reading(NamedTuple):
+    """`written` keeps the numbers after the title, which may be those of issues."""
+
+    request: PullRequest | None
+    title: str
+    written: PullRequest | None
+
+
+@lru_cache(maxsize=1 << 15)
+def _read(subject: str, body: str, is_merge: bool) -> _Reading:
+    written = (merged_pull_request if is_merge else squashed_pull_request)(subject, body)
+    if written is None:
+        return _Reading(None, split_numbers(subject)[0] if is_merge else subject, None)
+    title = split_numbers(written.title)[0]
+    return _Reading(
+        written if is_merge else PullRequest(written.reference, written.branch, title, written.body), title, written
+    )
 
 
 def subject_of(commit: Commit) -> Subject:
     """Its title taken apart, whichever forge wrote the message, with what its trailers declare."""
+    if not commit.body and len(commit.parents) == 1:
+        return parse_subject(commit.subject)
     return work_of(commit).subject
 
 
@@ -81,8 +100,7 @@ def tickets_of(commit: Commit) -> list[str]:
 
 def work_of(commit: Commit) -> Work:
     """One commit by itself."""
-    read = merged_pull_request if commit.is_merge else squashed_pull_request
-    if merged := read(commit.subject, commit.body):
+    if merged := _read(commit.subject, commit.body, commit.is_merge).written:
         return Work(merged.title, own_words(merged.title, merged.body), (commit,), None, merged.reference)
     return Work(commit.subject, own_words(commit.subject, commit.body), (commit,))
 
@@ -100,7 +118,9 @@ def pieces_of_work(graph: Graph, left_out: Container[str] = (), tagged: Containe
             brought = graph.brought_by(commit)
             taken.update(member.sha for member in brought)
             if members := tuple(c for c in brought if not c.is_merge and c.sha not in left_out):
-                works.append(replace(work_of(commit), commits=members, merge=commit))
+                works.append(
+                    Work(merged.title, own_words(merged.title, merged.body), members, commit, merged.reference)
+                )
     return _joined(reversed(works))
 
 

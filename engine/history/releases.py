@@ -7,7 +7,7 @@ from itertools import islice
 
 from repotell.engine.git.refs import Tag, tags_containing
 from repotell.engine.history.history import History
-from repotell.engine.history.lineage import merged_in_with, shipped_beside
+from repotell.engine.history.lineage import holding, merged_in_with, shipped_beside
 from repotell.engine.history.packages import Packages
 from repotell.engine.history.release_tags import release_tags
 from repotell.engine.history.tag_lookup import TagLookup, by_series
@@ -237,7 +237,7 @@ class Releases:
         later = [
             tag for version, tag in reversed(line) if version.stable and (not before or version.order > before.order)
         ]
-        names = tags_containing(self._history.git, commit) if later else ()
+        names = holding(self._history, commit, later)
         return next((tag for tag in later if tag.name in names), None)
 
     def first_containing(self, commit: str) -> Tag | None:

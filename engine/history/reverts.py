@@ -28,7 +28,7 @@ def cited_reverts(commit: Commit) -> list[str]:
     """The hashes, perhaps short, that a commit says it reverts."""
     body = commit.body.lower()
     lists = _CITED.findall(body) if "reverts " in body or " out " in body else []
-    if "revert" in body or "ref" in body:
+    if "revert" in body or "refs:" in body or "ref:" in body:
         # `Refs:` names what is reverted only under a subject that says so, as Conventional Commits has it.
         says_so = _SAYS_REVERT.search(title_of(commit))
         lists += [cited for word, cited in _FOOTER.findall(body) if says_so or word.startswith("revert")]

@@ -41,7 +41,7 @@ def listed_parts(work: Work) -> list[Part]:
 
 def parts_of(work: Work, title: Subject) -> list[Part]:
     """For a title that says something. Most listed commits are steps towards it, and those add nothing."""
-    listed = [] if work.merge else listed_parts(work)
+    listed = listed_parts(work) if ":" in work.body and not work.merge else []  # only a prefix makes one news
     news = [part for part in listed if part.subject.declared in _NEWS and not _is_a_step(part.subject)]
     if not news:
         return [Part(title, work.body)]

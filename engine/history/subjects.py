@@ -27,6 +27,7 @@ _TICKET = re.compile(rf"[\[(]?({KEY}|(?:AB)?#\d{{1,9}})(?:[\])][ :|,/–—-]*| 
 _TICKET_BEFORE_PREFIX = re.compile(r"\[?([a-z]{2,10}-\d{1,7}|\d{2,9})\]?[ :|-]+(?=\w+(?:\(.*\))?!?: )")
 _SLUG = re.compile(rf"(?:{KEY}|\d{{3,7}})-([a-z]\w+(?:-\w+)*)")
 _TRAILING_TICKET = re.compile(rf" +[\[(]({KEY}|AB#\d{{1,9}})[\])]\.?$")
+_MAY_SKIP = re.compile("[Ll]og|LOG|[Rr]elease|RELEASE")
 _UNQUOTED_SKIP_MARK = re.compile(rf"(`[^`]*`)| *(?:{SKIP_MARK.pattern})", re.IGNORECASE)
 _EMOJI = re.compile(r"(:[a-z_]{2,30}:|[\u2190-\u2bff\U0001f000-\U0001faff])\ufe0f?\s*")
 _PREFIX = re.compile(
@@ -73,7 +74,7 @@ def _says_something(text: str, has_component: bool) -> bool:
 @lru_cache(maxsize=1 << 12)
 def parse_subject(subject: str) -> Subject:
     text = " ".join(subject[: MAX_SUBJECT + 1].split())
-    if "[" in text or "#" in text or "(" in text:
+    if _MAY_SKIP.search(text):
         text = _UNQUOTED_SKIP_MARK.sub(lambda match: match[1] or "", text).strip()
     if "[" in text or _NOISE.match(text):
         text = _NOISE.sub("", text)
@@ -102,7 +103,10 @@ def parse_subject(subject: str) -> Subject:
 
 def declared_subject(title: str, body: str) -> Subject:
     """A `Changelog:` trailer outranks the title's words and its prefix, though not its breaking mark."""
-    subject, declared = parse_subject(title), declaration(title, body)
+    subject = parse_subject(title)
+    if ":" not in body:
+        return subject
+    declared = declaration(title, body)
     if declared.wording:
         worded = parse_subject(declared.wording)
         subject = replace(subject, text=worded.text, declared=subject.declared or worded.declared)
