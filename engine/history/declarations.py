@@ -42,20 +42,27 @@ class Declaration:
 
 def own_words(title: str, body: str) -> str:
     """The body without what it quotes. Another project's release notes declare nothing about this one."""
+    if not body:
+        return body
     if "<" in body:
         body = _QUOTED.sub("", body)
     if "```" in body or "~~~" in body or ">" in body:
         body = _FENCED.sub("", body)
-    if "\n" in body and (quoted := _UPSTREAM_NOTES.search(body)) and _UPDATE.search(title):
+    if "\n" in body and _UPDATE.search(title) and (quoted := _UPSTREAM_NOTES.search(body)):
         trailers = [line for line in body.rpartition("\n\n")[2].split("\n") if is_trailer(line) or _TRAILER.match(line)]
         body = body[: quoted.start()] + "\n".join(trailers)
     return body.strip()
 
 
+def speaks_of_notes(text: str) -> bool:
+    """Every mark and trailer does, and few messages. This is far quicker than their patterns."""
+    lowered = text.lower()
+    return "release" in lowered or ("log" in lowered and "change" in lowered)
+
+
 def declaration(title: str, body: str) -> Declaration:
     """`body` holds the author's own words only."""
-    lowered = f"{title}\n{body}".lower()
-    if "change" not in lowered and "release" not in lowered:  # as in most messages
+    if not (speaks_of_notes(title) or speaks_of_notes(body)):
         return _NO_DECLARATION
     # In the body a mark stands by itself or ends a line. Within a sentence it is only spoken of.
     marks = [mark for mark in SKIP_MARK.finditer(body) if not body[mark.end() :].partition("\n")[0].strip()]

@@ -45,7 +45,9 @@ class Work:
     @property
     def subject(self) -> Subject:
         """Its title, with the kind and the wording that its trailers declare."""
-        return declared_subject(self.title, before_squashed(self.body))
+        return (
+            declared_subject(self.title, before_squashed(self.body)) if ":" in self.body else parse_subject(self.title)
+        )
 
     @property
     def skipped(self) -> bool:
@@ -84,7 +86,7 @@ def _read(subject: str, body: str, is_merge: bool) -> _Reading:
 
 def subject_of(commit: Commit) -> Subject:
     """Its title taken apart, whichever forge wrote the message, with what its trailers declare."""
-    if not commit.body and len(commit.parents) == 1:
+    if ":" not in commit.body and pull_request_of(commit) is None:
         return parse_subject(commit.subject)
     return work_of(commit).subject
 

@@ -76,7 +76,7 @@ class _Finder:
         self._by_name: dict[object, list[int]] = defaultdict(list)
         for at, commit in enumerate(graph.commits):
             merged = pull_request_of(commit)
-            effect = frozenset((change.old_blob, change.new_blob) for change in commit.changes)
+            effect = frozenset([(change.old_blob, change.new_blob) for change in commit.changes])
             for name in filter(None, (commit.sha[:7], ("title", title_of(commit)), merged and merged.number, effect)):
                 self._by_name[name].append(at)
 

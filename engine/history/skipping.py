@@ -1,5 +1,6 @@
 """The commits that their authors, or the team's settings, keep out of what is published."""
 
+from repotell.engine.history.declarations import speaks_of_notes
 from repotell.engine.history.graph import Graph
 from repotell.engine.history.pull_requests import pull_request_of, work_of
 from repotell.engine.team import Skip
@@ -20,8 +21,7 @@ def skipped(graph: Graph, skip: Skip) -> set[str]:
 
 
 def _is_marked(commit: Commit) -> bool:
-    message = commit.message.lower()
-    return ("change" in message or "release" in message) and work_of(commit).skipped
+    return speaks_of_notes(commit.subject + commit.body) and work_of(commit).skipped
 
 
 def _is_listed(commit: Commit, skip: Skip) -> bool:

@@ -12,6 +12,7 @@ from repotell.engine.history.vocabulary import empty_words, says
 _MOST_MESSAGES = 200
 _NEWS = ("breaking", "security", "added", "removed", "deprecated", "fixed", "performance")
 """The kinds that users must hear of, the weightiest first."""
+_PREFIXED = re.compile(r"^(?:[*-] | {4})(?:.{0,80}:|\W)|^Changelog", re.MULTILINE)
 _STEM = 4
 _OF_THE_REVIEW = re.compile(
     r"(?i)\b(?:review\w*|feedback|comments?|suggestions?|nits?|tests?|lint\w*|types?|ci|build|format\w*|conflicts?|"
@@ -41,7 +42,7 @@ def listed_parts(work: Work) -> list[Part]:
 
 def parts_of(work: Work, title: Subject) -> list[Part]:
     """For a title that says something. Most listed commits are steps towards it, and those add nothing."""
-    listed = listed_parts(work) if ":" in work.body and not work.merge else []  # only a prefix makes one news
+    listed = listed_parts(work) if _PREFIXED.search(work.body) and not work.merge else []
     news = [part for part in listed if part.subject.declared in _NEWS and not _is_a_step(part.subject)]
     if not news:
         return [Part(title, work.body)]

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from repotell.engine.forges.messages import is_git_squash, split_numbers
 from repotell.engine.forges.tickets import KEY, tickets_in_branch
-from repotell.engine.history.declarations import SKIP_MARK, declaration
+from repotell.engine.history.declarations import SKIP_MARK, declaration, speaks_of_notes
 from repotell.engine.history.vocabulary import empty_words, prefixes
 
 MAX_SUBJECT = 400
@@ -25,9 +25,9 @@ _TRAILING_ISSUE = re.compile(
 )
 _TICKET = re.compile(rf"[\[(]?({KEY}|(?:AB)?#\d{{1,9}})(?:[\])][ :|,/–—-]*| *[:|,/] *| +[–—-]+ +| +)(?=\S)")
 _TICKET_BEFORE_PREFIX = re.compile(r"\[?([a-z]{2,10}-\d{1,7}|\d{2,9})\]?[ :|-]+(?=\w+(?:\(.*\))?!?: )")
+_NUMBERED = re.compile(r"[#-]\d|^\[?\d")
 _SLUG = re.compile(rf"(?:{KEY}|\d{{3,7}})-([a-z]\w+(?:-\w+)*)")
 _TRAILING_TICKET = re.compile(rf" +[\[(]({KEY}|AB#\d{{1,9}})[\])]\.?$")
-_MAY_SKIP = re.compile("[Ll]og|LOG|[Rr]elease|RELEASE")
 _UNQUOTED_SKIP_MARK = re.compile(rf"(`[^`]*`)| *(?:{SKIP_MARK.pattern})", re.IGNORECASE)
 _EMOJI = re.compile(r"(:[a-z_]{2,30}:|[\u2190-\u2bff\U0001f000-\U0001faff])\ufe0f?\s*")
 _PREFIX = re.compile(
@@ -63,7 +63,7 @@ class Subject:
         return _says_something(self.text, bool(self.component))
 
 
-@lru_cache(maxsize=1 << 8)
+@lru_cache(maxsize=1 << 10)
 def _says_something(text: str, has_component: bool) -> bool:
     if is_git_squash(text):
         return False
@@ -71,10 +71,10 @@ def _says_something(text: str, has_component: bool) -> bool:
     return bool(words) and not _BRANCH_NAME.fullmatch(text) and (has_component or not empty_words().issuperset(words))
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 15)
 def parse_subject(subject: str) -> Subject:
     text = " ".join(subject[: MAX_SUBJECT + 1].split())
-    if _MAY_SKIP.search(text):
+    if speaks_of_notes(text):
         text = _UNQUOTED_SKIP_MARK.sub(lambda match: match[1] or "", text).strip()
     if "[" in text or _NOISE.match(text):
         text = _NOISE.sub("", text)
@@ -104,7 +104,7 @@ def parse_subject(subject: str) -> Subject:
 def declared_subject(title: str, body: str) -> Subject:
     """A `Changelog:` trailer outranks the title's words and its prefix, though not its breaking mark."""
     subject = parse_subject(title)
-    if ":" not in body:
+    if ":" not in body or not speaks_of_notes(body):
         return subject
     declared = declaration(title, body)
     if declared.wording:
@@ -117,6 +117,8 @@ def declared_subject(title: str, body: str) -> Subject:
 
 def _without_tickets(text: str, found: list[str]) -> str:
     """The text without the tickets before it, or in brackets after it. They are added to `found`."""
+    if not _NUMBERED.search(text):  # as with most
+        return text
     if (slug := _SLUG.fullmatch(text)) and (named := tickets_in_branch(text)):
         found.extend(named)  # forges offer the branch's name as the title
         return slug[1].replace("-", " ")
