@@ -67,5 +67,23 @@ def headed_patches(git: Git, commits: Iterable[str], paths: Sequence[str], headi
     """Each commit's patch with no context. A hunk's header ends with the nearest line above that matches `heading`."""
     command = ("-c", f"diff.default.xfuncname={heading}", "diff-tree", "--stdin", "-r", "-p", "-U0", "-M")
     output = git.run(*command, *PATCH_OPTIONS, "--", *paths, stdin=as_lines(commits), job=job, ok=(0, 128))
-    _, *parts = re.split(r"(?m)^([0-9a-f]{40,64})\n", decode_text(output).replace("\r\n", "\n"))
+    return _by_commit(output)
+
+
+def bare_patches(git: Git, commits: Iterable[str], paths: Sequence[str], job: Job) -> dict[str, str]:
+    """Each commit's patch of these paths, with no context. Those past the size that is read are left out."""
+    command = ("diff-tree", "--stdin", "-r", "-p", "-U0", "-M", *PATCH_OPTIONS, "--", *paths)
+    try:
+        with git.stream(*command, stdin=as_lines(commits), job=job) as stream:
+            output = stream.read(_MOST_PATCH_BYTES)
+    except GitError:  # this clone lacks the contents
+        return {}
+    patches = _by_commit(output)
+    if patches and len(output) == _MOST_PATCH_BYTES:
+        patches.popitem()
+    return patches
+
+
+def _by_commit(output: bytes) -> dict[str, str]:
+    _, *parts = re.split(r"\n([0-9a-f]{40,64})(?=\n)", "\n" + decode_text(output).replace("\r\n", "\n"))
     return dict(zip(parts[::2], parts[1::2], strict=True))

@@ -1,13 +1,16 @@
 """Accounts for each commit of a range: it is in an entry, or left out for a stated reason."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from repotell.engine.documents.notes.chores import is_release_chore
 from repotell.engine.documents.notes.entries import Draft, drafts, merged
 from repotell.engine.documents.notes.facts import Entry, Omission, in_section_order
 from repotell.engine.documents.notes.footprint import Footprint, footprint
+from repotell.engine.documents.notes.matching import match
 from repotell.engine.documents.notes.news import Note
+from repotell.engine.documents.notes.patches import Patch, patch_of
+from repotell.engine.documents.notes.written import Written
 from repotell.engine.git.runner import Git
 from repotell.engine.history.folders import outside
 from repotell.engine.history.graph import Graph
@@ -16,6 +19,7 @@ from repotell.engine.history.reverts import reverted
 from repotell.engine.history.skipping import skipped
 from repotell.engine.history.squashes import listed_parts
 from repotell.engine.team import Skip
+from repotell.indexes.history import Commit
 
 
 @dataclass(frozen=True)
@@ -29,14 +33,19 @@ class Remainder:
 
 @dataclass(frozen=True)
 class Account:
+    """`drafts` come oldest first, and `reasons` are for the commits that are in none."""
+
+    graph: Graph
     drafts: list[Draft]
-    omitted: tuple[Omission, ...]
+    reasons: Mapping[str, str]
 
-    def unsized_blobs(self) -> set[str]:
-        return {blob for draft in self.drafts if not draft.entry.section for blob in draft.files.blobs()}
+    def entries(self) -> tuple[Entry, ...]:
+        return in_section_order(merged([draft.entry for draft in self.drafts]))
 
-    def entries(self, sizes: Mapping[str, int]) -> tuple[Entry, ...]:
-        return in_section_order(merged([draft.settled(sizes) for draft in self.drafts]))
+    def omitted(self) -> tuple[Omission, ...]:
+        listed = {sha for draft in self.drafts for sha in draft.entry.commits}
+        unlisted = (commit for commit in reversed(self.graph.commits) if commit.sha not in listed)
+        return tuple(Omission(commit.sha, self.reasons.get(commit.sha, "merge"), commit.subject) for commit in unlisted)
 
 
 def net_work(
@@ -51,26 +60,47 @@ def net_work(
     return Remainder(graph, [(work, footprint(work.commits)) for work in works], reasons)
 
 
-def account(net: Remainder, notes: Mapping[str, Sequence[Note]]) -> Account:
-    reasons = dict(net.reasons)
-    found = [draft for work, files in net.pieces for draft in _drafts_of(work, files, notes, reasons)]
-    listed = {sha for draft in found for sha in draft.entry.commits}
-    unlisted = (commit for commit in reversed(net.graph.commits) if commit.sha not in listed)
-    return Account(found, tuple(Omission(c.sha, reasons.get(c.sha, "merge"), c.subject) for c in unlisted))
+def account(
+    net: Remainder, added: Mapping[str, Sequence[Note]], written: Written, patches: Mapping[str, Patch]
+) -> Account:
+    """`added` are the changelog's lines by the commit that added them, and `written` is how it stands in the end."""
+    reasons, found = dict(net.reasons), list[Draft]()
+    pieces = []
+    for work, files in _unbundled(net.pieces):
+        patch = patch_of(work.commits, patches)
+        if is_release_chore(work, files, patch):
+            found += _under_a_releases_title(work, files, patch)
+            reasons.update((commit.sha, "release") for commit in work.commits)
+        else:
+            pieces.append((work, files, patch))
+    matched = match([work for work, _, _ in pieces], added, written, net.graph.commits)
+    for (work, files, patch), notes in zip(pieces, matched.notes, strict=True):
+        found += drafts(work, files, patch, notes)
+    for note in matched.loose if net.graph.commits else ():
+        found += drafts(Work(note.text, "", (_writer(net.graph, note),)), footprint([]), None, [note])
+    return Account(net.graph, found, reasons)
 
 
-def _drafts_of(
-    work: Work, files: Footprint, notes: Mapping[str, Sequence[Note]], reasons: dict[str, str]
-) -> list[Draft]:
-    if not is_release_chore(work, files):
-        return drafts(work, files, notes)
-    # Under a release's title there may be real changes: a branch of them, or a squash that lists them.
-    if work.merge and len(work.commits) > 1 and files.ships:
-        singles = (replace(work, title=c.subject, body=c.body, commits=(c,), merge=None) for c in work.commits)
-        return [draft for single in singles for draft in _drafts_of(single, footprint(single.commits), notes, reasons)]
-    if files.ships and work.pull_request and len(listed_parts(work)) > 1:
-        inner = drafts(work, files, notes, bare=True)
-        if real := [draft for draft in inner if not is_release_chore(replace(work, title=draft.entry.text), files)]:
-            return real
-    reasons.update((commit.sha, "release") for commit in work.commits)
-    return []
+def _unbundled(pieces: Iterable[tuple[Work, Footprint]]) -> Iterator[tuple[Work, Footprint]]:
+    """A branch under a release's title may hold real changes."""
+    for work, files in pieces:
+        if work.merge and len(work.commits) > 1 and files.ships and is_release_chore(work, files, None):
+            for commit in work.commits:
+                single = replace(work, title=commit.subject, body=commit.body, commits=(commit,), merge=None)
+                yield single, footprint([commit])
+        else:
+            yield work, files
+
+
+def _under_a_releases_title(work: Work, files: Footprint, patch: Patch | None) -> list[Draft]:
+    """So may a squash that lists them."""
+    if not (files.ships and work.pull_request and len(listed_parts(work)) > 1) or (patch and patch.sets_version):
+        return []
+    inner = drafts(work, files, patch, [], bare=True)
+    return [draft for draft in inner if not is_release_chore(replace(work, title=draft.entry.text), files, None)]
+
+
+def _writer(graph: Graph, note: Note) -> Commit:
+    """An item that fits no work stands for the last commit to edit its file."""
+    editors = (c for c in reversed(graph.commits) if any(change.path == note.file for change in c.changes))
+    return next(editors, graph.commits[-1])

@@ -1,7 +1,7 @@
 """The whole changelog, from one pass over the history."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
@@ -10,8 +10,14 @@ from repotell.engine.documents.notes.accounting import account, net_work
 from repotell.engine.documents.notes.collection import assemble, check_path
 from repotell.engine.documents.notes.contributors import people_of, spellings
 from repotell.engine.documents.notes.document import Notes, notes_of
+from repotell.engine.documents.notes.earlier import precedent_of
 from repotell.engine.documents.notes.layout import Style
 from repotell.engine.documents.notes.news import added_notes
+from repotell.engine.documents.notes.patches import read_patches
+from repotell.engine.documents.notes.precedent import Precedent
+from repotell.engine.documents.notes.settling import settle
+from repotell.engine.documents.notes.sorting import Evidence, unsized_blobs
+from repotell.engine.documents.notes.written import Written, changelog_at, changelog_paths, written_later
 from repotell.engine.forges.citations import Links
 from repotell.engine.git.objects import blob_sizes
 from repotell.engine.history import backports
@@ -25,6 +31,7 @@ from repotell.indexes.history import Commit
 from repotell.job import Job
 
 _BLOBS_A_BATCH = 2000
+_MOST_PATCHES = 200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +51,8 @@ def write_changelog(repository: Repository, job: Job, path: str | None, style: S
     # git reads changelogs and sizes in the background, while Python sorts.
     with ThreadPoolExecutor(2) as pool:
         reading_notes = pool.submit(added_notes, repository, commits.values(), job)
+        reading_patches = pool.submit(read_patches, repository, commits.values(), job, _MOST_PATCHES)
+        said = _said_of(repository, spans, commits.values(), path)
         people = people_of(repository, commits.values())
         graphs = [ordered({sha: commits[sha] for sha in span.shas}) for span in spans]
         copies = cache(lambda: Copies(commits.values()))  # a history with no merges never needs them
@@ -54,22 +63,41 @@ def write_changelog(repository: Repository, job: Job, path: str | None, style: S
             for span, graph in zip(spans, graphs, strict=True)
         ]
         accounts, measuring, unsized = [], [], set[str]()
-        for done, remainder in enumerate(remainders, 1):
+        for done, (remainder, written) in enumerate(zip(remainders, said, strict=True), 1):
             job.progress("Sorting changes", done, len(spans))
-            accounts.append(account(remainder, reading_notes.result()))
-            unsized |= accounts[-1].unsized_blobs()
+            accounts.append(account(remainder, reading_notes.result(), written, reading_patches.result()))
+            unsized |= unsized_blobs(accounts[-1].drafts)
             if len(unsized) >= _BLOBS_A_BATCH or done == len(spans):
                 measuring.append(pool.submit(blob_sizes, repository.git, unsized, job))
                 unsized = set()
         sizes = {blob: size for batch in measuring for blob, size in batch.result().items()}
     links, releases = Links.of(repository.git), []
     veterans = _veterans(spans, commits, people, ancestry)
-    for span, graph, accounted, known in zip(spans, graphs, accounts, veterans, strict=True):
+    precedent = _latest_precedent(repository, spans, path, job)
+    for span, written, accounted, known in zip(spans, said, accounts, veterans, strict=True):
         job.check()
-        facts = assemble(repository, span, path or span.folder, graph, accounted, sizes, people, known)
+        settled = settle(repository.git, span, accounted, Evidence(sizes, precedent, (), written.finished), job)
+        facts = assemble(repository, span, path or span.folder, settled, people, known)
         releases.append(notes_of(facts, repository.git, links, style, job, nested=True))
     markdown = "\n".join(["# Changelog\n", *(release.markdown for release in releases)])
     return Changelog(title="Changelog", markdown=markdown, releases=tuple(releases))
+
+
+def _said_of(
+    repository: Repository, spans: Sequence[Span], commits: Iterable[Commit], folder: str | None
+) -> list[Written]:
+    """What today's changelog says of each release."""
+    head = repository.history.head()
+    for path in changelog_paths(commits, folder):
+        if changelog := changelog_at(repository.git, head, path):
+            return [written_later(changelog, path, span) for span in spans]
+    return [Written() for _ in spans]
+
+
+def _latest_precedent(repository: Repository, spans: Sequence[Span], path: str | None, job: Job) -> Precedent:
+    if spans and spans[0].base:
+        return precedent_of(repository, spans[0].base, spans[0].target, path or spans[0].folder, job)
+    return Precedent()
 
 
 def _already_released(span: Span, graph: Graph, copies: Callable[[], Copies], ancestry: Ancestry) -> set[str]:

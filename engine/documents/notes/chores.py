@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from repotell.engine.documents.notes.footprint import Footprint
+from repotell.engine.documents.notes.patches import Patch
 from repotell.engine.history.pull_requests import Work
 from repotell.engine.text.paths import Role, classify
 
@@ -37,9 +38,11 @@ def _chore() -> re.Pattern[str]:
     return re.compile(_CHORE, re.IGNORECASE | re.VERBOSE)
 
 
-def is_release_chore(work: Work, files: Footprint) -> bool:
+def is_release_chore(work: Work, files: Footprint, patch: Patch | None) -> bool:
     title = work.title[:200]
     if _chore().fullmatch(title):
+        return True
+    if patch and patch.sets_version and files.ships_only_source and re.search(r"(?i)version|releas|bump|\d\.\d", title):
         return True
     if files.changes and not _KEEPING_THE_LOG.fullmatch(title):
         return False

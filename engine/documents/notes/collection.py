@@ -1,15 +1,23 @@
 """Gathers the facts of one release, with the slow parts side by side."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Set
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from repotell.engine.code.api_diff import api_changes
+from repotell.engine.code.api_diff import ApiChange, api_changes
+from repotell.engine.code.applications import offered
 from repotell.engine.code.dependencies import dependency_changes
+from repotell.engine.code.minimums import raised_minimums
 from repotell.engine.documents.notes.accounting import Account, account, net_work
 from repotell.engine.documents.notes.contributors import contributors, people_of, spellings
+from repotell.engine.documents.notes.earlier import precedent_of
 from repotell.engine.documents.notes.facts import NotesFacts
 from repotell.engine.documents.notes.news import added_notes
+from repotell.engine.documents.notes.patches import read_patches
+from repotell.engine.documents.notes.precedent import Precedent
+from repotell.engine.documents.notes.settling import settle
+from repotell.engine.documents.notes.sorting import Evidence, unsized_blobs
+from repotell.engine.documents.notes.written import written_for
 from repotell.engine.git.objects import blob_sizes, has_path
 from repotell.engine.history import backports
 from repotell.engine.history.copies import Copies
@@ -29,7 +37,7 @@ def collect(repository: Repository, span: Span, path: str | None, job: Job) -> N
     fork = span.base and history.merge_base(span.base, span.target)
     compared = fork if span.shas else None
     with ThreadPoolExecutor(4) as pool:
-        api = pool.submit(lambda: api_changes(repository, compared, span.target, job, path) if compared else [])
+        api = pool.submit(lambda: _offered_api(repository, compared, span.target, path, job) if compared else [])
         earlier = pool.submit(lambda: history.signatures(span.base, job) if span.base and span.shas else [])
         apart = span.base if fork != span.base else None  # a base on another branch
         patched = pool.submit(lambda: history.same_patches(apart, span.target, job) if apart else set[str]())
@@ -38,19 +46,28 @@ def collect(repository: Repository, span: Span, path: str | None, job: Job) -> N
             check_path(repository, graph, span.target, path)
         beside = backports.beside_base(span, graph)
         shipped = {commit.sha: commit for commit in backports.shipped_meanwhile(history, span, beside, job)}
+        patches = pool.submit(read_patches, repository, graph.commits[::-1], job)
         notes = added_notes(repository, graph.commits, job)
+        written = written_for(repository.git, span, graph.commits, path)
         needs = dependency_changes(repository, compared, span.target, job, path) if compared else []
+        minimums = raised_minimums(repository, compared, span.target, job, path) if compared else []
+        precedent = precedent_of(repository, compared, span.target, path, job) if compared else Precedent()
         copies = Copies(shipped.values())
         released = backports.already_released(copies, graph, beside, lambda sha: sha in shipped, patched.result())
-        accounted = account(
-            net_work(history.git, graph, released, {tag.commit for tag in history.tags()}, path, history.team.skip),
-            notes,
-        )
-        sizes = blob_sizes(repository.git, accounted.unsized_blobs(), job)
+        net = net_work(history.git, graph, released, {tag.commit for tag in history.tags()}, path, history.team.skip)
+        accounted = account(net, notes, written, patches.result())
+        sizes = blob_sizes(repository.git, unsized_blobs(accounted.drafts), job)
+        evidence = Evidence(sizes, precedent, api.result(), written.finished)
         people = people_of(repository, graph.commits, earlier.result())
         veterans = {name for signature in earlier.result() for name in spellings(people.of(signature.identity))}
-        facts = assemble(repository, span, path, graph, accounted, sizes, people, veterans)
-        return replace(facts, api_changes=tuple(api.result()), dependencies=tuple(needs))
+        facts = assemble(
+            repository, span, path, settle(repository.git, span, accounted, evidence, job), people, veterans
+        )
+        return replace(facts, api_changes=tuple(api.result()), dependencies=tuple(needs), minimums=tuple(minimums))
+
+
+def _offered_api(repository: Repository, old: str, new: str, path: str | None, job: Job) -> list[ApiChange]:
+    return offered(repository, old, api_changes(repository, old, new, job, path), job)
 
 
 def check_path(repository: Repository, graph: Graph, target: str, path: str) -> None:
@@ -63,14 +80,13 @@ def assemble(
     repository: Repository,
     span: Span,
     path: str | None,
-    graph: Graph,
     accounted: Account,
-    sizes: Mapping[str, int],
     people: People,
     veterans: Set[str],
 ) -> NotesFacts:
-    uncredited = {omission.commit for omission in accounted.omitted if omission.reason not in _CREDITED}
-    written = [commit for commit in graph.commits if not commit.is_merge and commit.sha not in uncredited]
+    omitted = accounted.omitted()
+    uncredited = {omission.commit for omission in omitted if omission.reason not in _CREDITED}
+    written = [commit for commit in accounted.graph.commits if not commit.is_merge and commit.sha not in uncredited]
     return NotesFacts(
         project=repository.name,
         from_=span.from_,
@@ -80,7 +96,7 @@ def assemble(
         period=span.period,
         path=path,
         commits=len(span.shas),
-        entries=accounted.entries(sizes),
-        omitted=accounted.omitted,
+        entries=accounted.entries(),
+        omitted=omitted,
         contributors=contributors(written, people, set() if repository.history.shallow else veterans),
     )

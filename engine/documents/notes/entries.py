@@ -1,20 +1,21 @@
 """Turns pieces of work into entries: their words, their section and their references."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from textwrap import shorten
 
 from repotell.engine.documents.notes.facts import BACKGROUND, Entry
 from repotell.engine.documents.notes.footprint import Footprint, footprint
 from repotell.engine.documents.notes.news import MOST_LINES, Note
-from repotell.engine.documents.notes.sections import inferred_section, stated_section
+from repotell.engine.documents.notes.patches import Patch
+from repotell.engine.documents.notes.sections import noted_section, stated_section
 from repotell.engine.forges.messages import squashed_messages
 from repotell.engine.history.declarations import breaking_notes
 from repotell.engine.history.people import is_bot
 from repotell.engine.history.pull_requests import Work, subject_of, work_of
 from repotell.engine.history.squashes import listed_parts, parts_of
-from repotell.engine.history.subjects import Subject, parse_subject, tidy
+from repotell.engine.history.subjects import MAX_SUBJECT, Subject, parse_subject, tidy
 from repotell.engine.history.trailers import answers_report, closed_issues, is_trailer
 from repotell.engine.history.vocabulary import prefixes, says
 
@@ -22,49 +23,67 @@ _LONGEST_NOTE = 4000
 _ADVISORY = re.compile(r"\bCVE-\d{4}-\d{4,}|\bGHSA(?:-\w{4}){3}")
 _REVERT = re.compile(r'Revert:? "(.+)"|Reapply "(.+)"')
 _MOST_REFERENCES = 4
-_WEIGHT = ("breaking", "security", "added", "fixed", "performance", "deprecated", "removed", "changed", *BACKGROUND)
+WEIGHT = ("breaking", "security", "added", "fixed", "performance", "deprecated", "removed", "changed", *BACKGROUND)
 
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """An entry whose section, if empty, waits for the sizes of its files."""
+    """An entry whose section, if empty, is yet to be inferred. `note` is what the changelog says of it."""
 
     entry: Entry
     subject: Subject
+    work: Work
     files: Footprint
-    noted: str | None
+    patch: Patch | None
+    note: Note | None
     reported: bool
-    logged: bool
 
-    def settled(self, sizes: Mapping[str, int]) -> Entry:
-        if self.entry.section:
-            return self.entry
-        section = inferred_section(
-            self.subject, self.files, self.noted, sizes, reported=self.reported, logged=self.logged
-        )
-        unclear = self.entry.needs_review and section not in BACKGROUND
-        return replace(self.entry, section=section, needs_review=unclear, guessed=self.files.ships and not self.noted)
+    def moved(self, section: str) -> "Draft":
+        return replace(self, entry=replace(self.entry, section=section))
+
+    def joined(self, other: "Draft") -> "Draft":
+        """With the other's commits and numbers, and its own words."""
+        return replace(self, entry=_joined([self.entry, replace(other.entry, details=())]))
 
 
-def drafts(work: Work, files: Footprint, notes: Mapping[str, Sequence[Note]], *, bare: bool = False) -> list[Draft]:
-    """One for a piece of work, unless it is a squash whose list says more than its title, or that title is `bare`."""
+def drafts(
+    work: Work, files: Footprint, patch: Patch | None, notes: Sequence[Note], *, bare: bool = False
+) -> list[Draft]:
+    """One for each of its notes. With none: one, unless it is a squash whose list says more than its `bare` title."""
     title = work.subject
     subject = title if title.informative and not bare else _best_subject(work, title)
-    if subject is title and (bare or not title.informative) and (listed := listed_parts(work)):
-        numbered = [(replace(part.subject, pull_request=title.pull_request), part.body) for part in listed]
-        return [_draft(work, item, files, [], body) for item, body in numbered]
-    members, own_notes = work.commits if work.merge else (), _own_notes(work, notes)
-    if subject is title and not members and not own_notes:
-        parts = parts_of(work, title)
-        return [_draft(work, part.subject, files, [], part.body, part.details) for part in parts]
+    members = work.commits if work.merge else ()
+    if subject is title and not notes:
+        if (bare or not title.informative) and (listed := listed_parts(work)):
+            numbered = [(replace(part.subject, pull_request=title.pull_request), part.body) for part in listed]
+            return [_draft(work, item, files, patch, None, body) for item, body in numbered]
+        if not members:
+            parts = parts_of(work, title)
+            return [_draft(work, part.subject, files, patch, None, part.body, part.details) for part in parts]
     body = "\n\n".join([work.body, *(f"{commit.subject}\n\n{work_of(commit).body}" for commit in members)])
-    draft = _draft(work, subject, files, own_notes, body)
-    if subject is not title and not draft.entry.details:
+    declared = replace(subject, declared=_declared(work, subject, files))
+    if notes:
+        # What the message declares is said of the first note, and may not be true of the others.
+        first, *others = [note for note in notes if note.text] or notes[:1]
+        plain = replace(subject, declared=None)
+        found = [_draft(work, declared, files, patch, first, body)]
+        return found + [_draft(work, plain, files, patch, note, "") for note in others]
+    details: list[str] = []
+    if subject is not title:
         # One commit's subject stands in for the title, so the others are listed beneath it.
-        others = (subject_of(commit) for commit in members if footprint([commit]).ships)
-        lines = dict.fromkeys(other.text for other in others if other.informative and other != subject)
-        draft = replace(draft, entry=replace(draft.entry, details=tuple(lines)[:MOST_LINES]))
-    return [draft]
+        rest = (subject_of(commit) for commit in members if footprint([commit]).ships)
+        details += dict.fromkeys(other.text for other in rest if other.informative and other != subject)
+    return [_draft(work, declared, files, patch, None, body, details[:MOST_LINES])]
+
+
+def _declared(work: Work, subject: Subject, files: Footprint) -> str | None:
+    """A pull request with no prefix takes the weightiest of its commits', if they all have one."""
+    kinds = [kind for commit in work.commits if (kind := subject_of(commit).declared)] if work.merge else []
+    if "breaking" in kinds:
+        return "breaking"
+    if subject.declared or len(kinds) < len(work.commits) or not files.ships or says("proofreading", subject.text):
+        return subject.declared
+    return min(kinds, key=WEIGHT.index)
 
 
 def _best_subject(work: Work, title: Subject) -> Subject:
@@ -79,52 +98,32 @@ def _best_subject(work: Work, title: Subject) -> Subject:
     return replace(said, declared=said.declared or title.declared, pull_request=title.pull_request, issues=title.issues)
 
 
-def _own_notes(work: Work, notes: Mapping[str, Sequence[Note]]) -> list[Note]:
-    """The last wording of each note that this work itself began."""
-    own: dict[str, Note] = {}
-    for commit in work.commits:
-        for note in notes.get(commit.sha, ()):
-            state, _, name = note.origin.partition(" ")
-            if state == "new" or name in own:
-                own[name] = note
-    return list(own.values()) if len(own) <= MOST_LINES else []
-
-
 def _draft(
-    work: Work, subject: Subject, files: Footprint, notes: Sequence[Note], body: str, details: Sequence[str] = ()
+    work: Work,
+    subject: Subject,
+    files: Footprint,
+    patch: Patch | None,
+    note: Note | None,
+    body: str,
+    details: Sequence[str] = (),
 ) -> Draft:
-    declared = subject.declared
-    if work.merge:
-        kinds = [kind for commit in work.commits if (kind := subject_of(commit).declared)]
-        if "breaking" in kinds or (
-            not declared and len(kinds) == len(work.commits) and files.ships and not says("proofreading", subject.text)
-        ):
-            declared = min(kinds, key=_WEIGHT.index)
-    noted = min((note.section for note in notes if note.section), key=_WEIGHT.index, default=None)
-    lines = [tidy(note.text) for note in notes if note.text]
     bot = is_bot(work.commits[0].author)
-    sorted_as = replace(subject, declared=declared, text=_unquoted(subject.text))
-    section = stated_section(sorted_as, body, files, noted, bot=bot)
-    if len(lines) == 1:
-        # The changelog's words are the ones that the reader sees, so they outrank a title that has no prefix.
-        worded = parse_subject(lines[0])
-        sorted_as = replace(
-            worded, declared=worded.declared or declared, component=subject.component or worded.component
-        )
-        if section not in ("breaking", "security"):
-            stated = stated_section(sorted_as, body, files, noted, bot=bot)
-            section = stated if stated not in (None, "internal") or not files.ships else section
-        lines = []
-    if notes and section == "internal" and files.ships and "internal" not in (declared, noted):
-        section = None
+    sorted_as = replace(subject, text=_unquoted(subject.text))
+    section = stated_section(sorted_as, body, files, bot=bot)
+    lines = [tidy(line) for line in note.details] if note else []
+    if note and note.text:
+        worded = parse_subject(note.text) if len(note.text) < MAX_SUBJECT else Subject(tidy(note.text))
+        sorted_as = replace(worded, component=worded.component or subject.component)
+    if note:
+        section = noted_section(sorted_as, note.section, files, subject.declared, section)
     text = sorted_as.text or "No description"
     advisories = _ADVISORY.findall(body) if section == "security" else []
-    issues = [*subject.issues, *(issue for note in notes for issue in note.issues), *closed_issues(body)[::-1]]
+    issues = [*subject.issues, *(note.issues if note else ()), *closed_issues(body)[::-1]]
     pull_request = work.pull_request or subject.pull_request
     references = dict.fromkeys(filter(None, [subject.pull_request, *advisories, *issues]))
     if section == "breaking":
-        explained = (shorten(note, _LONGEST_NOTE, placeholder="…") for note in breaking_notes(body))
-        lines += [tidy(note) for note in explained if note]
+        explained = (shorten(footer, _LONGEST_NOTE, placeholder="…") for footer in breaking_notes(body))
+        lines += [tidy(footer) for footer in explained if footer]
     entry = Entry(
         section or "",
         text,
@@ -137,7 +136,7 @@ def _draft(
         original=work.title if text != _unquoted(subject.text) else "",
         needs_review=not sorted_as.informative and section not in BACKGROUND,
     )
-    return Draft(entry, sorted_as, files, noted, reported=answers_report(body), logged=bool(notes))
+    return Draft(entry, sorted_as, work, files, patch, note, answers_report(body))
 
 
 def _unquoted(text: str) -> str:
@@ -156,15 +155,16 @@ def merged(entries: Sequence[Entry]) -> list[Entry]:
     for entry in entries:
         key = entry.key if entry.needs_review else (entry.section, entry.component, entry.text.casefold())
         alike.setdefault(key, []).append(entry)
-    return [
-        replace(
-            group[0],
-            commits=tuple(dict.fromkeys(sha for entry in group for sha in entry.commits)),
-            requests=tuple(dict.fromkeys(name for entry in group for name in entry.requests)),
-            references=tuple(dict.fromkeys(name for entry in group for name in entry.references)),
-            details=tuple(dict.fromkeys(line for entry in group for line in entry.details)),
-        )
-        if len(group) > 1
-        else group[0]
-        for group in alike.values()
-    ]
+    return [_joined(group) if len(group) > 1 else group[0] for group in alike.values()]
+
+
+def _joined(group: Sequence[Entry]) -> Entry:
+    requests = dict.fromkeys(name for entry in group for name in entry.requests)
+    references = dict.fromkeys(name for entry in group for name in entry.references if name not in requests)
+    return replace(
+        group[0],
+        commits=tuple(dict.fromkeys(sha for entry in group for sha in entry.commits)),
+        requests=tuple(requests),
+        references=tuple(references),
+        details=tuple(dict.fromkeys(line for entry in group for line in entry.details)),
+    )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from repotell.engine.code.api_diff import ApiChange
 from repotell.engine.code.dependencies import DependencyChange
+from repotell.engine.code.minimums import RaisedMinimum
 from repotell.engine.history.versions import parse_version
 from repotell.engine.history.vocabulary import says
 
@@ -32,7 +33,7 @@ class Entry:
     """`text` is plain text. `original` is the subject, kept where other words took its place.
 
     `component` is the one that the author named, and `area` the part of the code that was touched. `guessed` says
-    that nothing but the scorer chose the section.
+    that nothing but the scorer chose the section, and `minor` that it is an edit of the documentation and no news.
     """
 
     section: str
@@ -46,6 +47,7 @@ class Entry:
     original: str = ""
     needs_review: bool = False
     guessed: bool = False
+    minor: bool = False
 
     @property
     def key(self) -> str:
@@ -90,6 +92,7 @@ class NotesFacts:
     contributors: tuple[Contributor, ...]
     api_changes: tuple[ApiChange, ...] = ()
     dependencies: tuple[DependencyChange, ...] = ()
+    minimums: tuple[RaisedMinimum, ...] = ()
     audience: str = "users"
     summary: str = ""
     highlights: str = ""
@@ -103,7 +106,7 @@ class NotesFacts:
         if any(entry.breaks for entry in self.entries) or any(api.change != "added" for api in self.api_changes):
             return "minor" if version and version.numbers[0] == 0 else "major"
         grows = self.api_changes or any(entry.section in ("added", "deprecated", "removed") for entry in self.entries)
-        return "minor" if grows else "patch"
+        return "minor" if grows or self.minimums else "patch"
 
 
 def in_section_order(entries: list[Entry]) -> tuple[Entry, ...]:

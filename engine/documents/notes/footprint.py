@@ -16,6 +16,7 @@ _AROUND_THE_CODE = (Role.BUILD, Role.CONFIG, Role.CI, Role.OTHER)
 _PACKAGING = re.compile(
     r"Dockerfile|action\.ya?ml|\.pre-commit-hooks\.yaml|(?:.*/)?CMakeLists\.txt|configure\.ac|.*\.(?:cmake|m4)"
 )
+_TOOLS = ("scripts", "script", "hack", "xtask")
 _SHIPPED_IN_FOLDERS = (Role.CONFIG, Role.OTHER, Role.BINARY)
 
 
@@ -35,6 +36,15 @@ class Footprint:
         shared = takewhile(lambda parts: len(set(parts)) == 1, zip(*sources, strict=False))
         return "/".join(parts[0] for parts in shared)
 
+    @property
+    def shipped(self) -> list[Change]:
+        return [change for change in self.changes if _ships(change.path)]
+
+    @property
+    def ships_only_source(self) -> bool:
+        """If so, a diff of its source tells all that users could notice."""
+        return self.ships and all(classify(change.path) is Role.SOURCE for change in self.shipped)
+
     def blobs(self) -> Iterable[str]:
         """Those whose sizes `growth` needs."""
         for change in self.changes[:_MEASURED]:
@@ -51,9 +61,21 @@ class Footprint:
 
 
 @lru_cache(maxsize=1 << 16)
+def _role(path: str) -> Role:
+    """A picture or a lock file in the documentation is documentation."""
+    role = classify(path)
+    if role in (Role.BINARY, Role.LOCK, Role.GENERATED, Role.MINIFIED):
+        place = classify(f"{path.rpartition('/')[0]}/file".lstrip("/"))
+        return place if place in (Role.DOCS, Role.TEST, Role.EXAMPLE, Role.BENCHMARK, Role.CI) else role
+    return role
+
+
+@lru_cache(maxsize=1 << 16)
 def _ships(path: str) -> bool:
     """Data in a folder may be a translation or a theme; at the root, or hidden, it sets up a tool."""
-    role = classify(path)
+    role = _role(path)
+    if path.partition("/")[0] in _TOOLS:
+        return False
     if role in _AROUND_THE_CODE and _PACKAGING.fullmatch(path):
         return True
     return role in _SHIPPED or (role in _SHIPPED_IN_FOLDERS and "/" in path and "/." not in f"/{path}")
@@ -68,5 +90,5 @@ def footprint(commits: Sequence[Commit]) -> Footprint:
                 first = net.get(change.path)
                 net[change.path] = first._replace(new_blob=change.new_blob) if first else change
     only_the_log = not net and any(commit.changes for commit in commits)
-    roles = frozenset([Role.DOCS] if only_the_log else map(classify, net))
+    roles = frozenset([Role.DOCS] if only_the_log else map(_role, net))
     return Footprint(tuple(net.values()), roles, any(map(_ships, net)))

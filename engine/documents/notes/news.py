@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from repotell.engine.documents.notes.item_text import cited_in, plain_words
 from repotell.engine.git.diffs import headed_patches
 from repotell.engine.git.objects import read_blobs, source_text
 from repotell.engine.history.vocabulary import section_of_heading
@@ -17,29 +18,12 @@ from repotell.job import Job
 
 MOST_LINES = 6
 """A commit that adds more is writing up a release, not describing itself."""
-_LONGEST = 320
 
 _BULLET = re.compile(r"( {0,4})[-*+o] +(\S.*)")
 _HEADING = r"^(#+ .*|[A-Z0-9\[].{0,40})$"
 _RELEASE = re.compile(rb"(?im)^(?:#+ .{0,40}?|.{0,40}?(?=.*\r?\n[=~-]{3})|\[?v?)(?:\d\.\d|\d{4}-\d\d|unreleased)")
-_ISSUES = re.compile(
-    r":(?:issue|pr|gh|pull):?`?#?(\d+)[\d, ]*`|"
-    r"`(?:issue ?|PR ?)?#?(\d+)(?: ?<[^>]*>)?`_+|\[#(\d+)\](?:\([^)]*\))?|(?<![\w&/])#(\d+)\b"
-)
-_MARKUP = (
-    (r"(?::\w+)*?:(?:ref|doc|term):`([^`<]+?)(?: ?<[^>]*>)?`", r"\1"),
-    (r":(pep|rfc):`(\d+)[^`]*`", lambda match: f"{match[1].upper()} {match[2]}"),
-    (r":(?:cve|ghsa):`([^`]+)`", lambda match: f"{match[0].split(':')[1].upper()}-{match[1]}"),
-    (r":[\w:+-]+:`~[^`<]*?([\w()]+)`", r"`\1`"),
-    (r":[\w:+-]+:`[!.]?([^`<]+?)(?: ?<[^>]*>)?`", r"`\1`"),
-    (r"(?<!`)`([^`<]+?)(?: ?<[^>]*>)?`_+(?!\w)", r"\1"),
-    (r"``(.+?)``", r"`\1`"),
-    (r"\[((?:[^\[\]`]|`[^`]*`)+)\]\([^)]*\)", r"\1"),
-    (r"\*\*(\S[^*]*)\*\*", r"\1"),
-)
 _RENO = re.compile(r"^(\w+):\n *- +(?:[|>]-?\n)?(.+(?:\n +[^\s-].*)*)", re.MULTILINE)
 _CHANGIE = re.compile(r"^kind: (.+)\nbody: (?:[|>]-?\n)?(.+(?:\n +\S.*)*)", re.MULTILINE)
-_DANGLING = re.compile(r"\s*[(\[](?:\W*\0)+\W*?[)\]]|(?:[\s,]*\0)+[\s.]*$|^(?:\0[\s,:-]*)+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +34,20 @@ class Note:
     section: str | None
     issues: tuple[str, ...]
     origin: str
+    file: str = ""
+    details: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.origin.partition(" ")[2]
+
+    @property
+    def is_new(self) -> bool:
+        return self.origin.startswith("new ")
+
+    @property
+    def is_fragment(self) -> bool:
+        return self.name == self.file
 
 
 def added_notes(repository: Repository, commits: Iterable[Commit], job: Job) -> dict[str, list[Note]]:
@@ -57,7 +55,7 @@ def added_notes(repository: Repository, commits: Iterable[Commit], job: Job) -> 
     touching = {
         c.sha: logs for c in commits if (logs := [x for x in c.changes if _is_log(x)]) and len(logs) <= MOST_LINES
     }
-    rules = fingerprint(__name__, "notes/vocabulary.toml", *ROLE_RULES)
+    rules = fingerprint(__name__, plain_words.__module__, "notes/vocabulary.toml", *ROLE_RULES)
     cache = repository.cache("news", list[Note], rules + repository.history.shape())
     notes = cache.get_many(touching)
     if unread := {sha: logs for sha, logs in touching.items() if sha not in notes}:
@@ -98,7 +96,8 @@ def fragment_note(path: str, content: str, state: str) -> Note | None:
         kind, words = _from_yaml(front + text)
         headings.insert(0, kind)
     section = next(filter(None, map(section_of_heading, headings)), None)
-    return _note(words, section, f"{state} {path}", [f"#{number}"] if number.isdigit() else [])
+    note = note_of(words, section, f"{state} {path}", [f"#{number}"] if number.isdigit() else [])
+    return note and replace(note, file=path)
 
 
 def _from_yaml(text: str) -> tuple[str, str]:
@@ -119,14 +118,16 @@ def _changelog_lines(repository: Repository, logs: dict[str, list[Change]], job:
     # git names the heading above each hunk, which saves reading the files.
     paths = list({change.path for _, change in edits})[:200]
     for sha, diff in headed_patches(repository.git, dict(edits), paths, _HEADING, job).items():
-        yield from ((sha, note) for note in bullet_notes(diff))
+        _, *parts = re.split(r"(?m)^\+\+\+ b/(.*?)\t?$", diff)
+        for path, hunks in zip(parts[::2], parts[1::2], strict=True):
+            yield from ((sha, replace(note, file=path)) for note in bullet_notes(hunks))
 
 
 def bullet_notes(diff: str) -> Iterator[Note]:
     if len(bullets := new_bullets(diff)) <= MOST_LINES:
         for heading, text in bullets:
             origin = f"new {redact(text)[:40]}"
-            if note := _note(text, section_of_heading(heading.strip("#*[ ")), origin, ()):
+            if note := note_of(text, section_of_heading(heading.strip("#*[ ")), origin, ()):
                 yield note
 
 
@@ -153,19 +154,13 @@ def new_bullets(diff: str) -> list[tuple[str, str]]:
     return [(heading, text) for heading, text, state in bullets if state != "edited" and text[:30] not in removed]
 
 
-def _note(written: str, section: str | None, origin: str, issues: Sequence[str]) -> Note | None:
-    text = " ".join(redact(written[:2000]).split()).removeprefix("- ").removeprefix("* ")
-    numbers = [f"#{''.join(groups)}" for groups in _ISSUES.findall(text)]
-    # Numbers at either end, or in brackets, become references. Within the sentence they stay.
-    left = _DANGLING.sub("", _ISSUES.sub("\0", text)) if numbers else text
-    text = _ISSUES.sub(lambda match: f"#{''.join(match.groups(''))}", text) if "\0" in left else left
-    for pattern, replacement in _MARKUP if re.search(r"[`\[*]", text) else ():
-        text = re.sub(pattern, replacement, text)
-    text = re.sub(r"\s*--+ (?:by )?`[\w-]+`(?:(?:,| and) `[\w-]+`)*\.?$", "", text).strip()
-    # A sentence that leads into a list or an example is not whole without it.
-    while (len(text) > _LONGEST or text.endswith(":")) and (end := re.match(r"(.{20,}[^.\s]{2}\.) (?=[A-Z`])", text)):
-        text = end[1]
-    usable = len(text.split()) >= 2 and len(text) <= _LONGEST and not text.endswith(":")
-    if not usable and not section:
+def note_of(
+    written: str, section: str | None, origin: str, issues: Sequence[str], points: Sequence[str] = ()
+) -> Note | None:
+    """`points` are those listed beneath it."""
+    whole = " ".join(redact(written[:2000]).split()).removeprefix("- ").removeprefix("* ")
+    details = tuple(filter(None, (plain_words(redact(point[:2000])) for point in points)))
+    text = plain_words(whole.removesuffix(":") if details else whole).removesuffix(":")
+    if not text and not section:
         return None
-    return Note(text if usable else "", section, tuple(dict.fromkeys([*issues, *numbers])), origin)
+    return Note(text, section, tuple(dict.fromkeys([*issues, *cited_in(whole)])), origin, details=details)

@@ -33,6 +33,12 @@ def _stem(token: str) -> str:
     return "<number>" if token[0].isdigit() else "<code>"
 
 
+@lru_cache(maxsize=1 << 10)
+def stems(text: str) -> tuple[str, ...]:
+    """At least one."""
+    return tuple(map(_stem, _TOKEN.findall(text.lower())[:30])) or ("",)
+
+
 def _scale(amount: int) -> int:
     """Its sign and order of magnitude, in steps of three."""
     return int(math.copysign(min(int(math.log(abs(amount) / 4 + 1, 3)), 8), amount))
@@ -45,7 +51,7 @@ def _path_features(path: str) -> tuple[str, ...]:
 
 
 def features(text: str, footprint: Footprint, sizes: Mapping[str, int]) -> set[str]:
-    words = [_stem(token) for token in _TOKEN.findall(text.lower())][:30] or [""]
+    words = stems(text)
     side = "ships" if footprint.ships else "aside"
     found = {"bias", f"verb:{words[0]}", f"verb:{words[0]}:{side}", f"length:{min(len(words), 14) // 2}"}
     found.update(f"word:{word}" for word in words)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from repotell.engine.documents.notes.facts import BACKGROUND
 from repotell.engine.documents.notes.footprint import Footprint
-from repotell.engine.documents.notes.scorer import features, likelihoods
 from repotell.engine.history.declarations import breaking_notes
 from repotell.engine.history.subjects import Subject
 from repotell.engine.history.vocabulary import prefixes, says
@@ -19,52 +19,72 @@ _WORKSHOP = frozenset({Role.TEST, Role.CI, Role.BENCHMARK, Role.LOCK})
 _READING = frozenset({Role.DOCS, Role.EXAMPLE})
 _SITE_CODE = frozenset({".js", ".jsx", ".ts", ".tsx", ".vue", ".css", ".scss", ".json", ".yml", ".yaml", ".toml"})
 # How sure the scorer must be.
-_SURE_HIDDEN, _SURE_DOCS, _SURE_DESPITE_WORDING = 0.5, 0.68, 0.9
-_SURE_ADDED, _SURE_FIXED, _SURE_NEUTRAL, _SURE_LOGGED = 0.5, 0.36, 0.45, 0.6
+_SURE_HIDDEN, _SURE_DESPITE_WORDING = 0.5, 0.9
+_SURE_ADDED, _SURE_FIXED, _SURE_NEUTRAL = 0.45, 0.3, 0.45
 
 
-def stated_section(subject: Subject, body: str, files: Footprint, noted: str | None, *, bot: bool) -> str | None:
-    """The section that prefixes, the changelog (`noted`), plain wording or paths settle. None if they leave it open."""
+def stated_section(subject: Subject, body: str, files: Footprint, *, bot: bool) -> str | None:
+    """The section that prefixes, plain wording or paths settle. None if they leave it open."""
     text, declared = subject.text, subject.declared
     only_reading = bool(files.roles) and files.roles <= _READING
-    if "breaking" in (declared, noted) or breaking_notes(body):
+    only_workshop = bool(files.roles) and files.roles <= _WORKSHOP - {Role.LOCK}
+    if declared == "breaking" or breaking_notes(body):
         return "breaking"
     scoped = prefixes().get(subject.component.lower())
-    if "security" in (declared, noted) or (scoped == "security" and declared != "docs"):
+    if declared == "security" or (scoped == "security" and declared != "docs"):
         return "security" if files.ships or not only_reading else "docs"
-    if not only_reading and declared != "docs" and not (files.roles and files.roles <= _WORKSHOP - {Role.LOCK}):
-        if says("security", text) or (not bot and files.ships and _cites_advisory(body)):
+    if not only_reading and declared != "docs" and not only_workshop:
+        if not bot and files.ships and _cites_advisory(body):
             return "security"
-        for name, section in (("breaking", "breaking"), ("platform_dropped", "removed"), ("platform_added", "added")):
-            if says(name, text):
-                return section
+        if section := _grave(text):
+            return section
     updates = says("dependencies", text)
     if declared:
         if scoped == "dependencies" or (declared == "internal" and updates and files.roles & {Role.BUILD, Role.LOCK}):
             return "dependencies"
         if declared in ("added", "changed", "internal") and files.ships and says("deprecated", text):
             return "deprecated"
-        return scoped if scoped in ("docs", "internal") and not files.ships else declared
-    if noted and noted not in ("changed", "internal"):
-        return noted
-    if (
-        updates
-        and (bot or (files.roles & {Role.BUILD, Role.LOCK, Role.CI} and Role.SOURCE not in files.roles))
-        and not noted
-    ):
+        if scoped in ("docs", "internal") and not files.ships:
+            return scoped
+        return declared
+    if updates and (bot or (files.roles & {Role.BUILD, Role.LOCK, Role.CI} and Role.SOURCE not in files.roles)):
         return "dependencies"
     if only_reading and not any(suffix(change.path) in _SITE_CODE for change in files.changes):
         return "docs"
     if files.roles and files.roles <= _WORKSHOP:
         return "internal"
-    return _by_wording(subject, files) if files.ships or not files.roles else None
+    return _by_wording(subject) if files.ships or not files.roles else None
+
+
+def noted_section(
+    worded: Subject, heading: str | None, files: Footprint, declared: str | None, stated: str | None
+) -> str | None:
+    """For a change that the changelog lists. Its heading and words outrank what the message `stated`."""
+    said = (heading, worded.declared, stated, None if heading in BACKGROUND else _grave(worded.text))
+    if grave := next((section for section in ("breaking", "security") if section in said), None):
+        return grave
+    if section := heading or worded.declared or _grave(worded.text):
+        return section
+    if stated in ("docs", "dependencies") or (declared and declared not in BACKGROUND):
+        return stated
+    by_wording = _by_wording(worded)
+    if by_wording not in (None, "internal"):
+        return by_wording
+    if stated == "internal":
+        return None if files.ships else stated
+    return stated
+
+
+def _grave(text: str) -> str | None:
+    names = {"security": "security", "breaking": "breaking", "platform_dropped": "removed", "platform_added": "added"}
+    return next((section for name, section in names.items() if says(name, text)), None)
 
 
 def _cites_advisory(body: str) -> bool:
     return ("CVE-" in body or "GHSA-" in body) and _ADVISORY.search(body) is not None
 
 
-def _by_wording(subject: Subject, files: Footprint) -> str | None:
+def _by_wording(subject: Subject) -> str | None:
     text = subject.text
     if says("deprecated", text):
         return "deprecated"
@@ -80,29 +100,25 @@ def _by_wording(subject: Subject, files: Footprint) -> str | None:
     return next((name for name in ("performance", "fixed") if says(name, text)), None)
 
 
-def inferred_section(
-    subject: Subject, files: Footprint, noted: str | None, sizes: Mapping[str, int], *, reported: bool, logged: bool
-) -> str:
-    """A change that answers a report, or that its author `logged` in the changelog, is one for users."""
-    chances = likelihoods(features(subject.text, files, sizes))
-    background = max(("docs", "internal"), key=chances.__getitem__)
-    if noted == "internal" or (not files.ships and files.roles <= _READING | _WORKSHOP):
-        return background
-    if files.ships and not subject.informative:
-        return "fixed" if says("fixed", subject.text) else "changed"
+def inferred_section(subject: Subject, files: Footprint, chances: Mapping[str, float], *, reported: bool) -> str:
+    """`chances` are the scorer's. A change that answers a report is one for users."""
+    aside = chances["docs"] + chances["internal"]
     if not files.ships:
-        hidden = not (reported or logged) or chances["docs"] >= _SURE_DOCS
-        needed = _SURE_HIDDEN
+        hidden = files.roles <= _READING | _WORKSHOP or not reported or aside >= _SURE_DESPITE_WORDING
+    elif not subject.informative:
+        return "fixed" if says("fixed", subject.text) else "changed"
     else:  # the scorer alone never hides shipped code: the words must point that way too
         hidden = says("proofreading", subject.text) or (not reported and says("housekeeping", subject.text))
-        needed = _SURE_DESPITE_WORDING if logged or says("visible", subject.text) else _SURE_HIDDEN
-    if hidden and chances["docs"] + chances["internal"] >= needed:
-        return background
-    # A weak sign of a feature is more often a plain change, and a false feature misleads the reader most.
-    if chances["added"] >= _SURE_ADDED:
+        hidden = hidden and aside >= (_SURE_DESPITE_WORDING if says("visible", subject.text) else _SURE_HIDDEN)
+    return max(("docs", "internal"), key=chances.__getitem__) if hidden else kind_of(subject, files, chances)
+
+
+def kind_of(subject: Subject, files: Footprint, chances: Mapping[str, float]) -> str:
+    """Of a change that users notice. A weak sign of a feature or a fix is more often a plain change."""
+    if (worded := _by_wording(subject)) not in (None, "internal"):
+        return worded or "changed"
+    if chances["added"] >= _SURE_ADDED and chances["added"] > chances["fixed"]:
         return "added"
     needed = _SURE_NEUTRAL if says("neutral", subject.text) else _SURE_FIXED
-    if logged:
-        needed = _SURE_LOGGED
     new_modules = sum(change.status == "A" and classify(change.path) is Role.SOURCE for change in files.changes)
-    return "fixed" if chances["fixed"] >= needed and not noted and new_modules < 2 else "changed"
+    return "fixed" if chances["fixed"] >= needed and new_modules < 2 else "changed"

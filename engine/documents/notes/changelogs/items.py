@@ -99,7 +99,7 @@ def _bare(title: str) -> str:
 def _caption(lines: Sequence[str], at: int) -> Heading | None:
     line = lines[at].strip()
     caption = _CAPTION.fullmatch(line)
-    if not caption or len(line.split()) > _MOST_CAPTION_WORDS + 1:
+    if not caption or (len(line.split()) > _MOST_CAPTION_WORDS + 1 and not (caption[2] and line.endswith(":"))):
         return None
     title = caption[caption.lastindex or 0]
     if not caption[2] and not section_of_heading(title) and "change" not in title.lower():

@@ -90,12 +90,12 @@ def test_a_squashed_revert_that_cites_no_hash(repo, notes):
     assert texts(notes()) == []
 
 
-def test_reverts_that_are_news(repo, notes):
+def test_a_revert_of_shipped_work_is_news_and_one_of_a_part_leaves_the_rest(repo, notes):
     shipped = repo.commit("feat: themes", tag="v1.1.0")
     repo.git("revert", "--no-edit", shipped)
     wide = repo.commit("Add search", {"lib/_a.py": "a = 1\n", "lib/_b.py": "b = 1\n"})
     repo.commit(f"Drop fuzzy matching\n\nThis reverts commit {wide}.", {"lib/_b.py": None})
-    assert texts(notes()) == ["Add search", "Drop fuzzy matching", 'Revert "Themes"']
+    assert texts(notes()) == ["Add search", 'Revert "Themes"']
 
 
 @pytest.mark.parametrize("how", ["picked", "reworded", "bot", "merged back"])

@@ -1,0 +1,79 @@
+"""The oldest version of its language or platform that a project accepts, and where that was raised."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatch
+
+from repotell.engine.code.changed_files import changed_files
+from repotell.engine.git.objects import read_blobs, source_text
+from repotell.engine.repository import Repository
+from repotell.engine.text.paths import Role, classify, is_tooling, within
+from repotell.job import Job
+
+_QUOTED = r"""["']([^"'\n]*)"""
+_DECLARATIONS = (
+    ("Python", "pyproject.toml", rf"(?m)^(?:requires-)?python *= *{_QUOTED}"),
+    ("Python", "setup.py", rf"python_requires *= *{_QUOTED}"),
+    ("Python", "setup.cfg", r"(?m)^python_requires *= *(.*)"),
+    ("Node.js", "package.json", rf'"engines"\s*:\s*\{{[^}}]*"node"\s*:\s*{_QUOTED}'),
+    ("Rust", "Cargo.toml", rf"(?m)^rust-version *= *{_QUOTED}"),
+    ("Go", "go.mod", r"(?m)^go +(\S+)"),
+    ("Ruby", "*.gemspec", rf"required_ruby_version *=[^\"'\n]*{_QUOTED}"),
+    ("PHP", "composer.json", rf'"require"\s*:\s*\{{[^}}]*"php"\s*:\s*{_QUOTED}'),
+    ("Java", "pom.xml", r"<(?:maven\.compiler\.(?:release|target)|java\.version)>(?:1\.)?(\d+)<"),
+    ("Java", "build.gradle*", r"(?:targetCompatibility\W+(?:JavaVersion\.VERSION_)?)(?:1[._])?(\d+)"),
+    ("Android API", "build.gradle*", r"minSdk(?:Version)?[ =(]+(\d+)"),
+    ("Dart", "pubspec.yaml", r"(?m)^environment:\s+sdk: *(.*)"),
+    ("Elixir", "mix.exs", rf"\belixir: *{_QUOTED}"),
+    ("Swift", "Package.swift", r"swift-tools-version: *(\S+)"),
+)
+_LOWER_BOUND = re.compile(r"(?:^|[|,]|>=|~[=>]?|\^|==)[ \"'v]*(\d+(?:\.\d+)*)")
+_ASIDE = (Role.TEST, Role.EXAMPLE, Role.DOCS, Role.BENCHMARK, Role.CI, Role.VENDORED)
+
+
+@dataclass(frozen=True)
+class RaisedMinimum:
+    platform: str
+    old: str
+    new: str
+    path: str
+
+
+def raised_minimums(
+    repository: Repository, old_commit: str, new_commit: str, job: Job, path: str | None = None
+) -> list[RaisedMinimum]:
+    """For each platform, by the manifest nearest to the root. It may have moved to another beside it."""
+    files = [
+        file
+        for file in changed_files(repository, old_commit, new_commit, job)
+        if within(file.path, path) and _declarations(file.path)
+    ]
+    files.sort(key=lambda file: file.path.count("/"))
+    blobs = dict(read_blobs(repository.git, [blob for file in files for blob in (file.old, file.new) if blob], job))
+    before = dict(_minimums((file.path, blobs.get(file.old or "", b"")) for file in files))
+    raised: dict[str, RaisedMinimum] = {}
+    for key, (new, file) in _minimums((file.path, blobs.get(file.new or "", b"")) for file in files):
+        if key in before and _order(new) > _order(old := before[key][0]):
+            raised.setdefault(key[0], RaisedMinimum(key[0], old, new, file))
+    return list(raised.values())
+
+
+def _declarations(path: str) -> list[tuple[str, str]]:
+    name = path.rpartition("/")[2]
+    found = [(platform, pattern) for platform, file, pattern in _DECLARATIONS if fnmatch(name, file)]
+    return found if found and classify(path) not in _ASIDE and not is_tooling(path) else []
+
+
+def _minimums(manifests: Iterable[tuple[str, bytes]]) -> Iterator[tuple[tuple[str, str], tuple[str, str]]]:
+    """By platform and folder: the version and the file."""
+    for path, content in manifests:
+        for platform, pattern in _declarations(path):
+            declared = re.search(pattern, source_text(content))
+            if declared and (bounds := _LOWER_BOUND.findall(declared[1])):
+                yield (platform, path.rpartition("/")[0]), (min(bounds, key=_order), path)
+
+
+def _order(version: str) -> tuple[int, ...]:
+    numbers = [int(part[:9]) for part in version.split(".")]
+    return (*numbers, *[0] * (4 - len(numbers)))

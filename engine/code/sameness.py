@@ -1,0 +1,131 @@
+"""Whether two versions of a source file do the same: they differ only in comments, layout or hints for tools."""
+
+import ast
+import re
+import warnings
+from enum import IntEnum
+
+from repotell.engine.text.paths import suffix
+
+
+class Difference(IntEnum):
+    """From the least to the greatest."""
+
+    COMMENTS = 0
+    ANNOTATIONS = 1
+    CODE = 2
+
+
+_PYTHON = (".py", ".pyw")
+_WITH_HASHES = (".rb", ".rake", ".sh", ".bash", ".zsh", ".pl", ".pm", ".r", ".jl", ".ex", ".exs")
+_WITH_SLASHES = (
+    *(".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".go", ".rs", ".java", ".kt", ".scala", ".swift"),
+    *(".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".m", ".cs", ".php", ".dart", ".proto", ".groovy", ".zig"),
+)
+_QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*+`"""
+_DIRECTIVE = r"//(?:go:| ?\+|export )[^\n]*|\#![^\n\[]*"
+_FOR_LINTERS = r"\#!?\[(?:allow|warn|deny|expect|doc|rustfmt|cfg_attr\(docsrs)\b[^\]]*\]|@Suppress\w*\([^)]*\)"
+_SLASHED = rf"({_DIRECTIVE}|{_QUOTED})|//[^\n]*|/\*.*?\*/|{_FOR_LINTERS}|,(?=\s*[)\]}}])|(\w+|\S)"
+_HASHED = rf"({_DIRECTIVE}|{_QUOTED})|(?<![^\s])\#(?!\{{)[^\n]*|(\w+|\S)"
+_RUST_TESTS = re.compile(r"^#\[cfg\(test\)\]\s*mod \w+ \{.*?^\}", re.MULTILINE | re.DOTALL)
+_TYPING = ("typing", "typing_extensions", "collections.abc", "__future__")
+
+
+def difference(path: str, old: str, new: str) -> Difference:
+    """`CODE` wherever it cannot be told."""
+    ending = suffix(path)
+    if ending in _PYTHON:
+        return _python_difference(old, new)
+    if ending not in _WITH_HASHES + _WITH_SLASHES:
+        return Difference.CODE
+    if ending == ".rs":
+        old, new = _RUST_TESTS.sub("", old), _RUST_TESTS.sub("", new)
+    pattern = re.compile(_HASHED if ending in _WITH_HASHES else _SLASHED, re.DOTALL)
+    before, after = ([token for token in pattern.findall(text) if any(token)] for text in (old, new))
+    return Difference.COMMENTS if before == after else Difference.CODE
+
+
+def _python_difference(old: str, new: str) -> Difference:
+    try:
+        before, after = _statements_apart(old, new)
+        if _same(before, after, _Undocumented()):
+            return Difference.COMMENTS
+        return Difference.ANNOTATIONS if _same(before, after, _Unannotated()) else Difference.CODE
+    except (SyntaxError, ValueError, RecursionError):
+        return Difference.CODE
+
+
+def _statements_apart(old: str, new: str) -> tuple[ast.Module, ast.Module]:
+    """Each without the top-level statements at its ends that the other has too, since walking trees is slow."""
+    with warnings.catch_warnings(action="ignore"):
+        before, after = ast.parse(old), ast.parse(new)
+    written = [_as_written(before, old), _as_written(after, new)]
+    for end in (0, -1):
+        while written[0] and written[1] and written[0][end] == written[1][end]:
+            del written[0][end], written[1][end], before.body[end], after.body[end]
+    return before, after
+
+
+def _as_written(module: ast.Module, text: str) -> list[list[str]]:
+    lines = re.split(r"\r\n?|\n", text)
+    firsts = ([*getattr(node, "decorator_list", ()), node][0] for node in module.body)
+    return [lines[first.lineno - 1 : node.end_lineno] for first, node in zip(firsts, module.body, strict=True)]
+
+
+def _same(before: ast.AST, after: ast.AST, plainer: ast.NodeTransformer) -> bool:
+    return ast.dump(plainer.visit(before)) == ast.dump(plainer.visit(after))
+
+
+class _Undocumented(ast.NodeTransformer):
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
+        return None if isinstance(node.value, ast.Constant) else node
+
+    def visit_Pass(self, node: ast.Pass) -> None:
+        return None
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        """A command's docstring is its help."""
+        is_command = any("command" in ast.dump(mark) for mark in node.decorator_list)
+        return node if is_command else self.generic_visit(node)
+
+
+class _Unannotated(ast.NodeTransformer):
+    """Annotations stay where programs act on them: on a class's fields, and on functions given to a framework."""
+
+    def __init__(self) -> None:
+        self._in_class = False
+
+    def _within(self, node: ast.AST, *, in_class: bool) -> ast.AST:
+        outer, self._in_class = self._in_class, in_class
+        self.generic_visit(node)
+        self._in_class = outer
+        return node
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
+        return self._within(node, in_class=True)
+
+    def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> ast.AST:
+        if not any(isinstance(mark, ast.Call) for mark in node.decorator_list):
+            node.returns = None
+            for argument in ast.walk(node.args):
+                if isinstance(argument, ast.arg):
+                    argument.annotation = None
+        return self._within(node, in_class=False)
+
+    def visit_AsyncFunctionDef(self, node: ast.AsyncFunctionDef) -> ast.AST:
+        return self.visit_FunctionDef(node)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST | None:
+        if self._in_class:
+            return node
+        return ast.Assign([node.target], node.value) if node.value else None
+
+    def visit_Import(self, node: ast.Import) -> ast.AST | None:
+        return None if all(alias.name in _TYPING for alias in node.names) else node
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST | None:
+        return None if node.module in _TYPING else node
+
+    def visit_If(self, node: ast.If) -> ast.AST | None:
+        for_checkers = ast.unparse(node.test).rpartition(".")[2] == "TYPE_CHECKING" and not node.orelse
+        return None if for_checkers else self.generic_visit(node)

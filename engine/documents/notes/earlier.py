@@ -1,0 +1,65 @@
+"""Reads a project's earlier releases beside its changelog, to learn what its maintainers list."""
+
+from repotell.engine.documents.notes.accounting import account, net_work
+from repotell.engine.documents.notes.changelogs.reader import ChangelogText
+from repotell.engine.documents.notes.facts import BACKGROUND
+from repotell.engine.documents.notes.precedent import Choice, Precedent, learnt
+from repotell.engine.documents.notes.sorting import first_verdict, unsized_blobs
+from repotell.engine.documents.notes.written import Written, changelog_at, changelog_paths
+from repotell.engine.git.objects import blob_sizes
+from repotell.engine.history.graph import ordered
+from repotell.engine.history.subjects import parse_subject
+from repotell.engine.repository import Repository
+from repotell.engine.text.paths import ROLE_RULES
+from repotell.indexes.cache import digest
+from repotell.indexes.fingerprint import fingerprint
+from repotell.job import Job
+
+_MOST_COMMITS = 500
+_MOST_ITEMS = 1000
+_MAKERS = ("repotell.engine.documents.notes", "repotell.engine.documents.notes.changelogs", "repotell.engine.history")
+
+
+def precedent_of(repository: Repository, base: str, target: str, folder: str | None, job: Job) -> Precedent:
+    """From the work up to `base`, and the changelog at `target`. Empty unless that cites pull requests."""
+    history = repository.history
+    cache = repository.cache("precedent", Precedent, fingerprint(*_MAKERS, "notes/", *ROLE_RULES))
+    key = digest(base, target, folder, history.shape(), history.team.skip)
+    return cache.fetch(key, lambda: learnt(_choices(repository, base, target, folder, job)))
+
+
+def _choices(repository: Repository, base: str, target: str, folder: str | None, job: Job) -> list[Choice]:
+    history = repository.history
+    commits = history.commits(history.rev_list([base], limit=_MOST_COMMITS, job=job), job)
+    paths = changelog_paths(commits, folder)[:1]
+    changelog = changelog_at(repository.git, target, paths[0]) if paths else None
+    if not changelog or not (cited := _cited(changelog)):
+        return []
+    graph = ordered({commit.sha: commit for commit in commits})
+    net = net_work(history.git, graph, (), (), folder, history.team.skip)
+    drafts = [draft for draft in account(net, {}, Written(), {}).drafts if draft.entry.requests]
+    sizes = blob_sizes(repository.git, unsized_blobs(drafts), job)
+    choices = []
+    for draft in drafts:
+        numbers = [number for number in (*draft.entry.requests, *draft.entry.references) if number in cited]
+        under = cited[numbers[0]] if numbers else None
+        listed = bool(numbers) and (under not in BACKGROUND or (under == "docs" and not draft.files.ships))
+        choices.append(Choice(draft, first_verdict(draft, sizes).odds, listed, under))
+    # Work since the changelog was last written, or from before it cited any, was not passed over.
+    written = [at for at, choice in enumerate(choices) if choice.listed]
+    return choices[written[0] : written[-1] + 1] if written else []
+
+
+def _cited(changelog: ChangelogText) -> dict[str, str | None]:
+    """The numbers in its latest releases, each with the section that it is under, if that is known."""
+    cited: dict[str, str | None] = {}
+    items = 0
+    for release in changelog.newest_first:
+        for section in release.sections:
+            items += len(section.items)
+            for item in section.items:
+                for number in item.numbers:
+                    cited.setdefault(number, section.kind or parse_subject(item.text[:80]).declared)
+        if items > _MOST_ITEMS:
+            break
+    return cited

@@ -1,0 +1,67 @@
+"""A changelog item's words without its markup, citations and thanks."""
+
+import re
+
+_LONGEST = 420
+_CITED = "\0"
+_THANKED = "\1"
+
+_ISSUES = re.compile(
+    r"(?::(?:issue|pr|gh|pull):?|\{(?:issue|pr)\})`?#?(\d+)[\d, ]*`|`(?:issue ?|PR ?)?#?(\d+)(?: ?<[^>]*>)?`_+|"
+    r"\[(?:PR |pull request |GH-|gh-)?#?(\d+)\]\([^)]*\)|\[#(\d+)\](?:\[[^\]]*\])?|(?<![\w&/])#(\d+)\b|"
+    r"<?(?<!\]\()https://[\w./-]+/(?:pull|issues|merge_requests)/(\d+)\b>?"
+)
+_CREDITS = re.compile(
+    r"\[`?(?:@[\w-]+(?:\[bot\])?|[0-9a-f]{7,40})`?\](?:\([^)]*\))?|(?<![\w`@])@[\w-]+(?![\w`/(]|\.\w)|:user:`[^`]+`|"
+    r"^[0-9a-f]{7}(?=:)"
+)
+_MARKUP = (
+    (r"(?::\w+)*?:(?:ref|doc|term):`([^`<]+?)(?: ?<[^>]*>)?`", r"\1"),
+    (r":(pep|rfc):`(\d+)[^`]*`", lambda match: f"{match[1].upper()} {match[2]}"),
+    (r":(?:cve|ghsa):`([^`]+)`", lambda match: f"{match[0].split(':')[1].upper()}-{match[1]}"),
+    (r":[\w:+-]+:`~[^`<]*?([\w()]+)`", r"`\1`"),
+    (r":[\w:+-]+:`[!.]?([^`<]+?)(?: ?<[^>]*>)?`", r"`\1`"),
+    (r"(?<!`)`([^`<]+?)(?: ?<[^>]*>)?`_+(?!\w)", r"\1"),
+    (r"``(.+?)``", r"`\1`"),
+    (r"\[((?:[^\[\]`]|`[^`]*`)+)\]\([^)]*\)", r"\1"),
+    (r"\[(`[^`]+`)\](?:\[[^\]]*\])?", r"\1"),
+    (r"(?<![\w`])\*\*(\S[^*]*)\*\*", r"\1"),
+    (r"\\([_*\[\]<>#])", r"\1"),
+)
+_FILLER = r"(?i:by|in|to|and|via|from|see|also|thanks|thank you|closes|fixes|refs?|pr|gh|issue|contributed|reported)\b"
+_MARKS = f"[{_CITED}{_THANKED}]"
+_ONLY_CITING = rf"(?:[\s,.;:!&/-]|{_FILLER})*+{_MARKS}(?:[\s,.;:!&/-]|{_FILLER}|{_MARKS})*+"
+_BRACKETED = re.compile(rf"\s*[(\[]{_ONLY_CITING}[)\]]")
+_LAST = re.compile(rf"(?<=[^\s,.;:-])(?=[\s,.;:-]){_ONLY_CITING}$|\.? {_CITED} by [^{_CITED}]{{1,60}}$")
+_FIRST = re.compile(rf"^(?:{_MARKS}[\s,:!-]*(?:Thanks )?)+")
+_BY_NAME = re.compile(r"\s*--+ (?:by )?`[\w-]+`(?:(?:,| and) `[\w-]+`)*\.?$")
+
+
+def cited_in(text: str) -> list[str]:
+    return [f"#{''.join(groups)}" for groups in _ISSUES.findall(text)]
+
+
+def plain_words(written: str) -> str:
+    """Empty if it is no sentence by itself."""
+    text = _without_citations(written) if re.search(r"[#@`\[]|http|^\w{7}:", written) else written
+    for pattern, replacement in _MARKUP if re.search(r"[`\[*\\]", text) else ():
+        text = re.sub(pattern, replacement, text)
+    text = _BY_NAME.sub("", text).strip() if "--" in text else text.strip()
+    # A sentence that leads into a list or an example is not whole without it.
+    while (len(text) > _LONGEST or text.endswith(":")) and (end := re.match(r"(.{20,}[^.\s]{2}\.) (?=[A-Z`])", text)):
+        text = end[1]
+    return text if len(text.split()) >= 2 and len(text) <= 2 * _LONGEST else ""
+
+
+def _without_citations(written: str) -> str:
+    """Numbers and names go from either end and from brackets of their own. Within the sentence they stay."""
+    marked = _CREDITS.sub(_THANKED, _ISSUES.sub(_CITED, written))
+    numbers, names = iter(cited_in(written)), iter(_CREDITS.findall(_ISSUES.sub(_CITED, written)))
+    said = [next(numbers if mark == _CITED else names, "") for mark in re.findall(_MARKS, marked)]
+    for pattern in (_BRACKETED, _LAST, _FIRST):
+        for found in reversed(list(pattern.finditer(marked))):
+            first = len(re.findall(_MARKS, marked[: found.start()]))
+            del said[first : first + len(re.findall(_MARKS, found[0]))]
+            marked = marked[: found.start()] + marked[found.end() :]
+    staying = iter(said)
+    return re.sub(_MARKS, lambda _: next(staying, ""), marked)

@@ -1,0 +1,131 @@
+"""Pairs each piece of work with what the changelog says of it in the end."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from repotell.engine.documents.notes.news import MOST_LINES, Note
+from repotell.engine.documents.notes.written import Written
+from repotell.engine.history.pull_requests import Work
+from repotell.engine.history.trailers import closed_issues
+from repotell.engine.history.vocabulary import empty_words
+from repotell.engine.text.paths import Role, classify
+from repotell.indexes.history import Commit
+
+_STEM = 5
+_ALIKE = 0.5
+"""The share of their words that two wordings of one change have in common."""
+_COMMON = frozenset(("when", "with", "now", "not", "for", "are", "was", "has", "been", "use", "support", "longer"))
+
+
+@dataclass(frozen=True)
+class Matched:
+    """`notes` are in the order of the works. `loose` are the changelog's items that fit no work."""
+
+    notes: list[list[Note]]
+    loose: list[Note]
+
+
+def match(
+    works: Sequence[Work], added: Mapping[str, Sequence[Note]], written: Written, commits: Sequence[Commit]
+) -> Matched:
+    """`added` are the notes that each commit added, and `commits` all those of the range, oldest first."""
+    latest = {note.name: note for commit in commits for note in added.get(commit.sha, ()) if note.is_fragment}
+    withdrawn = _withdrawn_fragments(commits) if latest else set()
+    own = [
+        [latest.get(note.name, note) for note in _begun_by(work, added) if note.name not in withdrawn] for work in works
+    ]
+    if not written.files:
+        return Matched(own, [])
+    index = _Index(works, own)
+    found: list[list[Note]] = [[] for _ in works]
+    unplaced = []
+    for item in written.notes:
+        owners = index.owners(item)
+        for at in owners:
+            found[at].append(item)
+        if not owners:
+            unplaced.append(item)
+    loose = []
+    for item in unplaced:
+        if (titled := index.titled_like(item, found)) is None:
+            loose.append(item)
+        else:
+            found[titled].append(item)
+    # A line that is no longer in its file was taken back. A fragment, or a line of another file, still stands.
+    for notes, begun in zip(found, own, strict=True):
+        kinds = {note.section for note in begun}
+        if not notes:
+            notes += [note for note in begun if note.file not in written.files]
+        elif len(kinds) == 1:
+            notes[:] = [replace(note, section=note.section or begun[0].section) for note in notes]
+    return Matched(found, loose)
+
+
+def _begun_by(work: Work, added: Mapping[str, Sequence[Note]]) -> list[Note]:
+    own = {note.name: note for commit in work.commits for note in added.get(commit.sha, ()) if note.is_new}
+    return list(own.values()) if len(own) <= MOST_LINES else []
+
+
+def _withdrawn_fragments(commits: Iterable[Commit]) -> set[str]:
+    """Those deleted singly, and not by writing up a release."""
+    gone = set[str]()
+    for commit in commits:
+        logs = [change for change in commit.changes if classify(change.path) is Role.CHANGELOG]
+        if len(logs) == 1 and logs[0].status == "D":
+            gone.add(logs[0].path)
+        else:
+            gone.difference_update(change.path for change in logs if change.new_blob)
+    return gone
+
+
+def _words(text: str) -> frozenset[str]:
+    words = (word for word in re.findall(r"\w{3,}", text.lower()) if word not in empty_words() and word not in _COMMON)
+    return frozenset(word if "_" in word else word[:_STEM] for word in words)
+
+
+class _Wordings:
+    """Finds the texts that share most of their words with another."""
+
+    def __init__(self, texts: Iterable[tuple[int, str]]) -> None:
+        self._texts = [(at, _words(text)) for at, text in texts]
+        self._holders = defaultdict(list)
+        for place, (_, words) in enumerate(self._texts):
+            for word in words:
+                self._holders[word].append(place)
+
+    def like(self, text: str) -> list[int]:
+        """The most alike first."""
+        words = _words(text)
+        shared = Counter(place for word in words for place in self._holders.get(word, ()))
+        scores = {place: 2 * count / (len(words) + len(self._texts[place][1])) for place, count in shared.items()}
+        alike = sorted((-score, place) for place, score in scores.items() if score >= _ALIKE)
+        return [self._texts[place][0] for _, place in alike]
+
+
+class _Index:
+    def __init__(self, works: Sequence[Work], own: Sequence[Sequence[Note]]) -> None:
+        self._works = works
+        self._requests, self._issues = defaultdict(list), defaultdict(list)
+        for at, (work, notes) in enumerate(zip(works, own, strict=True)):
+            subject = work.subject
+            self._requests[work.pull_request or subject.pull_request].append(at)
+            noted = (issue for note in notes for issue in note.issues)
+            for issue in {subject.pull_request, *subject.issues, *closed_issues(work.body), *noted}:
+                self._issues[issue].append(at)
+        self._begun = _Wordings((at, note.text) for at, notes in enumerate(own) for note in notes)
+
+    @cached_property
+    def _titles(self) -> _Wordings:
+        return _Wordings((at, f"{work.subject.component} {work.subject.text}") for at, work in enumerate(self._works))
+
+    def owners(self, item: Note) -> list[int]:
+        """The pull requests that it cites, or else the work that first wrote it, or else those on its issues."""
+        requests = [at for number in item.issues for at in self._requests.get(number, ())]
+        on_issues = [at for number in item.issues for at in self._issues.get(number, ())]
+        return list(dict.fromkeys(requests or self._begun.like(item.text)[:1] or on_issues))
+
+    def titled_like(self, item: Note, found: Sequence[Sequence[Note]]) -> int | None:
+        return next((at for at in self._titles.like(item.text) if not found[at]), None)
