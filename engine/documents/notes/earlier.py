@@ -1,7 +1,10 @@
 """Reads a project's earlier releases beside its changelog, to learn what its maintainers list."""
 
+from collections.abc import Mapping, Sequence
+
 from repotell.engine.documents.notes.accounting import account, net_work
 from repotell.engine.documents.notes.changelogs.reader import ChangelogText
+from repotell.engine.documents.notes.entries import Draft
 from repotell.engine.documents.notes.facts import BACKGROUND
 from repotell.engine.documents.notes.precedent import Choice, Precedent, learnt
 from repotell.engine.documents.notes.sorting import first_verdict, unsized_blobs
@@ -38,7 +41,10 @@ def _choices(repository: Repository, base: str, target: str, folder: str | None,
     graph = ordered({commit.sha: commit for commit in commits})
     net = net_work(history.git, graph, (), (), folder, history.team.skip)
     drafts = [draft for draft in account(net, {}, Written(), {}).drafts if draft.entry.requests]
-    sizes = blob_sizes(repository.git, unsized_blobs(drafts), job)
+    return choices_among(drafts, cited, blob_sizes(repository.git, unsized_blobs(drafts), job))
+
+
+def choices_among(drafts: Sequence[Draft], cited: Mapping[str, str | None], sizes: Mapping[str, int]) -> list[Choice]:
     choices = []
     for draft in drafts:
         numbers = [number for number in (*draft.entry.requests, *draft.entry.references) if number in cited]
