@@ -1,7 +1,6 @@
 """Arranges a release's facts for its readers."""
 
 import os
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +9,7 @@ from typing import Self
 
 from repotell.engine.code.dependencies import DependencyChange
 from repotell.engine.documents.notes.facts import BACKGROUND, SECTIONS, Entry, NotesFacts
+from repotell.engine.documents.notes.upgrading import causes
 from repotell.engine.forges.citations import Links
 from repotell.engine.history.ranges import HEAD
 from repotell.engine.repository import Repository
@@ -22,13 +22,6 @@ _LONG_SECTION = 20
 _SMALLEST_GROUP = 3
 _MOST_CITED = 3
 _FEW_ENTRIES = 3
-_HOUSEKEEPING = re.compile(
-    r"\b(?:typos?|spelling|grammar|wording|whitespace|formatting|links?|badges?|urls?|"
-    r"readme|triage\w*|captains?|maintainers?|committers?|sponsors?|funding|"
-    r"contribut\w+|conduct|governance|trainings?|sphinx|change ?log|comments?|white ?spaces?|codeblocks?)\b|"
-    r"^(?:update \S+|(?:small|minor) \w+)$",
-    re.I,
-)
 _NOUNS = {
     "breaking": ("breaking change", ""),
     "security": ("security fix", "security fixes"),
@@ -123,7 +116,7 @@ def layout(facts: NotesFacts, links: Links, style: Style, level: int = 1) -> Mar
         "sections": sections,
         "headings": style.headings,
         "removed_symbols": _by_file(facts, "removed"),
-        "changed_symbols": [api for api in facts.api_changes if api.change == "signature"],
+        "changed_symbols": causes(facts.api_changes),
         "added_symbols": _by_file(facts, "added") if developers else {},
         "dependencies": [change for change in facts.dependencies if developers or _affects_users(change)],
         "left_out": _listing(
@@ -137,10 +130,10 @@ def layout(facts: NotesFacts, links: Links, style: Style, level: int = 1) -> Mar
 
 
 def _concerns_users(entry: Entry, facts: NotesFacts) -> bool:
-    """What only the scorer filed as internal is still listed, last, since it may be wrong."""
+    """Small edits of the documentation are listed only if there is nothing else to tell."""
     if entry.section == "docs":
-        return not _HOUSEKEEPING.search(entry.text) or len(facts.entries) <= _LONG_SECTION
-    return entry.section not in BACKGROUND or entry.guessed
+        return not entry.minor or all(other.section in BACKGROUND for other in facts.entries)
+    return entry.section not in BACKGROUND
 
 
 def _affects_users(change: DependencyChange) -> bool:
@@ -161,7 +154,7 @@ def _overview(facts: NotesFacts, subject: str) -> str:
         return f"There are no changes {facts.period or f'since {facts.from_}'}."
     counts = Counter(entry.section for entry in facts.entries if entry.section not in BACKGROUND)
     parts = [counted(count, *_NOUNS[name]) for name, count in counts.items()]
-    if breaks := sum(api.change != "added" for api in facts.api_changes):
+    if breaks := len(causes(facts.api_changes)) + sum(api.change == "removed" for api in facts.api_changes):
         parts.append(counted(breaks, "incompatible change to the public API", "incompatible changes to the public API"))
     return f"{subject} {_listing(parts) or ('only maintenance work' if facts.entries else 'no net changes')}."
 
