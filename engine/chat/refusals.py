@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from repotell.engine.chat.reply import Reply
 from repotell.engine.history.person_lookup import find_person
 from repotell.engine.routing.exchanges import Suggestion, corrected
-from repotell.engine.routing.names import names_of
+from repotell.engine.routing.names import Names, names_of
+from repotell.engine.routing.shipping import follows_latest
 from repotell.engine.text import markdown
 from repotell.errors import RepotellError, RequestError, UnknownName
 from repotell.job import Job
@@ -45,11 +46,21 @@ def _raise_problem(repository: Repository, request: Request, job: Job) -> None:
         remedy = f"Write it as {' or '.join(route.candidates) or 'year-month-day'}."
         raise UnknownName(route.problem, cause, remedy, route.candidates)
     if route.problem == "unknown-tag":
-        names.releases.find(route.written or "")
+        _raise_unknown_tag(names, route.written or "")
     elif route.written or route.problem == "missing-person":
         find_person(names.people(job), route.written or "")
     remedy = f"Name one: {' or '.join(route.candidates)}."
     raise UnknownName(route.problem or "", "It is not clear whose work is to be handed over.", remedy, route.candidates)
+
+
+def _raise_unknown_tag(names: Names, written: str) -> None:
+    try:
+        names.releases.find(written)
+    except UnknownName as error:
+        if not follows_latest(written, names):
+            raise
+        remedy = f'{error.remedy} If it is about to be released, say "I\'m shipping {written}, write the notes".'
+        raise UnknownName(error.problem, error.cause, remedy, error.candidates) from error
 
 
 def _examples(host: Host, job: Job) -> list[str]:

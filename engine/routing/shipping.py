@@ -38,14 +38,14 @@ def coming_release(
     at = sentence.index(word)
     if sentence.fits(vocabulary().slots["tag"]["aside"], at):
         return {}
-    prepared = sentence.says(patterns["prepared"]) and _follows_latest(written, names)
+    prepared = sentence.says(patterns["prepared"]) and follows_latest(written, names)
     if not (upcoming or prepared or sentence.fits(patterns["named"], at)):
         return {}
     start = next((mention.name for mention in mentions if mention.name and not mention.relative), None)
     return {"next": written, "date": _day(sentence.prompt[word.end :], today), "range": start and f"{start}.."}
 
 
-def _follows_latest(written: str, names: Names) -> bool:
+def follows_latest(written: str, names: Names) -> bool:
     version, last = parse_version(written), names.latest and parse_version(names.latest.name)
     if not (version and last):
         return False

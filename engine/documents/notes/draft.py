@@ -29,7 +29,8 @@ _KINDS = {heading.lower(): kind for kind, heading in SECTIONS.items()} | {
     "contributors": CONTRIBUTORS,
     "new in the public api": "internal",
 }
-_WORKING = re.compile(r".* · [\d,]+ commits?\b.*|This (?:release|range) has \d.*\.|\*Not listed above: .*\*")
+_WORKING = re.compile(r".* · [\d,]+ commits?\b.*|\*Not listed above: .*\*")
+_COUNTED = re.compile(r" ?(?:This release|This range|In all, it) has (?:\d|only maintenance|no net)[^.]*\.$")
 _REVIEW_MARK = re.compile(r" ?\*\(needs review(?::.*)?\)\*")
 _REFERENCE = re.compile(r"(?:\[(?P<linked>[^\]]+)\]\((?P<url>[^)\s]+)\)|(?P<bare>.+))")
 _ANY_CITED = re.compile(r"[#!]\d+|[0-9a-f]{7,}")
@@ -106,6 +107,7 @@ def read_draft(text: str, facts: NotesFacts, links: Links, headings: Mapping[str
     generated = {block for part in (opening, *written) if part.kind != CONTRIBUTORS for block in part.prose}
     written_from = _Entries(facts, links)
     summary = facts.summary if facts.summary in parts[0].prose else ""
+    generated |= {summary, ""}
     cleaned = [
         replace(
             part,
@@ -156,7 +158,7 @@ def _parts(text: str) -> tuple[str, list[Part]]:
         elif node.type == "bullet_list":
             found[-1][2].extend(_points(node, lines, group))
         elif node.map:
-            found[-1][1].append("\n".join(lines[slice(*node.map)]).strip("\n"))
+            found[-1][1].append(_COUNTED.sub("", "\n".join(lines[slice(*node.map)]).strip("\n")))
     return title, [
         Part(_KINDS.get(heading.lower(), OWN), heading, tuple(prose), tuple(points)) for heading, prose, points in found
     ]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from rapidfuzz import fuzz
 
@@ -24,6 +25,7 @@ _SHORTEST_OPENING = 30
 _UNDERLINES = "-~^\"'"
 
 
+@lru_cache(maxsize=1 << 12)
 def words_of(text: str) -> str:
     """Without markup, links or citations."""
     bare = re.sub(r"\]\([^)]*\)|<http[^>]*>|(?::\w+)*:\w+:(?=`)|\{\w+\}(?=`)|\\", " ", uncited(text))

@@ -133,8 +133,8 @@ def _titles(releases: Sequence[Release], form: Form) -> tuple[Section, ...]:
     for age, release in enumerate(releases):
         for section in release.sections:
             if section.form is form and section.title:
-                examples.setdefault(section.title.lower(), section)
-                uses[section.title.lower()] += _REMEMBERED if age < _RECENT else 1
+                examples.setdefault(section.title, section)
+                uses[section.title] += _REMEMBERED if age < _RECENT else 1
     return tuple(examples[title] for title, _ in uses.most_common())
 
 

@@ -13,7 +13,7 @@ _CHANGED = (
     r"^changed$",
     r"^(?:improvements?|enhancements?)$",
     r"^improve",
-    r"^(?:other |minor )?changes?$",
+    r"^(?:other |minor )?changes?(?:$| and )",
     r"^(?:other|misc\w*)$",
 )
 _FIXED = (r"^(?:bug ?)?fix(?:e[sd])?$|^(?:bugs fixed|fixed bugs)$", r"^(?!.*security).*\b(?:bug|fix)")

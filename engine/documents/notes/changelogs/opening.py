@@ -36,10 +36,21 @@ def opened(page: Page, heading: Sequence[str], draft: Draft, habits: Habits, shi
     if pending:
         page, moved = _taken_from(page, pending, shipped)
     at = _place(page, version, draft.title)
+    if moved and pending:
+        at = _above_definitions(page, pending.start, at)
     lines = [*heading, *[""] * habits.gaps.under_release, *moved] if moved else list(heading)
     gap = habits.gaps.between_releases
     page = page.spaced(at, lines, above=min(gap, 1) if at < len(page.lines) and page.lines[at] else gap, below=gap)
     return page, at + blanks_from(page.lines, at)
+
+
+def _above_definitions(page: Page, pending: int, at: int) -> int:
+    """The links that were defined just below the lines that move stay below them."""
+    left = page.log.section_at(pending)
+    between = [line for line in page.lines[left.end : at] if line] if left else []
+    if left and between and all(re.match(r"\[#\d+\]: ", line) for line in between):
+        return left.end + blanks_from(page.lines, left.end)
+    return at
 
 
 def _pending_for(page: Page, version: Version | None) -> Release | None:
@@ -54,7 +65,9 @@ def _taken_from(page: Page, pending: Release, shipped: Shipped) -> tuple[Page, l
         return page, []
     going = set(range(pending.body, pending.end)) if shipped(None) else set()
     shared: set[int] = set()  # headings that are needed on both sides
-    bare = [one for one in pending.sections if one.heading and _is_bare(page, one.heading.end, pending.end)]
+    guidance = _comments(page, pending)
+    going -= guidance
+    bare = [one for one in pending.sections if one.heading and _is_bare(page, one.heading.end, pending.end, guidance)]
     for section in pending.sections:
         leaving = [item for item in section.items if shipped(item) and not PLACEHOLDER.fullmatch(item.text)]
         for item in section.items:
@@ -72,6 +85,8 @@ def _taken_from(page: Page, pending: Release, shipped: Shipped) -> tuple[Page, l
     written = [at for at in range(pending.body, pending.end) if page.lines[at]]
     moved = _lines_with_gaps(page, [at for at in written if at in going])
     left = _lines_with_gaps(page, [at for at in written if at not in going or at in shared])
+    if not moved:
+        return page, []
     if left:
         return page.replaced(written[0], pending.end, left), moved
     return page.without(written[0], pending.end), moved
@@ -85,8 +100,17 @@ def _lines_with_gaps(page: Page, chosen: Sequence[int]) -> list[str]:
     return lines
 
 
-def _is_bare(page: Page, start: int, stop: int) -> bool:
-    following = start + blanks_from(page.lines, start)
+def _comments(page: Page, pending: Release) -> set[int]:
+    """They guide whoever writes there next."""
+    found: set[int] = set()
+    for at in range(pending.body, pending.end):
+        if page.lines[at].startswith("<!--") or (at - 1 in found and "-->" not in page.lines[at - 1]):
+            found.add(at)
+    return found
+
+
+def _is_bare(page: Page, start: int, stop: int, comments: set[int]) -> bool:
+    following = next((at for at in range(start, stop) if page.lines[at] and at not in comments), stop)
     return following >= stop or following in page.log.outline.headings
 
 

@@ -24,7 +24,9 @@ from repotell.engine.documents.notes.changelogs.titles import PENDING, Title, re
 from repotell.engine.history.versions import Version, parse_version
 
 _ANCHOR = re.compile(r"<a (?:name|id)=[^>]*>(?:</a>)?$|\.\. _[^:]+:$|\([\w.-]+\)=$")
-_FOOTER = re.compile(r"<!--.*-->$|\.\. (?:_.+: \S|[\w ]+$)")
+_FOOTER = re.compile(
+    r"<!--.*(?:link|url|ref|lint|prettier|marker|scriv|insert|start|end).*-->$|\.\. (?:_.+: \S|[\w ]+$)"
+)
 _MOST_DATELINE_WORDS = 3
 
 

@@ -241,3 +241,51 @@ def test_a_file_with_one_section_for_all_gets_no_others():
 def test_definitions_follow_their_release_where_the_others_do():
     old = "".join(f"## 1.{n}.0\n\n* [#{n}][]: One\n* [#{n}][]: Two\n\n[#{n}]: {HOME}/pull/{n}\n\n" for n in (1, 0))
     assert added(old).endswith(f"* [#9][]: Round totals\n\n[#8]: {HOME}/pull/8\n[#9]: {HOME}/pull/9\n\n{old}")
+
+
+def test_guidance_in_comments_stays_under_unreleased():
+    form = "## Unreleased\n\n<!-- Do\n  cite -->\n\n### Style\n\n<!-- Looks -->\n\n{}### Speed\n\n<!-- Time -->\n\n"
+    new = added(form.format("- Mine\n\n") + "## 1.1.0\n\n- Old\n", entries=())
+    assert new == form.format("") + "## 1.2.0\n\n### Style\n\n- Mine\n\n## 1.1.0\n\n- Old\n"
+
+
+def test_definitions_stay_below_the_lines_that_move():
+    kept = f"- Mine ([#5])\n\n[#5]: {HOME}/pull/5\n\n## 1.1.0\n\n- Old\n"
+    assert added(f"## Unreleased\n\n{kept}", entries=()) == f"## Unreleased\n\n## 1.2.0\n\n{kept}"
+
+
+@pytest.mark.parametrize("prose", ["", "A small one.\n\n"])
+def test_the_models_summary_goes_only_where_releases_have_one(prose):
+    new = added(f"## 1.1.0\n\n{prose}- Old\n", summary="Orders can be exported.", entries=FACTS.entries * 2)
+    assert ("Orders can be exported.\n" in new) == bool(prose) and "has" not in new
+
+
+SCRAPS = [
+    *FOOTED.format(pending=KEPT, last="1.1.0", link="").split("\n"),
+    *(
+        "---",
+        "====",
+        "1.0",
+        "Unreleased",
+        "* Fixes",
+        "  * Nested",
+        "<!--",
+        "-->",
+        "```",
+        "**Fixed**",
+        "* [BUGFIX] Mine",
+    ),
+    *("Some prose.", "[#3]: u", "## 3.0", "Released 2020-01-02", "", ""),
+]
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(st.sampled_from(SCRAPS), max_size=14), st.sampled_from(["a.md", "a.rst", "NEWS"]), st.booleans())
+def test_whatever_the_file_holds_no_change_is_lost(lines, name, is_release):
+    try:
+        new = added("\n".join(lines), name, next="v1.2.0" if is_release else "").split("\n")
+    except RequestError:
+        return
+    written = [line for line in lines if line.startswith(("- ", "* ", " ", "Some"))]
+    assert all(new.count(line) >= lines.count(line) for line in written)
+    assert any("CSV" in line for line in new)
