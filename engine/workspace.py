@@ -22,11 +22,13 @@ if TYPE_CHECKING:
     from repotell.engine.chat.reply import Reply
     from repotell.engine.chat.session import Chat
     from repotell.engine.documents.answer.document import Answer
+    from repotell.engine.documents.commit_message.document import CommitMessage
     from repotell.engine.documents.handover.document import Handover
     from repotell.engine.documents.notes.changelog import Changelog
     from repotell.engine.documents.notes.document import Notes
     from repotell.engine.documents.overview.document import Overview
     from repotell.engine.documents.owners.document import Owners
+    from repotell.engine.documents.pr.document import PullRequest
     from repotell.engine.prose.writer import Writer
     from repotell.engine.retrieval.search import Hit
     from repotell.engine.routing.route import Route
@@ -140,6 +142,16 @@ class Workspace(Host):
 
     def owners(self, path: StrPath | None = None, *, job: Job | None = None) -> Owners:
         return cast("Owners", self.write("owners", path=path, job=job))
+
+    def pr(
+        self, base: str | None = None, *, template: str | None = None, job: Job | None = None, fresh: bool = False
+    ) -> PullRequest:
+        """The current branch as a pull request. `template` names one of the project's own, or is "none"."""
+        return cast("PullRequest", self.write("pull_request", base=base, template=template, job=job, fresh=fresh))
+
+    def commit_message(self, *, job: Job | None = None) -> CommitMessage:
+        """A message for what is staged. Nothing is committed."""
+        return cast("CommitMessage", self.write("commit_message", job=job))
 
     def overview(self, *, path: StrPath | None = None, job: Job | None = None, fresh: bool = False) -> Overview:
         return cast("Overview", self.write("overview", path=path, job=job, fresh=fresh))

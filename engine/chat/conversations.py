@@ -83,10 +83,7 @@ class Conversations:
         self._rows.delete(conversation)
 
     def markdown(self, conversation: int) -> str:
-        turns = [
-            (turn, _quoted(turn.prompt), markdown.Markdown(turn.reply.markdown if turn.reply else ""))
-            for turn in self.turns(conversation)
-        ]
+        turns = [(turn, _quoted(turn.prompt), _as_markdown(turn.reply)) for turn in self.turns(conversation)]
         return render("conversation", conversation=self.get(conversation), turns=turns)
 
     def adopt(self, former_root: Path, host: Host) -> None:
@@ -113,6 +110,12 @@ def _turn(row: TurnRow) -> Turn:
     options = decoded(row.options, TurnOptions)
     reply = decoded(row.reply, Reply) if row.reply else None
     return Turn(id=row.id, prompt=row.prompt, time=row.time, reply=reply, **vars(options))
+
+
+def _as_markdown(reply: Reply | None) -> markdown.Markdown:
+    if reply and reply.is_plain:
+        return markdown.code_block(reply.markdown)
+    return markdown.Markdown(reply.markdown if reply else "")
 
 
 def _quoted(prompt: str) -> markdown.Markdown:

@@ -35,6 +35,11 @@ class Reply(Document):
     def intent(self) -> str:
         return self.route.intent
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether its text is to be shown as it stands, as a commit message is."""
+        return self.kind == "answer" and self.route.writes_plain_text
+
     def json(self) -> dict[str, Any]:
         """The keys of the document that it wrote, and its own."""
         unshown = ("result", "error_action", "warning_actions")

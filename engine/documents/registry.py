@@ -10,6 +10,8 @@ FOLDERS = {
     "handover": "handover",
     "overview": "overview",
     "owners": "owners",
+    "pull_request": "pr",
+    "commit_message": "commit_message",
     "question": "answer",
     "research": "research",
 }

@@ -63,6 +63,10 @@ class Route:
         return self.kind not in ACTIONS and kind_named(self.kind).saved
 
     @property
+    def writes_plain_text(self) -> bool:
+        return self.kind not in ACTIONS and not self.about_last and kind_named(self.kind).plain
+
+    @property
     def from_(self) -> str | None:
         return _ends(self.parameters.get("range", ""))[0]
 

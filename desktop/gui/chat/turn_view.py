@@ -57,7 +57,7 @@ def shown_part(reply: "Reply") -> str:
         return "\n\n".join(block for block in prose if len(block) < _LONGEST_LEAD)
     if action := reply.error_action:
         return reply.markdown.strip().removesuffix(markdown.text(action.command))
-    return reply.markdown
+    return markdown.code_block(reply.markdown) if reply.is_plain else reply.markdown
 
 
 class TurnView(QWidget):
@@ -177,7 +177,7 @@ class TurnView(QWidget):
 
     def _add_footer(self, reply: "Reply") -> None:
         def copy() -> None:
-            copy_markdown(self._session, reply.markdown)
+            copy_markdown(self._session, reply.markdown, "Copied" if reply.is_plain else "Copied as Markdown")
 
         def export() -> None:
             export_markdown(self, self._session, reply.title, lambda: reply.markdown)

@@ -174,9 +174,9 @@ def _print(document: QTextDocument, writer: QPdfWriter) -> None:
             layout.draw(painter, context)
 
 
-def copy_markdown(session: Session, markdown: str) -> None:
+def copy_markdown(session: Session, markdown: str, said: str = "Copied as Markdown") -> None:
     QGuiApplication.clipboard().setText(markdown)
-    session.said.emit("Copied as Markdown")
+    session.said.emit(said)
 
 
 def copy_rich_text(session: Session, markdown: str) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
+from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from repotell.desktop.gui.code.highlighting import coloured
@@ -80,9 +81,23 @@ class _Parser(MarkdownIt):
         return bool(_SAFE_LINK.match(url))
 
 
+def _skip_comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A forge does not show the comments in a project's template. No other HTML is read."""
+    opening = state.bMarks[start] + state.tShift[start]
+    if not state.src.startswith("<!--", opening) or (closing := state.src.find("-->", opening)) < 0:
+        return False
+    last = next((line for line in range(start, end) if state.eMarks[line] > closing), None)
+    if last is None or state.src[closing + len("-->") : state.eMarks[last]].strip():
+        return False
+    if not silent:
+        state.line = last + 1
+    return True
+
+
 @cache
 def _parser() -> MarkdownIt:
     parser = _Parser("commonmark", {"html": False}, renderer_cls=_Renderer).enable(["table", "strikethrough"])
+    parser.block.ruler.before("paragraph", "comment", _skip_comment, {"alt": ["paragraph"]})
     # Its rules, and its tables for links, are built on first use, which two threads must not share.
     with _first_use:
         parser.render("<https://a/%20>", {"in_window": False})

@@ -1,0 +1,1 @@
+"""A message for what is staged."""

@@ -1,0 +1,178 @@
+"""What a change does within functions, types and constants that were there before."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from repotell import resources
+from repotell.engine.changes.change_set import ChangeSet, FileChange
+from repotell.engine.changes.hunks import Hunk, find_hunks, lines_of
+from repotell.engine.changes.symbols import SymbolChange
+from repotell.engine.code.grouping import grouped
+from repotell.engine.code.outline import CALLABLE, Definition, Outline
+from repotell.engine.documents.commit_message.edits import Depth, depth_of, size_of, substitution
+from repotell.engine.documents.commit_message.statement import (
+    MOST_NAMES,
+    NEWS,
+    Rank,
+    Statement,
+    named,
+    names,
+    places,
+)
+from repotell.engine.documents.commit_message.symbol_names import naming
+from repotell.engine.text.redaction import redact
+
+_SMALL_EDIT = 6
+"""In a longer one, a new call is seldom the point."""
+_MOST_DETAILED = 3
+_VAGUE = 0.5
+"""What only names the symbols that it edits yields to what says more of fewer lines."""
+_VALUE = re.compile(
+    r'(?:[^=]*=|# *define \w+\s)\s*(-?\d[\w.]*|true|false|True|False|None|"[\w ./:-]{0,24}");?(?:\s+(?:#|/[/*]).*)?'
+)
+_DEPRECATED = re.compile(r"(?m)^\W*(?:#\[deprecated|@[dD]eprecated\b|Deprecated: |\.\. deprecated::|\[Obsolete)")
+_EVERYDAY_CALLS = frozenset({"Ok", "Err", "Some", "sizeof", "isinstance", "str", "int", "super", "into", "Errorf"})
+
+
+@dataclass(frozen=True)
+class _Edit:
+    symbol: SymbolChange
+    old_text: str
+    new_text: str
+    hunks: list[Hunk]
+    depth: Depth
+
+
+class _Detail(NamedTuple):
+    """Each pattern has `{}` for the symbols. It is `news` if callers are offered something, or told something."""
+
+    patterns: tuple[str, ...]
+    news: bool = False
+
+
+def edit_statements(
+    change: ChangeSet, files: Sequence[FileChange], symbols: Sequence[SymbolChange], renames: Mapping[str, str]
+) -> Iterator[Statement]:
+    """`renames` gives the new name for each old one. Code that only follows them is not spoken of."""
+    by_path = {file.path: file for file in files}
+    every = (_edit(change, by_path[symbol.path], symbol, renames) for symbol in symbols)
+    edits = sorted((edit for edit in every if edit.hunks), key=lambda edit: -size_of(edit.hunks))
+    few = sum(edit.depth == "logic" for edit in edits) <= _MOST_DETAILED
+    detailed = grouped((_of_interface(edit) or (_of_body(change, edit) if few else None), edit) for edit in edits)
+    for depth, alike in grouped((edit.depth, edit) for edit in detailed.pop(None, [])).items():
+        yield _in_general(depth, alike)
+    for detail, alike in detailed.items():
+        assert detail
+        ways = naming([edit.symbol for edit in alike])
+        paths = tuple(dict.fromkeys(edit.symbol.path for edit in alike))
+        wordings = [pattern.replace("{}", way) for pattern in (*detail.patterns, "Update {}") for way in ways]
+        wordings += [f"Update {place}" for place in places(paths)]
+        weight = sum(size_of(edit.hunks) for edit in alike) + (NEWS if detail.news else 0)
+        yield Statement(tuple(wordings), paths, weight, "feature" if detail.news else None)
+
+
+def _edit(change: ChangeSet, file: FileChange, symbol: SymbolChange, renames: Mapping[str, str]) -> _Edit:
+    assert symbol.old and symbol.new
+    old = _own_text(change.old_text(file), change.before.outline(file.old_path or ""), symbol.old)
+    new = _own_text(change.new_text(file), change.after.outline(file.path), symbol.new)
+    if renames:
+        old = re.sub(r"\w+", lambda word: renames.get(word[0], word[0]), old)
+    return _Edit(symbol, old, new, find_hunks(old, new), depth_of(file.path, old, new))
+
+
+def _own_text(text: str | None, outline: Outline, definition: Definition) -> str:
+    """Less its members, which are symbols of their own."""
+    own = set(range(definition.start_line, definition.end_line + 1))
+    for member in outline.definitions:
+        if member.owner == definition.qualified and member.start_line > definition.line:
+            own.difference_update(range(member.start_line, member.end_line + 1))
+    lines = lines_of(text or "")
+    return "\n".join(lines[number - 1] for number in sorted(own) if number <= len(lines))
+
+
+def _of_interface(edit: _Edit) -> _Detail | None:
+    old, new = edit.symbol.old, edit.symbol.definition
+    # Deeper within, the mark may be that of one parameter.
+    heading = "\n".join(lines_of(edit.new_text)[: new.line - new.start_line + 1])
+    if _DEPRECATED.search(heading) and not _DEPRECATED.search(edit.old_text):
+        return _Detail(("Deprecate {}",), news=True)
+    if not old or old.parameters is None or new.parameters is None:
+        return None
+    before, after = ([parameter.name for parameter in side] for side in (old.parameters, new.parameters))
+    gained, lost = [name for name in after if name not in before], [name for name in before if name not in after]
+    if not all(name.isidentifier() for name in (*gained, *lost)) or bool(gained) == bool(lost):
+        return None
+    verb, preposition = ("Add", "to") if gained else ("Remove", "from")
+    what = names(gained or lost)
+    noun = "parameter" if len(gained or lost) == 1 else "parameters"
+    is_offered = new.public and any(parameter.optional and parameter.name in gained for parameter in new.parameters)
+    return _Detail((f"{verb} {what} {noun} {preposition} {{}}", f"{verb} {what} {preposition} {{}}"), is_offered)
+
+
+def _of_body(change: ChangeSet, edit: _Edit) -> _Detail | None:
+    symbol = edit.symbol
+    if edit.depth != "logic" or any(redact(text, symbol.path) != text for text in (edit.old_text, edit.new_text)):
+        return None
+    if symbol.definition.kind not in CALLABLE:
+        old, new = (_VALUE.fullmatch(lines_of(text)[-1].strip()) for text in (edit.old_text, edit.new_text))
+        if old and new and old[1] != new[1] and symbol.definition.name in new[0] and size_of(edit.hunks) == 1:
+            return _Detail((f"Change {{}} from {old[1]} to {new[1]}", f"Change {{}} to {new[1]}"))
+    if pair := substitution(edit.hunks):
+        return _Detail((f"Replace {named(pair[0])} with {named(pair[1])} in {{}}",))
+    if size_of(edit.hunks) > _SMALL_EDIT or not symbol.old or symbol.definition.kind not in CALLABLE:
+        return None
+    before = _calls(change.before.outline(symbol.old_path or ""), symbol.old)
+    after = _calls(change.after.outline(symbol.path), symbol.definition)
+    gained, lost = _absent(after, edit.old_text), _absent(before, edit.new_text)
+    lost = [name for name in lost if re.search(rf"\b{name}\b", edit.old_text)]  # and not merely renamed
+    if len(gained) == len(lost) == len(edit.hunks) == 1:
+        return _Detail((f"Use {names(gained)} instead of {names(lost)} in {{}}", f"Use {names(gained)} in {{}}"))
+    if 0 < len(gained) <= 2:
+        return _Detail((f"Use {names(gained)} in {{}}",))
+    return _Detail((f"Stop using {names(lost)} in {{}}",)) if len(lost) == 1 and not gained else None
+
+
+def _calls(outline: Outline, definition: Definition) -> list[str]:
+    inside = (use for use in outline.references if use.call and definition.line <= use.line <= definition.end_line)
+    return list(dict.fromkeys(use.name for use in inside if use.name not in _everyday_calls()))
+
+
+@cache
+def _everyday_calls() -> frozenset[str]:
+    return _EVERYDAY_CALLS.union(resources.text("languages/common_methods.txt").split())
+
+
+def _absent(called: Sequence[str], text: str) -> list[str]:
+    words = set(re.findall(r"\w+", text))
+    return [name for name in called if name.isidentifier() and name not in words]
+
+
+def _in_general(depth: Depth, edits: Sequence[_Edit]) -> Statement:
+    symbols = [edit.symbol for edit in edits]
+    paths = tuple(dict.fromkeys(symbol.path for symbol in symbols))
+    ways = _together(symbols, paths)
+    weight = sum(size_of(edit.hunks) for edit in edits)
+    if depth == "logic":
+        return Statement(tuple(f"Update {way}" for way in ways), paths, _VAGUE * weight)
+    opening, sort = ("Reformat", "style") if depth == "layout" else ("Update comments in", "docs")
+    wordings = [f"{opening} {way}" for way in ways]
+    docs = [(symbol.old.doc if symbol.old else "", symbol.definition.doc) for symbol in symbols]
+    if depth == "comments" and all(old != new for old, new in docs):
+        verb = "Update the docs of" if any(old for old, _ in docs) else "Document"
+        by_name = [f"{verb} {way}" for way in ways if way not in places(paths)]
+        wordings = [*by_name, *(f"Update docs in {place}" for place in places(paths))]
+    return Statement(tuple(wordings), paths, weight, sort, Rank.BESIDE)
+
+
+def _together(symbols: Sequence[SymbolChange], paths: Sequence[str]) -> list[str]:
+    """For many symbols, their class or their file says more than one name and a count."""
+    named_ways = naming(symbols)
+    whole = [way for way in named_ways if not way.endswith(" more")] or named_ways[:1]
+    owners = dict.fromkeys(symbol.definition.owner or symbol.definition.qualified for symbol in symbols)
+    classes = [names(owners)] if len(owners) <= 2 < len(symbols) or len(owners) == 1 else []
+    *files, counted_files = places(paths)
+    few = files if len(paths) < MOST_NAMES else []
+    return list(dict.fromkeys([*whole[:2], *classes, *few[:2], *named_ways[2:], *files, counted_files]))

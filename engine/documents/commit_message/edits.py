@@ -1,0 +1,91 @@
+"""What some changed lines come to: only layout, only comments, or one word put for another."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import Literal
+
+from repotell.engine.changes.hunks import Hunk
+from repotell.engine.code.languages import language_of
+
+Depth = Literal["layout", "comments", "logic"]
+
+_LONGEST_WORD = 40
+_WORDS = re.compile(r"\w+(?:[.-]\w+)*|\S")
+_STRING = r'"(?:\\.|[^"\\\n])*"|' r"'(?:\\.|[^'\\\n])*'"
+_LONG_STRING = r'"""(?:\\.|[^\\])*?"""|' r"'''(?:\\.|[^\\])*?'''"
+# These comments are read by a compiler or an interpreter.
+_DIRECTIVE = re.compile(r"#!|//go:|// ?\+build|/// ?<reference|# ?frozen_string|/\* ?[#@]__")
+
+
+@cache
+def _tokens(language: str) -> re.Pattern[str]:
+    if language in ("python", "ruby"):
+        comment, string = r"#[^\n]*", f"{_LONG_STRING}|{_STRING}"
+    else:
+        comment, string = r"//[^\n]*|/\*.*?\*/", rf"{_LONG_STRING}|{_STRING}|`(?:\\.|[^`\\])*`"
+    if language == "rust":  # its strings span lines, and an apostrophe may open a lifetime
+        string = r'r(#+)".*?"\2|"(?:\\.|[^"\\])*"|' r"'(?:\\.|[^'\\])'"
+    return re.compile(rf"(?P<comment>{comment})|{string}|\w+|(?P<line>\n[ \t]*)|[-+&|<>=]+|\S", re.DOTALL)
+
+
+def depth_of(path: str, old: str, new: str) -> Depth:
+    """How deep the difference between two texts goes. When in doubt, it is logic."""
+    language = language_of(path)
+    if not language:
+        same = [line.rstrip() for line in old.strip().split("\n")] == [
+            line.rstrip() for line in new.strip().split("\n")
+        ]
+        return "layout" if same else "logic"
+    (old_code, old_comments), (new_code, new_comments) = _parted(language, old), _parted(language, new)
+    if old_code != new_code:
+        return "logic"
+    return "layout" if old_comments == new_comments else "comments"
+
+
+def _parted(language: str, text: str) -> tuple[list[str], list[str]]:
+    """The tokens of its code, and the words of its comments. In Python, the indent of a statement is code."""
+    code, comments = list[str](), list[str]()
+    indent, brackets = "\n", 0
+    for match in _tokens(language).finditer(text):
+        token = match[0]
+        is_docstring = language == "python" and indent and token.startswith(('"""', "'''"))
+        if match["line"]:
+            indent = token if language == "python" and not brackets else ""
+        elif (match["comment"] and not _DIRECTIVE.match(token)) or is_docstring:
+            comments += token.split()
+        else:
+            code.append(indent + token if language == "python" else token)
+            brackets += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+            indent = ""
+    return code, comments
+
+
+def substitution(hunks: Iterable[Hunk]) -> tuple[str, str] | None:
+    """The old word and the new, if every hunk does nothing but put the one for the other."""
+    pairs: set[tuple[str, str]] = set()
+    for hunk in hunks:
+        old, new = _WORDS.findall("\n".join(hunk.removed)), _WORDS.findall("\n".join(hunk.added))
+        if len(old) != len(new):
+            return None
+        pairs.update(pair for pair in zip(old, new, strict=True) if pair[0] != pair[1])
+    if len(pairs) > 1:
+        pairs = {_differing(*pair) for pair in pairs}
+    if len(pairs) != 1:
+        return None
+    pair = pairs.pop()
+    return pair if all(re.fullmatch(rf"\d|\w[\w.-]{{1,{_LONGEST_WORD}}}", word) for word in pair) else None
+
+
+def _differing(old: str, new: str) -> tuple[str, str]:
+    """Of `self.rate` and `self.tax`, the last parts. A version stays whole."""
+    olds, news = old.split("."), new.split(".")
+    if len(olds) == len(news) and all(part.isidentifier() for part in (*olds, *news)):
+        parts = [pair for pair in zip(olds, news, strict=True) if pair[0] != pair[1]]
+        return parts[0] if len(parts) == 1 else (old, new)
+    return old, new
+
+
+def size_of(hunks: Iterable[Hunk]) -> int:
+    """In lines, where a rewritten line is one."""
+    return sum(max(len(hunk.removed), len(hunk.added)) for hunk in hunks)

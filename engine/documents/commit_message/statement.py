@@ -1,0 +1,76 @@
+"""One thing that a change does, said at several lengths."""
+
+import posixpath
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+from repotell.engine.text.templates import counted
+
+MOST_NAMES = 4
+# A rename, or a new name for callers, tells more of a change than the lines around it do.
+TELLING = 4
+NEWS = 40
+_LONGEST_PATHS = 60
+
+
+class Rank(IntEnum):
+    """A change is named after its code, before what goes with that."""
+
+    CODE = 0
+    BESIDE = 1
+    FOLLOWING = 2
+    """Lock files, generated files and the changelog."""
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`wordings` open with a verb and have names between backticks. The fullest comes first, and each is true."""
+
+    wordings: tuple[str, ...]
+    paths: tuple[str, ...]
+    weight: float
+    sort: str | None = None
+    """Such as `feature` or `docs`. None for an edit of logic, since no diff tells a fix from any other."""
+    rank: Rank = Rank.CODE
+    only_paths: bool = False
+    """Whether it says no more than git's own list of the files."""
+    detail: str = ""
+    """What its author's doc comment says of the one thing that it adds."""
+
+    @property
+    def text(self) -> str:
+        return self.wordings[0]
+
+
+def named(name: str) -> str:
+    return f"`{' '.join(name.replace('`', ' ').split())}`"
+
+
+def listed(items: Sequence[str], most: int = MOST_NAMES) -> str:
+    """As "a, b and c", or "a, b and 3 more"."""
+    if len(items) > most:
+        return f"{', '.join(items[: most - 1])} and {len(items) - most + 1:,} more"
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]
+
+
+def names(items: Iterable[str], most: int = MOST_NAMES) -> str:
+    return listed([named(item) for item in dict.fromkeys(items)], most)
+
+
+def common_folder(paths: Collection[str]) -> str:
+    return posixpath.commonpath([posixpath.dirname(path) for path in paths])
+
+
+def places(paths: Collection[str], noun: str = "file") -> list[str]:
+    """Ways to name some files, from the fullest to the shortest."""
+    found = []
+    if len(paths) <= MOST_NAMES:
+        short = dict.fromkeys(map(posixpath.basename, paths))
+        if len(paths) == 1 or len(short) < len(paths) or sum(map(len, paths)) <= _LONGEST_PATHS:
+            found.append(names(paths))
+        if len(short) == len(paths):
+            found.append(names(short))
+    if len(paths) > 1 and (folder := common_folder(paths)):
+        found += [f"{counted(len(paths), noun)} in {named(name)}" for name in (folder, posixpath.basename(folder))]
+    return list(dict.fromkeys([*found, counted(len(paths), noun) if len(paths) > 1 else f"a {noun}"]))

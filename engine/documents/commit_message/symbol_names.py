@@ -1,0 +1,29 @@
+"""How a message names symbols."""
+
+from collections.abc import Sequence
+
+from repotell.engine.changes.symbols import SymbolChange
+from repotell.engine.code.languages import language_of
+from repotell.engine.code.outline import Definition
+from repotell.engine.documents.commit_message.statement import names
+
+
+def full_name(path: str, definition: Definition) -> str:
+    return definition.qualified.replace(".", "::") if language_of(path) in ("rust", "cpp") else definition.qualified
+
+
+def naming(symbols: Sequence[SymbolChange]) -> list[str]:
+    """Ways to name some symbols, the most telling of which come first, from the fullest way to the shortest."""
+    full = [full_name(symbol.path, symbol.definition) for symbol in symbols]
+    # Without its class, a constructor's name says nothing.
+    short = [
+        name if symbol.definition.name.strip("_") in ("init", "new", "constructor", "call") else symbol.definition.name
+        for name, symbol in zip(full, symbols, strict=True)
+    ]
+    if len(set(short)) < len(set(full)) and len(set(short)) > 1:
+        short = full
+    return list(dict.fromkeys([names(full), names(short), names(full, 2), names(short, 2)]))
+
+
+def lines_in(symbol: SymbolChange) -> int:
+    return symbol.definition.end_line - symbol.definition.start_line + 1

@@ -1,0 +1,1 @@
+"""The description of a branch, as a pull request."""
