@@ -31,8 +31,7 @@ def coming_release(
             return {"next": size[1] or size[2]}
         return {"next": "auto"} if sentence.search(patterns["unnamed"]) else {}
     word = unknown[0].word
-    written = word.written.split()[-1] if re.match(r"(?i)[a-z][\w-]* v?\d", word.written) else word.written
-    written = written.replace(" ", "-", 1).replace(" ", "")  # as in "2.0 rc 1"
+    written = _as_one_word(word.written, names)
     if len(unknown) > 1 or word not in sentence.words or not parse_version(written) or written.endswith(".x"):
         return {}
     at = sentence.index(word)
@@ -43,6 +42,16 @@ def coming_release(
         return {}
     start = next((mention.name for mention in mentions if mention.name and not mention.relative), None)
     return {"next": written, "date": _day(sentence.prompt[word.end :], today), "range": start and f"{start}.."}
+
+
+def _as_one_word(written: str, names: Names) -> str:
+    """api-2.0-rc1 for "api 2.0 rc 1". The project's own name adds nothing."""
+    words = written.replace("release candidate", "rc").split()
+    package = ""
+    if len(words) > 1 and not re.match(r"[vV]?\d", words[0]):
+        name = words.pop(0)
+        package = f"{name}-" if name.casefold() in names.packages else ""
+    return package + "-".join(filter(None, [words[0], "".join(words[1:])]))
 
 
 def follows_latest(written: str, names: Names) -> bool:

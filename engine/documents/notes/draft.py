@@ -62,6 +62,7 @@ class Point:
     below: tuple[str, ...] = ()
     was: str = ""
     unreviewed: bool = False
+    commit: Reference | None = None
 
     @property
     def markdown(self) -> str:
@@ -187,10 +188,13 @@ class _Entries:
     def __init__(self, facts: NotesFacts, links: Links) -> None:
         self._components = {entry.component.lower() for entry in facts.entries}
         self._cited: dict[str, Reference] = {}
+        self._commits: dict[str, Reference] = {}
         self._words: dict[str, list[str]] = defaultdict(list)
         for entry in facts.entries:
             self._cited |= {written: _reference(written) for written in map(links.issue, entry.references)}
-            self._words[citation(entry, links)[1:-1].split(", ")[0]].append(markdown.text(entry.text))
+            first = citation(entry, links)[1:-1].split(", ")[0]
+            self._words[first].append(markdown.text(entry.text))
+            self._commits[first] = _reference(links.commit(entry.commits[0]))
         requests = (links.pull_request(request) for entry in facts.entries for request in entry.requests)
         self._cited |= {written: _reference(written, request=True) for written in requests}
 
@@ -200,9 +204,10 @@ class _Entries:
         if named := _COMPONENT.match(text):
             component, text = named[1], text[named.end() :]
         text, references = self._uncited(text)
-        written = self._words.get(references[0].markdown, []) if references else []
+        first = references[0].markdown if references else ""
+        written = self._words.get(first, [])
         was = written[0] if len(written) == 1 and written[0] != text else ""
-        return Point(text, component, references, point.below, was, bool(marked) and not was)
+        return Point(text, component, references, point.below, was, bool(marked) and not was, self._commits.get(first))
 
     def _uncited(self, text: str) -> tuple[str, tuple[Reference, ...]]:
         """Other words in brackets are no citation."""

@@ -34,10 +34,21 @@ def upcoming_span(history: History, written: str, range: str | None, path: str |
     releases = _series(history, wanted, path)
     base = releases.latest()
     last = base and parse_version(base.name)
+    if base and last and len(releases.lines) > 1 and _is_a_packages(base, last, releases):
+        if not (wanted and wanted.series and path):
+            raise RequestError(
+                "Packages are released apart here, so it is unclear which one this is.",
+                f"Give its folder, or name it as its tags do, as in {base.name}.",
+            )
+        base = None  # a new package
     if base and last and not last.stable and (wanted is None or wanted.stable):
         stable = [tag for version, tag in Releases(history).lines[last.line] if version.stable]
         base = Releases(history, stable).latest()
     return since(history, releases, base, Tag(HEAD, history.head(), 0, ""), job)
+
+
+def _is_a_packages(tag: Tag, version: Version, releases: Releases) -> bool:
+    return bool(releases.packages.folder(tag)) and not releases.packages.is_the_project(version.line)
 
 
 def named(facts: NotesFacts, history: History, written: str, day: str | None, job: Job) -> NotesFacts:

@@ -46,6 +46,8 @@ def add_release(source: Page, addition: Addition) -> tuple[Page, list[str]]:
     beside = _since_base(filler.page.log, filler.release, addition.base)
     listed = Listed([item for release in (filler.release, *beside) for item in release.items], filler.page.lines)
     parts = [replace(part, points=tuple(point for point in part.points if not listed.find(point))) for part in parts]
+    if beside:
+        remarks.append(f"What is listed under {', '.join(release.name for release in beside)} is not repeated.")
     filler.add([part for part in parts if part.points or part.prose])
     filler.introduce([*filter(None, [draft.summary if habits.has_prose else ""]), *draft.prose])
     if filler.release.end == filler.release.body:

@@ -67,9 +67,8 @@ class Citing:
         between = next((place["between"] for place in places if place["between"] in (" ", ", ")), ", ")
         return cls(request, issue, commit, leading, before, between, after, "" if "." in after else stop, ends)
 
-    def cite(self, text: str, references: Sequence[Reference]) -> str:
+    def cite(self, text: str, references: Sequence[Reference], commit: Reference | None = None) -> str:
         cited = self.between.join(filter(None, map(self._spelled, references)))
-        commit = next((reference for reference in references if reference.is_commit), None)
         if not cited:
             text = _ended(text, self.final_stop)
         elif self.leading:

@@ -103,12 +103,10 @@ class Filler:
         lines = self.page.lines
         defined = {found[1]: at for at, line in enumerate(lines) if (found := LINK_DEFINITION.match(line))}
         new = [line for line in dict.fromkeys(self._definitions) if line[1:].partition("]")[0] not in defined]
-        if not new:
-            return
         numbered = [(int(label[1:]), at) for label, at in defined.items() if re.fullmatch(r"#\d{1,9}", label)]
-        if not numbered:
-            self.page = self.page.spaced(len(lines), new, 1, 0)
-        elif numbered[0][1] < self.page.log.releases[-1].start:  # each release has its own
+        if not (new and numbered):  # without any, the brackets are only brackets
+            return
+        if numbered[0][1] < self.page.log.releases[-1].start:  # each release has its own
             self.page = self.page.spaced(self.release.end, new, 1, 0)
         else:
             highest = max(numbered)[1]
@@ -196,7 +194,7 @@ class Filler:
             text = f"{before}{point.component}{after} {text}"
         if flag and flag.lower() not in text.lower():
             text = f"**{flag}:** {text}"
-        text = habits.citing.cite(converted(text, habits.markup), point.references)
+        text = habits.citing.cite(converted(text, habits.markup), point.references, point.commit)
         self._definitions += filter(None, map(habits.citing.definition, point.references))
         inside = re.sub(r"\S", " ", bullet)
         lines = wrapped(label + text, bullet, habits.indent if bullet == habits.bullet else inside, habits.width)

@@ -130,9 +130,11 @@ def _form_of(release: Release) -> Form:
 def _titles(releases: Sequence[Release], form: Form) -> tuple[Section, ...]:
     examples: dict[str, Section] = {}
     uses = Counter[str]()
+    level = _usual((one.heading.level for release in releases[:_RECENT] for one in release.sections if one.heading), 0)
     for age, release in enumerate(releases):
         for section in release.sections:
-            if section.form is form and section.title:
+            is_slip = form is Form.HEADING and section.heading is not None and section.heading.level != level
+            if section.form is form and section.title and not is_slip:
                 examples.setdefault(section.title, section)
                 uses[section.title] += _REMEMBERED if age < _RECENT else 1
     return tuple(examples[title] for title, _ in uses.most_common())

@@ -69,3 +69,23 @@ def test_what_cannot_be_the_next_release_is_refused(repo, workspace, asked, caus
     repo.commit("feat: themes")
     with pytest.raises(RequestError, match=cause):
         workspace.notes(**asked)
+
+
+def test_among_packages_the_one_that_ships_is_named(repo, workspace):
+    repo.git("tag", "--delete", "v1.0.0")
+    for name, version in (("api", "1.0.0"), ("ui", "2.0.0")):
+        repo.commit(
+            f"Start {name}", {f"packages/{name}/package.json": f'{{"name": "{name}"}}'}, tag=f"{name}-v{version}"
+        )
+    for name in ("api", "ui", "cli"):
+        repo.commit(f"feat: extend {name}", {f"packages/{name}/main.js": "let x = 1\n"})
+    named = workspace.classify("I'm shipping api 1.1 today, write the release notes").parameters["next"]
+    for asked, tag in (
+        ({"next": named}, "api-v1.1.0"),
+        ({"next": "auto", "path": "packages/ui"}, "ui-v2.1.0"),
+        ({"next": "cli-v0.1.0", "path": "packages/cli"}, "cli-v0.1.0"),
+    ):
+        notes = workspace.notes(**asked)
+        assert (notes.next, [entry.text for entry in notes.entries]) == (tag, [f"Extend {tag.split('-')[0]}"])
+    with pytest.raises(RequestError, match="which one"):
+        workspace.notes(next="auto")

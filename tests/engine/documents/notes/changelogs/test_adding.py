@@ -289,3 +289,17 @@ def test_whatever_the_file_holds_no_change_is_lost(lines, name, is_release):
     written = [line for line in lines if line.startswith(("- ", "* ", " ", "Some"))]
     assert all(new.count(line) >= lines.count(line) for line in written)
     assert any("CSV" in line for line in new)
+
+
+def test_commits_are_cited_where_the_file_cites_them():
+    new = added("## 1.1.0\n\n" + f"* One (#1) ([1234abc]({HOME}/commit/1234abc))\n" * 2)
+    assert f"totals (#9) ([bbbbbbb]({HOME}/commit/{'b' * 40}))\n" in new
+
+
+def test_brackets_that_nothing_defines_get_no_definition():
+    assert HOME not in added("## 1.1.0\n\n- One [#1]\n- Two [#2]\n")
+
+
+def test_a_slip_in_one_heading_is_not_copied():
+    newest, oldest = earlier(MANNERS["kept.md"])
+    assert added(newest.replace("### Fixed", "## Fixed") + oldest).startswith(coming("kept.md"))
