@@ -15,6 +15,7 @@ SKIP_MARK = re.compile(
 _TRAILER = re.compile(rf"^{_NOTES}(?:-(?P<kind>\w+))?[ \t]*:[ \t]*(?P<value>.*)", re.IGNORECASE | re.MULTILINE)
 _SKIP_WORDS = frozenset(("skip", "ignore", "none", "no", "false", "hidden", "hide", "n/a", "omit", "exclude"))
 _SHORTEST_WORDING = 3
+_ELSEWHERE = re.compile(r"(?i)://|^(?:see|n/a|none|no|not|updated|will)\b")
 
 _QUOTED = re.compile(r"<details\b.*?(?:</details>|\Z)|<!--.*?-->|<blockquote>.*?(?:</blockquote>|\Z)", re.DOTALL)
 _FENCED = re.compile(r"^ {0,3}(```+|~~~+).*?^ {0,3}\1|^ {0,3}>[^\n]*", re.DOTALL | re.MULTILINE)
@@ -25,7 +26,12 @@ _UPSTREAM_NOTES = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _UPDATE = re.compile(r"(?i)\bdeps?\b|dependenc|\b(?:bump|upgrade|update|vendor|roll)\w* \S+ .*\d")
-_BREAKING = re.compile(r"[*#_ -]*(?:BREAKING[ -]CHANGES?\b|BREAKING:|(?i:breaking[ -]changes?):(?= +\w))[*_: ]*(.*)")
+# Without a colon the words must stand alone or lead a sentence. A wrapped line may only happen to begin with them.
+_BREAKING = re.compile(
+    r"[*#_ -]*(?:BREAKING[ -]CHANGES?(?=[*_!]*(?: *[:(]|\s*$| +[-–—]| [A-Z`]))"
+    r"|BREAKING:|(?i:breaking[ -]changes?):(?= +\w))"
+    r"[*_:!–— -]*+(?!/|footers?\b)(.*)"
+)
 _NOTHING = re.compile(r"(?i)(?:none|no|n/?a|nothing|false|no breaking changes?)\W*|\[ \].*|\W*")
 _ITEM = re.compile(r" ?[*-] +(.*)")
 _NEXT_FOOTER = re.compile(r"[A-Z][a-z]+(?:-\w+)+: |Changelog:|#+ |-{3,}")
@@ -73,7 +79,8 @@ def declaration(title: str, body: str) -> Declaration:
         word = (trailer["kind"] or value).lower().rstrip(".")
         skipped = skipped or word in _SKIP_WORDS
         section = section or ("changed" if word == "other" else prefixes().get(word))
-        if len(value.split()) >= _SHORTEST_WORDING and "://" not in value and word not in _SKIP_WORDS:
+        is_sentence = len(value.split()) >= _SHORTEST_WORDING and not _ELSEWHERE.search(value)
+        if is_sentence and trailer.start() > body.rfind("\n\n") and not _UPDATE.search(title):
             wording = wording or " ".join([value, *_rest_of_trailer(body[trailer.end() :])])
     return Declaration(skipped, section, wording)
 

@@ -8,6 +8,7 @@ from repotell.engine.history.declarations import breaking_notes, declaration
 from repotell.engine.history.pull_requests import Work
 from repotell.engine.history.subjects import Subject, declared_subject
 from repotell.engine.history.vocabulary import empty_words, says
+from repotell.engine.text.paths import Role, classify
 
 _MOST_MESSAGES = 200
 _NEWS = ("breaking", "security", "added", "removed", "deprecated", "fixed", "performance")
@@ -42,29 +43,39 @@ def listed_parts(work: Work) -> list[Part]:
 
 def parts_of(work: Work, title: Subject) -> list[Part]:
     """For a title that says something. Most listed commits are steps towards it, and those add nothing."""
-    listed = listed_parts(work) if _PREFIXED.search(work.body) and not work.merge else []
-    news = [part for part in listed if part.subject.declared in _NEWS and not _is_a_step(part.subject)]
-    if not news:
+    if not (news := _news_in(work)):
         return [Part(title, work.body)]
     own = [part for part in news if _words(part.subject) & _words(title)]
     others = [part for part in news if part not in own]
-    if not title.declared and not own:
-        # A title such as "Sprint 12" only bundles them. Over one change, it is that change's name.
-        if len(others) > 1:
-            return [_numbered(part, title) for part in others]
-        own, others = others, []
-        details = [part.subject.text for part in own]
-    else:
-        details = []
-    kind = min((part.subject.declared for part in own), key=_weight, default=None)
-    if kind == "breaking" or (kind and not title.declared):
+    # A title such as "Sprint 12" only bundles several changes. Over one, it is that change's name.
+    if not title.declared and not own and len(others) > 1:
+        return [_numbered(part, title) for part in others]
+    kind = min((part.subject.declared for part in own or others), key=_weight)
+    if not title.declared or (own and kind == "breaking"):
         title = replace(title, declared=kind)
     apart = [part for part in others if _stands_apart(part.subject, title)]
-    details += [part.subject.text for part in others if part not in apart]
+    details = dict.fromkeys(part.subject.text for part in others if part not in apart)
     body = work.body
     for part in apart:
-        body = body.replace(part.body, "") if breaking_notes(part.body) else body
-    return [Part(title, body, tuple(dict.fromkeys(details))), *(_numbered(part, title) for part in apart)]
+        if breaking_notes(part.body):
+            body = body.replace(part.body, "")
+    return [Part(title, body, tuple(details)), *(_numbered(part, title) for part in apart)]
+
+
+def _news_in(work: Work) -> list[Part]:
+    """The listed commits that declare something for users."""
+    if work.merge or not _PREFIXED.search(work.body):
+        return []
+    listed = listed_parts(work)
+    prefixed = [part for part in listed if part.subject.declared]
+    # A stray prefix among plain subjects is no convention, and tooling alone brings users nothing.
+    if len(prefixed) * 2 <= len(listed) or not _changes_code(work):
+        return [part for part in prefixed if part.subject.declared == "breaking"]
+    return [part for part in prefixed if part.subject.declared in _NEWS and not _is_a_step(part.subject)]
+
+
+def _changes_code(work: Work) -> bool:
+    return any(classify(change.path) is Role.SOURCE for commit in work.commits for change in commit.changes)
 
 
 def _is_a_step(subject: Subject) -> bool:

@@ -28,6 +28,11 @@ def listed(notes):
         (GIT_SQUASH, BOTH, None),
         ("Sprint twelve (#9)\n\n* feat: store credit\n\n* fix: the sign of refunds", BOTH, "#9"),
         ("fix: the sign of refunds (#9)\n\n* fix: refund's sign\n\n* feat: store credit", BOTH, "#9"),
+        (
+            "Add store credit (#9)\n\n* Begin the ledger\n\n* Name it\n\n* fix: wrong name",
+            [("added", "Add store credit")],
+            "#9",
+        ),
         ("Store credit (#9)\n\n* feat: keep a credit\n\n* fix: review comments\n\n* fix: typo", CREDIT, "#9"),
     ],
 )
@@ -69,6 +74,8 @@ def test_tickets_around_a_prefix(repo, notes, subject, tickets):
         ("Wire it up\n\nChangelog-Added: Credit is kept\nbetween visits", ("added", "Credit is kept between visits")),
         ("feat: store credit\n\nWe write [skip changelog] to hide one.", CREDIT[0]),
         ("feat: store credit (#9)\n\n* feat: store credit\n\n* docs: a note\n\nChangelog: skip", CREDIT[0]),
+        ("feat: store credit\n\nThe script looks for\nBREAKING CHANGE and feat! in subjects.", CREDIT[0]),
+        ("feat: store credit\n\nChangelog: see the last commit", CREDIT[0]),
         ("feat: store credit\n\n> BREAKING CHANGE: theirs\n\n```\nChangelog: skip\n```", CREDIT[0]),
         ("feat: store credit\n\n## BREAKING CHANGES\n\nNone\n\n## Tests", CREDIT[0]),
     ],
