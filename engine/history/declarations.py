@@ -7,10 +7,14 @@ from repotell.engine.history.trailers import is_trailer
 from repotell.engine.history.vocabulary import prefixes
 
 _NOTES = r"(?:change[ _-]?logs?|release[ _-]?notes?)"
-SKIP_MARK = re.compile(
+_SKIP_MARK = re.compile(
     rf"[\[(](?:(?:skip|no|ignore)[ _:-]*{_NOTES}|{_NOTES}[ _:-]*(?:skip|ignore)|skip release|release skip)[\])]"
     rf"|#(?:skip|no)-{_NOTES}\b",
     re.IGNORECASE,
+)
+# In a title a mark stands at either end, or after the prefix. Within a sentence it is only spoken of.
+TITLE_SKIP_MARK = re.compile(
+    rf"(?:^|(?<=[:\]] ))(?:{_SKIP_MARK.pattern})|(?:{_SKIP_MARK.pattern})(?=\.?$| ?[\[(])", re.IGNORECASE
 )
 _TRAILER = re.compile(rf"^{_NOTES}(?:-(?P<kind>\w+))?[ \t]*:[ \t]*(?P<value>.*)", re.IGNORECASE | re.MULTILINE)
 _SKIP_WORDS = frozenset(("skip", "ignore", "none", "no", "false", "hidden", "hide", "n/a", "omit", "exclude"))
@@ -70,9 +74,9 @@ def declaration(title: str, body: str) -> Declaration:
     """`body` holds the author's own words only."""
     if not (speaks_of_notes(title) or speaks_of_notes(body)):
         return _NO_DECLARATION
-    # In the body a mark stands by itself or ends a line. Within a sentence it is only spoken of.
-    marks = [mark for mark in SKIP_MARK.finditer(body) if not body[mark.end() :].partition("\n")[0].strip()]
-    skipped = bool(marks or SKIP_MARK.search(re.sub(r"`[^`]*`", "", title)))
+    # In the body a mark stands by itself or ends a line.
+    marks = [mark for mark in _SKIP_MARK.finditer(body) if not body[mark.end() :].partition("\n")[0].strip()]
+    skipped = bool(marks or TITLE_SKIP_MARK.search(title))
     section, wording = None, ""
     for trailer in _TRAILER.finditer(body):
         value = trailer["value"].strip()

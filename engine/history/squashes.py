@@ -59,6 +59,8 @@ def parts_of(work: Work, title: Subject) -> list[Part]:
     for part in apart:
         if breaking_notes(part.body):
             body = body.replace(part.body, "")
+    if title.declared == "breaking" or breaking_notes(body):  # its own lines tell how to upgrade
+        details = {}
     return [Part(title, body, tuple(details)), *(_numbered(part, title) for part in apart)]
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from repotell.engine.forges.messages import is_git_squash, split_numbers
-from repotell.engine.forges.tickets import KEY, tickets_in_branch
-from repotell.engine.history.declarations import SKIP_MARK, declaration, speaks_of_notes
+from repotell.engine.forges.tickets import KEY, tickets_in, tickets_in_branch
+from repotell.engine.history.declarations import TITLE_SKIP_MARK, declaration, speaks_of_notes
 from repotell.engine.history.vocabulary import empty_words, prefixes
 
 MAX_SUBJECT = 400
@@ -14,7 +14,7 @@ MAX_SUBJECT = 400
 _NOISE = re.compile(
     r"^(?:(?:fixup|squash|amend)! |\[(?:backport[^\]]*|stable|v?\d+\.[\dx.]+|wip|draft|mrg[^\]]*)\]:? *"
     r"|(?:wip|draft): +(?=\S))+"
-    r"| *\[(?:skip[ -]\w+|\w+[ -]skip|no ci)\]",
+    r"| *\[(?:skip[ -](?!changelog)\w+|\w+[ -]skip|no ci)\]",
     re.IGNORECASE,
 )
 _LEADING_ISSUE = re.compile(
@@ -23,12 +23,12 @@ _LEADING_ISSUE = re.compile(
 _TRAILING_ISSUE = re.compile(
     r"[\s,.;]+\(?(?:(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?):? |(?<=\())#(\d{1,9})\)?\.?$", re.I
 )
-_TICKET = re.compile(rf"[\[(]?({KEY}|(?:AB)?#\d{{1,9}})(?:[\])][ :|,/–—-]*| *[:|,/] *| +[–—-]+ +| +)(?=\S)")
+_TICKET = re.compile(rf"[\[(]?({KEY}|(?:AB)?#\d{{1,9}})(?:[\])][ :|,/–—-]*| *[:|,/_] *| +[–—-]+ +| +)(?=\S)")
 _TICKET_BEFORE_PREFIX = re.compile(r"\[?([a-z]{2,10}-\d{1,7}|\d{2,9})\]?[ :|-]+(?=\w+(?:\(.*\))?!?: )")
 _NUMBERED = re.compile(r"[#-]\d|^\[?\d")
+_TICKET_SCOPE = re.compile(rf"(?:{KEY}[, ]*)+")
 _SLUG = re.compile(rf"(?:{KEY}|\d{{3,7}})-([a-z]\w+(?:-\w+)*)")
 _TRAILING_TICKET = re.compile(rf" +[\[(]({KEY}|AB#\d{{1,9}})[\])]\.?$")
-_UNQUOTED_SKIP_MARK = re.compile(rf"(`[^`]*`)| *(?:{SKIP_MARK.pattern})", re.IGNORECASE)
 _EMOJI = re.compile(r"(:[a-z_]{2,30}:|[\u2190-\u2bff\U0001f000-\U0001faff])\ufe0f?\s*")
 _PREFIX = re.compile(
     r"(?P<word>[\w./+,@*-]{1,40}(?:, [\w./+-]{1,30}){0,3}|(?i:breaking change|bug fix))"
@@ -37,7 +37,7 @@ _PREFIX = re.compile(
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _BRANCH_NAME = re.compile(
-    r"(?:feature|feat|fix|bugfix|hotfix|release|dev|chore)/\S+|patch[ -]\d+|(?:[a-z]+-)?\d+(?:-\w+)+", re.IGNORECASE
+    r"(?:feature|feat|fix|bugfix|hotfix|release|dev|chore)/\S+|patch[ -]\d+|(?:[a-z]+-)?\d+-[a-z][\w-]*", re.IGNORECASE
 )
 _PROGRAMS = frozenset(
     ("npm", "npx", "pnpm", "pip", "pipx", "uv", "pytest", "mypy", "tox", "ssh", "sudo", "stdin", "stdout")
@@ -75,7 +75,7 @@ def _says_something(text: str, has_component: bool) -> bool:
 def parse_subject(subject: str) -> Subject:
     text = " ".join(subject[: MAX_SUBJECT + 1].split())
     if speaks_of_notes(text):
-        text = _UNQUOTED_SKIP_MARK.sub(lambda match: match[1] or "", text).strip()
+        text = " ".join(TITLE_SKIP_MARK.sub("", text).split())
     if "[" in text or _NOISE.match(text):
         text = _NOISE.sub("", text)
     if len(subject) > MAX_SUBJECT:
@@ -95,8 +95,8 @@ def parse_subject(subject: str) -> Subject:
     section, component, text = _without_prefixes(text)
     if section or declared or component:
         text = _without_tickets(text, issues)
-    if "-" in component and re.fullmatch(KEY, component):
-        issues.append(component)
+    if "-" in component and _TICKET_SCOPE.fullmatch(component):
+        issues += tickets_in(component)
         component = ""
     return Subject(tidy(text), section or declared, component, numbers[0] if numbers else "", tuple(issues))
 

@@ -73,15 +73,9 @@ class Version:
     @cached_property
     def scheme(self) -> Scheme:
         first = str(self.numbers[0])
-        if len(self.numbers) > 1 or len(first) >= len("20240301"):
-            has_year = int(first[:4]) in _YEARS or (len(self.numbers) == 3 and self._ends_in_a_year)
-            if has_year:
-                return Scheme.DATED
+        if (len(self.numbers) > 1 or len(first) >= len("20240301")) and int(first[:4]) in _YEARS:
+            return Scheme.DATED
         return Scheme.DOTTED if len(self.numbers) > 1 else Scheme.COUNTER
-
-    @property
-    def _ends_in_a_year(self) -> bool:
-        return self.numbers[2] in _YEARS and all(1 <= number <= 31 for number in self.numbers[:2])
 
 
 @lru_cache(maxsize=50_000)
