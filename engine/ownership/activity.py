@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from repotell.engine.history.ranges import Ancestry, released_ranges
+from repotell.engine.history.ancestry import Ancestry, released_ranges
 from repotell.engine.repository import Repository
 from repotell.job import Job
 

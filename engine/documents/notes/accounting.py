@@ -12,9 +12,10 @@ from repotell.engine.documents.notes.news import Note
 from repotell.engine.documents.notes.patches import Patch, patch_of
 from repotell.engine.documents.notes.written import Written
 from repotell.engine.git.runner import Git
+from repotell.engine.history.changesets import bump_of, declared_bumps
 from repotell.engine.history.folders import outside
 from repotell.engine.history.graph import Graph
-from repotell.engine.history.pull_requests import Work, pieces_of_work
+from repotell.engine.history.pull_requests import Work, pieces_of_work, work_of
 from repotell.engine.history.reverts import reverted
 from repotell.engine.history.skipping import skipped
 from repotell.engine.history.squashes import listed_parts
@@ -29,6 +30,8 @@ class Remainder:
     graph: Graph
     pieces: list[tuple[Work, Footprint]]
     reasons: Mapping[str, str]
+    bumps: Mapping[str, str]
+    """By changeset, as `declared_bumps` gives them."""
 
 
 @dataclass(frozen=True)
@@ -52,12 +55,14 @@ def net_work(
     git: Git, graph: Graph, released: Collection[str], tagged: Collection[str], path: str | None, skip: Skip
 ) -> Remainder:
     reasons = dict.fromkeys(released, "already-released")
+    bumps = declared_bumps(git, graph, path)
     if path:
-        reasons |= dict.fromkeys(outside(git, graph, path), "outside-path")
+        declared = {commit.sha for commit in graph.commits if bump_of([commit], bumps)}
+        reasons |= dict.fromkeys(outside(git, graph, path) - declared, "outside-path")
     reasons |= dict.fromkeys(reverted(graph, reasons), "reverted")
     reasons = dict.fromkeys(skipped(graph, skip), "skipped") | reasons
     works = pieces_of_work(graph, reasons, tagged)
-    return Remainder(graph, [(work, footprint(work.commits)) for work in works], reasons)
+    return Remainder(graph, [(work, footprint(work.commits)) for work in works], reasons, bumps)
 
 
 def account(
@@ -73,12 +78,32 @@ def account(
             reasons.update((commit.sha, "release") for commit in work.commits)
         else:
             pieces.append((work, files, patch))
+    if net.bumps:
+        added = {c.sha: list(_for_the_package(added.get(c.sha, ()), net.bumps)) for c in net.graph.commits}
     matched = match([work for work, _, _ in pieces], added, written, net.graph.commits)
     for (work, files, patch), notes in zip(pieces, matched.notes, strict=True):
-        found += drafts(work, files, patch, notes)
+        bump = bump_of(work.commits, net.bumps)
+        found += [_with_bump(draft, bump) for draft in drafts(work, files, patch, notes)]
     for note in matched.loose if net.graph.commits else ():
         found += drafts(Work(note.text, "", (_writer(net.graph, note),)), footprint([]), None, [note])
     return Account(net.graph, found, reasons)
+
+
+def _for_the_package(notes: Sequence[Note], bumps: Mapping[str, str]) -> Iterator[Note]:
+    """A changeset says nothing of a package that it does not name, and what breaks one need not break another."""
+    for note in notes:
+        bump = bumps.get(note.name)
+        if bump is None or bump == "major":
+            yield note
+        elif bump:
+            yield replace(note, section=None)
+
+
+def _with_bump(draft: Draft, bump: str) -> Draft:
+    if not bump:
+        return draft
+    section = "changed" if (bump, draft.entry.section) == ("patch", "breaking") else draft.entry.section
+    return replace(draft, entry=replace(draft.entry, section=section, bump=bump))
 
 
 def _unbundled(pieces: Iterable[tuple[Work, Footprint]]) -> Iterator[tuple[Work, Footprint]]:
@@ -86,8 +111,7 @@ def _unbundled(pieces: Iterable[tuple[Work, Footprint]]) -> Iterator[tuple[Work,
     for work, files in pieces:
         if work.merge and len(work.commits) > 1 and files.ships and is_release_chore(work, files, None):
             for commit in work.commits:
-                single = replace(work, title=commit.subject, body=commit.body, commits=(commit,), merge=None)
-                yield single, footprint([commit])
+                yield replace(work_of(commit), pull_request=work.pull_request), footprint([commit])
         else:
             yield work, files
 

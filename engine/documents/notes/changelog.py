@@ -21,10 +21,11 @@ from repotell.engine.documents.notes.written import Written, changelog_at, chang
 from repotell.engine.forges.citations import Links
 from repotell.engine.git.objects import blob_sizes
 from repotell.engine.history import backports
+from repotell.engine.history.ancestry import Ancestry, released_ranges
 from repotell.engine.history.copies import Copies
 from repotell.engine.history.graph import Graph, ordered
 from repotell.engine.history.people import People, Person
-from repotell.engine.history.ranges import Ancestry, Span, released_ranges
+from repotell.engine.history.ranges import Span
 from repotell.engine.repository import Repository
 from repotell.engine.text.document import Document
 from repotell.indexes.history import Commit

@@ -48,6 +48,8 @@ class Entry:
     needs_review: bool = False
     guessed: bool = False
     minor: bool = False
+    bump: str = ""
+    """The one that its changeset declares."""
 
     @property
     def key(self) -> str:
@@ -56,9 +58,15 @@ class Entry:
 
     @property
     def breaks(self) -> bool:
+        if self.bump:
+            return self.bump == "major"
         if self.section == "removed":  # projects drop old platforms in minor releases
             return says("removed_for_users", self.text) and not re.search(r"\d", self.text)
         return self.section == "breaking"
+
+    @property
+    def grows(self) -> bool:
+        return self.bump == "minor" if self.bump else self.section in ("added", "deprecated", "removed")
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +113,7 @@ class NotesFacts:
         version = parse_version(self.from_ or "") or parse_version(self.to if self.tagged else "")
         if any(entry.breaks for entry in self.entries) or any(api.change != "added" for api in self.api_changes):
             return "minor" if version and version.numbers[0] == 0 else "major"
-        grows = self.api_changes or any(entry.section in ("added", "deprecated", "removed") for entry in self.entries)
+        grows = self.api_changes or any(entry.grows for entry in self.entries)
         return "minor" if grows or self.minimums else "patch"
 
 

@@ -3,7 +3,8 @@
 import pytest
 
 from repotell import Job
-from repotell.engine.history.ranges import Ancestry, released_ranges, resolve_range
+from repotell.engine.history.ancestry import Ancestry, released_ranges
+from repotell.engine.history.ranges import resolve_range
 from support.repos import source
 
 

@@ -128,3 +128,13 @@ def test_a_revert_names_its_commits_in_a_footer(repo, notes):
         f"revert: neither was wanted\n\nRefs: {first[:7]}, {second[:7]}", {"lib/tips.py": None, "lib/tax.py": None}
     )
     assert [omission.reason for omission in notes().omitted] == ["reverted"] * 3
+
+
+def test_each_package_takes_its_own_bump_from_a_changeset(repo, notes):
+    repo.commit("Begin", {f"{name}/package.json": f'{{"name": "@shop/{name}"}}' for name in "abc"}, tag="v1.1.0")
+    changeset = '---\n"@shop/a": major\n"@shop/b": patch\n\'@shop/c\': minor\n---\n\nAdd cents to all totals\n'
+    repo.commit("Cents", {".changeset/cents.md": changeset, "a/x.js": "let a\n", "b/x.js": "let b\n"})
+    written = {name: notes(path=name) for name in "abc"}
+    assert [each.bump for each in written.values()] == ["major", "patch", "minor"]
+    assert [each.entries[0].section == "breaking" for each in written.values()] == [True, False, False]
+    assert notes().bump == "major"
