@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from repotell.engine.code.catalogs import is_catalog_file, read_catalog_file, resolved, takes_part
 from repotell.engine.code.changed_files import INCOMPLETE, changed_files
-from repotell.engine.code.manifests import Manifest, is_manifest, read_manifest
+from repotell.engine.code.manifests import Manifest, is_manifest, read_manifest, strings, table
 from repotell.engine.code.requirements import Dependency
 from repotell.engine.code.snapshot import commit_snapshot
 from repotell.engine.git.diffs import ChangedFile
@@ -52,7 +52,29 @@ def dependency_changes(
     if any(change.old is None or change.new is None for change in changes):
         steady = resolved(unchanged()) if steady is None else steady
         changes = _without_shared(changes, [manifest for manifest in steady if within(manifest.path, path)])
+    if any(_is_listed_apart(change) for change in changes):
+        packages = {manifest.folder for manifest in (*after, *unchanged()) if _declares_its_needs(manifest)}
+        changes = [_as_workbench(change, packages) for change in changes]
     return sorted(changes, key=lambda change: (change.development, change.name.lower()))
+
+
+def _is_listed_apart(change: DependencyChange) -> bool:
+    return not change.development and change.path.endswith((".txt", ".in"))
+
+
+def _declares_its_needs(manifest: Manifest) -> bool:
+    """Whether it is a Python package that installs without any requirements file."""
+    project = table(manifest.data, "project")
+    if project.get("name") and "dependencies" not in strings(project.get("dynamic")):
+        return bool(table(manifest.data, "build-system")) or "dependencies" in project
+    needs = [item for item in manifest.dependencies if not (item.development or item.optional)]
+    return manifest.ecosystem == "python" and bool(manifest.name and needs)
+
+
+def _as_workbench(change: DependencyChange, packages: set[str]) -> DependencyChange:
+    """Beside such a package, a requirements file only sets up the place where it is worked on."""
+    folder = change.path.rpartition("/")[0].removesuffix("requirements").rstrip("/")
+    return replace(change, development=True) if _is_listed_apart(change) and folder in packages else change
 
 
 def _apart(before: list[Manifest], after: list[Manifest]) -> tuple[list[Manifest], list[Manifest], list[Manifest]]:

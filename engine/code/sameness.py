@@ -23,10 +23,11 @@ _WITH_SLASHES = (
     *(".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".m", ".cs", ".php", ".dart", ".proto", ".groovy", ".zig"),
 )
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*+`"""
-_DIRECTIVE = r"//(?:go:| ?\+|export )[^\n]*|\#![^\n\[]*"
+_DIRECTIVE = r"//(?:go:| ?\+|export )[^\n]*|\#(?:!| frozen_string_literal)[^\n\[]*|\\."
+_HERE_DOCUMENT = r"""<<[~-]?['"]?(?P<end>[A-Z_]+)\b.*?\n\s*(?P=end)\b"""
 _FOR_LINTERS = r"\#!?\[(?:allow|warn|deny|expect|doc|rustfmt|cfg_attr\(docsrs)\b[^\]]*\]|@Suppress\w*\([^)]*\)"
 _SLASHED = rf"({_DIRECTIVE}|{_QUOTED})|//[^\n]*|/\*.*?\*/|{_FOR_LINTERS}|,(?=\s*[)\]}}])|(\w+|\S)"
-_HASHED = rf"({_DIRECTIVE}|{_QUOTED})|(?<![^\s])\#(?!\{{)[^\n]*|(\w+|\S)"
+_HASHED = rf"({_DIRECTIVE}|{_HERE_DOCUMENT}|{_QUOTED})|(?<![^\s])\#(?!\{{)[^\n]*|(\w+|\S)"
 _RUST_TESTS = re.compile(r"^#\[cfg\(test\)\]\s*mod \w+ \{.*?^\}", re.MULTILINE | re.DOTALL)
 _TYPING = ("typing", "typing_extensions", "collections.abc", "__future__")
 

@@ -7,13 +7,14 @@ from typing import Literal
 from msgspec.structs import replace
 
 from repotell.engine.code.api import declared, go, javascript, python, rust
+from repotell.engine.code.api.aliases import aliases, without_aliases
 from repotell.engine.code.api.change import ApiChange
 from repotell.engine.code.api.signatures import breakage
 from repotell.engine.code.api.surface import Exposed, Name, Surface
 from repotell.engine.code.grouping import grouped
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.languages import Family, families, family_of
-from repotell.engine.code.outline import Outline
+from repotell.engine.code.outline import Definition, Outline
 from repotell.engine.code.sources import Sources
 from repotell.engine.text.redaction import redact
 
@@ -84,6 +85,7 @@ class _Comparison:
     def __init__(self, family: Family, old: Surface, new: Surface) -> None:
         self._family, self._old, self._new = family, old, new
         self._before, self._after = _by_origin(old), _by_origin(new)
+        self._aliases: dict[Surface, dict[str, str]] = {}
         self._departed, self._arrived = self._only_in(self._before, new), self._only_in(self._after, old)
 
     @staticmethod
@@ -97,9 +99,16 @@ class _Comparison:
             name = next((name for name in names if name in self._new.names), None)
             if name and (now := self._new.names[name]).origin not in reported:
                 was = self._old.names[name]
-                if broken := breakage(self._family, was.definitions, now.definitions):
+                broken = breakage(self._family, was.definitions, now.definitions)
+                if broken and breakage(self._family, self._spelt_out(was, self._old), self._spelt_out(now, self._new)):
                     reported.add(now.origin)
                     yield _change(name, now, "signature", broken[1], broken[0].signature)
+
+    def _spelt_out(self, exposed: Exposed, surface: Surface) -> list[Definition]:
+        """With what each alias stands for, since a new name for a type breaks no caller."""
+        if surface not in self._aliases:
+            self._aliases[surface] = aliases(found for one in surface.names.values() for found in one.definitions)
+        return [without_aliases(found, self._aliases[surface]) for found in exposed.definitions]
 
     def first_constructors(self) -> Iterator[ApiChange]:
         """A class that had no constructor, and no base to give it one, was made without arguments."""

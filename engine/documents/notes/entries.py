@@ -66,8 +66,8 @@ def drafts(
         # What the message declares is said of the first note, and may not be true of the others.
         first, *others = [note for note in notes if note.text] or notes[:1]
         plain = replace(subject, declared=None)
-        found = [_draft(work, declared, files, patch, first, body)]
-        return found + [_draft(work, plain, files, patch, note, "") for note in others]
+        found = [_draft(work, declared, files, patch, first, body, whole=not others)]
+        return found + [_draft(work, plain, files, patch, note, "", whole=False) for note in others]
     details: list[str] = []
     if subject is not title:
         # One commit's subject stands in for the title, so the others are listed beneath it.
@@ -106,12 +106,16 @@ def _draft(
     note: Note | None,
     body: str,
     details: Sequence[str] = (),
+    *,
+    whole: bool = True,
 ) -> Draft:
     bot = is_bot(work.commits[0].author)
     sorted_as = replace(subject, text=_unquoted(subject.text))
     section = stated_section(sorted_as, body, files, bot=bot)
     lines = [tidy(line) for line in note.details] if note else []
     if note and note.text:
+        if not whole and section not in (*BACKGROUND, "breaking", "security") and not subject.declared:
+            section = None  # the title is about more than this note
         worded = parse_subject(note.text) if len(note.text) < MAX_SUBJECT else Subject(tidy(note.text))
         sorted_as = replace(worded, component=worded.component or subject.component)
     if note:

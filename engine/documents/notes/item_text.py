@@ -43,7 +43,9 @@ def cited_in(text: str) -> list[str]:
 
 def plain_words(written: str) -> str:
     """Empty if it is no sentence by itself."""
-    text = _without_citations(written) if re.search(r"[#@`\[]|http|^\w{7}:", written) else written
+    text = re.sub(_MARKS, "", written)
+    if re.search(r"[#@`\[]|http|^\w{7}:", text):
+        text = _without_citations(text)
     for pattern, replacement in _MARKUP if re.search(r"[`\[*\\]", text) else ():
         text = re.sub(pattern, replacement, text)
     text = _BY_NAME.sub("", text).strip() if "--" in text else text.strip()

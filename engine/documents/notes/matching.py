@@ -15,6 +15,7 @@ from repotell.engine.text.paths import Role, classify
 from repotell.indexes.history import Commit
 
 _STEM = 5
+_VERB = 3
 _ALIKE = 0.5
 """The share of their words that two wordings of one change have in common."""
 _COMMON = frozenset(("when", "with", "now", "not", "for", "are", "was", "has", "been", "use", "support", "longer"))
@@ -104,6 +105,11 @@ class _Wordings:
         alike = sorted((-score, place) for place, score in scores.items() if score >= _ALIKE)
         return [self._texts[place][0] for _, place in alike]
 
+    def alone_with(self, text: str) -> set[int]:
+        """Those that are the only ones to have one of its longer words."""
+        holders = (self._holders.get(word, ()) for word in _words(text) if len(word) >= _STEM)
+        return {self._texts[places[0]][0] for places in holders if len(places) == 1}
+
 
 class _Index:
     def __init__(self, works: Sequence[Work], own: Sequence[Sequence[Note]]) -> None:
@@ -128,4 +134,11 @@ class _Index:
         return list(dict.fromkeys(requests or self._begun.like(item.text)[:1] or on_issues))
 
     def titled_like(self, item: Note, found: Sequence[Sequence[Note]]) -> int | None:
-        return next((at for at in self._titles.like(item.text) if not found[at]), None)
+        """A work with no item yet. One word that no other title has will do, if both begin alike, as "Fix" does."""
+        alike = [at for at in self._titles.like(item.text) if not found[at]]
+        verb = item.text[:_VERB].lower()
+        hinted = {at for at in self._titles.alone_with(item.text) if not found[at]}
+        hinted = {at for at in hinted if self._works[at].subject.text[:_VERB].lower() == verb}
+        if alike:
+            return alike[0]
+        return hinted.pop() if len(hinted) == 1 and not item.issues else None

@@ -20,7 +20,7 @@ _READING = frozenset({Role.DOCS, Role.EXAMPLE})
 _SITE_CODE = frozenset({".js", ".jsx", ".ts", ".tsx", ".vue", ".css", ".scss", ".json", ".yml", ".yaml", ".toml"})
 # How sure the scorer must be.
 _SURE_HIDDEN, _SURE_DESPITE_WORDING = 0.5, 0.9
-_SURE_ADDED, _SURE_FIXED, _SURE_NEUTRAL = 0.45, 0.3, 0.45
+_SURE_ADDED, _SURE_FIXED, _SURE_NEUTRAL, _SURE_LOGGED = 0.4, 0.2, 0.35, 0.6
 
 
 def stated_section(subject: Subject, body: str, files: Footprint, *, bot: bool) -> str | None:
@@ -49,6 +49,8 @@ def stated_section(subject: Subject, body: str, files: Footprint, *, bot: bool) 
         return declared
     if updates and (bot or (files.roles & {Role.BUILD, Role.LOCK, Role.CI} and Role.SOURCE not in files.roles)):
         return "dependencies"
+    if says("routine_update", text) and files.roles & {Role.BUILD, Role.LOCK, Role.VENDORED}:
+        return "dependencies"
     if only_reading and not any(suffix(change.path) in _SITE_CODE for change in files.changes):
         return "docs"
     if files.roles and files.roles <= _WORKSHOP:
@@ -65,13 +67,15 @@ def noted_section(
         return grave
     if section := heading or worded.declared or _grave(worded.text):
         return section
-    if stated in ("docs", "dependencies") or (declared and declared not in BACKGROUND):
+    if stated == "docs" or (declared and declared not in BACKGROUND):
         return stated
-    by_wording = _by_wording(worded)
+    if says("dependencies", worded.text) and stated == "dependencies":
+        return stated
+    by_wording = "removed" if says("was_removed", worded.text) else _by_wording(worded)
     if by_wording not in (None, "internal"):
         return by_wording
-    if stated == "internal":
-        return None if files.ships else stated
+    if stated in BACKGROUND:
+        return "internal" if files.roles and files.roles <= _WORKSHOP else None
     return stated
 
 
@@ -113,12 +117,15 @@ def inferred_section(subject: Subject, files: Footprint, chances: Mapping[str, f
     return max(("docs", "internal"), key=chances.__getitem__) if hidden else kind_of(subject, files, chances)
 
 
-def kind_of(subject: Subject, files: Footprint, chances: Mapping[str, float]) -> str:
-    """Of a change that users notice. A weak sign of a feature or a fix is more often a plain change."""
-    if (worded := _by_wording(subject)) not in (None, "internal"):
-        return worded or "changed"
+def kind_of(subject: Subject, files: Footprint, chances: Mapping[str, float], *, logged: bool = False) -> str:
+    """Of a change that users notice. Where the changelog has it, its author would likely have said so of a fix."""
+    worded = _by_wording(subject)
+    if worded and worded not in ("internal", "removed"):
+        return worded
     if chances["added"] >= _SURE_ADDED and chances["added"] > chances["fixed"]:
         return "added"
     needed = _SURE_NEUTRAL if says("neutral", subject.text) else _SURE_FIXED
+    if logged:
+        needed = _SURE_LOGGED
     new_modules = sum(change.status == "A" and classify(change.path) is Role.SOURCE for change in files.changes)
     return "fixed" if chances["fixed"] >= needed and new_modules < 2 else "changed"

@@ -11,6 +11,7 @@ from repotell.engine.documents.notes.facts import BACKGROUND
 from repotell.engine.documents.notes.precedent import Precedent
 from repotell.engine.documents.notes.scorer import features, likelihoods
 from repotell.engine.documents.notes.sections import inferred_section, kind_of
+from repotell.engine.history.people import is_bot
 from repotell.engine.history.vocabulary import says
 from repotell.engine.text.paths import Role, classify
 
@@ -20,7 +21,7 @@ _NO_NEWS = frozenset({Role.TEST, Role.CI, Role.BENCHMARK, Role.LOCK, Role.DOCS, 
 # Log-odds that the maintainers list a change, before anything is known of the project.
 _WORDED, _INFERRED, _TIDYING, _UNSHIPPED = 1.2, 0.3, -1.0, -2.2
 _REPORTED, _TRUST_IN_SCORER = 0.4, 0.3
-_HIDDEN_BELOW, _SHOWN_ABOVE = -0.6, 0.0
+_HIDDEN_BELOW, _SHOWN_ABOVE = -1.3, -0.5
 # A change is less likely to be news if the changelog has most of the others, and not it.
 _NOT_YET_WRITTEN, _PASSED_OVER = -1.2, -3.0
 _FEWEST_WRITTEN = 3
@@ -45,7 +46,7 @@ class Verdict:
 
 
 def unsized_blobs(drafts: Sequence[Draft]) -> set[str]:
-    return {blob for draft in drafts if not draft.entry.section for blob in draft.files.blobs()}
+    return {blob for draft in drafts if draft.entry.section in ("", "removed") for blob in draft.files.blobs()}
 
 
 def settled(drafts: Sequence[Draft], evidence: Evidence) -> list[Draft]:
@@ -78,11 +79,13 @@ def first_verdict(draft: Draft, sizes: Mapping[str, int]) -> Verdict:
     section, files = draft.entry.section, draft.files
     if not draft.note and section not in ("breaking", "security") and (aside := _unnoticed(draft)):
         return Verdict(aside, _UNSHIPPED)
+    if section == "removed" and not draft.note and not _takes_away(draft):
+        section = ""
     odds = _WORDED
     if not section:
         chances = _chances(draft, sizes)
         if draft.note:
-            section = kind_of(draft.subject, files, chances)
+            section = kind_of(draft.subject, files, chances, logged=True)
         else:
             section = inferred_section(draft.subject, files, chances, reported=draft.reported)
         news = min(max(chances["added"] + chances["fixed"], 0.01), 0.99)
@@ -115,6 +118,14 @@ def _unnoticed(draft: Draft) -> str | None:
     return None if draft.entry.section == "fixed" and not says("tools", text) else "internal"
 
 
+def _takes_away(draft: Draft) -> bool:
+    """Unlike "Remove the race in start-up", which only edits what stays."""
+    text, patch = draft.subject.text, draft.patch
+    if draft.subject.declared or says("removed_for_users", text) or says("platform_dropped", text) or not patch:
+        return True
+    return bool(patch.undefined) or any(change.status != "M" for change in draft.files.shipped)
+
+
 def _heeded(draft: Draft, section: str, odds: float, evidence: Evidence, unwritten: float) -> str:
     """Overrules a verdict only on the project's own evidence, and never what an author declared to be news."""
     precedent = evidence.precedent
@@ -134,7 +145,9 @@ def _heeded(draft: Draft, section: str, odds: float, evidence: Evidence, unwritt
 def _may_be_noticed(draft: Draft, section: str) -> bool:
     if draft.patch and draft.files.ships_only_source and draft.patch.difference is Difference.COMMENTS:
         return False
-    return draft.files.ships and section != "docs" and not says("tools", draft.subject.text)
+    if section == "docs" or says("tools", draft.subject.text) or is_bot(draft.work.commits[0].author):
+        return False
+    return draft.files.ships or (section == "dependencies" and Role.BUILD in draft.files.roles)
 
 
 def _odds_if_unwritten(drafts: Sequence[Draft], verdicts: Sequence[Verdict], finished: bool) -> float:
@@ -162,7 +175,7 @@ def _is_minor(draft: Draft, odds: float) -> bool:
         return True
     pages = (change for change in draft.files.changes if classify(change.path) is Role.DOCS and "/" in change.path)
     is_new = any(change.status == "A" and not change.path.startswith(".") for change in pages)
-    return odds <= (_UNSHIPPED - _REPORTED if is_new else _SHOWN_ABOVE)
+    return odds <= (_UNSHIPPED - _REPORTED if is_new else 0.0)
 
 
 def _as_one(first: Draft, second: Draft) -> Draft:

@@ -33,8 +33,10 @@ def _by_files(drafts: Sequence[Draft]) -> Iterator[int]:
                 deleters.pop(change.path, None)
             elif change.new_blob is None and change.path in makers and not _keeps(draft, drafts[makers[change.path]]):
                 deleters[change.path] = at
+    came, _ = _fleeting(drafts)
     for at in {*deleters.values(), *(makers[path] for path in deleters)}:
-        if all(change.path in deleters for change in drafts[at].files.shipped):
+        patch = drafts[at].patch
+        if all(change.path in deleters for change in drafts[at].files.shipped) and (not patch or patch.defined <= came):
             yield at
 
 

@@ -131,3 +131,12 @@ def test_a_crate_follows_its_workspace_and_its_own_move(repo, workspace):
             ("a", "1", "2", False),
             ("b", "1", "2", True),
         ]
+
+
+@pytest.mark.parametrize(
+    ("project", "development"), [("dependencies = []", True), ('dynamic = ["dependencies"]', False)]
+)
+def test_a_requirements_file_beside_a_package_is_for_its_developers(repo, workspace, project, development):
+    before = {"pyproject.toml": f'[project]\nname = "shop"\n{project}\n', "requirements.txt": "trio==1\n"}
+    (change,), _ = between(repo, workspace, before, {"requirements.txt": "trio==2\n"})
+    assert change.development is development
