@@ -11,6 +11,7 @@ from repotell.engine.history.lineage import merged_in_with
 from repotell.engine.history.ranges import HEAD, Span, span_of, up_to
 from repotell.engine.history.releases import Releases, line_of
 from repotell.engine.history.versions import parse_version
+from repotell.indexes.cache import Cache, digest
 from repotell.job import Job
 
 
@@ -23,7 +24,7 @@ class Ancestry:
     def __init__(self, history: History, job: Job) -> None:
         self.head = history.head()
         self.releases = Releases(history)
-        graph = history.parents(self.head, job)
+        graph = _graph_of(history, self.head, job)
         self.latest_beside = self._latest_beside(history, graph)
         if self.latest_beside:
             graph = parents_beside(history.git, self._tips_beside(self.latest_beside, graph), self.head) | graph
@@ -75,6 +76,12 @@ class Ancestry:
         inside, outside = self.bit[end.commit], self.bit[start.commit] if start else 0
         groups = (group for held, group in self._by_holders.items() if held & inside and not held & outside)
         return span_of(start, end, [self.shas[position] for position in sorted(chain.from_iterable(groups))])
+
+
+def _graph_of(history: History, head: str, job: Job) -> dict[str, list[str]]:
+    """Only the last one is kept."""
+    stored = Cache(history.results, "graph", dict[str, list[str]], digest(head, history.shape()))
+    return stored.fetch(head, lambda: history.parents(head, job))
 
 
 def released_ranges(history: History, ancestry: Ancestry, path: str | None = None) -> list[Span]:

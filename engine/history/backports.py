@@ -1,11 +1,15 @@
 """Commits whose change an earlier release already shipped, under another hash."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
+from functools import cache
 
+from repotell.engine.history.ancestry import Ancestry
 from repotell.engine.history.copies import Copies
 from repotell.engine.history.graph import Graph
 from repotell.engine.history.history import History
 from repotell.engine.history.ranges import Span
+from repotell.indexes.cache import Cache
+from repotell.indexes.fingerprint import fingerprint
 from repotell.indexes.history import Commit
 from repotell.job import Job
 
@@ -45,3 +49,27 @@ def already_released(
         if standing or (not twins and commit.sha in known):
             released.update(copy.sha for copy in (commit, *graph.brought_by(commit)))
     return released
+
+
+def already_released_in_each(
+    history: History, ancestry: Ancestry, spans: Sequence[Span], graphs: Sequence[Graph], commits: Iterable[Commit]
+) -> list[set[str]]:
+    """For a whole changelog. Kept once found, since it means comparing every commit of the history."""
+    copies = cache(lambda: Copies(commits))  # a history with no merges never needs them
+
+    def find(span: Span, graph: Graph) -> set[str]:
+        if not ((base := span.base) and (beside := beside_base(span, graph))):
+            return set()
+        oldest = max((ancestry.position[sha] for sha in forks(span, beside)), default=0)
+        return already_released(
+            copies(), graph, beside, lambda sha: ancestry.is_ancestor(sha, base) and ancestry.position[sha] < oldest
+        )
+
+    rules = fingerprint("repotell.engine.history", "repotell.engine.forges", "notes/vocabulary.toml")
+    stored = Cache(history.results, "already-released", set[str], rules + history.shape())
+    keys = [f"{span.base}..{span.target}" for span in spans]
+    known = stored.get_many(keys)
+    found = {key: find(span, graph) for key, span, graph in zip(keys, spans, graphs, strict=True) if key not in known}
+    stored.put_many(found)
+    known |= found
+    return [known[key] for key in keys]

@@ -1,10 +1,9 @@
 """The whole changelog, from one pass over the history."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
 
 from repotell.engine.documents.notes.accounting import account, net_work
 from repotell.engine.documents.notes.collection import assemble, check_path
@@ -20,10 +19,9 @@ from repotell.engine.documents.notes.sorting import Evidence, unsized_blobs
 from repotell.engine.documents.notes.written import Written, changelog_at, changelog_paths, written_later
 from repotell.engine.forges.citations import Links
 from repotell.engine.git.objects import blob_sizes
-from repotell.engine.history import backports
 from repotell.engine.history.ancestry import Ancestry, released_ranges
-from repotell.engine.history.copies import Copies
-from repotell.engine.history.graph import Graph, ordered
+from repotell.engine.history.backports import already_released_in_each
+from repotell.engine.history.graph import ordered
 from repotell.engine.history.people import People, Person
 from repotell.engine.history.ranges import Span
 from repotell.engine.repository import Repository
@@ -56,12 +54,10 @@ def write_changelog(repository: Repository, job: Job, path: str | None, style: S
         said = _said_of(repository, spans, commits.values(), path)
         people = people_of(repository, commits.values())
         graphs = [ordered({sha: commits[sha] for sha in span.shas}) for span in spans]
-        copies = cache(lambda: Copies(commits.values()))  # a history with no merges never needs them
+        repeats = already_released_in_each(history, ancestry, spans, graphs, commits.values())
         remainders = [
-            net_work(
-                history.git, graph, _already_released(span, graph, copies, ancestry), tagged, path or span.folder, skip
-            )
-            for span, graph in zip(spans, graphs, strict=True)
+            net_work(history.git, graph, released, tagged, path or span.folder, skip)
+            for span, graph, released in zip(spans, graphs, repeats, strict=True)
         ]
         accounts, measuring, unsized = [], [], set[str]()
         for done, (remainder, written) in enumerate(zip(remainders, said, strict=True), 1):
@@ -99,15 +95,6 @@ def _latest_precedent(repository: Repository, spans: Sequence[Span], path: str |
     if spans and spans[0].base:
         return precedent_of(repository, spans[0].base, spans[0].target, path or spans[0].folder, job)
     return Precedent()
-
-
-def _already_released(span: Span, graph: Graph, copies: Callable[[], Copies], ancestry: Ancestry) -> set[str]:
-    if not ((base := span.base) and (beside := backports.beside_base(span, graph))):
-        return set()
-    oldest = max((ancestry.position[sha] for sha in backports.forks(span, beside)), default=0)
-    return backports.already_released(
-        copies(), graph, beside, lambda sha: ancestry.is_ancestor(sha, base) and ancestry.position[sha] < oldest
-    )
 
 
 def _veterans(

@@ -227,3 +227,19 @@ def test_a_package_whose_folder_moved(repo, workspace):
     for notes in (workspace.notes("till-util-0.2.0"), workspace.changelog().releases[0]):
         assert {sha for entry in notes.entries for sha in entry.commits} == {before, move}
         assert [(omission.commit, omission.reason) for omission in notes.omitted] == [(other, "outside-path")]
+
+
+def test_the_whole_changelog_knows_a_backport_when_asked_again_and_after_new_work(repo, workspace):
+    release(repo, "v1.0.0")
+    fix = repo.commit("Fix the totals")
+    repo.branch("release/1.0", "v1.0.0")
+    repo.git("cherry-pick", fix)
+    repo.git("tag", "v1.0.1")
+    repo.switch("main")
+    repo.merge("release/1.0")
+    release(repo, "v1.1.0")
+    for expected in (3, 4):
+        releases = workspace.changelog().releases
+        assert len(releases) == expected
+        assert {omission.commit: omission.reason for omission in releases[-3].omitted}[fix] == "already-released"
+        repo.commit("More")
