@@ -23,7 +23,7 @@ def doubts_about(releases: Releases, base: Tag | None, end: Tag, shas: Sequence[
             yield f"{base.name} is not merged here. The notes start at {base.commit[:12]}, which has the same files."
         elif older and _is_one_of_several(releases, base, older.line):
             yield f"Packages are released apart, and {base.name} is only the nearest tag. Give one's folder or tag."
-        elif not older:
+        elif not older and not releases.stated:
             yield f"The nearest tag, {base.name}, has no version, and is taken for a release. {remedy}"
     if passed := _passed_over(releases, end, shas):
         yield f"{passed.name} is taken for a build, not a release. List the release tags in {FILE} if it is one."

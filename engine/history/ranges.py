@@ -19,7 +19,10 @@ _MOST_NAMED = 10
 
 @dataclass(frozen=True)
 class Span:
-    """`from_` and `to` are the ends as shown, `base` and `target` their commits, and `shas` what lies between."""
+    """`from_` and `to` are the ends as shown, `base` and `target` their commits, and `shas` what lies between.
+
+    `period` names a span that is neither a release nor what is unreleased, as in "since v1.0".
+    """
 
     from_: str | None
     to: str
@@ -66,7 +69,10 @@ def resolve_range(history: History, written: str | None, job: Job, path: str | N
         span = _between(history, start, end, job)
         if second and _is_backwards(history, start, end, span):
             raise RequestError(f"The range {written} runs backwards.", f"Write it as {end.name}..{start.name}")
-        return replace(span, folder=_shared_folder(every, start, end))
+        span = replace(span, folder=_shared_folder(every, start, end))
+        if end.name == HEAD and _holds_released_work(history, releases.of_package(span.folder), span):
+            return replace(span, period=f"since {start.name}")
+        return span
     end = revision(written, version_first=True) if written and written.lower() != "unreleased" else head
     if end.day:
         return _release(history, every, end, job)
@@ -96,9 +102,22 @@ def since(history: History, releases: Releases, latest: Tag | None, end: Tag, jo
 
 
 def up_to(span: Span, releases: Releases) -> tuple[Span, Tag | None]:
-    """The span, and the later release that shipped all of it, if any. Then it ends at its hash, not at HEAD."""
+    """The span, and the later release that shipped all of it, if any. Then it is named by its hash."""
     shipped = releases.later_holder(span.target, span.from_) if span.shas else None
-    return replace(span, to=span.target[:SHORT_HASH]) if shipped and span.to == HEAD else span, shipped
+    if shipped and span.to == HEAD:
+        span = replace(span, period=f"up to {span.target[:SHORT_HASH]}")
+    return span, shipped
+
+
+def _holds_released_work(history: History, releases: Releases, span: Span) -> bool:
+    if not span.shas:
+        return False
+    latest = releases.latest(span.target)
+    if latest and latest.commit != span.base:
+        unreleased = history.rev_list([span.target, f"^{latest.commit}"])
+        if not set(unreleased).issuperset(span.shas):
+            return True
+    return releases.later_holder(span.target, latest.name if latest else None) is not None
 
 
 def _release(history: History, releases: Releases, tag: Tag, job: Job) -> Span:

@@ -22,7 +22,8 @@ def release_tags(tags: Sequence[Tag], team: Team, names_a_package: Callable[[Tag
     """`tags` come newest first. Those with no version stay, as a last resort."""
     if team.releases.tags:
         globs = [*team.releases.tags, *(glob for package in team.packages.values() for glob in package.tags)]
-        return [tag for tag in tags if matches(tag.name, globs)]
+        named = {name.lower() for name, package in team.packages.items() if not package.tags}
+        return [tag for tag in tags if matches(tag.name, globs) or _package_of(tag) in named]
     groups: dict[tuple[str, Scheme, bool], list[Tag]] = defaultdict(list)
     for tag in tags:
         if version := parse_version(tag.name):
@@ -52,6 +53,11 @@ def release_tags(tags: Sequence[Tag], team: Team, names_a_package: Callable[[Tag
 def is_named_for_a_pipeline(tag: Tag) -> bool:
     version = parse_version(tag.name)
     return version is not None and (_is_pipeline(version.line) or _has_pipeline_suffix(version))
+
+
+def _package_of(tag: Tag) -> str | None:
+    version = parse_version(tag.name)
+    return version.package if version else None
 
 
 def _words(text: str) -> set[str]:

@@ -153,14 +153,19 @@ def test_a_maintenance_branch_keeps_its_own_base(repo, span):
     assert (span().from_, span().shas) == ("v1.0.0", (second, first))
 
 
-def test_work_that_a_later_tag_shipped_is_not_unreleased(repo, workspace, changelog):
+def test_work_that_a_later_tag_shipped_is_not_unreleased(repo, workspace):
     release(repo, "v1.0.0")
     middle = repo.commit("Add paging")
     release(repo, "v1.1.0", "v1.2.0")
     repo.git("switch", "--detach", middle)
     notes = workspace.notes()
     assert "Unreleased" not in notes.markdown and "v1.1.0 shipped it" in notes.warnings[0]
-    assert changelog()[0] == ("v1.0.0", middle[:7])
+    assert (notes.to, workspace.changelog().releases[0].title) == ("HEAD", f"Release notes: Changes up to {middle[:7]}")
+    assert "Unreleased" not in workspace.notes("v1.0.0..").markdown
+    repo.switch("main")
+    repo.commit("Add sorting")
+    assert workspace.notes("v1.0.0..").markdown.startswith("# Changes since v1.0.0")
+    assert workspace.notes("v1.2.0..").markdown.startswith("# Unreleased")
 
 
 @pytest.mark.parametrize("theirs", ["v3.0.0", "v1.0.5"])
