@@ -71,7 +71,7 @@ def named(facts: NotesFacts, history: History, written: str, day: str | None, jo
         )
     if latest and last and (version := parse_version(name)) and version.series == last.series:
         _check_step(latest, last, name, version, facts, job)
-    return replace(facts, next=name, day=_day(day))
+    return replace(facts, next=name, period="", day=_day(day))
 
 
 def _asked_for(written: str) -> Version | None:
