@@ -21,6 +21,7 @@ _SITE_CODE = frozenset({".js", ".jsx", ".ts", ".tsx", ".vue", ".css", ".scss", "
 # How sure the scorer must be.
 _SURE_HIDDEN, _SURE_DESPITE_WORDING = 0.5, 0.9
 _SURE_ADDED, _SURE_FIXED, _SURE_NEUTRAL, _SURE_LOGGED = 0.4, 0.2, 0.35, 0.6
+_AGAINST_TIDYING = 0.6
 
 
 def stated_section(subject: Subject, body: str, files: Footprint, *, bot: bool) -> str | None:
@@ -128,4 +129,5 @@ def kind_of(subject: Subject, files: Footprint, chances: Mapping[str, float], *,
     if logged:
         needed = _SURE_LOGGED
     new_modules = sum(change.status == "A" and classify(change.path) is Role.SOURCE for change in files.changes)
+    needed = max(needed, _AGAINST_TIDYING * chances["internal"])
     return "fixed" if chances["fixed"] >= needed and new_modules < 2 else "changed"

@@ -18,7 +18,12 @@ _WORD = re.compile(r"--[a-z][\w-]+|[A-Za-z_]\w+")
 
 def withdrawn(drafts: Sequence[Draft], end: str, search: Search) -> set[int]:
     """The places of those that the release does not hold. `drafts` come oldest first. The changelog is believed."""
-    gone = {*_by_files(drafts), *_by_lines(drafts), *_by_names(drafts, end, search)}
+    came, went = _fleeting(drafts)
+    gone = {*_by_names(drafts, came, went, end, search), *_unspoken(drafts, end, search)}
+    for at in (*_by_files(drafts), *_by_lines(drafts)):
+        patch = drafts[at].patch
+        if not patch or patch.defined <= came | went:  # or else it came back in other work
+            gone.add(at)
     return {at for at in gone if not drafts[at].note and drafts[at].entry.section not in BACKGROUND}
 
 
@@ -33,10 +38,8 @@ def _by_files(drafts: Sequence[Draft]) -> Iterator[int]:
                 deleters.pop(change.path, None)
             elif change.new_blob is None and change.path in makers and not _keeps(draft, drafts[makers[change.path]]):
                 deleters[change.path] = at
-    came, _ = _fleeting(drafts)
     for at in {*deleters.values(), *(makers[path] for path in deleters)}:
-        patch = drafts[at].patch
-        if all(change.path in deleters for change in drafts[at].files.shipped) and (not patch or patch.defined <= came):
+        if all(change.path in deleters for change in drafts[at].files.shipped):
             yield at
 
 
@@ -66,10 +69,9 @@ def _undoes(later: Draft, earlier: Draft) -> bool:
     return same_files and bool(later.patch and earlier.patch and later.patch.growth == -earlier.patch.growth)
 
 
-def _by_names(drafts: Sequence[Draft], end: str, search: Search) -> Iterator[int]:
+def _by_names(drafts: Sequence[Draft], came: set[str], went: set[str], end: str, search: Search) -> Iterator[int]:
     """Entries that announce a name which is not there, or the removal of one which is."""
     patches = [(at, draft, draft.patch) for at, draft in enumerate(drafts) if draft.patch and not draft.note]
-    came, went = _fleeting(drafts)
     claims = {}
     for at, draft, patch in patches:
         if names := _names(draft.subject.text) & (patch.defined | patch.undefined) & (came | went):
@@ -81,7 +83,6 @@ def _by_names(drafts: Sequence[Draft], end: str, search: Search) -> Iterator[int
             named = _names(draft.subject.text) & (patch.defined | patch.undefined) if at in claims else set()
             if named and named <= (came - standing) | (went & standing) and not _renames(patch, named):
                 yield at
-    yield from _unspoken(drafts, end, search)
 
 
 def _renames(patch: Patch, named: set[str]) -> bool:
