@@ -17,7 +17,7 @@ from harness import empty_home
 
 from repotell import Workspace, resources
 from repotell.engine.prompts.vocabulary import vocabulary
-from repotell.engine.routing.route import Route
+from repotell.engine.routing.route import DESTINATIONS, Route
 
 FOLDER = Path(__file__).with_name("routing_prompts")
 
@@ -40,14 +40,18 @@ class Example:
     label: str
 
     def is_met_by(self, route: Route) -> bool:
-        """Whether the route is wholly right: its intent, its tags or person, and its problem."""
-        if route.intent != self.name or route.problem != (self.label[1:] if self.label[:1] == "!" else None):
+        """Whether the route is wholly right: its intent, its tags, person or thing, and its problem."""
+        problem = self.label[1:] if self.label[:1] == "!" else None
+        if self.name not in (route.intent, route.kind) or route.problem != problem:
             return False
         if route.problem:
             return True
         if self.name == "release_notes":
             return f"{route.from_ or ''}..{route.to or ''}" == (self.label or "..")
-        return (route.person or "") == self.label
+        if self.name == "question" and route.kind == "explain":  # the earlier batches are labelled by intent alone
+            return self.voice != "unseen-work"
+        named = next(filter(None, map(route.parameters.get, ("person", "author", "thing"))), "")
+        return bool(named.partition(" <")[0] == self.label)
 
 
 def examples() -> Iterator[Example]:
@@ -72,7 +76,7 @@ def digest() -> str:
 
 
 def _request_files() -> list[Path]:
-    return sorted(resources.path("requests").glob("*.txt"))
+    return sorted(file for file in resources.path("requests").glob("*.txt") if file.stem in DESTINATIONS)
 
 
 def _read(file: Path) -> Iterator[tuple[list[str], str, str]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from repotell.engine.chat.session import Chat
     from repotell.engine.documents.answer.document import Answer
     from repotell.engine.documents.commit_message.document import CommitMessage
+    from repotell.engine.documents.digest.document import Digest
+    from repotell.engine.documents.explain.told import Explanation
     from repotell.engine.documents.handover.document import Handover
     from repotell.engine.documents.notes.changelog import Changelog
     from repotell.engine.documents.notes.document import Notes
@@ -36,6 +39,8 @@ if TYPE_CHECKING:
     from repotell.models.chat import ChatModel
 
 StrPath = str | os.PathLike[str]
+Day = datetime.date | str | int
+"""A date, its ISO spelling, or a Unix time."""
 
 
 @dataclass(frozen=True)
@@ -155,6 +160,29 @@ class Workspace(Host):
 
     def overview(self, *, path: StrPath | None = None, job: Job | None = None, fresh: bool = False) -> Overview:
         return cast("Overview", self.write("overview", path=path, job=job, fresh=fresh))
+
+    def digest(
+        self,
+        *,
+        since: Day | None = None,
+        until: Day | None = None,
+        author: str | None = None,
+        path: StrPath | None = None,
+        standup: bool = False,
+        catch_up: bool = False,
+        others: Sequence[StrPath] = (),
+        everywhere: bool = False,
+        job: Job | None = None,
+        fresh: bool = False,
+    ) -> Digest:
+        """What was done between two local days, by default in the last week. The `author` can be "me"."""
+        asked: dict[str, Any] = {"since": since, "until": until, "author": author, "path": path, "others": others}
+        asked |= {"standup": standup, "catch_up": catch_up, "everywhere": everywhere}
+        return cast("Digest", self.write("digest", job=job, fresh=fresh, **asked))
+
+    def explain(self, thing: StrPath, *, job: Job | None = None, fresh: bool = False) -> Explanation:
+        """A commit, `#number`, file, folder, symbol or `path:line`."""
+        return cast("Explanation", self.write("explain", thing=os.fspath(thing), job=job, fresh=fresh))
 
     def overview_pages(
         self, folder: StrPath, *, path: StrPath | None = None, force: bool = False, job: Job | None = None

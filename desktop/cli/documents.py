@@ -1,12 +1,14 @@
 """The command of each kind of document, made from its parameters."""
 
+import re
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import date
 from typing import Any
 
 import click
 
 from repotell.desktop.cli.invocation import Invocation, with_invocation
+from repotell.engine.documents.days import seconds_of
 from repotell.engine.documents.kind import Holds, Option
 from repotell.engine.documents.registry import kind_named
 
@@ -51,12 +53,16 @@ def _parameter(name: str, option: Option) -> click.Parameter:
         case Holds.REPOSITORIES:
             settings["multiple"] = True
         case Holds.FIRST_DAY | Holds.LAST_DAY:
-            settings |= {"type": click.DateTime(["%Y-%m-%d"]), "metavar": "DAY"}
-            settings["callback"] = lambda _, __, day: day and _seconds(day, option.holds)
+            settings["metavar"] = "DAY"
+            settings["callback"] = lambda _, __, day: None if day is None else _seconds(day, option.holds)
     return click.Option([f"--{name.replace('_', '-')}"], **settings)
 
 
-def _seconds(day: datetime, holds: Holds) -> int:
-    if holds is Holds.FIRST_DAY:
-        return int(day.timestamp())
-    return int((day + timedelta(days=1)).timestamp()) - 1
+def _seconds(written: str, holds: Holds) -> int:
+    """Of a day as a prompt may give it: 2026-03-01, yesterday or "last monday"."""
+    is_last = holds is Holds.LAST_DAY
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", written):
+        return seconds_of(written, last=is_last)
+    from repotell.engine.routing.dates import day_named
+
+    return seconds_of(day_named(written, date.today(), last=is_last) or written, last=is_last)

@@ -23,7 +23,10 @@ class OffTopic(RequestError):
     def __init__(self, examples: list[str], *, greeting: bool) -> None:
         cause = "That does not seem to be about software or this repository."
         if greeting:
-            cause = "repotell writes release notes, handovers and overviews, answers questions, and changes code."
+            cause = (
+                "repotell writes release notes, handovers, overviews, pull requests, commit messages and digests. "
+                "It also reviews, explains and changes code."
+            )
         quoted = ", ".join(f'"{example}"' for example in examples)
         super().__init__(cause, f"Try, for example: {quoted}.")
         self.examples = examples
@@ -50,7 +53,7 @@ def _raise_problem(repository: Repository, request: Request, job: Job) -> None:
     elif route.written or route.problem == "missing-person":
         find_person(names.people(job), route.written or "")
     remedy = f"Name one: {' or '.join(route.candidates)}."
-    raise UnknownName(route.problem or "", "It is not clear whose work is to be handed over.", remedy, route.candidates)
+    raise UnknownName(route.problem or "", "It is not clear whose work is meant.", remedy, route.candidates)
 
 
 def _raise_unknown_tag(names: Names, written: str) -> None:

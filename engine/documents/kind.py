@@ -5,6 +5,7 @@ from dataclasses import MISSING, field, fields
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
+from repotell.engine.documents.days import seconds_of
 from repotell.errors import RequestError
 
 
@@ -36,6 +37,8 @@ class Option(NamedTuple):
     blank: str = ""
     """What leaving it out means."""
     choices: tuple[str, ...] = ()
+    suggested: tuple[str, ...] = ()
+    """What the form offers before the repository's own names."""
     excludes: tuple[str, ...] = ()
     needs: str = ""
     """The parameter without which it means nothing."""
@@ -88,4 +91,6 @@ class Kind(NamedTuple):
                 raise RequestError(f"{self.label} can take {name} or {clash}, not both.", "Leave one of them out.")
             elif option.needs and option.needs not in given:
                 raise RequestError(f"{self.label} can take {name} only with {option.needs}.", "Give both, or neither.")
+            elif option.holds in (Holds.FIRST_DAY, Holds.LAST_DAY):
+                given[name] = seconds_of(given[name], last=option.holds is Holds.LAST_DAY)
         return self.parameters(**given)

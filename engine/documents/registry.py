@@ -12,6 +12,8 @@ FOLDERS = {
     "owners": "owners",
     "pull_request": "pr",
     "commit_message": "commit_message",
+    "digest": "digest",
+    "explain": "explain",
     "question": "answer",
     "research": "research",
 }

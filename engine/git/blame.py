@@ -15,6 +15,8 @@ ABSENT, SPECIAL = b"", b"link or submodule"
 _HUNK = re.compile(rb"^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$", re.MULTILINE)
 # Blame rarely returns to an old version, and a small cache reuses its memory instead of faulting in more.
 _SPEED = ("-c", "core.commitGraph=true", "-c", "core.deltaBaseCacheLimit=8m")
+_LEAST_MOVED = 80
+"""Letters and digits. A shorter run is as likely to have been written again as moved."""
 
 
 class Hunk(NamedTuple):
@@ -34,12 +36,16 @@ class Blamer:
     cut_at: frozenset[str]
     partial: bool
     env: Mapping[str, str] = field(default_factory=dict)
+    follows_moves: bool = False
+    """Whether lines that a commit moved, even from another file, stay with the commit that wrote them."""
 
     def hunks(
         self, path: str, job: Job, lines: tuple[int, int] | None = None, grafts: Path | None = None
     ) -> list[Hunk]:
         """In no order, less lines whose origin this clone lacks. `grafts` is a short history to use for the whole."""
         options = ["--incremental", "-w", "--no-textconv", "--no-ignore-revs-file"]
+        if self.follows_moves:
+            options += [f"-M{_LEAST_MOVED}", f"-C{_LEAST_MOVED}"]
         if lines:
             options.append(f"-L{lines[0]},{lines[1]}")
         if grafts:

@@ -25,6 +25,11 @@ class CommitGraph:
         """Makes git use the graph, if there is one. An old graph is still right about the commits that it holds."""
         return self._borrowing() if self._file.exists() else {}
 
+    @property
+    def git(self) -> Git:
+        """For commands that only read history."""
+        return Git(self._checkout.root, variables=tuple(self.env.items()))
+
     def _borrowing(self) -> dict[str, str]:
         theirs = os.fsencode(self._checkout.common_dir / "objects")
         quoted = theirs.replace(b"\\", b"\\\\").replace(b'"', b'\\"').replace(b"\n", b"\\n")

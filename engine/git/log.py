@@ -106,6 +106,13 @@ def read_authors(git: Git, commits: Collection[str], job: Job) -> dict[str, Iden
     return {commit: identity(name, email) for commit, name, email in rows}
 
 
+def read_author_times(git: Git, revisions: Iterable[str], job: Job) -> dict[str, int]:
+    """When each commit was written, merges aside. Children come first."""
+    command = ("log", "--stdin", "--no-merges", "--date-order", "--format=%H %at", "--")
+    rows = (row.partition(b" ") for row in git.run(*command, stdin=as_lines(revisions), job=job).splitlines())
+    return {sha.decode(): _seconds(authored) for sha, _, authored in rows}
+
+
 def read_signatures(git: Git, revisions: Iterable[str], job: Job) -> list[Signature]:
     times: dict[bytes, list[int]] = defaultdict(list)
     merges: dict[bytes, int] = defaultdict(int)

@@ -33,6 +33,12 @@ def resolve_each(git: Git, names: Collection[str]) -> dict[str, str]:
     return {name: commit for name, commit in pairs if " " not in commit}
 
 
+def commits_starting_with(git: Git, start: str) -> list[str]:
+    """`start` has at least four hex digits."""
+    objects = git.text("rev-parse", f"--disambiguate={start.lower()}", ok=(0, 128)).split()
+    return [name for name, commit in resolve_each(git, objects).items() if name == commit] if objects else []
+
+
 def default_branch(git: Git) -> str:
     """The full name of origin's default branch, or empty if this clone does not know it."""
     return git.text("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD", ok=(0, 1, 128))

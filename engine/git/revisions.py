@@ -42,12 +42,15 @@ class Revisions:
         *,
         path: str | None = None,
         limit: int | None = None,
+        since: int | None = None,
         merges: bool = True,
         children_first: bool = False,
         job: Job | None = None,
     ) -> list[str]:
         """Hashes, newest first. `revisions` are hashes, with `^` before those whose history is excluded."""
         options = [] if limit is None else [f"-{limit}"]
+        if since:
+            options.append(f"--max-age={since}")
         if not merges:
             options.append("--no-merges")
         if children_first:

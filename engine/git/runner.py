@@ -96,6 +96,8 @@ class Git:
 
     folder: Path
     search_upwards: bool = False
+    variables: tuple[tuple[str, str], ...] = ()
+    """Of the environment, for every command."""
 
     def run(
         self,
@@ -148,7 +150,7 @@ class Git:
             import git
         except ImportError as error:
             raise RepotellError(f"{program} does not work.", "Install git again.") from error
-        env = {**lookup_variables(), **env}
+        env = {**lookup_variables(), **dict(self.variables), **env}
         if not self.folder.is_dir():
             raise RequestError(f"The folder {self.folder} does not exist.", "Choose the repository's folder.")
         command = [program, "-C", str(self.folder), *_OPTIONS, *(os.fsdecode(encode_path(arg)) for arg in args)]

@@ -20,10 +20,10 @@ class LogSearch:
     def changing_lines(self, path: str, first: int, last: int, limit: int) -> list[str]:
         return self._log(f"-{limit}", f"-L{first},{last}:{path}", "HEAD", "--")
 
-    def changing_path(self, path: str, *, is_file: bool) -> list[str]:
+    def changing_path(self, path: str, *, is_file: bool, start: str = "HEAD") -> list[str]:
         """A file is followed through renames."""
         follow = ["--follow"] if is_file and not self.partial else []
-        return self._log("--no-merges", "--topo-order", *follow, "HEAD", "--", path)
+        return self._log("--no-merges", "--topo-order", *follow, start, "--", path)
 
     def changing_count(self, text: str, limit: int, depth: int) -> list[str]:
         """Those among the last `depth` that changed how often a text occurs."""
@@ -34,9 +34,22 @@ class LogSearch:
         """Those that added or removed a line that matches a POSIX expression."""
         return self._log("--topo-order", f"-G{pattern}", start, "--", path)
 
-    def written_by(self, emails: Iterable[str], limit: int) -> list[str]:
+    def written_by(self, emails: Iterable[str], limit: int, *, since: int = 1, anywhere: bool = False) -> list[str]:
+        """In HEAD's history, or `anywhere` on a branch."""
+        starts = ["HEAD", "--branches", "--remotes"] if anywhere else ["HEAD"]
         authors = (f"--author=<{email}>" for email in emails)
-        return self._log(f"-{limit}", "--no-merges", "-F", "-i", *authors, "HEAD", "--")
+        return self._log(f"-{limit}", "--no-merges", "-F", "-i", *authors, f"--max-age={since}", *starts, "--")
+
+    def saying(self, patterns: Iterable[str], *, after: str | None = None, literal: bool = False) -> list[str]:
+        """Those on any branch or tag whose message matches a POSIX expression, but for the history of `after`."""
+        searches = (f"--grep={pattern}" for pattern in patterns)
+        starts = ["HEAD", "--branches", "--remotes", "--tags", *([f"^{after}"] if after else [])]
+        command = ("rev-list", "--date-order", "-F" if literal else "-E", *searches, *starts, "--")
+        return self.git.text(*command, job=self.job).split()
+
+    def merges_above(self, commit: str, tips: Iterable[str]) -> list[str]:
+        """Those in the history of the tips that descend from the commit."""
+        return self._log("--merges", "--ancestry-path", "--date-order", *tips, f"^{commit}", "--")
 
     def _log(self, *args: str) -> list[str]:
         try:

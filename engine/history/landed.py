@@ -38,16 +38,23 @@ def trunk_tips(history: History, refs: Mapping[str, str]) -> list[str]:
 
 
 class Landed:
-    """`trunk` holds the tips of the branches that work is merged to. `loaded` saves reading those commits again."""
+    """`trunk` holds the tips of the branches that work is merged to. `loaded` saves reading those commits again.
 
-    def __init__(self, history: History, trunk: Sequence[str], job: Job, loaded: Iterable[Commit] = ()) -> None:
+    For work that was written `since` a time, the trunk's earlier commits are not read.
+    """
+
+    def __init__(
+        self, history: History, trunk: Sequence[str], job: Job, loaded: Iterable[Commit] = (), since: int | None = None
+    ) -> None:
+        self._since = since
         self._history, self._trunk, self._job, self._loaded = history, trunk, job, loaded
         self._verdicts = Cache(history.results, "squashed", bool, fingerprint("repotell.engine.history"))
         self._shape = history.shape()
 
     @cached_property
     def _commits(self) -> dict[str, Commit]:
-        shas, known = self._history.rev_list(self._trunk, job=self._job), {c.sha: c for c in self._loaded}
+        shas = self._history.rev_list(self._trunk, since=self._since, job=self._job)
+        known = {commit.sha: commit for commit in self._loaded}
         known |= {c.sha: c for c in self._history.commits([sha for sha in shas if sha not in known], self._job)}
         return {sha: known[sha] for sha in shas}
 
@@ -78,7 +85,8 @@ class Landed:
 
     def has_squashed(self, branch: Sequence[Commit]) -> bool:
         """`branch` holds the commits that the trunk lacks, its tip first."""
-        return self._verdicts.fetch(digest(branch[0].sha, self._trunk, self._shape), lambda: self._judge(branch))
+        key = digest(branch[0].sha, self._trunk, self._shape, self._since)
+        return self._verdicts.fetch(key, lambda: self._judge(branch))
 
     def _judge(self, branch: Sequence[Commit]) -> bool:
         history, tip = self._history, branch[0].sha

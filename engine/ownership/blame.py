@@ -52,7 +52,13 @@ def _ignored_commits(repository: Repository, commit: str) -> tuple[str, ...]:
 
 
 def blame_lines(
-    repository: Repository, path: str, job: Job, start: int = 1, end: int | None = None, text: str | None = None
+    repository: Repository,
+    path: str,
+    job: Job,
+    start: int = 1,
+    end: int | None = None,
+    text: str | None = None,
+    blamer: Blamer | None = None,
 ) -> list[BlameSpan]:
     """The commits behind lines `start` to `end`, in line order.
 
@@ -66,7 +72,7 @@ def blame_lines(
     wanted = origins[start - 1 : None if end is None else max(end, 0)]
     commits: dict[int | None, str] = {None: _UNCOMMITTED}
     if head and (known := [line for line in wanted if line]):
-        for hunk in blamer_at(repository, head).hunks(path, job, (known[0], known[-1])):
+        for hunk in (blamer or blamer_at(repository, head)).hunks(path, job, (known[0], known[-1])):
             commits.update(dict.fromkeys(range(hunk.start_line, hunk.start_line + hunk.lines), hunk.commit))
     return list(_spans([commits.get(line) for line in wanted], start))
 

@@ -18,7 +18,9 @@ _BETWEEN_CLAUSES = ("stop", "and", "request")
 _LIGHT = frozenset(
     "the a of for in to with it is about from there i you has can not if do was 's this all want word".split()  # noqa: SIM905
 )
-_ANCHORS = frozenset("own <path> <symbol> <project> <tag> <release> <person> this_project project here".split())  # noqa: SIM905
+_ANCHORS = frozenset(
+    "own <path> <symbol> <project> <tag> <release> <person> <reference> this_project project here my_change".split()  # noqa: SIM905
+)
 """These tie a prompt to the repository."""
 
 

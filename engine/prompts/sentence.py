@@ -9,6 +9,12 @@ from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.prompts.words import Word, split
 
 _NEARBY = 12
+_REVISION = re.compile(
+    r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,64}|HEAD(?:[~^]\d*)?|[#!]\d+"
+    r"|https?://\S+/(?:commits?|pulls?|pull-requests|merge_requests)/[0-9a-f]+\S*"
+)
+_SHORT_HASH = re.compile(r"(?=.*\d)[0-9a-f]{4,64}")
+_NUMBERED = re.compile(r"(?:^| )(?:pr|pull request|issue|(mr|merge request))$")
 _NAMED_CONCEPTS = ("leaving", "handover", "notes")
 
 
@@ -37,6 +43,20 @@ class Sentence:
 
     def written(self, start: int, end: int) -> str:
         return self.prompt[self.words[start].start : self.words[end - 1].end]
+
+    def reference_at(self, index: int) -> str | None:
+        """The commit or the pull request that a word names, going by its looks: `abc1234`, `HEAD~2`, `#12` or `!12`."""
+        word = self.words[index]
+        before = " ".join(self.text_at(at) for at in (index - 2, index - 1))
+        if _REVISION.fullmatch(word.written) or (before.endswith(" commit") and _SHORT_HASH.fullmatch(word.written)):
+            return word.written
+        if not word.written.isdecimal() or word.placeholder:
+            return None
+        if (mark := self.prompt[: word.start][-1:]) in ("#", "!"):
+            return mark + word.written
+        if named := _NUMBERED.search(before):
+            return f"{'!' if named[1] else '#'}{word.written}"
+        return None
 
     def mark(self, start: int, end: int, kind: str) -> Word:
         """Make the words from `start` up to `end` one placeholder."""

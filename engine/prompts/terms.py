@@ -41,7 +41,9 @@ def terms(sentence: Sentence, knowledge: Knowledge) -> list[Term]:
     found = []
     for concept, start, end in vocabulary().find([word.text for word in words]):
         word, text = words[start], " ".join(word.text for word in words[start:end])
-        if concept and not word.quoted:
+        if not word.placeholder and sentence.reference_at(start):
+            found.append(Term("<reference>", "<reference>", word.written))
+        elif concept and not word.quoted:
             found.append(Term(concept, text, sentence.written(start, end)))
         elif text in _STOPS:
             found.append(Term("stop", text, word.written))

@@ -34,6 +34,9 @@ def classify(reading: Reading, mode: str, kind: str | None, *, writer: Writer | 
         return Route(kind=kind, rationale="You chose this route.").filled(reading.slots(kind))
     job = reading.job
     found, odds = _scored(reading, job)
+    if odds["explain"] >= _LIKELY and not reading.thing:  # then it is about a topic, for which search is needed
+        odds["question"] += odds["explain"]
+        odds["explain"] = 0
     if attached:
         odds["task"] *= _ATTACHMENT_ODDS
     odds = _in_mode(odds, mode, found)

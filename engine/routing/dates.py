@@ -29,6 +29,7 @@ _POINT = (
 )
 _BETWEEN = rf"\b(?:between|from|since) ({_POINT}) (?:and|to|until|till|through|-) ({_POINT})\b"
 _ROLLING = rf"\b(?:(?:last|past|previous) ({_COUNT})|past|the last) ({_UNIT})s?\b"
+_AWAY = rf"\b(?:for|away|off|out|gone|after|in) ({_COUNT}) (day|week|fortnight|month)s?\b"
 _OPEN = rf"\b(since|after|from|before|until|up to) ({_POINT})\b"
 _WITHIN = (
     r"(?<! 's )(?<! his )(?<! her )(?<= )"  # "her last week" is no period
@@ -69,6 +70,36 @@ def find_period(sentence: Sentence, now: datetime) -> Period | UnclearDate | Non
             return UnclearDate(written)
         return Period(_seconds(since) if since else None, _seconds(until - timedelta(seconds=1)) if until else None)
     return None
+
+
+def implied_period(sentence: Sentence, now: datetime) -> Period | None:
+    """That of a report which names no days: "monthly", "my week", "I was away for ten days", "over the weekend"."""
+    today = now.date()
+    if away := sentence.search(_AWAY):
+        first = _back(today, _count(away[1]), away[2])
+    elif sentence.search(r"\b(this (morning|afternoon)|today 's|todays|my day|eod|end of (the )?day)\b"):
+        first = today
+    elif sentence.search(r"\b(daily|overnight|last night|yday)\b"):
+        first = today - timedelta(1)
+    elif sentence.search(r"\bweekend\b"):
+        first = _days("saturday", today)[0]
+    elif regular := sentence.search(r"\b(fortnight|sprint|month|quarter|year)(?:ly)?\b"):
+        first = _back(today, 1, regular[1])
+    else:
+        return None
+    return Period(_seconds(_midnight(first)), None)
+
+
+def day_named(written: str, today: date, *, last: bool) -> date | None:
+    """The first or the `last` day of what people write for one: 2026-03-01, yesterday, monday, "2 weeks ago"."""
+    said = " ".join(written.lower().replace(",", " ,").split())
+    if not re.fullmatch(_POINT, said) or any(len(_readings(day)) != 1 for day in NUMERIC_DAY.findall(said)):
+        return None
+    try:
+        first, after = _days(said, today)
+    except (ValueError, OverflowError):
+        return None
+    return after - timedelta(1) if last else first
 
 
 def _seconds(moment: datetime) -> int:

@@ -77,7 +77,7 @@ class FollowUp:
         has_subject = reading.names_something or {"unit", "test", "docs"} & reading.concepts
         if has_subject or len(words) > _LONGEST_REWORDING or any(word.code_like for word in words):
             return None
-        if self._says("deeper") and topic.route.kind in ("question", "research"):
+        if self._says("deeper") and topic.route.kind in ("question", "explain", "research"):
             return _followed(topic.request, Route(kind="research"), "It asks for more on the last question.")
         refers = self._says("pointer") or self._says("reworded") or len(words) <= _SHORT
         if self._says("reword") and refers and last.kind != "run" and "this_project" not in reading.concepts:

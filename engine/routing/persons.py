@@ -210,6 +210,10 @@ def person_slots(sentence: Sentence, names: Names, job: Job, mentions: list[Pers
     tied = [m.people[0] for score, m in ranked if score == best and len(m.people) == 1]
     if len(set(tied)) > 1:
         return {"problem": "ambiguous-person", "candidates": tuple(map(names.directory(job).label, tied))}
+    return mentioned_person(names, job, mention)
+
+
+def mentioned_person(names: Names, job: Job, mention: PersonMention) -> Slots:
     if len(mention.people) == 1:
         return _person(mention.people[0].name, _address(mention))
     return named_person(names, job, mention.word.written)

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import cached_property
 
 from repotell.engine.documents.registry import kind_named
 from repotell.engine.prompts.sentence import Sentence
@@ -9,15 +10,16 @@ from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.prompts.words import Word
 from repotell.engine.retrieval.terms import stem
 from repotell.engine.routing.dates import UnclearDate, find_period
+from repotell.engine.routing.my_work import author_slots, base_slots, days_of_releases, occasion_slots
 from repotell.engine.routing.names import Names
 from repotell.engine.routing.persons import PersonMention, find_people, person_slots, with_strangers
 from repotell.engine.routing.route import ACTIONS, UNRELEASED, Slots
 from repotell.engine.routing.shipping import coming_release, format_asked_for
 from repotell.engine.routing.tags import TagMention, find_tags, tag_slots
+from repotell.engine.routing.things import split_location, thing_named
 from repotell.job import Job
 
 _FILE = re.compile(r"[^@]*\w\.[a-z]\w{0,4}|[^@:]*[/\\][^@]*")
-_LINES = re.compile(r":\d+(?:-\d+)?$")
 _UNKNOWN_START = r"\bsince (?:the )?(?!then|beginning|start|inception|forever|last)(\w+)(?: please)?[ .?!]*$"
 _DATA = re.compile(r".*\.(?:csv|tsv|xlsx?|pdf|png|jpe?g|mp[34]|wav|parquet|docx?|zip|log|txt|jsonl?)")
 
@@ -54,7 +56,7 @@ class Reading:
 
     def _mark_paths(self) -> None:
         for at, word in enumerate(self.sentence.words):
-            written = _LINES.sub("", word.written)
+            written = split_location(word.written)[0]
             if word.placeholder or vocabulary().topic(word.text):
                 continue
             looks = _FILE.fullmatch(written.lower()) or written.startswith(".") or word.quoted
@@ -84,6 +86,12 @@ class Reading:
         if "person" in wanted:
             self.people = with_strangers(self.sentence, self.names, self.job, self.people)
             slots |= person_slots(self.sentence, self.names, self.job, self.people)
+        if "author" in wanted:
+            slots |= self._recent_work(self.names)
+        if "base" in wanted:
+            slots |= base_slots(self.sentence, self.names)
+        if "thing" in wanted:
+            slots["thing"] = self.thing
         if "path" in wanted:
             slots |= self._path()
         if "feature" in wanted and "path" not in slots:
@@ -93,6 +101,21 @@ class Reading:
         if "everywhere" in wanted:
             slots["everywhere"] = "repositories" in self.concepts
         return slots
+
+    @cached_property
+    def thing(self) -> str | None:
+        return thing_named(self.sentence, self.names, self.job, self.paths) if self.names else None
+
+    def _recent_work(self, names: Names) -> Slots:
+        slots = self.days() | author_slots(self.sentence, names, self.job, self.people)
+        return slots | occasion_slots(self.sentence, self.concepts, slots, self._now)
+
+    def days(self) -> Slots:
+        """The period, for a kind that takes no range."""
+        if self.period and self._is_about_period():
+            goes_on = self.sentence.search(vocabulary().slots["work"]["goes_on"])
+            return self._period() | ({"until": None} if goes_on else {})
+        return days_of_releases(self.sentence, self.names, self.tags) if self.names and self.tags else {}
 
     def _coming_release(self, names: Names) -> Slots:
         return coming_release(self.sentence, names, self.tags, self._now.date(), upcoming="unreleased" in self.concepts)

@@ -2,15 +2,19 @@
 
 import re
 
+from repotell.engine.documents.digest.kind import ME
 from repotell.engine.documents.registry import kind_named
 from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.prompts.words import Word
 from repotell.engine.routing.exchanges import Exchange, corrected
-from repotell.engine.routing.persons import named_person
+from repotell.engine.routing.my_work import as_author, base_slots
+from repotell.engine.routing.persons import mentioned_person, named_person
 from repotell.engine.routing.reading import Reading
 from repotell.engine.routing.route import ACTIONS, NO_PROBLEM, UNRELEASED, Route, Slots
 
 _LONGEST_NAME = 4
+_BEFORE_A_BASE = ("against", "into", "onto", "vs", "base", "branch")
+_BESIDE_A_THING = ("commit", "pr", "mr", "pull", "merge", "request", "file", "function", "class")
 _NO_PERSON: Slots = {"person": None, **NO_PROBLEM}
 _NO_RANGE: Slots = {**dict.fromkeys(("range", "next", "date", "since", "until", "commits", "all")), **NO_PROBLEM}
 
@@ -46,6 +50,9 @@ def answered(reading: Reading, asking: Exchange) -> tuple[str, Route] | None:
         return text, route.filled(_NO_RANGE | (reading.of(text) if single else reading).slots(route.kind))
     if not (_only(reading, "<person>") or names.directory(reading.job).matches(given) or _looks_like_a_name(words)):
         return None
+    if "author" in kind_named(route.kind).options:
+        author = as_author(named_person(names, reading.job, given))
+        return corrected(asking.request, route, given), route.filled({**NO_PROBLEM, **author})
     person = reading.slots(route.kind) if reading.people else named_person(names, reading.job, given)
     return corrected(asking.request, route, given), route.filled(_NO_PERSON | person)
 
@@ -70,6 +77,12 @@ def varied(reading: Reading, last: Exchange) -> tuple[str, Route] | None:
         slots = _other_release(reading, route)
     elif "person" in wanted:
         slots = _other_person(reading, route)
+    elif "author" in wanted:
+        slots = _other_work(reading)
+    elif "base" in wanted:
+        slots = _other_base(reading)
+    elif "thing" in wanted:
+        slots = _other_thing(reading)
     elif "path" in wanted:
         slots = _other_path(reading)
     else:
@@ -122,6 +135,43 @@ def _other_person(reading: Reading, route: Route) -> Slots:
         if reading.names.directory(reading.job).matches(name) or _looks_like_a_name(words):
             return _NO_PERSON | named_person(reading.names, reading.job, name)
     return {}
+
+
+def _other_work(reading: Reading) -> Slots:
+    """Other days, another author, or both."""
+    assert reading.names
+    words, patterns = _substance(reading), vocabulary().slots["follow_up"]
+    rest = [word for word in words if word.text != "<date>"]
+    days = {"since": None, "until": None, "standup": None, **reading.days()} if len(rest) < len(words) else {}
+    said = " ".join(word.text for word in rest)
+    if not rest:
+        return days
+    if re.fullmatch(patterns["myself"], said):
+        return days | {"author": ME, "catch_up": None}
+    if re.fullmatch(patterns["everyone"], said):
+        return days | {"author": None, "standup": None}
+    if said == "<person>":
+        return days | {"catch_up": None} | as_author(mentioned_person(reading.names, reading.job, reading.people[0]))
+    if path := _other_path(reading):
+        return path
+    name = _text(reading, rest)
+    if _opens_as_a_sequel(reading) and (reading.names.directory(reading.job).matches(name) or _looks_like_a_name(rest)):
+        return days | {"catch_up": None} | as_author(named_person(reading.names, reading.job, name))
+    return {}
+
+
+def _other_base(reading: Reading) -> Slots:
+    assert reading.names
+    words = [word for word in _substance(reading) if word.text not in _BEFORE_A_BASE]
+    if len(words) != 1:
+        return {}
+    is_branch = words[0].written in reading.names.branches
+    return {"base": words[0].written} if is_branch else base_slots(reading.sentence, reading.names)
+
+
+def _other_thing(reading: Reading) -> Slots:
+    words = [word for word in _substance(reading) if word.text not in _BESIDE_A_THING]
+    return {"thing": reading.thing} if len(words) == 1 and reading.thing else {}
 
 
 def _opens_as_a_sequel(reading: Reading) -> bool:

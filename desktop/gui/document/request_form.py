@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QLineEdit, QWidget
 
+from repotell.desktop.gui.common.day_edit import DayEdit
 from repotell.desktop.gui.common.forms import Form
+from repotell.engine.documents.days import seconds_of
 from repotell.engine.documents.kind import Holds, Kind, Option
 from repotell.engine.routing.route import UNRELEASED, written_range
 
@@ -55,9 +57,11 @@ class RequestForm(Form):
                 control.addItems([choice.capitalize().replace("-", " ") for choice in option.choices])
                 control.setCurrentText(default.capitalize())
             case Holds.PERSON:
-                control = _picker(names.people, option.blank or "A name or an address")
+                control = _picker([*option.suggested, *names.people], option.blank or "A name or an address")
             case Holds.PATH:
                 control = _picker([path for path in names.paths if path.endswith("/")], "The whole repository")
+            case Holds.FIRST_DAY | Holds.LAST_DAY:
+                control = DayEdit(option.blank, last=option.holds is Holds.LAST_DAY)
             case Holds.TEXT | Holds.VERSION:
                 control = QLineEdit(placeholderText=option.blank)
             case _:
@@ -70,6 +74,8 @@ class RequestForm(Form):
         control = self.controls[name][0]
         if isinstance(control, QCheckBox):
             return control.isChecked()
+        if isinstance(control, DayEdit):
+            return control.day and seconds_of(control.day, last=self._options[name].holds is Holds.LAST_DAY)
         texts = [
             (one.currentText() if isinstance(one, QComboBox) else one.text()).strip() for one in self.controls[name]
         ]
@@ -94,7 +100,9 @@ class RequestForm(Form):
             if self._options[name].holds is Holds.RANGE and self._names_coming_release():
                 controls[-1].setEnabled(False)
                 cast("QComboBox", controls[-1]).setEditText("")
-        self.submit.setEnabled(all(values.get(name) for name, option in self._options.items() if option.required))
+        is_whole = all(values.get(name) for name, option in self._options.items() if option.required)
+        days = [control for name in values for control in self.controls[name] if isinstance(control, DayEdit)]
+        self.submit.setEnabled(is_whole and all(day.is_valid for day in days))
 
 
 def _picker(choices: Sequence[str], placeholder: str, chosen: str = "") -> QComboBox:

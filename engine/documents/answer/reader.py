@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -10,6 +10,7 @@ from repotell.engine.code.outline import VALUES, Definition
 from repotell.engine.code.outlines import outlines
 from repotell.engine.documents.answer.questions import Question, Sort
 from repotell.engine.forges.citations import Links
+from repotell.engine.git.blame import Blamer
 from repotell.engine.git.search import LogSearch
 from repotell.engine.ownership.blame import BlameSpan, blame_lines
 from repotell.engine.repository import Repository
@@ -52,10 +53,13 @@ class Place:
 
 
 class Reader:
-    def __init__(self, repository: Repository, job: Job) -> None:
+    """A `blamer` for HEAD takes the place of the usual one, and its git reads the history."""
+
+    def __init__(self, repository: Repository, job: Job, blamer: Blamer | None = None) -> None:
         self.repository = repository
         self.job = job
         self.files = corpus(repository, job)
+        self._blamer = blamer
         self._texts: dict[str, str] = {}
         self._blamed: dict[Place, list[BlameSpan]] = {}
 
@@ -65,7 +69,8 @@ class Reader:
 
     @cached_property
     def log(self) -> LogSearch:
-        return self.repository.history.search(self.job)
+        search = self.repository.history.search(self.job)
+        return replace(search, git=self._blamer.git) if self._blamer else search
 
     @cached_property
     def has_history(self) -> bool:
@@ -85,8 +90,8 @@ class Reader:
 
     def blame(self, place: Place) -> list[BlameSpan]:
         if place not in self._blamed:
-            lines = place.start_line, place.end_line
-            self._blamed[place] = blame_lines(self.repository, place.path, self.job, *lines, self.text(place.path))
+            lines, text = (place.start_line, place.end_line), self.text(place.path)
+            self._blamed[place] = blame_lines(self.repository, place.path, self.job, *lines, text, self._blamer)
         return self._blamed[place]
 
     def whole(self, path: str) -> Place:

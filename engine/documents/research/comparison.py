@@ -10,7 +10,8 @@ from repotell.engine.documents.answer.document import Answer, RankedRepository, 
 from repotell.engine.documents.answer.findings import Finding, distinct, from_place
 from repotell.engine.documents.answer.reader import Place, Reader, share
 from repotell.engine.documents.answer.unanswerable import coverage_of
-from repotell.engine.documents.research.other_repositories import distinct_roots, seen_from_outside, visit
+from repotell.engine.documents.elsewhere import distinct_roots
+from repotell.engine.documents.research.other_repositories import seen_from_outside, visit
 from repotell.engine.home.settings import Settings
 from repotell.engine.retrieval.query import Query, parse
 from repotell.engine.retrieval.terms import words

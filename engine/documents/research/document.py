@@ -15,10 +15,11 @@ from repotell.engine.documents.answer.git_answers import history_facts
 from repotell.engine.documents.answer.questions import Question, read_question
 from repotell.engine.documents.answer.reader import Reader
 from repotell.engine.documents.answer.wording import Inquiry, answered, heading
+from repotell.engine.documents.elsewhere import distinct_roots
 from repotell.engine.documents.research.comparison import asks_for_ranking, rank_repositories
 from repotell.engine.documents.research.exploration import Trail, explore
 from repotell.engine.documents.research.kind import ResearchParameters
-from repotell.engine.documents.research.other_repositories import distinct_roots, seen_from_outside, visit
+from repotell.engine.documents.research.other_repositories import seen_from_outside, visit
 from repotell.engine.home.catalog import known_repositories
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer

@@ -1,38 +1,22 @@
 """Work in repositories other than the open one, and cite what is found there."""
 
-import os
-from collections.abc import Callable, Iterable
-from contextlib import closing
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 from repotell.engine.documents.answer.findings import Finding
 from repotell.engine.documents.answer.reader import Reader
+from repotell.engine.documents.elsewhere import in_repository
 from repotell.engine.home.settings import Settings
-from repotell.engine.host import Host
-from repotell.engine.repository import Repository
 from repotell.engine.text.markdown import Markdown, code, link, text
-from repotell.errors import Cancelled, RepotellError
 from repotell.job import Job
 
 T = TypeVar("T")
 
 
-def distinct_roots(roots: Iterable[Path]) -> list[Path]:
-    return list(dict.fromkeys(Path(os.path.realpath(root.expanduser())) for root in roots))
-
-
 def visit(root: Path, settings: Settings, job: Job, work: Callable[[Reader], T]) -> T | None:
-    """None, with a warning, for a repository that has gone or cannot be read: the others still count."""
-    try:
-        with closing(Repository(root, settings)) as other:
-            return Host(other, None, settings).call(lambda repository, job: work(Reader(repository, job)), job)
-    except Cancelled:
-        raise
-    except RepotellError as error:
-        job.warn(f"{root.name} was left out. {error}", error.action)
-        return None
+    return in_repository(root, settings, job, lambda repository, job: work(Reader(repository, job)))
 
 
 def seen_from_outside(finding: Finding, reader: Reader) -> Finding:

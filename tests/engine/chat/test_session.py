@@ -135,6 +135,7 @@ def test_forgetting_keeps_the_users_words(repo, app):
 def test_ready_prompts_take_the_routes_of_their_groups(workspace, app):
     intents = {
         "Release notes": {"release_notes"},
+        "My work": {"digest", "pull_request", "review", "commit_message"},
         "People": {"handover", "question"},
         "Understanding": {"overview", "question", "research"},
         "Tasks": {"task"},

@@ -1,0 +1,1 @@
+"""What was done in a period: by one person or by all, on any branch."""

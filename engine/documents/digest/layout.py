@@ -1,0 +1,74 @@
+"""Arranges a digest for its readers: no line is ordered or counted by who wrote it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from repotell.engine.documents.digest.activity import Scope
+from repotell.engine.documents.digest.facts import Activity, Item
+from repotell.engine.documents.digest.in_flight import DETACHED
+from repotell.engine.documents.digest.themes import Theme, themes_of
+from repotell.engine.documents.notes.layout import citation
+from repotell.engine.text.markdown import Markdown
+from repotell.engine.text.templates import counted, listing, render
+
+_MOST_NEAR_THE_READER = 15
+_UNLISTED = {
+    "bot": ("commit by a bot", "commits by bots"),
+    "reverted": ("commit that was reverted or is its revert", "commits that cancel out as changes and their reverts"),
+    "release": ("release chore", ""),
+    "copy": ("copy of another commit", "copies of other commits"),
+}
+
+
+@dataclass(frozen=True)
+class Part:
+    """One repository. What is `near` the reader is told first, and in no theme."""
+
+    activity: Activity
+    near: Sequence[Item]
+    themes: Sequence[Theme]
+    unlisted: str
+
+
+def layout(title: str, scope: Scope, activities: Sequence[Activity], summary: str) -> Markdown:
+    names = {name for one in activities for item in (*one.landed, *one.landed_later) for name in item.authors}
+    names.update(name for one in activities for branch in one.branches for name in branch.authors)
+    return render(
+        "digest",
+        title=title,
+        scope=scope,
+        overview=_overview(activities),
+        sole_author=min(names) if len(names) == 1 and not scope.author else None,
+        names_authors=len(names) > 1 and not scope.author,
+        summary=Markdown(summary),
+        parts=[_part(activity) for activity in activities if len(activities) == 1 or not activity.is_quiet],
+        quiet=[activity.repository for activity in activities if activity.is_quiet],
+        several=len(activities) > 1,
+        h=Markdown("###" if len(activities) > 1 else "##"),
+        citation=citation,
+        detached=DETACHED,
+    )
+
+
+def _part(activity: Activity) -> Part:
+    near = [item for item in activity.landed if item.yours][:_MOST_NEAR_THE_READER]
+    rest = [item for item in activity.landed if item not in near]
+    unlisted = [counted(activity.unlisted[why], *nouns) for why, nouns in _UNLISTED.items() if why in activity.unlisted]
+    return Part(activity, near, themes_of(rest), listing(unlisted))
+
+
+def _overview(activities: Sequence[Activity]) -> str:
+    """Empty if there is nothing to tell."""
+    landed = sum(len(activity.landed) for activity in activities)
+    later = sum(len(activity.landed_later) for activity in activities)
+    branches = sum(len(activity.branches) for activity in activities)
+    releases = sum(len(activity.releases) for activity in activities)
+    edits = sum(len(activity.uncommitted) for activity in activities)
+    counts = (
+        (landed, "change landed", "changes landed"),
+        (later, "change landed later", "changes landed later"),
+        (branches, "branch is in flight", "branches are in flight"),
+        (edits, "file has uncommitted work", "files have uncommitted work"),
+        (releases, "release was tagged", "releases were tagged"),
+    )
+    return listing([counted(*count) for count in counts if count[0]])

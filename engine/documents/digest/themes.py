@@ -1,0 +1,78 @@
+"""Sorts landed work into themes: the parts of the code, since where a change was made is never a guess."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from repotell.engine.code.grouping import grouped
+from repotell.engine.code.sources import folder_of, folders_above
+from repotell.engine.documents.digest.facts import Item
+from repotell.engine.documents.notes.facts import BACKGROUND, SECTIONS
+from repotell.engine.text.paths import Role, classify
+from repotell.indexes.history import Commit
+
+_FEW_ITEMS = 6
+_SMALLEST_THEME = 3
+_MOST_ITEMS, _MOST_IN_BACKGROUND = 30, 10
+_URGENT = ("breaking", "security")
+_HEADINGS = SECTIONS | {"internal": "Tests, tooling and internals"}
+_ELSEWHERE = "Other changes"
+
+
+@dataclass(frozen=True)
+class Theme:
+    """`heading` is empty where there is too little to sort. `more` items are not shown."""
+
+    heading: str
+    items: Sequence[Item]
+    more: int = 0
+
+
+def main_folder(commits: Iterable[Commit]) -> str:
+    """The deepest that holds most of the source files that they changed. Empty if there is none."""
+    sources = {change.path for commit in commits for change in commit.changes if classify(change.path) is Role.SOURCE}
+    counts = Counter(folder for path in sources for folder in folders_above(path))
+    return max((folder for folder, count in counts.items() if 2 * count > len(sources)), key=len, default="")
+
+
+def themes_of(items: Sequence[Item]) -> list[Theme]:
+    """`items` come in the order of their sections. What is urgent comes first, and upkeep last."""
+    if len(items) <= _FEW_ITEMS:
+        return [Theme("", items)] if items else []
+    urgent = [item for item in items if item.entry.section in _URGENT]
+    upkeep = [item for item in items if item.entry.section in BACKGROUND]
+    main = [item for item in items if item.entry.section not in (*_URGENT, *BACKGROUND)]
+    by_part = _by_part(main)
+    return [
+        *_shown(_by_section(urgent), len(urgent)),
+        *_shown(by_part if len(by_part.keys() - {_ELSEWHERE}) > 1 else _by_section(main), _MOST_ITEMS),
+        *_shown(_by_section(upkeep), _MOST_IN_BACKGROUND),
+    ]
+
+
+def _shown(groups: dict[str, list[Item]], most: int) -> list[Theme]:
+    return [Theme(heading, items[:most], len(items[most:])) for heading, items in groups.items()]
+
+
+def _by_section(items: Sequence[Item]) -> dict[str, list[Item]]:
+    """Nothing is called a fix or a feature on the scorer's word alone."""
+
+    def section(item: Item) -> str:
+        return "changed" if item.entry.guessed and item.entry.section not in BACKGROUND else item.entry.section
+
+    groups = grouped((section(item), item) for item in items)
+    return {heading: groups[name] for name, heading in _HEADINGS.items() if name in groups}
+
+
+def _by_part(items: Sequence[Item]) -> dict[str, list[Item]]:
+    """The components that authors named, and then folders. A folder with too little joins the one above it."""
+    named = grouped((item.entry.component.lower(), item) for item in items)
+    parts = {name: members for name, members in named.items() if name and len(members) >= _SMALLEST_THEME}
+    folders = grouped((item.folder, item) for item in items if item.entry.component.lower() not in parts)
+    while folder := max(folders, key=len, default=""):
+        if len(members := folders.pop(folder)) >= _SMALLEST_THEME:
+            parts[f"`{folder}/`"] = members
+        else:
+            folders.setdefault(folder_of(folder), []).extend(members)
+    largest_first = dict(sorted(parts.items(), key=lambda part: (-len(part[1]), part[0])))
+    return largest_first | ({_ELSEWHERE: folders[""]} if folders else {})
