@@ -40,9 +40,8 @@ def code_statements(
     offered = [symbol for symbol in added if symbol.definition.public and symbol.definition.kind in CALLABLE | TYPES]
     if offered:
         statement = _whole("Add", "to", offered, TELLING, "feature")
-        detail = first_sentence(offered[0].definition.doc) if len(offered) == 1 else ""
-        name = named(offered[0].definition.name)
-        yield replace(statement, weight=statement.weight + NEWS, detail=detail and f"{name}: {detail}")
+        detail = _described(offered[0].definition) if len(offered) == 1 else ""
+        yield replace(statement, weight=statement.weight + NEWS, detail=detail)
     if helpers := [symbol for symbol in added if symbol not in offered]:
         yield _whole("Add", "to", helpers, _PRIVATE, None)
     if removed := by_what.get("removed"):
@@ -55,6 +54,12 @@ def code_statements(
         yield Statement((*wordings, "Move code"), tuple(paths), 2 * sum(map(lines_in, moved)), "refactor")
     new_names = {symbol.old.name: symbol.new.name for symbol in renamed if symbol.old and symbol.new}
     yield from edit_statements(change, files, by_what.get("changed", []), new_names)
+
+
+def _described(definition: Definition) -> str:
+    sentence = first_sentence(definition.doc)
+    is_named = sentence.startswith(f"{definition.name} ")  # as in Go
+    return sentence if is_named or not sentence else f"{named(definition.name)}: {sentence}"
 
 
 def outermost(symbols: Sequence[SymbolChange]) -> list[SymbolChange]:

@@ -103,7 +103,11 @@ def _of_interface(edit: _Edit) -> _Detail | None:
         return None
     before, after = ([parameter.name for parameter in side] for side in (old.parameters, new.parameters))
     gained, lost = [name for name in after if name not in before], [name for name in before if name not in after]
-    if not all(name.isidentifier() for name in (*gained, *lost)) or bool(gained) == bool(lost):
+    if not all(name.isidentifier() for name in (*gained, *lost)):
+        return None
+    if len(gained) == len(lost) == 1:
+        return _Detail((f"Replace parameter {names(lost)} with {names(gained)} in {{}}",))
+    if bool(gained) == bool(lost):
         return None
     verb, preposition = ("Add", "to") if gained else ("Remove", "from")
     what = names(gained or lost)

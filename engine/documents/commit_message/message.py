@@ -36,7 +36,7 @@ def compose(summary: Summary, convention: Convention, branch: str | None) -> Mes
     note = _own_note(summary)
     tickets = [*tickets_in_branch(branch or "", convention.keys), *(note.issues if note else ())]
     sort = evident_sort(summary, branch)
-    opening = convention.opening(sort or likely_sort(summary), summary.weights, tickets)
+    opening = convention.opening(sort or likely_sort(summary), summary.leading_weights, tickets)
     paragraphs = []
     if note and (subject := _from_note(note, convention, opening)):
         rest = list(summary.statements)

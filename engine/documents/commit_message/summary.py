@@ -29,6 +29,13 @@ class Summary:
     tests: dict[str, list[str]]
     notes: list[Note]
 
+    @property
+    def leading_weights(self) -> dict[str, float]:
+        """Of the files that it is named after, without those in which it only keeps up the comments."""
+        rank = self.statements[0].rank
+        paths = {path for statement in self.statements if statement.rank is rank for path in statement.paths}
+        return {path: weight for path, weight in self.weights.items() if path in paths} or self.weights
+
 
 def summarise(change: ChangeSet) -> Summary:
     read = [file for file in change.files if file.role not in NOT_AUTHORED and file.role is not Role.SECRET]

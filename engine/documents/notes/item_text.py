@@ -21,7 +21,7 @@ _MARKUP = (
     (r":(?:cve|ghsa):`([^`]+)`", lambda match: f"{match[0].split(':')[1].upper()}-{match[1]}"),
     (r":[\w:+-]+:`~[^`<]*?([\w()]+)`", r"`\1`"),
     (r":[\w:+-]+:`[!.]?([^`<]+?)(?: ?<[^>]*>)?`", r"`\1`"),
-    (r"(?<!`)`([^`<]+?)(?: ?<[^>]*>)?`_+(?!\w)", r"\1"),
+    (r"(?<![`\w])`(?! )([^`<]+?)(?: ?<[^>]*>)?`_+(?!\w)", r"\1"),
     (r"``(.+?)``", r"`\1`"),
     (r"\[((?:[^\[\]`]|`[^`]*`)+)\]\([^)]*\)", r"\1"),
     (r"\[(`[^`]+`)\](?:\[[^\]]*\])?", r"\1"),
@@ -38,12 +38,12 @@ _BY_NAME = re.compile(r"\s*--+ (?:by )?`[\w-]+`(?:(?:,| and) `[\w-]+`)*\.?$")
 
 
 def cited_in(text: str) -> list[str]:
-    return [f"#{''.join(groups)}" for groups in _ISSUES.findall(text)]
+    return [f"#{''.join(groups)}" for groups in _ISSUES.findall(_as_rst(text))]
 
 
 def plain_words(written: str) -> str:
     """Empty if it is no sentence by itself."""
-    text = re.sub(_MARKS, "", written)
+    text = re.sub(_MARKS, "", _as_rst(written))
     if re.search(r"[#@`\[]|http|^\w{7}:", text):
         text = _without_citations(text)
     for pattern, replacement in _MARKUP if re.search(r"[`\[*\\]", text) else ():
@@ -53,6 +53,11 @@ def plain_words(written: str) -> str:
     while (len(text) > _LONGEST or text.endswith(":")) and (end := re.match(r"(.{20,}[^.\s]{2}\.) (?=[A-Z`])", text)):
         text = end[1]
     return text if len(text.split()) >= 2 and len(text) <= 2 * _LONGEST else ""
+
+
+def _as_rst(text: str) -> str:
+    """MyST spells a role with braces."""
+    return re.sub(r"\{([\w:+-]+)\}(?=`)", r":\1:", text) if "}`" in text else text
 
 
 def _without_citations(written: str) -> str:

@@ -60,7 +60,7 @@ def title_of(
     lead: Item | None, summary: Summary, convention: Convention, sort: str | None, tickets: Sequence[str], breaks: bool
 ) -> str:
     """The project's form supplies what the author's subject lacks, and overrules none of it."""
-    opening = convention.opening(sort or _likely_sort(lead, summary), summary.weights, tickets)
+    opening = convention.opening(sort or _likely_sort(lead, summary), summary.leading_weights, tickets)
     if not (lead and lead.piece):
         return subject_of(summary.statements, convention, opening)[0]
     own = form_of(_DRAFT.sub("", lead.piece.commit.subject))

@@ -105,6 +105,13 @@ def test_the_changelog_has_the_authors_own_words(staged):
     assert message.markdown == "Fix the tax on gifts\n\nIt was twice too high.\n\nUpdate compute_tax.\n"
 
 
+def test_a_changelogs_markup_is_not_the_messages(staged):
+    line = "- {func}`compute_tax` leaves `_`-prefixed items out. {issue}`12`\n"
+    noted = {"CHANGELOG.md": CHANGES.replace("Fixed\n", f"Fixed\n\n{line}")}
+    subject = staged(taxed("amount * RATE", "amount / RATE") | noted).subject
+    assert subject == "`compute_tax` leaves `_`-prefixed items out"
+
+
 def test_a_changelog_line_about_other_code_is_not_the_subject(staged):
     noted = {"CHANGELOG.md": CHANGES.replace("Fixed\n", "Fixed\n\n- `rank` no longer drops pages\n")}
     assert staged(taxed("amount * RATE", "amount / RATE") | noted).markdown == "Update compute_tax\n"
