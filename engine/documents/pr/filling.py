@@ -19,7 +19,7 @@ _ASKS = {
     r"|\brisk|roll.?back|deploy|\bai\b|how to (?:test|verify|reproduce)|how can|steps",
     "breaking": r"breaking|backwards?.(?:in)?compat",
     "tests": r"\btest|\bverif",
-    "tickets": r"^(?!.*\b(?:descri|summar)).*(?:\bissues?\b|ticket|jira|work items?|^(?:closes|fixes|resolves)\W*$)",
+    "tickets": r"^(?!.*\b(?:descri|summar|what .*\bdo(?:es)?\b ?[/,&])).*(?:\bissues?\b|ticket|jira|work items?|^(?:closes|fixes|resolves)\W*$)",
     "api": r"\bapi\b",
     "dependencies": r"dependenc",
     "reviewers": r"^\W*(?:suggested |requested )?reviewers?\W*$|who (?:should|can) review",
@@ -28,13 +28,13 @@ _ASKS = {
     r"|^(?!.*\b(?:why|motivat|reason|rationale|purpose)).*\b(?:changes?|changed|implementation)\b",
     "why": r"\bwhy\b|motivation|context|reason|rationale|background|problem|purpose|\bgoal",
 }
-_BOLD_HEADING = re.compile(r"\*\*([^*\n]{2,120})\*\*:?")
+_BOLD_HEADING = re.compile(r"\*\*([^*\n]{2,120})\*\*:?(?: *\(.*\))?")
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _MARKER = re.compile(r"<!--\s*\S+\s*-->")
 _BOX = re.compile(r"(?m)^\s*(?:[-*+]|\d+\.) \[[ xX]\]")
 _PROMPT = re.compile(
     r"(?is)[\W_]*(?:(?:please |briefly |clearly )*(?:describe|explain|summari[sz]e|include a|provide an?|write a)\b"
-    r".*|a (?:clear|brief|short) .*(?:description|summary).*|(?:todo|tbd|n/a)?[\W_\d]*)"
+    r".*|replace this .*|a (?:clear|brief|short) .*(?:description|summary).*|(?:todo|tbd|n/a)?[\W_\d]*)"
 )
 _PLACEHOLDER = re.compile(r"(?i)\W*(?:describe|add|write|insert|put) (?:your|a|the) [\w ]+ here\W*")
 _RULE = re.compile(r"[-*_ ]{3,}")

@@ -38,7 +38,7 @@ def body_of(facts: Facts, links: Links, template: "Template | None", opening: Ma
         "opening": opening,
         "groups": _groups(facts.items),
         "unlisted": len(facts.items[_MOST_ITEMS:]),
-        "lead": _lead(facts, repeats=template is not None and (apart or not explained)),
+        "lead": _lead(facts, repeats=template is not None and (template.asks_for("what") or not explained)),
         "explained": explained,
         "apart": apart,
         "notes": _notes(facts),
