@@ -148,11 +148,9 @@ class Workspace(Host):
     def owners(self, path: StrPath | None = None, *, job: Job | None = None) -> Owners:
         return cast("Owners", self.write("owners", path=path, job=job))
 
-    def pr(
-        self, base: str | None = None, *, template: str | None = None, job: Job | None = None, fresh: bool = False
-    ) -> PullRequest:
+    def pr(self, base: str | None = None, *, template: str | None = None, job: Job | None = None) -> PullRequest:
         """The current branch as a pull request. `template` names one of the project's own, or is "none"."""
-        return cast("PullRequest", self.write("pull_request", base=base, template=template, job=job, fresh=fresh))
+        return cast("PullRequest", self.write("pull_request", base=base, template=template, job=job))
 
     def commit_message(self, *, job: Job | None = None) -> CommitMessage:
         """A message for what is staged. Nothing is committed."""

@@ -130,8 +130,7 @@ def _of_body(change: ChangeSet, edit: _Edit) -> _Detail | None:
         return None
     before = _calls(change.before.outline(symbol.old_path or ""), symbol.old)
     after = _calls(change.after.outline(symbol.path), symbol.definition)
-    gained, lost = _absent(after, edit.old_text), _absent(before, edit.new_text)
-    lost = [name for name in lost if re.search(rf"\b{name}\b", edit.old_text)]  # and not merely renamed
+    gained, lost = _only_in(edit.new_text, edit.old_text, after), _only_in(edit.old_text, edit.new_text, before)
     if len(gained) == len(lost) == len(edit.hunks) == 1:
         return _Detail((f"Use {names(gained)} instead of {names(lost)} in {{}}", f"Use {names(gained)} in {{}}"))
     if 0 < len(gained) <= 2:
@@ -149,9 +148,10 @@ def _everyday_calls() -> frozenset[str]:
     return _EVERYDAY_CALLS.union(resources.text("languages/common_methods.txt").split())
 
 
-def _absent(called: Sequence[str], text: str) -> list[str]:
-    words = set(re.findall(r"\w+", text))
-    return [name for name in called if name.isidentifier() and name not in words]
+def _only_in(text: str, other: str, called: Sequence[str]) -> list[str]:
+    """The calls of inner functions are in neither text."""
+    words = set(re.findall(r"\w+", text)).difference(re.findall(r"\w+", other))
+    return [name for name in called if name in words]
 
 
 def _in_general(depth: Depth, edits: Sequence[_Edit]) -> Statement:

@@ -61,10 +61,12 @@ def collect(repository: Repository, job: Job, base: str | None) -> Facts:
         raise RequestError("No branch was found that this one left.", "Name the base, or start a branch for the work.")
     start, name = branch.start, branch.head.branch
     change = branch_change(repository, job, branch)
+    if branch.head.operation == "rebase" and not branch.steps:
+        raise RequestError("The rebase has not yet replayed any of the branch's commits.", "Finish it, or abort it.")
     if not (change.files and branch.steps):
         remedy = "Commit your work on a branch of its own, or name another base."
         raise RequestError(f"{name or 'HEAD'} changes nothing that {branch.base.name} lacks.", remedy)
-    if branch.stacked_on:
+    if branch.stacked_on and not base:
         job.warn(f"This branch continues {branch.stacked_on}. To leave that work out, name it as the base.")
     with ThreadPoolExecutor(1) as pool:
         api = pool.submit(_api_changes, change, start, tip)

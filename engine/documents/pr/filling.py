@@ -19,7 +19,8 @@ _ASKS = {
     r"|\brisk|roll.?back|deploy|\bai\b|how to (?:test|verify|reproduce)|how can|steps",
     "breaking": r"breaking|backwards?.(?:in)?compat",
     "tests": r"\btest|\bverif",
-    "tickets": r"^(?!.*\b(?:descri|summar|what .*\bdo(?:es)?\b ?[/,&])).*(?:\bissues?\b|ticket|jira|work items?|^(?:closes|fixes|resolves)\W*$)",
+    "tickets": r"^(?!.*\b(?:descri|summar|what .*\bdo(?:es)?\b ?[/,&]))"
+    r".*(?:\bissues?\b|ticket|jira|work items?|^(?:closes|fixes|resolves)\W*$)",
     "api": r"\bapi\b",
     "dependencies": r"dependenc",
     "reviewers": r"^\W*(?:suggested |requested )?reviewers?\W*$|who (?:should|can) review",

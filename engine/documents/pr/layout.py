@@ -6,7 +6,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from repotell.engine.code.grouping import grouped
-from repotell.engine.documents.commit_message.statement import Rank
+from repotell.engine.documents.commit_message.statement import MOST_NAMES, Rank
 from repotell.engine.documents.pr.facts import Facts
 from repotell.engine.documents.pr.items import PURPOSES, Item
 from repotell.engine.forges.citations import Links
@@ -27,7 +27,7 @@ _FEWEST_NEW_WORDS = 3
 _MOST_SENTENCES = 3
 
 
-def body_of(facts: Facts, links: Links, template: "Template | None", opening: Markdown) -> str:
+def body_of(facts: Facts, links: Links, template: "Template | None") -> str:
     closed = [_ticket(ticket, links) for ticket in facts.tickets.closed]
     related = [_ticket(ticket, links) for ticket in facts.tickets.related]
     taken = template.fill_ticket_blank(closed, related) if template else ()
@@ -35,7 +35,6 @@ def body_of(facts: Facts, links: Links, template: "Template | None", opening: Ma
     apart = bool(template and template.asks_for("why") and template.asks_for("what"))
     values = {
         "facts": facts,
-        "opening": opening,
         "groups": _groups(facts.items),
         "unlisted": len(facts.items[_MOST_ITEMS:]),
         "lead": _lead(facts, repeats=template is not None and (template.asks_for("what") or not explained)),
@@ -79,7 +78,8 @@ def _lead(facts: Facts, *, repeats: bool) -> list[str]:
     item = facts.items[0]
     sentences = [item.text] if repeats or not item.piece else []
     if item.piece and not (item.reasons or _notes(facts) or repeats):
-        sentences += [s.text for s in facts.summary.statements if s.rank is Rank.CODE and not s.only_paths][:2]
+        telling = (s for s in facts.summary.statements if not s.only_paths or len(s.paths) > MOST_NAMES)
+        sentences += [statement.text for statement in telling if statement.rank is Rank.CODE][:2]
     return [f"{sentence}." if sentence[-1].isalnum() or sentence[-1] in '`)"' else sentence for sentence in sentences]
 
 

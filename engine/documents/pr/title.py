@@ -28,6 +28,7 @@ _SORT_OF_PURPOSE = {
 _WORTH = {"breaking": 4, "security": 4, "added": 3, "fixed": 3, "docs": 0.5, "tests": 0.3, "internal": 0.3}
 _NAMED_BY_BRANCH = 4
 _FIRST = 1.5
+_DAMPING = 0.75
 _DRAFT = re.compile(r"(?i)^(?:\[(?:wip|draft)\]:?|wip:|draft:) *")
 
 
@@ -41,7 +42,7 @@ def leading(items: Sequence[Item], summary: Summary, branch: str | None) -> Item
     def worth(item: Item) -> float:
         assert item.piece
         shared = len(named & _stems(item.text)) / max(len(named), 1)
-        size = math.sqrt(1 + item.piece.weight) * (_FIRST if item is told[0] else 1)
+        size = math.pow(1 + item.piece.weight, _DAMPING) * (_FIRST if item is told[0] else 1)
         return size * _WORTH.get(item.purpose, 1) * (1 + _NAMED_BY_BRANCH * shared)
 
     return max(told, key=worth, default=None)

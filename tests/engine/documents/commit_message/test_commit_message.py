@@ -90,6 +90,12 @@ def test_the_body_has_the_rest_and_nothing_unstaged(shop, workspace):
     assert shop.contents() == before
 
 
+def test_an_inner_functions_calls_are_not_taken_for_new(shop, staged):
+    outer = "def wrap(gift):\n    def inner():\n        return hasattr(gift, 'bow')\n\n    return inner\n"
+    shop.commit("Add wrapping", {"shop/gifts.py": outer})
+    assert staged({"shop/gifts.py": outer.replace("(gift):", "(gift,):")}).subject == "Update wrap"
+
+
 def test_a_type_without_evidence_is_called_a_guess(shop, staged, workspace):
     for number in range(5):
         shop.commit(f"feat: add rate {number}")

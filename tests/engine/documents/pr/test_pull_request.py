@@ -2,7 +2,6 @@ import pytest
 
 from repotell import RequestError, Workspace
 from support.repos import BRUNO, source
-from support.scripted import ScriptedModel
 
 TAX = "def compute_tax(amount):\n    return amount * 0.2\n"
 ROUNDED = TAX.replace("amount * 0.2", "round(amount * 0.2, 2)")
@@ -80,10 +79,6 @@ def test_a_larger_branch_is_grouped_with_its_api_and_dependencies(shop, workspac
         "**Where to start reading**\n\n1. `shop/refund.py`",
     ):
         assert part in request.body
-
-    reply = "This adds refunds and gift cards, and fixes a crash on empty carts. It also removes `compute_tax`."
-    with Workspace(shop.path, model=ScriptedModel(reply)) as worded:
-        assert worded.pr().body.startswith(reply.partition(" It also")[0] + "\n\n**Added**")
 
 
 @pytest.mark.parametrize(
@@ -171,6 +166,17 @@ def test_a_fork_a_detached_head_and_a_huge_change(shop):
         request = workspace.pr()
     assert (request.base, request.title, len(request.files)) == ("upstream/main", "Import the catalogue", 400)
     assert len(request.markdown) < 200
+
+
+def test_a_rebase_that_stopped_at_its_first_commit(shop, workspace):
+    shop.commit("Round the tax", {"shop/tax.py": ROUNDED})
+    shop.switch("main")
+    shop.commit("Raise the tax", {"shop/tax.py": TAX.replace("0.2", "0.3")})
+    shop.switch("SHOP-41-rounding")
+    with pytest.raises(AssertionError, match="could not apply"):
+        shop.git("rebase", "main")
+    with pytest.raises(RequestError, match="rebase has not yet"):
+        workspace.pr()
 
 
 def test_nothing_to_describe(shop, cli):
