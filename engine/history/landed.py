@@ -15,6 +15,7 @@ from repotell.indexes.fingerprint import fingerprint
 from repotell.indexes.history import Commit
 from repotell.job import Job
 
+_MAKERS = ("repotell.engine.history", "repotell.engine.forges")
 _TRUNK = re.compile(r"refs/(heads|remotes/[^/]+)/(?:main|master|trunk|develop)")
 _OFFICIAL = ("remotes/origin", "remotes/upstream")
 _MAINTENANCE = re.compile(r"/(?:(?:release|stable|maint\w*)[-/]?)?v?\d+(?:\.(?:\d+|x))+$|/(?:stable|maint\w*)$")
@@ -48,7 +49,7 @@ class Landed:
     ) -> None:
         self._since = since
         self._history, self._trunk, self._job, self._loaded = history, trunk, job, loaded
-        self._verdicts = Cache(history.results, "squashed", bool, fingerprint("repotell.engine.history"))
+        self._verdicts = Cache(history.results, "squashed", bool, fingerprint(*_MAKERS))
         self._shape = history.shape()
 
     @cached_property
