@@ -34,6 +34,8 @@ _VALUE_FIRST = r"""(?ix)(?:-[ ] | \{\s*\\?["']? | <\w+\s+) (value) \\?["']?[ \t]
     \s*\\?["']? (name|key) \W+$"""
 _FALLBACK = r"""(?x)\\?["'`]?[)\]]?[ \t]*
     (?:or\b | \|\| | \?[?:] | \.\w*(?:_or|[oO]r[ED_])\w*[({](?:\|_?\||\(\)[ ]?->)? | (?<=["']\)[ ])\{)[ \t]*"""
+_WORDS_AFTER = 8
+_NEXT_WORD = r"""[ ][(`"']?([\w+/=-]{1,200})[)`"']?[,:]?(?=\s|\.(?!\w)|$)"""
 _OTHER_FIELD = r"""(?i)(?:name|key|variable)\\?["']?[ \t]*[:= ]|<(?!value|string)\w|[})]|/>"""
 
 
@@ -50,6 +52,8 @@ class Way(Enum):
     """A string somewhere in the expression, as is the default of a look-up."""
     LATER = auto()
     """As `WITHIN`, in an argument after the first."""
+    NEARBY = auto()
+    """One of the next few words of a sentence, as in `the token for staging is now value`."""
 
 
 class Value(NamedTuple):
@@ -93,6 +97,7 @@ def _after(text: str, end: int) -> Iterator[Value]:
     elif link["space"]:
         yield from _first_string(text, at, Way.WITHIN)
         yield from _bare(text, at, Way.BESIDE)
+        yield from _next_words(text, end)
     else:
         below = compiled(_NEXT_LINE).match(text, at)
         at = below.end() if below else at
@@ -104,6 +109,14 @@ def _after(text: str, end: int) -> Iterator[Value]:
         yield from _bare(text, at, Way.BESIDE if below else Way.BARE)
         if link["sign"] and not below:
             yield from _strings(text, at)
+
+
+def _next_words(text: str, at: int) -> Iterator[Value]:
+    for _ in range(_WORDS_AFTER):
+        if not (word := compiled(_NEXT_WORD).match(text, at)):
+            return
+        at = word.end()
+        yield Value(*word.span(1), Way.NEARBY)
 
 
 def _first_string(text: str, at: int, way: Way) -> Iterator[Value]:

@@ -19,6 +19,7 @@ _EXPRESSION = r"[-*&!$@%(\[{<\\]|[\w$]+(?:[(\[<]|\??\.[A-Za-z_]|->|::)|\w+[*&?]+
 _CODE_IN_NOISE = r"[a-z_]{3}(?:[(\[{.]|->)|^\[\]|(?:[(){}][^(){}]{0,8}){4}"  # minified code looks random
 _VARIABLE = r"[A-Za-z$][a-z]*(?:_[a-z]+|[A-Z][a-z]+)+[$_]?\d?"
 _UNLIKE_PROSE = r"(?=.*\d)(?![A-Z0-9-]+$)[^=/]+"
+_OF_EVERY_SORT = r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d).{16,}"
 _REST_OF_WORD = r"[\w+/=-]*"
 _END_OF_VALUE = r"[ \t]*(?:$|[\r\n]|[ \t]#)"
 
@@ -37,12 +38,14 @@ def named_secrets(text: str, lowered: str, *, settings: bool) -> Iterator[Span]:
                 while (more := continuation(text, done)) and look_of(text[more.start : more.end]) is Look.RANDOM:
                     done = more.end
                     yield Span(more.start, done, name.meaning.value)
-                if value.way in _UNQUOTED:
+                if value.way in _UNQUOTED and value.way is not Way.BESIDE:  # a sentence may name another
                     break
 
 
 def _is_secret(text: str, name: Name, value: Value, settings: bool) -> bool:
     written = text[value.start : value.end]
+    if value.way is Way.NEARBY:
+        return name.meaning in (Meaning.PASSWORD, Meaning.TOKEN) and _stands_out(written)
     if len(written) < _SHORTEST[name.meaning] or not (look := look_of(written)):
         return False
     if text[name.start : value.start].lower().rstrip("`'\"") == "pass ":  # the verb
@@ -57,6 +60,11 @@ def _is_secret(text: str, name: Name, value: Value, settings: bool) -> bool:
     # After an option, a value needs no sign.
     stated = value.way in _STATED or text.startswith("--", name.start)
     return _is_enough(name.meaning, look, written, value.way, stated=stated)
+
+
+def _stands_out(word: str) -> bool:
+    """Whether a word of a sentence can only be a secret: not a commit's hash, a path or a name in code."""
+    return bool(compiled(_OF_EVERY_SORT).fullmatch(word)) and look_of(word) is Look.RANDOM
 
 
 def _is_enough(meaning: Meaning, look: Look, written: str, way: Way, *, stated: bool) -> bool:

@@ -54,6 +54,8 @@ def invented(monkeypatch):
         ("\x1b[93m", "sk-" + HEX, "\x1b[0m"),
         ("use ", "ghp\\_" + "a1" * 18, " here"),
         ("unlisted ", "acme_" + "pQ7xZ2kV9wJ4" * 3, " token"),
+        ("change the API key from ", "Gv8Ls9w0iAA0KPIxDjkM", " as it leaked"),
+        ("The password for staging is now `", "Gv8Ls9w0iAA0KPIxDjkM", "`."),
         ("smtps://", "ada@shop.example:FnD83JZs", "@mail.example"),
     ],
 )
@@ -65,6 +67,9 @@ def test_secrets_are_redacted(before, secret, after):
     "text",
     [
         "token = lexer.next2()",
+        f"Restore the token check from {HEX}",
+        "Read the password with PBKDF2WithHmacSHA256 or Base64UrlEncoder2",
+        "Move the token parser to src/Auth2/TokenParser3",
         "password: str | None",
         "max_token = 4096",
         "TOKEN=$GITHUB_TOKEN",
@@ -182,3 +187,10 @@ def test_secrets_are_in_order_and_apart_and_lines_are_kept(text, path):
     edges = [edge for secret in find_secrets(text, path) for edge in (secret.start, secret.end)]
     assert edges == sorted(edges) and all(0 <= edge <= len(text) for edge in edges)
     assert redact(text, path).count("\n") == text.count("\n")
+
+
+def test_a_sentence_can_hold_an_old_secret_and_a_new_one():
+    sentence = "Rotate the token {} to {}."
+    assert redact(sentence.format("Gv8Ls9w0iAA0KPIxDjkM", "q7Zt2Wn9Xk4Rb8Lm3Vc6")) == sentence.format(
+        *["[redacted]"] * 2
+    )
