@@ -201,6 +201,7 @@ class Shell:
             if name.upper() in _WINDOWS or (network and name.lower() in _FOR_INSTALLING and "@" not in value)
         }
         own = {"HOME": home, "USER": "user", "TMPDIR": temporary, "TEMP": temporary, "PIP_TARGET": packages}
+        own["GOCACHE"] = f"{packages}{os.sep}.go-cache"  # else each command compiles the standard library again
         places = lookup_variables() | {"PATH": os.pathsep.join(path), "PYTHONPATH": packages}
         ceiling = {} if sandboxed else {"GIT_CEILING_DIRECTORIES": str(self._scratch.folder)}
         return passed | _PLAIN | self.toolchain.variables | own | places | ceiling

@@ -58,6 +58,9 @@ def find_toolchain(project: Path, installed: Sequence[Path]) -> Toolchain:
     if (project / "go.mod").exists():
         readable.append(modules := _home("GOMODCACHE", "go/pkg/mod"))
         variables["GOMODCACHE"] = str(modules)
+        if (go := find_program("go")) and ((go_root := Path(go).resolve().parent.parent) / "src/runtime").is_dir():
+            folders.append(go_root / "bin")
+            readable.append(go_root)
     return Toolchain(python, tuple(folders), tuple(readable), tuple(links), variables, downloads)
 
 

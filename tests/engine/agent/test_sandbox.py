@@ -83,6 +83,19 @@ def test_the_copy_is_imported_before_an_installed_release_but_after_the_standard
 
 
 @needs_sandbox
+def test_go_runs_from_wherever_it_is_installed_and_keeps_its_cache(repo, workspace, tmp_path, monkeypatch):
+    tools = tmp_path / "tools"
+    for folder in ("go/src/runtime", "go/bin", "bin"):
+        (tools / folder).mkdir(parents=True)
+    (tools / "go/bin/go").write_text('#!/bin/sh\nmkdir "$GOCACHE" 2>/dev/null && echo built || echo cached\n')
+    (tools / "go/bin/go").chmod(0o755)
+    (tools / "bin/go").symlink_to("../go/bin/go")
+    monkeypatch.setenv("PATH", str(tools / "bin"), prepend=":")
+    repo.commit("Add", {"go.mod": "module shop.example/shop\n"})
+    assert workspace.eval("[run('go')['output'] for _ in range(2)]").value == ["built\n", "cached\n"]
+
+
+@needs_sandbox
 def test_a_committed_environment_cannot_ask_for_a_mount(repo, workspace, tmp_path):
     for name in ("lib/python3.11/os.py", "bin/python3"):
         (tmp_path / "private" / name).parent.mkdir(parents=True)
