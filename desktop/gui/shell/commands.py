@@ -180,12 +180,16 @@ class Commands(QObject):
             assert workspace
             return Completions.load(workspace, job)
 
+        def loaded(names: "Completions") -> None:
+            self._session.said.emit("")
+            then(names)
+
         workspace = self._session.workspace
         if names := self._window.chat.composer.text.completions:
             then(names)
         else:
             self._session.said.emit("Reading tags and people…")
-            self._session.start(self, load, then, slot="names")
+            self._session.start(self, load, loaded, slot="names")
 
     def _open(self) -> None:
         from repotell.desktop.gui.document.exporting import choose_folder

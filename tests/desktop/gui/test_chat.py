@@ -93,6 +93,15 @@ def test_the_form_names_a_coming_release(user, project):
     assert user.answered().reply.markdown.startswith("# v1.2.0 (2030-01-02)")
 
 
+def test_the_status_bar_stops_saying_that_names_are_read_once_the_form_opens(user):
+    user.indexed()
+    user.chat.composer.text.completions = None
+    user.command("handover")
+    assert "Reading" in user.window.statusBar().currentMessage()
+    user.find(QDialog)
+    assert not user.window.statusBar().currentMessage()
+
+
 def test_research_mode_shows_its_steps_and_reads_other_repositories(user, tmp_path):
     other = GitRepo(tmp_path / "billing")
     other.commit("feat: add invoices", {"invoices.py": 'def invoice_rebate():\n    """The loyalty rebate."""\n'})
