@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from repotell.engine.documents.overview.document import Overview
     from repotell.engine.documents.owners.document import Owners
     from repotell.engine.documents.pr.document import PullRequest
+    from repotell.engine.documents.review.document import Review
     from repotell.engine.prose.writer import Writer
     from repotell.engine.retrieval.search import Hit
     from repotell.engine.routing.route import Route
@@ -155,6 +156,10 @@ class Workspace(Host):
     def commit_message(self, *, job: Job | None = None) -> CommitMessage:
         """A message for what is staged. Nothing is committed."""
         return cast("CommitMessage", self.write("commit_message", job=job))
+
+    def review(self, base: str | None = None, *, job: Job | None = None) -> Review:
+        """What is wrong with the current branch and its uncommitted work, and who could review it."""
+        return cast("Review", self.write("review", base=base, job=job))
 
     def overview(self, *, path: StrPath | None = None, job: Job | None = None, fresh: bool = False) -> Overview:
         return cast("Overview", self.write("overview", path=path, job=job, fresh=fresh))

@@ -62,6 +62,10 @@ def working_change(repository: Repository, job: Job, branch: Branch | None = Non
     for path in edits.old:
         found.new.pop(path, None)
     found.new.update(edits.new)
+    deleted = {entry: path for path, entry in edits.old.items() if path not in edits.new}
+    for path, entry in edits.new.items():
+        if path not in found.old and (source := deleted.pop(entry, None)):  # moved since HEAD, and not edited
+            found.renames[path] = found.renames.pop(source, source)
     return _with_moves_on_disk(_change_set(repository, job, start, found, {*edits.old, *edits.new}))
 
 
@@ -76,7 +80,7 @@ def _change_set(
     repository: Repository, job: Job, start: str | None, found: Comparison, on_disk: Container[str] = ()
 ) -> ChangeSet:
     old, new = found.old, found.new
-    renames = {path: source for path, source in found.renames.items() if path in new and source not in new}
+    renames = {path: was for path, was in found.renames.items() if path in new and was in old and was not in new}
     paths = {path for path in {*old, *new} if old.get(path) != new.get(path)}.difference(renames.values())
     files = []
     for path, role in roles(repository.git, paths, job=job).items():
@@ -97,18 +101,15 @@ def _blob(entry: Entry | None) -> str | None:
 
 
 def _with_moves_on_disk(change: ChangeSet) -> ChangeSet:
-    """Pairs deleted files with uncommitted new ones, which git cannot do without storing them."""
+    """Pairs deleted files with uncommitted ones that are much like them, which git cannot do without storing them."""
     deleted = [file for file in change.files if file.status is Status.DELETED and file.old_blob]
     added = [file for file in change.files if file.status is Status.ADDED and file.new_blob and file.uncommitted]
-    if not deleted or not added:
+    if not 0 < len(deleted) * len(added) <= _MOST_RENAME_PAIRS:
         return change
-    by_blob = {file.old_blob: file for file in deleted}
-    pairs = [(2.0, by_blob[file.new_blob], file) for file in added if file.new_blob in by_blob]
-    if len(deleted) * len(added) <= _MOST_RENAME_PAIRS:
-        change.load([*deleted, *added])
-        before = {file: _distinct_lines(change.old_text(file)) for file in deleted}
-        after = {file: _distinct_lines(change.new_text(file)) for file in added}
-        pairs += [(_likeness(before[old], after[new]), old, new) for old in deleted for new in added]
+    change.load([*deleted, *added])
+    before = {file: _distinct_lines(change.old_text(file)) for file in deleted}
+    after = {file: _distinct_lines(change.new_text(file)) for file in added}
+    pairs = [(_likeness(before[old], after[new]), old, new) for old in deleted for new in added]
     files = {file.path: file for file in change.files}
     for likeness, old, new in sorted(pairs, key=lambda pair: -pair[0]):
         if likeness >= _RENAME_LIKENESS and old.path in files and files[new.path] is new:

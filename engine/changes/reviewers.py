@@ -9,7 +9,7 @@ from repotell.engine.changes.change_set import ChangeSet, FileChange
 from repotell.engine.changes.line_history import EditedLines, line_history
 from repotell.engine.changes.past import Past, recent_past
 from repotell.engine.code.sources import folder_of
-from repotell.engine.git.config import user_email
+from repotell.engine.git.config import user_email, user_name
 from repotell.engine.git.log import read_authors
 from repotell.engine.history.change_kinds import is_cosmetic
 from repotell.engine.history.people import Person, is_bot
@@ -27,6 +27,7 @@ _MOST_OWNERS = 8
 _MOST_FILES = 200
 _MOST_BLAMED = 3
 _SWEEPING_FILES = 50
+_BESIDE_SOURCE = 0.25
 _HALF_LIFE = 180 * DAY
 # What each kind of evidence counts for, shared among the people who have it.
 _LINES, _FILES, _REVIEWS, _PRESENCE = 1.0, 1.0, 2.0, 1.0
@@ -72,6 +73,10 @@ def _reviewer(person: Person, owning: str, claims: dict[Person | str, list[_Clai
     return Reviewer(person.name, person.email, ", and ".join(reasons[:2]))
 
 
+def _importance(file: FileChange) -> float:
+    return 1 if file.role is Role.SOURCE else _BESIDE_SOURCE
+
+
 def _some(paths: Sequence[str]) -> str:
     return f"`{paths[0]}`" + (f" and {counted(len(paths) - 1, 'other file')}" if paths[1:] else "")
 
@@ -83,7 +88,7 @@ class _Search:
         self._directory = directory(self._team.people)
         authors = [author for commit in commits for author in (commit.author, *co_authors(commit.body))]
         if not commits or any(file.uncommitted for file in change.files):
-            authors.append(Identity("", user_email(change.repository.git)))
+            authors.append(Identity(user_name(change.repository.git), user_email(change.repository.git)))
         self._authors = {person for author in authors if (person := self._named(author))}
         self._authors_addresses = {author.email.casefold() for author in authors}
         files = [file for file in change.files if file.role not in (*NOT_AUTHORED, Role.CHANGELOG)]
@@ -148,7 +153,7 @@ class _Search:
         weights, paths = defaultdict[Person, float](float), defaultdict[Person, Counter[str]](Counter)
         for edited in lines:
             for commit in filter(self._is_telling, edited.commits):
-                weights[person := self._author(commit.author)] += self._weight(commit)
+                weights[person := self._author(commit.author)] += self._weight(commit) * _importance(edited.file)
                 paths[person][edited.file.path] += 1
         for person, share in self._shares(weights).items():
             where = _some([path for path, _ in paths[person].most_common()])
@@ -156,22 +161,24 @@ class _Search:
 
     def _by_files(self) -> Iterator[tuple[Person, _Claim]]:
         weights, made = defaultdict[Person, float](float), defaultdict[Person, Counter[str]](Counter)
-        for path in filter(None, (file.old_path for file in self._files)):
-            for commit in filter(self._is_telling, self._past.by_path.get(path, ())):
-                weights[person := self._author(commit.author)] += self._weight(commit)
+        for file in self._files:
+            for commit in filter(self._is_telling, self._past.by_path.get(path := file.old_path or "", ())):
+                weights[person := self._author(commit.author)] += self._weight(commit) * _importance(file)
                 made[person][path] += 1
         for person, share in self._shares(weights).items():
             path, count = made[person].most_common(1)[0]
-            yield person, _Claim(_FILES * share, f"made {counted(count, 'commit')} to `{path}` lately")
+            total = len(self._past.by_path[path])
+            commits = f"{count} of the last {total} commits" if total > 1 else "the last commit"
+            yield person, _Claim(_FILES * share, f"made {commits} to `{path}`")
 
     def _by_reviews(self) -> Iterator[tuple[Person, _Claim]]:
-        weights, counts = defaultdict[Person, float](float), Counter[Person]()
+        weights, counts, total = defaultdict[Person, float](float), Counter[Person](), len(self._past.commits)
         for commit in self._past.commits:
             for person in filter(None, map(self._named, credited_reviewers(commit.body))):
                 weights[person] += self._weight(commit)
                 counts[person] += 1
         for person, share in self._shares(weights).items():
-            yield person, _Claim(_REVIEWS * share, f"reviewed {counted(counts[person], 'recent commit')}")
+            yield person, _Claim(_REVIEWS * share, f"reviewed {counts[person]} of the last {total:,} commits")
 
     def _by_older_work(self) -> Iterator[tuple[Person, _Claim]]:
         """Where recent commits name nobody: who wrote the files long ago, or who works beside the new ones."""

@@ -14,6 +14,7 @@ FOLDERS = {
     "commit_message": "commit_message",
     "digest": "digest",
     "explain": "explain",
+    "review": "review",
     "question": "answer",
     "research": "research",
 }

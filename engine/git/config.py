@@ -21,6 +21,10 @@ def user_email(git: Git) -> str:
     return git.text("config", "user.email", ok=(0, 1))
 
 
+def user_name(git: Git) -> str:
+    return git.text("config", "user.name", ok=(0, 1))
+
+
 def is_partial(git: Git) -> bool:
     return bool(git.text("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$", ok=(0, 1)))
 

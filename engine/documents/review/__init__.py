@@ -1,0 +1,1 @@
+"""A review of the current branch and its uncommitted work."""

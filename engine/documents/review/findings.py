@@ -1,0 +1,31 @@
+"""What a review can find."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Fault(StrEnum):
+    """The most serious first."""
+
+    SECRET = "secret"
+    BROKEN_CALLER = "broken-caller"
+    LEFTOVER = "leftover"
+    API_BREAK = "api-break"
+    COMPANION = "companion"
+    UNTESTED = "untested"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`text` is one or two plain sentences, with names between backticks."""
+
+    kind: Fault
+    path: str
+    line: int
+    text: str
+
+
+def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    kinds = list(Fault)
+    return tuple(sorted(set(findings), key=lambda found: (kinds.index(found.kind), found.path, found.line, found.text)))

@@ -1,0 +1,126 @@
+import pytest
+
+from support.repos import source
+
+KEY = "9f8e7d6c5b4a39281706f5e4d3c2b1a0"
+TAX = "def compute_tax(amount):\n    return amount * 0.2\n"
+SHOP = {
+    "shop/__init__.py": "",
+    "shop/tax.py": TAX + "\n\ndef refund(amount):\n    return -amount\n",
+    "shop/cart.py": "from shop.tax import compute_tax\n\n\ndef total(amount):\n    return compute_tax(amount)\n",
+    "tests/test_cart.py": "from shop.cart import total\n\n\ndef test_total():\n    assert total(10) == 2\n",
+}
+
+
+def tax_with(old, new):
+    return {"shop/tax.py": SHOP["shop/tax.py"].replace(old, new)}
+
+
+def test_a_secret_is_placed_but_never_shown(repo, workspace):
+    repo.commit("Start", {"old.py": f"API_SECRET = '{KEY[::-1]}'\n"})
+    repo.write({"old.py": f"API_SECRET = '{KEY[::-1]}'\nb = 1\n", "pay.py": f"a = 1\nAPI_SECRET = '{KEY}'\n"})
+    repo.write({"tests/test_pay.py": "password = 'Tr0ub4dor&3'\n"})
+    review = workspace.review()
+    assert [(found.kind, found.path, found.line) for found in review.findings] == [("secret", "pay.py", 2)]
+    assert KEY[:10] not in repr(review)
+
+
+def test_a_secret_that_a_later_commit_removed_is_still_in_the_branch(repo, workspace):
+    repo.commit("Start")
+    repo.branch("topic")
+    leak = repo.commit("Pay", {"pay.py": f"API_SECRET = '{KEY}'\n"})
+    repo.git("revert", "--no-edit", leak)
+    (found,) = workspace.review().findings
+    assert (found.kind, found.path) == ("secret", "pay.py") and leak[:7] in found.text
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "lines"),
+    [
+        ("a.txt", "a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> main\n", [2]),
+        ("a.txt", "a\n>>>>>>> main\n", [2]),
+        ("a.rst", "Heading\n=======\n", []),
+        ("docs/a.md", "```\n<<<<<<< HEAD\n```\n", []),
+        ("a.py", "a = 1\nimport pdb; pdb.set_trace()\n", [2]),
+        ("a.py", "# breakpoint()\na = 'breakpoint()'\n", []),
+        ("a.py", "print('DEBUG', a)\nprint('Done.')\n", [1]),
+        ("a.py", "a = 1  # DO NOT COMMIT\n# do not commit the transaction\n", [1]),
+        ("a.py.orig", "a = 1\n", [1]),
+        ("a.ts", "function f() {\n  debugger;\n}\n", [2]),
+        ("a.test.ts", "it.only('works', () => {})\n", [1]),
+        ("a.rs", "fn f() {\n    dbg!(1);\n}\n", [2]),
+        ("shop/tax.py", SHOP["shop/tax.py"].replace("    return -", "    print(amount)\n    return -"), [6]),
+    ],
+)
+def test_leftovers(review, path, text, lines):
+    assert [line for _, line, _ in review(SHOP, {path: text}, "leftover")] == lines
+
+
+def test_logic_that_no_test_reaches(review):
+    edits = {"shop/tax.py": SHOP["shop/tax.py"].replace("0.2", "0.3").replace("-amount", "-abs(amount)")}
+    ((path, line, text),) = review(SHOP, edits, "untested")
+    assert (path, line) == ("shop/tax.py", 5) and "`refund`" in text
+
+
+@pytest.mark.parametrize(
+    "edits", [tax_with("-amount", "-amount  # owed"), tax_with("refund(amount)", "refund(amount: int) -> int")]
+)
+def test_comments_and_annotations_are_no_logic(review, edits):
+    assert review(SHOP, edits, "untested") == []
+
+
+def test_a_project_without_tests_is_not_told_so(review):
+    assert review({"shop/tax.py": TAX}, tax_with("0.2", "0.3"), "untested") == []
+
+
+def test_a_public_symbol_is_broken_unless_it_was_never_released(repo, workspace):
+    repo.commit("Start", SHOP, tag="v1.0.0")
+    repo.commit("Add a draft", tax_with("def refund", "def draft():\n    pass\n\n\ndef refund"))
+    repo.write(tax_with("refund(amount)", "refund(amount, reason)"))
+    (found,) = [found for found in workspace.review().findings if found.kind == "api-break"]
+    assert (found.path, found.line) == ("shop/tax.py", 5) and "`reason`" in found.text
+
+
+@pytest.mark.parametrize(("alone", "expected"), [(0, ["schema.sql"]), (4, [])])
+def test_a_companion_is_missed_only_if_it_nearly_always_changes_too(repo, workspace, alone, expected):
+    for count in range(1, 13):
+        repo.commit("Add a column", {"schema.py": source("_c", count), "schema.sql": "--\n" * max(count - alone, 1)})
+    repo.write({"schema.py": source("_c", 13)})
+    assert [found.path for found in workspace.review().findings] == expected
+
+
+def test_earlier_fixes_are_background_and_no_finding(repo, workspace):
+    repo.commit("Start", SHOP)
+    first = repo.commit("Fix the rate", tax_with("0.2", "0.21"))
+    repo.commit(
+        "Fix refunds", {"shop/tax.py": "# Tax\n" + tax_with("0.2", "0.21")["shop/tax.py"].replace("-a", "-1 * a")}
+    )
+    text = (repo.path / "shop/tax.py").read_text()
+    second = repo.commit("Fix the rate again", {"shop/tax.py": text.replace("0.21", "0.22")})
+    repo.write({"shop/tax.py": text.replace("0.21", "0.23")})
+    review = workspace.review()
+    (caution,) = review.cautions
+    assert (caution.line, [repair.commit for repair in caution.repairs]) == (3, [second, first])
+    assert review.findings == () and "**No findings.**" in review.markdown
+
+
+def test_with_no_work_or_no_commit_it_says_so(repo, workspace):
+    repo.write({"a.py": "breakpoint()\n", "logo.png": b"\0PNG"})
+    review = workspace.review()
+    assert (review.base, len(review.files), len(review.findings), review.warnings) == (None, 2, 1, ())
+    repo.commit("Start", {})
+    assert "nothing to review" in workspace.review().markdown
+
+
+def test_a_file_that_could_not_be_read_is_named(repo, workspace):
+    repo.commit("Start")
+    repo.write({"dump.sql": "-- row\n" * 400_000})
+    assert "dump.sql" in workspace.review().warnings[0]
+
+
+def test_the_command_takes_a_base(repo, cli):
+    repo.commit("Start", SHOP)
+    repo.commit("Rename", tax_with("compute_tax", "tax_on"))
+    review = cli.json("review", "HEAD~1")
+    assert [found["kind"] for found in review["findings"]] == ["broken-caller", "api-break"]
+    assert (review["base"], review["files"][0]["path"], review["reviewers"]) == ("HEAD~1", "shop/tax.py", [])
