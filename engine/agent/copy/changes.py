@@ -4,13 +4,14 @@ import os
 import stat
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from repotell.engine.agent.copy.copying import MAX_COPIED_BYTES, STAND_IN, stamp_of
 from repotell.engine.agent.copy.files import Change, Content, in_git_folder, is_taken, native, read_content, same
 from repotell.engine.agent.copy.scratch import CACHES, Scratch
 from repotell.engine.agent.copy.secrets import Secrets
+from repotell.engine.agent.copy.stranded import stranded
 from repotell.engine.agent.runs import Uncarried
 from repotell.engine.code.sources import folders_above
 from repotell.engine.git.runner import Git
@@ -20,6 +21,7 @@ from repotell.engine.text.redaction import REDACTED
 from repotell.errors import GitError
 
 UNSEEN = "the repository has something there that the copy lacks, such as an ignored file"
+_STRANDED = "its folder was moved, but the copy lacks it, so you have to move it yourself"
 _TOO_LARGE = f"it is over {MAX_COPIED_BYTES // 10**6} MB"
 
 
@@ -75,7 +77,9 @@ def difference(scratch: Scratch, secrets: Secrets) -> Difference:
         is_new = root and not (root / native(path)).is_dir()
         if is_new and path not in ignored and scratch.was_named(path):
             reasons[path] = "it is an empty folder, which git does not keep"
-    return _without(changes, reasons, by_products)
+    found = _without(changes, reasons, by_products)
+    left = (Uncarried(path, _STRANDED) for path in stranded(scratch, removed, present) if path not in reasons)
+    return replace(found, uncarried=(*found.uncarried, *left))
 
 
 def _rescued(

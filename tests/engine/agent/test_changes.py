@@ -170,3 +170,23 @@ def test_a_command_may_convert_a_file_but_not_mix_encodings(repo):
     repo.commit("Add", {"names.txt": b"caf\xe9\n"})
     assert "is not UTF-8, but was given" in play(repo, "echo ü >> names.txt").summary
     assert play(repo, "echo café ü > names.txt").status == "done"
+
+
+@pytest.mark.parametrize(
+    ("command", "left"),
+    [
+        ("mv maps atlas", ["maps/.env", "maps/raw", "maps/small/all.csv"]),
+        ("mkdir lib; mv maps/small lib/few; echo more >> lib/few/a.txt", ["maps/small/all.csv"]),
+        ("mv code src", []),
+        ("mv maps/small/a.txt .", []),
+        ("rm -r maps", []),
+    ],
+)
+def test_a_moved_folder_names_the_files_that_the_copy_lacks(repo, command, left):
+    tracked = {"maps/README": "data\n", "maps/small/a.txt": "a\n", "code/main.txt": "main\n"}
+    repo.commit("Start", tracked | {".gitignore": "*.csv\n*.o\n__pycache__/\n"})
+    unseen = ("maps/.env", "maps/raw/1.csv", "maps/small/all.csv", "code/main.o", "code/old/__pycache__/a.pyc")
+    repo.write(dict.fromkeys(unseen, "mine\n"))
+    run, _ = run_script(repo, act("run", command=command), finish())
+    assert ([item.path for item in run.uncarried], run.status == "done") == (left, not left)
+    assert any(change.kind == "deleted" for change in run.changes)
