@@ -23,7 +23,7 @@ _WITH_SLASHES = (
     *(".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".m", ".cs", ".php", ".dart", ".proto", ".groovy", ".zig"),
 )
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*+`"""
-_DIRECTIVE = r"//(?:go:| ?\+|export )[^\n]*|\#(?:!| frozen_string_literal)[^\n\[]*|\\."
+_DIRECTIVE = r"//(?:go:| ?\+|export )[^\n]*|\#(?:! ?/| frozen_string_literal)[^\n\[]*|\\."
 _HERE_DOCUMENT = r"""<<[~-]?['"]?(?P<end>[A-Z_]+)\b.*?\n\s*(?P=end)\b"""
 _FOR_LINTERS = r"\#!?\[(?:allow|warn|deny|expect|doc|rustfmt|cfg_attr\(docsrs)\b[^\]]*\]|@Suppress\w*\([^)]*\)"
 _SLASHED = rf"({_DIRECTIVE}|{_QUOTED})|//[^\n]*|/\*.*?\*/|{_FOR_LINTERS}|,(?=\s*[)\]}}])|(\w+|\S)"
@@ -42,8 +42,8 @@ def difference(path: str, old: str, new: str) -> Difference:
     if ending == ".rs":
         old, new = _RUST_TESTS.sub("", old), _RUST_TESTS.sub("", new)
     pattern = re.compile(_HASHED if ending in _WITH_HASHES else _SLASHED, re.DOTALL)
-    before, after = ([token for token in pattern.findall(text) if any(token)] for text in (old, new))
-    return Difference.COMMENTS if before == after else Difference.CODE
+    before, after = (filter(any, pattern.findall(text)) for text in (old, new))
+    return Difference.COMMENTS if list(before) == list(after) else Difference.CODE
 
 
 def _python_difference(old: str, new: str) -> Difference:
@@ -57,20 +57,27 @@ def _python_difference(old: str, new: str) -> Difference:
 
 
 def _statements_apart(old: str, new: str) -> tuple[ast.Module, ast.Module]:
-    """Each without the top-level statements at its ends that the other has too, since walking trees is slow."""
+    """Definitions that both have word for word are cut down to their text, since walking trees is slow."""
     with warnings.catch_warnings(action="ignore"):
         before, after = ast.parse(old), ast.parse(new)
-    written = [_as_written(before, old), _as_written(after, new)]
-    for end in (0, -1):
-        while written[0] and written[1] and written[0][end] == written[1][end]:
-            del written[0][end], written[1][end], before.body[end], after.body[end]
+    ours, theirs = _definitions(before.body, old), _definitions(after.body, new)
+    shared = {text for text, _, _ in ours} & {text for text, _, _ in theirs}
+    for text, body, at in (*ours, *theirs):
+        if text in shared:
+            body[at] = ast.Global([text])
     return before, after
 
 
-def _as_written(module: ast.Module, text: str) -> list[list[str]]:
-    lines = re.split(r"\r\n?|\n", text)
-    firsts = ([*getattr(node, "decorator_list", ()), node][0] for node in module.body)
-    return [lines[first.lineno - 1 : node.end_lineno] for first, node in zip(firsts, module.body, strict=True)]
+def _definitions(top: list[ast.stmt], source: str) -> list[tuple[str, list[ast.stmt], int]]:
+    """Each class and function, methods too: its text, the list that holds it and its place there."""
+    lines, found, bodies = re.split(r"\r\n?|\n", source), [], [top]
+    for body in bodies:
+        for at, node in enumerate(body):
+            if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+                first = node.decorator_list[0].lineno if node.decorator_list else node.lineno
+                found.append(("\n".join(lines[first - 1 : node.end_lineno]), body, at))
+                bodies.append(node.body)
+    return found
 
 
 def _same(before: ast.AST, after: ast.AST, plainer: ast.NodeTransformer) -> bool:

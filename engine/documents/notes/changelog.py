@@ -31,6 +31,8 @@ from repotell.job import Job
 
 _BLOBS_A_BATCH = 2000
 _MOST_PATCHES = 200
+_REACH_OF_HABITS = 1000
+"""In commits. Today's habits say little of older releases."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,9 +73,13 @@ def write_changelog(repository: Repository, job: Job, path: str | None, style: S
     links, releases = Links.of(repository.git), []
     veterans = _veterans(spans, commits, people, ancestry)
     precedent = _latest_precedent(repository, spans, path, job)
+    newer = 0
     for span, written, accounted, known in zip(spans, said, accounts, veterans, strict=True):
         job.check()
-        settled = settle(repository.git, span, accounted, Evidence(sizes, precedent, (), written.finished), job)
+        if newer > _REACH_OF_HABITS:
+            precedent = Precedent()
+        newer += len(span.shas)
+        settled = settle(repository.git, span, accounted, Evidence(sizes, precedent, None, written.finished), job)
         facts = assemble(repository, span, path or span.folder, settled, people, known)
         releases.append(notes_of(facts, repository.git, links, style, job, nested=True))
     markdown = "\n".join(["# Changelog\n", *(release.markdown for release in releases)])

@@ -117,10 +117,12 @@ def _draft(
         if not whole and section not in (*BACKGROUND, "breaking", "security") and not subject.declared:
             section = None  # the title is about more than this note
         worded = parse_subject(note.text) if len(note.text) < MAX_SUBJECT else Subject(tidy(note.text))
-        sorted_as = replace(worded, component=worded.component or subject.component)
+        # The message's component stays, unless the words name it already.
+        named = subject.component.lower() in worded.text.lower()
+        sorted_as = worded if worded.component or named else replace(worded, component=subject.component)
     if note:
         section = noted_section(sorted_as, note.section, files, subject.declared, section)
-    text = sorted_as.text or "No description"
+    text = sorted_as.text.rstrip(";, ") or "No description"
     advisories = _ADVISORY.findall(body) if section == "security" else []
     issues = [*subject.issues, *(note.issues if note else ()), *closed_issues(body)[::-1]]
     pull_request = work.pull_request or subject.pull_request

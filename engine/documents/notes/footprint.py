@@ -16,7 +16,7 @@ _AROUND_THE_CODE = (Role.BUILD, Role.CONFIG, Role.CI, Role.OTHER)
 _PACKAGING = re.compile(
     r"Dockerfile|action\.ya?ml|\.pre-commit-hooks\.yaml|(?:.*/)?CMakeLists\.txt|configure\.ac|.*\.(?:cmake|m4)"
 )
-_TOOLS = ("scripts", "script", "hack", "xtask", "gemfiles", "tutorial", "tutorials", "guide", "book")
+_TOOLS = ("scripts", "script", "hack", "xtask", "sandbox", "gemfiles", "tutorial", "tutorials", "guide", "book")
 _SHIPPED_IN_FOLDERS = (Role.CONFIG, Role.OTHER, Role.BINARY)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from repotell.engine.documents.notes.footprint import footprint
 from repotell.engine.documents.notes.news import MOST_LINES, Note
 from repotell.engine.documents.notes.written import Written
 from repotell.engine.history.pull_requests import Work
@@ -16,6 +17,7 @@ from repotell.indexes.history import Commit
 
 _STEM = 5
 _VERB = 3
+_ADDED_NAME = re.compile(r"^Add\w* (?:an? |the |new )*`([\w-]{5,})`")
 _ALIKE = 0.5
 """The share of their words that two wordings of one change have in common."""
 _COMMON = frozenset(("when", "with", "now", "not", "for", "are", "was", "has", "been", "use", "support", "longer"))
@@ -55,6 +57,11 @@ def match(
             loose.append(item)
         else:
             found[titled].append(item)
+    named = _additions_by_name(written.notes)
+    for work, notes, begun in zip(works, found, own, strict=True):
+        if named and not notes and not begun and (item := _step_towards(work, named)):
+            notes.append(item)
+            loose = [other for other in loose if other is not item]
     # A line that is no longer in its file was taken back. A fragment, or a line of another file, still stands.
     for notes, begun in zip(found, own, strict=True):
         kinds = {note.section for note in begun}
@@ -63,6 +70,21 @@ def match(
         elif len(kinds) == 1:
             notes[:] = [replace(note, section=note.section or begun[0].section) for note in notes]
     return Matched(found, loose)
+
+
+def _additions_by_name(items: Iterable[Note]) -> dict[str, list[Note]]:
+    named = defaultdict(list)
+    for item in items:
+        for name in _ADDED_NAME.findall(item.text):
+            named[name].append(item)
+    return named
+
+
+def _step_towards(work: Work, named: Mapping[str, Sequence[Note]]) -> Note | None:
+    """The one item that adds the name which this work adds."""
+    title = work.subject.text
+    items = {item for word in re.findall(r"[\w-]+", title) for item in named.get(word, ())}
+    return items.pop() if title.startswith("Add") and len(items) == 1 and footprint(work.commits).ships else None
 
 
 def _begun_by(work: Work, added: Mapping[str, Sequence[Note]]) -> list[Note]:
@@ -113,7 +135,7 @@ class _Wordings:
 
 class _Index:
     def __init__(self, works: Sequence[Work], own: Sequence[Sequence[Note]]) -> None:
-        self._works = works
+        self._works, self._own = works, own
         self._requests, self._issues = defaultdict(list), defaultdict(list)
         for at, (work, notes) in enumerate(zip(works, own, strict=True)):
             subject = work.subject
@@ -129,9 +151,15 @@ class _Index:
 
     def owners(self, item: Note) -> list[int]:
         """The pull requests that it cites, or else the work that first wrote it, or else those on its issues."""
-        requests = [at for number in item.issues for at in self._requests.get(number, ())]
-        on_issues = [at for number in item.issues for at in self._issues.get(number, ())]
-        return list(dict.fromkeys(requests or self._begun.like(item.text)[:1] or on_issues))
+        if requests := [at for number in item.issues for at in self._requests.get(number, ())]:
+            return list(dict.fromkeys(requests))
+        on_issues = list(dict.fromkeys(at for number in item.issues for at in self._issues.get(number, ())))
+        if not (writers := self._begun.like(item.text)[:1]):
+            return on_issues
+        if len(self._own[writers[0]]) > 1:  # its author may have caught up on the lines that others left out
+            silent = [at for at in (*on_issues, *self._titles.like(item.text)) if not self._own[at] or at in writers]
+            return silent[:1] or writers
+        return writers
 
     def titled_like(self, item: Note, found: Sequence[Sequence[Note]]) -> int | None:
         """A work with no item yet. One word that no other title has will do, if both begin alike, as "Fix" does."""

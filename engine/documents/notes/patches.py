@@ -19,6 +19,7 @@ _MOST_COMMITS = 600
 _MOST_FILES = 40
 _PATHS_A_CALL = 200
 _LONGEST_LINE = 400
+_MOST_REFLOWED = 3
 _SHORTEST_TELLING_LINE = 12
 
 _FILE = re.compile(r"\ndiff --git ")
@@ -29,7 +30,7 @@ _DEFINITION = re.compile(
 )
 _VERSION = re.compile(r"(?i)(?:\w+ )*_*version_*\b[^=]{0,20}= *\S{0,3}\d+\.\d[^ ]* *;?")
 _CODE = re.compile(r"[;{}]$|^(?:return|raise|if|for|while|else|elif|from|import)\b|^[\w.\[\]]+ [-+|:]?= |^[\w.]+\(")
-_NO_NEWS = re.compile(r"\s+(?:#|//).*|(?:\) *->|(?<=\w):) [^=]*|[\s,()'\"]")
+_NO_NEWS = re.compile(r"\s+(?:#|//|/\*).*|(?:\) *->|(?<=\w):) [^=]*|[\s,()'\"]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,10 +153,16 @@ def _may_be_cosmetic(commit: Commit, added: Sequence[str], removed: Sequence[str
     """A quick look at the changed lines. Only the whole files can tell, and they cost more to read."""
     if any(change.status != "M" for change in _sources(commit)):
         return False
-    if is_cosmetic(commit):
-        return True
+    if is_cosmetic(commit) and all(change.path.endswith(".py") for change in _sources(commit)):
+        return True  # a docstring may hold code, and an annotation may look like anything
     new, old = ([line for line in side if _CODE.search(line) and "typing" not in line] for side in (added, removed))
-    return "".join(_NO_NEWS.sub("", line) for line in new) == "".join(_NO_NEWS.sub("", line) for line in old)
+    if abs(len(new) - len(old)) > _MOST_REFLOWED and not is_cosmetic(commit):
+        return False
+    return _bare(new) == _bare(old) or (is_cosmetic(commit) and _bare(added) == _bare(removed))
+
+
+def _bare(lines: Sequence[str]) -> str:
+    return "".join(_NO_NEWS.sub("", line) for line in lines)
 
 
 def _differences(repository: Repository, commits: Sequence[Commit], job: Job) -> Iterator[tuple[str, Difference]]:

@@ -22,6 +22,7 @@ _SITE_CODE = frozenset({".js", ".jsx", ".ts", ".tsx", ".vue", ".css", ".scss", "
 _SURE_HIDDEN, _SURE_DESPITE_WORDING = 0.5, 0.9
 _SURE_ADDED, _SURE_FIXED, _SURE_NEUTRAL, _SURE_LOGGED = 0.4, 0.2, 0.35, 0.6
 _AGAINST_TIDYING = 0.6
+"""What looks much more like tidying than like a fix is not called one."""
 
 
 def stated_section(subject: Subject, body: str, files: Footprint, *, bot: bool) -> str | None:
@@ -123,6 +124,8 @@ def kind_of(subject: Subject, files: Footprint, chances: Mapping[str, float], *,
     worded = _by_wording(subject)
     if worded and worded not in ("internal", "removed"):
         return worded
+    if logged and says("neutral", subject.text):
+        return "changed"
     if chances["added"] >= _SURE_ADDED and chances["added"] > chances["fixed"]:
         return "added"
     needed = _SURE_NEUTRAL if says("neutral", subject.text) else _SURE_FIXED

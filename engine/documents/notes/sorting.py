@@ -1,6 +1,7 @@
 """Settles each entry's section from the evidence: the diff first, then what the project's maintainers usually list."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 
@@ -20,7 +21,7 @@ _NO_NEWS = frozenset({Role.TEST, Role.CI, Role.BENCHMARK, Role.LOCK, Role.DOCS, 
 
 # Log-odds that the maintainers list a change, before anything is known of the project.
 _WORDED, _INFERRED, _TIDYING, _UNSHIPPED = 1.2, 0.3, -1.0, -2.2
-_REPORTED, _TRUST_IN_SCORER = 0.4, 0.3
+_REPORTED, _TRUST_IN_SCORER = 0.4, 0.6
 _HIDDEN_BELOW, _SHOWN_ABOVE = -1.3, -0.5
 # A change is less likely to be news if the changelog has most of the others, and not it.
 _NOT_YET_WRITTEN, _PASSED_OVER = -1.2, -3.0
@@ -29,11 +30,14 @@ _FEWEST_WRITTEN = 3
 
 @dataclass(frozen=True)
 class Evidence:
-    """`sizes` are those of `unsized_blobs`. `finished` says that the changelog has the release under its number."""
+    """`sizes` are those of `unsized_blobs`, and `api` is None if it was not compared.
+
+    `finished` says that the changelog has the release under its number.
+    """
 
     sizes: Mapping[str, int]
     precedent: Precedent = field(default_factory=Precedent)
-    api: Sequence[ApiChange] = ()
+    api: Sequence[ApiChange] | None = None
     finished: bool = False
 
 
@@ -53,14 +57,16 @@ def settled(drafts: Sequence[Draft], evidence: Evidence) -> list[Draft]:
     """The works that share an item of the changelog become one."""
     verdicts = [first_verdict(draft, evidence.sizes) for draft in drafts]
     unwritten = _odds_if_unwritten(drafts, verdicts, evidence.finished)
-    removed = {change.symbol.rpartition(".")[2] for change in evidence.api if change.change == "removed"}
-    gone = {change.path for change in evidence.api if change.change == "removed"}
+    removed = {change.symbol.rpartition(".")[2] for change in evidence.api or () if change.change == "removed"}
+    gone = {change.path for change in evidence.api or () if change.change == "removed"}
     found: dict[object, Draft] = {}
     for at, (draft, verdict) in enumerate(zip(drafts, verdicts, strict=True)):
-        odds = verdict.odds + evidence.precedent.odds(draft) + unwritten
+        odds = verdict.odds + unwritten + (0.0 if draft.note else evidence.precedent.odds(draft))
         section = verdict.section if draft.note else _heeded(draft, verdict.section, odds, evidence, unwritten)
         if section in BACKGROUND and _removes_api(draft, removed, gone):
             section = "changed"
+        elif section == "removed" and evidence.api is not None and _removes_a_helper(draft, removed):
+            section = "internal"
         entry = replace(
             draft.entry,
             section=section,
@@ -165,6 +171,14 @@ def _removes_api(draft: Draft, names: Set[str], paths: Set[str]) -> bool:
     if any(change.new_blob is None or change.old_path for change in touched):
         return True
     return bool(touched and draft.patch and draft.patch.undefined & names)
+
+
+def _removes_a_helper(draft: Draft, public: Set[str]) -> bool:
+    """As in "Remove canConvert", of a function that no caller could reach."""
+    if draft.note or draft.subject.declared or not draft.patch or draft.patch.undefined & public:
+        return False
+    named = re.match(r"\w+ (?:the )?`?(?:\w+[.:]+)*(\w*[a-z\d][A-Z_]\w*)", draft.subject.text)
+    return bool(named and named[1] in draft.patch.undefined)
 
 
 def _is_minor(draft: Draft, odds: float) -> bool:

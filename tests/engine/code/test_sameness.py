@@ -25,6 +25,7 @@ COMMENTS, ANNOTATIONS, CODE = Difference
             "#[allow(x)]\nfn f() {}\n#[cfg(test)]\nmod tests {\n  fn t() {}\n}\n",
             COMMENTS,
         ),
+        ("a.rs", "#![allow(\n  a,\n)]\n", "#![allow(\n  a,\n  b,\n)]\n", COMMENTS),
         ("a.rb", 'puts "#{a}" # one\n', 'puts "#{a}"\n', COMMENTS),
         ("a.rb", "# frozen_string_literal: true\nx\n", "x\n", CODE),
         ("a.rb", "<<~TEXT\n  # one\nTEXT\n", "<<~TEXT\n  # two\nTEXT\n", CODE),

@@ -178,3 +178,16 @@ def test_a_project_that_lists_its_refactoring_has_it_listed(repo, notes):
     repo.commit("Release 1.2.0", {"CHANGELOG.md": LOG.format(f"## 1.2.0\n\n### Changed\n\n{listed}\n")}, tag="v1.2.0")
     repo.commit("refactor: split the lexer (#31)", {"shop/_core.py": source("_lexer", 2)})
     assert told(notes()) == [("changed", "Split the lexer")]
+
+
+def test_a_line_that_another_change_caught_up_on_is_told_once(repo, notes):
+    first = edit(repo, "Add a first refund command")
+    edit(repo, "Keep receipts", "- Added `refund` for returned goods\n- Receipts are kept for a year\n\n")
+    assert [text for _, text in told(notes())] == ["Added `refund` for returned goods", "Receipts are kept for a year"]
+    assert first in notes().entries[0].commits
+
+
+def test_removing_a_private_helper_is_no_news(repo, notes):
+    repo.commit("Help", {"shop/_help.py": "def can_convert(value):\n    return True\n"}, tag="v1.0.1")
+    repo.commit("Remove can_convert", {"shop/_help.py": "READY = True\n"})
+    assert told(notes()) == []
