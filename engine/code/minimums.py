@@ -55,7 +55,7 @@ def raised_minimums(
     raised: dict[str, RaisedMinimum] = {}
     for key, (new, file) in _minimums((file.path, blobs.get(file.new or "", b"")) for file in files):
         if key in before and _order(new) > _order(old := before[key][0]):
-            raised.setdefault(key[0], RaisedMinimum(key[0], old, new, file))
+            raised.setdefault(key[0], RaisedMinimum(key[0], _short(old), _short(new), file))
     return list(raised.values())
 
 
@@ -72,6 +72,10 @@ def _minimums(manifests: Iterable[tuple[str, bytes]]) -> Iterator[tuple[tuple[st
             declared = re.search(pattern, source_text(content))
             if declared and (bounds := _LOWER_BOUND.findall(declared[1])):
                 yield (platform, path.rpartition("/")[0]), (min(bounds, key=_order), path)
+
+
+def _short(version: str) -> str:
+    return version.removesuffix(".0") if version.count(".") > 1 else version
 
 
 def _order(version: str) -> tuple[int, ...]:

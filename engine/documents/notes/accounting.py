@@ -85,7 +85,8 @@ def account(
         bump = bump_of(work.commits, net.bumps)
         found += [_with_bump(draft, bump) for draft in drafts(work, files, patch, notes)]
     for note in matched.loose if net.graph.commits else ():
-        found += drafts(Work(note.text, "", (_writer(net.graph, note),)), footprint([]), None, [note])
+        (draft,) = drafts(Work(note.text, "", (_writer(net.graph, note),)), footprint([]), None, [note])
+        found.append(replace(draft, entry=replace(draft.entry, traced=False)))
     return Account(net.graph, found, reasons)
 
 

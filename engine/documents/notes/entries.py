@@ -121,7 +121,7 @@ def _draft(
         named = subject.component.lower() in worded.text.lower()
         sorted_as = worded if worded.component or named else replace(worded, component=subject.component)
     if note:
-        section = noted_section(sorted_as, note.section, files, subject.declared, section)
+        section = noted_section(sorted_as, note.section, files, subject, section)
     text = sorted_as.text.rstrip(";, ") or "No description"
     advisories = _ADVISORY.findall(body) if section == "security" else []
     issues = [*subject.issues, *(note.issues if note else ()), *closed_issues(body)[::-1]]

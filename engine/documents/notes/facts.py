@@ -34,6 +34,7 @@ class Entry:
 
     `component` is the one that the author named, and `area` the part of the code that was touched. `guessed` says
     that nothing but the scorer chose the section, and `minor` that it is an edit of the documentation and no news.
+    One that is not `traced` is from the changelog, and its commit only wrote it there.
     """
 
     section: str
@@ -48,6 +49,7 @@ class Entry:
     needs_review: bool = False
     guessed: bool = False
     minor: bool = False
+    traced: bool = True
     bump: str = ""
     """The one that its changeset declares."""
 

@@ -26,6 +26,7 @@ _MARKUP = (
     (r"\[((?:[^\[\]`]|`[^`]*`)+)\]\([^)]*\)", r"\1"),
     (r"\[(`[^`]+`)\](?:\[[^\]]*\])?", r"\1"),
     (r"(?<![\w`])\*\*(\S[^*]*)\*\*", r"\1"),
+    (r"(?<![^\s(])\*(\w[\w -]*)(?<! )\*(?![^\s,.;:)])", r"\1"),
     (r"\\([_*\[\]<>#])", r"\1"),
 )
 _FILLER = r"(?i:by|in|to|and|via|from|see|also|thanks|thank you|closes|fixes|refs?|pr|gh|issue|contributed|reported)\b"

@@ -9,7 +9,7 @@ from typing import Self
 
 from repotell.engine.code.dependencies import DependencyChange
 from repotell.engine.documents.notes.facts import BACKGROUND, SECTIONS, Entry, NotesFacts
-from repotell.engine.documents.notes.upgrading import causes
+from repotell.engine.documents.notes.upgrading import as_written, causes, unsaid_minimums
 from repotell.engine.forges.citations import Links
 from repotell.engine.history.ranges import HEAD
 from repotell.engine.repository import Repository
@@ -89,9 +89,9 @@ def title_of(facts: NotesFacts) -> str:
 
 def citation(entry: Entry, links: Links, *, commits: bool = False) -> Markdown:
     cited = [*map(links.pull_request, entry.requests[:_MOST_CITED]), *map(links.issue, entry.references[:_MOST_CITED])]
-    if commits or not (entry.requests or (cited and links.home)):
+    if commits or (entry.traced and not (entry.requests or (cited and links.home))):
         cited += map(links.commit, entry.commits[: 1 if entry.requests else _MOST_CITED])
-    return Markdown(f"({', '.join(cited)})")
+    return Markdown(f"({', '.join(cited)})" if cited else "")
 
 
 def layout(facts: NotesFacts, links: Links, style: Style, level: int = 1) -> Markdown:
@@ -115,6 +115,7 @@ def layout(facts: NotesFacts, links: Links, style: Style, level: int = 1) -> Mar
         "highlights": Markdown(facts.highlights),
         "sections": sections,
         "headings": style.headings,
+        "minimums": unsaid_minimums(facts),
         "removed_symbols": _by_file(facts, "removed"),
         "changed_symbols": causes(facts.api_changes),
         "added_symbols": _by_file(facts, "added") if developers else {},
@@ -167,7 +168,7 @@ def _by_file(facts: NotesFacts, change: str) -> dict[str, Markdown]:
     symbols = defaultdict(list)
     for api in facts.api_changes:
         if api.change == change:
-            symbols[api.path].append(markdown.code(api.symbol))
+            symbols[api.path].append(markdown.code(as_written(api)))
     return {path: markdown.join(names) for path, names in symbols.items()}
 
 
@@ -203,4 +204,4 @@ def _line(entry: Entry, links: Links, developers: bool, under: str) -> Line:
     if entry.needs_review:
         worded = f": worded by the model from “{markdown.text(entry.original)}”" if entry.original else ""
         parts.append(f"*(needs review{worded})*")
-    return Line(Markdown(" ".join(parts)), entry.details)
+    return Line(Markdown(" ".join(filter(None, parts))), entry.details)

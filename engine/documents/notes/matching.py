@@ -59,9 +59,9 @@ def match(
             found[titled].append(item)
     named = _additions_by_name(written.notes)
     for work, notes, begun in zip(works, found, own, strict=True):
-        if named and not notes and not begun and (item := _step_towards(work, named)):
-            notes.append(item)
-            loose = [other for other in loose if other is not item]
+        if named and not notes and not begun and (goal := _step_towards(work, named)):
+            notes.append(goal)
+            loose = [item for item in loose if item is not goal]
     # A line that is no longer in its file was taken back. A fragment, or a line of another file, still stands.
     for notes, begun in zip(found, own, strict=True):
         kinds = {note.section for note in begun}

@@ -61,12 +61,18 @@ def stated_section(subject: Subject, body: str, files: Footprint, *, bot: bool) 
 
 
 def noted_section(
-    worded: Subject, heading: str | None, files: Footprint, declared: str | None, stated: str | None
+    worded: Subject, heading: str | None, files: Footprint, title: Subject, stated: str | None
 ) -> str | None:
     """For a change that the changelog lists. Its heading and words outrank what the message `stated`."""
+    declared, copied = title.declared, worded.text == title.text  # a generated changelog lists every title
     said = (heading, worded.declared, stated, None if heading in BACKGROUND else _grave(worded.text))
     if grave := next((section for section in ("breaking", "security") if section in said), None):
         return grave
+    # Under a broad heading such as "Features", an item's own verb may say just the opposite.
+    if heading == "added" and (verb := _by_wording(worded)) in ("removed", "internal"):
+        return "removed" if verb == "removed" else "changed"
+    if heading in ("deprecated", "removed") and says("platform_added", worded.text):
+        return "added"
     if section := heading or worded.declared or _grave(worded.text):
         return section
     if stated == "docs" or (declared and declared not in BACKGROUND):
@@ -77,7 +83,7 @@ def noted_section(
     if by_wording not in (None, "internal"):
         return by_wording
     if stated in BACKGROUND:
-        return "internal" if files.roles and files.roles <= _WORKSHOP else None
+        return "internal" if copied and files.roles and files.roles <= _WORKSHOP else None
     return stated
 
 

@@ -1,9 +1,12 @@
 """What breaks callers, by cause: an argument that ten functions lost is one line."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
 from repotell.engine.code.api_diff import ApiChange
+from repotell.engine.code.minimums import RaisedMinimum
+from repotell.engine.documents.notes.facts import NotesFacts
 from repotell.engine.text import markdown
 from repotell.engine.text.markdown import Markdown
 
@@ -15,10 +18,26 @@ def causes(changes: Iterable[ApiChange]) -> list[Markdown]:
     names = defaultdict(list)
     for change in changes:
         if change.change == "signature":
-            names[change.detail].append(markdown.code(_as_called(change.symbol)))
+            names[change.detail].append(markdown.code(as_written(change)))
     by_reach = sorted(names.items(), key=lambda item: -len(item[1]))
     return [Markdown(f"{markdown.join(symbols)}: {markdown.text(cause or 'changed')}") for cause, symbols in by_reach]
 
 
-def _as_called(symbol: str) -> str:
-    return f"{symbol.rpartition('.')[0]}()" if symbol.endswith(_CONSTRUCTORS) else symbol
+def as_written(change: ApiChange) -> str:
+    """As its callers spell it."""
+    symbol = change.symbol
+    if symbol.endswith(_CONSTRUCTORS):
+        return f"{symbol.rpartition('.')[0]}()"
+    if change.path.endswith(".rb"):
+        return re.sub(r"\.(?=[A-Z])", "::", symbol)
+    return symbol.replace(".", "::") if change.path.endswith(".rs") else symbol
+
+
+def unsaid_minimums(facts: NotesFacts) -> list[RaisedMinimum]:
+    """Those that no breaking entry, which would stand just beside it, tells of."""
+    breaking = [entry.text.lower() for entry in facts.entries if entry.section == "breaking"]
+    return [
+        raised
+        for raised in facts.minimums
+        if not any(raised.platform.lower() in text and (raised.old in text or raised.new in text) for text in breaking)
+    ]

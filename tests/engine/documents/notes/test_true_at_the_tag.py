@@ -62,6 +62,7 @@ def test_a_release_days_changelog_is_heeded_alone_and_among_all(repo, notes, wor
         ("fixed", "Receipts print on one page"),
     ]
     assert (release.entries[1].requests, release.entries[1].details) == (("#13", "#14"), ("Within a month",))
+    assert "- Receipts print on one page\n" in release.markdown  # the commit that wrote it did not make it
     assert workspace.changelog().releases[0].entries == release.entries
 
 
@@ -191,3 +192,10 @@ def test_removing_a_private_helper_is_no_news(repo, notes):
     repo.commit("Help", {"shop/_help.py": "def can_convert(value):\n    return True\n"}, tag="v1.0.1")
     repo.commit("Remove can_convert", {"shop/_help.py": "READY = True\n"})
     assert told(notes()) == []
+
+
+def test_an_items_own_words_count(repo, notes):
+    edit(repo, "Slim down", "### Features\n\n- Remove the *old* register\n\n")
+    log = LOG.format("- Builds still run on Windows 7\n\n### Features\n\n- Remove the *old* register\n\n")
+    repo.commit("Pin the compiler", {".github/workflows/ci.yml": "on: push\n", "CHANGELOG.md": log})
+    assert told(notes()) == [("changed", "Builds still run on Windows 7"), ("removed", "Remove the old register")]
