@@ -18,7 +18,8 @@ _CHORE = r"""
     (?:\ (?:for|to|the|a|new|next|release|version|development|of|on|work|tag|candidate|from\ \S+|\S+\ →))*
     \ (?:[\w@/-]{1,40}[@ -])??v?\.?\d+(?:[._]\d+)+[\w.+-]*
     (?:\ (?:release|development|cycle|final|dev))*(?:\ \(.{0,30}\))?
-  | (?:bump(?:ed|ing)?|increment|set|updated?|increase)\ (?:up\ )?(?:the\ )?(?:(?:package|project|app|dev)\ )?
+  | (?:bump(?:ed|ing)?|increment|set|updated?|increase)\ (?:up\ )?(?:the\ )?
+    (?:(?:package|project|app|dev|patch|minor|major)\ )?
     (?:versions?|release\ date)(?:\ (?:number|constant|string))?
     (?::?\ (?:to|for|from|after)?\ ?(?:v?\d|release|next|the\ next).*)?
   | version\ bump.* | version\ packages

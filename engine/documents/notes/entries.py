@@ -62,6 +62,8 @@ def drafts(
             return [_draft(work, part.subject, files, patch, None, part.body, part.details) for part in parts]
     body = "\n\n".join([work.body, *(f"{commit.subject}\n\n{work_of(commit).body}" for commit in members)])
     declared = replace(subject, declared=_declared(work, subject, files))
+    if work.pull_request:
+        notes = [note for note in notes if not _only_repeats(note, subject)]
     if notes:
         # What the message declares is said of the first note, and may not be true of the others.
         first, *others = [note for note in notes if note.text] or notes[:1]
@@ -74,6 +76,13 @@ def drafts(
         rest = (subject_of(commit) for commit in members if footprint([commit]).ships)
         details += dict.fromkeys(other.text for other in rest if other.informative and other != subject)
     return [_draft(work, declared, files, patch, None, body, details[:MOST_LINES])]
+
+
+def _only_repeats(note: Note, title: Subject) -> bool:
+    """A forge's list of every title, under a heading such as "Enhancements", says no more than the title does."""
+    if not note.generated or note.section not in (None, "added", "changed"):
+        return False
+    return title.text.casefold().startswith(parse_subject(note.text).text.casefold().removesuffix("…"))
 
 
 def _declared(work: Work, subject: Subject, files: Footprint) -> str | None:

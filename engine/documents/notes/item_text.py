@@ -8,12 +8,12 @@ _THANKED = "\1"
 
 _ISSUES = re.compile(
     r"(?::(?:issue|pr|gh|pull):?|\{(?:issue|pr)\})`?#?(\d+)[\d, ]*`|`(?:issue ?|PR ?)?#?(\d+)(?: ?<[^>]*>)?`_+|"
-    r"\[(?:PR |pull request |GH-|gh-)?#?(\d+)\]\([^)]*\)|\[#(\d+)\](?:\[[^\]]*\])?|(?<![\w&/])#(\d+)\b|"
+    r"\[(?:[A-Z]+ |pull request |GH-|gh-)?#?(\d+)\]\([^)]*\)|\[#(\d+)\](?:\[[^\]]*\])?|(?<![\w&/])#(\d+)\b|"
     r"<?(?<!\]\()https://[\w./-]+/(?:pull|issues|merge_requests)/(\d+)\b>?"
 )
 _CREDITS = re.compile(
     r"\[`?(?:@[\w-]+(?:\[bot\])?|[0-9a-f]{7,40})`?\](?:\([^)]*\))?|(?<![\w`@])@[\w-]+(?![\w`/(]|\.\w)|:user:`[^`]+`|"
-    r"^[0-9a-f]{7}(?=:)"
+    r"`@[\w-]+ ?<[^>]*>`_+|^[0-9a-f]{7}(?=:)"
 )
 _MARKUP = (
     (r"(?::\w+)*?:(?:ref|doc|term):`([^`<]+?)(?: ?<[^>]*>)?`", r"\1"),
@@ -36,6 +36,11 @@ _BRACKETED = re.compile(rf"\s*[(\[]{_ONLY_CITING}[)\]]")
 _LAST = re.compile(rf"(?<=[^\s,.;:-])(?=[\s,.;:-]){_ONLY_CITING}$|\.? {_CITED} by [^{_CITED}]{{1,60}}$")
 _FIRST = re.compile(rf"^(?:{_MARKS}[\s,:!-]*(?:Thanks )?)+")
 _BY_NAME = re.compile(r"\s*--+ (?:by )?`[\w-]+`(?:(?:,| and) `[\w-]+`)*\.?$")
+
+
+def is_generated(written: str) -> bool:
+    """Whether it is a pull request's title, as a forge lists them all."""
+    return re.search(r" by @\S+ in (?:https:|\[?#\d)", written) is not None
 
 
 def cited_in(text: str) -> list[str]:

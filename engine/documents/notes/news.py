@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from repotell.engine.documents.notes.item_text import cited_in, plain_words
+from repotell.engine.documents.notes.item_text import cited_in, is_generated, plain_words
 from repotell.engine.git.diffs import headed_patches
 from repotell.engine.git.objects import read_blobs, source_text
 from repotell.engine.history.vocabulary import section_of_heading
@@ -36,6 +36,7 @@ class Note:
     origin: str
     file: str = ""
     details: tuple[str, ...] = ()
+    generated: bool = False
 
     @property
     def name(self) -> str:
@@ -163,4 +164,5 @@ def note_of(
     text = plain_words(whole.removesuffix(":") if details else whole).removesuffix(":")
     if not text and not section:
         return None
-    return Note(text, section, tuple(dict.fromkeys([*issues, *cited_in(whole)])), origin, details=details)
+    cited = tuple(dict.fromkeys([*issues, *cited_in(whole)]))
+    return Note(text, section, cited, origin, details=details, generated=is_generated(whole))

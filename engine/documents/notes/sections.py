@@ -38,7 +38,8 @@ def stated_section(subject: Subject, body: str, files: Footprint, *, bot: bool) 
     if not only_reading and declared != "docs" and not only_workshop:
         if not bot and files.ships and _cites_advisory(body):
             return "security"
-        if section := _grave(text):
+        section = _grave(text)
+        if section and not (section in ("added", "removed") and says("for_the_workshop", text)):
             return section
     updates = says("dependencies", text)
     if declared:
@@ -71,6 +72,12 @@ def noted_section(
     # Under a broad heading such as "Features", an item's own verb may say just the opposite.
     if heading == "added" and (verb := _by_wording(worded)) in ("removed", "internal"):
         return "removed" if verb == "removed" else "changed"
+    if (
+        heading in ("deprecated", "internal")
+        and says("removed", worded.text)
+        and says("removed_for_users", worded.text)
+    ):
+        return "removed"
     if heading in ("deprecated", "removed") and says("platform_added", worded.text):
         return "added"
     if section := heading or worded.declared or _grave(worded.text):

@@ -12,6 +12,8 @@ from repotell.engine.documents.notes.item_text import cited_in, plain_words
         "Keep the `order`. #12",
         "Keep the ``order``. :issue:`12`",
         "Keep the `order` ([#12])",
+        "Keep the ``order`` (`#12 <https://example.com/12>`_, thanks `@ada <https://example.com/ada>`_).",
+        "[BUG #12](https://example.com/12): Keep the `order`",
         "Keep the `order`, see #12 (@ada)",
         "Keep the `order` by @ada in https://example.com/shop/web/pull/12",
         "Keep the `order`. [#12](https://example.com/12) by Ada Quill",

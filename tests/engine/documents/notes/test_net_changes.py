@@ -135,6 +135,7 @@ def test_release_chores(repo, notes):
         "chore(release): 1.1.0 [skip ci]",
         "Bump version to 1.1.0",
         "start version 1.2",
+        "Bump patch version.",
     ]
     changes = ["Release the lock on exit", "Bump the timeout to 2.5 seconds", "Version the cache format"]
     left_out = [repo.commit(subject) for subject in chores] + [

@@ -33,6 +33,7 @@ CASES = [
     ("chore: drop Python 3.9", {"pyproject.toml": "[project]\n"}, "removed"),
     ("chore(deps): update rich to 14", {"requirements.txt": "rich==14\n"}, "dependencies"),
     ("fix(ci): use the cache", {".github/workflows/a.yml": "on: push\n"}, "internal"),
+    ("Bump minimal Python version required to build docs", {"tox.ini": "[tox]\n"}, "internal"),
     ("Fix the flaky retry case", {"tests/test_retry.py": "x = 1\n"}, "internal"),
     ("Add a page on CVE-2031-00412", {"docs/security.md": "Text\n"}, "docs"),
 ]

@@ -199,3 +199,12 @@ def test_an_items_own_words_count(repo, notes):
     log = LOG.format("- Builds still run on Windows 7\n\n### Features\n\n- Remove the *old* register\n\n")
     repo.commit("Pin the compiler", {".github/workflows/ci.yml": "on: push\n", "CHANGELOG.md": log})
     assert told(notes()) == [("changed", "Builds still run on Windows 7"), ("removed", "Remove the old register")]
+
+
+def test_a_forges_list_of_every_title_is_sorted_afresh(repo, notes):
+    edit(repo, "Fix the real address (#1)")
+    repo.commit("Reorder the manual (#2)", {"README.md": "Hello\n"})
+    listed = "- Fix the real address by @ada in #1\n- Reorder the manual by @ada in #2\n"
+    removed = "### Deprecations and removals\n\n- Removed support for fax\n\n"
+    repo.commit("Release 1.1.0", {"CHANGELOG.md": LOG.format(f"### Enhancements\n\n{listed}\n{removed}")})
+    assert told(notes()) == [("fixed", "Fix the real address"), ("removed", "Removed support for fax")]
