@@ -17,7 +17,7 @@ from harness import empty_home
 
 from repotell import Workspace, resources
 from repotell.engine.prompts.vocabulary import vocabulary
-from repotell.engine.routing.route import DESTINATIONS, Route
+from repotell.engine.routing.route import Route
 
 FOLDER = Path(__file__).with_name("routing_prompts")
 
@@ -76,7 +76,7 @@ def digest() -> str:
 
 
 def _request_files() -> list[Path]:
-    return sorted(file for file in resources.path("requests").glob("*.txt") if file.stem in DESTINATIONS)
+    return sorted(resources.path("requests").glob("*.txt"))
 
 
 def _read(file: Path) -> Iterator[tuple[list[str], str, str]]:

@@ -12,9 +12,9 @@ FOLDERS = {
     "owners": "owners",
     "pull_request": "pr",
     "commit_message": "commit_message",
+    "review": "review",
     "digest": "digest",
     "explain": "explain",
-    "review": "review",
     "question": "answer",
     "research": "research",
 }

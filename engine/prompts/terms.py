@@ -14,6 +14,8 @@ Standing = Literal["", "own", "seen", "unseen"]
 """Whether a word names a file or a symbol here, only occurs here, or does not; empty for concepts and placeholders."""
 
 _STOPS = frozenset((",", ".", ";", ":", "?", "!", "-", ".."))
+_TRUNKS = ("master", "trunk", "develop")
+_BEFORE_A_BRANCH = frozenset(("against", "into", "onto", "to", "from", "with", "vs", "and", "than", "between", "base"))
 _VERSION = re.compile(r"v?\d+\.\d")
 
 
@@ -28,12 +30,13 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True)
 class Knowledge:
-    """What the repository holds: stems in its paths, and symbols and words in lower case."""
+    """What the repository holds: stems in its paths, symbols and words in lower case, and its branches."""
 
     path_words: Container[str] = ()
     symbols: Container[str] = ()
     words: Container[str] = ()
     project: str = ""
+    branches: Container[str] = ()
 
 
 def terms(sentence: Sentence, knowledge: Knowledge) -> list[Term]:
@@ -43,6 +46,8 @@ def terms(sentence: Sentence, knowledge: Knowledge) -> list[Term]:
         word, text = words[start], " ".join(word.text for word in words[start:end])
         if not word.placeholder and sentence.reference_at(start):
             found.append(Term("<reference>", "<reference>", word.written))
+        elif end == start + 1 and _names_branch(sentence, start, knowledge):
+            found.append(Term("trunk", "<branch>", word.written))
         elif concept and not word.quoted:
             found.append(Term(concept, text, sentence.written(start, end)))
         elif text in _STOPS:
@@ -54,6 +59,13 @@ def terms(sentence: Sentence, knowledge: Knowledge) -> list[Term]:
                 Term(vocabulary().topic(text) or plain_kind(text), text, word.written, _standing(text, knowledge))
             )
     return found
+
+
+def _names_branch(sentence: Sentence, at: int, knowledge: Knowledge) -> bool:
+    """Even if it was read as the end of a range. Many a branch is named with a plain word, so its place must fit."""
+    word = sentence.words[at]
+    is_branch = word.written in knowledge.branches or word.text in _TRUNKS
+    return is_branch and (word.text == "<tag>" or sentence.text_at(at - 1) in _BEFORE_A_BRANCH)
 
 
 def plain_kind(text: str) -> str:

@@ -69,7 +69,7 @@ def _scored(reading: Reading, job: Job) -> tuple[list[Term], dict[str, float]]:
 
 
 def knowledge_of_paths(names: Names) -> Knowledge:
-    return Knowledge(names.path_words, project=names.project)
+    return Knowledge(names.path_words, project=names.project, branches=names.branches)
 
 
 def knowledge_of_code(reading: Reading, job: Job) -> Knowledge:

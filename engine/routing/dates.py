@@ -30,6 +30,7 @@ _POINT = (
 _BETWEEN = rf"\b(?:between|from|since) ({_POINT}) (?:and|to|until|till|through|-) ({_POINT})\b"
 _ROLLING = rf"\b(?:(?:last|past|previous) ({_COUNT})|past|the last) ({_UNIT})s?\b"
 _AWAY = rf"\b(?:for|away|off|out|gone|after|in) ({_COUNT}) (day|week|fortnight|month)s?\b"
+_BUSY_WITH = r"\bwhat\b.*\b(been|(is|are|was|were|get|got)( \S+){0,3}) up to\b"  # "what was she up to yesterday?"
 _OPEN = rf"\b(since|after|from|before|until|up to) ({_POINT})\b"
 _WITHIN = (
     r"(?<! 's )(?<! his )(?<! her )(?<= )"  # "her last week" is no period
@@ -57,7 +58,8 @@ _Ends = tuple[datetime | None, datetime | None]
 def find_period(sentence: Sentence, now: datetime) -> Period | UnclearDate | None:
     """The first period in the sentence, which is marked `<date>`. Days start at local midnight."""
     for pattern, ends in ((_BETWEEN, _between), (_ROLLING, _rolling), (_OPEN, _open), (_WITHIN, _within)):
-        if not (match := sentence.search(pattern)):
+        match = sentence.search(pattern)
+        if not match or (match[1] == "up to" and sentence.search(_BUSY_WITH)):
             continue
         start, end = sentence.span(match)
         written = sentence.mark(start + (sentence.text_at(start) in ("since", "after")), end, "date").written

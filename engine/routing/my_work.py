@@ -48,7 +48,8 @@ def occasion_slots(sentence: Sentence, concepts: Set[str], given: Slots, now: da
         days = {"since": None, "until": None} if is_usual else {}
         return {"standup": True, "author": given.get("author", ME), **days}
     slots = Slots()
-    if "catch_up" in concepts and given.get("author", ME) == ME and not sentence.search(patterns["own_deeds"]):
+    was_away = "catch_up" in concepts or sentence.search(patterns["catching_up"])
+    if was_away and given.get("author", ME) == ME and not sentence.search(patterns["own_deeds"]):
         slots |= {"catch_up": True, "author": None}
     if not is_dated and (period := implied_period(sentence, now)):
         slots |= period._asdict()

@@ -84,7 +84,7 @@ def _tag_at(sentence: Sentence, names: Names, at: int, package: str | None) -> _
         sentence.fits(slots["whole_number"], at)
         or (before in (package, names.project) and not sentence.fits(slots["number"], at))
     )
-    if word.placeholder or not any(map(str.isalnum, text)):
+    if word.placeholder or not any(map(str.isalnum, text)) or (numbered and sentence.reference_at(at)):
         return None
     if (
         _VERSION.fullmatch(text)

@@ -27,6 +27,9 @@ def test_documents_stay_short(repo, workspace, part):
         workspace.handover("long@example.com"),
         workspace.owners(),
         workspace.overview(),
+        workspace.digest(since="2020-01-01"),
+        workspace.explain("HEAD"),
+        workspace.explain("pay/retry.py"),
         workspace.ask("why was the retry loop in pay/retry.py changed?"),
         workspace.ask("who changed pay/retry.py last?"),
     ]

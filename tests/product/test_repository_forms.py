@@ -242,6 +242,15 @@ def answers(workspace, form):
     return [who, why, report]
 
 
+def digests_and_explains(workspace, form):
+    digest, commit = workspace.digest(since="2020-01-01", author="Bruno"), workspace.explain(form.commit[:9])
+    assert form.commit in digest.commits and "café export" in digest.markdown
+    assert "because the ledger is slow" in commit.markdown and commit.release == "v1.1.0"
+    code = [workspace.explain(thing) for thing in ("export_invoices", "src/export.py", "src/export.py:2", "src")]
+    assert all("Bruno Vale" in explanation.people for explanation in code[:2])
+    return [digest, workspace.digest(catch_up=True), commit, *code]
+
+
 def gives_the_agent_tools(workspace, form):
     assert "blame" in [tool.name for tool in workspace.tools()]
     code = "[read_file('src/export.py'), search('export_invoices'), blame('src/export.py'), log('src'), tree()]"
@@ -266,7 +275,7 @@ def changes_code(workspace, form):
     return [run]
 
 
-USES = [reads_history, knows_owners, reads_code, answers, gives_the_agent_tools, changes_code]
+USES = [reads_history, knows_owners, reads_code, answers, digests_and_explains, gives_the_agent_tools, changes_code]
 FORMS = [subfolder, bare, odd_folder, borrowed_objects, separate_git_folder, shallow, partial, sparse, worktree]
 FORMS += [detached, submodule, submodule_and_links_inside, sha256, latin1, odd_file_names, odd_settings]
 FORMS += [stopped_in_a_conflict, own_programs]
@@ -305,6 +314,8 @@ def test_a_clone_with_next_to_nothing_says_so_and_fetches_nothing(repo, home, su
             "changelog": workspace.changelog,
             "handover": lambda: workspace.handover("Ada"),
             "owners": workspace.owners,
+            "digest": lambda: workspace.digest(since="2020-01-01"),
+            "explain a commit": lambda: workspace.explain("HEAD"),
             "answer": lambda: workspace.answer("Who wrote export_invoices?"),
         }
         for name, write in documents.items():

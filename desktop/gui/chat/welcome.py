@@ -63,7 +63,8 @@ class Welcome(QScrollArea):
             self._start.addLayout(tiles)
             return
         about = (
-            "Release notes, handovers, overviews and cited answers from a git repository. Nothing leaves this device."
+            "Release notes, handovers, pull requests, reviews, digests and cited answers from a git repository. "
+            "Nothing leaves this device."
         )
         self._start.addLayout(row(picture("repotell", 44), label("repotell", "title"), None, spacing=12))
         self._start.addWidget(label(about, "muted", wrap=True))

@@ -16,7 +16,7 @@ KIND = Kind(
     details="It is plain text, which `git commit -F -` takes. Nothing is committed.",
     asked_for="a commit message for the changes that are staged",
     parameters=CommitMessageParameters,
-    icon="tick",
+    icon="commit",
     saved=False,
     plain=True,
 )

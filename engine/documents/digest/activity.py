@@ -136,12 +136,11 @@ class _Teller:
     def branch(self, flight: Flight, unpushed: Container[str]) -> Branch:
         commits = sorted(flight.commits, key=lambda commit: commit.authored)
         subjects = [(subject_of(commit), commit) for commit in commits]
-        steps: dict[str, Step] = {}
+        steps: dict[tuple[str, str], Step] = {}
         # A fix-up has the subject of the commit that it mends, and "wip" is shown only for want of anything else.
         for subject, commit in [pair for pair in subjects if pair[0].informative] or subjects:
-            text = f"{subject.component}: {subject.text}" if subject.component else subject.text
             paths = () if subject.informative else tuple(change.path for change in commit.changes[:_FILES_NAMED])
-            steps.setdefault(text, Step(text or "No description", commit.sha, paths))
+            steps.setdefault((subject.component, subject.text), Step(commit.subject or "No subject", commit.sha, paths))
         shas = tuple(commit.sha for commit in commits)
         count = sum(sha in unpushed for sha in shas)
         return Branch(flight.name, shas, tuple(steps.values()), self._authors(commits), count, self._yours(commits))

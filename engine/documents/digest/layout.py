@@ -7,11 +7,15 @@ from repotell.engine.documents.digest.activity import Scope
 from repotell.engine.documents.digest.facts import Activity, Item
 from repotell.engine.documents.digest.in_flight import DETACHED
 from repotell.engine.documents.digest.themes import Theme, themes_of
+from repotell.engine.documents.notes.facts import SECTIONS, Entry
 from repotell.engine.documents.notes.layout import citation
-from repotell.engine.text.markdown import Markdown
+from repotell.engine.forges.citations import Links
+from repotell.engine.history.vocabulary import says
+from repotell.engine.text.markdown import Markdown, text
 from repotell.engine.text.templates import counted, listing, render
 
 _MOST_NEAR_THE_READER = 15
+_KINDS = {"fixed": "Fix", "performance": "Speed-up"}
 _UNLISTED = {
     "bot": ("commit by a bot", "commits by bots"),
     "reverted": ("commit that was reverted or is its revert", "commits that cancel out as changes and their reverts"),
@@ -45,9 +49,19 @@ def layout(title: str, scope: Scope, activities: Sequence[Activity], summary: st
         quiet=[activity.repository for activity in activities if activity.is_quiet],
         several=len(activities) > 1,
         h=Markdown("###" if len(activities) > 1 else "##"),
-        citation=citation,
+        line=_line,
         detached=DETACHED,
     )
+
+
+def _line(entry: Entry, links: Links, heading: str) -> Markdown:
+    """It says what its heading does not: its component, and the kind that its title's prefix declared."""
+    label, words = entry.component if entry.component.lower() != heading else "", entry.text
+    is_declared = entry.section in _KINDS and not entry.guessed
+    if is_declared and SECTIONS[entry.section] != heading and not says(entry.section, words):
+        words = f"{_KINDS[entry.section]}: {words}"
+    parts = [f"**{text(label)}:**"] if label else []
+    return Markdown(" ".join([*parts, text(words), citation(entry, links)]))
 
 
 def _part(activity: Activity) -> Part:

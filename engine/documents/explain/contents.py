@@ -68,7 +68,7 @@ def contents_of(graph: CodeGraph, thing: Code | Folder, project: str) -> Content
 def _of_folder(graph: CodeGraph, folder: str, project: str) -> Contents:
     files = [path for path in (*graph.snapshot.files, *graph.snapshot.skipped) if within(path, folder)]
     parsed = [path for path in graph.rank if within(path, folder)]
-    main = sorted(parsed, key=lambda path: graph.snapshot.files[path].role is not Role.SOURCE) or sorted(files)
+    main = [path for path in parsed if graph.snapshot.files[path].role is Role.SOURCE] or parsed or sorted(files)
     described = folder_purpose(graph.sources, folder)
     listed = [path for path in main if path != described.path][:_MOST_PARTS]
     parts = [Part(path, Source(path), _in_brief(graph, path)) for path in listed]
@@ -157,10 +157,10 @@ def _of_lines(graph: CodeGraph, path: str, text: str, first: int, last: int) -> 
 
 
 def _parts(graph: CodeGraph, path: str, definitions: list[Definition]) -> list[Part]:
-    """Those that most files use come first, and then the public and the large."""
+    """Methods come last. Of the rest, those that most files use come first, and then the public and the large."""
     users = graph.used_names.get(path, {})
     chosen = [found for found in definitions if found.kind in CALLABLE | TYPES]
-    chosen.sort(key=lambda d: (-users.get(d.qualified, 0), not d.public, d.line - d.end_line))
+    chosen.sort(key=lambda d: (bool(d.owner), -users.get(d.qualified, 0), not d.public, d.line - d.end_line))
     parts: dict[str, Part] = {}
     for found in chosen:
         source = Source(path, found.line, found.end_line)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from repotell.engine.documents.digest.themes import main_folder
 from repotell.engine.forges.messages import reverted_numbers
 from repotell.engine.git.head import refs_containing
 from repotell.engine.git.refs import Tag, read_refs
@@ -51,16 +52,20 @@ def fate_of(repository: Repository, job: Job, commit: Commit, members: Sequence[
     """`members` are the commits that it stands for."""
     history = repository.history
     refs = read_refs(repository.git, "refs/heads", "refs/remotes")
-    key = digest(commit.sha, [c.sha for c in members], history.head(), refs, history.tags(), history.shape())
+    key = digest(
+        commit.sha, [c.sha for c in members], history.head(), refs, history.tags(), history.shape(), repr(history.team)
+    )
 
     def find() -> Fate:
         job.progress("Following the commit")
-        trunk, release = trunk_tips(history, refs), Releases(history).first_containing(commit.sha)
+        releases = Releases(history).of_package(main_folder(members))
+        trunk, release = trunk_tips(history, refs), releases.first_containing(commit.sha)
         landed = not history.rev_list([commit.sha, *(f"^{tip}" for tip in trunk)], limit=1)
         holders = [] if landed or release else sorted(refs_containing(repository.git, commit.sha, refs))
         branches = {local: name for name, local in map(names_of_branch, reversed(holders)) if local != "HEAD"}
         merge = _bringing(history, job, commit, trunk) if landed and not pull_request_of(commit) else None
-        return Fate(release, landed, tuple(sorted(branches.values())), merge, _sequels(history, job, commit, members))
+        sequels = _sequels(history, job, releases, commit, members)
+        return Fate(release, landed, tuple(sorted(branches.values())), merge, sequels)
 
     return repository.cache("fates", Fate, fingerprint(__name__, "repotell.engine.history")).fetch(key, find)
 
@@ -75,7 +80,9 @@ def _bringing(history: History, job: Job, commit: Commit, trunk: Sequence[str]) 
     return None
 
 
-def _sequels(history: History, job: Job, commit: Commit, members: Sequence[Commit]) -> tuple[Sequel, ...]:
+def _sequels(
+    history: History, job: Job, releases: Releases, commit: Commit, members: Sequence[Commit]
+) -> tuple[Sequel, ...]:
     """Among the commits that name it or share its title, on any branch. Reverts come first."""
     own = {member.sha for member in (commit, *members[:_MOST_READ])}
     request, title = pull_request_of(commit), bare_title(commit)
@@ -95,6 +102,5 @@ def _sequels(history: History, job: Job, commit: Commit, members: Sequence[Commi
             same.append(other.sha)
         elif any(sha[:_SHORT] in other.message for sha in own):
             mentions.append(Sequel("mention", other.sha))
-    releases = Releases(history)
     shipped = [Sequel("copy", sha, releases.first_containing(sha)) for sha in same[:_MOST_SEQUELS]]
     return (*reverts, *shipped, *mentions)[:_MOST_SEQUELS]

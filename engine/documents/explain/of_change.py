@@ -19,13 +19,16 @@ from repotell.engine.documents.notes.news import added_notes
 from repotell.engine.forges.citations import Links, Source
 from repotell.engine.git.diffs import commit_patch
 from repotell.engine.git.refs import resolve_each
-from repotell.engine.history.people import is_bot
+from repotell.engine.history.people import People, is_bot
 from repotell.engine.history.pull_requests import pull_request_of, tickets_of
 from repotell.engine.history.reverts import cited_reverts
 from repotell.engine.history.trailers import co_authors
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import NOT_AUTHORED, Role, is_secret
 from repotell.engine.text.templates import render
+from repotell.errors import GitError
+from repotell.indexes.cache import digest
+from repotell.indexes.fingerprint import fingerprint
 from repotell.indexes.history import Commit
 from repotell.job import Job
 
@@ -47,14 +50,14 @@ class Touched:
 
 
 def explain_change(repository: Repository, job: Job, thing: Commits) -> Explanation:
-    history, teller = repository.history, Teller(repository, job)
+    teller = Teller(repository, job)
     named = teller.load(thing.shas)
-    tip, start = named[-1], next(iter(named[0].parents), None)
+    tip = named[-1]
     members = _brought_by(repository, job, tip) if tip.is_merge else named
     fate = fate_of(repository, job, tip, members)
     request = teller.load([fate.merge])[0] if fate.merge else tip
-    is_cut = not history.shallow.isdisjoint(thing.shas)
-    change = ChangeSet(repository, job, None, ()) if is_cut else change_between(repository, job, start, tip.sha)
+    known = _change(repository, job, named)
+    change = known or ChangeSet(repository, job, None, ())
     shown = sorted(change.files, key=lambda file: (file.role is not Role.SOURCE, file.role is not Role.TEST))
     shown = shown[:_MOST_FILES]
     symbols = _outermost(symbol_changes(change, shown))
@@ -63,7 +66,7 @@ def explain_change(repository: Repository, job: Job, thing: Commits) -> Explanat
     authors = list(dict.fromkeys(map(teller.name, [one for one in writers if not is_bot(one)] or writers)))
     first = teller.told(named[0], _MESSAGE_CHARACTERS)
     parts = [teller.told(commit, _MEMBER_CHARACTERS) for commit in members[:_SHOWN_MEMBERS] if [commit] != named]
-    others = [reviewer for reviewer in find_reviewers(change, members) if reviewer.name not in authors]
+    others = [name for name in _knowers(change, tip, members) if name not in authors]
     sequels = [(sequel, teller.told(teller.load([sequel.commit])[0])) for sequel in fate.sequels]
     undone = teller.load(resolve_each(repository.git, cited_reverts(tip)).values()) if cited_reverts(tip) else []
     markdown = render(
@@ -79,7 +82,7 @@ def explain_change(repository: Repository, job: Job, thing: Commits) -> Explanat
         parts=parts,
         part_count=len(members),
         logged=[note.text for notes in added_notes(repository, members, job).values() for note in notes if note.text],
-        is_cut=is_cut,
+        is_known=known is not None,
         files=len(change.files),
         touched=touched,
         patch=_short_patch(change, tip, touched) if len(named) == 1 else "",
@@ -95,8 +98,20 @@ def explain_change(repository: Repository, job: Job, thing: Commits) -> Explanat
         form="pull-request" if thing.number or (tip.is_merge and pull_request_of(tip)) else "commit",
         sources=tuple(Source(commit=sha) for sha in cited),
         release=fate.release.name if fate.release else None,
-        people=(*authors, *(reviewer.name for reviewer in others)),
+        people=(*authors, *others),
     )
+
+
+def _change(repository: Repository, job: Job, commits: Sequence[Commit]) -> ChangeSet | None:
+    """None where an incomplete clone lacks what came before."""
+    if commits[0].sha in repository.history.shallow:
+        return None
+    try:
+        return change_between(repository, job, next(iter(commits[0].parents), None), commits[-1].sha)
+    except GitError:
+        if repository.history.partial:
+            return None
+        raise
 
 
 def _brought_by(repository: Repository, job: Job, merge: Commit) -> list[Commit]:
@@ -104,6 +119,15 @@ def _brought_by(repository: Repository, job: Job, merge: Commit) -> list[Commit]
     history = repository.history
     shas = history.rev_list([merge.sha, f"^{merge.parents[0]}"], merges=False, children_first=True, job=job)
     return history.commits(shas[::-1], job)
+
+
+def _knowers(change: ChangeSet, tip: Commit, members: Sequence[Commit]) -> list[str]:
+    """Those who could review it today. They are kept, since finding them takes a blame of its files."""
+    repository = change.repository
+    history = repository.history
+    key = digest(change.start, tip.sha, history.tips(), history.shape(), People.mailmap_state(repository.checkout))
+    cache = repository.cache("knowers", list[str], fingerprint("repotell.engine.changes", "repotell.engine.history"))
+    return cache.fetch(key, lambda: [reviewer.name for reviewer in find_reviewers(change, members)])
 
 
 def _is_active(teller: Teller, commits: Sequence[Commit], name: str) -> bool:

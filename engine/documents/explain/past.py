@@ -39,6 +39,7 @@ def past_of(repository: Repository, job: Job, snapshot: Snapshot, thing: Code | 
         return traced(repository, job, thing)
 
     blob = snapshot.files[thing.path].blob if thing.path in snapshot.files else None
-    key = digest(thing, blob, head, history.tags(), history.shape(), blamer_at(repository, head).ignored)
+    ignored = blamer_at(repository, head).ignored
+    key = digest(thing, blob, head, history.tags(), history.shape(), repr(history.team), ignored)
     makers = ("repotell.engine.documents.explain", "repotell.engine.documents.answer", "repotell.engine.history")
     return repository.cache("pasts", Past, fingerprint(*makers)).fetch(key, trace)

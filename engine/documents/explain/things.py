@@ -13,6 +13,7 @@ from repotell.engine.code.sources import folders_above
 from repotell.engine.documents.explain.numbered import commits_numbered
 from repotell.engine.git.refs import commits_starting_with
 from repotell.engine.repository import Repository
+from repotell.engine.text.markdown import printable
 from repotell.engine.text.paths import Role
 from repotell.errors import RequestError, UnknownName
 from repotell.job import Job
@@ -56,7 +57,7 @@ Thing = Commits | Code | Folder
 
 
 def find_thing(repository: Repository, job: Job, written: str) -> Thing:
-    written = written[:_LONGEST].strip().strip("`'\"“”").strip()
+    written = printable(written[:_LONGEST]).strip().strip("`'\"“”").strip()
     if not written:
         raise RequestError("Nothing was named.", "Name a commit, #number, a file, a folder, a symbol or path:line.")
     return _Finder(repository, job, written).find()
@@ -168,8 +169,12 @@ class _Finder:
 
     def _path(self, written: str) -> Code | Folder | None:
         if len(found := self._ending_in(written)) > 1:
-            raise _ambiguous(written, found)
+            raise _ambiguous(written, [self._shown(path) for path in found])
         return next((Code(path) if path in self._files else Folder(path) for path in found), None)
+
+    def _shown(self, path: str) -> str:
+        """With its slash, a folder is not taken for a word when it is sent as a message."""
+        return path if path in self._files else f"{path}/"
 
     def _file(self, written: str) -> str | None:
         if len(found := [path for path in self._ending_in(written) if path in self._files]) > 1:
@@ -186,8 +191,8 @@ class _Finder:
             short = commit.sha[:12]
             cause = f'{name} is gone: commit {short}, "{commit.subject[:100]}", removed or renamed it.'
             return UnknownName("unknown-thing", cause, f"Explain {short} to see why.", [short])
-        by_name = {found.name: found.name for _, found in self._definitions}
-        by_name |= {path.rpartition("/")[2]: path for path in sorted(self._paths, key=len, reverse=True)}
+        by_name = {found.name: f"{path}::{found.qualified}" for path, found in reversed(self._definitions)}
+        by_name |= {path.rpartition("/")[2]: self._shown(path) for path in sorted(self._paths, key=len, reverse=True)}
         near = [by_name[close] for close in get_close_matches(name.rstrip("/").rpartition("/")[2], by_name, 5, 0.75)]
         return _unknown(f"No commit, file, folder or definition here is called {name[:80]}.", near)
 

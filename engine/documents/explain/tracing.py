@@ -67,11 +67,12 @@ def _traced(reader: Reader, thing: Code | Folder) -> Past:
             held[span.commit or ""] += span.end_line - span.start_line + 1
         del held[""]
         if place and isinstance(thing, Code) and thing.lines:
-            recent = last_changes(reader, place)[:_RECENT]
+            # Lines that are older than the definition came from elsewhere.
+            recent = [c for c in last_changes(reader, place) if not first or c.committed >= first.committed][:_RECENT]
         if history.shallow and (not spans or any(not (span.commit or span.uncommitted) for span in spans)):
             first = None  # it may be older than this clone shows
         dated = list(dict.fromkeys(commit.sha for commit in (first, *recent[:1]) if commit))
-        releases = pool.map(Releases(history).first_containing, dated)
+        releases = pool.map(Releases(history).of_package(thing.path).first_containing, dated)
         return Past(
             first=first.sha if first else None,
             first_path=first_path if first else None,

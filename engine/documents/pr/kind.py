@@ -27,5 +27,5 @@ KIND = Kind(
     details="BASE is by default the long-lived branch that this one left.",
     asked_for="a description of the current branch or its pull request",
     parameters=PullRequestParameters,
-    icon="send",
+    icon="branch",
 )

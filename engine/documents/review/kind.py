@@ -18,5 +18,5 @@ KIND = Kind(
     details="BASE is what it will be merged into: by default, the long-lived branch that it left.",
     asked_for="a check of the user's own branch or uncommitted changes, or who should review them",
     parameters=ReviewParameters,
-    icon="tick",
+    icon="checklist",
 )

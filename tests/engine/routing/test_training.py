@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from repotell import resources
 from repotell.engine.documents.answer.questions import Sort
 from repotell.engine.prompts.scorer import trained
@@ -17,8 +19,8 @@ def python(*arguments):
     return subprocess.check_output([sys.executable, *arguments], cwd=BENCHMARKS, text=True)
 
 
-def test_each_destination_has_examples():
-    assert {file.stem for file in resources.path("requests").glob("*.txt")} >= set(DESTINATIONS)
+def test_each_destination_has_examples_and_nothing_else_has():
+    assert {file.stem for file in resources.path("requests").glob("*.txt")} == set(DESTINATIONS)
 
 
 def test_the_weights_were_fitted_to_todays_examples():
@@ -27,6 +29,7 @@ def test_the_weights_were_fitted_to_todays_examples():
     assert trained().requests.keys() == set(DESTINATIONS) and trained().sorts.keys() == set(Sort)
 
 
-def test_accuracy_on_prompts_that_were_not_trained_on():
-    score = json.loads(python("routing.py", "--json", "unseen"))["unseen"]
-    assert score["right"] >= 0.94 * score["prompts"] and score["settled"] >= 0.85 * score["prompts"]
+@pytest.mark.parametrize(("batch", "share"), [("unseen", 0.94), ("unseen-work", 0.92)])
+def test_accuracy_on_prompts_that_were_not_trained_on(batch, share):
+    score = json.loads(python("routing.py", "--json", batch))[batch]
+    assert score["right"] >= share * score["prompts"] and score["settled"] >= 0.85 * score["prompts"]
