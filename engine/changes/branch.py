@@ -34,7 +34,7 @@ class Branch:
     steps: tuple[Step, ...] = ()
     """Oldest first. Merges, commits that cancel out and those that the base has a copy of are left out."""
     stacked_on: str | None = None
-    """Another unmerged local branch that this one continues, and whose commits are among its own."""
+    """A local branch that this one continues, whose commits are among its own, unless a base was named."""
     cancelled: tuple[Commit, ...] = ()
     """Commits and their reverts, which change nothing but travel with the branch."""
 
@@ -63,7 +63,7 @@ def current_branch(repository: Repository, job: Job, base: str | None = None) ->
             break
         start = commit.sha
     cancelled = tuple(commit for commit in graph.commits if commit.sha in undone)
-    return Branch(head, found, start, steps, _stacked_on(repository, head, steps), cancelled)
+    return Branch(head, found, start, steps, None if base else _stacked_on(repository, head, steps), cancelled)
 
 
 def _folded(commits: Sequence[Commit]) -> tuple[Step, ...]:

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 from repotell.engine.code.languages import language_of
 from repotell.engine.code.sources import Sources
-from repotell.engine.text.paths import NOT_AUTHORED, UTF16_MARKS
+from repotell.engine.text.paths import NOT_AUTHORED, UTF16_MARKS, Role
 
 if TYPE_CHECKING:
     from repotell.engine.code.occurrences import Occurrence, ParsedFile
 
 _WORD = re.compile(rb"[\w$]+")
+_MAY_CALL = (Role.SOURCE, Role.CONFIG, Role.BUILD)
 _SCANS_WORTH_AN_INDEX = 60
 
 
@@ -54,6 +55,16 @@ class Mentions:
                     path for path, text in self.contents.items() if word in text and whole.search(text)
                 ]
         return self._files[name]
+
+    def outside_code(self, name: str) -> bool:
+        """Whether a template, a component or a setting spells it, as one does that has it called."""
+        return any(map(_whole_word(name.encode()).search, self._unparsed))
+
+    @cached_property
+    def _unparsed(self) -> list[bytes]:
+        files = self._sources.files
+        paths = [path for path, file in files.items() if file.role in _MAY_CALL and not language_of(path)]
+        return [content for _, content in self._sources.snapshot.contents(paths, self._sources.job)]
 
     def lines(self, path: str, name: str) -> list[int]:
         content, lines, line, counted = self.contents[path], [], 1, 0

@@ -100,7 +100,7 @@ class _Reach:
                 break
             waiting += [pair for found in users for pair in found or ()]
         else:
-            return False
+            return any(map(self._code.mentions.outside_code, seen))
         self._reached.add(definition.name)
         return True
 

@@ -49,6 +49,15 @@ def test_commits_and_uncommitted_work_make_one_change(repo, opened):
     assert change.after.snapshot.read("g.py") == source("c", 10) and repo.contents() == before
 
 
+def test_a_file_that_a_commit_edited_can_be_moved_on_disk(repo, opened):
+    repo.commit("Start", {"a.py": source("a", 9)})
+    repo.branch("topic")
+    repo.commit("Rewrite", {"a.py": source("b", 9)})
+    repo.git("mv", "a.py", "b.py")
+    change = working_change(opened(repo), Job(), current_branch(opened(repo), Job()))
+    assert listed(change) == [("renamed", "a.py", "b.py")]
+
+
 def test_converted_files_do_not_look_changed_and_no_filter_runs(repo, opened, tmp_path):
     video = b"\0frames" * 9
     pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{hashlib.sha256(video).hexdigest()}\nsize 63\n"

@@ -69,6 +69,10 @@ def test_comments_and_annotations_are_no_logic(review, edits):
     assert review(SHOP, edits, "untested") == []
 
 
+def test_a_template_may_be_what_uses_a_function(review):
+    assert review(SHOP | {"shop/page.j2": "{{ refund(1) }}"}, tax_with("-amount", "-abs(amount)"), "untested") == []
+
+
 def test_a_project_without_tests_is_not_told_so(review):
     assert review({"shop/tax.py": TAX}, tax_with("0.2", "0.3"), "untested") == []
 
