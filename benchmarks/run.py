@@ -9,7 +9,7 @@ from pathlib import Path
 
 from harness import Comparison, seconds
 
-SUITES = ("notes", "digest", "ownership", "search", "overview", "branches", "routing", "scratch", "window")
+SUITES = ("notes", "digest", "ownership", "search", "overview", "branches", "review", "routing", "scratch", "window")
 
 
 def row(clone: Path, result: Comparison) -> str:
