@@ -16,7 +16,7 @@ _NOISE = re.compile(
 def breakage(family: Family, old: Sequence[Definition], new: Sequence[Definition]) -> tuple[Definition, str] | None:
     """The first old overload that no new one can stand in for, with the reason."""
     if family.redefines:
-        old, new = old[-1:], new[-1:]
+        old, new = _in_force(old), _in_force(new)
     if not new or not all(map(_is_called, new)):
         return None
     for before in filter(_is_called, old):
@@ -24,6 +24,12 @@ def breakage(family: Family, old: Sequence[Definition], new: Sequence[Definition
         if all(reasons):
             return before, reasons[0] if len(new) == 1 and len(old) == 1 else "one of its overloads is gone"
     return None
+
+
+def _in_force(definitions: Sequence[Definition]) -> Sequence[Definition]:
+    """The last, unless they are a stub's overloads, which come in any order."""
+    is_stub = any(mark.endswith("overload") for found in definitions[-1:] for mark in found.decorators)
+    return definitions if is_stub else definitions[-1:]
 
 
 def _is_called(definition: Definition) -> bool:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 
 from repotell.engine.documents.notes.accounting import account, net_work
 from repotell.engine.documents.notes.collection import assemble, check_path
@@ -72,12 +73,11 @@ def write_changelog(repository: Repository, job: Job, path: str | None, style: S
         sizes = {blob: size for batch in measuring for blob, size in batch.result().items()}
     links, releases = Links.of(repository.git), []
     veterans = _veterans(spans, commits, people, ancestry)
-    precedent = _latest_precedent(repository, spans, path, job)
+    habits = cache(lambda: _latest_precedent(repository, spans, path, job))
     newer = 0
     for span, written, accounted, known in zip(spans, said, accounts, veterans, strict=True):
         job.check()
-        if newer > _REACH_OF_HABITS:
-            precedent = Precedent()
+        precedent = Precedent() if newer > _REACH_OF_HABITS or written.shows_their_choice else habits()
         newer += len(span.shas)
         settled = settle(repository.git, span, accounted, Evidence(sizes, precedent, None, written.finished), job)
         facts = assemble(repository, span, path or span.folder, settled, people, known)

@@ -51,7 +51,9 @@ def collect(repository: Repository, span: Span, path: str | None, job: Job) -> N
         written = written_for(repository.git, span, graph.commits, path)
         needs = dependency_changes(repository, compared, span.target, job, path) if compared else []
         minimums = raised_minimums(repository, compared, span.target, job, path) if compared else []
-        precedent = precedent_of(repository, compared, span.target, path, job) if compared else Precedent()
+        precedent = Precedent()
+        if compared and not written.shows_their_choice:
+            precedent = precedent_of(repository, compared, span.target, path, job)
         copies = Copies(shipped.values())
         released = backports.already_released(copies, graph, beside, lambda sha: sha in shipped, patched.result())
         net = net_work(history.git, graph, released, {tag.commit for tag in history.tags()}, path, history.team.skip)

@@ -153,6 +153,8 @@ def _may_be_cosmetic(commit: Commit, added: Sequence[str], removed: Sequence[str
     """A quick look at the changed lines. Only the whole files can tell, and they cost more to read."""
     if any(change.status != "M" for change in _sources(commit)):
         return False
+    if (added or removed) and any(classify(change.path) is Role.CHANGELOG for change in commit.changes):
+        return False  # its author thought it news
     if is_cosmetic(commit) and all(change.path.endswith(".py") for change in _sources(commit)):
         return True  # a docstring may hold code, and an annotation may look like anything
     new, old = ([line for line in side if _CODE.search(line) and "typing" not in line] for side in (added, removed))

@@ -17,6 +17,7 @@ from repotell.engine.text.paths import Role, classify, is_news_fragment, within
 from repotell.indexes.history import Commit
 
 _MOST_FILES = 8
+_FEWEST_IN_A_WRITE_UP = 5
 _OF_PEOPLE = re.compile(r"(?i)contributors?\b|thanks|credits|authors|acknowledg|committers")
 
 
@@ -27,6 +28,11 @@ class Written:
     notes: tuple[Note, ...] = ()
     files: frozenset[str] = frozenset()
     finished: bool = False
+
+    @property
+    def shows_their_choice(self) -> bool:
+        """If so, there is no need to guess it from earlier releases."""
+        return self.finished and len(self.notes) >= _FEWEST_IN_A_WRITE_UP
 
 
 def changelog_paths(commits: Iterable[Commit], folder: str | None) -> list[str]:

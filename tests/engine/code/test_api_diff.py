@@ -29,6 +29,7 @@ F, G = "def f(): pass\n", "def g(): pass\n"
 # The files before, the edits, and the changes: - removed, ~ signature, + added.
 CASES = {
     "python: a move that stays exported": ({"p/__init__.py": "from .a import f", "p/a.py": F}, {"p/__init__.py": "from .b import f", "p/a.py": None, "p/b.py": F}, ""),
+    "python: a stub's overloads change places": ({"p/a.pyi": "@overload\ndef f(a): ...\n@overload\ndef f(b, c): ...\n"}, {"p/a.pyi": "@overload\ndef f(b, c): ...\n@overload\ndef f(a): ...\n"}, ""),
     "go: a new name for a type": ({"a.go": "package a\nfunc F(x []string, g func(n int) bool) {}\n"}, {"a.go": "package a\ntype N = string\ntype G func(int) bool\nfunc F(x []N, g G) {}\n"}, "+a.G +a.N"),
     "python: a move that leaves an import": ({"p/a.py": F}, {"p/a.py": "from .b import f", "p/b.py": F}, ""),
     "python: a move that leaves nothing": ({"p/a.py": F}, {"p/a.py": "", "p/b.py": F}, "-p.a.f"),
