@@ -41,7 +41,7 @@ class Example:
 
     def is_met_by(self, route: Route) -> bool:
         """Whether the route is wholly right: its intent, its tags, person or thing, and its problem."""
-        problem = self.label[1:] if self.label[:1] == "!" else None
+        problem = self.label[1:] if re.match("![a-z]", self.label) else None
         if self.name not in (route.intent, route.kind) or route.problem != problem:
             return False
         if route.problem:

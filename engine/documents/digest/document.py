@@ -1,11 +1,10 @@
-"""The digest of a period, over one repository or several."""
+"""The digest of a period, over one repository or several. Its lines are titles already, so no model words them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
 
 from repotell.engine.documents.days import day_of, first_second
 from repotell.engine.documents.digest.activity import Scope, activity_in
@@ -31,9 +30,6 @@ from repotell.engine.text.document import Document
 from repotell.errors import RequestError, UnknownName
 from repotell.job import Job
 
-if TYPE_CHECKING:
-    from repotell.engine.prose.writer import Writer
-
 
 @dataclass(frozen=True, kw_only=True)
 class Digest(Document):
@@ -47,31 +43,7 @@ class Digest(Document):
     repositories: tuple[Activity, ...]
 
 
-@dataclass(frozen=True)
-class DigestManuscript:
-    title: str
-    scope: Scope
-    activities: Sequence[Activity]
-    summary: str = ""
-
-    def worded(self, writer: "Writer", show: Callable[[Self], None]) -> Self:
-        return self
-
-    def document(self) -> Digest:
-        period, author = self.scope.period, self.scope.author
-        return Digest(
-            title=self.title,
-            markdown=layout(self.title, self.scope, self.activities, self.summary),
-            since=str(day_of(period.since)),
-            until=None if period.until is None else str(day_of(period.until)),
-            author=author.name if author else None,
-            commits=tuple(sha for activity in self.activities for sha in activity.commits),
-            branches=tuple(branch for activity in self.activities for branch in activity.branches),
-            repositories=tuple(self.activities),
-        )
-
-
-def gather(repository: Repository, job: Job, asked: DigestParameters) -> DigestManuscript:
+def gather(repository: Repository, job: Job, asked: DigestParameters) -> Digest:
     others = _other_roots(repository, asked)
     written = asked.author or (ME if asked.standup else None)
     author = _author(repository, job, others, written) if written else None
@@ -88,7 +60,17 @@ def gather(repository: Repository, job: Job, asked: DigestParameters) -> DigestM
             root, repository.settings, job, partial(_activity_elsewhere, replace(scope, told=told))
         ):
             activities.append(found)
-    return DigestManuscript(_title(asked, scope, activities), scope, activities)
+    title = _title(asked, scope, activities)
+    return Digest(
+        title=title,
+        markdown=layout(title, scope, activities),
+        since=str(day_of(period.since)),
+        until=None if period.until is None else str(day_of(period.until)),
+        author=author.name if author else None,
+        commits=tuple(sha for activity in activities for sha in activity.commits),
+        branches=tuple(branch for activity in activities for branch in activity.branches),
+        repositories=tuple(activities),
+    )
 
 
 def _title(asked: DigestParameters, scope: Scope, activities: Sequence[Activity]) -> str:

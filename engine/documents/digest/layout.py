@@ -34,7 +34,7 @@ class Part:
     unlisted: str
 
 
-def layout(title: str, scope: Scope, activities: Sequence[Activity], summary: str) -> Markdown:
+def layout(title: str, scope: Scope, activities: Sequence[Activity]) -> Markdown:
     names = {name for one in activities for item in (*one.landed, *one.landed_later) for name in item.authors}
     names.update(name for one in activities for branch in one.branches for name in branch.authors)
     return render(
@@ -44,7 +44,6 @@ def layout(title: str, scope: Scope, activities: Sequence[Activity], summary: st
         overview=_overview(activities),
         sole_author=min(names) if len(names) == 1 and not scope.author else None,
         names_authors=len(names) > 1 and not scope.author,
-        summary=Markdown(summary),
         parts=[_part(activity) for activity in activities if len(activities) == 1 or not activity.is_quiet],
         quiet=[activity.repository for activity in activities if activity.is_quiet],
         several=len(activities) > 1,

@@ -47,6 +47,12 @@ class Fate:
     """The merge of the pull request that it is a part of."""
     sequels: tuple[Sequel, ...]
 
+    @property
+    def first_release(self) -> Tag | None:
+        """Of its change: a copy may have shipped first."""
+        releases = filter(None, (self.release, *(sequel.release for sequel in self.sequels)))
+        return min(releases, key=lambda tag: tag.time, default=None)
+
 
 def fate_of(repository: Repository, job: Job, commit: Commit, members: Sequence[Commit]) -> Fate:
     """`members` are the commits that it stands for."""

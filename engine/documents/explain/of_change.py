@@ -60,7 +60,7 @@ def explain_change(repository: Repository, job: Job, thing: Commits) -> Explanat
     change = known or ChangeSet(repository, job, None, ())
     shown = sorted(change.files, key=lambda file: (file.role is not Role.SOURCE, file.role is not Role.TEST))
     shown = shown[:_MOST_FILES]
-    symbols = _outermost(symbol_changes(change, shown))
+    symbols = sorted(_outermost(symbol_changes(change, shown)), key=_unimportance)
     touched = _touched(change, shown, symbols)
     writers = [person for commit in members for person in (commit.author, *co_authors(commit.body))] or [tip.author]
     authors = list(dict.fromkeys(map(teller.name, [one for one in writers if not is_bot(one)] or writers)))
@@ -97,7 +97,7 @@ def explain_change(repository: Repository, job: Job, thing: Commits) -> Explanat
         markdown=markdown,
         form="pull-request" if thing.number or (tip.is_merge and pull_request_of(tip)) else "commit",
         sources=tuple(Source(commit=sha) for sha in cited),
-        release=fate.release.name if fate.release else None,
+        release=fate.first_release.name if fate.first_release else None,
         people=(*authors, *others),
     )
 
@@ -148,6 +148,11 @@ def _outermost(symbols: Sequence[SymbolChange]) -> list[SymbolChange]:
     ]
 
 
+def _unimportance(symbol: SymbolChange) -> tuple[bool, bool, int]:
+    found = symbol.definition
+    return not found.public, found.kind not in CALLABLE | TYPES, found.line - found.end_line
+
+
 def _touched(change: ChangeSet, files: Sequence[FileChange], symbols: Sequence[SymbolChange]) -> list[Touched]:
     by_path, touched = grouped((symbol.path, symbol) for symbol in symbols), []
     change.load(files)
@@ -183,7 +188,7 @@ def _short_patch(change: ChangeSet, commit: Commit, touched: Sequence[Touched]) 
 
 
 def _uses(repository: Repository, job: Job, symbols: Sequence[SymbolChange]) -> list[tuple[str, Uses]]:
-    """Today's, for the first few definitions that it wrote and that still stand where it left them."""
+    """Today's, for the main definitions that it wrote and that still stand where it left them."""
     written = [symbol for symbol in symbols if symbol.new and symbol.definition.kind in CALLABLE | TYPES]
     if not written:
         return []

@@ -15,7 +15,7 @@ from repotell.engine.history.ranges import HEAD
 from repotell.engine.repository import Repository
 from repotell.engine.text import markdown
 from repotell.engine.text.markdown import Markdown
-from repotell.engine.text.templates import counted, render
+from repotell.engine.text.templates import counted, listing, render
 from repotell.engine.text.user_templates import UserTemplate
 
 _LONG_SECTION = 20
@@ -120,7 +120,7 @@ def layout(facts: NotesFacts, links: Links, style: Style, level: int = 1) -> Mar
         "changed_symbols": causes(facts.api_changes),
         "added_symbols": _by_file(facts, "added") if developers else {},
         "dependencies": [change for change in facts.dependencies if developers or _affects_users(change)],
-        "left_out": _listing(
+        "left_out": listing(
             [counted(count, *_NOUNS[name]) for name, count in unshown.items()]
             + [counted(reasons[reason], *nouns) for reason, nouns in _REASONS.items() if reasons[reason]]
         ),
@@ -157,11 +157,7 @@ def _overview(facts: NotesFacts, subject: str) -> str:
     parts = [counted(count, *_NOUNS[name]) for name, count in counts.items()]
     if breaks := len(causes(facts.api_changes)) + sum(api.change == "removed" for api in facts.api_changes):
         parts.append(counted(breaks, "incompatible change to the public API", "incompatible changes to the public API"))
-    return f"{subject} {_listing(parts) or ('only maintenance work' if facts.entries else 'no net changes')}."
-
-
-def _listing(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+    return f"{subject} {listing(parts) or ('only maintenance work' if facts.entries else 'no net changes')}."
 
 
 def _by_file(facts: NotesFacts, change: str) -> dict[str, Markdown]:

@@ -8,6 +8,7 @@ from repotell.engine.documents.explain import tracing
 from repotell.engine.documents.explain.quotes import quoted
 from repotell.errors import UnknownName
 from support.repos import ADA, BOT, BRUNO, CHEN, GitRepo, source
+from support.scripted import ScriptedModel
 
 TAX = 'def compute_tax(amount):\n    """The tax on an amount."""\n    return amount * 0.2\n'
 ROUNDED = TAX.replace("amount * 0.2", "round(amount * 0.2, 2)")
@@ -59,6 +60,7 @@ def test_no_reason_is_made_up_and_a_revert_or_a_backport_is_told(rounding, repo,
     repo.git("tag", "v1.1.1")
     text = workspace.explain(fix).markdown
     assert "**Reverted**" in text and "the same change, first released in **v1.1.1**" in text
+    assert workspace.explain(fix).release == "v1.1.1" and "This commit is in no release yet" in text
     assert f"It reverts `{fix[:7]}`" in workspace.explain("main").markdown
 
 
@@ -178,6 +180,17 @@ def test_first_huge_dangling_and_cut_commits(rounding, repo, workspace, tmp_path
     new.write({"a.py": TAX})
     with Workspace(new.path, model=None) as empty:
         assert "has not been committed" in empty.explain("a.py").markdown
+
+
+def test_a_model_words_only_a_file_that_does_not_describe_itself(repo):
+    code = 'def parse_feed(text):\n    """Reads a bank feed into rows."""\n\n\n'
+    code += 'def match_rows(rows):\n    """Matches rows with open invoices."""\n'
+    repo.commit("Add feeds", {"bank.py": code, "told.py": f'"""Reconciles payments from several banks."""\n{code}'})
+    said = "It reads a bank feed into rows and matches them with open invoices."
+    with Workspace(repo.path, model := ScriptedModel(said)) as workspace:
+        assert said in workspace.explain("bank.py").markdown
+        assert workspace.explain("told.py").markdown and workspace.explain("HEAD").markdown
+    assert len(model.prompts) == 1
 
 
 def test_a_quotation_keeps_lists_and_meant_breaks():
