@@ -22,8 +22,8 @@ from repotell.engine.changes.reading import change_between, commit_change
 from repotell.engine.documents.commit_message.message import compose
 from repotell.engine.documents.commit_message.mixing import unrelated_parts
 from repotell.engine.documents.commit_message.summary import summarise
+from repotell.engine.history.bots import is_bot
 from repotell.engine.history.convention import read_convention
-from repotell.engine.history.people import is_bot
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import Role, classify
 from repotell.indexes.history import Commit

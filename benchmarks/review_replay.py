@@ -29,7 +29,7 @@ from repotell.engine.changes.past import recent_past
 from repotell.engine.changes.reading import change_between
 from repotell.engine.documents.review.checks import broken_callers, find_faults
 from repotell.engine.documents.review.code_change import code_changes
-from repotell.engine.history.people import is_bot
+from repotell.engine.history.bots import is_bot
 from repotell.engine.repository import Repository
 
 SOURCES = ("*.py", "*.ts", "*.tsx", "*.go", "*.rs", ":!vendor")

@@ -36,7 +36,7 @@ def hits(repository: Repository, commit: Commit) -> Counter[str]:
 
     def person(name: str, email: str) -> Person | None:
         found = directory(team.people).matches(email) or directory(team.people).matches(name)
-        return team.human(found[0]) if found else None
+        return found[0] if found else None
 
     author, credited = person(*commit.author), credited_reviewers(commit.body)
     if all(author and person(*identity) is author for identity in credited):
@@ -45,7 +45,7 @@ def hits(repository: Repository, commit: Commit) -> Counter[str]:
     change = commit_change(repository, Job(), commit)
     ours = [person(found.name, found.email) for found in find_reviewers(change, [replace(commit, body="")])[:3]]
     log = git(repository.root, "log", "--no-merges", f"--since={commit.committed - YEAR}", "--format=%an%x00%ae")
-    active = Counter(team.human(team.of(Identity(*row.split("\0")))) for row in log.splitlines())
+    active = Counter(team.of(Identity(*row.split("\0"))) for row in log.splitlines())
     busiest = [one for one, _ in active.most_common() if one is not author and not one.bot][:3]
     return Counter(commits=1, ours=not true.isdisjoint(ours), most_active=not true.isdisjoint(busiest))
 

@@ -18,7 +18,7 @@ from repotell import Job, Workspace, resources
 from repotell.engine.documents.notes.footprint import Footprint, footprint
 from repotell.engine.documents.notes.scorer import KINDS, WEIGHTS_FILE, features
 from repotell.engine.git.objects import blob_sizes
-from repotell.engine.history.people import is_bot
+from repotell.engine.history.bots import is_bot
 from repotell.engine.history.subjects import parse_subject
 
 COMMITS_A_PROJECT = 2500

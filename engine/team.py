@@ -94,10 +94,6 @@ class Team(_Table, frozen=True):
     people: dict[str, tuple[str, ...]] = {}
     forge: ForgeChoice = ForgeChoice()
 
-    def spellings(self) -> dict[str, str]:
-        """Each name or address that the team lists, in lower case, with the name of its person."""
-        return {spelling.casefold(): name for name, others in self.people.items() for spelling in (name, *others)}
-
 
 _TABLES: dict[str, type[_Table]] = {
     "": Team,

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from repotell.engine.documents.owners.document import Owners
     from repotell.engine.documents.pr.document import PullRequest
     from repotell.engine.documents.review.document import Review
+    from repotell.engine.ownership.roster import Roster
     from repotell.engine.prose.writer import Writer
     from repotell.engine.retrieval.search import Hit
     from repotell.engine.routing.route import Route
@@ -148,6 +149,30 @@ class Workspace(Host):
 
     def owners(self, path: StrPath | None = None, *, job: Job | None = None) -> Owners:
         return cast("Owners", self.write("owners", path=path, job=job))
+
+    def people(self, *, job: Job | None = None) -> Roster:
+        """The authors, with who was joined and why, and the `.mailmap` lines that would tell git."""
+        from repotell.engine.ownership.roster import read_roster
+
+        return self.call(read_roster, job)
+
+    def join_people(self, *people: str, job: Job | None = None) -> Roster:
+        """From now on they are one person, under the name of the first."""
+        from repotell.engine.ownership.roster import join_people
+
+        return self.call(lambda repository, job: join_people(repository, job, people), job)
+
+    def part_people(self, spelling: str, *, job: Job | None = None) -> Roster:
+        """From now on this address, or `Name <address>`, is a person of its own."""
+        from repotell.engine.ownership.roster import part_people
+
+        return self.call(lambda repository, job: part_people(repository, job, spelling), job)
+
+    def reset_people(self, *, job: Job | None = None) -> Roster:
+        """Drops what `join_people` and `part_people` were told."""
+        from repotell.engine.ownership.roster import reset_people
+
+        return self.call(reset_people, job)
 
     def pr(self, base: str | None = None, *, template: str | None = None, job: Job | None = None) -> PullRequest:
         """The current branch as a pull request. `template` names one of the project's own, or is "none"."""

@@ -11,8 +11,9 @@ from repotell.engine.changes.past import Past, recent_past
 from repotell.engine.code.sources import folder_of
 from repotell.engine.git.config import user_email, user_name
 from repotell.engine.git.log import read_authors
+from repotell.engine.history.bots import is_bot
 from repotell.engine.history.change_kinds import is_cosmetic
-from repotell.engine.history.people import Person, is_bot
+from repotell.engine.history.people import Person
 from repotell.engine.history.person_lookup import directory
 from repotell.engine.history.trailers import co_authors, credited_reviewers
 from repotell.engine.ownership.blame import blamer_at
@@ -96,11 +97,11 @@ class _Search:
 
     def _named(self, identity: Identity) -> Person | None:
         matches = self._directory.matches(identity.email) or self._directory.matches(identity.name)
-        people = {self._team.human(person) for person in matches}
+        people = set(matches)
         return people.pop() if len(people) == 1 else None
 
     def _author(self, identity: Identity) -> Person:
-        return self._team.human(self._team.of(identity))
+        return self._team.of(identity)
 
     def _may_review(self, person: Person) -> bool:
         return person not in self._authors and self._team.is_active(person)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Literal
 
-from repotell.engine.history.person_lookup import fold
+from repotell.engine.history.spellings import fold
 from repotell.engine.routing.names import names_of
 from repotell.job import Job
 

@@ -10,7 +10,7 @@ from types import EllipsisType
 from typing import TYPE_CHECKING
 
 from repotell.engine.chat.reply import Attachment, Reply, Turn
-from repotell.engine.history.person_lookup import fold
+from repotell.engine.history.spellings import fold
 from repotell.engine.saved.store import Where, checked_title, decoded, encoded, repository_key, user_data
 from repotell.engine.text import markdown
 from repotell.engine.text.templates import render

@@ -59,6 +59,9 @@ class Revisions:
             options += ["--", path]
         return self._walk(revisions, *options, job=job)
 
+    def roots(self, revisions: Iterable[str], job: Job) -> list[str]:
+        return self._walk(revisions, "--max-parents=0", job=job)
+
     def oldest(self, commits: Iterable[str]) -> str:
         return self._walk(commits, "--no-walk")[-1]
 

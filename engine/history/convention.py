@@ -9,8 +9,8 @@ from functools import cache, lru_cache
 from typing import Any, Literal, TypeVar
 
 from repotell import resources
+from repotell.engine.history.bots import is_bot
 from repotell.engine.history.history import History
-from repotell.engine.history.people import is_bot
 from repotell.engine.history.pull_requests import pull_request_of
 from repotell.engine.history.scopes import Scoped, known_scope, main_paths, new_scope
 from repotell.engine.history.subject_forms import Form, Layout, form_of, written

@@ -11,6 +11,7 @@ from repotell.engine.git.refs import Tag, read_refs, read_tags
 from repotell.engine.git.revisions import Revisions
 from repotell.engine.git.runner import Checkout, Git
 from repotell.engine.git.search import LogSearch
+from repotell.engine.history.deployments import REFS, deployment_refs
 from repotell.engine.history.people import People, merge_signatures
 from repotell.engine.team import Team, read_team
 from repotell.errors import GitError, RequestError
@@ -32,6 +33,7 @@ class History(Revisions):
         self._tags = Cache(results, "tags", list[Tag])
         self._signatures = Cache(results, "signatures", list[Signature])
         self._everyone = Cache(results, "everyone", tuple[list[str], list[Signature]])
+        self._deployments = Cache(results, "deployments", list[str])
         self._people: tuple[str, People] | None = None
 
     def head(self) -> str:
@@ -42,8 +44,17 @@ class History(Revisions):
 
     def tips(self) -> list[str]:
         """What HEAD and every branch and tag name. It changes whenever the history does."""
-        refs = read_refs(self.git, "refs/heads", "refs/remotes", "refs/tags")
+        refs = read_refs(self.git, *REFS)
         return sorted({self.head(), *refs.values()})
+
+    def own_tips(self, job: Job) -> list[str]:
+        """Those of `tips` that are no deployment branch's."""
+        return self._own_tips(self.head(), read_refs(self.git, *REFS), self.shape(), job)
+
+    def _own_tips(self, head: str, refs: dict[str, str], shape: str, job: Job) -> list[str]:
+        key = digest(head, refs, shape)
+        deployments = self._deployments.fetch(key, lambda: deployment_refs(self, head, self.shallow, job))
+        return sorted({head, *(tip for ref, tip in refs.items() if ref not in deployments)})
 
     @property
     def team(self) -> Team:
@@ -121,10 +132,18 @@ class History(Revisions):
 
     def people(self, job: Job) -> People:
         """Every author on any branch or tag."""
-        tips, shape = self.tips(), self.shape()
-        key = digest(tips, shape, People.mailmap_state(self._checkout))
+        head, refs, shape = self.head(), read_refs(self.git, *REFS), self.shape()
+        key = digest(head, refs, shape, People.mailmap_state(self._checkout))
         if not self._people or self._people[0] != key:
-            self._people = key, People.of_signatures(self._checkout, self._all_signatures(tips, shape, job))
+            tips, own_tips = sorted({head, *refs.values()}), self._own_tips(head, refs, shape, job)
+            own = self._all_signatures(own_tips, shape, job)
+            deployed = [*set(tips).difference(own_tips), *(f"^{tip}" for tip in own_tips)]
+            others = []
+            if tips != own_tips:
+                others = self._signatures.fetch(
+                    digest(tips, own_tips, shape), lambda: read_signatures(self.git, deployed, job)
+                )
+            self._people = key, People.of_signatures(self._checkout, [*own, *others], own)
         return self._people[1]
 
     def _all_signatures(self, tips: list[str], shape: str, job: Job) -> list[Signature]:

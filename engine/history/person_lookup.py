@@ -1,38 +1,19 @@
 """Finds the person whom a user means. An unclear name is never guessed."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from repotell.engine.history.people import People, Person
-from repotell.engine.text.folding import folded
+from repotell.engine.history.spellings import fold as fold
+from repotell.engine.history.spellings import foldings, forge_account
 from repotell.errors import UnknownName
 
 _LISTED = 8
 _LONGEST = 1000
 _ADDRESS = re.compile(r"[^\s<>,;\"']+@[^\s<>,;\"']+")
-_NOREPLY = re.compile(r"(?:\d+\+)?(.+)@users\.noreply\.github\.com|(?:\d+-)?(.+)@users\.noreply\.gitlab\.com")
-_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
-
-
-def fold(text: str) -> str:
-    """Lower case, without accents or punctuation, and with one space between words."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub("['’]", "", folded(text))))
-
-
-def forge_login(email: str) -> str | None:
-    """The account behind a forge's noreply address."""
-    match = _NOREPLY.fullmatch(email.casefold())
-    return match[1] or match[2] if match else None
-
-
-def _spellings(name: str) -> set[str]:
-    if name.isascii():
-        return {fold(name)}
-    return {fold(name), fold(unicodedata.normalize("NFC", name).casefold().translate(_SPELLED_OUT))}
 
 
 class Directory:
@@ -49,11 +30,11 @@ class Directory:
         for person in people:
             for email in map(str.casefold, person.emails):
                 self._addresses[email].add(person)
-                if login := forge_login(email):
-                    self._logins[fold(login)].add(person)
+                if account := forge_account(email):
+                    self._logins[fold(account.login)].add(person)
                 else:
                     self._mailboxes[fold(re.split("[@+]", email)[0])].add(person)
-            for name in set[str]().union(*map(_spellings, person.names)):
+            for name in set[str]().union(*map(foldings, person.names)):
                 self._names[name].add(person)
                 self._run_together[name.replace(" ", "")].add(person)
                 for word in name.split():
@@ -134,10 +115,6 @@ def find_person(people: People, written: str) -> Person:
     return found[0]
 
 
-def mailmap_line(main: Person, alias: Person) -> str:
-    return f"{main.name} <{main.email}> <{alias.email}>"
-
-
 def _ambiguity(known: Directory, written: str, found: Sequence[Person]) -> UnknownName:
     listed = found[:_LISTED]
     labels = [known.label(person) for person in listed]
@@ -151,11 +128,7 @@ def _ambiguity(known: Directory, written: str, found: Sequence[Person]) -> Unkno
     namesakes = [person for person in listed if person.email and not names.isdisjoint(map(fold, person.names))]
     if len(namesakes) > 1:
         together = ", ".join(person.email for person in namesakes)
-        lines = "a line" if len(namesakes) == 2 else "a line for each address"
-        remedy = (
-            f'Give one address. If they are one person, give "{together}", '
-            f"or add {lines} to .mailmap: {mailmap_line(*namesakes[:2])}"
-        )
+        remedy = f'Give one address. If they are one person, give "{together}", or join them under People.'
         labels.append(together)
     return UnknownName("ambiguous-person", f'"{written[:80]}" could be {described}{rest}.', remedy, labels)
 
@@ -172,4 +145,6 @@ def _as_one(parts: Sequence[Person]) -> Person:
         commits=sum(part.commits for part in parts),
         first=min(part.first for part in parts),
         last=max(part.last for part in parts),
+        outsider=all(part.outsider for part in parts),
+        unmapped=(*main.unmapped, *(identity for part in others for identity in part.identities)),
     )

@@ -11,7 +11,7 @@ from repotell.engine.home.storage import data_folder, storage_errors, write_atom
 _NAMEPLATE = "repository"
 
 
-def _folder_name(root: Path) -> str:
+def folder_name(root: Path) -> str:
     return hashlib.sha256(os.fsencode(root)).hexdigest()[:20]
 
 
@@ -20,7 +20,7 @@ def index_folder(root: Path, edition: str) -> Path:
 
     Asking for it counts as opening the repository.
     """
-    folder = data_folder("indexes", _folder_name(root), edition)
+    folder = data_folder("indexes", folder_name(root), edition)
     nameplate = folder.parent / _NAMEPLATE
     with storage_errors():
         if nameplate.exists() and nameplate.read_bytes() == os.fsencode(root):
@@ -47,12 +47,12 @@ def known_repositories() -> list[Path]:
     """Their roots, the most recently opened first. A folder may have gone since."""
     nameplates = sorted(data_folder("indexes").glob(f"*/{_NAMEPLATE}"), key=lambda file: -file.stat().st_mtime_ns)
     roots = ((Path(os.fsdecode(file.read_bytes())), file.parent.name) for file in nameplates)
-    return [root for root, folder in roots if _folder_name(root) == folder]
+    return [root for root, folder in roots if folder_name(root) == folder]
 
 
 def delete_indexes(root: Path) -> None:
     """Forget a repository. Its conversations and documents are kept elsewhere."""
-    folder = data_folder("indexes") / _folder_name(root)
+    folder = data_folder("indexes") / folder_name(root)
     with storage_errors():
         if folder.exists():
             shutil.rmtree(folder)

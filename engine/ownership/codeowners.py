@@ -56,7 +56,8 @@ def _lines(text: str) -> list[OwnerLine]:
 
 def covers(pattern: str, path: str) -> bool:
     """Whether a CODEOWNERS pattern, which is written like those in .gitignore, takes in a file."""
-    pattern = re.sub(r"\\(.)", r"\1", pattern)
+    # Brackets are part of names such as app/[id], not a set of letters.
+    pattern = re.sub(r"\\(.)", r"\1", pattern).replace("[", "[[]")
     wanted, parts = pattern.strip("/").split("/"), path.split("/")
     if pattern == "/":
         return True

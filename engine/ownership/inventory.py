@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from repotell.engine.git.attributes import roles
 from repotell.engine.git.objects import MAX_FILE_BYTES, TreeFile, read_blobs, tree_files
+from repotell.engine.ownership.notebooks import source_lines
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import NOT_AUTHORED, ROLE_RULES, Role, sniff, within
 from repotell.errors import GitError, RequestError
@@ -16,10 +17,17 @@ from repotell.job import Job
 
 @dataclass(frozen=True, slots=True)
 class AuthoredFile:
+    """Of a notebook's whole `length`, only the lines in `written` count."""
+
     path: str
     blob: str
     role: Role
-    lines: int
+    length: int
+    written: tuple[int, ...] | None = None
+
+    @property
+    def lines(self) -> int:
+        return self.length if self.written is None else len(self.written)
 
 
 def inventory(repository: Repository, head: str, folder: str | None, job: Job) -> dict[str, AuthoredFile]:
@@ -45,7 +53,10 @@ def inventory(repository: Repository, head: str, folder: str | None, job: Job) -
         lines, sniffed = measures.get(file.path, (0, None))
         if lines and sniffed not in NOT_AUTHORED:
             found[file.path] = AuthoredFile(file.path, file.blob, sniffed or role_of[file.path], lines)
-    return found
+    notebooks = [file for path, file in found.items() if path.lower().endswith(".ipynb")]
+    for path, content in contents(repository, notebooks, job):
+        found[path] = replace(found[path], written=tuple(source_lines(content)))
+    return {path: file for path, file in found.items() if file.lines}
 
 
 def contents(repository: Repository, files: Iterable[AuthoredFile | TreeFile], job: Job) -> Iterator[tuple[str, bytes]]:

@@ -29,7 +29,7 @@ _IMPORT_WORDS = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Holdings:
-    """`held` is exact. `known` discounts imports, and takes people of one full name together."""
+    """`held` is exact. `known` discounts imports."""
 
     lines: int
     held: Counter[Person]
@@ -76,7 +76,7 @@ def read_knowledge(
         for stake in stakes[file.path]:
             person = team.of(stake.author)
             held[person] += stake.lines
-            known[team.human(person)] += stake.lines * (IMPORT_WEIGHT if stake.commit in imports else 1)
+            known[person] += stake.lines * (IMPORT_WEIGHT if stake.commit in imports else 1)
         holdings[file.path] = Holdings(file.lines, held, dict(known))
     return Knowledge(stakes, holdings, imports)
 

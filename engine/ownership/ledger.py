@@ -15,6 +15,7 @@ from repotell.engine.git.commit_graph import CommitGraph
 from repotell.engine.git.log import read_authors
 from repotell.engine.ownership.inventory import AuthoredFile
 from repotell.engine.ownership.lineage import Lineage, changed_between
+from repotell.engine.ownership.notebooks import stakes_within
 from repotell.engine.repository import Repository
 from repotell.errors import GitError
 from repotell.indexes import ownership
@@ -45,6 +46,9 @@ def blame_files(repository: Repository, blamer: Blamer, files: Sequence[Authored
             stakes = {path: _stakes(hunks, authors) for path, hunks in batch.items()}
             index.store(head, stakes)
             blames |= stakes
+    for file in files:
+        if file.written is not None:
+            blames[file.path] = stakes_within(blames[file.path], file.written)
     return blames
 
 
@@ -69,7 +73,7 @@ def _blame(
             graph.discard()  # it may be damaged
             return blamer.hunks(file.path, job)
 
-    files = sorted(files, key=lambda file: -file.lines)  # so that no long file is left running alone at the end
+    files = sorted(files, key=lambda file: -file.length)  # so that no long file is left running alone at the end
     with tempfile.TemporaryDirectory() as folder:
         pool = ThreadPoolExecutor(_WORKERS)
         try:
@@ -93,7 +97,7 @@ def _prepare(repository: Repository, graph: CommitGraph, head: str, job: Job) ->
 def _blame_over(blamer: Blamer, file: AuthoredFile, grafts: list[list[str]], scratch: Path, job: Job) -> list[Hunk]:
     start = grafts[0][0]
     if len(grafts) == 1:
-        return [] if start in blamer.cut_at else [Hunk(start, 1, file.lines)]
+        return [] if start in blamer.cut_at else [Hunk(start, 1, file.length)]
     scratch.write_bytes("".join(f"{' '.join(row)}\n" for row in grafts).encode())
     try:
         return replace(blamer, commit=start).hunks(file.path, job, None, scratch)

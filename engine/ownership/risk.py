@@ -38,9 +38,9 @@ def bus_factor(lines: Iterable[int], gone: int = 0) -> int:
 
 
 def keepers(holdings: Holdings, team: Team) -> list[Person]:
-    """Active people who wrote enough of the code to look after it, the one who wrote most first."""
+    """People still at work who wrote enough of the code to look after it, the one who wrote most first."""
     enough = min(KEEPER_LINES, holdings.to_know * KEEPER_SHARE)
-    found = (person for person, lines in holdings.known.items() if lines >= enough and team.is_active(person))
+    found = (person for person, lines in holdings.known.items() if lines >= enough and team.is_working(person))
     return sorted(found, key=lambda person: (-holdings.known[person], person.name))
 
 

@@ -8,11 +8,13 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from repotell.engine import team
 from repotell.engine.git.objects import tree_files
 from repotell.engine.git.refs import Tag, read_refs
 from repotell.engine.history.people import People
 from repotell.engine.history.person_lookup import Directory, directory
 from repotell.engine.history.releases import Releases
+from repotell.engine.home.people_choices import choices_file
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval.terms import stem
 from repotell.job import Job
@@ -117,6 +119,7 @@ class _Latest:
 def _stamp(repository: Repository) -> list[tuple[str, int, int, int]]:
     own, common = repository.checkout.git_dir, repository.checkout.common_dir
     watched: list[str | Path] = [own / "HEAD", own / "reftable", repository.root / ".mailmap"]
+    watched += [choices_file(repository.root), repository.root / team.FILE]
     watched += [common / name for name in ("packed-refs", "reftable", "shallow", "config")]
     for folder, _, files in os.walk(common / "refs"):
         watched += [f"{folder}{os.sep}{name}" for name in files]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from repotell.engine.git.config import user_email
 from repotell.engine.history.people import Person
-from repotell.engine.history.person_lookup import find_person, fold
+from repotell.engine.history.person_lookup import find_person
+from repotell.engine.history.spellings import fold
 from repotell.engine.prompts.sentence import Sentence
 from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.prompts.words import Word

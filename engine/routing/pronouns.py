@@ -2,7 +2,7 @@
 
 import re
 
-from repotell.engine.history.person_lookup import fold
+from repotell.engine.history.spellings import fold
 from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.routing.exchanges import Exchange
 from repotell.engine.routing.reading import Reading

@@ -49,6 +49,7 @@ _MENUS: dict[str, list[tuple[str, str, str | QKeySequence.StandardKey] | None]] 
     "&Repository": [
         ("pictures", "&Pictures", "Ctrl+5"),
         None,
+        ("people", "Peop&le…", ""),
         ("index", "&Index and Skipped Files", ""),
         ("tools", "Project &Tools", ""),
         ("forget", "&Forget…", ""),
@@ -62,7 +63,7 @@ _MENUS: dict[str, list[tuple[str, str, str | QKeySequence.StandardKey] | None]] 
     ],
     "&Help": [("launcher", "Add a Desktop &Launcher", ""), ("about", "&About repotell", "")],
 }
-_NEED_REPOSITORY = (*FOLDERS, "leave", "pictures", "index", "tools", "forget")
+_NEED_REPOSITORY = (*FOLDERS, "leave", "pictures", "people", "index", "tools", "forget")
 _NEED_DOCUMENT = ("export", "export_html", "export_pdf", "copy", "copy_rich", "find")
 
 
@@ -120,6 +121,7 @@ class Commands(QObject):
             "attach": chat.composer.attachments.choose,
             "stop": chat.stop,
             "pictures": lambda: side.present(side.pictures, "Pictures").choose(),
+            "people": self._people,
             "index": lambda: side.present(side.index, "Index"),
             "tools": lambda: side.present(side.tools, "Project tools").refresh(),
             "forget": self._forget,
@@ -207,6 +209,14 @@ class Commands(QObject):
         self._session.start(
             self, lambda _: self._session.app, lambda _: SettingsForm(self._window, self._session).open()
         )
+
+    def _people(self) -> None:
+        from repotell.desktop.gui.setup.people_dialog import PeopleDialog
+
+        if workspace := self._session.workspace:
+            dialog = PeopleDialog(self._window, self._session, workspace)
+            dialog.finished.connect(lambda: self._window.chat.composer.reload())
+            dialog.open()
 
     def _search(self) -> None:
         self._window.sidebar.show()

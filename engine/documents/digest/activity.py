@@ -15,9 +15,10 @@ from repotell.engine.documents.digest.whose import Author, files_of, is_noise, r
 from repotell.engine.forges.citations import Links
 from repotell.engine.git.head import read_head
 from repotell.engine.git.refs import read_refs
+from repotell.engine.history.bots import is_bot
 from repotell.engine.history.history import History
 from repotell.engine.history.landed import trunk_tips
-from repotell.engine.history.people import People, is_bot
+from repotell.engine.history.people import People
 from repotell.engine.history.pull_requests import subject_of
 from repotell.engine.history.releases import Releases
 from repotell.engine.history.trailers import co_authors

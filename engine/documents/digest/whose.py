@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from repotell.engine.documents.digest.kind import ME
 from repotell.engine.git.config import user_email
-from repotell.engine.history.people import is_bot
+from repotell.engine.history.bots import is_bot
 from repotell.engine.history.person_lookup import directory, find_person
 from repotell.engine.history.trailers import co_authors
 from repotell.engine.repository import Repository

@@ -19,7 +19,8 @@ from repotell.engine.documents.notes.news import added_notes
 from repotell.engine.forges.citations import Links, Source
 from repotell.engine.git.diffs import commit_patch
 from repotell.engine.git.refs import resolve_each
-from repotell.engine.history.people import People, is_bot
+from repotell.engine.history.bots import is_bot
+from repotell.engine.history.people import People
 from repotell.engine.history.pull_requests import pull_request_of, tickets_of
 from repotell.engine.history.reverts import cited_reverts
 from repotell.engine.history.trailers import co_authors

@@ -19,6 +19,7 @@ from repotell.job import Job
 
 _MOST_PEOPLE = 3
 _LEAST_SHARE = 0.05
+_REAL_LINES = 30
 
 
 @dataclass(frozen=True)
@@ -85,14 +86,16 @@ class Teller:
         return Told(commit.sha, title, self.name(commit.author), commit.authored, work.pull_request, words, logged)
 
     def knowers(self, held: Iterable[tuple[Person, int]]) -> list[Knower]:
-        """Those with most lines, and the first who is still active if none of them is."""
-        lines, last = Counter[Person](), Counter[Person]()
+        """Those with most lines, and if none of them is active, the first who still works here and wrote enough."""
+        lines = Counter[Person]()
         for person, count in held:
             if not person.bot:
-                lines[human := self.team.human(person)] += count
-                last[human] = max(last[human], person.last, human.last)
-        ranked = [Knower(p.name, count, self.team.is_active(p), last[p]) for p, count in lines.most_common()]
+                lines[person] += count
+        ranked = [Knower(p.name, count, self.team.is_active(p), p.last) for p, count in lines.most_common()]
         chosen = [one for one in ranked[:_MOST_PEOPLE] if one.lines >= _LEAST_SHARE * lines.total()] or ranked[:1]
         if not any(one.active for one in chosen):
-            chosen += [one for one in ranked if one.active][:1]
+            enough = min(_REAL_LINES, _LEAST_SHARE * lines.total())
+            for one, (person, count) in zip(ranked, lines.most_common(), strict=True):
+                if count >= enough and self.team.is_working(person):
+                    return [*chosen, one]
         return chosen

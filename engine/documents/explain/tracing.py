@@ -13,8 +13,8 @@ from repotell.engine.documents.explain.past import Past
 from repotell.engine.documents.explain.things import Code, Folder
 from repotell.engine.documents.notes.news import added_notes
 from repotell.engine.git.commit_graph import CommitGraph
+from repotell.engine.history.bots import is_bot
 from repotell.engine.history.change_kinds import is_cosmetic, is_reshuffle
-from repotell.engine.history.people import is_bot
 from repotell.engine.history.pull_requests import work_of
 from repotell.engine.history.reasons import paragraphs
 from repotell.engine.history.releases import Releases

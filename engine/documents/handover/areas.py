@@ -93,7 +93,7 @@ def files_at_risk(study: Study) -> list[FileAtRisk]:
 
 def _risk(study: Study, path: str) -> FileAtRisk | None:
     file, holdings, lines = study.files[path], study.knowledge.files[path], study.held[path]
-    theirs = holdings.known[study.team.human(study.person)]
+    theirs = holdings.known[study.person]
     if study.weight(path) <= PAPERWORK or theirs < holdings.to_know * _LEAST_SHARE:
         return None
     if lines < _FEWEST_LINES_AT_RISK and lines * 2 <= file.lines:

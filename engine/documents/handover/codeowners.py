@@ -43,4 +43,4 @@ def _is_leaver(study: Study, owner: str) -> bool:
     if "@" not in owner or "/" in owner:  # a team
         return False
     named = [study.team.of(person.identities[0]) for person in directory(study.team.people).matches(owner)]
-    return bool(named) and all(person is study.person or person in study.aliases for person in named)
+    return bool(named) and all(person is study.person for person in named)

@@ -17,8 +17,8 @@ from repotell.engine.documents.handover.study import Study, make_study
 from repotell.engine.documents.handover.todos import Todo
 from repotell.engine.documents.handover.wording import word
 from repotell.engine.forges.citations import Links, Source
-from repotell.engine.history.person_lookup import mailmap_line
 from repotell.engine.ownership.areas import TOP
+from repotell.engine.ownership.roster import member_of
 from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
 from repotell.engine.text.document import Document
@@ -80,11 +80,11 @@ class HandoverManuscript:
         study, facts = self.study, self.facts
         scope = " in ".join(filter(None, (study.feature.text if study.feature else None, study.folder)))
         title = f"Handover: {study.person.name}" + (f", {scope}" if scope else "")
-        mailmap = tuple(mailmap_line(study.person, alias) for alias in study.aliases)
+        member = member_of(study.team.people, study.person)
         return Handover(
             title=title,
             markdown=_render(
-                study, facts, title=title, links=self.links, notices=self.notices, mailmap=mailmap, prose=self.prose
+                study, facts, title=title, links=self.links, notices=self.notices, member=member, prose=self.prose
             ),
             person=Leaver(study.person.name, study.person.emails),
             commits=len(study.commits),
@@ -100,23 +100,14 @@ class HandoverManuscript:
             duties=tuple(facts.duties),
             questions=tuple(facts.questions),
             reading=tuple(facts.reading),
-            mailmap=mailmap,
+            mailmap=member.mailmap,
             sources=_sources(facts),
         )
 
 
 def gather(repository: Repository, job: Job, asked: HandoverParameters) -> HandoverManuscript:
     study = make_study(repository, job, asked.person, asked.path, asked.feature)
-    manuscript = HandoverManuscript(study, facts_of(study), Links.of(repository.git), tuple(job.warnings))
-    if any(alias.commits for alias in study.aliases):
-        job.warn(_alias_warning(study))
-    return manuscript
-
-
-def _alias_warning(study: Study) -> str:
-    given = dict.fromkeys(map(study.team.people.of, study.person.identities))
-    addresses = ", ".join(person.email for person in (*given, *study.aliases))
-    return f'Other authors look like {study.person.name} too. To include their work, give the person as "{addresses}".'
+    return HandoverManuscript(study, facts_of(study), Links.of(repository.git), tuple(job.warnings))
 
 
 def _render(study: Study, facts: HandoverFacts, **values: object) -> Markdown:

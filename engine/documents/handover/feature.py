@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Self
 
-from repotell.engine.history.person_lookup import fold
+from repotell.engine.history.spellings import fold
 from repotell.engine.ownership.inventory import AuthoredFile, contents
 from repotell.engine.repository import Repository
 from repotell.errors import RequestError

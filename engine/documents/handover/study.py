@@ -10,6 +10,7 @@ from functools import cached_property
 from repotell.engine.code.snapshot import commit_snapshot
 from repotell.engine.code.sources import Sources
 from repotell.engine.documents.handover.feature import Feature
+from repotell.engine.history.change_kinds import is_cosmetic, is_upkeep
 from repotell.engine.history.people import Person
 from repotell.engine.history.person_lookup import find_person
 from repotell.engine.ownership.areas import areas_of
@@ -42,6 +43,7 @@ _WEIGHTS = {
     Role.CHANGELOG: PAPERWORK,
 }
 _OTHER_WEIGHT = 0.1
+_CODE = (Role.SOURCE, Role.TEST)
 _FORMS = re.compile(
     r"^\.git(?:hub|lab)/.*(?i:_template|funding|codeowners|\.(?:md|txt|words)$)|^(?:AUTHORS|LICEN[CS]E)"
 )
@@ -108,10 +110,6 @@ class Study:
                 lines.setdefault(stake.commit, Counter())[path] = stake.lines
         return lines
 
-    @cached_property
-    def aliases(self) -> list[Person]:
-        return self.team.aliases(self.person)
-
     @property
     def incomplete(self) -> bool:
         return bool(self.repository.history.shallow) or self.repository.history.partial
@@ -127,8 +125,7 @@ class Study:
         return bool(paths) or not self.folder
 
     def can_take_over(self, other: Person) -> bool:
-        human = self.team.human
-        return self.team.is_active(other) and human(other) is not human(self.person) and other not in self.aliases
+        return other is not self.person and self.team.is_working(other)
 
     def is_focused(self, commit: Commit) -> bool:
         return len(commit.changes) <= SWEEP and commit.sha not in self.ignored
@@ -137,6 +134,24 @@ class Study:
         """Recent work on a file by people, without sweeps."""
         recent = (commit for commit in self.trails[path] if self.team.is_recent(commit.committed, years))
         return [commit for commit in recent if self.is_focused(commit) and not self.team.of(commit.author).bot]
+
+    def work_on(self, path: str) -> list[Commit]:
+        """The commits that show knowledge of a file: no bots', imports, sweeps, version bumps or tidying."""
+        return [commit for commit in self.trails[path] if self._shows_knowledge(commit, path)]
+
+    def _shows_knowledge(self, commit: Commit, path: str) -> bool:
+        if commit.sha in self.ignored or commit.sha in self.knowledge.imports or self.team.of(commit.author).bot:
+            return False
+        if commit.sha not in self._chores:
+            self._chores[commit.sha] = is_upkeep(commit), is_cosmetic(commit)
+        upkeep, cosmetic = self._chores[commit.sha]
+        if upkeep or (cosmetic and self.files[path].role in _CODE):
+            return False
+        return self.is_focused(commit) or any(change[:2] == ("A", path) for change in commit.changes)
+
+    @cached_property
+    def _chores(self) -> dict[str, tuple[bool, bool]]:
+        return {}
 
     def weight(self, path: str) -> float:
         """How much a line of this file matters to whoever takes over, beside a line of source."""

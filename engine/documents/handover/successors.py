@@ -1,27 +1,32 @@
 """Who could take over some files, and the evidence for it."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from repotell.engine.documents.handover.study import Study
-from repotell.engine.history.change_kinds import is_cosmetic
 from repotell.engine.history.people import Person
-from repotell.engine.history.person_lookup import forge_login
+from repotell.engine.history.spellings import forge_account
+from repotell.engine.ownership.risk import KEEPER_SHARE
 from repotell.indexes.history import Commit
 
 _MOST = 3
 _ALSO_RAN = 0.1
 """Someone with less than this part of the first choice's evidence is not worth naming."""
 _LINES_PER_COMMIT = 60
-_WORTH_BY_AGE, _SLIGHT = ((1, 1.0), (3, 0.3)), 0.05
-_THIN_COMMITS, _THIN_LINES = 3, 15
+_LINES_PER_EDIT = 2
+_FRESH_YEARS = 2
+_OLDER_WORTH = 0.3
+_REAL_SHARE, _FEWEST_LINES, _AMPLE_LINES = 0.02, 8, 100
+"""Real work has left this share of an area, within these bounds."""
+_REGULAR_COMMITS = 5
+_THIN_SHARE, _THIN_COMMITS = 0.05, 10
 
 
 @dataclass(frozen=True)
 class Successor:
-    """`commits` are theirs in the area; `lines` are theirs in the files that the leaver holds lines in."""
+    """`commits` are their real work in the area, and `lines` are what is left of it in the leaver's files."""
 
     name: str
     email: str
@@ -34,69 +39,90 @@ class Successor:
     thin: bool
 
 
+@dataclass
+class _Work:
+    commits: dict[str, Commit] = field(default_factory=dict)
+    lines: int = 0
+    elsewhere: float = 0
+    """An estimate of their lines in files that were not blamed, since the leaver holds none there."""
+
+
 def successors_for(study: Study, paths: Collection[str]) -> tuple[Successor, ...]:
-    """Active people who have worked on these files, the best placed first."""
-    team = study.team
-    commits: dict[Person, dict[str, Commit]] = defaultdict(dict)
-    worth: dict[Person, dict[str, float]] = defaultdict(dict)
-    lines, known = defaultdict[Person, int](int), defaultdict[Person, float](float)
+    """People still at work who have done real work on these files, the best placed first. Often there are none."""
+    paths = _what_matters(study, paths)
+    size = sum(study.files[path].lines for path in paths)
+    found = [
+        _successor(study, person, work, size)
+        for person, work in _work_by_person(study, paths).items()
+        if _is_enough(study, work, size)
+    ]
+    found.sort(key=lambda successor: (-_evidence(successor), successor.name))
+    least = _evidence(found[0]) * math.sqrt(_ALSO_RAN) if found else 0
+    return tuple(successor for successor in found[:_MOST] if _evidence(successor) >= least)
+
+
+def _what_matters(study: Study, paths: Collection[str]) -> list[str]:
+    """Work on a folder's README or tests does not qualify anyone for its code."""
+    theirs = Counter[float]()
     for path in paths:
-        nearness = 1.0 if path in study.held else 0.3
-        for commit in _work_on(study, path):
-            if team.is_active(person := team.human(team.of(commit.author))):
-                commits[person][commit.sha] = commit
-                worth[person][commit.sha] = max(worth[person].get(commit.sha, 0), nearness * _worth(study, commit))
-        if path in study.held:
-            for person, held in study.knowledge.files[path].held.items():
-                lines[team.human(person)] += held
-            for person, weight in study.knowledge.files[path].known.items():
-                known[person] += weight
-    scores = {
-        person: math.sqrt(sum(worth[person].values())) + math.sqrt(known[person] / _LINES_PER_COMMIT)
-        for person in commits
-        if study.can_take_over(person)
-    }
-    ranked = sorted(scores, key=lambda person: (-scores[person], person.name))[:_MOST]
-    return tuple(
-        _successor(study, person, list(commits[person].values()), lines[person], known[person])
-        for person in ranked
-        if scores[person] ** 2 >= scores[ranked[0]] ** 2 * _ALSO_RAN or len(scores) <= _MOST
-    )
+        theirs[study.weight(path)] += study.held.get(path, 0)
+    main = max(theirs, key=lambda weight: weight * theirs[weight], default=0) if theirs.total() else 0
+    return [path for path in paths if study.weight(path) >= main]
 
 
-def _work_on(study: Study, path: str) -> list[Commit]:
-    """Without formatting: ignored commits, and tidying to which blame gives no line."""
-    work = [commit for commit in study.trails[path] if commit.sha not in study.ignored]
-    if path not in study.held:
-        return work
-    surviving = {stake.commit for stake in study.knowledge.stakes[path]}
-    return [commit for commit in work if commit.sha in surviving or not is_cosmetic(commit)]
+def _work_by_person(study: Study, paths: list[str]) -> dict[Person, _Work]:
+    found = defaultdict[Person, _Work](_Work)
+    for path in paths:
+        left = {stake.commit: stake.lines for stake in study.knowledge.stakes.get(path, ())}
+        for commit in study.work_on(path):
+            if study.can_take_over(person := study.team.of(commit.author)):
+                work = found[person]
+                work.commits[commit.sha] = commit
+                if path in study.held:
+                    work.lines += left.get(commit.sha, 0)
+                else:
+                    work.elsewhere += left.get(commit.sha, 0) if left else _likely_lines(study, path, commit)
+    return found
 
 
-def _worth(study: Study, commit: Commit) -> float:
-    recency = next((worth for years, worth in _WORTH_BY_AGE if study.team.is_recent(commit.committed, years)), _SLIGHT)
-    return recency * (1.0 if _is_own_work(study, commit) else _SLIGHT)
+def _likely_lines(study: Study, path: str, commit: Commit) -> float:
+    trail = study.trails[path]
+    if commit is not trail[-1]:
+        return _LINES_PER_EDIT
+    return study.files[path].lines * sum(other.author == commit.author for other in trail) / len(trail)
 
 
-def _is_own_work(study: Study, commit: Commit) -> bool:
-    return study.is_focused(commit) and commit.sha not in study.knowledge.imports
+def _is_enough(study: Study, work: _Work, size: int) -> bool:
+    lines = work.lines + work.elsewhere
+    fresh = sum(study.team.is_recent(commit.committed, _FRESH_YEARS) for commit in work.commits.values())
+    if not fresh:  # old work counts only if it is a good part of today's code
+        return lines >= max(size * KEEPER_SHARE, _FEWEST_LINES)
+    if fresh >= _REGULAR_COMMITS:
+        return lines >= _FEWEST_LINES
+    return lines >= min(max(size * _REAL_SHARE, _FEWEST_LINES), _AMPLE_LINES, size / 3)
 
 
-def _successor(study: Study, person: Person, commits: list[Commit], lines: int, known: float) -> Successor:
-    own_work = [commit for commit in commits if _is_own_work(study, commit)]
-    latest = max(own_work or commits, key=lambda commit: commit.committed)
-    addresses = [email for one in (person, *study.team.aliases(person)) for email in one.emails]
-    login = next(filter(None, map(forge_login, addresses)), None)
+def _evidence(successor: Successor) -> float:
+    commits = successor.recent_commits + (successor.commits - successor.recent_commits) * _OLDER_WORTH
+    evidence = math.sqrt(commits) + math.sqrt(successor.lines / _LINES_PER_COMMIT)
+    return evidence if successor.recent_commits else evidence / 2
+
+
+def _successor(study: Study, person: Person, work: _Work, size: int) -> Successor:
+    commits = work.commits.values()
+    latest = max(commits, key=lambda commit: commit.committed)
     # The address that they use now, which need not be the one that they used most.
-    email = study.team.of(latest.author).email
+    email = latest.author.email if latest.author in person.unmapped else person.email
+    account = next(filter(None, map(forge_account, (email, *person.emails))), None)
+    recent = sum(study.team.is_recent(commit.committed) for commit in commits)
     return Successor(
         name=person.name,
         email=email,
-        handle=f"@{login}" if login else email,
+        handle=f"@{account.login}" if account else email,
         commits=len(commits),
-        recent_commits=sum(study.team.is_recent(commit.committed) for commit in commits),
-        lines=lines,
+        recent_commits=recent,
+        lines=work.lines,
         commit=latest.sha,
         last=latest.committed,
-        thin=len(own_work) < _THIN_COMMITS and known < _THIN_LINES,
+        thin=work.lines + work.elsewhere < size * _THIN_SHARE and recent < _THIN_COMMITS,
     )

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence, Set
 
 from repotell.engine.documents.notes.facts import Contributor
 from repotell.engine.git.log import Signature
-from repotell.engine.history.people import People, Person, is_bot
+from repotell.engine.history.bots import is_bot
+from repotell.engine.history.people import People, Person
 from repotell.engine.history.trailers import co_authors
 from repotell.engine.repository import Repository
 from repotell.indexes.history import Commit, Identity

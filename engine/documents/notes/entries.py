@@ -11,8 +11,8 @@ from repotell.engine.documents.notes.news import MOST_LINES, Note
 from repotell.engine.documents.notes.patches import Patch
 from repotell.engine.documents.notes.sections import noted_section, stated_section
 from repotell.engine.forges.messages import squashed_messages
+from repotell.engine.history.bots import is_bot
 from repotell.engine.history.declarations import breaking_notes
-from repotell.engine.history.people import is_bot
 from repotell.engine.history.pull_requests import Work, subject_of, work_of
 from repotell.engine.history.squashes import listed_parts, parts_of
 from repotell.engine.history.subjects import MAX_SUBJECT, Subject, parse_subject, tidy

@@ -12,7 +12,7 @@ from repotell.engine.documents.notes.facts import BACKGROUND
 from repotell.engine.documents.notes.precedent import Precedent
 from repotell.engine.documents.notes.scorer import features, likelihoods
 from repotell.engine.documents.notes.sections import inferred_section, kind_of
-from repotell.engine.history.people import is_bot
+from repotell.engine.history.bots import is_bot
 from repotell.engine.history.vocabulary import says
 from repotell.engine.text.paths import Role, classify
 

@@ -52,6 +52,7 @@ def recent_activity(repository: Repository, head: str, path: str | None, job: Jo
                 renamed[change.old_path] = present
             if len(commit.changes) <= _SWEEP or len(commits) < 10:
                 by_file[present].append((number, people.of(commit.author)))
-    newest = max((person.last for person in people.all), default=0)
-    active = frozenset(person for person in people.all if person.last >= newest - _YEAR)
+    insiders = [person for person in people.all if not person.outsider]
+    newest = max((person.last for person in insiders), default=0)
+    active = frozenset(person for person in insiders if person.last >= newest - _YEAR)
     return Activity(len(commits), min((commit.committed for commit in commits), default=0), dict(by_file), active)

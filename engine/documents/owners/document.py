@@ -1,20 +1,18 @@
 """Who holds which code: people, areas and the bus factor."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from repotell.engine.documents.owners.kind import OwnersParameters
 from repotell.engine.forges.citations import Links
-from repotell.engine.history.people import Person
-from repotell.engine.history.person_lookup import mailmap_line
 from repotell.engine.ownership.areas import areas_of
 from repotell.engine.ownership.blame import blamer_at
 from repotell.engine.ownership.inventory import inventory
 from repotell.engine.ownership.knowledge import Holdings, read_knowledge
 from repotell.engine.ownership.ledger import blame_files
 from repotell.engine.ownership.risk import KEEPER_LINES, KEEPER_SHARE, Risk, bus_factor, keepers, risk
+from repotell.engine.ownership.roster import member_of
 from repotell.engine.ownership.team import Team
 from repotell.engine.repository import Repository
 from repotell.engine.text.document import Document
@@ -52,7 +50,7 @@ class Holding:
 
 @dataclass(frozen=True, kw_only=True)
 class Owners(Document):
-    """Everything is ordered by lines, most first. `mailmap` suggests lines that would merge likely aliases."""
+    """Everything is ordered by lines, most first. `mailmap` has the lines with which git would join the same people."""
 
     path: str | None
     lines: int
@@ -80,7 +78,8 @@ def gather(repository: Repository, job: Job, asked: OwnersParameters) -> Owners:
     people, factor = _holders(whole, team), bus_factor(whole.held.values())
     areas = _largest_first([_holding(area, area, holdings, team) for area, holdings in by_area.items()])
     by_file = _largest_first([_holding(name, area_of[name], part, team) for name, part in knowledge.files.items()])
-    mailmap = _mailmap([person for person, _ in whole.ranked()[:_SHOWN_PEOPLE]], team)
+    joined = [member_of(team.people, person) for person, _ in whole.ranked() if person.links and person.unmapped]
+    mailmap = tuple(line for member in joined for line in member.mailmap)
     title = f"Code ownership of {path or repository.name}"
     markdown = render(
         "owners",
@@ -98,7 +97,7 @@ def gather(repository: Repository, job: Job, asked: OwnersParameters) -> Owners:
         files=by_file,
         roles={name: file.role for name, file in files.items()},
         imports=sorted(knowledge.imports),
-        mailmap=mailmap,
+        joined=joined,
         keeper_share=KEEPER_SHARE,
         keeper_lines=KEEPER_LINES,
     )
@@ -136,14 +135,3 @@ def _holding(path: str, area: str, holdings: Holdings, team: Team) -> Holding:
 
 def _largest_first(holdings: list[Holding]) -> tuple[Holding, ...]:
     return tuple(sorted(holdings, key=lambda holding: (-holding.lines, holding.path)))
-
-
-def _mailmap(people: Sequence[Person], team: Team) -> tuple[str, ...]:
-    lines, seen = [], set[Person]()
-    for person in people:
-        if person not in seen and person.email:
-            group = [member for member in (person, *team.aliases(person)) if member not in seen]
-            main = max(group, key=lambda member: (" " in member.name, member.commits))
-            lines += [mailmap_line(main, alias) for alias in group if alias is not main]
-            seen.update(group)
-    return tuple(lines)

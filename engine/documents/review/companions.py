@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from repotell.engine.changes.change_set import ChangeSet, FileChange, Status
 from repotell.engine.changes.past import Past
 from repotell.engine.documents.review.findings import Fault, Finding
-from repotell.engine.history.people import is_bot
+from repotell.engine.history.bots import is_bot
 from repotell.engine.text.paths import NOT_AUTHORED, Role, classify
 
 _LATEST = 20

@@ -79,10 +79,10 @@ def test_people_follow_the_mailmap_and_ignore_the_case_of_addresses(repo, worksp
     ):
         repo.commit("Work", author=author)
     history = workspace.repository.history
-    assert len(history.people(Job()).all) == 4
+    assert len(history.people(Job()).all) == 3
     repo.write({".mailmap": f"{bom}{ADA} <aq@old.example>\r\nAda Quill <work@example.com>\r\n"})
-    ada, namesake = history.people(Job()).all
-    assert (ada.name, ada.commits, namesake.email) == ("Ada Quill", 4, "x@y.example")
+    (ada,) = history.people(Job()).all
+    assert (ada.name, ada.commits) == ("Ada Quill", 5)
     assert history.people(Job()).of(Identity("aq", "aq@old.example")) is ada
 
 

@@ -5,15 +5,16 @@ import pytest
 from repotell.engine.history.person_lookup import find_person
 from repotell.errors import UnknownName
 from repotell.job import Job
-from support.repos import ADA, BOT, source
+from support.repos import ADA, BOT
 
 JOSE = "José Müller-Łuk <jose@example.com>"
+WORK, HOME = "1+sam@users.noreply.github.com", "2+spatel@users.noreply.github.com"
 AUTHORS = [
     ADA,
     JOSE,
     "Ada Marsh <12345+marshy@users.noreply.github.com>",
-    "Sam Patel <sam@work.example>",
-    "Sam Patel <spatel@home.example>",
+    f"Sam Patel <{WORK}>",
+    f"Sam Patel <{HOME}>",
     "Quinn O'Neil <qo@example.com>",
     "Bruno Valente <bv@example.com>",
     BOT,
@@ -58,9 +59,8 @@ def test_a_near_miss_is_offered_and_not_taken(people, written):
 
 def test_namesakes_can_be_picked_or_merged(people):
     error = refusal(people, "Sam Patel")
-    assert "Sam Patel <sam@work.example> <spatel@home.example>" in error.remedy
     picked = [find_person(people, candidate).emails for candidate in error.candidates]
-    assert sorted(map(sorted, picked)) == [[work := "sam@work.example"], [work, home := "spatel@home.example"], [home]]
+    assert sorted(map(sorted, picked)) == [[WORK], [WORK, HOME], [HOME]]
 
 
 def test_nobody_or_nonsense_is_refused_with_real_names(people):
@@ -68,27 +68,3 @@ def test_nobody_or_nonsense_is_refused_with_real_names(people):
     for written in ("...", "x" * 100_000, "nobody@example.org"):
         error = refusal(people, written)
         assert error.problem == "unknown-person" and error.candidates and len(str(error)) < 400
-
-
-def test_the_suggested_mailmap_line_merges_them(repo, workspace):
-    repo.commit("One", {"a.py": source("a", 4)}, "Sam Patel <sam@work.example>")
-    repo.commit("Two", {"b.py": source("b", 3)}, "spatel <spatel@home.example>")
-    alone = workspace.handover("sam@work.example")
-    assert alone.mailmap == ("Sam Patel <sam@work.example> <spatel@home.example>",) == workspace.owners().mailmap
-    assert alone.areas[0].successors == () and "spatel@home.example" in alone.warnings[0]
-    assert len(workspace.handover("sam@work.example, spatel@home.example").files) == 2
-    repo.write({".mailmap": f"\ufeff{alone.mailmap[0]}\r\n"})
-    assert [(person.name, person.lines) for person in workspace.owners().people] == [("Sam Patel", 7)]
-
-
-def test_a_common_first_name_makes_no_alias(repo, workspace):
-    for author in ("Daniel Reed <daniel@a.example>", "Daniel Shaw <daniel@b.example>", "Eve Lund <daniel@c.example>"):
-        repo.commit("Work", author=author)
-    assert workspace.owners().mailmap == ()
-
-
-def test_advice_about_an_alias_keeps_the_addresses_already_given(repo, workspace):
-    for host in "abc":
-        repo.commit("Work", author=f"Sam Patel <sam@{host}.example>")
-    (warning,) = workspace.handover("sam@a.example, sam@b.example").warnings
-    assert '"sam@a.example, sam@b.example, sam@c.example"' in warning

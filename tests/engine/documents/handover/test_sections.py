@@ -201,11 +201,11 @@ def test_a_long_career_gets_a_few_pages(repo, workspace):
     assert len(handover.files) == len(handover.todos) == 180 and len(handover.markdown.split()) < 1500
 
 
-def test_an_importer_is_not_the_first_successor_and_an_import_is_no_risk(repo, workspace):
+def test_an_importer_is_no_successor_and_an_import_is_no_risk(repo, workspace):
     repo.commit("Import from CVS", {"core/old.py": source("old", 2000)}, CHEN)
     repo.commit("Add retries", {"core/old.py": source("old", 2000) + source("retry", 60)}, BRUNO)
     repo.commit("Add limits", {"core/old.py": source("old", 2000) + source("retry", 60) + source("cap", 30)})
-    assert [person.name for person in workspace.handover("Ada").areas[0].successors] == ["Bruno Vale", "Chen Yu"]
+    assert [person.name for person in workspace.handover("Ada").areas[0].successors] == ["Bruno Vale"]
     importer = workspace.handover("Chen")
     assert (importer.files[0].lines, importer.risks) == (2000, ())
     assert "Where did this code come from" in importer.markdown

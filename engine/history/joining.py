@@ -1,0 +1,110 @@
+"""Gathers the spellings of authors into people, by the strongest evidence first."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from repotell.engine.history.bots import is_bot
+from repotell.engine.history.spellings import fold, forge_account, full_name_keys, is_placeholder_address
+from repotell.indexes.history import Identity
+
+_SHARED_BY = 3
+"""An address under this many unrelated full names is a team's or a machine's."""
+_SETTINGS = "settings"
+
+
+class Link(StrEnum):
+    """Why two spellings are one person."""
+
+    SETTINGS = "settings"
+    MAILMAP = ".mailmap"
+    ADDRESS = "address"
+    ACCOUNT = "forge account"
+    NAME = "full name"
+
+
+@dataclass(frozen=True)
+class Author:
+    """`proper` is what the mailmap makes of `identity`, and `entry` is the person whom the settings list it under."""
+
+    identity: Identity
+    proper: Identity
+    named_by_mailmap: bool = False
+    entry: str | None = None
+
+
+@dataclass(eq=False)
+class Group:
+    """`claims` are the forges on which it has an account, and the settings if they list it."""
+
+    authors: list[Author]
+    claims: set[str]
+    links: set[Link] = field(default_factory=set)
+
+
+def join_authors(authors: Sequence[Author]) -> list[Group]:
+    groups = {author: Group([author], _claims(author)) for author in authors}
+    shared = _shared_addresses(authors)
+    for link in Link:
+        alike = defaultdict[tuple[str, bool], list[Author]](list)
+        for author in authors:
+            # Build jobs commit under people's names and addresses, and must not turn them into bots.
+            bot = link not in (Link.SETTINGS, Link.MAILMAP) and is_bot(author.proper)
+            for key in _keys(author, link, shared):
+                alike[key, bot].append(author)
+        for _, members in sorted(alike.items(), key=lambda pair: pair[0]):
+            if len(members) > 1:
+                _merge(groups, _compatible([groups[author] for author in members], link), link)
+    return list(dict.fromkeys(groups.values()))
+
+
+def _claims(author: Author) -> set[str]:
+    claims = {_SETTINGS} if author.entry else set()
+    if account := forge_account(author.proper.email):
+        claims.add(account.forge)
+    return claims
+
+
+def _keys(author: Author, link: Link, shared: set[str]) -> Iterator[str]:
+    name, address = author.proper.name, author.proper.email.casefold()
+    if link is Link.SETTINGS and author.entry:
+        yield author.entry
+    elif link is Link.MAILMAP and author.named_by_mailmap:
+        yield name
+    elif link is Link.ADDRESS:
+        yield f"{fold(name)} <{address}>" if address in shared or is_placeholder_address(address) else address
+    elif link is Link.ACCOUNT and (account := forge_account(address)) and address not in shared:
+        yield f"{account.forge} @{account.login}"
+        if account.number:
+            yield f"{account.forge} #{account.number}"
+    elif link is Link.NAME:
+        yield from full_name_keys(name)
+
+
+def _shared_addresses(authors: Iterable[Author]) -> set[str]:
+    """Names that have a word in common are taken for forms of one name."""
+    names = defaultdict[str, list[set[str]]](list)
+    for author in authors:
+        words, seen = set(fold(author.proper.name).split()), names[author.proper.email.casefold()]
+        if len(seen) < _SHARED_BY and full_name_keys(author.proper.name) and all(map(words.isdisjoint, seen)):
+            seen.append(words)
+    return {address for address, seen in names.items() if len(seen) >= _SHARED_BY}
+
+
+def _compatible(alike: list[Group], link: Link) -> list[Group]:
+    """People who are listed apart stay apart, as do namesakes on one forge. The rest could then be either of them."""
+    alike = list(dict.fromkeys(alike))
+    if link is Link.SETTINGS:
+        return alike
+    claims = [claim for group in alike for claim in group.claims if link is Link.NAME or claim == _SETTINGS]
+    contested = {claim for claim in set(claims) if claims.count(claim) > 1}
+    return [group for group in alike if contested.isdisjoint(group.claims)]
+
+
+def _merge(groups: dict[Author, Group], alike: list[Group], link: Link) -> None:
+    for other in alike[1:]:
+        alike[0].authors += other.authors
+        alike[0].claims |= other.claims
+        alike[0].links |= other.links | {link}
+        groups.update(dict.fromkeys(other.authors, alike[0]))
