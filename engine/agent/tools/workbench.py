@@ -1,5 +1,6 @@
 """What the tools work on during one run or evaluation: a scratch copy, a shell and the repository's indexes."""
 
+import io
 import shutil
 import stat
 from functools import cached_property
@@ -17,8 +18,10 @@ from repotell.engine.agent.tools.registry import ToolError
 from repotell.engine.git.objects import MAX_FILE_BYTES
 from repotell.engine.home.settings import Settings
 from repotell.engine.repository import Repository
-from repotell.engine.text.paths import is_secret
+from repotell.engine.text.paths import Role, is_secret, sniff
 from repotell.job import Job
+
+_MOST_LARGE_TEXT_BYTES = 200_000_000
 
 
 class Workbench:
@@ -56,11 +59,17 @@ class Workbench:
     def secrets(self) -> Secrets:
         """Those in the copy when this is first used, which is before the model's first step."""
         secrets, files = Secrets(), self.scratch.listing("").files
-        for count, (path, facts) in enumerate(files.items()):
-            if not count % 500:
-                self.job.progress("Looking for secrets to hide", count, len(files))
-            if stat.S_ISREG(facts.st_mode) and facts.st_size <= MAX_FILE_BYTES:
-                secrets.learn(path, (self.scratch.tree / native(path)).read_bytes())
+        regular = sorted((facts.st_size, path) for path, facts in files.items() if stat.S_ISREG(facts.st_mode))
+        room = _MOST_LARGE_TEXT_BYTES
+        for count, (size, path) in enumerate(regular):
+            if not count % 500 or size > MAX_FILE_BYTES:
+                self.job.progress("Looking for secrets to hide", count, len(regular))
+            file = self.scratch.tree / native(path)
+            if size <= MAX_FILE_BYTES:
+                secrets.learn(path, file.read_bytes())
+            elif size <= room and not _is_binary(file):
+                room -= size
+                secrets.learn(path, file.read_bytes())
         return secrets
 
     @cached_property
@@ -148,3 +157,8 @@ class Workbench:
             found for found, *_ in process.extract(path, known, scorer=fuzz.ratio, limit=3, score_cutoff=70)
         ]
         return f"Did you mean {' or '.join(near)}?" if near else "Find it with tree, or create it with write_file."
+
+
+def _is_binary(file: Path) -> bool:
+    with file.open("rb") as opened:
+        return sniff(opened.read(io.DEFAULT_BUFFER_SIZE)) is Role.BINARY

@@ -70,6 +70,13 @@ def test_no_ordinary_command_or_tool_shows_them(repo, home):
 
 
 @needs_sandbox
+def test_a_secret_cut_from_a_large_file_is_not_shown(repo):
+    repo.commit("Start", {"dump.sql": "-- a row\n" * 300_000 + f"SET password = '{HOOK}';\n"})
+    run, model = run_script(repo, act("run", command='tail -n 1 dump.sql | cut -d"\'" -f2'), finish(success=False))
+    assert "[redacted]" in run.transcript[0].result and not leaks(model.prompts[-1])
+
+
+@needs_sandbox
 def test_tests_that_need_a_tracked_key_run(repo):
     case = "import unittest\nclass T(unittest.TestCase):\n    def test(self):\n        assert len({}) == {}\n"
     repo.commit("Start", FILES | {"test_key.py": case.format("open('tests/server.key').read()", len(PEM))})
