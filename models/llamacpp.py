@@ -1,5 +1,6 @@
 """A GGUF file run by llama.cpp, with no server."""
 
+import json
 import sys
 import threading
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from repotell.child import Child, ChildFailed, Record
-from repotell.errors import ModelError, ReplyCut
+from repotell.errors import ModelError, Overflow, ReplyCut
 from repotell.job import Job, Usage
 from repotell.models.chat import ChatRequest, ModelCard
 
@@ -54,15 +55,19 @@ class LlamaCppChat:
             raise ModelError(cause, "Choose a smaller model.")
 
     def stream(self, request: ChatRequest, job: Job) -> Iterator[str]:
-        reason = None
+        reason, pieces = None, []
         for reply in self._ask({"chat": asdict(request)}, job):
-            if "text" in reply:
+            if "text" in reply and request.schema:
+                pieces.append(reply["text"])
+            elif "text" in reply:
                 yield reply["text"]
             else:
                 reason = reply["reason"]
                 job.emit(Usage(reply["prompt_tokens"], reply["written_tokens"]))
         if reason != "stop":
-            raise ReplyCut
+            raise Overflow if reason == "overflow" else ReplyCut
+        if request.schema:
+            yield _strict_json("".join(pieces))
 
     def _ask(self, request: Record, job: Job) -> Iterator[Record]:
         try:
@@ -73,3 +78,11 @@ class LlamaCppChat:
 
     def close(self) -> None:
         self._child.stop()
+
+
+def _strict_json(text: str) -> str:
+    """llama.cpp's grammar lets a string hold raw line ends and tabs, which JSON does not."""
+    try:
+        return json.dumps(json.loads(text, strict=False), ensure_ascii=False)
+    except ValueError:
+        return text

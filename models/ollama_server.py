@@ -3,6 +3,7 @@
 import ipaddress
 import json
 import os
+import re
 import socket
 import time
 from collections.abc import Generator, Iterator, Mapping, Sequence
@@ -11,16 +12,21 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
-from repotell.errors import Action, ModelError
+from repotell.errors import Action, ModelError, Overflow
 from repotell.job import Job
 
 _CONNECT_SECONDS = 5
 _MOST_STAGES = 1000
 _DEFAULT_PORTS = {"": 11434, "http": 80, "https": 443}
+_OVERFLOW = re.compile(r"(?i)(?:exceeds?|longer than) .{0,30}\bcontext")
 
 
 class ServerDown(ModelError):
     """Nothing listens at the address."""
+
+
+class NoSuchModel(ModelError):
+    """The server runs, but lacks the model."""
 
 
 @dataclass(frozen=True)
@@ -45,13 +51,28 @@ class OllamaServer:
         """Raw entries, since the client package drops `remote_host`, the mark of a cloud model."""
         return list(self.call("/api/tags", None, job).get("models") or [])
 
+    def chat_models(self, job: Job) -> Iterator[str]:
+        """The names of those that write and run on the server itself, the newest first."""
+        for entry in self.models(job):
+            if is_cloud(entry):
+                continue
+            try:
+                shown = entry if entry.get("capabilities") else self.show(entry["name"], job)
+            except ModelError:  # one damaged model does not hide the others
+                continue
+            if can_chat(entry["name"], shown) and not is_cloud(shown):
+                yield entry["name"].removesuffix(":latest")
+
+    def show(self, name: str, job: Job) -> dict[str, Any]:
+        return self.call("/api/show", {"model": name}, job)
+
     def local_model(self, name: str, job: Job) -> dict[str, Any]:
         """The entry of a model that is installed and runs on the server itself."""
         _refuse_cloud({"name": name})
         spellings = (name.lower(), f"{name.lower()}:latest")
         entry = next((entry for entry in self.models(job) if entry.get("name", "").lower() in spellings), None)
         if entry is None:
-            raise ModelError(f"Ollama has no model named {name}.", action=Action("pull_model", name))
+            raise NoSuchModel(f"Ollama has no model named {name}.", action=Action("pull_model", name))
         _refuse_cloud(entry)
         return entry
 
@@ -142,6 +163,13 @@ def is_cloud(entry: Mapping[str, Any]) -> bool:
     return bool(entry.get("remote_host")) or str(entry.get("name", "")).lower().endswith((":cloud", "-cloud"))
 
 
+def can_chat(name: str, shown: Mapping[str, Any]) -> bool:
+    """An old server lists no capabilities."""
+    if capabilities := shown.get("capabilities"):
+        return "completion" in capabilities
+    return "embed" not in name and "bert" not in (shown.get("details") or {}).get("family", "")
+
+
 def _refuse_cloud(entry: Mapping[str, Any]) -> None:
     if is_cloud(entry):
         cause = f"Ollama's {entry['name']} is a cloud model, so nothing was sent to it."
@@ -149,6 +177,8 @@ def _refuse_cloud(entry: Mapping[str, Any]) -> None:
 
 
 def _refusal(reason: object, remedy: str = "") -> ModelError:
+    if _OVERFLOW.search(str(reason)):
+        return Overflow()
     cause = f"Ollama failed: {' '.join(str(reason).split())[:200].rstrip('.')}."
     return ModelError(cause, remedy, None if remedy else Action("diagnose"))
 

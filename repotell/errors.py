@@ -36,10 +36,14 @@ class Action:
 
     kind: ActionKind
     subject: str = ""
+    instead: str = ""
+    """A model that is there already, and could be chosen in place of a missing one."""
 
     @property
     def command(self) -> str:
         """As a terminal words it. Every message that has an action ends in this."""
+        if self.instead:
+            return f"To use it, run `repotell config model {self.instead}`. Or run: ollama pull {self.subject}"
         return _COMMANDS[self.kind].format(self.subject)
 
 
@@ -79,6 +83,26 @@ class ReplyCut(ModelError):
 
     def __init__(self) -> None:
         super().__init__("The model ran past its budget of words.")
+
+
+class ReplyLost(ModelError):
+    """One reply failed, for a reason that says nothing of the next."""
+
+
+class Overflow(ReplyLost):
+    def __init__(self) -> None:
+        cause = "The prompt and its reply are too long for the model's window."
+        super().__init__(cause, action=Action("change_setting", "context_window"))
+
+
+class Repetition(ReplyLost):
+    def __init__(self) -> None:
+        super().__init__("The model kept repeating itself, and was cut off.", "Try again, or another model.")
+
+
+class Overthinking(ReplyLost):
+    def __init__(self) -> None:
+        super().__init__("The model reasoned at length, and never came to a reply.", "Try again, or another model.")
 
 
 class Cancelled(RepotellError):

@@ -7,7 +7,7 @@ from repotell.engine.home.backends import is_gguf
 from repotell.engine.home.settings import Settings
 from repotell.engine.retrieval.embedders import open_embedder
 from repotell.engine.setup import actions
-from repotell.engine.setup.status import local_models, writing_model
+from repotell.engine.setup.status import chat_models, local_models, writing_model
 from repotell.job import Job, Step
 
 
@@ -41,9 +41,15 @@ def prepare_writing_model(settings: Settings, name: str, job: Job, *, asked: boo
         if not actions.ollama_installed() and not actions.ollama_running(settings, job):
             return f"skipped, since Ollama is not installed. Get it from {actions.OLLAMA_DOWNLOAD}, or use --gguf"
         actions.start_ollama(settings, job)
+        is_missing = name.removesuffix(":latest") not in local_models(settings, job)
+        other = next(iter(chat_models(settings, job)), None) if is_missing and not asked else None
+        if other and job.approve(f"Ollama has no {name}, but it has {other}. Write with that?"):
+            Settings.update(model=other)
+            return f"ready: {writing_model(settings, other, job)}"
         cost = actions.DOWNLOADS[name].cost if name == "mistral" else "from ollama.com"
         if not _pull_if_missing(settings, name, job, lambda: asked or job.approve(f"Download {name}, {cost}?")):
-            return f"skipped. To download {name} ({cost}), run: repotell setup --yes"
+            offer = f" To use {other}, run `repotell config model {other}`." if other else ""
+            return f"skipped.{offer} To download {name} ({cost}), run: repotell setup --yes"
     return f"ready: {writing_model(settings, name, job)}"
 
 

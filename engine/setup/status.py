@@ -15,6 +15,7 @@ from repotell.job import Job
 from repotell.models.ollama_server import ServerDown, is_cloud
 
 OLDEST_GIT = (2, 31)
+WRITING_MODEL = "Writing model"
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,18 @@ def local_models(settings: Settings, job: Job) -> list[str]:
     return sorted(entry["name"].removesuffix(":latest") for entry in entries if not is_cloud(entry))
 
 
+def chat_models(settings: Settings, job: Job) -> list[str]:
+    """The local models that write, the newest first."""
+    return list(ollama_server(settings).chat_models(job))
+
+
 def diagnose(settings: Settings, model_name: str | None, job: Job) -> list[Check]:
     """Contacts nothing but the local Ollama."""
     probes: list[tuple[str, Callable[[], str]]] = [("git", _git), ("Data folder", _data_folder)]
     if not is_gguf(model_name or ""):
         probes.append(("Ollama", lambda: _ollama(settings, job)))
     probes += [
-        ("Writing model", lambda: writing_model(settings, model_name, job)),
+        (WRITING_MODEL, lambda: writing_model(settings, model_name, job)),
         ("Embedding model", lambda: _embedding_model(settings, job)),
         ("Sandbox", _sandbox),
     ]

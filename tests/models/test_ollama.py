@@ -56,8 +56,9 @@ def test_another_machine_has_no_address_until_it_is_allowed(monkeypatch, written
 
 def test_the_request_states_its_limits_and_holds_no_secret(repo, scripted_ollama, notes):
     repo.commit("Add a default of password=hunter2024 for tests")
-    scripted_ollama.says("Themes\u2028are here.")
-    assert "Themes are here." in notes(temperature=0.7).markdown
+    repo.commit("Add themes for the editor")
+    scripted_ollama.says("This release\u2028adds themes.")
+    assert "This release adds themes." in notes(temperature=0.7).markdown
     (chat,) = scripted_ollama.chats
     assert (
         chat["options"]

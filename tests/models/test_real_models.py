@@ -10,7 +10,7 @@ import pytest
 
 from repotell import Cancelled, Job, Settings, Workspace
 from repotell.engine.home.backends import open_model
-from repotell.errors import ModelError, ReplyCut
+from repotell.errors import ModelError, Overflow, ReplyCut
 from repotell.job import Usage
 from repotell.models.chat import ChatRequest, Message
 
@@ -48,8 +48,9 @@ def test_a_reply_cut_at_its_budget_says_so(model):
 
 
 def test_an_overflow_is_an_error_not_a_silent_loss(model):
-    with pytest.raises(ModelError):
+    with pytest.raises(Overflow):
         list(model.stream(asking("one two three " * 1000), Job()))
+    assert "".join(model.stream(asking("Say hello."), Job()))
 
 
 def test_cancelling_wakes_the_reader_and_the_model_works_again(model):

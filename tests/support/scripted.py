@@ -43,11 +43,14 @@ class ScriptedOllama(ThreadingHTTPServer):
 
     daemon_threads = True
     cloud = silent = hangs_up = False
+    entries = chat = None
+    """In place of the usual: the installed models, and a function from a request to the lines of its reply."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.model = ScriptedModel("")
         self.chats = []
+        self.shown = {}
         self.asked = threading.Event()
         self.released = threading.Event()
         self.address = f"127.0.0.1:{self.server_port}"
@@ -75,18 +78,22 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         entry = {"name": "mistral:latest", "model": "mistral:latest", "digest": "5c" * 32, "size": 4_400_000_000}
         remote = {"remote_host": "https://cloud.invalid"} if self.server.cloud else {}
-        self._send([{"version": "0.24.0", "models": [entry | remote]}])
+        self._send([{"version": "0.24.0", "models": self.server.entries or [entry | remote]}])
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if self.path == "/api/show":
-            self._send([{"model_info": {"general.architecture": "llama", "llama.context_length": 32768}}])
+            facts = {"general.architecture": "llama", "llama.context_length": 32768}
+            self._send([{"model_info": facts} | self.server.shown])
             return
         if self.path == "/api/pull":
             self._send({"status": "pulling", "completed": done, "total": 10} for done in (5, 10))
             return
         self.server.chats.append(body)
         self.server.asked.set()
+        if self.server.chat:
+            self._send(self.server.chat(body))
+            return
         if self.server.silent:
             self.server.released.wait(60)
             return

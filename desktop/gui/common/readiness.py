@@ -9,7 +9,7 @@ from repotell.engine.app import App
 from repotell.engine.home.settings import Settings
 from repotell.engine.retrieval.embedders import embeddings_present
 from repotell.engine.setup.actions import DOWNLOADS, Download, ollama_installed
-from repotell.engine.setup.status import local_models
+from repotell.engine.setup.status import chat_models
 from repotell.errors import ModelError
 from repotell.job import Job
 from repotell.models.ollama_server import ServerDown
@@ -22,13 +22,15 @@ class Readiness:
     problem: str
     """Why the chosen model cannot write, with the remedy."""
     models: tuple[str, ...] | None
-    """Ollama's own, or None if it does not answer."""
+    """Ollama's own that write, or None if it does not answer."""
     server_problem: str
     installed: bool
     embeddings: bool
     downloads: Mapping[str, Download]
     wanted: str
     """The model to offer for download: the chosen one if Ollama lacks it, or else Mistral."""
+    instead: str = ""
+    """A model that Ollama has, to offer if it lacks the chosen one."""
 
     @property
     def writes(self) -> bool:
@@ -41,9 +43,9 @@ class Readiness:
 
 def read_readiness(app: App, job: Job) -> Readiness:
     settings, models, server_problem, problem = app.settings, None, "", ""
-    wanted = "mistral"
+    wanted, instead = "mistral", ""
     try:
-        models = tuple(local_models(settings, job))
+        models = tuple(chat_models(settings, job))
     except ModelError as error:
         server_problem = error.cause if isinstance(error, ServerDown) else explained(error)
     try:
@@ -53,10 +55,19 @@ def read_readiness(app: App, job: Job) -> Readiness:
         problem = f"{app.model_name} needs Ollama, which is not running."
     except ModelError as error:
         if error.action and error.action.kind == "pull_model":  # that has a button
-            problem, wanted = error.cause, error.action.subject
+            problem, wanted, instead = error.cause, error.action.subject, error.action.instead
         else:
             problem = explained(error)
     present = embeddings_present(settings)
     return Readiness(
-        settings, app.model_name, problem, models, server_problem, ollama_installed(), present, DOWNLOADS, wanted
+        settings,
+        app.model_name,
+        problem,
+        models,
+        server_problem,
+        ollama_installed(),
+        present,
+        DOWNLOADS,
+        wanted,
+        instead,
     )

@@ -18,6 +18,7 @@ class Offer(NamedTuple):
 
 
 _MODELS, _SETTINGS = ("Set up…", "models"), ("Settings…", "settings")
+_CHOOSE_OR_DOWNLOAD = "Choose that, or download the other, under View → Models."
 OFFERS: dict[ActionKind, Offer] = {
     "start_ollama": Offer("Start it under View → Models.", *_MODELS),
     "restart_ollama": Offer("Restart it, and check it under View → Models.", *_MODELS),
@@ -36,7 +37,8 @@ def worded(message: str, action: Action | None) -> str:
     """A message ends in its action's command, which gives way to the window's words."""
     if not action:
         return message
-    return f"{message.removesuffix(action.command).rstrip()} {OFFERS[action.kind].words}".rstrip()
+    words = _CHOOSE_OR_DOWNLOAD if action.instead else OFFERS[action.kind].words
+    return f"{message.removesuffix(action.command).rstrip()} {words}".rstrip()
 
 
 def explained(error: RepotellError) -> str:

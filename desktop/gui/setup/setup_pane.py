@@ -91,7 +91,10 @@ class SetupPane(QScrollArea):
         self._gguf = button("Download Mistral as a file", self._download_gguf)
         pick = button("Choose a file…", lambda: choose_files(self, "Choose a model", self._use, "GGUF models (*.gguf)"))
         folder = button("Use a folder…", lambda: choose_folder(self, "Choose an ONNX model's folder", self._embed_with))
-        self.writing = Card(session, "Model for writing", self.models)
+        self._instead = button("Use the model that is there", self._use_instead, "primary")
+        self._time = button("Time it", self._time_model)
+        self._timings: dict[str, str] = {}
+        self.writing = Card(session, "Model for writing", self.models, self._instead, self._time)
         self.ollama = Card(session, "Ollama", self._start, self._get, self._pull)
         self.embedded = Card(session, "A model file, with no server", pick, self._gguf, optional=True)
         self.embeddings = Card(session, "Search by meaning", self._fetch, folder)
@@ -137,9 +140,33 @@ class SetupPane(QScrollArea):
         for name in dict.fromkeys([ready.model, *(name.removesuffix(":latest") for name in ready.models or ()), ""]):
             self.models.addItem(ready.short_name if name and name == ready.model else name or "No model", name)
         without = "Documents are complete without one: they have the facts, but no prose."
-        self.writing.describe(
-            ready.writes, f"{ready.short_name} is ready." if ready.writes else f"{ready.problem}\n{without}".strip()
-        )
+        if ready.writes:
+            self.writing.describe(True, self._timings.get(ready.model, f"{ready.short_name} is ready."))
+        else:
+            self.writing.describe(False, f"{ready.problem}\n{without}".strip())
+        self._time.setVisible(ready.writes)
+        self._instead.setVisible(bool(ready.instead))
+        self._instead.setText(f"Use {ready.instead}".replace("&", "&&"))
+        self._instead.setAccessibleName(self._instead.text())
+
+    def _use_instead(self) -> None:
+        assert self._session.readiness
+        self._session.configure(model=self._session.readiness.instead)
+
+    def _time_model(self) -> None:
+        assert self._session.readiness
+        name = self._session.readiness.model
+
+        def work(job: Job) -> str:
+            from repotell.engine.setup.timing import time_model
+
+            return "\n".join(time_model(self._session.app.settings, name, job).lines)
+
+        def done(text: str) -> None:
+            self._timings[name] = text
+            self._show()
+
+        self.writing.run("Timing the model", work, done)
 
     def _show_ollama(self, ready: "Readiness") -> None:
         running, download = ready.models is not None, ready.downloads.get(ready.wanted)
@@ -147,7 +174,7 @@ class SetupPane(QScrollArea):
         lacking = not download or not any(model.split(":")[0] == ready.wanted for model in ready.models or ())
         if running:
             count = len(ready.models or ())
-            text = f"Running, with {count or 'no'} local model{'' if count == 1 else 's'}."
+            text = f"Running, with {count or 'no'} local model{'' if count == 1 else 's'} for writing."
             if lacking:
                 text += f" {name} is {download.cost if download else 'not among them'}."
         else:

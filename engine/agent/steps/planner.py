@@ -1,7 +1,7 @@
 """The agent's use of the model: within its budget of time and tokens, and again after a passing fault."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import msgspec
@@ -9,7 +9,7 @@ import msgspec
 from repotell.engine.home.settings import Settings
 from repotell.engine.prose.writer import Writer
 from repotell.engine.text.tokens import count_tokens
-from repotell.errors import ModelError, ReplyCut
+from repotell.errors import ModelError, Overflow, Overthinking, Repetition, ReplyCut
 from repotell.job import Job
 from repotell.models.chat import Message
 
@@ -43,6 +43,27 @@ class Planner:
         self, messages: Sequence[Message], shape: type[T], max_tokens: int, schema: Mapping[str, Any] | None = None
     ) -> T:
         """Raises `LimitReached`, `BadReply`, or the `ModelError` that retries did not cure."""
+        return self._within_limits(messages, max_tokens, lambda: self.writer.exact(messages, shape, max_tokens, schema))
+
+    def code(self, messages: Sequence[Message], max_tokens: int) -> str:
+        """As `ask`, for a reply that is a code block: in JSON, every quote and line of it would need an escape."""
+        return self._within_limits(messages, max_tokens, lambda: self._code_block(messages, max_tokens))
+
+    def _code_block(self, messages: Sequence[Message], max_tokens: int) -> str:
+        text = ""
+
+        def read(reply: Iterable[str]) -> bool:
+            nonlocal text
+            for piece in reply:
+                text += piece
+                if f"\n{text.lstrip()}".count("\n```") > 1:
+                    break
+            return False  # whether it is usable is known only later, so it is not stored
+
+        self.writer._ask(self.writer._request(messages, max_tokens), read, whole=True)
+        return text.strip()
+
+    def _within_limits(self, messages: Sequence[Message], max_tokens: int, call: Callable[[], T]) -> T:
         if time.monotonic() > self._deadline:
             raise LimitReached(f"It ran for {self._settings.agent_minutes:g} minutes (the setting `agent_minutes`).")
         if self.tokens + cost(messages) > self._settings.agent_tokens:
@@ -51,7 +72,7 @@ class Planner:
         waits = iter(RETRY_SECONDS)
         while True:
             try:
-                reply = self.writer.exact(messages, shape, max_tokens, schema)
+                reply = call()
                 self.tokens += count_tokens(msgspec.json.encode(reply).decode())
                 return reply
             except ReplyCut:
@@ -59,6 +80,10 @@ class Planner:
                 raise BadReply("Your reply was too long and was cut off. Make a smaller edit.") from None
             except msgspec.DecodeError:
                 raise BadReply("Your reply was not one JSON object of the form asked for. Try again.") from None
+            except (Repetition, Overthinking) as error:
+                raise BadReply(f"{error.cause} Reply briefly.") from None
+            except Overflow:  # the same prompt would overflow again
+                raise
             except ModelError:
                 if (wait := next(waits, None)) is None:
                     raise

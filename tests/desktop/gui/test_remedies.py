@@ -32,10 +32,16 @@ def test_a_stored_reply_keeps_its_actions(project):
 def test_a_missing_model_is_offered_by_name(open_window, project, scripted_ollama):
     user = open_window(project.path, "llama3")
     user.ask("release notes for 1.1.0")
-    user.sees("no model named llama3. Download it under View → Models.", user.turn)
+    user.sees("no model named llama3, but it has mistral. Choose that, or download the other", user.turn)
     user.click("Set up…", user.turn)
     user.click("Download llama3")
     user.sees("Ollama has no model named llama3. Download it", user.window.side.setup.ollama)  # it has only Mistral
+    assert not scripted_ollama.chats
+    user.click("Use mistral")
+    user.sees("mistral is ready.", user.window.side.setup.writing)
+    scripted_ollama.says("A reply that is long enough to come in several pieces.")
+    user.click("Time it")
+    user.sees("Release notes: ", user.window.side.setup.writing)
 
 
 def test_a_refusal_has_a_button_and_no_command(open_window, project):

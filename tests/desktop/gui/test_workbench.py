@@ -95,7 +95,7 @@ def test_pictures_are_drawn_and_their_parts_open(user):
 def test_a_local_model_is_chosen_from_the_list(open_window, scripted_ollama):
     user = open_window()
     user.click("Set up…")
-    user.sees("Running, with 1 local model.")
+    user.sees("Running, with 1 local model for writing.")
     user.sees("The model is about")
     models = user.side.setup.models
     models.setCurrentIndex(models.findText("mistral"))
