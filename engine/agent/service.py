@@ -70,7 +70,7 @@ def run_task(
     from repotell.engine.agent.task import Task, carry_out
     from repotell.engine.agent.tools.workbench import Workbench
 
-    checked = Task.checked(writer, task, inputs, work_dir, others, context)
+    checked = Task.checked(task, inputs, work_dir, others, context)
     registry = _refreshed(repository, job, project_tools)
     with Workbench(repository, repository.settings, job) as bench:
         return carry_out(checked, bench, registry, writer)
@@ -91,7 +91,7 @@ def run_assistant(
     from repotell.engine.agent.tools import file_tools
     from repotell.engine.agent.tools.workbench import Workbench
 
-    checked = Task.checked(writer, task, inputs, work_dir, (), context)
+    checked = Task.checked(task, inputs, work_dir, (), context)
     registry = ToolRegistry()
     registry.register_object(file_tools, origin=BUILT_IN)
     with storage_errors(), Workbench(None, settings, job) as bench:

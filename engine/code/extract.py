@@ -46,6 +46,13 @@ def extract(language: str, content: bytes) -> Outline:
     return outline if redact(kept) == kept else _redacted(outline)
 
 
+def syntax_tree(language: str, source: bytes) -> tree_sitter.Node:
+    """The root of the tree of exactly these bytes."""
+    with _loading:
+        grammar = _tools(language)[0]
+    return tree_sitter.Parser(grammar).parse(source).root_node
+
+
 def _redacted(outline: Outline) -> Outline:
     """Outlines are stored, and keys turn up in comments, constants, default values and addresses."""
     definitions = tuple(

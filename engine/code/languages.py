@@ -32,6 +32,7 @@ class Family(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     front_files: tuple[str, ...] = ()  # whose comment describes their folder
     doc_mark: str = ""  # starts each line of a doc comment, which is otherwise /** */
     doc_in_xml: bool = False
+    tests_stand_alone: bool = False  # a test can end any test file, with no class or package to get right
     macros: bool = False  # they leave syntax errors in sound files, and hide definitions
 
     # Imports

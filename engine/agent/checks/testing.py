@@ -66,6 +66,9 @@ class Tester:
         self._latest = changes, tuple(results.values() or best_guess)
         return self._latest[1]
 
+    def passed_at_start(self, test: Tested, changes: Sequence[Change]) -> int:
+        return self._before(test.command, changes).passed
+
     def forget(self) -> None:
         """After an installation, the same tree may test otherwise."""
         self._at_start.clear()

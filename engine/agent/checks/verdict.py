@@ -89,6 +89,13 @@ class Verdict:
         is_tested = any(test.result in ("passed", "fails-anyway") for test in tests)
         return None if changes and is_tested else self._failed_command()
 
+    def runs_no_new_test(self) -> bool:
+        """Whether tests were counted, and no more of them pass than at the start."""
+        changes = self._bench.difference().changes
+        counted_runs = [test for test in self._tester.test(changes) if test.passed]
+        gains = (test.passed > self._tester.passed_at_start(test, changes) for test in counted_runs)
+        return bool(counted_runs) and not any(gains)
+
     def _failed_command(self) -> Objection | None:
         """One that failed before the last edit gets another try."""
         if self._last and self._last.exit_code and self._edited_since:
