@@ -201,12 +201,11 @@ class Workspace(Host):
         others: Sequence[StrPath] = (),
         everywhere: bool = False,
         job: Job | None = None,
-        fresh: bool = False,
     ) -> Digest:
         """What was done between two local days, by default in the last week. The `author` can be "me"."""
         asked: dict[str, Any] = {"since": since, "until": until, "author": author, "path": path, "others": others}
         asked |= {"standup": standup, "catch_up": catch_up, "everywhere": everywhere}
-        return cast("Digest", self.write("digest", job=job, fresh=fresh, **asked))
+        return cast("Digest", self.write("digest", job=job, **asked))
 
     def explain(self, thing: StrPath, *, job: Job | None = None, fresh: bool = False) -> Explanation:
         """A commit, `#number`, file, folder, symbol or `path:line`."""
