@@ -9,7 +9,7 @@ from repotell.engine.git.attributes import roles
 from repotell.engine.git.objects import MAX_FILE_BYTES, TreeFile, read_blobs, tree_files
 from repotell.engine.ownership.notebooks import source_lines
 from repotell.engine.repository import Repository
-from repotell.engine.text.paths import NOT_AUTHORED, ROLE_RULES, Role, sniff, within
+from repotell.engine.text.paths import NOT_AUTHORED, ROLE_RULES, Role, classify, sniff, within
 from repotell.errors import GitError, RequestError
 from repotell.indexes.fingerprint import fingerprint
 from repotell.job import Job
@@ -74,12 +74,20 @@ def _measures(repository: Repository, files: list[TreeFile], job: Job) -> Mappin
     keys = {file.path: f"{file.blob} {file.path}" for file in files}
     known = cache.get_many(keys.values())
     fresh = {
-        keys[path]: (content.count(b"\n") + (content[-1:] not in b"\n"), sniff(content, path))
+        keys[path]: (content.count(b"\n") + (content[-1:] not in b"\n"), _role_by_content(content, path))
         for path, content in contents(repository, (file for file in files if keys[file.path] not in known), job)
     }
     cache.put_many(fresh)
     known |= fresh
     return {path: known[key] for path, key in keys.items() if key in known}
+
+
+def _role_by_content(content: bytes, path: str) -> Role | None:
+    """A script with no suffix, such as `install`, is known by its first line."""
+    role = sniff(content, path)
+    if not role and content.startswith(b"#!") and classify(path.rpartition("/")[2]) in (Role.OTHER, Role.DOCS):
+        return classify(f"{path}.sh")
+    return role
 
 
 def _no_such_path(written: str, paths: list[str]) -> RequestError:

@@ -133,7 +133,7 @@ class PeopleDialog(QDialog):
 
 
 def _item(member: "Member") -> QTreeWidgetItem:
-    title = f"{member.name} (bot)" if member.bot else member.name
+    title = f"{member.name} (bot)" if member.bot and "[bot]" not in member.name else member.name
     if not member.joined_by:
         title += f" <{member.email}>"
     item = _row(title, member.commits, ", ".join(member.joined_by), member.spellings[0].text)

@@ -1,11 +1,12 @@
-"""The areas in which someone holds lines, and the files among them that nobody else knows."""
+"""The areas in which someone holds lines, and the files among them that rest on them."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from repotell.engine.code.grouping import grouped
-from repotell.engine.documents.handover.study import PAPERWORK, Study
+from repotell.engine.documents.handover.recent import RecentWork, recent_work
+from repotell.engine.documents.handover.study import PAPERWORK, WORKING_CODE, Study
 from repotell.engine.documents.handover.successors import Successor, successors_for
 from repotell.engine.ownership.knowledge import Holdings
 from repotell.engine.ownership.risk import bus_factor
@@ -13,7 +14,9 @@ from repotell.engine.text.document import NOT_IN_JSON
 from repotell.engine.text.paths import Role
 
 _ENTRY_FILES = 3
-_FEWEST_LINES_AT_RISK = 25
+_FEWEST_LINES_AT_RISK, _NOTABLE_SHARE = 25, 0.02
+_FEWEST_OTHER_LINES = 100
+"""Of tests, documents and settings, which are quicker to learn than code."""
 _LEAST_SHARE = 1 / 4
 _STAND_IN = 1 / 3
 """Someone who wrote this much, beside what the leaver wrote, knows the file too."""
@@ -33,13 +36,17 @@ class Area:
     last: int
     bus_factor: int
     bus_factor_after: int
+    recent: RecentWork
     successors: tuple[Successor, ...]
     weight: float = field(metadata=NOT_IN_JSON)
 
 
 @dataclass(frozen=True)
 class FileAtRisk:
-    """Nobody else who is active knows it; `nearest` wrote the most of those who might."""
+    """It rests on them: they are its `sole_author` among those still at work, or they make most of its changes.
+
+    `nearest` wrote the most of it, of those who might take it over.
+    """
 
     path: str
     source: bool
@@ -48,6 +55,8 @@ class FileAtRisk:
     changes: int
     nearest: str | None
     nearest_share: float
+    sole_author: bool
+    recent: RecentWork
 
 
 def held_areas(study: Study) -> list[Area]:
@@ -77,30 +86,56 @@ def _area(study: Study, area: str, paths: Sequence[str], theirs: Sequence[str]) 
         last=latest.authored,
         bus_factor=bus_factor(holdings.held.values()),
         bus_factor_after=bus_factor(others, gone=lines),
+        recent=recent_work(study, paths),
         successors=successors_for(study, paths),
         weight=sum(study.held[path] * study.weight(path) for path in theirs),
     )
 
 
 def files_at_risk(study: Study) -> list[FileAtRisk]:
-    """Files that only they know, those that change often first."""
+    """Working code first, and of that what they change often."""
 
-    def urgency(risk: FileAtRisk) -> float:
-        return (risk.changes + 0.5) * math.log2(1 + risk.lines) * math.sqrt(risk.share) * study.weight(risk.path)
+    def urgency(risk: FileAtRisk) -> tuple[bool, float]:
+        weight = study.weight(risk.path)
+        return weight >= WORKING_CODE, (risk.recent.commits + 0.5) * math.sqrt(risk.lines * risk.share) * weight
 
     return sorted(filter(None, (_risk(study, path) for path in study.held)), key=urgency, reverse=True)
 
 
 def _risk(study: Study, path: str) -> FileAtRisk | None:
     file, holdings, lines = study.files[path], study.knowledge.files[path], study.held[path]
-    theirs = holdings.known[study.person]
-    if study.weight(path) <= PAPERWORK or theirs < holdings.to_know * _LEAST_SHARE:
+    if not _is_worth_learning(study, path):
         return None
-    if lines < _FEWEST_LINES_AT_RISK and lines * 2 <= file.lines:
+    theirs, recent = holdings.known[study.person], recent_work(study, [path])
+    if theirs < holdings.to_know * _LEAST_SHARE and not recent.rests_on_them:
         return None
-    others = ((known, person.name) for person, known in holdings.known.items() if study.can_take_over(person))
-    known, nearest = max(others, default=(0.0, None))
-    if known >= theirs * _STAND_IN:
+    others = (
+        (known, person.name, holdings.held[person])
+        for person, known in holdings.known.items()
+        if study.can_take_over(person)
+    )
+    known, nearest, held = max(others, default=(0.0, None, 0))
+    sole_author = theirs >= holdings.to_know * _LEAST_SHARE and known < theirs * _STAND_IN
+    if not (sole_author or recent.rests_on_them):
         return None
-    changes = len(study.changes(path))
-    return FileAtRisk(path, file.role is Role.SOURCE, lines, lines / file.lines, changes, nearest, known / file.lines)
+    return FileAtRisk(
+        path=path,
+        source=file.role is Role.SOURCE,
+        lines=lines,
+        share=lines / file.lines,
+        changes=recent.all_commits,
+        nearest=nearest,
+        nearest_share=held / file.lines,
+        sole_author=sole_author,
+        recent=recent,
+    )
+
+
+def _is_worth_learning(study: Study, path: str) -> bool:
+    file, lines = study.files[path], study.held[path]
+    if study.weight(path) < WORKING_CODE:
+        return study.weight(path) > PAPERWORK and lines >= _FEWEST_OTHER_LINES
+    if lines >= _FEWEST_LINES_AT_RISK:
+        return True
+    # In a very small project, a few lines can be a main part.
+    return file.role is Role.SOURCE and lines * 2 > file.lines and lines >= study.total_lines * _NOTABLE_SHARE

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.git.refs import read_refs
+from repotell.engine.history.copies import bare_title
 from repotell.engine.history.landed import Landed, trunk_tips
 from repotell.engine.history.unmerged import Unmerged, names_of_branch
+from repotell.indexes.history import Commit
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ def unmerged_branches(study: Study) -> list[Branch]:
     unmerged = Unmerged(history, tips, trunk, Landed(history, trunk, job, study.history), job)
     remote_tips = [tip for ref, tip in refs.items() if ref.startswith("refs/remotes/")]
     pushed = unmerged.below(remote_tips) if remote_tips else unmerged.commits
+    merged = {bare_title(commit): commit for commit in reversed(study.commits) if commit.sha not in unmerged.commits}
     found, listed = [], set[tuple[str, str]]()
     for done, ref in enumerate(tips):  # local branches sort first
         job.progress("Looking through branches", done, len(tips))
@@ -37,7 +40,16 @@ def unmerged_branches(study: Study) -> list[Branch]:
         if all((local_name, commit.sha) in listed for commit in theirs) or unmerged.is_squashed(ref, theirs):
             continue
         listed.update((local_name, commit.sha) for commit in theirs)
+        if not (theirs := [commit for commit in theirs if not _went_in_as(commit, merged.get(bare_title(commit)))]):
+            continue
         first, shas = theirs[0], tuple(commit.sha for commit in theirs)
         unpushed = sum(sha not in pushed for sha in shas)
         found.append(Branch(name, shas, unpushed, first.sha, first.subject, theirs[-1].authored))
     return sorted(found, key=lambda branch: (-branch.last, branch.name))
+
+
+def _went_in_as(commit: Commit, namesake: Commit | None) -> bool:
+    """A branch can start with work that was since merged by itself, in a pull request of the same title."""
+    if not namesake or namesake.authored < commit.authored or namesake.subject == commit.subject:
+        return False
+    return {change.path for change in commit.changes} <= {change.path for change in namesake.changes}

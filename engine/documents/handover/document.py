@@ -13,6 +13,7 @@ from repotell.engine.documents.handover.facts import HandoverFacts, facts_of
 from repotell.engine.documents.handover.kind import HandoverParameters
 from repotell.engine.documents.handover.reading import Reading
 from repotell.engine.documents.handover.reasons import Decision, Question
+from repotell.engine.documents.handover.recent import RecentWork
 from repotell.engine.documents.handover.study import Study, make_study
 from repotell.engine.documents.handover.todos import Todo
 from repotell.engine.documents.handover.wording import word
@@ -49,6 +50,7 @@ class Handover(Document):
     files: tuple[HeldFile, ...]
     areas: tuple[Area, ...]
     risks: tuple[FileAtRisk, ...]
+    recent: RecentWork
     branches: tuple[Branch, ...]
     todos: tuple[Todo, ...]
     unreleased: tuple[str, ...]
@@ -91,6 +93,7 @@ class HandoverManuscript:
             files=tuple(HeldFile(name, lines, study.files[name].lines) for name, lines in study.held.items()),
             areas=tuple(facts.areas),
             risks=tuple(facts.risks),
+            recent=facts.recent,
             branches=tuple(facts.branches),
             todos=tuple(facts.todos),
             unreleased=tuple(commit.sha for commit in facts.unreleased.commits) if facts.unreleased else (),
@@ -117,7 +120,7 @@ def _render(study: Study, facts: HandoverFacts, **values: object) -> Markdown:
         person=study.person,
         facts=facts,
         lines=sum(study.held.values()),
-        total_lines=sum(file.lines for file in study.files.values()),
+        total_lines=study.total_lines,
         imports=sorted(study.knowledge.imports.intersection(study.surviving)),
         place=lambda area: "the top folder" if area == TOP else code(area),
         first_file=lambda areas: _first_file(study, facts, areas),

@@ -1,5 +1,6 @@
 """Where their code keeps needing repair: repeated fixes, reverts, and files that change together."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -12,11 +13,13 @@ from repotell.engine.text.paths import Role
 
 YEARS = 2
 
+_NO_FAULT = re.compile(r"""(?i)^revert\W+(?:revert|merge (?!pull))""")
+"""Undoing a revert, or a merge between long-lived branches, says nothing of the code."""
 _SHOWN = 4
-_REPEATED = 2
+_REPEATED, _MANY_FIXES, _SHARE_OF_CHANGES = 2, 5, 0.25
 _TOGETHER = 3
 _SMALL_COMMIT = 10
-_THEIR_SHARE, _THEIR_LINES = 0.2, 500
+_THEIR_SHARE, _THEIR_LINES, _FEWEST_LINES = 0.2, 500, 20
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,10 @@ class Repairs:
     changes: int
     commit: str
     subject: str
+
+    @property
+    def are_many(self) -> bool:
+        return self.fixes >= _MANY_FIXES
 
 
 @dataclass(frozen=True)
@@ -62,7 +69,8 @@ def fragility(study: Study) -> Fragility:
     paths = [
         path
         for path, lines in study.held.items()
-        if study.files[path].role is Role.SOURCE and lines >= min(study.files[path].lines * _THEIR_SHARE, _THEIR_LINES)
+        if study.files[path].role is Role.SOURCE
+        and lines >= max(_FEWEST_LINES, min(study.files[path].lines * _THEIR_SHARE, _THEIR_LINES))
     ]
     return Fragility(_repairs(study, paths), _reverts(study, paths), _couplings(study, paths))
 
@@ -71,7 +79,8 @@ def _repairs(study: Study, paths: list[str]) -> tuple[Repairs, ...]:
     found = []
     for path in paths:
         changes = study.changes(path, YEARS)
-        if len(fixes := [commit for commit in changes if is_fix(commit)]) >= _REPEATED:
+        fixes = [commit for commit in changes if is_fix(commit)]
+        if len(fixes) >= max(_REPEATED, min(_MANY_FIXES, len(changes) * _SHARE_OF_CHANGES)):
             example = min(fixes, key=lambda fix: (fix.author not in study.identities, len(fix.changes) > 4))
             found.append(Repairs(path, len(fixes), len(changes), example.sha, example.subject))
     found.sort(key=lambda repairs: -repairs.fixes * (study.held[repairs.path] / study.files[repairs.path].lines) ** 0.5)
@@ -82,7 +91,7 @@ def _reverts(study: Study, paths: list[str]) -> tuple[Revert, ...]:
     found: dict[str, Revert] = {}
     for path in paths:
         for commit in study.changes(path, YEARS):
-            if is_revert(commit) and not is_cosmetic(commit):
+            if is_revert(commit) and not is_cosmetic(commit) and not _NO_FAULT.search(commit.subject):
                 found.setdefault(commit.sha, Revert(path, commit.sha, commit.authored, commit.subject))
     return tuple(sorted(found.values(), key=lambda revert: -revert.time)[: _SHOWN - 1])
 

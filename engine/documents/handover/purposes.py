@@ -1,7 +1,5 @@
 """What an area is for, in the repository's own words where it has any."""
 
-import math
-from collections import Counter
 from dataclasses import dataclass
 
 from repotell.engine.code.purpose import Description, folder_purpose
@@ -13,17 +11,6 @@ from repotell.engine.text.descriptions import first_sentence, opening
 from repotell.engine.text.paths import Role
 from repotell.engine.text.sentences import excerpt
 
-_KINDS = {
-    Role.SOURCE: "Source code",
-    Role.TEST: "Tests",
-    Role.DOCS: "Documentation",
-    Role.EXAMPLE: "Examples",
-    Role.BENCHMARK: "Benchmarks",
-    Role.CI: "Continuous integration",
-    Role.BUILD: "Build files",
-    Role.CONFIG: "Configuration",
-    Role.CHANGELOG: "Change notes",
-}
 _LONGEST = 170
 _LONGEST_NOTE = 110
 _FEWEST_WORDS = 3  # a shorter comment, such as "external dependencies", is about the lines below it
@@ -40,7 +27,7 @@ class EntryFile:
 
 @dataclass(frozen=True)
 class Purpose:
-    """`source` is the file that `text` is quoted from, if any."""
+    """`source` is the file that `text` is quoted from. Where nothing states a purpose, there is none."""
 
     text: str
     source: str | None
@@ -48,18 +35,13 @@ class Purpose:
 
 
 def purpose_of(study: Study, area: Area) -> Purpose:
-    members = [path for path in study.files if study.area_of[path] == area.path]
     outlines = outlines_at_head(study, area.entry_files)
     openings = {
         path: opening(outline.doc)
         for path, outline in outlines.items()
-        if len(first_sentence(outline.doc).split()) >= _FEWEST_WORDS
+        if len(first_sentence(outline.doc).split()) >= _FEWEST_WORDS and not opening(outline.doc).endswith(":")
     }
     said, source = Description() if area.path == TOP else folder_purpose(study.sources, area.path)
-    kinds = Counter[Role]()
-    for path in members:
-        kinds[study.files[path].role] += math.ceil(study.held.get(path, 0) * study.weight(path))
-    kind = _KINDS.get(kinds.most_common(1)[0][0], "Files")
     entries = tuple(
         EntryFile(
             path,
@@ -70,5 +52,5 @@ def purpose_of(study: Study, area: Area) -> Purpose:
         else EntryFile(path)
         for path in area.entry_files
     )
-    text = excerpt(said, _LONGEST, 1) if source else f"{kind}."
+    text = excerpt(said, _LONGEST, 1) if source else ""
     return Purpose(text, source, entries)

@@ -38,7 +38,12 @@ def reading_order(
         if not place and (test := _companion(study, main, Role.TEST)):
             steps.setdefault(test, "what that file is meant to do")
     for risk in risks:
-        steps.setdefault(risk.path, f"{percent(risk.share)} theirs, and nobody else knows it well")
+        if risk.sole_author:
+            steps.setdefault(risk.path, f"{percent(risk.share)} theirs, with no second author at hand")
+        else:
+            steps.setdefault(
+                risk.path, f"they made {risk.recent.commits} of its {risk.changes} commits in the last year"
+            )
     return [Reading(path, why) for path, why in steps.items()][:_MOST]
 
 

@@ -1,6 +1,7 @@
 """The decisions that someone explained in their commits, and questions about the large changes that they did not."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,17 +9,24 @@ from typing import TypeVar
 
 from repotell.engine.documents.handover.study import WORKING_CODE, Study
 from repotell.engine.documents.handover.symbols import outlines_at_head, written_in
-from repotell.engine.history.change_kinds import is_cosmetic, is_fix, is_reshuffle
-from repotell.engine.history.reasons import paragraphs, reason, reasoning
+from repotell.engine.history.change_kinds import is_cosmetic, is_fix, is_reshuffle, is_upkeep
+from repotell.engine.history.reasons import gives_reason, has_reason, paragraphs, reasoning
 from repotell.engine.ownership.team import YEAR
+from repotell.engine.text.paths import Role, classify
+from repotell.engine.text.sentences import split_sentences
 from repotell.indexes.history import Commit
 
 T = TypeVar("T")
 
 _DECISIONS = 6
-_QUESTIONS = 5
-_LONGEST_QUOTE = 420
+_QUESTIONS = 4
+_LONGEST_QUOTE = 600
+_SETTINGS = 0.2
+"""The `weight` of configuration, the least in which a decision can lie."""
+_ABOUT_TESTS = re.compile(r"(?i)^tests?\b|^(?:\S+: )?(?:add|more|fix|improve)\w* (?:\S+ ){0,3}tests?\b")
 _EXPLAINED_WORDS = 12
+_HINTED_WORDS = 18
+"""A shorter text with only a hint of a reason, such as "instead", says what was done and not why."""
 _LARGE = 30
 _HALF_LIFE = 4 * YEAR
 _SHORTLIST = 600
@@ -50,29 +58,56 @@ class Question:
 
 
 def decisions(study: Study) -> list[Decision]:
-    """Changes that still stand, or that removed something, and whose commits say why."""
+    """Changes to working code that still stand, or that removed some, and whose commits say why."""
     standing = []
     for commit in study.commits:
         size, path = _legacy(study, commit)
-        if commit.body and (size or any(change.status == "D" for change in commit.changes)):
-            damped = 0.3 if is_reshuffle(commit) else 1
-            if is_cosmetic(commit):
-                damped = 0.1
+        if commit.body and _is_decisive(study, commit, path):
+            damped = 0.3 if is_reshuffle(commit) or is_fix(commit) else 1
             standing.append((math.log2(size + 2) ** 2 * _freshness(study, commit) * damped, path, commit))
-    scored, openings = [], set[str]()
+    scored, quoted = [], set[str]()
     for weight, path, commit in sorted(standing, key=lambda entry: -entry[0])[:_SHORTLIST]:
-        prose = " ".join(paragraphs(commit.body))
-        signs, words = reasoning(commit), len(prose.split())
-        if (signs >= 1 or words >= _EXPLAINED_WORDS or (signs and words > 5)) and prose[:100] not in openings:
-            openings.add(prose[:100])
-            scored.append((weight * (signs + 0.15) * math.sqrt(min(words, 80)), path, (commit, path)))
+        quote = _whole_reason(commit)
+        is_telling = reasoning(commit) >= 1 or len(quote.split()) >= _HINTED_WORDS
+        if quote and is_telling and quote not in quoted:
+            quoted.add(quote)
+            decision = Decision(commit.sha, commit.authored, commit.subject, path, quote)
+            scored.append((weight * reasoning(commit), path, decision))
     best = max((score for score, _, _ in scored), default=0)
     chosen = _varied([entry for entry in scored if entry[0] >= best / 20], _DECISIONS, repeats=2)
-    return [
-        Decision(commit.sha, commit.authored, commit.subject, path, quote)
-        for commit, path in sorted(chosen, key=lambda pair: -pair[0].authored)
-        if (quote := reason(commit, _LONGEST_QUOTE))
-    ]
+    return sorted(chosen, key=lambda decision: -decision.time)
+
+
+def _is_decisive(study: Study, commit: Commit, path: str | None) -> bool:
+    """Adding tests, tidying and raising versions decide nothing."""
+    if is_cosmetic(commit) or is_upkeep(commit) or _ABOUT_TESTS.search(commit.subject):
+        return False
+    if path and study.weight(path) >= _SETTINGS:
+        return True
+    return any(change.status == "D" and classify(change.path) is Role.SOURCE for change in commit.changes)
+
+
+def _whole_reason(commit: Commit) -> str:
+    """The body from its start to the end of the paragraph that gives a reason, or to that sentence if it is long.
+
+    Empty if the reason comes too late to be about the change as a whole.
+    """
+    kept, is_given = list[str](), False
+    # In a squash's list, the later commits are corrections along the way.
+    body = commit.body.partition("\n\n* ")[0] if commit.body.startswith("* ") else commit.body
+    for paragraph in paragraphs(body):
+        for sentence in split_sentences(paragraph):
+            # What a colon introduces has been left out, so the quotation must end before it.
+            is_broken_off = sentence.endswith(":") and not has_reason(sentence)
+            if sum(map(len, kept)) + len(sentence) > _LONGEST_QUOTE or (is_broken_off and is_given):
+                return " ".join(kept) if is_given else ""
+            if not is_broken_off:
+                is_closed = sentence.rstrip("\"')”*").endswith((".", "!", "?"))
+                kept.append(sentence if is_closed else f"{sentence.rstrip(':;,')}.")
+                is_given = is_given or has_reason(sentence)
+        if is_given:
+            return " ".join(kept)
+    return ""
 
 
 def questions(study: Study) -> list[Question]:
@@ -84,9 +119,10 @@ def questions(study: Study) -> list[Question]:
             or study.surviving[commit.sha][path] < _LARGE
             or study.weight(path) < WORKING_CODE
             or is_cosmetic(commit)
+            or is_upkeep(commit)
         ):
             continue
-        if not reasoning(commit) and len(" ".join(paragraphs(commit.body)).split()) < _EXPLAINED_WORDS:
+        if not gives_reason(commit) and len(" ".join(paragraphs(commit.body)).split()) < _EXPLAINED_WORDS:
             damped = 0.1 if is_reshuffle(commit) else 1
             scored.append((size * damped * _freshness(study, commit), path, (commit, path)))
     return list(_questions(study, _varied(scored, _QUESTIONS, repeats=1)))

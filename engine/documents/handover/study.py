@@ -44,6 +44,7 @@ _WEIGHTS = {
 }
 _OTHER_WEIGHT = 0.1
 _CODE = (Role.SOURCE, Role.TEST)
+_TIDYING = re.compile(r"(?i)^(?:\S+: )?(?:\w+ )?(?:clean[ -]?ups?|format|fmt|nits?)\W*$|\bclippy\b")
 _FORMS = re.compile(
     r"^\.git(?:hub|lab)/.*(?i:_template|funding|codeowners|\.(?:md|txt|words)$)|^(?:AUTHORS|LICEN[CS]E)"
 )
@@ -82,6 +83,10 @@ class Study:
         """Their lines in each file that has any, most first."""
         lines = {path: holdings.held[self.person] for path, holdings in self.knowledge.files.items()}
         return {path: lines[path] for path in sorted(lines, key=lambda path: (-lines[path], path)) if lines[path]}
+
+    @cached_property
+    def total_lines(self) -> int:
+        return sum(file.lines for file in self.files.values())
 
     @cached_property
     def main_files(self) -> list[str]:
@@ -143,7 +148,7 @@ class Study:
         if commit.sha in self.ignored or commit.sha in self.knowledge.imports or self.team.of(commit.author).bot:
             return False
         if commit.sha not in self._chores:
-            self._chores[commit.sha] = is_upkeep(commit), is_cosmetic(commit)
+            self._chores[commit.sha] = is_upkeep(commit), is_cosmetic(commit) or bool(_TIDYING.search(commit.subject))
         upkeep, cosmetic = self._chores[commit.sha]
         if upkeep or (cosmetic and self.files[path].role in _CODE):
             return False

@@ -9,6 +9,7 @@ from repotell.engine.documents.handover.study import Study
 from repotell.engine.history.people import Person
 from repotell.engine.history.spellings import forge_account
 from repotell.engine.ownership.risk import KEEPER_SHARE
+from repotell.engine.ownership.team import DAY
 from repotell.indexes.history import Commit
 
 _MOST = 3
@@ -20,7 +21,7 @@ _FRESH_YEARS = 2
 _OLDER_WORTH = 0.3
 _REAL_SHARE, _FEWEST_LINES, _AMPLE_LINES = 0.02, 8, 100
 """Real work has left this share of an area, within these bounds."""
-_REGULAR_COMMITS = 5
+_REGULAR_DAYS = 5
 _THIN_SHARE, _THIN_COMMITS = 0.05, 10
 
 
@@ -94,10 +95,11 @@ def _likely_lines(study: Study, path: str, commit: Commit) -> float:
 
 def _is_enough(study: Study, work: _Work, size: int) -> bool:
     lines = work.lines + work.elsewhere
-    fresh = sum(study.team.is_recent(commit.committed, _FRESH_YEARS) for commit in work.commits.values())
+    # Days are counted, since one small change can come as many commits.
+    fresh = {one.authored // DAY for one in work.commits.values() if study.team.is_recent(one.committed, _FRESH_YEARS)}
     if not fresh:  # old work counts only if it is a good part of today's code
         return lines >= max(size * KEEPER_SHARE, _FEWEST_LINES)
-    if fresh >= _REGULAR_COMMITS:
+    if len(fresh) >= _REGULAR_DAYS:
         return lines >= _FEWEST_LINES
     return lines >= min(max(size * _REAL_SHARE, _FEWEST_LINES), _AMPLE_LINES, size / 3)
 

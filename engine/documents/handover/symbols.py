@@ -24,7 +24,7 @@ def written_in(outline: Outline | None, stakes: Iterable[Stake]) -> list[Definit
             span = range(definition.line, definition.end_line + 1)
             inside = len(lines.intersection(span))
             chosen = inside >= max(_FEWEST_LINES, len(span) / 3)
-            if chosen:
+            if chosen and not definition.qualified.startswith("tests."):  # Rust keeps its tests beside the code
                 found.append((inside, definition))
             if chosen or definition.kind in CALLABLE:  # what a function defines inside itself has no name outside
                 covered_to = definition.end_line

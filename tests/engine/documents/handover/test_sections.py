@@ -62,7 +62,7 @@ def handover(shop):
 def test_one_minute(handover):
     minute = section(handover, "In one minute")
     assert f"**Holds** {sum(file.lines for file in handover.files)} lines in 9 files" in minute
-    assert "Nobody else who is active has worked in `crypto`" in minute
+    assert "Nobody else who is active has done substantial work in `crypto`" in minute
     assert "1. Decide whether to finish or drop `refunds`.\n2. Name an owner for `crypto`." in minute
     assert "Pair them with Bruno Vale on `billing`, starting with [`billing/tax.py`]" in minute
 
@@ -78,7 +78,10 @@ def test_areas(handover):
     assert (billing.lines, billing.total_lines, billing.entry_files[0]) == (149, 230, "billing/tax.py")
     text = section(handover, "Areas")
     assert "**`billing`**: Turns orders into invoices. ([`billing/README.md`]" in text
-    assert "65% (149 of 230 lines), and last changed it on 2026-10-05" in text and "`post_entry`" in text
+    assert (
+        "65% (149 of 230 lines), made 7 of its 9 commits in the last year, and last changed it on 2026-10-05" in text
+        and "`post_entry`" in text
+    )
 
 
 def test_risk_puts_what_changes_often_first(handover):
@@ -101,7 +104,7 @@ def test_successors_and_codeowners(handover):
     heirs = {area.path: [person.name for person in area.successors] for area in handover.areas}
     assert (heirs["billing"], heirs["crypto"]) == (["Bruno Vale"], [])
     text = section(handover, "Successors")
-    assert "| Bruno Vale | 2 commits there" in text and "| `crypto` | **Nobody** |" in text
+    assert "| Bruno Vale | 2 substantial commits there" in text and "| `crypto` | **Nobody** |" in text
     assert [(rule.line, rule.replacement) for rule in handover.codeowners] == [
         (2, "/billing/ bruno@example.com"),
         (3, None),
@@ -127,7 +130,7 @@ def test_build_and_release_files(handover):
 
 def test_questions_are_about_large_unexplained_changes(handover, sha):
     text = section(handover, "Questions")
-    assert f"(`{sha['ledger']}`, 2026-09-30) left 46 lines" in text and "Why is `post_entry` built this way" in text
+    assert f"(`{sha['ledger']}`, 2026-09-30) left 46 lines" in text and "in `post_entry`." in text
     assert sha["cents"] not in text and sha["Fix rounding"] not in text
 
 

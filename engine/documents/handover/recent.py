@@ -1,0 +1,46 @@
+"""How much of the last year's work on some files was theirs. Old lines alone would hide who keeps the code going."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from repotell.engine.documents.handover.study import Study
+
+_FEWEST_COMMITS = 5
+_LEAD = 3
+"""They carry the work if nobody else made a third as many commits."""
+_LEAST_SHARE = 1 / 3
+
+
+@dataclass(frozen=True)
+class RecentWork:
+    """Commits of the last year by people, merges aside. `runner_up` made the most of everyone else."""
+
+    commits: int
+    all_commits: int
+    runner_up: str | None
+    runner_up_commits: int
+
+    @property
+    def rests_on_them(self) -> bool:
+        return self.commits >= max(_FEWEST_COMMITS, self.runner_up_commits * _LEAD, self.all_commits * _LEAST_SHARE)
+
+    @property
+    def is_led_by_them(self) -> bool:
+        return self.commits >= max(_FEWEST_COMMITS, self.runner_up_commits)
+
+
+def recent_work(study: Study, paths: Iterable[str]) -> RecentWork:
+    team = study.team
+    authors = {
+        commit.sha: team.of(commit.author)
+        for path in paths
+        for commit in study.trails[path]
+        if team.is_recent(commit.committed) and commit.sha not in study.ignored
+    }
+    made = Counter(person for person in authors.values() if not person.bot)
+    total, theirs = made.total(), made.pop(study.person, 0)
+    if not made:
+        return RecentWork(theirs, total, None, 0)
+    runner_up = min(made, key=lambda person: (-made[person], person.name))
+    return RecentWork(theirs, total, runner_up.name, made[runner_up])

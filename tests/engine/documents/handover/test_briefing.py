@@ -1,0 +1,82 @@
+"""A handover's advice rests on real, recent work, and it has no filler."""
+
+import pytest
+
+from repotell.engine.ownership.codeowners import covers
+from support.repos import BRUNO, CHEN, DAY, source
+
+
+def test_recent_work_is_a_risk_where_old_lines_are_not(repo, workspace):
+    repo.commit("Start", {"lib/core.py": source("core", 900)}, BRUNO)
+    for n in range(1, 7):
+        repo.commit("Extend the core", {"lib/core.py": source("core", 900) + source("more", 5 * n)})
+    handover = workspace.handover("Ada")
+    assert (
+        "They made 6 of the last year's 7 commits to the source code; next is Bruno Vale, with 1." in handover.markdown
+    )
+    assert [(risk.path, risk.sole_author) for risk in handover.risks] == [("lib/core.py", False)]
+
+
+def test_the_main_author_of_scripts_is_no_low_risk(repo, workspace):
+    repo.commit("Start", {"lib/core.py": source("core", 9000)}, BRUNO)
+    scripts = {"shell/keys.fish": source("key", 60), "install": "#!/bin/sh\n" + source("step", 50)}
+    repo.commit("Add scripts", scripts | {"docs/CNAME": "shop.example\n"})
+    handover = workspace.handover("Ada")
+    assert [risk.path for risk in handover.risks] == ["shell/keys.fish", "install"]
+    assert "Risk is low" not in handover.markdown and "Source code." not in handover.markdown
+
+
+def test_a_version_bump_keeps_nobody_in_line(repo, workspace):
+    repo.commit("Add fees", {"billing/fee.py": source("fee", 200)}, CHEN)
+    repo.clock += 400 * DAY
+    repo.commit("Add tax", {"billing/tax.py": source("tax", 400)})
+    repo.commit("Bump requests to 2.31", {"requirements.txt": "requests==2.31\n"}, CHEN)
+    repo.commit("Simplify the rate", {"billing/tax.py": source("tax", 400) + source("rate", 7)}, BRUNO)
+    assert workspace.handover("Ada").areas[0].successors == ()
+    repo.commit("Add a page", {"web/page.py": source("page", 9)}, CHEN)
+    assert [person.name for person in workspace.handover("Ada").areas[0].successors] == ["Chen Yu"]
+
+
+def test_decisions_are_whole_and_are_decisions(repo, workspace):
+    why = "Invoices drifted. Sums were floats. Each line was rounded. We chose cents because they add up. Tax follows."
+    repo.commit(f"Keep cents\n\n{why}\n\nAlso rename things.", {"money.py": source("cent", 40)})
+    repo.commit("Add two new tests\n\nThey are here because coverage fell.", {"tests/test_a.py": source("t", 90)})
+    repo.commit("Add rates\n\n" + "This adds one more rate to the table. " * 3, {"rates.py": source("rate", 90)})
+    assert [decision.reason for decision in workspace.handover("Ada").decisions] == [why]
+
+
+def test_the_date_is_that_of_the_commit_named(repo, workspace):
+    repo.commit("Start", {"a.py": source("a", 30)})
+    day = repo.git("log", "-1", "--format=%cs").strip()
+    repo.branch("later")
+    repo.clock += 40 * DAY
+    repo.commit("Try", {"b.py": source("b", 3)}, BRUNO)
+    repo.switch("main")
+    assert f"`, {day}. " in workspace.handover("Ada").markdown
+
+
+@pytest.mark.parametrize("pattern", ["/app/[id]/", r"/app/\[id\]/page.tsx", "app/[id]/*.tsx"])
+def test_brackets_in_codeowners_are_part_of_the_path(pattern):
+    assert covers(pattern, "app/[id]/page.tsx") and not covers(pattern, "app/i/page.tsx")
+
+
+def test_nobody_is_paired_with_someone_who_knows_more(repo, workspace):
+    repo.commit("Start", {"lib/core.py": source("core", 900)}, BRUNO)
+    repo.commit("Extend", {"lib/core.py": source("core", 900) + source("more", 150)})
+    assert "Pair them" not in workspace.handover("Ada").markdown
+
+
+def test_areas_without_a_successor_are_named_together(repo, workspace):
+    repo.commit("Start", {f"{name}/m.py": source(name, 90) for name in ("api", "db", "web")})
+    markdown = workspace.handover("Ada").markdown
+    assert "work in `api`, `db` or `web`.\n" in markdown and "1. Name an owner for `api`, `db` and `web`.\n" in markdown
+
+
+def test_a_branch_is_described_by_what_is_not_merged(repo, workspace):
+    repo.commit("Start", {"a.py": source("a", 30)})
+    repo.branch("windows")
+    repo.commit("Fall back to spawn", {"a.py": source("a", 31)})
+    repo.commit("Test on Windows", {"b.py": source("b", 9)})
+    repo.switch("main")
+    repo.commit("Fall back to spawn (#7)", {"a.py": source("a", 33)})
+    assert [(len(one.commits), one.subject) for one in workspace.handover("Ada").branches] == [(1, "Test on Windows")]
