@@ -10,7 +10,7 @@ from functools import cached_property
 from repotell.engine.code.snapshot import commit_snapshot
 from repotell.engine.code.sources import Sources
 from repotell.engine.documents.handover.feature import Feature
-from repotell.engine.history.change_kinds import is_cosmetic, is_upkeep
+from repotell.engine.history.change_kinds import is_cosmetic, is_reshuffle, is_upkeep
 from repotell.engine.history.people import Person
 from repotell.engine.history.person_lookup import find_person
 from repotell.engine.ownership.areas import areas_of
@@ -152,7 +152,9 @@ class Study:
         upkeep, cosmetic = self._chores[commit.sha]
         if upkeep or (cosmetic and self.files[path].role in _CODE):
             return False
-        return self.is_focused(commit) or any(change[:2] == ("A", path) for change in commit.changes)
+        if commit is self.trails[path][-1]:  # whoever splits a module gets its lines, but not its knowledge
+            return not is_reshuffle(commit)
+        return self.is_focused(commit)
 
     @cached_property
     def _chores(self) -> dict[str, tuple[bool, bool]]:

@@ -126,5 +126,5 @@ def _successor(study: Study, person: Person, work: _Work, size: int) -> Successo
         lines=work.lines,
         commit=latest.sha,
         last=latest.committed,
-        thin=work.lines + work.elsewhere < size * _THIN_SHARE and recent < _THIN_COMMITS,
+        thin=work.lines + work.elsewhere < size * _THIN_SHARE and len(commits) < _THIN_COMMITS,
     )

@@ -80,3 +80,9 @@ def test_a_branch_is_described_by_what_is_not_merged(repo, workspace):
     repo.switch("main")
     repo.commit("Fall back to spawn (#7)", {"a.py": source("a", 33)})
     assert [(len(one.commits), one.subject) for one in workspace.handover("Ada").branches] == [(1, "Test on Windows")]
+
+
+def test_splitting_a_module_makes_no_successor(repo, workspace):
+    repo.commit("Start", {"lib/core.py": source("core", 300) + source("part", 100)})
+    repo.commit("Split the core", {"lib/core.py": source("core", 300), "lib/part.py": source("part", 100)}, BRUNO)
+    assert workspace.handover("Ada").areas[0].successors == ()
