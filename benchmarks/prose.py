@@ -115,8 +115,10 @@ def report(file: Path) -> None:
         chosen = [document for document in documents if kind in ("all", document["kind"])]
         verdicts = Counter(document["verdict"] for document in chosen)
         sentences = [found for document in chosen for call in document["calls"] for found in call["sentences"]]
-        # An echo is true, and is dropped because it is of no use.
-        counts = Counter((not found["fault"], found["true"]) for found in sentences if found["fault"] != "echo")
+        # These are dropped because they are of no use, whether or not they are true.
+        counts = Counter(
+            (not found["fault"], found["true"]) for found in sentences if found["fault"] not in ("echo", "unfinished")
+        )
         shown = counts[True, True] + counts[True, False] + counts[True, None]
         figures = [len(chosen), verdicts["better"], verdicts["worse"], shown, counts[True, False]]
         print("|", " | ".join(map(str, [kind, *figures, counts[False, True], counts[False, False]])), "|")

@@ -14,6 +14,7 @@ from repotell.engine.prose.prompt import prompt_named
 from repotell.engine.prose.writer import Writer
 from repotell.engine.saved.documents import Documents
 from repotell.engine.text import markdown
+from repotell.engine.text.sentences import split_sentences
 from repotell.engine.text.templates import render
 from repotell.engine.text.tokens import clip
 from repotell.errors import Action, RequestError
@@ -28,6 +29,7 @@ _LINK = re.compile(r"\[((?:[^\]\\]|\\.)*)\]\([^)\s]*\)")
 _BLOCK = re.compile(
     r"^(`{3,}).*?^\1$|^(?:- |\d+\. ).*?(?=\n\S|\n*\Z)|^[#|][^\n]*|^\S.*?(?=\n\n|\n[-#|`]|\n*\Z)", re.M | re.S
 )
+_ASKS_FOR_LIST = re.compile(r"(?i)\b(?:bullet\w*|list|points)\b")
 _MOST_ITEMS = 5
 _MOST_SECTIONS = 5
 _TABLE_HEAD = 2  # the titles, and the rule under them
@@ -46,7 +48,8 @@ def reworded(host: Host, request: Request, job: Job) -> Reply:
             facts = list(_statements(text))
             if fit(facts, prompt_named("reword").fact_tokens) != facts:
                 job.warn("The model had room for only the start of the text.")
-            if prose := writer.word("reword", facts, clip(request.text, _REQUEST_TOKENS), on_page=()).markdown:
+            if said := writer.word("reword", facts, clip(request.text, _REQUEST_TOKENS), on_page=()).text:
+                prose = _laid_out(said, request.text)
                 return f"# {markdown.text(last.title)}\n\n{prose}\n" if last.kind == "document" else f"{prose}\n"
         if not shorter:
             raise RequestError(
@@ -58,6 +61,12 @@ def reworded(host: Host, request: Request, job: Job) -> Reply:
 
     written = host.perform(write, job, fresh=request.fresh)
     return replace(last, markdown=written, route=request.route, request=request.text, document_id=None, steps=())
+
+
+def _laid_out(said: str, request: str) -> str:
+    if _ASKS_FOR_LIST.search(request):
+        return "\n".join(f"- {markdown.text(sentence)}" for sentence in split_sentences(said))
+    return markdown.text(said)
 
 
 def _statements(text: str) -> Iterator[Evidence]:

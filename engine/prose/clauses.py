@@ -10,7 +10,7 @@ from repotell import resources
 from repotell.engine.retrieval.terms import parts, stem
 from repotell.engine.text.folding import without_accents
 
-_TOKEN = re.compile(r"`[^`]+`|v?\d+(?:\.\d+)+|\w+|[,;:](?=\s)|[.!?](?=\s|$)|\n")
+_TOKEN = re.compile(r"`[^`]+`|v?\d+(?:\.\d+)+|\w{2,}(?:\.\w{2,})+|\w+|[,;:](?=\s)|[.!?](?=\s|$)|\n")
 _BOUNDARIES = frozenset([*",;:.!?\n", "and", "but", "while", "whereas"])
 _SENTENCE_ENDS = frozenset(";.!?\n")
 _DETERMINERS = frozenset({"the", "a", "an", "of", "for", "in", "with", "from", "to", "all", "previously"})
@@ -78,6 +78,7 @@ class Clause:
     targets: frozenset[str] = frozenset()
     patient: str = ""
     """The name, if any, that comes straight after the change: what it happened to."""
+    condition: str = ""
     prevents: bool = False
     has_verb: bool = False
 
@@ -144,6 +145,7 @@ def _clause(tokens: list[str]) -> Clause:
         negated=negated_at is not None,
         denied=frozenset(() if negated_at is None else terms[negated_at : negated_at + _NEGATION_REACH]),
         patient=patient,
+        condition=next((word for word in words if word in ("if", "unless", "when", "where")), ""),
         prevents=any(stem(word) in known.preventions for word in words),
         has_verb=bool(changes) or not _AUXILIARIES.isdisjoint(words) or _opens_with_verb(words),
     )

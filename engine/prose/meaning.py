@@ -9,6 +9,8 @@ from repotell.engine.prose.evidence import Evidence
 
 _LABEL = re.compile(r"(Added|Removed|Deprecated|Fixed|Security|Performance): ")
 _CAUSE = re.compile(r"(?i)\b(?:because|so that|due to|in order to|as a result)\b")
+_PART_OF_A_WHOLE = re.compile(r"(?i)(?:add|remove|drop|deprecate)\w* (.+?) (?:to|from|in|on|of) ")
+_CONDITION_OR_MEANS = re.compile(r"\b(?:if|unless|by \w+ing)\b([^,;]*)")
 _LABELLED = {"Security": "fixed", "Performance": "faster"}
 _ENDED = frozenset({"removed", "deprecated", "disabled"})
 _NEGATIVE = frozenset({"removed", "disabled", "fixed"})
@@ -34,13 +36,14 @@ class Verdict:
 
 @dataclass(frozen=True)
 class _Fact:
-    """`label` is what its opening, such as "Fixed: ", says happened."""
+    """`label` is what its opening, such as "Fixed: ", says happened. In "add X to Y", `changed_part` is X."""
 
     label: str
     text: str
     statements: Sequence[Clause]
     terms: frozenset[str]
     actors: frozenset[str]
+    changed_part: frozenset[str]
 
 
 class Meaning:
@@ -82,6 +85,9 @@ class Meaning:
             return Verdict(fault="a cause that no fact gives")
         if not adds_to_subject:
             return Verdict(fault="padding: it words no fact")
+        # One wrong word in a condition or a means changes the whole claim.
+        if exact := free & terms_of(" ".join(_CONDITION_OR_MEANS.findall(sentence))):
+            return Verdict(fault=f"no fact for: {' '.join(sorted(exact))}")
         if len(free) > max(1, len(founded) // _TERMS_FOR_EACH_FREE_WORD):
             return Verdict(fault=f"no fact for: {' '.join(sorted(free))}")
         return Verdict(tuple(dict.fromkeys(tied)))
@@ -136,15 +142,20 @@ def _fact(evidence: Evidence) -> _Fact:
     if opening := _LABEL.match(text):
         text, label = text[opening.end() :], _LABELLED.get(opening[1], opening[1].lower())
     statements = [replace(clause, change=clause.change or label) for clause in clauses(text)]
+    part = _PART_OF_A_WHOLE.match(text)
+    changed_part = terms_of(part[1]) if part else frozenset()
     if evidence.source:
         text += f"\n{evidence.source.path or evidence.source.commit}"
-    return _Fact(label, text.lower(), statements, terms_of(text), actors(text))
+    return _Fact(label, text.lower(), statements, terms_of(text), actors(text), changed_part)
 
 
 def _disagreement(clause: Clause, fact: _Fact) -> str:
     """With the statements of the fact that are nearest to the clause. Agreeing with one of them is enough."""
     if clause.change == "added" and clause.patient in fact.actors:
         return f"added, where the fact only says what {clause.patient} does"
+    is_of_the_whole = fact.changed_part and clause.terms.isdisjoint(fact.changed_part)
+    if is_of_the_whole and clause.has_verb and clause.change == fact.statements[0].change:
+        return f"{clause.change}, where the fact says that of a part of it"
     overlaps = [len(clause.terms & statement.terms) for statement in fact.statements]
     most = max(overlaps, default=0)
     nearest = [statement for statement, overlap in zip(fact.statements, overlaps, strict=True) if overlap == most]
@@ -159,6 +170,8 @@ def _other_change(clause: Clause, statement: Clause, label: str) -> str:
     stated, is_negative = statement.change, clause.negated or clause.prevents
     if mentioned := (clause.changes & _ENDED) - {clause.change, stated} - statement.changes:
         return f"{min(mentioned)}, which the fact does not mention"
+    if clause.change in _ENDED and statement.condition in ("if", "unless") and not clause.condition:
+        return "the fact's condition is missing"
     if clause.change:
         agrees = _supports(statement, clause) or (clause.change == label and stated not in _ENDED)
         return "" if agrees else f"{clause.change}, where the fact says {stated or 'nothing of the kind'}"

@@ -21,6 +21,7 @@ _TOPIC = re.compile(r"This (?:release|version|update|change|branch)\b|They\b")
 _ABOUT_THE_PROMPT = re.compile(r"(?i)\b(?:the|these|those) (?:given |provided |above )?(?:facts|evidence|excerpts?)\b")
 # A tail that a sentence is whole without.
 _AFTERTHOUGHT = re.compile(r", (?:which|making|allowing|ensuring|providing|improving|enabling|enhancing|resulting)\b.*")
+_PLAIN_SPAN = re.compile(r"`([A-Za-z]+)`(?: (method|function|class)\b)?")
 _LABEL = re.compile(r"^[A-Z][a-z]+(?: changes)?: ")
 _FEWEST_WORDS = 2
 _FEWEST_TERMS_LEFT = 3
@@ -60,7 +61,7 @@ class Review:
         self._accept = accept
         self._names = Checker([*facts, Evidence(subject)])
         self._meaning = Meaning(facts, subject)
-        self._given = " ".join([subject, *(fact.text for fact in facts)]).lower()
+        self._given = " ".join([subject, *(fact.text for fact in facts)])
         self._shown = [_wording(line) for line in (*on_page, subject, *(turn.content for turn in prompt.prefix()))]
         examples = "\n".join(line for example in prompt.examples for line in (*example.facts, example.subject))
         self._examples_only = terms_of(examples) - terms_of(" ".join([subject, *(fact.text for fact in facts)]))
@@ -107,13 +108,21 @@ class Review:
                 return start
         return whole
 
+    def _made_into_code(self, text: str) -> str:
+        """An ordinary word of the facts, dressed up as a name: with another case, or as a kind of thing."""
+        for word, kind in _PLAIN_SPAN.findall(text):
+            is_new_kind = kind and f"`{word}" not in self._given and kind not in self._given
+            if word not in self._given or is_new_kind:
+                return str(word)
+        return ""
+
     def _judged(self, text: str) -> Sentence:
         wording = _wording(text)
         if any(wording in line for line in self._shown):
             return Sentence(text, fault=ECHO)
-        if (aside := _ABOUT_THE_PROMPT.search(text)) and aside[0].lower() not in self._given:
+        if (aside := _ABOUT_THE_PROMPT.search(text)) and aside[0].lower() not in self._given.lower():
             return Sentence(text, fault="reasoning")
-        if name := self._names.invention(text):
+        if name := self._names.invention(text) or self._made_into_code(text):
             return Sentence(text, fault=f"invented name: {name}")
         verdict = self._meaning.judge(text)
         if not verdict.fault and (copied := terms_of(text) & self._examples_only):

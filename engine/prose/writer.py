@@ -159,10 +159,19 @@ class Writer:
             return Prose()
         return Prose(Markdown("".join(written)))
 
-    def choose(self, name: str, facts: Iterable[Evidence], subject: str, shape: type[T]) -> T | None:
+    def choose(
+        self,
+        name: str,
+        facts: Iterable[Evidence],
+        subject: str,
+        shape: type[T],
+        schema: Mapping[str, Any] | None = None,
+    ) -> T | None:
         """As `word`, for a reply that steers the work and is not shown: a value of type `shape`, or None."""
         prompt = prompt_named(name)
-        return self.structured(prompt.messages(subject, fit(facts, prompt.fact_tokens)), shape, prompt.reply_tokens)
+        return self.structured(
+            prompt.messages(subject, fit(facts, prompt.fact_tokens)), shape, prompt.reply_tokens, schema
+        )
 
     def structured(
         self, messages: Sequence[Message], shape: type[T], max_tokens: int, schema: Mapping[str, Any] | None = None

@@ -5,16 +5,15 @@ from dataclasses import dataclass, replace
 
 from repotell.engine.documents.registry import kind_named, kinds
 from repotell.engine.history.person_lookup import fold
-from repotell.engine.prose.writer import Writer, instruction
+from repotell.engine.prose.evidence import Evidence
+from repotell.engine.prose.writer import Writer
 from repotell.engine.routing.persons import named_person
 from repotell.engine.routing.reading import Reading, is_feature
 from repotell.engine.routing.route import ACTIONS, NO_PROBLEM, Route, Slots, written_range
 from repotell.engine.text.tokens import clip
 from repotell.job import Job
-from repotell.models.chat import Message
 
 _PROMPT_TOKENS = 500
-_REPLY_TOKENS = 160
 _LONGEST_NAME = 60
 _NAMES = {"range": ("from_tag", "to_tag"), "person": ("person",), "feature": ("feature",)}
 _ACTIONS = {
@@ -43,16 +42,10 @@ def second_opinion(
     text = {"type": "string", "maxLength": _LONGEST_NAME}
     properties = {"intent": {"enum": list(likely)}, **dict.fromkeys(asked, text)}
     schema = {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
-    request = instruction(
-        "route_request",
-        project=reading.names.repository.name,
-        prompt=clip(reading.sentence.prompt, _PROMPT_TOKENS),
-        choices=", ".join(likely),
-    )
     meanings = {name: kind.asked_for for name, kind in kinds().items()} | _ACTIONS
-    system = instruction("route", intents="\n".join(f"{name}: {meaning}." for name, meaning in meanings.items()))
-    messages = [Message("system", system), Message("user", request)]
-    opinion = writer.structured(messages, Opinion, _REPLY_TOKENS, schema)
+    choices = [Evidence(f"{name}: {meanings[name]}") for name in likely]
+    message = f"Message about {reading.names.repository.name}: {clip(reading.sentence.prompt, _PROMPT_TOKENS)}"
+    opinion = writer.choose("route", choices, message, Opinion, schema)
     if opinion is None or opinion.intent not in likely:
         return None
     route = route_for(opinion.intent)

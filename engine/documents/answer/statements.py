@@ -11,6 +11,7 @@ PARAMETER, SETTING = "Its parameter", "It sets"
 
 _COMMENT = re.compile(r"""\s*(?:#:?(?=\s|$)|//[/!]?|/\*+|\*(?=[\s/]|$)/?|[rb]?(?:\"\"\"|'''))\s*""")
 _COMMENT_END = re.compile(r"""\s*(?:\*/|\"\"\"|''')\s*$""")
+_FENCED = re.compile(r"(?ms)^\s*```.*?(?:^\s*```|\Z)")
 _FIELD = re.compile(r"(?::param|@param(?: \{.*?\})?) +\[?([\w.]+)\]?:?(?: -)? *")
 _NEW_PARAGRAPH = re.compile(r"[-*] |\d+\. |[:@]\w+ |\.\. ")
 _CODE = re.compile(
@@ -48,7 +49,7 @@ def settings(passage: str) -> Iterator[str]:
 def _paragraphs(passage: str) -> Iterator[str]:
     lines: list[str] = []
     was_marked = False
-    for line in [*passage.splitlines(), ""]:
+    for line in [*_FENCED.sub("\n", passage).splitlines(), ""]:
         marker = _COMMENT.match(line)
         text = _COMMENT_END.sub("", line[marker.end() :] if marker else line).strip()
         is_code = not marker and (was_marked or _CODE.search(CODE_SPAN.sub("code", text.replace("``", "`"))))

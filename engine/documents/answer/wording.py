@@ -13,12 +13,14 @@ from repotell.engine.prose.clauses import lexicon, terms_of
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer
 from repotell.engine.text.markdown import Markdown
+from repotell.engine.text.paths import Role, classify
 from repotell.engine.text.tokens import clip
 
 _FINDINGS_READ = 5
 _QUESTION_TOKENS = 80
 _ENOUGH_OF_THE_QUESTION = 0.55
 _ASKS_FOR_VALUE = re.compile(r"(?i)\bhow (?:many|much|long|big|large|often)\b|\b(?:default|max|min)(?:imum)?\b")
+_ASKS_FOR_PLACE = re.compile(r"(?i)where\b")
 _VALUE = re.compile(r"(?i)\d|\bdefaults? (?:to|is) `")
 _ASKING_WORDS = "find read store check calculate compute create parse choose detect turn look know tell number"
 _LOSS_FOR_EACH_RANK = 0.05
@@ -74,6 +76,8 @@ def _chosen(inquiry: Inquiry) -> tuple[Finding, str] | None:
     """One finding and what it states, since a model mixes up two. None if it would have to guess."""
     best, best_fit = None, 0.0
     for rank, finding in enumerate(inquiry.findings[:_FINDINGS_READ]):
+        if _ASKS_FOR_PLACE.match(inquiry.question.text) and classify(finding.source.path or "") is Role.DOCS:
+            continue  # the place of an example is not the place of the code
         said = _best_statements(finding, inquiry)
         covered = inquiry.covered_by(f"{heading(finding)} {said}")
         fit = covered - rank * _LOSS_FOR_EACH_RANK

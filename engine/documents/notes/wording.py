@@ -7,7 +7,7 @@ from dataclasses import replace
 from repotell.engine.documents.notes.facts import SECTIONS, Entry, NotesFacts
 from repotell.engine.git.diffs import commit_patch
 from repotell.engine.history.subjects import tidy
-from repotell.engine.prose.clauses import actors, terms_of
+from repotell.engine.prose.clauses import actors, clauses, terms_of
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
@@ -37,11 +37,14 @@ def summarised(facts: NotesFacts, writer: Writer, show: Callable[[NotesFacts], N
 
 
 def _as_fact(entry: Entry) -> str:
-    """With its section, unless that was guessed or would read as said of the code that the entry opens with."""
-    text = f"{entry.text} ({entry.component})" if entry.component else entry.text
-    if entry.guessed or entry.section in ("breaking", "changed") or actors(entry.text):
-        return text
-    return f"{SECTIONS[entry.section]}: {text}"
+    """Its own words, since a model reads a section or a component into them: "Added: Default to X" adds no X.
+
+    The section is given only where the words do not say that something ended or was mended.
+    """
+    is_implied = entry.section in ("removed", "deprecated", "fixed") and not (entry.guessed or actors(entry.text))
+    if is_implied and not any(clause.change for clause in clauses(entry.text)):
+        return f"{SECTIONS[entry.section]}: {entry.text}"
+    return entry.text
 
 
 def _most_important(entries: Sequence[Entry]) -> list[Entry]:

@@ -112,6 +112,13 @@ def test_shorter_without_a_model_starts_from_the_users_edit(chat, app):
     assert chat.send("and for 1.2?").route.to == "v1.2.0"
 
 
+def test_a_rewording_is_a_list_if_one_is_asked_for(repo):
+    with Workspace(repo.path, model=ScriptedModel("This release adds the outbox.")) as workspace:
+        chat = workspace.chat()
+        chat.send("notes for 1.2")
+        assert chat.send("as bullet points").markdown.endswith("\n\n- This release adds the outbox.\n")
+
+
 def test_a_rewording_can_invent_no_names(repo):
     model = ScriptedModel("This release adds the outbox. It also adds `teleport_mail()`.")
     with Workspace(repo.path, model=model) as workspace:

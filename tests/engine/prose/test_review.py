@@ -27,6 +27,8 @@ FACTS = [
     "Changed: Rename `fetch_all` to `download`",
     "Added: `Config.load` and `Config.dump` take an `encoding` parameter",
     "Removed: When naming a task, the suffixes `_job` and `_run` are removed",
+    "Remove the colour legend from `Chart`",
+    "Remove the sidebar if it is blank",
 ]
 
 
@@ -67,6 +69,8 @@ def shown(reply, **options):
         "Compression is no longer enabled by default.",
         "The scheduler uses less memory.",
         "`redeem` applies a voucher to a basket, and `weigh` weighs loose fruit.",
+        "`Chart` no longer has a colour legend.",
+        "The sidebar is now removed when it is blank.",
         "`fetch_all` is now called `download`.",
         "This release adds an `encoding` parameter to `Config.load`.",
         "When naming a task, suffixes `_job` and `_run` are now removed.",
@@ -112,6 +116,11 @@ def test_a_true_sentence_is_kept(sentence):
         "Invoices now have a CSV export, and a dark theme.",
         "Invoices now have an encrypted, signed CSV export.",
         "This release adds `Config.load`, which takes an `encoding`.",
+        "This release removes `Chart`.",
+        "Users can now delete drafts if they are old.",
+        "Invoices now have an `export` method.",
+        "`INVOICES` now have a CSV export.",
+        "This release removes the sidebar.",
         "Invoices always have a CSV export.",
         "The default timeout was increased because large headers are parsed.",
         "This release brings a range of improvements to its core functionality and user experience.",

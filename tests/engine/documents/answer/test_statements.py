@@ -20,6 +20,7 @@ from support.scripted import ScriptedModel
             ["Builds the full path.", "Its parameter `base`: the root of it."],
         ),
         ("the end of a sentence. Cookies are never sent.\n\nFor example, see this:", ["Cookies are never sent."]),
+        ("Turn it on like this.\n```sh\nSet the flag to on\n```\n", ["Turn it on like this."]),
         ("if ready and not done:\n    raise Failure\nreturn None", []),
     ],
 )
