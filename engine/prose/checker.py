@@ -96,7 +96,7 @@ class Checker:
         return self._false_person(rest)
 
     def false_citation(self, text: str) -> str | None:
-        """The first `[n]` or `path:line` that points outside the evidence. All that is checked in generated text."""
+        """The first `[n]` or `path:line` that points outside the evidence."""
         for match in CITATION.finditer(CODE_SPAN.sub("", text)):
             if not all(1 <= int(number) <= self._count for number in re.findall(r"\d+", match[1])):
                 return match[0]

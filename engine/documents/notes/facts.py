@@ -87,7 +87,7 @@ class Contributor:
 
 @dataclass(frozen=True, kw_only=True)
 class NotesFacts:
-    """`summary` and `highlights` are the model's, checked and already Markdown."""
+    """`summary` is the model's, checked and already Markdown. So are `highlights`, which only stored notes have."""
 
     project: str
     from_: str | None
