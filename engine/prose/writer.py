@@ -20,7 +20,7 @@ from repotell.engine.text.markdown import Markdown
 from repotell.engine.text.redaction import redact
 from repotell.engine.text.sentences import Piece, is_prose, pieces
 from repotell.engine.text.tokens import count_tokens
-from repotell.errors import Action, ModelError, ReplyCut, RequestError
+from repotell.errors import Action, ModelError, Overflow, ReplyCut, ReplyLost, RequestError
 from repotell.indexes.cache import Cache, digest
 from repotell.job import Job, Text
 from repotell.models.chat import ChatModel, ChatRequest, Message, ModelCard
@@ -198,6 +198,21 @@ class Writer:
         self._ask(self._request(messages, max_tokens, schema or _schema(shape)), read, whole=True)
         return decoded[0]
 
+    def code(self, messages: Sequence[Message], max_tokens: int) -> str:
+        """A reply as it was written, up to the end of its first code block. A fault raises `ModelError`."""
+        text = ""
+
+        def read(reply: Iterable[str]) -> bool:
+            nonlocal text
+            for piece in reply:
+                text += piece
+                if f"\n{text.lstrip()}".count("\n```") > 1:
+                    break
+            return False  # whether it is usable is known only later, so it is not stored
+
+        self._ask(self._request(messages, max_tokens), read, whole=True)
+        return text.strip()
+
     def checked(self, text: str, evidence: Sequence[Evidence]) -> str:
         """The sentences of `text` whose names are all in `evidence`, as one line of plain text."""
         names = Checker(evidence)
@@ -211,7 +226,7 @@ class Writer:
     ) -> ChatRequest:
         clean = tuple(Message(message.role, markdown.printable(redact(message.content))) for message in messages)
         if _cost(clean) + max_tokens > self.window:
-            raise ModelError("The prompt is too long for the model's window.", "Shorten it, or raise `context_window`.")
+            raise Overflow
         return ChatRequest(clean, self.window, max_tokens, self._settings.temperature, schema)
 
     def _ask(
@@ -235,6 +250,9 @@ class Writer:
         return usable
 
     def _fail(self, error: ModelError) -> None:
+        if isinstance(error, ReplyLost):
+            self._job.warn(f"One passage was left out. {error}", error.action)
+            return
         self.failure = error
         if not self._required:  # a caller that requires the model reports the failure itself
             self._job.warn(f"Written without the model. {error}", error.action)

@@ -7,11 +7,14 @@ from types import SimpleNamespace
 import pytest
 
 from repotell import Job, Settings
+from repotell.engine.prose.evidence import Evidence
+from repotell.engine.prose.writer import Writer
 from repotell.errors import ModelError, Overflow, Overthinking, Repetition, ReplyCut
 from repotell.models import llamacpp, llamacpp_worker
 from repotell.models.chat import ChatRequest, Message
 from repotell.models.ollama_chat import OllamaChat
 from repotell.models.ollama_server import OllamaServer
+from support.scripted import ScriptedModel
 
 REQUEST = ChatRequest((Message("user", "Hello"),), 8192, 10, 0)
 STOP, LENGTH = ({"done": True, "done_reason": reason} for reason in ("stop", "length"))
@@ -71,6 +74,14 @@ def test_a_lost_reply_is_called_what_it_is(scripted_ollama, replies, error):
     scripted_ollama.chat = lambda _: replies
     with pytest.raises(error):
         list(OllamaChat("mistral", OllamaServer()).stream(REQUEST, Job()))
+
+
+@pytest.mark.parametrize("error", [Repetition(), Overflow()])
+def test_a_lost_reply_costs_one_passage(error):
+    job, facts = Job(), [Evidence("Added: themes for the editor")]
+    writer = Writer(ScriptedModel(error, "This release adds themes for the editor."), Settings(), job, None)
+    first, second = (writer.word("notes-summary", facts, on_page=()).text for _ in range(2))
+    assert not first and "themes" in second and job.warnings == [f"One passage was left out. {error}"]
 
 
 def test_only_a_local_chat_model_is_offered_and_nothing_is_switched(repo, cli, scripted_ollama):

@@ -1,7 +1,7 @@
 """The agent's use of the model: within its budget of time and tokens, and again after a passing fault."""
 
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import msgspec
@@ -47,21 +47,7 @@ class Planner:
 
     def code(self, messages: Sequence[Message], max_tokens: int) -> str:
         """As `ask`, for a reply that is a code block: in JSON, every quote and line of it would need an escape."""
-        return self._within_limits(messages, max_tokens, lambda: self._code_block(messages, max_tokens))
-
-    def _code_block(self, messages: Sequence[Message], max_tokens: int) -> str:
-        text = ""
-
-        def read(reply: Iterable[str]) -> bool:
-            nonlocal text
-            for piece in reply:
-                text += piece
-                if f"\n{text.lstrip()}".count("\n```") > 1:
-                    break
-            return False  # whether it is usable is known only later, so it is not stored
-
-        self.writer._ask(self.writer._request(messages, max_tokens), read, whole=True)
-        return text.strip()
+        return self._within_limits(messages, max_tokens, lambda: self.writer.code(messages, max_tokens))
 
     def _within_limits(self, messages: Sequence[Message], max_tokens: int, call: Callable[[], T]) -> T:
         if time.monotonic() > self._deadline:
