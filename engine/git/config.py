@@ -40,9 +40,20 @@ def mailmap_file(git: Git) -> str:
     return git.text("config", "--path", "mailmap.file", ok=(0, 1))
 
 
+def mailmap_blob(checkout: Checkout) -> str:
+    """The hash of the committed mailmap that `check_mailmap` reads, or empty."""
+    git = Git(checkout.root)
+    name = git.text(*_committed_mailmap(checkout), "config", "mailmap.blob", ok=(0, 1))
+    return git.text("rev-parse", "--verify", "--quiet", "--end-of-options", name, ok=(0, 1, 128)) if name else ""
+
+
+def _committed_mailmap(checkout: Checkout) -> tuple[str, ...]:
+    """A sparse checkout may lack the file that HEAD has."""
+    return () if (checkout.root / ".mailmap").exists() else ("-c", "mailmap.blob=HEAD:.mailmap")
+
+
 def check_mailmap(checkout: Checkout, identities: Sequence[Identity]) -> list[Identity]:
-    # A sparse checkout may lack the file that HEAD has.
-    committed = () if (checkout.root / ".mailmap").exists() else ("-c", "mailmap.blob=HEAD:.mailmap")
+    committed = _committed_mailmap(checkout)
     asked = "".join(f"{_unbracketed(name)} <{_unbracketed(email)}>\n" for name, email in identities)
     answers = Git(checkout.root).run(*committed, "check-mailmap", "--stdin", stdin=asked.encode()).split(b"\n")
     proper = []

@@ -1,17 +1,17 @@
 """Gathers the facts of one release, with the slow parts side by side."""
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from repotell.engine.code.api_diff import ApiChange, api_changes
 from repotell.engine.code.applications import offered
 from repotell.engine.code.dependencies import dependency_changes
 from repotell.engine.code.minimums import raised_minimums
-from repotell.engine.documents.notes.accounting import Account, account, net_work
+from repotell.engine.documents.notes.accounting import account, net_work
 from repotell.engine.documents.notes.contributors import contributors, people_of, spellings
 from repotell.engine.documents.notes.earlier import precedent_of
-from repotell.engine.documents.notes.facts import NotesFacts
+from repotell.engine.documents.notes.facts import Entry, NotesFacts, Omission
 from repotell.engine.documents.notes.news import added_notes
 from repotell.engine.documents.notes.patches import read_patches
 from repotell.engine.documents.notes.precedent import Precedent
@@ -27,9 +27,18 @@ from repotell.engine.history.ranges import Span
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import within
 from repotell.errors import RequestError
+from repotell.indexes.history import Commit
 from repotell.job import Job
 
 _CREDITED = ("release", "reverted")
+
+
+@dataclass(frozen=True)
+class Listed:
+    """What became of a release's commits."""
+
+    entries: tuple[Entry, ...]
+    omitted: tuple[Omission, ...]
 
 
 def collect(repository: Repository, span: Span, path: str | None, job: Job) -> NotesFacts:
@@ -41,7 +50,8 @@ def collect(repository: Repository, span: Span, path: str | None, job: Job) -> N
         earlier = pool.submit(lambda: history.signatures(span.base, job) if span.base and span.shas else [])
         apart = span.base if fork != span.base else None  # a base on another branch
         patched = pool.submit(lambda: history.same_patches(apart, span.target, job) if apart else set[str]())
-        graph = ordered({commit.sha: commit for commit in history.commits(span.shas, job)})
+        commits = {commit.sha: commit for commit in history.commits(span.shas, job)}
+        graph = ordered(commits)
         if path:
             check_path(repository, graph, span.target, path)
         beside = backports.beside_base(span, graph)
@@ -62,9 +72,9 @@ def collect(repository: Repository, span: Span, path: str | None, job: Job) -> N
         evidence = Evidence(sizes, precedent, api.result(), written.finished)
         people = people_of(repository, graph.commits, earlier.result())
         veterans = {name for signature in earlier.result() for name in spellings(people.of(signature.identity))}
-        facts = assemble(
-            repository, span, path, settle(repository.git, span, accounted, evidence, job), people, veterans
-        )
+        settled = settle(repository.git, span, accounted, evidence, job)
+        listed = Listed(settled.entries(), settled.omitted())
+        facts = assemble(repository, span, path, listed, commits, people, veterans)
         return replace(facts, api_changes=tuple(api.result()), dependencies=tuple(needs), minimums=tuple(minimums))
 
 
@@ -82,13 +92,13 @@ def assemble(
     repository: Repository,
     span: Span,
     path: str | None,
-    accounted: Account,
+    listed: Listed,
+    commits: Mapping[str, Commit],
     people: People,
     veterans: Set[str],
 ) -> NotesFacts:
-    omitted = accounted.omitted()
-    uncredited = {omission.commit for omission in omitted if omission.reason not in _CREDITED}
-    written = [commit for commit in accounted.graph.commits if not commit.is_merge and commit.sha not in uncredited]
+    uncredited = {omission.commit for omission in listed.omitted if omission.reason not in _CREDITED}
+    written = [commits[sha] for sha in span.shas if not commits[sha].is_merge and sha not in uncredited]
     return NotesFacts(
         project=repository.name,
         from_=span.from_,
@@ -98,7 +108,7 @@ def assemble(
         period=span.period,
         path=path,
         commits=len(span.shas),
-        entries=accounted.entries(),
-        omitted=omitted,
+        entries=listed.entries,
+        omitted=listed.omitted,
         contributors=contributors(written, people, set() if repository.history.shallow else veterans),
     )

@@ -8,26 +8,22 @@ from typing import TYPE_CHECKING, Self
 
 from repotell.engine.code.api_diff import ApiChange
 from repotell.engine.code.dependencies import DependencyChange
-from repotell.engine.documents.notes.collection import collect
 from repotell.engine.documents.notes.facts import Contributor, Entry, NotesFacts, Omission
+from repotell.engine.documents.notes.kept import kept_facts, name_of, tagged_in
 from repotell.engine.documents.notes.kind import NotesParameters
 from repotell.engine.documents.notes.layout import Style, layout, title_of
 from repotell.engine.documents.notes.upcoming import named, upcoming_span
 from repotell.engine.forges.citations import Links
 from repotell.engine.git.runner import Git
-from repotell.engine.history.people import People
 from repotell.engine.history.ranges import Span, resolve_period, resolve_range
 from repotell.engine.repository import Repository
 from repotell.engine.text.document import NOT_IN_JSON, Document
 from repotell.engine.text.templates import counted
-from repotell.indexes.cache import digest
 from repotell.job import Job
 
 if TYPE_CHECKING:
     from repotell.engine.documents.notes.changelog_file import ChangelogEdit
     from repotell.engine.prose.writer import Writer
-
-_REMEMBERED = 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,19 +127,11 @@ def _span(repository: Repository, asked: NotesParameters, job: Job) -> Span:
     return resolve_range(repository.history, written, job, asked.path)
 
 
-def _recent_facts(_: Repository) -> dict[str, tuple[NotesFacts, list[str]]]:
-    return {}
-
-
 def _facts(repository: Repository, span: Span, path: str | None, job: Job) -> NotesFacts:
-    history, recent = repository.history, repository.part(_recent_facts)
-    key = digest(span, path, history.shape(), history.tips(), People.mailmap_state(repository.checkout))
-    if not (known := recent.get(key)):
-        before = len(job.warnings)
-        known = collect(repository, span, path, job), job.warnings[before:]
-        if len(recent) >= _REMEMBERED:
-            recent.clear()
-        recent[key] = known
-    for warning in known[1]:
-        job.warn(warning)
-    return known[0]
+    def find(job: Job) -> list[NotesFacts]:
+        from repotell.engine.documents.notes.collection import collect
+
+        return [collect(repository, span, path, job)]
+
+    tagged = tagged_in(span, {tag.commit for tag in repository.history.tags()})
+    return kept_facts(repository, name_of(span, path), (span, tagged), find, job)[0]

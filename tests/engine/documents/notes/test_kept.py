@@ -1,0 +1,119 @@
+"""Kept notes are those that would be found anew."""
+
+import ast
+import json
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+from repotell import Job, Workspace
+from repotell.engine.documents.notes import collection, every_release
+from repotell.engine.documents.notes.kept import MAKERS
+from repotell.engine.text.document import as_json
+from support.repos import BRUNO, source
+
+MAILMAP = "Bruno Renamed <bruno@example.com>\n"
+CHANGELOG = "# Changelog\n\n## 1.1.0\n\n### Fixed\n\n- The cursor no longer jumps on save (#2)\n"
+
+
+@pytest.fixture(autouse=True)
+def releases(repo, base):
+    repo.branch("export")
+    repo.commit("Add an export to CSV", {"lib/export.py": source("export", 3)})
+    repo.commit("Add an import from CSV", {"lib/load.py": source("load", 3)})
+    repo.switch("main")
+    repo.merge("export", "Merge pull request #1 from shop/export\n\nAdd CSV files")
+    repo.commit("Fix the cursor (#2)", {"lib/core.py": "_state = 1\n"}, BRUNO, tag="v1.1.0")
+    repo.commit("Fix the totals", {"lib/core.py": "_state = 2\n"})
+
+
+def ask(workspace):
+    return [as_json(workspace.notes("v1.0.0..v1.1.0")), as_json(workspace.changelog())]
+
+
+def ask_anew(workspace):
+    workspace.repository.discard_indexes()
+    return ask(workspace)
+
+
+def commit_a_mailmap_only(repo):
+    repo.commit("Name Bruno", {".mailmap": MAILMAP})
+    (repo.path / ".mailmap").unlink()
+
+
+CHANGES = {
+    "commit": lambda repo: repo.commit("Add a report", {"lib/report.py": source("report", 2)}),
+    "tag": lambda repo: repo.git("tag", "v1.2.0"),
+    "tag within a branch": lambda repo: repo.git("tag", "nightly", "export~1"),
+    "moved tag": lambda repo: repo.git("tag", "--force", "v1.1.0"),
+    "mailmap": lambda repo: repo.write({".mailmap": MAILMAP}),
+    "committed mailmap": commit_a_mailmap_only,
+    "skip": lambda repo: repo.write({".repotell/config.toml": '[skip]\npaths = ["core.py"]\n'}),
+    "people": lambda repo: repo.write({".repotell/config.toml": f'[people]\n"B. Vale" = ["{BRUNO}"]\n'}),
+    "changelog": lambda repo: repo.commit("Write up 1.1.0", {"CHANGELOG.md": CHANGELOG}),
+    "replaced commit": lambda repo: repo.git("replace", "--graft", "v1.1.0", "v1.0.0"),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_nothing_is_stale_after_a_change(repo, workspace, change):
+    before = ask(workspace)
+    CHANGES[change](repo)
+    after = ask(workspace)
+    assert after != before
+    assert after == ask_anew(workspace)
+
+
+def test_asking_again_finds_nothing_again(repo, workspace, monkeypatch):
+    before = ask(workspace)
+    monkeypatch.delattr(collection, "collect")
+    monkeypatch.delattr(every_release, "collect_all")
+    with Workspace(repo.path, model=None) as other:
+        assert ask(other) == before
+
+
+def test_one_more_commit_sorts_only_what_is_unreleased(repo, workspace, monkeypatch):
+    repo.commit("Write up 1.1.0", {"CHANGELOG.md": CHANGELOG + "".join(f"- Mend part {n}\n" for n in "abcd")})
+    workspace.changelog()
+    CHANGES["commit"](repo)
+    settled, settle = [], every_release.settle
+    monkeypatch.setattr(every_release, "settle", lambda *given: settled.append(given[1].to) or settle(*given))
+    workspace.changelog()
+    assert "HEAD" in settled
+    assert "v1.1.0" not in settled
+
+
+def test_warnings_are_kept_though_the_first_asker_had_heard_them(repo, workspace):
+    repo.commit("Add a manifest", {"package.json": "{"})
+    warning = "package.json does not parse, so its changes of dependencies are missing."
+    job = Job()
+    job.warn(warning)
+    workspace.notes(job=job)
+    assert warning in workspace.notes().warnings
+
+
+def test_no_secret_is_kept(repo, workspace):
+    token = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hL3nR6"
+    manifest = json.dumps({"dependencies": {"cart": f"git+https://{token}@git.test/cart.git"}})
+    repo.commit(f"Fix the login with {token}", {"CHANGELOG.md": f"{CHANGELOG}- Log in with {token}\n"})
+    repo.commit("Add the cart", {"package.json": manifest})
+    assert "[redacted]" in str(as_json(workspace.notes()))
+    workspace.changelog()
+    stored = b"".join(file.read_bytes() for file in workspace.repository.folder.glob("*.db*"))
+    assert b"Add the cart" in stored
+    assert token.encode() not in stored
+
+
+def test_the_makers_cover_what_the_notes_import():
+    plumbing = (
+        "repotell.engine.repository",
+        "repotell.engine.home",
+        "repotell.engine.prose",
+        "repotell.engine.documents.kind",
+    )
+    folder = Path(find_spec(collection.__package__).origin).parent
+    nodes = (node for file in folder.rglob("*.py") for node in ast.walk(ast.parse(file.read_text("utf-8"))))
+    imported = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+    ours = {name for name in imported if name.startswith("repotell.engine.") and not name.startswith(plumbing)}
+    assert {name for name in ours if name not in MAKERS and name.rpartition(".")[0] not in MAKERS} == set()
