@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 
 from repotell.engine.code.catalogs import is_catalog_file, read_catalog_file, resolved, takes_part
 from repotell.engine.code.changed_files import INCOMPLETE, changed_files
@@ -38,7 +38,7 @@ def dependency_changes(
     """A dependency that only moved from one manifest to another has not changed."""
     files = _bearing_on(changed_files(repository, old_commit, new_commit, job), path)
     before, after = _read_changed(repository, files, job)
-    unchanged = partial(_unchanged, repository, new_commit, {file.path for file in files}, path, job)
+    unchanged = cache(partial(_unchanged, repository, new_commit, {file.path for file in files}, path, job))
     steady = None
     if any(map(takes_part, (*before, *after))):
         # A catalog and the packages that draw on it change apart, so the unchanged ones count too.

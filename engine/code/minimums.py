@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from fnmatch import fnmatch
+from fnmatch import fnmatch, translate
+from functools import cache
 
 from repotell.engine.code.changed_files import changed_files
 from repotell.engine.git.objects import read_blobs, source_text
@@ -59,8 +60,15 @@ def raised_minimums(
     return list(raised.values())
 
 
+@cache
+def _any_manifest() -> re.Pattern[str]:
+    return re.compile("|".join(translate(file) for _, file, _ in _DECLARATIONS), re.IGNORECASE)
+
+
 def _declarations(path: str) -> list[tuple[str, str]]:
     name = path.rpartition("/")[2]
+    if not _any_manifest().match(name):
+        return []
     found = [(platform, pattern) for platform, file, pattern in _DECLARATIONS if fnmatch(name, file)]
     return found if found and classify(path) not in _ASIDE and not is_tooling(path) else []
 

@@ -4,6 +4,7 @@ import ast
 import re
 import warnings
 from enum import IntEnum
+from typing import Any
 
 from repotell.engine.text.paths import suffix
 
@@ -81,10 +82,27 @@ def _definitions(top: list[ast.stmt], source: str) -> list[tuple[str, list[ast.s
 
 
 def _same(before: ast.AST, after: ast.AST, plainer: ast.NodeTransformer) -> bool:
-    return ast.dump(plainer.visit(before)) == ast.dump(plainer.visit(after))
+    return _equal(plainer.visit(before), plainer.visit(after))
 
 
-class _Undocumented(ast.NodeTransformer):
+def _equal(ours: object, theirs: object) -> bool:
+    """Stops at the first difference. 1, 1.0 and True differ."""
+    if type(ours) is not type(theirs):
+        return False
+    if isinstance(ours, ast.AST):
+        return all(_equal(getattr(ours, name, None), getattr(theirs, name, None)) for name in ours._fields)
+    if isinstance(ours, list) and isinstance(theirs, list):
+        return len(ours) == len(theirs) and all(map(_equal, ours, theirs))
+    return ours == theirs
+
+
+class _OfStatements(ast.NodeTransformer):
+    def visit(self, node: ast.AST) -> Any:
+        """Most nodes are within expressions, which hold no statement."""
+        return node if isinstance(node, ast.expr | ast.arguments) else super().visit(node)
+
+
+class _Undocumented(_OfStatements):
     def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
         return None if isinstance(node.value, ast.Constant) else node
 
@@ -97,7 +115,7 @@ class _Undocumented(ast.NodeTransformer):
         return node if is_command else self.generic_visit(node)
 
 
-class _Unannotated(ast.NodeTransformer):
+class _Unannotated(_OfStatements):
     """Annotations stay where programs act on them: on a class's fields, and on functions given to a framework."""
 
     def __init__(self) -> None:

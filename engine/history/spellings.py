@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from repotell.engine.text.folding import folded
@@ -48,6 +49,7 @@ class Account(NamedTuple):
     login: str
 
 
+@lru_cache(maxsize=1 << 14)
 def fold(text: str) -> str:
     """Lower case, without accents or punctuation, and with one space between words."""
     return " ".join(re.findall(r"[^\W_]+", re.sub("['’]", "", folded(text))))
@@ -68,17 +70,18 @@ def forge_account(email: str) -> Account | None:
     return None
 
 
-def full_name_keys(name: str) -> set[str]:
+@lru_cache(maxsize=1 << 14)
+def full_name_keys(name: str) -> frozenset[str]:
     """What is the same in any order, case or accents. Empty for a first name, a handle or a placeholder."""
     name = re.sub(r"\(.*?\)", " ", name)
     # Jean-Pierre is one part, and an initial is none.
     parts = [part for part in map(fold, re.split(r"[\s,._]+", name)) if len(part) > 1 and not part.isdigit()]
     unspaced = "".join(name.split())
     if _UNSPACED_NAME.fullmatch(unspaced):
-        return {unspaced} - _PLACEHOLDER_NAMES
+        return frozenset([unspaced]) - _PLACEHOLDER_NAMES
     if len(parts) < 2 or "@" in name or not _PLACEHOLDER_WORDS.isdisjoint(fold(name).split()):
-        return set()
-    return {" ".join(sorted(spelling.split())) for spelling in foldings(name)} - _PLACEHOLDER_NAMES
+        return frozenset()
+    return frozenset(" ".join(sorted(spelling.split())) for spelling in foldings(name)) - _PLACEHOLDER_NAMES
 
 
 def is_placeholder_address(email: str) -> bool:
