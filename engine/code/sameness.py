@@ -3,7 +3,10 @@
 import ast
 import re
 import warnings
+from collections import deque
+from collections.abc import Iterator
 from enum import IntEnum
+from itertools import zip_longest
 from typing import Any
 
 from repotell.engine.text.paths import suffix
@@ -17,6 +20,8 @@ class Difference(IntEnum):
     CODE = 2
 
 
+_Pieces = deque[tuple[str, ...]]
+
 _PYTHON = (".py", ".pyw")
 _WITH_HASHES = (".rb", ".rake", ".sh", ".bash", ".zsh", ".pl", ".pm", ".r", ".jl", ".ex", ".exs")
 _WITH_SLASHES = (
@@ -27,8 +32,11 @@ _QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*+`"""
 _DIRECTIVE = r"//(?:go:| ?\+|export )[^\n]*|\#(?:! ?/| frozen_string_literal)[^\n\[]*|\\."
 _HERE_DOCUMENT = r"""<<[~-]?['"]?(?P<end>[A-Z_]+)\b.*?\n\s*(?P=end)\b"""
 _FOR_LINTERS = r"\#!?\[(?:allow|warn|deny|expect|doc|rustfmt|cfg_attr\(docsrs)\b[^\]]*\]|@Suppress\w*\([^)]*\)"
-_SLASHED = rf"({_DIRECTIVE}|{_QUOTED})|//[^\n]*|/\*.*?\*/|{_FOR_LINTERS}|,(?=\s*[)\]}}])|(\w+|\S)"
-_HASHED = rf"({_DIRECTIVE}|{_HERE_DOCUMENT}|{_QUOTED})|(?<![^\s])\#(?!\{{)[^\n]*|(\w+|\S)"
+_STRETCH = r"""[^\s/\#\\"'`@,<][^/\#\\"'`@,<]*|\S"""
+"""Plain code, up to where anything else could begin. Few and long ones are far quicker to find than every token."""
+_SLASHED = rf"({_DIRECTIVE}|{_QUOTED})|//[^\n]*|/\*.*?\*/|{_FOR_LINTERS}|,(?=\s*[)\]}}])|({_STRETCH})"
+_HASHED = rf"({_DIRECTIVE}|{_HERE_DOCUMENT}|{_QUOTED})|(?<![^\s])\#(?!\{{)[^\n]*|({_STRETCH})"
+_TOKEN = re.compile(r"\w+|\S")
 _RUST_TESTS = re.compile(r"^#\[cfg\(test\)\]\s*mod \w+ \{.*?^\}", re.MULTILINE | re.DOTALL)
 _TYPING = ("typing", "typing_extensions", "collections.abc", "__future__")
 
@@ -43,8 +51,26 @@ def difference(path: str, old: str, new: str) -> Difference:
     if ending == ".rs":
         old, new = _RUST_TESTS.sub("", old), _RUST_TESTS.sub("", new)
     pattern = re.compile(_HASHED if ending in _WITH_HASHES else _SLASHED, re.DOTALL)
-    before, after = (filter(any, pattern.findall(text)) for text in (old, new))
-    return Difference.COMMENTS if list(before) == list(after) else Difference.CODE
+    before, after = _without_common_ends(*(deque(filter(any, pattern.findall(text))) for text in (old, new)))
+    same = all(ours == theirs for ours, theirs in zip_longest(_tokens(before), _tokens(after)))
+    return Difference.COMMENTS if same else Difference.CODE
+
+
+def _without_common_ends(before: _Pieces, after: _Pieces) -> tuple[_Pieces, _Pieces]:
+    while before and after and before[0] == after[0]:
+        del before[0], after[0]
+    while before and after and before[-1] == after[-1]:
+        del before[-1], after[-1]
+    return before, after
+
+
+def _tokens(pieces: _Pieces) -> Iterator[tuple[str, str]]:
+    """Each is either something kept word for word, such as a string, or a word or sign of plain code."""
+    for literal, *_, stretch in pieces:
+        if literal:
+            yield literal, ""
+        for token in _TOKEN.findall(stretch):
+            yield "", token
 
 
 def _python_difference(old: str, new: str) -> Difference:

@@ -9,8 +9,10 @@ from repotell.engine.documents.notes.patches import Patch, defined_by
 from repotell.engine.history.vocabulary import says
 from repotell.engine.text.paths import Role, classify
 
-Search = Callable[[str, Collection[str]], list[tuple[str, str]] | None]
-"""The paths and lines of a commit that have any of some words."""
+Search = Callable[[str, Collection[str], Sequence[str]], list[tuple[str, str]] | None]
+"""The paths and lines of a commit that have any of some words: in the paths given, or else anywhere."""
+
+_MOST_OWN_FILES = 40
 
 _NAME = re.compile(r"`[^`]+`|--[a-z][\w-]+|\w+(?:\.\w+)+|\w*_\w+|(?<= )[A-Z]\w+|\b[a-z]+[A-Z]\w*|\w+(?=\()")
 _WORD = re.compile(r"--[a-z][\w-]+|[A-Za-z_]\w+")
@@ -76,7 +78,7 @@ def _by_names(drafts: Sequence[Draft], came: set[str], went: set[str], end: str,
     for at, draft, patch in patches:
         if names := _names(draft.subject.text) & (patch.defined | patch.undefined) & (came | went):
             claims[at] = names
-    found = search(end, {name for names in claims.values() for name in names})
+    found = search(end, {name for names in claims.values() for name in names}, ())
     if found is not None:
         standing = {defined_by(line) for path, line in found if classify(path) is Role.SOURCE}
         for at, draft, patch in patches:
@@ -109,13 +111,21 @@ def _unspoken(drafts: Sequence[Draft], end: str, search: Search) -> Iterator[int
             continue
         later = [(place, other) for place, other in enumerate(drafts) if place > at and other.patch]
         takers = [place for place, other in later if other.patch and other.patch.removed & draft.patch.added]
-        if takers and (left := search(end, names)) is not None:
+        if not takers or _still_in_its_files(draft, names, end, search):
+            continue
+        if (left := search(end, names, ())) is not None:
             missing = names - _words_in(left)
-            if missing == names and missing & _words_in(search(draft.work.commits[-1].sha, names) or ()):
+            if missing == names and missing & _words_in(search(draft.work.commits[-1].sha, names, ()) or ()):
                 yield at
                 for place in takers:
                     if says("removed", text := drafts[place].subject.text) and _names(text) & missing:
                         yield place
+
+
+def _still_in_its_files(draft: Draft, names: set[str], end: str, search: Search) -> bool:
+    """As most are, which spares searching the whole tree."""
+    own = [change.path for change in draft.files.changes if classify(change.path) is Role.SOURCE]
+    return not names.isdisjoint(_words_in(search(end, names, own[:_MOST_OWN_FILES]) or ()))
 
 
 def _words_in(lines: Iterable[tuple[str, str]]) -> set[str]:
