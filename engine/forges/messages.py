@@ -115,6 +115,11 @@ def split_numbers(subject: str) -> tuple[str, list[str]]:
     return subject, numbers
 
 
+def is_advisory_merge(subject: str) -> bool:
+    """GitHub gives these titles to the fix that was made in a security advisory's private fork."""
+    return subject.startswith(("Merge commit from fork", "Merge pull request from GHSA-"))
+
+
 def is_git_squash(subject: str) -> bool:
     """Whether it is the subject that `git merge --squash` proposes, which says nothing."""
     return subject.startswith(_GIT_SQUASH.removesuffix(":"))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from repotell.engine.forges.messages import (
     PullRequest,
     before_squashed,
+    is_advisory_merge,
     merged_pull_request,
     split_numbers,
     squashed_pull_request,
@@ -116,7 +117,7 @@ def pieces_of_work(graph: Graph, left_out: Container[str] = (), tagged: Containe
             continue
         if not commit.is_merge:
             works.append(work_of(commit))
-        elif (merged := pull_request_of(commit)) and _is_one_change(merged, graph.brought_by(commit), tagged):
+        elif (merged := _headed_by(commit)) and _is_one_change(merged, graph.brought_by(commit), tagged):
             brought = graph.brought_by(commit)
             taken.update(member.sha for member in brought)
             if members := tuple(c for c in brought if not c.is_merge and c.sha not in left_out):
@@ -124,6 +125,14 @@ def pieces_of_work(graph: Graph, left_out: Container[str] = (), tagged: Containe
                     Work(merged.title, own_words(merged.title, merged.body), members, commit, merged.reference)
                 )
     return _joined(reversed(works))
+
+
+def _headed_by(merge: Commit) -> PullRequest | None:
+    """The pull request in an advisory's private fork has no number."""
+    if is_advisory_merge(merge.subject):
+        title, _, body = merge.body.partition("\n")
+        return PullRequest("", "", title, body.strip())
+    return pull_request_of(merge)
 
 
 def _is_one_change(merged: PullRequest, brought: list[Commit], tagged: Container[str]) -> bool:

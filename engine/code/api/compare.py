@@ -23,6 +23,12 @@ _UNIVERSAL = re.compile(
     r"__(?!(?:call|a?iter|a?enter|a?exit|getitem|setitem|contains|len|await)__)\w+|constructor|initialize|~.*"
     r"|to_?[sS](?:tring)?|ToString|[eE]quals|hashCode|GetHashCode|inspect"
 )
+_DISCLAIMED = re.compile(
+    r"(?i)(?:^|[.:] )(?:internal(?: use)?(?: only)?[.:]|(?:this \w+ is )?(?:only )?for internal use)"
+    r"|@internal\b|:meta private:|not (?:considered )?(?:a )?part of the (?:public|stable) (?:api|interface)"
+    r"|\bthis (?:module|class|function|method|api) is (?:considered )?(?:private|internal|provisional)\b"
+    r"|should not (?:need to )?(?:use|call) this (?:\w+ )?directly"
+)
 _RULES = {"python": python, "javascript": javascript, "go": go, "rust": rust, "declared": declared}
 _MARKER_BASES = frozenset({"object", "Generic", "Protocol", "ABC"})
 
@@ -99,10 +105,24 @@ class _Comparison:
             name = next((name for name in names if name in self._new.names), None)
             if name and (now := self._new.names[name]).origin not in reported:
                 was = self._old.names[name]
+                if self._is_disclaimed(was) or self._only_tells_checkers(now):
+                    continue
                 broken = breakage(self._family, was.definitions, now.definitions)
                 if broken and breakage(self._family, self._spelt_out(was, self._old), self._spelt_out(now, self._new)):
                     reported.add(now.origin)
                     yield _change(name, now, "signature", broken[1], broken[0].signature)
+
+    def _is_disclaimed(self, exposed: Exposed) -> bool:
+        """Whether its own documentation, or its Python module's, told callers not to rely on it."""
+        docs = [found.doc for found in exposed.definitions]
+        if exposed.origin.path.endswith(".py") and not exposed.origin.path.rpartition("/")[2].startswith("_"):
+            docs.append(self._old.sources.outline(exposed.origin.path).doc)
+        return any(_DISCLAIMED.search(" ".join(doc.split())) for doc in docs)
+
+    def _only_tells_checkers(self, exposed: Exposed) -> bool:
+        """Overloads in a stub beside Python code may be made more exact while every call runs as before."""
+        path = exposed.origin.path
+        return path.endswith(".pyi") and len(exposed.definitions) > 1 and path[:-1] in self._new.sources.files
 
     def _spelt_out(self, exposed: Exposed, surface: Surface) -> list[Definition]:
         """With what each alias stands for, since a new name for a type breaks no caller."""
@@ -128,7 +148,7 @@ class _Comparison:
                 continue
             # A move stays exported if the name that users know best still works.
             moved = not self._new.definitions(origin) and names[0] in new
-            if not moved and not self._lives_on(gone[0], old[gone[0]]):
+            if not (moved or self._is_disclaimed(old[gone[0]]) or self._lives_on(gone[0], old[gone[0]])):
                 homes = self._arrived.get(origin.name, []) if _parent(gone[0]) not in old else []
                 homes = [home for home in homes if home.split("/")[-1] == origin.path.split("/")[-1]] or homes
                 detail = f"moved to `{homes[0]}`" if len(homes) == 1 else ""

@@ -7,6 +7,7 @@ from repotell.engine.code.languages import Family
 from repotell.engine.code.outline import Definition, Parameter
 
 _PLAIN_TYPE = re.compile(r"(?:Promise<)?(?:string|number|boolean|int|float|bool|array|null|undefined|void)(?:\[\])?>?")
+_REORDERED = "optional arguments are in another order, so give them by name"
 _ANYTHING = frozenset({"any", "Object", "object", "void*"})
 _NOISE = re.compile(
     r"/\*.*?\*/|@\w+(\([^)]*\))?|'\w+\s*,?|\b(const|final|restrict|struct|enum|mut(?= self))\b|\w+(::|\.)"
@@ -52,9 +53,13 @@ def _reason(family: Family, old: Definition, new: Definition) -> str:
     ordered = [parameter for parameter in after if parameter.kind in ("positional", "either")]
     named = {parameter.name: parameter for parameter in after if parameter.kind in ("keyword", "either")}
     by_name = family.named_arguments and not re.fullmatch(r"__(?!init__|call__|new__)\w+", old.name)
+    if by_name and (lost := _lost_names(before, after)):
+        return "; ".join(f"no longer takes `{name}`" for name in lost)
     supplied = set[int]()
     for place, was in enumerate(before):
         now = None
+        if not family.typed and by_name and _is_private(was):
+            continue
         if was.kind in ("rest", "keywords"):
             if was.kind not in kinds and was.name != "...":
                 return f"no longer takes `{was.name or '...'}`"
@@ -65,7 +70,7 @@ def _reason(family: Family, old: Definition, new: Definition) -> str:
                 return f"`{was.name}` must now be given by name" if was.name in named else _dropped(was, place)
         if by_name and was.kind != "positional" and not was.name.startswith("_"):
             if was.name in named and was.kind == "either" and named[was.name] is not now:
-                return f"`{was.name}` is in another position"
+                return _REORDERED if was.optional else f"`{was.name}` is in another position"
             if was.name not in named and ("keywords" not in kinds or now):
                 return _renamed(was, now, before) if now else _dropped(was, place)
         if now := now or named.get(was.name):
@@ -83,6 +88,24 @@ def _reason(family: Family, old: Definition, new: Definition) -> str:
         if id(now) not in supplied and not (now.optional or documented or forwarded):
             return f"needs a new argument, `{now.name or now.type}`"
     return _other_reason(family, old, new)
+
+
+def _is_private(parameter: Parameter) -> bool:
+    """As `*_` and `_parent=None` are: callers were never meant to supply them."""
+    may_be_left_out = parameter.optional or parameter.kind in ("rest", "keywords")
+    return may_be_left_out and parameter.name.lstrip("*").startswith("_") and not parameter.name.startswith("__")
+
+
+def _lost_names(before: Sequence[Parameter], after: Sequence[Parameter]) -> list[str]:
+    """The arguments that are gone with nothing new in their place. Those behind them shift, which is no other cause."""
+    if any(parameter.kind in ("rest", "keywords") for parameter in after):
+        return []
+    old, new = ({parameter.name for parameter in side} for side in (before, after))
+    replaced = {
+        was.name for was, now in zip(before, after, strict=False) if was.kind != "keyword" and now.name not in old
+    }
+    named = (was.name for was in before if was.kind in ("keyword", "either") and not was.name.startswith("_"))
+    return [name for name in named if name and name not in new and name not in replaced]
 
 
 def _excludes_undefined(parameter: Parameter) -> bool:

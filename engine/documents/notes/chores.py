@@ -22,6 +22,7 @@ _CHORE = r"""
     (?:(?:package|project|app|dev|patch|minor|major)\ )?
     (?:versions?|release\ date)(?:\ (?:number|constant|string))?
     (?::?\ (?:to|for|from|after)?\ ?(?:v?\d|release|next|the\ next).*)?
+  | revert\w*\ (?:the\ )?release\ version(?:\ (?:changes?|bump))?
   | version\ bump.* | version\ packages
   | (?<!feat:\ )(?:(?:new\ |next\ )?(?:release|version)|publish|bump) | post.release.* | back\ to\ development.*
   | prepar(?:e|ing)\ (?:for\ )?(?:the\ |a\ )?(?:next\ |new\ )?(?:release|development\ (?:iteration|version|cycle))

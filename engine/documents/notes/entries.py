@@ -10,7 +10,7 @@ from repotell.engine.documents.notes.footprint import Footprint, footprint
 from repotell.engine.documents.notes.news import MOST_LINES, Note
 from repotell.engine.documents.notes.patches import Patch
 from repotell.engine.documents.notes.sections import noted_section, stated_section
-from repotell.engine.forges.messages import squashed_messages
+from repotell.engine.forges.messages import is_advisory_merge, squashed_messages
 from repotell.engine.history.bots import is_bot
 from repotell.engine.history.declarations import breaking_notes
 from repotell.engine.history.pull_requests import Work, subject_of, work_of
@@ -18,10 +18,14 @@ from repotell.engine.history.squashes import listed_parts, parts_of
 from repotell.engine.history.subjects import MAX_SUBJECT, Subject, parse_subject, tidy
 from repotell.engine.history.trailers import answers_report, closed_issues, is_trailer
 from repotell.engine.history.vocabulary import prefixes, says
+from repotell.engine.text.paths import Role, classify
 
 _LONGEST_NOTE = 4000
 _ADVISORY = re.compile(r"\bCVE-\d{4}-\d{4,}|\bGHSA(?:-\w{4}){3}")
 _REVERT = re.compile(r'Revert:? "(.+)"|Reapply "(.+)"')
+_BESIDE_A_FIX = re.compile(
+    r"(?i)https?://|\b(?:repro\w*|tests?|change ?log|signed-off-by|co-authored-by|reported by)\b"
+)
 _MOST_REFERENCES = 4
 WEIGHT = ("breaking", "security", "added", "fixed", "performance", "deprecated", "removed", "changed", *BACKGROUND)
 
@@ -51,7 +55,11 @@ def drafts(
 ) -> list[Draft]:
     """One for each of its notes. With none: one, unless it is a squash whose list says more than its `bare` title."""
     title = work.subject
-    subject = title if title.informative and not bare else _best_subject(work, title)
+    if _mends_an_advisory(work) and files.ships and not notes:
+        return [_draft(work, _advisory_subject(work, files), files, patch, None, work.body)]
+    subject = title
+    if bare or not title.informative or _names_only_a_file(title, files):
+        subject = _best_subject(work, title)
     members = work.commits if work.merge else ()
     if subject is title and not notes:
         if (bare or not title.informative) and (listed := listed_parts(work)):
@@ -76,6 +84,30 @@ def drafts(
         rest = (subject_of(commit) for commit in members if footprint([commit]).ships)
         details += dict.fromkeys(other.text for other in rest if other.informative and other != subject)
     return [_draft(work, declared, files, patch, None, body, details[:MOST_LINES])]
+
+
+def _mends_an_advisory(work: Work) -> bool:
+    return any(is_advisory_merge(commit.subject) for commit in filter(None, [work.merge, *work.commits[:1]]))
+
+
+def _advisory_subject(work: Work, files: Footprint) -> Subject:
+    """The first of its lines that tells of the fix, rather than of a test or a link."""
+    lines = [
+        work.title,
+        *(part.subject.text for part in listed_parts(work)),
+        work.body.partition("\n")[0].lstrip("*- "),
+    ]
+    for said in map(parse_subject, [*lines, *(commit.subject for commit in work.commits)]):
+        if said.informative and not is_advisory_merge(said.text) and not _BESIDE_A_FIX.search(said.text):
+            return replace(said, declared="breaking" if said.declared == "breaking" else "security")
+    return Subject(f"Fix a vulnerability in `{files.area}`" if files.area else "Fix a vulnerability", "security")
+
+
+def _names_only_a_file(subject: Subject, files: Footprint) -> bool:
+    """As "Update store.go" does, which a forge's editor suggests."""
+    verb, _, name = subject.text.partition(" ")
+    sources = (change.path for change in files.shipped if classify(change.path) is Role.SOURCE)
+    return verb == "Update" and any(path.rpartition("/")[2] == name for path in sources)
 
 
 def _only_repeats(note: Note, title: Subject) -> bool:
@@ -121,11 +153,15 @@ def _draft(
     bot = is_bot(work.commits[0].author)
     sorted_as = replace(subject, text=_unquoted(subject.text))
     section = stated_section(sorted_as, body, files, bot=bot)
+    if section != "breaking" and files.ships and _mends_an_advisory(work):
+        section = "security"
     lines = [tidy(line) for line in note.details] if note else []
     if note and note.text:
         if not whole and section not in (*BACKGROUND, "breaking", "security") and not subject.declared:
             section = None  # the title is about more than this note
         worded = parse_subject(note.text) if len(note.text) < MAX_SUBJECT else Subject(tidy(note.text))
+        if not whole and section == "docs" and not subject.declared and not says("proofreading", worded.text):
+            section = None  # an edit of the documentation caught up on the changelog
         # The message's component stays, unless the words name it already.
         named = subject.component.lower() in worded.text.lower()
         sorted_as = worded if worded.component or named else replace(worded, component=subject.component)
@@ -149,7 +185,7 @@ def _draft(
         files.area,
         tuple(line for line in (*lines, *details) if line != text),
         original=work.title if text != _unquoted(subject.text) else "",
-        needs_review=not sorted_as.informative and section not in BACKGROUND,
+        needs_review=(not sorted_as.informative or _names_only_a_file(sorted_as, files)) and section not in BACKGROUND,
     )
     return Draft(entry, sorted_as, work, files, patch, note, answers_report(body))
 

@@ -26,7 +26,9 @@ _MARKUP = (
     (r"\[((?:[^\[\]`]|`[^`]*`)+)\]\([^)]*\)", r"\1"),
     (r"\[(`[^`]+`)\](?:\[[^\]]*\])?", r"\1"),
     (r"(?<![\w`])\*\*(\S[^*]*)\*\*", r"\1"),
-    (r"(?<![^\s(])\*(\w[\w -]*)(?<! )\*(?![^\s,.;:)])", r"\1"),
+    # Emphasis. Code is matched first, so that it stays as it is.
+    (r"(`[^`]*`)|(?<![\w*\\])\*(\w[^*`]*)(?<![ \\])\*(?![\w*])", r"\1\2"),
+    (r"(`[^`]*`)|(?<![^\s(])_([^\W_][^_`]*)(?<![ \\])_(?![^\s,.;:)])", r"\1\2"),
     (r"\\([_*\[\]<>#])", r"\1"),
 )
 _FILLER = r"(?i:by|in|to|and|via|from|see|also|thanks|thank you|closes|fixes|refs?|pr|gh|issue|contributed|reported)\b"
@@ -35,6 +37,8 @@ _ONLY_CITING = rf"(?:[\s,.;:!&/-]|{_FILLER})*+{_MARKS}(?:[\s,.;:!&/-]|{_FILLER}|
 _BRACKETED = re.compile(rf"\s*[(\[]{_ONLY_CITING}[)\]]")
 _LAST = re.compile(rf"(?<=[^\s,.;:-])(?=[\s,.;:-]){_ONLY_CITING}$|\.? {_CITED} by [^{_CITED}]{{1,60}}$")
 _FIRST = re.compile(rf"^(?:{_MARKS}[\s,:!-]*(?:Thanks )?)+")
+_THANKS = re.compile(r"(?<=[^.\s]{2}\.) (?:Thanks|Thank you),? (?:to )?(?:@|:user:|`[\w-]+` for )(?:[^.]|\.\S)*\.?$")
+_POINTER = re.compile(r"(?i)(?:[\w*]+:?\**:? ){1,5}<?https?://\S+/compare/\S+")
 _BY_NAME = re.compile(r"\s*--+ (?:by )?`[\w-]+`(?:(?:,| and) `[\w-]+`)*\.?$")
 
 
@@ -49,10 +53,12 @@ def cited_in(text: str) -> list[str]:
 
 def plain_words(written: str) -> str:
     """Empty if it is no sentence by itself."""
-    text = re.sub(_MARKS, "", _as_rst(written))
+    if _POINTER.fullmatch(written):
+        return ""
+    text = _THANKS.sub("", re.sub(_MARKS, "", _as_rst(written)))
     if re.search(r"[#@`\[]|http|^\w{7}:", text):
         text = _without_citations(text)
-    for pattern, replacement in _MARKUP if re.search(r"[`\[*\\]", text) else ():
+    for pattern, replacement in _MARKUP if re.search(r"[`\[*_\\]", text) else ():
         text = re.sub(pattern, replacement, text)
     text = _BY_NAME.sub("", text).strip() if "--" in text else text.strip()
     # A sentence that leads into a list or an example is not whole without it.

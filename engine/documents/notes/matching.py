@@ -9,7 +9,9 @@ from functools import cached_property
 from repotell.engine.documents.notes.footprint import footprint
 from repotell.engine.documents.notes.news import MOST_LINES, Note
 from repotell.engine.documents.notes.written import Written
+from repotell.engine.forges.messages import is_advisory_merge
 from repotell.engine.history.pull_requests import Work
+from repotell.engine.history.squashes import listed_parts
 from repotell.engine.history.trailers import closed_issues
 from repotell.engine.history.vocabulary import empty_words
 from repotell.engine.text.paths import Role, classify
@@ -58,8 +60,11 @@ def match(
         else:
             found[titled].append(item)
     named = _additions_by_name(written.notes)
+    wordings = _Wordings(enumerate(item.text for item in written.notes))
     for work, notes, begun in zip(works, found, own, strict=True):
-        if named and not notes and not begun and (goal := _step_towards(work, named)):
+        if notes or begun:
+            continue
+        if goal := _step_towards(work, named) or _told_by(work, written.notes, wordings):
             notes.append(goal)
             loose = [item for item in loose if item is not goal]
     # A line that is no longer in its file was taken back. A fragment, or a line of another file, still stands.
@@ -87,6 +92,12 @@ def _step_towards(work: Work, named: Mapping[str, Sequence[Note]]) -> Note | Non
     return items.pop() if title.startswith("Add") and len(items) == 1 and footprint(work.commits).ships else None
 
 
+def _told_by(work: Work, items: Sequence[Note], wordings: "_Wordings") -> Note | None:
+    """The one item that says all that its title does, though another commit wrote it."""
+    telling = wordings.holding(work.subject.text)
+    return items[telling[0]] if len(telling) == 1 and footprint(work.commits).ships else None
+
+
 def _begun_by(work: Work, added: Mapping[str, Sequence[Note]]) -> list[Note]:
     own = {note.name: note for commit in work.commits for note in added.get(commit.sha, ()) if note.is_new}
     return list(own.values()) if len(own) <= MOST_LINES else []
@@ -102,6 +113,12 @@ def _withdrawn_fragments(commits: Iterable[Commit]) -> set[str]:
         else:
             gone.difference_update(change.path for change in logs if change.new_blob)
     return gone
+
+
+def _titles_of(work: Work) -> list[str]:
+    """The fix for an advisory has a stock title, so the lines that it lists stand in."""
+    subjects = [part.subject for part in listed_parts(work)] if is_advisory_merge(work.title) else [work.subject]
+    return [f"{subject.component} {subject.text}" for subject in subjects]
 
 
 def _words(text: str) -> frozenset[str]:
@@ -127,6 +144,12 @@ class _Wordings:
         alike = sorted((-score, place) for place, score in scores.items() if score >= _ALIKE)
         return [self._texts[place][0] for _, place in alike]
 
+    def holding(self, text: str) -> list[int]:
+        """Those that have every one of its words, of which it takes two to tell."""
+        words = _words(text)
+        shared = Counter(place for word in words for place in self._holders.get(word, ()))
+        return [self._texts[place][0] for place, count in shared.items() if count == len(words) > 1]
+
     def alone_with(self, text: str) -> set[int]:
         """Those that are the only ones to have one of its longer words."""
         holders = (self._holders.get(word, ()) for word in _words(text) if len(word) >= _STEM)
@@ -147,7 +170,7 @@ class _Index:
 
     @cached_property
     def _titles(self) -> _Wordings:
-        return _Wordings((at, f"{work.subject.component} {work.subject.text}") for at, work in enumerate(self._works))
+        return _Wordings((at, title) for at, work in enumerate(self._works) for title in _titles_of(work))
 
     def owners(self, item: Note) -> list[int]:
         """The pull requests that it cites, or else the work that first wrote it, or else those on its issues."""

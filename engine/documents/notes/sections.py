@@ -18,6 +18,7 @@ _ADVISORY = re.compile(
 _WORKSHOP = frozenset({Role.TEST, Role.CI, Role.BENCHMARK, Role.LOCK})
 _READING = frozenset({Role.DOCS, Role.EXAMPLE})
 _SITE_CODE = frozenset({".js", ".jsx", ".ts", ".tsx", ".vue", ".css", ".scss", ".json", ".yml", ".yaml", ".toml"})
+_SHOWCASES = ("demo", "example", "playground")
 # How sure the scorer must be.
 _SURE_HIDDEN, _SURE_DESPITE_WORDING = 0.5, 0.9
 _SURE_ADDED, _SURE_FIXED, _SURE_NEUTRAL, _SURE_LOGGED = 0.4, 0.2, 0.35, 0.6
@@ -41,6 +42,8 @@ def stated_section(subject: Subject, body: str, files: Footprint, *, bot: bool) 
         section = _grave(text)
         if section and not (section in ("added", "removed") and says("for_the_workshop", text)):
             return section
+    if _is_for_a_demo(subject, files):
+        return "docs"
     updates = says("dependencies", text)
     if declared:
         if scoped == "dependencies" or (declared == "internal" and updates and files.roles & {Role.BUILD, Role.LOCK}):
@@ -52,7 +55,8 @@ def stated_section(subject: Subject, body: str, files: Footprint, *, bot: bool) 
         return declared
     if updates and (bot or (files.roles & {Role.BUILD, Role.LOCK, Role.CI} and Role.SOURCE not in files.roles)):
         return "dependencies"
-    if says("routine_update", text) and files.roles & {Role.BUILD, Role.LOCK, Role.VENDORED}:
+    routine = says("routine_update", text) or (updates and text.startswith("Bump "))
+    if routine and files.roles & {Role.BUILD, Role.LOCK, Role.VENDORED}:
         return "dependencies"
     if only_reading and not any(suffix(change.path) in _SITE_CODE for change in files.changes):
         return "docs"
@@ -86,6 +90,8 @@ def noted_section(
         return stated
     if says("dependencies", worded.text) and stated == "dependencies":
         return stated
+    if says("only_documentation", worded.text):
+        return "docs"
     by_wording = "removed" if says("was_removed", worded.text) else _by_wording(worded)
     if by_wording not in (None, "internal"):
         return by_wording
@@ -97,6 +103,14 @@ def noted_section(
 def _grave(text: str) -> str | None:
     names = {"security": "security", "breaking": "breaking", "platform_dropped": "removed", "platform_added": "added"}
     return next((section for name, section in names.items() if says(name, text)), None)
+
+
+def _is_for_a_demo(subject: Subject, files: Footprint) -> bool:
+    """Its author says so, and the paths agree, wherever the project keeps it."""
+    if (word := subject.component.lower().removesuffix("s")) not in _SHOWCASES:
+        return False
+    named = [word in change.path.lower() for change in files.shipped]
+    return any(named) and (all(named) or not subject.declared)
 
 
 def _cites_advisory(body: str) -> bool:
@@ -137,6 +151,8 @@ def kind_of(subject: Subject, files: Footprint, chances: Mapping[str, float], *,
     worded = _by_wording(subject)
     if worded and worded not in ("internal", "removed"):
         return worded
+    if says("replacing", subject.text) and chances["added"] > chances["fixed"]:
+        return "changed"
     if logged and says("neutral", subject.text):
         return "changed"
     if chances["added"] >= _SURE_ADDED and chances["added"] > chances["fixed"]:

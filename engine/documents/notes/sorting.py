@@ -22,10 +22,13 @@ _NO_NEWS = frozenset({Role.TEST, Role.CI, Role.BENCHMARK, Role.LOCK, Role.DOCS, 
 # Log-odds that the maintainers list a change, before anything is known of the project.
 _WORDED, _INFERRED, _TIDYING, _UNSHIPPED = 1.2, 0.3, -1.0, -2.2
 _REPORTED, _TRUST_IN_SCORER = 0.4, 0.6
-_HIDDEN_BELOW, _SHOWN_ABOVE = -1.3, -0.5
+_HIDDEN_BELOW, _SHOWN_ABOVE = -1.3, -0.8
 # A change is less likely to be news if the changelog has most of the others, and not it.
 _NOT_YET_WRITTEN, _PASSED_OVER = -1.2, -3.0
 _FEWEST_WRITTEN = 3
+_LIKE_TIDYING = 0.4
+_OF_THE_CODE = ("housekeeping", "rewriting", "proofreading")
+_MOST_GROWTH_OF_A_REWRITE = 30
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,7 @@ def settled(drafts: Sequence[Draft], evidence: Evidence) -> list[Draft]:
     unwritten = _odds_if_unwritten(drafts, verdicts, evidence.finished)
     removed = {change.symbol.rpartition(".")[2] for change in evidence.api or () if change.change == "removed"}
     gone = {change.path for change in evidence.api or () if change.change == "removed"}
+    offered = {change.symbol.rpartition(".")[2] for change in evidence.api or () if change.change == "added"}
     found: dict[object, Draft] = {}
     for at, (draft, verdict) in enumerate(zip(drafts, verdicts, strict=True)):
         odds = verdict.odds + unwritten + (0.0 if draft.note else evidence.precedent.odds(draft))
@@ -67,6 +71,8 @@ def settled(drafts: Sequence[Draft], evidence: Evidence) -> list[Draft]:
             section = "changed"
         elif section == "removed" and evidence.api is not None and _removes_a_helper(draft, removed):
             section = "internal"
+        elif section in ("changed", "fixed") and _only_adds_api(draft, offered):
+            section = "added"
         entry = replace(
             draft.entry,
             section=section,
@@ -94,6 +100,8 @@ def first_verdict(draft: Draft, sizes: Mapping[str, int]) -> Verdict:
             section = kind_of(draft.subject, files, chances, logged=True)
         else:
             section = inferred_section(draft.subject, files, chances, reported=draft.reported)
+            if section not in BACKGROUND and _is_rewrite(draft):
+                section = "internal" if chances["internal"] >= _LIKE_TIDYING else "changed"
         news = min(max(chances["added"] + chances["fixed"], 0.01), 0.99)
         odds = _INFERRED + _TRUST_IN_SCORER * math.log(news / (1 - news))
     if section in BACKGROUND:
@@ -122,6 +130,25 @@ def _unnoticed(draft: Draft) -> str | None:
         return "docs" if says("proofreading", text) or Role.DOCS in files.roles else "internal"
     # Users of a typed library do meet its annotations, if it is they that were wrong.
     return None if draft.entry.section == "fixed" and not says("tools", text) else "internal"
+
+
+def _is_rewrite(draft: Draft) -> bool:
+    """It speaks of the code, and nothing shows a new behaviour: no report, no test, no more code than before."""
+    text, files, patch = draft.subject.text, draft.files, draft.patch
+    if draft.reported or says("mending", f"{text} {draft.work.body}") or says("visible", text):
+        return False
+    if Role.CI in files.roles and says("tools", text):
+        return True
+    if not patch or not files.ships_only_source or not files.roles.isdisjoint({Role.TEST, Role.DOCS}):
+        return False
+    return patch.growth <= _MOST_GROWTH_OF_A_REWRITE and any(says(kind, text) for kind in _OF_THE_CODE)
+
+
+def _only_adds_api(draft: Draft, offered: Set[str]) -> bool:
+    """Of a change whose kind nobody stated."""
+    if draft.entry.section or draft.reported or not draft.patch or draft.patch.undefined:
+        return False
+    return bool(draft.patch.defined & offered) and not says("replacing", draft.subject.text)
 
 
 def _takes_away(draft: Draft) -> bool:

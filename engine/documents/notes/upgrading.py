@@ -2,14 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from repotell.engine.code.api_diff import ApiChange
+from repotell.engine.code.grouping import grouped
 from repotell.engine.code.minimums import RaisedMinimum
 from repotell.engine.documents.notes.facts import NotesFacts
 from repotell.engine.text import markdown
 from repotell.engine.text.markdown import Markdown
 
+_LOST = "no longer takes "
 _CONSTRUCTORS = (".__init__", ".constructor", ".__construct")
 
 
@@ -18,9 +20,17 @@ def causes(changes: Iterable[ApiChange]) -> list[Markdown]:
     names = defaultdict(list)
     for change in changes:
         if change.change == "signature":
-            names[change.detail].append(markdown.code(as_written(change)))
-    by_reach = sorted(names.items(), key=lambda item: -len(item[1]))
-    return [Markdown(f"{markdown.join(symbols)}: {markdown.text(cause or 'changed')}") for cause, symbols in by_reach]
+            for cause in re.split(f"; (?={_LOST})", change.detail):
+                names[cause].append(markdown.code(as_written(change)))
+    shared = grouped((tuple(symbols), cause) for cause, symbols in names.items())
+    by_reach = sorted(shared.items(), key=lambda item: -len(item[0]))
+    return [Markdown(f"{markdown.join(symbols)}: {markdown.text(_together(said))}") for symbols, said in by_reach]
+
+
+def _together(said: Sequence[str]) -> str:
+    if all(cause.startswith(_LOST) for cause in said):
+        return _LOST + ", ".join(cause.removeprefix(_LOST) for cause in said)
+    return "; ".join(cause or "changed" for cause in said)
 
 
 def as_written(change: ApiChange) -> str:
