@@ -7,8 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from repotell.engine.history.people import People, Person
-from repotell.engine.history.spellings import fold as fold
-from repotell.engine.history.spellings import foldings, forge_account
+from repotell.engine.history.spellings import fold, foldings, forge_account
 from repotell.errors import UnknownName
 
 _LISTED = 8

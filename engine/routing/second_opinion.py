@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 from repotell.engine.documents.registry import kind_named, kinds
-from repotell.engine.history.person_lookup import fold
+from repotell.engine.history.spellings import fold
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer
 from repotell.engine.routing.persons import named_person
