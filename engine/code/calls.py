@@ -9,6 +9,7 @@ from repotell import resources
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.imports.resolvers import Resolvers
 from repotell.engine.code.languages import families, family_of, traits_of
+from repotell.engine.code.origins import is_made_outside
 from repotell.engine.code.outline import TYPES, Definition, Reference
 from repotell.engine.code.sources import Sources
 from repotell.engine.text.paths import Role
@@ -22,6 +23,7 @@ class Calls:
         self._sources = sources
         self._resolvers = resolvers
         self._near = lru_cache(256)(lambda path: {path, *resolvers.of(path).imported_files(path)})
+        self._lines = lru_cache(32)(lambda path: (sources.snapshot.read(path) or "").split("\n"))
         self._common = frozenset(resources.text("languages/common_methods.txt").split())
 
     def target(self, path: str, reference: Reference, around: Definition | None) -> Target | None:
@@ -45,7 +47,17 @@ class Calls:
             return None
         if not owner and receiver[0].isupper() and receiver not in _SELF and traits.capitals_are_types:
             return None  # a type from elsewhere
-        return self._by_name(path, name, receiver, around)
+        guess = self._by_name(path, name, receiver, around)
+        return None if guess and self._is_foreign(path, reference, around) else guess
+
+    def _is_foreign(self, path: str, reference: Reference, around: Definition | None) -> bool:
+        """What a library made has that library's methods, whatever they are called."""
+        bindings = self._resolvers.of(path).bindings(path)
+        outside = {local for local, bound in bindings.items() if all(binding.target is None for binding in bound)}
+        if not outside or not around:
+            return False
+        lines = self._lines(path)[around.line - 1 : reference.line]
+        return is_made_outside(lines, reference.receiver, reference.name, outside.__contains__)
 
     def _plain(self, path: str, name: str, around: Definition | None) -> Target | None:
         resolver, implicit_self = self._resolvers.of(path), traits_of(path).implicit_self

@@ -87,7 +87,9 @@ def _of_folder(graph: CodeGraph, folder: str, project: str) -> Contents:
 def _in_brief(graph: CodeGraph, path: str) -> str:
     """What the file says of itself, or else its main names."""
     outline = graph.sources.outline(path)
-    names = [f"`{part.name}`" for part in _parts(graph, path, [d for d in outline.definitions if _is_top(outline, d)])]
+    tops = [found for found in outline.definitions if _is_top(outline, found)]
+    parts = _parts(graph, path, [found for found in tops if found.public]) or _parts(graph, path, tops)
+    names = [f"`{part.name}`" for part in parts]
     return first_sentence(outline.doc) or ", ".join(names[:_NAMES_OF_A_FILE])
 
 

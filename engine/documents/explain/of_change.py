@@ -124,6 +124,8 @@ def _brought_by(repository: Repository, job: Job, merge: Commit) -> list[Commit]
 
 def _knowers(change: ChangeSet, tip: Commit, members: Sequence[Commit]) -> list[str]:
     """Those who could review it today. They are kept, since finding them takes a blame of its files."""
+    if not any(file.old_blob for file in change.files):  # working beside a new file is not knowing it
+        return []
     repository = change.repository
     history = repository.history
     key = digest(change.start, tip.sha, history.tips(), history.shape(), People.mailmap_state(repository.checkout))

@@ -211,3 +211,31 @@ def test_a_quotation_is_one_block_of_text(parts):
     assert {token.type for token in tokens if token.level == 0} <= {"blockquote_open", "blockquote_close"}
     inline = {child.type for token in tokens for child in token.children or ()}
     assert inline <= {"text", "hardbreak", "code_inline"} and all("heading" not in token.type for token in tokens)
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_a_use"),
+    [
+        ('t := template.New("top")\n\tt.Execute()', False),
+        ('t, _ := template.ParseFiles("top")\n\tt.Execute()', False),
+        ('template.New("top").Execute()', False),
+        ("t := root()\n\tt.Execute()", True),
+        ('t := template.New("top")\n\tt = root()\n\tt.Execute()', True),
+    ],
+)
+def test_a_librarys_method_of_the_same_name_is_no_use(repo, workspace, lines, is_a_use):
+    command = "package cli\n\ntype Command struct{}\n\nfunc (c *Command) Execute() {}\n"
+    usage = f'package cli\n\nimport "text/template"\n\nfunc usage() {{\n\t{lines}\n}}\n'
+    repo.commit("Start", {"go.mod": "module example.com/cli\n", "command.go": command, "usage.go": usage})
+    assert ("in `usage`" in workspace.explain("Command.Execute").markdown) is is_a_use
+
+
+def test_only_its_author_knows_a_new_file(rounding, repo, workspace):
+    added = repo.commit("Add rebates", {"shop/rebate.py": source("rebate", 3)})
+    assert "Others who know" not in workspace.explain(added).markdown
+
+
+def test_a_folders_files_are_told_by_their_public_names(repo, workspace):
+    repo.commit("Start", {"shop/tax.py": "def _table():\n    pass\n\n\ndef tax():\n    pass\n"})
+    text = workspace.explain("shop").markdown
+    assert "`tax`" in text and "_table" not in text
