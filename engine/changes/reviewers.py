@@ -24,6 +24,8 @@ from repotell.engine.text.templates import counted
 from repotell.indexes.history import Commit, Identity
 
 _SUGGESTED = 3
+# What git's own advice, a container or a fresh machine leaves as a name. Nobody can be asked by it.
+_PLACEHOLDERS = frozenset({"your name", "yourname", "unknown", "root", "user", "admin", "administrator", "ubuntu", ""})
 _MOST_OWNERS = 8
 _MOST_FILES = 200
 _MOST_BLAMED = 3
@@ -104,7 +106,8 @@ class _Search:
         return self._team.of(identity)
 
     def _may_review(self, person: Person) -> bool:
-        return person not in self._authors and self._team.is_active(person)
+        is_unnamed = person.name.casefold() in _PLACEHOLDERS
+        return not is_unnamed and person not in self._authors and self._team.is_active(person)
 
     def _weight(self, commit: Commit) -> float:
         return float(0.5 ** (max(self._past.commits[0].committed - commit.committed, 0) / _HALF_LIFE))

@@ -106,6 +106,16 @@ def read_authors(git: Git, commits: Collection[str], job: Job) -> dict[str, Iden
     return {commit: identity(name, email) for commit, name, email in rows}
 
 
+def read_unredacted_messages(git: Git, commits: Collection[str], job: Job) -> dict[str, str]:
+    """Only to warn of the secrets in them: they must be neither shown nor stored."""
+    if not commits:
+        return {}
+    command = ("log", "--stdin", "--no-walk=unsorted", "-z", "--no-notes", "--format=%H%n%B", "--")
+    output = git.run(*command, stdin=as_lines(commits), job=job).decode(errors="replace")
+    rows = (record.partition("\n") for record in output.split("\0") if record)
+    return {commit: message[:MAX_MESSAGE_BYTES] for commit, _, message in rows}
+
+
 def read_author_times(git: Git, revisions: Iterable[str], job: Job) -> dict[str, int]:
     """When each commit was written, merges aside. Children come first."""
     command = ("log", "--stdin", "--no-merges", "--date-order", "--format=%H %at", "--")

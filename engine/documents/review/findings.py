@@ -18,12 +18,16 @@ class Fault(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    """`text` is one or two plain sentences, with names between backticks."""
+    """`text` is one or two plain sentences, with names between backticks.
+
+    One that is in the message of a `commit` has no `path`, and its `line` is that of the message.
+    """
 
     kind: Fault
     path: str
     line: int
     text: str
+    commit: str | None = None
 
 
 def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:

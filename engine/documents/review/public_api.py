@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from repotell.engine.changes.change_set import ChangeSet
 from repotell.engine.code.api_diff import ApiChange, api_changes_between
+from repotell.engine.code.applications import offered
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.snapshot import commit_snapshot
 from repotell.engine.code.sources import Sources
@@ -23,6 +24,7 @@ def api_breaks(code: CodeChange) -> Iterator[Finding]:
     breaks = [found for found in api_changes_between(change.before, change.after, paths) if found.change != "added"]
     aliases = {s.definition.name for s in code.symbols if s.change == "added" and s.definition.kind == "type"}
     breaks = [found for found in breaks if not _names_an_alias(found, aliases)]
+    breaks = offered(change.repository, change.start, breaks, change.job)
     for found in _released(change, paths, breaks) if breaks else ():
         if found.change == "signature":
             yield Finding(Fault.API_BREAK, found.path, found.line or 1, f"Public `{found.symbol}`: {found.detail}.")

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator, Sequence
 
 from repotell.engine.changes.change_set import ChangeSet, FileChange, Status
 from repotell.engine.documents.review.findings import Fault, Finding
+from repotell.engine.git.log import read_unredacted_messages
 from repotell.engine.text.paths import Role, classify
 from repotell.engine.text.redaction import find_secrets
 from repotell.engine.text.secrets.names import Meaning
@@ -19,7 +20,7 @@ _MADE_FOR_TESTS = ("private key", "JSON web token", "password hash")
 
 
 def added_secrets(change: ChangeSet, commits: Sequence[Commit]) -> Iterator[Finding]:
-    """Those in the files as they are now, and those that are left only in one of the branch's `commits`."""
+    """Those in the files as they are now, and those that are left only in the branch's `commits` or their messages."""
     seen = set[str]()
     for file, line, kind, value in _scan(change):
         seen.add(value)
@@ -32,6 +33,17 @@ def added_secrets(change: ChangeSet, commits: Sequence[Commit]) -> Iterator[Find
                 seen.add(value)
                 text = f"{_described(kind)} was added here in commit {commit.sha[:7]}. It is gone from the file, "
                 yield Finding(Fault.SECRET, file.path, line, f"{text}but whoever gets this branch gets it too.")
+    shas = [commit.sha for commit in commits]
+    for sha, message in read_unredacted_messages(change.repository.git, shas, change.job).items():
+        yield from _in_message(sha, message)
+
+
+def _in_message(sha: str, message: str) -> Iterator[Finding]:
+    for secret in find_secrets(message):
+        if _is_likely_real(Role.DOCS, secret.kind, message[secret.start : secret.end]):
+            text = f"{_described(secret.kind)} is in the message of commit {sha[:7]}. "
+            advice = "Reword the commit, and revoke it if it is real."
+            yield Finding(Fault.SECRET, "", message.count("\n", 0, secret.start) + 1, text + advice, sha)
 
 
 def _superseded(change: ChangeSet, commit: Commit, final: Container[str | None]) -> ChangeSet:
@@ -57,7 +69,7 @@ def _scan(change: ChangeSet) -> Iterator[tuple[FileChange, int, str, str]]:
             text = "\n".join(lines[first - 1 : last])
             for secret in find_secrets(text, file.path):
                 value = text[secret.start : secret.end]
-                if value not in old and _is_likely_real(file, secret.kind, value):
+                if value not in old and _is_likely_real(file.role, secret.kind, value):
                     yield file, first + text.count("\n", 0, secret.start), secret.kind, value
 
 
@@ -72,9 +84,9 @@ def _windows(added: list[range]) -> list[tuple[int, int]]:
     return windows
 
 
-def _is_likely_real(file: FileChange, kind: str, value: str) -> bool:
+def _is_likely_real(role: Role, kind: str, value: str) -> bool:
     """What is hidden to be safe is not all worth an alarm: tests and manuals are full of invented secrets."""
-    if file.role in _SAMPLES and (kind in _GUESSED_KINDS or kind in _MADE_FOR_TESTS):
+    if role in _SAMPLES and (kind in _GUESSED_KINDS or kind in _MADE_FOR_TESTS):
         return False
     if kind in _GUESSED_KINDS:
         return look_of(value) >= Look.MIXED

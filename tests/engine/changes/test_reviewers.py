@@ -53,3 +53,9 @@ def test_new_files_go_to_those_who_work_beside_them(repo, suggested):
     repo.commit("Add rates", {"tax/rates.py": source("rate", 5)}, BRUNO)
     repo.commit("Add search", {"search/rank.py": source("rank", 5)}, CHEN)
     assert suggested({"tax/bands.py": source("band", 4)}) == ["Bruno Vale"]
+
+
+def test_a_placeholder_is_nobody_to_ask(repo, suggested):
+    repo.commit("Add rates", {"tax.py": source("rate", 5)}, "Your Name <you@example.com>")
+    repo.commit("Add a rate", {"tax.py": source("rate", 6)}, BRUNO)
+    assert suggested({"tax.py": source("rate", 3)}) == ["Bruno Vale"]

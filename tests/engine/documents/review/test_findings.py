@@ -128,3 +128,23 @@ def test_the_command_takes_a_base(repo, cli):
     review = cli.json("review", "HEAD~1")
     assert [found["kind"] for found in review["findings"]] == ["broken-caller", "api-break"]
     assert (review["base"], review["files"][0]["path"], review["reviewers"]) == ("HEAD~1", "shop/tax.py", [])
+
+
+def test_a_secret_in_a_commit_message(repo, workspace):
+    token = "ghp_" + "aB3dE5gH7jK9mN1pQ3sT5vW7yZ9bC1dE3fG5"
+    repo.commit("Start")
+    repo.branch("topic")
+    leak = repo.commit(f"Pay\n\nTry it with {token}.")
+    repo.commit("Explain\n\nThe password: hunter2 is refused.")
+    review = workspace.review()
+    assert [(found.kind, found.path, found.line, found.commit) for found in review.findings] == [
+        ("secret", "", 3, leak)
+    ]
+    assert f"message of commit {leak[:7]}" in review.markdown and token[4:14] not in repr(review)
+
+
+@pytest.mark.parametrize(("manual", "lines"), [("A shop.\n", []), ("Call `compute_tax`.\n", [1])])
+def test_an_application_offers_only_what_its_manual_names(review, manual, lines):
+    project = '[project]\nname = "shop"\n[project.scripts]\nshop = "shop.cart:total"\n'
+    before = SHOP | {"pyproject.toml": project, "README.md": manual}
+    assert [line for _, line, _ in review(before, tax_with("compute_tax", "tax_on"), "api-break")] == lines
