@@ -13,6 +13,7 @@ from repotell.engine.changes.symbols import SymbolChange
 from repotell.engine.code.grouping import grouped
 from repotell.engine.code.outline import CALLABLE, Definition, Outline
 from repotell.engine.documents.commit_message.edits import Depth, depth_of, size_of, substitution
+from repotell.engine.documents.commit_message.flow import flow_patterns
 from repotell.engine.documents.commit_message.statement import (
     MOST_NAMES,
     NEWS,
@@ -126,6 +127,8 @@ def _of_body(change: ChangeSet, edit: _Edit) -> _Detail | None:
             return _Detail((f"Change {{}} from {old[1]} to {new[1]}", f"Change {{}} to {new[1]}"))
     if pair := substitution(edit.hunks):
         return _Detail((f"Replace {named(pair[0])} with {named(pair[1])} in {{}}",))
+    if symbol.definition.kind in CALLABLE and (patterns := flow_patterns(edit.hunks)):
+        return _Detail(patterns)
     if size_of(edit.hunks) > _SMALL_EDIT or not symbol.old or symbol.definition.kind not in CALLABLE:
         return None
     before = _calls(change.before.outline(symbol.old_path or ""), symbol.old)

@@ -55,7 +55,7 @@ def sort_of(file: FileChange) -> str | None:
 
 
 def rank_of(file: FileChange) -> Rank:
-    if file.role is Role.CHANGELOG or file.role in NOT_AUTHORED:
+    if file.role is Role.CHANGELOG or (file.role in NOT_AUTHORED and file.role is not Role.BINARY):
         return Rank.FOLLOWING
     return Rank.CODE if file.role is Role.SOURCE else Rank.BESIDE
 

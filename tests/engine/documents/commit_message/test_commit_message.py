@@ -175,3 +175,12 @@ def test_the_command_prints_what_git_takes(shop, cli):
     shop.git("add", "--all")
     shop.git("commit", "--file=-", stdin=cli.run("commit-message").stdout.encode())
     assert shop.git("log", "-1", "--format=%B") == "Add _wrap_"
+
+
+def test_a_new_guard_is_told(staged):
+    guarded = taxed("    total =", "    if amount < 0:\n        raise ValueError(amount)\n    total =")
+    assert staged(guarded).subject == "Raise ValueError in compute_tax if amount < 0"
+
+
+def test_an_image_beside_code_is_not_passed_over(staged):
+    assert "logo.png" in staged({"shop/refund.py": REFUND, "logo.png": b"\x89PNG\0\0"}).body
