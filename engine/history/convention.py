@@ -51,6 +51,11 @@ def third_person(verb: str) -> str:
     return forms[-1].capitalize() if forms else verb
 
 
+def opens_as_a_fix(text: str) -> bool:
+    """Whether it can do without its type, as "fix: crash on exit" cannot."""
+    return re.match(r"(?i)(?:(?:bug|hot)?fix|correct|repair|prevent|avoid|resolve?)(?:e?[sd]|ing)?\b", text) is not None
+
+
 def opens_with_verb(text: str) -> bool:
     return bool(_verb_forms(text.partition(" ")[0]))
 

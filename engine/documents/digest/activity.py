@@ -138,9 +138,13 @@ class _Teller:
         commits = sorted(flight.commits, key=lambda commit: commit.authored)
         subjects = [(subject_of(commit), commit) for commit in commits]
         steps: dict[tuple[str, str], Step] = {}
-        # A fix-up has the subject of the commit that it mends, and "wip" is shown only for want of anything else.
-        for subject, commit in [pair for pair in subjects if pair[0].informative] or subjects:
-            paths = () if subject.informative else tuple(change.path for change in commit.changes[:_FILES_NAMED])
+        # A fix-up has the subject of the commit that it mends, and "wip" is shown only for files of its own.
+        told = {change.path for subject, commit in subjects if subject.informative for change in commit.changes}
+        for subject, commit in subjects:
+            untold = [change.path for change in commit.changes if change.path not in told]
+            if told and not subject.informative and not untold:
+                continue
+            paths = () if subject.informative else tuple(untold[:_FILES_NAMED])
             steps.setdefault((subject.component, subject.text), Step(commit.subject or "No subject", commit.sha, paths))
         shas = tuple(commit.sha for commit in commits)
         count = sum(sha in unpushed for sha in shas)

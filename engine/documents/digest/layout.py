@@ -1,5 +1,6 @@
 """Arranges a digest for its readers: no line is ordered or counted by who wrote it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,12 +11,14 @@ from repotell.engine.documents.digest.themes import Theme, themes_of
 from repotell.engine.documents.notes.facts import SECTIONS, Entry
 from repotell.engine.documents.notes.layout import citation
 from repotell.engine.forges.citations import Links
+from repotell.engine.history.convention import opens_as_a_fix
 from repotell.engine.history.vocabulary import says
 from repotell.engine.text.markdown import Markdown, text
 from repotell.engine.text.templates import counted, listing, render
 
 _MOST_NEAR_THE_READER = 15
 _KINDS = {"fixed": "Fix", "performance": "Speed-up"}
+_OF_DOCS = re.compile(r"(?i)\bdoc|readme")
 _UNLISTED = {
     "bot": ("commit by a bot", "commits by bots"),
     "reverted": ("commit that was reverted or is its revert", "commits that cancel out as changes and their reverts"),
@@ -56,9 +59,12 @@ def layout(title: str, scope: Scope, activities: Sequence[Activity]) -> Markdown
 def _line(entry: Entry, links: Links, heading: str) -> Markdown:
     """It says what its heading does not: its component, and the kind that its title's prefix declared."""
     label, words = entry.component if entry.component.lower() != heading else "", entry.text
+    is_said = opens_as_a_fix(words) if entry.section == "fixed" else says("performance", words)
     is_declared = entry.section in _KINDS and not entry.guessed
-    if is_declared and SECTIONS[entry.section] != heading and not says(entry.section, words):
+    if is_declared and SECTIONS[entry.section] != heading and not is_said:
         words = f"{_KINDS[entry.section]}: {words}"
+    if entry.section == "docs" and not (entry.guessed or heading or _OF_DOCS.search(f"{label} {words}")):
+        words = f"Docs: {words}"
     parts = [f"**{text(label)}:**"] if label else []
     return Markdown(" ".join([*parts, text(words), citation(entry, links)]))
 

@@ -9,6 +9,7 @@ from repotell.engine.changes.change_set import ChangeSet, Status
 from repotell.engine.changes.reading import branch_change
 from repotell.engine.changes.reviewers import Reviewer, find_reviewers
 from repotell.engine.code.api_diff import ApiChange, api_changes
+from repotell.engine.code.applications import offered
 from repotell.engine.code.dependencies import DependencyChange, dependency_changes
 from repotell.engine.documents.commit_message.code import outermost
 from repotell.engine.documents.commit_message.summary import Summary, summarise
@@ -104,7 +105,7 @@ def _api_changes(change: ChangeSet, start: str, tip: str) -> list[ApiChange]:
     if sum(file.role is Role.SOURCE for file in change.files) > _MOST_FILES_COMPARED:
         change.job.warn(f"Over {_MOST_FILES_COMPARED:,} source files change, so the public API was not compared.")
         return []
-    return api_changes(change.repository, start, tip, change.job)
+    return offered(change.repository, start, api_changes(change.repository, start, tip, change.job), change.job)
 
 
 def _reading(change: ChangeSet, summary: Summary, api: Sequence[ApiChange]) -> list[Stop]:

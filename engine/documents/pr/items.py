@@ -10,7 +10,7 @@ from repotell.engine.documents.commit_message.summary import Summary
 from repotell.engine.documents.notes.footprint import footprint
 from repotell.engine.documents.notes.sections import stated_section
 from repotell.engine.documents.pr.net_work import Piece
-from repotell.engine.history.convention import sort_named
+from repotell.engine.history.convention import opens_as_a_fix, sort_named
 from repotell.engine.history.reasons import reason
 from repotell.engine.history.subject_forms import form_of
 from repotell.engine.history.subjects import declared_subject
@@ -58,6 +58,14 @@ class Item:
     purpose: str
     reasons: Markdown
     piece: Piece | None = None
+
+    @property
+    def alone(self) -> str:
+        """Under no heading, "fix: crash on exit" needs its type, or it says the opposite."""
+        own = form_of(self.piece.commit.subject) if self.piece else None
+        if own and sort_named(own.label) == "fix" and not opens_as_a_fix(own.text):
+            return f"Fix: {self.text}"
+        return self.text
 
     @property
     def reason_lines(self) -> list[Markdown]:

@@ -76,7 +76,7 @@ def _groups(items: Sequence[Item]) -> dict[str, list[Item]]:
 def _lead(facts: Facts, *, repeats: bool) -> list[str]:
     """For a branch that does one thing, which its title has said. The diff speaks only if its author did not."""
     item = facts.items[0]
-    sentences = [item.text] if repeats or not item.piece else []
+    sentences = [item.alone] if repeats or not item.piece else []
     if item.piece and not (item.reasons or _notes(facts) or repeats):
         telling = (s for s in facts.summary.statements if not s.only_paths or len(s.paths) > MOST_NAMES)
         sentences += [statement.text for statement in telling if statement.rank is Rank.CODE][:2]

@@ -12,6 +12,11 @@ from repotell.engine.history.trailers import closed_issues, is_trailer, without_
 from repotell.indexes.history import Commit
 
 _CLOSING_SUBJECT = re.compile(r"(?i)(?:^|[(,.;] ?)(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? (#\d{1,9})\b")
+# A forge heeds these words anywhere, but "does not fix #12" and "partly fixes #12" make no such claim.
+_CLOSING_SENTENCE = re.compile(
+    r"(?i)(?:[.;(] ?|\d, |\b(?:this(?: \w+(?<!ly))?|it|which|and|also)\s)"
+    r"(?:fixe[sd]|close[sd]|resolve[sd]):?\s(#\d{1,9})\b"
+)
 _ADDRESS = re.compile(r"(?i)\s*(?:(fix(?:e[sd])?|close[sd]?|resolve[sd]?)|[\w -]{2,12}):? (https?://\S+)\s*")
 
 
@@ -30,6 +35,7 @@ def tickets_of(
     for commit in commits:
         claimed = related if commit.sha in undone else closed
         claimed += [*_CLOSING_SUBJECT.findall(commit.subject), *closed_issues(commit.body)]
+        claimed += _CLOSING_SENTENCE.findall(commit.body)
         related += [*parse_subject(commit.subject).issues, *tickets_in(split_numbers(commit.subject)[0])]
         for line in filter(is_trailer, without_credits(commit.body).split("\n")):
             if address := _ADDRESS.fullmatch(line):

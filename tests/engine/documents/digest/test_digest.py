@@ -237,3 +237,22 @@ def test_me_needs_an_address_and_days_can_be_said_in_words(repo, cli):
     assert cli.json("digest", "--since", "yesterday")["since"] == str(date.today() - timedelta(1))
     repo.git("config", "--unset", "user.email")
     assert "user.email" in cli.refusal("digest", "--standup")
+
+
+def test_a_bare_subject_is_shown_for_the_files_that_only_it_changes(repo, workspace):
+    repo.branch("topic")
+    repo.commit("Raise the tax", {"lib/tax.py": source("tax", 2)})
+    mending = repo.commit("oops", {"lib/tax.py": source("tax", 3)})
+    repo.commit("wip", {"lib/mail.py": source("mail", 5)})
+    text = workspace.digest(since=EVER).markdown
+    assert "in `lib/mail.py`" in text and mending[:7] not in text
+
+
+def test_a_change_of_the_manual_under_no_heading_is_called_one(repo, workspace):
+    repo.commit("docs: remove the voucher option", {"docs/use.md": "Use it.\n"})
+    assert "Docs: Remove the voucher option" in workspace.digest(since=EVER).markdown
+
+
+def test_a_fix_that_only_names_its_fault_is_called_one(repo, workspace):
+    repo.commit("fix: crash on exit", {"lib/tax.py": source("tax", 2)})
+    assert "Fix: Crash on exit" in workspace.digest(since=EVER).markdown

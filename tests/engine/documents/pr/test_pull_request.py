@@ -185,3 +185,30 @@ def test_nothing_to_describe(shop, cli):
     assert cli.json("pr")["files"] == [{"path": "shop/cache.py", "status": "added"}]
     shop.commit("Drop it", {"shop/cache.py": None})
     assert "changes nothing" in cli.refusal("pr")
+
+
+@pytest.mark.parametrize(
+    ("body", "ending"),
+    [
+        ("The bank asks for it. Fixes #7", "Closes #7."),
+        ("This fixes #7 and closes #8.", "Closes #7, closes #8."),
+        ("This does not fix #7.", "Related to #7."),
+        ("This partly fixes #7.", "Related to #7."),
+    ],
+)
+def test_a_ticket_is_closed_by_a_sentence_that_says_so(shop, workspace, body, ending):
+    shop.branch("7-rounding")
+    shop.commit(f"Round the tax\n\n{body}", {"shop/tax.py": ROUNDED})
+    assert ending in workspace.pr().body.split("\n")
+
+
+def test_a_fix_under_no_heading_is_called_one(shop, workspace):
+    shop.commit("fix: crash on exit", {"shop/tax.py": ROUNDED})
+    shop.commit("feat: add refunds", {"shop/refund.py": source("refund", 3)})
+    assert "- Fix: Crash on exit\n- Add refunds" in workspace.pr().body
+
+
+def test_an_applications_own_names_are_no_public_api(shop, workspace):
+    on_main(shop, ("Add a command", {"pyproject.toml": PROJECT + '[project.scripts]\nshop = "shop.tax:main"\n'}))
+    shop.commit("Rename the tax", {"shop/tax.py": TAX.replace("compute_tax", "tax_on")})
+    assert workspace.pr().api_changes == ()
