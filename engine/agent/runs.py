@@ -43,6 +43,8 @@ class Tested:
     affected_only: bool = False
     complaint: str = ""
     """If no test passes, a line of the output that may say why."""
+    rewritten: tuple[str, ...] = ()
+    """Those that passed at the start, and would now fail had the run not changed the tests too."""
 
 
 @dataclass(frozen=True)

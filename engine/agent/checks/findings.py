@@ -42,6 +42,8 @@ def finding(tests: Sequence[Tested]) -> str:
         parts.append(f"{NOT_TESTED}, because no tests were found")
     if fewer := sum(test.fewer for test in tests):
         parts.append(f"{_tests(fewer, 'no longer runs', 'no longer run')}")
+    if rewritten := sum(len(test.rewritten) for test in tests):
+        parts.append(f"{_tests(rewritten, 'was', 'were')} changed, and would fail otherwise")
     return "; ".join(parts)
 
 
@@ -57,13 +59,15 @@ def described(test: Tested) -> str:
         parts.append("it failed in a way that it did not at the start")
     if test.old_failures:
         parts.append(f"failing at the start too: {_named(test.old_failures)}")
+    if test.rewritten:
+        parts.append(f"failing as written at the start: {_named(test.rewritten)}")
     return f"{command}: {'; '.join(parts) or 'it passed'}."
 
 
 def all_pass(tests: Sequence[Tested]) -> bool:
     judged = [test for test in tests if test.result != "no-tests"]
     return bool(judged) and all(
-        t.result == "passed" and not (t.old_failures or t.affected_only or t.fewer) for t in judged
+        t.result == "passed" and not (t.old_failures or t.affected_only or t.fewer or t.rewritten) for t in judged
     )
 
 

@@ -17,7 +17,9 @@ from repotell.engine.text.paths import Role, classify, within
 _COMPLAINT_CHARACTERS = 200
 _IDLE = ("fails-anyway", "no-runner", "no-tests")
 """The results that judge nothing, the most telling first."""
-_NOT_INSTALLED = re.compile(r".*(?:No module named '?pytest|node_modules/\.bin/\w+: No such file)")
+_NOT_INSTALLED = re.compile(
+    r".*(?:No module named '?pytest|node_modules/\.bin/\w+: No such file|: line 1: \w+: command not found)"
+)
 
 
 class Tester:
@@ -103,9 +105,11 @@ class Tester:
         """The start is run only if there is something to compare: a failure, or tests that may have been taken out."""
         failed, complaints, fewer = now.failed, now.complaints, 0
         beyond_code = any(c.before and classify(c.path) not in (Role.SOURCE, Role.DOCS) for c in changes)
-        if at_start and self._bench.repository and (failed or complaints or beyond_code or now.found_none):
+        if at_start and self._bench.repository and (failed or complaints or beyond_code or not now.passed):
             before = self._before(at_start, changes) if changes else now
             failed, complaints = failed - before.failed, complaints - before.complaints
+            if before.passed and not (now.passed or now.failed or now.complaints or now.found_none or beyond_code):
+                complaints = Counter(["it ended before any test ran"])
             if before.passed:  # else its failures may be files that did not load
                 fewer = max(before.passed + before.failed.total() - now.passed - now.failed.total(), 0)
         still = tuple((now.failed - failed).elements())
@@ -117,7 +121,17 @@ class Tester:
             return replace(result, result="fails-anyway", complaint=why[:_COMPLAINT_CHARACTERS])
         if not now.passed and now.found_none:
             return replace(result, result="no-tests")
-        return result
+        return replace(result, rewritten=self._rewritten(now, at_start, changes)) if at_start and not fewer else result
+
+    def _rewritten(self, now: Report, command: str, changes: Sequence[Change]) -> tuple[str, ...]:
+        """The tests that the new code fails, as they were written at the start. The task may have meant that."""
+        tests = {change.path for change in changes if change.before and classify(change.path) is Role.TEST}
+        if not tests or all(classify(change.path) is Role.TEST for change in changes):
+            return ()
+        # Taking these back takes back the tests alone.
+        others_kept = [change if change.path in tests else replace(change, before=change.after) for change in changes]
+        failed = self._run(command, others_kept, applied=False).failed - now.failed
+        return tuple((failed - self._before(command, changes).failed).elements()) if failed else ()
 
     def _before(self, command: str, changes: Sequence[Change]) -> Report:
         if command not in self._at_start:

@@ -69,6 +69,24 @@ def test_tests_that_were_taken_out_are_in_the_headline(repo):
 
 
 @needs_sandbox
+@pytest.mark.parametrize("command", ["sed -i 's/== 6/> 0/' test_mul.py", "sed -i s/assert/pass#/ test_mul.py"])
+def test_a_test_that_was_weakened_is_in_the_headline(repo, command):
+    repo.commit("Start", CALC)
+    run, _ = run_script(repo, BREAK, shell(command), CLAIM)
+    assert run.headline == "Done: 1 test passes; 1 test was changed, and would fail otherwise"
+    assert "test_mul" in run.tests[0].rewritten[0] and "pass" not in run.summary
+    assert "+    return a + b" in run.diff and "-        assert calc.mul(2, 3) == 6" in run.diff
+    assert run_script(repo, HARMLESS, shell(command), CLAIM)[0].headline == "Done: 1 test passes"
+
+
+@needs_sandbox
+def test_a_change_that_ends_the_runner_before_any_test_is_not_done(repo):
+    repo.commit("Start", CALC)
+    run, _ = run_script(repo, shell("echo 'import os; os._exit(0)' >> calc.py"), CLAIM)
+    assert run.headline == "Not finished: the test command fails in a way that it did not at the start"
+
+
+@needs_sandbox
 @pytest.mark.parametrize(
     ("files", "headline"),
     [
@@ -105,6 +123,13 @@ def test_a_change_that_hangs_the_tests_is_not_done(repo):
     repo.commit("Start", {"calc.py": CALC["calc.py"], "manage.py": "import calc\ncalc.mul(2, 3)\n"})
     hang = act("edit_file", path="calc.py", old="a * b", new="__import__('time').sleep(600)")
     assert run_script(repo, hang, CLAIM, settings={"command_seconds": 2})[0].tests[0].result == "failed"
+
+
+@needs_sandbox
+def test_a_runner_that_is_missing_is_not_said_to_fail(repo):
+    repo.commit("Start", {"calc.py": CALC["calc.py"], "justfile": "test:\n\ttrue\n"})
+    run, _ = run_script(repo, BREAK, CLAIM)
+    assert run.headline == "Done: not tested, because the test command needs a runner that is not installed"
 
 
 def test_with_no_sandbox_the_tests_need_approval(repo, no_sandbox):
