@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from importlib import import_module
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
+from repotell.engine.code.extract import syntax_tree
 from repotell.engine.code.languages import languages
 from repotell.engine.git.objects import source_text
 
@@ -51,11 +52,9 @@ class Occurrence:
 
 class ParsedFile:
     def __init__(self, language: str, content: bytes) -> None:
-        known = languages()[language]
-        module, function = known.grammar.split(":")
-        reader = import_module(f"repotell.engine.code.readers.{known.family}").READER
+        reader = import_module(f"repotell.engine.code.readers.{languages()[language].family}").READER
         self._source: bytes = reader.prepare(f"{source_text(content)}\n".encode())
-        self._root = Parser(Language(getattr(import_module(module), function)())).parse(self._source).root_node
+        self._root = syntax_tree(language, self._source)
 
     def occurrences(self, name: str) -> list[Occurrence]:
         found = []
