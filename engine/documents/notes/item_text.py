@@ -38,6 +38,7 @@ _BRACKETED = re.compile(rf"\s*[(\[]{_ONLY_CITING}[)\]]")
 _LAST = re.compile(rf"(?<=[^\s,.;:-])(?=[\s,.;:-]){_ONLY_CITING}$|\.? {_CITED} by [^{_CITED}]{{1,60}}$")
 _FIRST = re.compile(rf"^(?:{_MARKS}[\s,:!-]*(?:Thanks )?)+")
 _THANKS = re.compile(r"(?<=[^.\s]{2}\.) (?:Thanks|Thank you),? (?:to )?(?:@|:user:|`[\w-]+` for )(?:[^.]|\.\S)*\.?$")
+_BEFORE_AN_ADVISORY = re.compile(r"\.? by @[\w-]+ in (?=[`\[]?(?:GHSA|CVE)-)")
 _POINTER = re.compile(r"(?i)(?:[\w*]+:?\**:? ){1,5}<?https?://\S+/compare/\S+")
 _BY_NAME = re.compile(r"\s*--+ (?:by )?`[\w-]+`(?:(?:,| and) `[\w-]+`)*\.?$")
 
@@ -56,6 +57,7 @@ def plain_words(written: str) -> str:
     if _POINTER.fullmatch(written):
         return ""
     text = _THANKS.sub("", re.sub(_MARKS, "", _as_rst(written)))
+    text = _BEFORE_AN_ADVISORY.sub(": ", text)
     if re.search(r"[#@`\[]|http|^\w{7}:", text):
         text = _without_citations(text)
     for pattern, replacement in _MARKUP if re.search(r"[`\[*_\\]", text) else ():

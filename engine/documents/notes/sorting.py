@@ -17,6 +17,7 @@ from repotell.engine.history.vocabulary import says
 from repotell.engine.text.paths import Role, classify
 
 _NEVER_HIDDEN = ("breaking", "security", "deprecated")
+_CLEARING = re.compile(r"(?:Remov|Delet|Drop)\w* (?:the )?`?(?:\w+`? module\b|(?P<switch>[a-z]+_\w+))")
 _NO_NEWS = frozenset({Role.TEST, Role.CI, Role.BENCHMARK, Role.LOCK, Role.DOCS, Role.EXAMPLE})
 
 # Log-odds that the maintainers list a change, before anything is known of the project.
@@ -69,7 +70,9 @@ def settled(drafts: Sequence[Draft], evidence: Evidence) -> list[Draft]:
         section = verdict.section if draft.note else _heeded(draft, verdict.section, odds, evidence, unwritten)
         if section in BACKGROUND and _removes_api(draft, removed, gone):
             section = "changed"
-        elif section == "removed" and evidence.api is not None and _removes_a_helper(draft, removed):
+        elif evidence.api is not None and (
+            (section == "removed" and _removes_a_helper(draft, removed)) or _clears_away(draft, section, gone)
+        ):
             section = "internal"
         elif section in ("changed", "fixed") and _only_adds_api(draft, offered):
             section = "added"
@@ -208,11 +211,27 @@ def _removes_a_helper(draft: Draft, public: Set[str]) -> bool:
     return bool(named and named[1] in draft.patch.undefined)
 
 
+def _clears_away(draft: Draft, section: str, lost_api: Set[str]) -> bool:
+    """It deletes a module or a switch of the build, and no public name, test or page goes with it."""
+    text, files = draft.subject.text, draft.files
+    if draft.note or draft.subject.declared or draft.reported or section not in ("removed", "changed"):
+        return False
+    named = _CLEARING.match(text)
+    if not named or says("removed_for_users", text) or says("visible", text):
+        return False
+    if named["switch"] and Role.BUILD not in files.roles:  # it may as well be a setting or a metric
+        return False
+    only_code = files.roles <= {Role.SOURCE, Role.BUILD, Role.CI} and draft.patch is not None
+    return only_code and lost_api.isdisjoint(change.path for change in files.changes)
+
+
 def _is_minor(draft: Draft, odds: float) -> bool:
     """Documentation is news if the changelog has it or usually would, or if it is a new page."""
     if draft.note:
         return False
-    if says("upkeep", f"{draft.subject.component} {draft.subject.text}"):
+    if says("upkeep", f"{draft.subject.component} {draft.subject.text}") or says(
+        "only_documentation", draft.subject.text
+    ):
         return True
     pages = (change for change in draft.files.changes if classify(change.path) is Role.DOCS and "/" in change.path)
     is_new = any(change.status == "A" and not change.path.startswith(".") for change in pages)

@@ -86,6 +86,24 @@ def test_taking_away_is_no_addition(repo, notes, released):
     assert notes().entries[0].section == "changed"
 
 
+@pytest.mark.parametrize(("path", "listed"), [("shop/_compat.py", False), ("shop/compat.py", True)])
+def test_a_deleted_module_is_news_only_if_it_was_public(repo, notes, released, path, listed):
+    released({path: "def strip(text):\n    return text.strip()\n"})
+    repo.commit("Delete compat module", {path: None})
+    assert bool(told(notes())) is listed
+
+
+def test_a_deleted_metric_is_news(repo, notes, released):
+    released({"shop/_metrics.py": "_NAMES = ['open_carts', 'orders']\n"})
+    repo.commit("Remove open_carts", {"shop/_metrics.py": "_NAMES = ['orders']\n"})
+    assert told(notes())
+
+
+def test_a_new_python_among_the_classifiers_is_support_for_it(repo, notes):
+    repo.commit("Add Python 3.13 trove classifier", {"setup.py": "setup(classifiers=['Python :: 3.13'])\n"})
+    assert notes().entries[0].section == "added"
+
+
 def test_work_on_a_demo_is_no_news(repo, notes):
     repo.commit("demo: fix scrolling", {"support/demo_template/index.js": "scroll(0)\n"})
     assert told(notes()) == []
@@ -152,6 +170,7 @@ def test_lines_caught_up_on_beside_the_docs_are_not_documentation(repo, notes, r
         ("Runs _before_ `a *b* _c_ d` and snake_case_ words", "Runs before `a *b* _c_ d` and snake_case_ words"),
         ("Takes *args and **kwargs, as in 2*3*4", "Takes *args and **kwargs, as in 2*3*4"),
         ("Refactor hooks. Thanks :user:`ada` for reporting and :user:`bo` for the PR.", "Refactor hooks."),
+        ("Check the header. by @ada in GHSA-752w-5fwx-jx9f", "Check the header: GHSA-752w-5fwx-jx9f"),
         ("History of changes: see https://github.com/a/b/compare/v1...v2", ""),
     ],
 )
