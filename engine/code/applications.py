@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from repotell.engine.code.api.change import ApiChange
-from repotell.engine.code.manifests import read_manifest
+from repotell.engine.code.manifests import is_unpublished, read_manifest
 from repotell.engine.code.snapshot import Snapshot, commit_snapshot
 from repotell.engine.code.sources import folder_of, folders_above, join
 from repotell.engine.git.objects import source_text
@@ -27,8 +27,13 @@ _GO_MAIN = re.compile(r"(?m)^package main\b")
 def offered(repository: Repository, commit: str, changes: Sequence[ApiChange], job: Job) -> list[ApiChange]:
     """Less the breaks in an application that its manual never mentioned. `commit` is the earlier one."""
     breaks = [change for change in changes if change.change != "added"]
-    if not breaks:
-        return list(changes)
+    return offered_at(repository, commit, changes, job) if breaks else list(changes)
+
+
+def offered_at(repository: Repository, commit: str, changes: Sequence[ApiChange], job: Job) -> list[ApiChange]:
+    """Less the names in an application that its manual does not mention at that commit."""
+    if not changes:
+        return []
     snapshot = commit_snapshot(repository, commit, job, attributes=False)
     owners = {change: _owners(snapshot, change.path) for change in changes}
     programs = {paths for paths in set(owners.values()) if any(_is_application(snapshot, path) for path in paths)}
@@ -60,7 +65,7 @@ def _is_application(snapshot: Snapshot, path: str) -> bool:
         return any(file.startswith(f"{inside}cmd/") for file in snapshot.files)
     if manifest.ecosystem == "cargo":
         return bool(manifest.programs) or f"{inside}src/main.rs" in snapshot.files
-    return bool(manifest.programs) or manifest.data.get("private") is True
+    return bool(manifest.programs) or is_unpublished(manifest)
 
 
 def _manual(snapshot: Snapshot, job: Job) -> set[str]:

@@ -202,3 +202,8 @@ _READERS: dict[str, Callable[[str, str], Manifest]] = {
     "go.mod": _go_mod,
     "composer.json": _composer,
 }
+
+
+def is_unpublished(manifest: Manifest) -> bool:
+    """A library that is published from its build folder is private too, but lists its `files` and `exports`."""
+    return manifest.data.get("private") is True and not {"files", "exports"} <= manifest.data.keys()

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from repotell.engine.code.api.surface import Name, Surface
 from repotell.engine.code.imports.base import Target
-from repotell.engine.code.manifests import Manifest, table
+from repotell.engine.code.manifests import Manifest, is_unpublished, table
 from repotell.engine.code.sources import folders_above, join
 
 
@@ -14,7 +14,7 @@ def scope(surface: Surface, changed: Collection[str]) -> Iterator[str]:
     resolver = surface.resolvers.javascript
     for path in changed:
         package = resolver.package_of(path)
-        if package and package.data.get("private"):
+        if package and is_unpublished(package):
             continue
         if package and _entries(surface, package):
             yield package.path

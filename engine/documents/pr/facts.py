@@ -9,7 +9,7 @@ from repotell.engine.changes.change_set import ChangeSet, Status
 from repotell.engine.changes.reading import branch_change
 from repotell.engine.changes.reviewers import Reviewer, find_reviewers
 from repotell.engine.code.api_diff import ApiChange, api_changes
-from repotell.engine.code.applications import offered
+from repotell.engine.code.applications import offered_at
 from repotell.engine.code.dependencies import DependencyChange, dependency_changes
 from repotell.engine.documents.commit_message.code import outermost
 from repotell.engine.documents.commit_message.summary import Summary, summarise
@@ -105,7 +105,10 @@ def _api_changes(change: ChangeSet, start: str, tip: str) -> list[ApiChange]:
     if sum(file.role is Role.SOURCE for file in change.files) > _MOST_FILES_COMPARED:
         change.job.warn(f"Over {_MOST_FILES_COMPARED:,} source files change, so the public API was not compared.")
         return []
-    return offered(change.repository, start, api_changes(change.repository, start, tip, change.job), change.job)
+    repository, job = change.repository, change.job
+    found = api_changes(repository, start, tip, job)
+    breaks, added = [item for item in found if item.change != "added"], [i for i in found if i.change == "added"]
+    return [*offered_at(repository, start, breaks, job), *offered_at(repository, tip, added, job)]
 
 
 def _reading(change: ChangeSet, summary: Summary, api: Sequence[ApiChange]) -> list[Stop]:

@@ -212,3 +212,10 @@ def test_an_applications_own_names_are_no_public_api(shop, workspace):
     on_main(shop, ("Add a command", {"pyproject.toml": PROJECT + '[project.scripts]\nshop = "shop.tax:main"\n'}))
     shop.commit("Rename the tax", {"shop/tax.py": TAX.replace("compute_tax", "tax_on")})
     assert workspace.pr().api_changes == ()
+
+
+def test_an_application_adds_to_its_api_only_what_it_documents(shop, workspace):
+    on_main(shop, ("Add a command", {"pyproject.toml": PROJECT + '[project.scripts]\nshop = "shop.tax:main"\n'}))
+    code = f"{TAX}\n\ndef pay_back(): ...\n\n\ndef look_up(): ...\n"
+    shop.commit("Add refunds", {"shop/tax.py": code, "README.md": "Call `pay_back`.\n"})
+    assert [item.symbol for item in workspace.pr().api_changes] == ["shop.tax.pay_back"]

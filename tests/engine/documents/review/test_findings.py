@@ -148,3 +148,19 @@ def test_an_application_offers_only_what_its_manual_names(review, manual, lines)
     project = '[project]\nname = "shop"\n[project.scripts]\nshop = "shop.cart:total"\n'
     before = SHOP | {"pyproject.toml": project, "README.md": manual}
     assert [line for _, line, _ in review(before, tax_with("compute_tax", "tax_on"), "api-break")] == lines
+
+
+def test_a_squash_that_lists_a_revert_is_no_repair(repo, workspace):
+    repo.commit("Start", SHOP)
+    steps = '* Try 30%\n\n* Revert "Try 30%"\n\nThis reverts commit 86a76c6b9c64155e82cc41809abc9785bb43d167.'
+    repo.commit(f"Raise the rate (#5)\n\n{steps}", tax_with("0.2", "0.21"))
+    repo.write(tax_with("0.2", "0.22"))
+    assert workspace.review().cautions == ()
+
+
+@pytest.mark.parametrize(("files", "lines"), [("", []), ('"files": ["**"], ', [1])])
+def test_a_private_package_that_is_published_from_its_build(review, files, lines):
+    manifest = f'{{"name": "shop", "private": true, {files}"exports": {{".": "./src/index.ts"}}}}'
+    before = {"package.json": manifest, "src/index.ts": "export function tax() {}\n"}
+    edits = {"src/index.ts": "export function tax(rate: number) {}\n"}
+    assert [line for _, line, _ in review(before, edits, "api-break")] == lines
