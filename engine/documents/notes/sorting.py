@@ -17,7 +17,7 @@ from repotell.engine.history.vocabulary import says
 from repotell.engine.text.paths import Role, classify
 
 _NEVER_HIDDEN = ("breaking", "security", "deprecated")
-_CLEARING = re.compile(r"(?:Remov|Delet|Drop)\w* (?:the )?`?(?:\w+`? module\b|(?P<switch>[a-z]+_\w+))")
+_CLEARING = re.compile(r"(?:Remov|Delet|Drop)\w* (?:the )?`?\w+`? module\b")
 _NO_NEWS = frozenset({Role.TEST, Role.CI, Role.BENCHMARK, Role.LOCK, Role.DOCS, Role.EXAMPLE})
 
 # Log-odds that the maintainers list a change, before anything is known of the project.
@@ -212,14 +212,11 @@ def _removes_a_helper(draft: Draft, public: Set[str]) -> bool:
 
 
 def _clears_away(draft: Draft, section: str, lost_api: Set[str]) -> bool:
-    """It deletes a module or a switch of the build, and no public name, test or page goes with it."""
+    """It deletes a module, and no public name, test or page goes with it."""
     text, files = draft.subject.text, draft.files
     if draft.note or draft.subject.declared or draft.reported or section not in ("removed", "changed"):
         return False
-    named = _CLEARING.match(text)
-    if not named or says("removed_for_users", text) or says("visible", text):
-        return False
-    if named["switch"] and Role.BUILD not in files.roles:  # it may as well be a setting or a metric
+    if not _CLEARING.match(text) or says("removed_for_users", text) or says("visible", text):
         return False
     only_code = files.roles <= {Role.SOURCE, Role.BUILD, Role.CI} and draft.patch is not None
     return only_code and lost_api.isdisjoint(change.path for change in files.changes)
