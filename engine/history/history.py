@@ -12,16 +12,19 @@ from repotell.engine.git.revisions import Revisions
 from repotell.engine.git.runner import Checkout, Git
 from repotell.engine.git.search import LogSearch
 from repotell.engine.history.deployments import REFS, deployment_refs
-from repotell.engine.history.people import People, merge_signatures
+from repotell.engine.history.people import People, Person, merge_signatures
 from repotell.engine.team import Team, read_team
 from repotell.errors import GitError, RequestError
 from repotell.indexes.cache import Cache, digest
 from repotell.indexes.database import Database
+from repotell.indexes.fingerprint import fingerprint
 from repotell.indexes.history import Commit, HistoryIndex
 from repotell.job import Job
 
 _BATCH = 1500
 _READERS = min(4, os.cpu_count() or 1)
+_LATEST = "latest"
+_JOINERS = ("repotell.engine.history", "repotell.engine.text.folding")
 
 
 class History(Revisions):
@@ -135,16 +138,25 @@ class History(Revisions):
         head, refs, shape = self.head(), read_refs(self.git, *REFS), self.shape()
         key = digest(head, refs, shape, People.mailmap_state(self._checkout))
         if not self._people or self._people[0] != key:
-            tips, own_tips = sorted({head, *refs.values()}), self._own_tips(head, refs, shape, job)
-            own = self._all_signatures(own_tips, shape, job)
-            deployed = [*set(tips).difference(own_tips), *(f"^{tip}" for tip in own_tips)]
-            others = []
-            if tips != own_tips:
-                others = self._signatures.fetch(
-                    digest(tips, own_tips, shape), lambda: read_signatures(self.git, deployed, job)
-                )
-            self._people = key, People.of_signatures(self._checkout, [*own, *others], own)
+            kept = Cache(self.results, "people", tuple[str, list[Person], list[Signature]], fingerprint(*_JOINERS))
+            stored = kept.get(_LATEST)
+            if not stored or stored[0] != key:
+                joined = self._joined_people(head, refs, shape, job)
+                stored = key, joined.all, list(joined.signatures.values())
+                kept.put(_LATEST, stored)
+            self._people = key, People(stored[1], {signature.identity: signature for signature in stored[2]})
         return self._people[1]
+
+    def _joined_people(self, head: str, refs: dict[str, str], shape: str, job: Job) -> People:
+        tips, own_tips = sorted({head, *refs.values()}), self._own_tips(head, refs, shape, job)
+        own = self._all_signatures(own_tips, shape, job)
+        deployed = [*set(tips).difference(own_tips), *(f"^{tip}" for tip in own_tips)]
+        others = []
+        if tips != own_tips:
+            others = self._signatures.fetch(
+                digest(tips, own_tips, shape), lambda: read_signatures(self.git, deployed, job)
+            )
+        return People.of_signatures(self._checkout, [*own, *others], own)
 
     def _all_signatures(self, tips: list[str], shape: str, job: Job) -> list[Signature]:
         earlier_tips, signatures = self._everyone.get(shape) or ([], [])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from repotell.engine.git.config import check_mailmap, mailmap_file
+from repotell.engine.git.config import check_mailmap, mailmap_blob, mailmap_file
 from repotell.engine.git.log import Signature
 from repotell.engine.git.runner import Checkout, Git
 from repotell.engine.history.bots import is_bot
@@ -94,9 +94,9 @@ class People:
 
     @staticmethod
     def mailmap_state(checkout: Checkout) -> list[bytes]:
-        """With HEAD, everything that the mailmap is read from, and the team's and the user's settings."""
+        """Everything that the mailmap is read from, and the team's and the user's settings."""
         files = (checkout.root / name for name in (".mailmap", mailmap_file(Git(checkout.root))) if name)
-        settings = read_team(Git(checkout.root)), read_choices(checkout.root)
+        settings = mailmap_blob(checkout), read_team(Git(checkout.root)), read_choices(checkout.root)
         return [file.read_bytes() for file in files if file.is_file()] + [repr(settings).encode()]
 
 

@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from repotell.engine.code.outlines import outlines_fingerprint
 from repotell.engine.documents.notes.facts import NotesFacts
-from repotell.engine.git.config import mailmap_blob
 from repotell.engine.history.people import People
 from repotell.engine.history.ranges import Span
 from repotell.engine.repository import Repository
@@ -58,7 +57,7 @@ def kept_facts(
 ) -> list[NotesFacts]:
     """`asked` is what the facts rest on, apart from the repository's settings. Warnings are given each time."""
     checkout, cache = repository.checkout, notes_cache(repository, "notes", _Kept)
-    settings = People.mailmap_state(checkout), mailmap_blob(checkout), repr(repository.history.team)
+    settings = People.mailmap_state(checkout), repr(repository.history.team)
     state = digest(asked, settings, repository.name, repository.history.shape())
     kept = cache.get(name)
     if kept and kept.state == state:
