@@ -3,15 +3,19 @@
 import json
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
 from dataclasses import asdict
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 
 from repotell.child import Child, ChildFailed, Record
-from repotell.errors import ModelError, Overflow, ReplyCut
+from repotell.errors import ModelError, Overflow, ReplyCut, RepotellError
 from repotell.job import Job, Usage
 from repotell.models.chat import ChatRequest, ModelCard
+
+_TOKENS_WORTH_A_LOAD = 32
 
 
 def is_installed() -> bool:
@@ -56,20 +60,25 @@ class LlamaCppChat:
 
     def stream(self, request: ChatRequest, job: Job) -> Iterator[str]:
         reason, pieces = None, []
-        for reply in self._ask({"chat": asdict(request)}, job):
-            if "text" in reply and request.schema:
-                pieces.append(reply["text"])
-            elif "text" in reply:
-                yield reply["text"]
-            else:
-                reason = reply["reason"]
-                job.emit(Usage(reply["prompt_tokens"], reply["written_tokens"]))
+        with closing(self._ask({"chat": asdict(request)}, job)) as replies:
+            for reply in replies:
+                if "text" not in reply:
+                    reason = reply["reason"]
+                    job.emit(Usage(reply["prompt_tokens"], reply["written_tokens"]))
+                elif request.schema:
+                    pieces.append(reply["text"])
+                else:
+                    try:
+                        yield reply["text"]
+                    except GeneratorExit:
+                        _let_finish(replies)
+                        raise
         if reason != "stop":
             raise Overflow if reason == "overflow" else ReplyCut
         if request.schema:
             yield _strict_json("".join(pieces))
 
-    def _ask(self, request: Record, job: Job) -> Iterator[Record]:
+    def _ask(self, request: Record, job: Job) -> Generator[Record, None, None]:
         try:
             yield from self._child.ask({"file": str(self._file)} | request, job, self._silence)
         except ChildFailed as error:
@@ -78,6 +87,13 @@ class LlamaCppChat:
 
     def close(self) -> None:
         self._child.stop()
+
+
+def _let_finish(replies: Iterator[Record]) -> None:
+    """A child that is left in mid-reply is killed, and must load the model again. Most replies are about to end."""
+    with suppress(RepotellError):
+        for _ in islice(replies, _TOKENS_WORTH_A_LOAD):
+            pass
 
 
 def _strict_json(text: str) -> str:

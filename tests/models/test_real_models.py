@@ -3,6 +3,7 @@
 import json
 import threading
 import time
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -68,6 +69,18 @@ def test_notes_are_whole_whatever_the_model_says(repo, model):
         notes = workspace.notes(job=Job(events.append))
     assert "- Add a CSV export for invoices" in notes.markdown and "Writing with" in str(events)
     assert "without the model" not in str(notes.warnings)
+
+
+def test_a_reader_that_has_enough_leaves_the_file_loaded(real_gguf):
+    def workers():
+        return {child.pid for child in psutil.Process().children() if "llamacpp_worker" in child.cmdline()[-1]}
+
+    with closing(open_model(real_gguf, Settings())) as model:
+        reply = model.stream(asking("Count to ten.", max_tokens=12), Job())
+        next(reply)
+        loaded = workers()
+        reply.close()
+        assert loaded and workers() == loaded and next(model.stream(asking("Say hello."), Job()))
 
 
 def test_a_damaged_file_costs_only_the_prose(repo, real_gguf, tmp_path):
