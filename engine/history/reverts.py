@@ -19,6 +19,7 @@ _UNDOING = re.compile(r"\b(?:revert(?:s|ed|ing)?|undo|reappl\w+|back(?:s|ed)? ou
 _SAYS_REVERT = re.compile(
     r"^(?:[\w/.()-]+: )?(?:revert(?:s|ed|ing)?|undo|backed out)\b|\bby reverting\b|\(revert\)", re.I
 )
+_LISTED = re.compile(r"(?im)^\* revert\b")
 _PARTLY = re.compile(
     r"\bpart(?:ial(?:ly)?|ly)\b.{0,20}revert|revert.{0,70}\b(?:partially|in part)\b|reverts? parts? of", re.I
 )
@@ -37,6 +38,12 @@ def cited_reverts(commit: Commit) -> list[str]:
 
 def is_revert(commit: Commit) -> bool:
     """Whether it says that it undoes earlier work, or a part of it."""
+    if _LISTED.search(commit.body) and "revert" not in commit.subject.lower():
+        return False  # a squashed branch lists the steps that it took back, which never landed
+    return _mentions_revert(commit)
+
+
+def _mentions_revert(commit: Commit) -> bool:
     return bool(_SAYS_REVERT.search(title_of(commit)) or cited_reverts(commit) or reverted_numbers(commit.body))
 
 
@@ -59,7 +66,7 @@ def reverted(graph: Graph, left_out: Container[str]) -> set[str]:
 
 def _is_suspect(commit: Commit) -> bool:
     """A passing word of undoing is enough here, since what it undid must still be found."""
-    mentioned = _UNDOING.search(commit.subject.lower()) or ("evert" in commit.body and is_revert(commit))
+    mentioned = _UNDOING.search(commit.subject.lower()) or ("evert" in commit.body and _mentions_revert(commit))
     return bool(mentioned) and not _PARTLY.search(commit.message)
 
 

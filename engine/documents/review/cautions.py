@@ -1,6 +1,5 @@
 """Edited lines that have been hard to get right. That is context for a reader, and no fault of the change."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -8,11 +7,9 @@ from repotell.engine.changes.line_history import EditedLines
 from repotell.engine.history.change_kinds import is_fix
 from repotell.engine.history.reverts import is_revert
 from repotell.engine.text.paths import Role
-from repotell.indexes.history import Commit
 
 _MOST = 5
 _FEWEST_FIXES = 2
-_LISTED_REVERT = re.compile(r"(?im)^\* revert\b")
 
 
 @dataclass(frozen=True)
@@ -34,7 +31,7 @@ class Caution:
 def cautions(edits: Iterable[EditedLines]) -> tuple[Caution, ...]:
     found = []
     for edit in edits:
-        repairs = tuple(Repair(c.sha, c.subject, _reverts(c)) for c in edit.commits if _reverts(c) or is_fix(c))
+        repairs = tuple(Repair(c.sha, c.subject, is_revert(c)) for c in edit.commits if is_revert(c) or is_fix(c))
         is_troubled = len(repairs) >= _FEWEST_FIXES or any(repair.reverts for repair in repairs)
         if is_troubled and edit.file.role is Role.SOURCE and edit.file.new_blob:
             found.append(Caution(edit.file.path, edit.hunk.new_start, repairs))
@@ -43,8 +40,3 @@ def cautions(edits: Iterable[EditedLines]) -> tuple[Caution, ...]:
         if not any(set(caution.repairs) <= set(other.repairs) for other in kept):
             kept.append(caution)
     return tuple(kept[:_MOST])
-
-
-def _reverts(commit: Commit) -> bool:
-    """A squashed branch lists the steps that it took back, which never reached these lines."""
-    return is_revert(commit) and ("revert" in commit.subject.lower() or not _LISTED_REVERT.search(commit.body))
