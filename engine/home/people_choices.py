@@ -10,6 +10,8 @@ from repotell.engine.home.catalog import folder_name
 from repotell.engine.home.storage import data_folder, storage_errors, write_atomically
 from repotell.errors import RepotellError
 
+FORMAT = 1
+
 Listing = Mapping[str, tuple[str, ...]]
 
 
@@ -22,6 +24,8 @@ def read_choices(root: Path) -> Listing:
     try:
         with storage_errors():
             values = tomllib.loads(file.read_text("utf-8-sig")) if file.exists() else {}
+        if (version := msgspec.convert(values.get("format", FORMAT), int)) > FORMAT:
+            raise RepotellError(f"{file} has format {version}, from a newer repotell.", "Upgrade repotell.")
         return msgspec.convert(values.get("people", {}), dict[str, tuple[str, ...]])
     except (ValueError, msgspec.ValidationError) as error:
         raise RepotellError(f"{file} is damaged: {error}.", "Mend it, or delete it to undo your joins.") from error
@@ -33,6 +37,7 @@ def save_choices(root: Path, listing: Listing) -> None:
     data_folder("people")
     with storage_errors():
         if listing:
-            write_atomically(choices_file(root), tomli_w.dumps({"people": dict(listing)}).encode(), mode=0o600)
+            written = tomli_w.dumps({"format": FORMAT, "people": dict(listing)})
+            write_atomically(choices_file(root), written.encode(), mode=0o600)
         else:
             choices_file(root).unlink(missing_ok=True)
