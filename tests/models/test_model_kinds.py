@@ -109,7 +109,8 @@ def test_an_embedding_model_cannot_be_chosen_to_write(scripted_ollama):
 def test_json_from_a_gguf_may_hold_raw_line_ends(monkeypatch, tmp_path):
     model = llamacpp.LlamaCppChat(tmp_path / "a.gguf", 1)
     end = {"reason": "stop", "prompt_tokens": 1, "written_tokens": 2}
-    monkeypatch.setattr(model, "_ask", lambda *_: [{"text": '{"a":\n"x'}, {"text": '\n\ty"}'}, end])
+    replies = [{"text": '{"a":\n"x'}, {"text": '\n\ty"}'}, end]
+    monkeypatch.setattr(model, "_ask", lambda *_: (reply for reply in replies))
     reply = "".join(model.stream(ChatRequest((), 2048, 9, 0, {"type": "object"}), Job()))
     assert json.loads(reply) == {"a": "x\n\ty"}
 
