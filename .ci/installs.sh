@@ -23,5 +23,5 @@ for package in "$work"/dist/*.whl "git+file://$root"; do
     "$work/venv/bin/repotell" notes --no-model | grep "Add totals"
     "$work/venv/bin/repotell" overview --no-model | grep --count "models.py"
     "$work/venv/bin/repotell" ask "where is total defined?" --no-model >/dev/null
-    "$work/venv/bin/python" -P -c 'import repotell.desktop.gui.launch as gui, sys; assert gui.__file__.startswith(sys.prefix)'
+    "$work/venv/bin/python" -P -c 'import repotell.desktop.gui.shell.launch as gui, sys; assert gui.__file__.startswith(sys.prefix)'
 done
