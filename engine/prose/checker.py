@@ -9,6 +9,7 @@ from repotell.engine.code.languages import language_of
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.text.folding import folded
 from repotell.engine.text.markdown import CODE_SPAN
+from repotell.engine.text.months import MONTHS
 
 CITATION = re.compile(r"(?<![\w`])\[(\d{1,4}(?:\s*[,-]\s*\d{1,4})*)\]")
 
@@ -32,7 +33,7 @@ _NUMBER_WORDS = dict(
     )
 )
 _ENDINGS = "s es d ed ing ly er ers ies ied ally ment ments ion ions ness ation ization isation ity able".split()  # noqa: SIM905
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_MONTHS = [month.lower() for month in MONTHS]
 _NEGATION = re.compile(r"\b[A-Z][a-z]*n['’]t\b")
 
 

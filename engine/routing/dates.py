@@ -6,8 +6,9 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
 from repotell.engine.prompts.sentence import Sentence
+from repotell.engine.text.months import MONTHS
 
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_MONTHS = [month.lower() for month in MONTHS]
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _COUNTS = {name: n for n, name in enumerate(_NUMBERS)} | {"a": 1, "an": 1, "couple": 2, "few": 3, "several": 4}

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from repotell.engine.agent.tools.editing import BOM, in_style_of
+from repotell.engine.agent.tools.editing import BOM, in_style_of, margin_of
 from repotell.engine.agent.tools.registry import ToolError
 from repotell.engine.code.extract import extract
 from repotell.engine.code.languages import families, language_of, languages
@@ -42,7 +42,7 @@ def gaps(path: str, source: str) -> list[Gap]:
         if symbol.kind in CALLABLE | TYPES and not (symbol.doc or local or shares_line or continued):
             text = "\n".join(lines[symbol.start_line - 1 : symbol.end_line])
             if not text.lstrip().startswith(("<?", "#!")):
-                gap = Gap(symbol.qualified, symbol.public, text, symbol.start_line - 1, _margin(text))
+                gap = Gap(symbol.qualified, symbol.public, text, symbol.start_line - 1, margin_of(text))
                 found.setdefault(gap.line, gap)
     return list(found.values())
 
@@ -73,10 +73,6 @@ def _lines(source: str) -> list[str]:
     return source.removeprefix(BOM).split("\n")
 
 
-def _margin(line: str) -> str:
-    return line[: len(line) - len(line.lstrip(" \t"))]
-
-
 def _comment(language: str, text: str, margin: str) -> list[str]:
     text = re.sub("[\u2028\u2029]", " ", printable(text))
     if language == "python":
@@ -87,7 +83,7 @@ def _comment(language: str, text: str, margin: str) -> list[str]:
     lines = [
         wrapped
         for line in text.split("\n")
-        for wrapped in textwrap.wrap(line, width, subsequent_indent=_margin(line), break_long_words=False) or [""]
+        for wrapped in textwrap.wrap(line, width, subsequent_indent=margin_of(line), break_long_words=False) or [""]
     ]
     if language == "python":
         if len(lines) == 1 and not lines[0].endswith('"') and len(lines[0]) <= width - 2:
@@ -130,7 +126,7 @@ def _python_gap(node: _Definition, lines: list[str], name: str, public: bool) ->
     source, line = "\n".join(lines[start(node) : node.end_lineno]), start(node.body[0])
     before = lines[line].encode(errors="surrogateescape")[: node.body[0].col_offset].decode(errors="replace")
     if before.strip():
-        own = _margin(lines[node.lineno - 1])
+        own = margin_of(lines[node.lineno - 1])
         return Gap(name, public, source, line, own + ("\t" if "\t" in own else "    "), len(before))
     while lines[line - 1].strip()[:1] in ("", "#"):
         line -= 1

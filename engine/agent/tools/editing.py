@@ -100,13 +100,13 @@ def _loosely(old: str) -> str:
     )
 
 
-def _margin(line: str) -> str:
+def margin_of(line: str) -> str:
     return line[: len(line) - len(line.lstrip(" \t"))]
 
 
 def _reindented(new: str, old: str, actual: str) -> str:
     """`new`, moved as `old` would have to be moved to become `actual`."""
-    given, real = ([_margin(line) for line in text.split("\n") if line.strip()] for text in (old, actual))
+    given, real = ([margin_of(line) for line in text.split("\n") if line.strip()] for text in (old, actual))
     first, *rest = new.split("\n")
     depths = {given[0]: real[0]}
     if len(given) == len(real) > 1:
@@ -116,26 +116,26 @@ def _reindented(new: str, old: str, actual: str) -> str:
     tabbed = "\t" in "".join(real) and "\t" not in "".join(given)
 
     def moved(line: str, depths: dict[str, str]) -> str:
-        known = max((depth for depth in depths if _margin(line).startswith(depth)), key=len, default=None)
+        known = max((depth for depth in depths if margin_of(line).startswith(depth)), key=len, default=None)
         if not line.strip():
             return ""
         if known is None:
-            return real[0][: max(0, len(real[0]) - len(given[0]) + len(_margin(line)))] + line.lstrip()
-        extra = _margin(line)[len(known) :]
+            return real[0][: max(0, len(real[0]) - len(given[0]) + len(margin_of(line)))] + line.lstrip()
+        extra = margin_of(line)[len(known) :]
         return depths[known] + (extra.replace("    ", "\t") if tabbed else extra) + line.lstrip()
 
-    opening = real[0] + first.lstrip() if _margin(first) == real[0] else moved(first, {given[0]: real[0]})
+    opening = real[0] + first.lstrip() if margin_of(first) == real[0] else moved(first, {given[0]: real[0]})
     return "\n".join([opening, *(moved(line, depths) for line in rest)])
 
 
 def _has_real_depths(first: str, rest: list[str], depth: str) -> bool:
     """Whether only the first line lacks its indentation, as when it is copied from its first word."""
     second = next((line for line in rest if line.strip()), "")
-    if _margin(first):
-        return _margin(first) == depth
+    if margin_of(first):
+        return margin_of(first) == depth
     if first.rstrip().endswith((":", "{", "(", "[")):
-        return _margin(second).startswith(depth) and _margin(second) != depth
-    return bool(_margin(second) or (rest and not rest[0].strip() and _DEFINITION.match(second)))
+        return margin_of(second).startswith(depth) and margin_of(second) != depth
+    return bool(margin_of(second) or (rest and not rest[0].strip() and _DEFINITION.match(second)))
 
 
 def _nearest(content: str, old: str) -> str:

@@ -4,13 +4,11 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-_MONTHS = (
-    *("January", "February", "March", "April", "May", "June"),
-    *("July", "August", "September", "October", "November", "December"),
-)
+from repotell.engine.text.months import MONTHS
+
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _SHORT = 3
-_NAME = rf"(?P<name>{'|'.join(_MONTHS)}|Sept|{'|'.join(month[:_SHORT] for month in _MONTHS)})"
+_NAME = rf"(?P<name>{'|'.join(MONTHS)}|Sept|{'|'.join(month[:_SHORT] for month in MONTHS)})"
 _WEEKDAY = rf"(?:(?P<weekday>{'|'.join(WEEKDAYS)}|{'|'.join(day[:_SHORT] for day in WEEKDAYS)}),? +)?"
 _DAY = r"(?P<day>[0-3]?\d)(?P<ordinal>st|nd|rd|th)?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
@@ -62,7 +60,7 @@ def spell(day: date, examples: Sequence[re.Match[str]]) -> str:
     numbers["first"], numbers["second"] = (day.day, day.month) if day_first else (day.month, day.day)
     parts = {part: f"{number:0{_width(alike)}}" for part, number in numbers.items()}
     parts |= {"year": str(day.year), "ordinal": _ordinal(day.day)}
-    parts["name"] = _named(_MONTHS[day.month - 1], "name", alike)
+    parts["name"] = _named(MONTHS[day.month - 1], "name", alike)
     parts["weekday"] = _named(WEEKDAYS[day.weekday()], "weekday", alike)
     text = model[0]
     for part in sorted(parts.keys() & model.re.groupindex.keys(), key=model.start, reverse=True):
@@ -72,15 +70,15 @@ def spell(day: date, examples: Sequence[re.Match[str]]) -> str:
 
 
 def _month_named(name: str) -> int:
-    return [month[:_SHORT].lower() for month in _MONTHS].index(name[:_SHORT].casefold()) + 1
+    return [month[:_SHORT].lower() for month in MONTHS].index(name[:_SHORT].casefold()) + 1
 
 
 def _is_day_first(examples: Sequence[re.Match[str]]) -> bool | None:
     for example in examples:
         if "first" in example.re.groupindex:
-            if int(example["first"]) > len(_MONTHS) or example["mark"] == ".":
+            if int(example["first"]) > len(MONTHS) or example["mark"] == ".":
                 return True
-            if int(example["second"]) > len(_MONTHS):
+            if int(example["second"]) > len(MONTHS):
                 return False
     return None
 
@@ -97,7 +95,7 @@ def _named(name: str, part: str, examples: Sequence[re.Match[str]]) -> str:
     # May, June and July are written out even by those who shorten the rest.
     written = [example.groupdict().get(part) or "" for example in examples]
     telling = next((word for word in written if word.title() not in ("May", "June", "July")), name)
-    if telling.title() not in (*_MONTHS, *WEEKDAYS):
+    if telling.title() not in (*MONTHS, *WEEKDAYS):
         name = name[:_SHORT]
     return name.upper() if telling.isupper() else name
 
