@@ -36,7 +36,7 @@ class History(Revisions):
         self._tags = Cache(results, "tags", list[Tag])
         self._signatures = Cache(results, "signatures", list[Signature])
         self._everyone = Cache(results, "everyone", tuple[list[str], list[Signature]])
-        self._deployments = Cache(results, "deployments", list[str])
+        self._deployments = Cache(results, "deployments", list[str], fingerprint("repotell.engine.history.deployments"))
         self._people: tuple[str, People] | None = None
 
     def head(self) -> str:
