@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from html import unescape
 
-_MAX_NODES, _MAX_EDGES, _LONGEST_LINE = 60, 200, 1000
+LONGEST_LINE = 1000
+_MAX_NODES, _MAX_EDGES = 60, 200
 _NODE = r'(\w+)(?:\["([^"]*)"\]|\[([^\]"]*)\])?'
 _STATEMENT = rf"{_NODE}(?:\s*(?:-->|-\.->|==>)\s*(?:\|[^|]*\|\s*)?{_NODE})?;?"
 
@@ -33,24 +34,24 @@ class Diagram:
 
     @property
     def mermaid(self) -> str:
-        nodes = (f'  {node.id}["{_escaped(node.label)}"]' for node in self.nodes)
+        nodes = (f'  {node.id}["{escaped(node.label)}"]' for node in self.nodes)
         return "\n".join(["flowchart TD", *nodes, *(f"  {edge.source} --> {edge.target}" for edge in self.edges)])
 
 
 def read_mermaid(source: str) -> Diagram | None:
     """For a saved or edited document, which is only Markdown. None unless it is plain boxes and arrows."""
-    lines = [line for line in map(str.strip, source.splitlines()) if line and not line.startswith("%%")]
+    lines = statements(source)
     if not lines or not re.fullmatch(r"(?:flowchart|graph)(?: \w\w)?;?", lines[0]):
         return None
     labels: dict[str, str] = {}
     edges: dict[DiagramEdge, None] = {}
     for line in lines[1:]:
-        if len(line) > _LONGEST_LINE or not (match := re.fullmatch(_STATEMENT, line)):
+        if len(line) > LONGEST_LINE or not (match := re.fullmatch(_STATEMENT, line)):
             return None
         start, end = match.groups()[:3], match.groups()[3:]
         for name, quoted, bare in (start, end):
             if quoted or bare:
-                labels[name] = _unescaped(quoted or bare)
+                labels[name] = unescaped(quoted or bare)
             elif name:
                 labels.setdefault(name, name)
         if end[0] and end[0] != start[0]:
@@ -60,11 +61,15 @@ def read_mermaid(source: str) -> Diagram | None:
     return Diagram(tuple(DiagramNode(name, label) for name, label in labels.items()), tuple(edges))
 
 
-def _escaped(label: str) -> str:
+def statements(source: str) -> list[str]:
+    return [line for line in map(str.strip, source.splitlines()) if line and not line.startswith("%%")]
+
+
+def escaped(label: str) -> str:
     return "".join(c if c.isalnum() or c in " /._-()" else f"#{ord(c)};" for c in label)
 
 
-def _unescaped(label: str) -> str:
+def unescaped(label: str) -> str:
     def character(entity: re.Match[str]) -> str:
         return unescape(f"&#{entity[1]};" if entity[1].isdigit() else f"&{entity[1]};")
 

@@ -7,7 +7,7 @@ from typing import Self
 from repotell.engine.code.commands import Command
 from repotell.engine.documents.overview.entry_points import EntryPoint
 from repotell.engine.documents.overview.facts import Component, HotSpot, OverviewFacts, facts_of
-from repotell.engine.documents.overview.flow import FlowStep
+from repotell.engine.documents.overview.flow import Flow, FlowStep
 from repotell.engine.documents.overview.kind import OverviewParameters
 from repotell.engine.documents.overview.links import FileLinks
 from repotell.engine.documents.overview.modules import KeyModule, Module
@@ -38,6 +38,8 @@ class Overview(Document):
     diagram: Diagram
     key_modules: tuple[KeyModule, ...]
     flow: tuple[FlowStep, ...]
+    """The steps of the first of `flows`."""
+    flows: tuple[Flow, ...]
     hot_spots: tuple[HotSpot, ...]
     reading_order: tuple[Reading, ...]
 
@@ -65,7 +67,8 @@ class OverviewManuscript:
             components=tuple(facts.components),
             diagram=facts.diagram,
             key_modules=tuple(facts.key_modules),
-            flow=tuple(facts.flow),
+            flow=facts.flows[0].steps if facts.flows else (),
+            flows=tuple(facts.flows),
             hot_spots=tuple(facts.hot_spots),
             reading_order=tuple(facts.reading),
         )
@@ -88,6 +91,5 @@ def render_overview(
         pages=pages or {},
         commit=facts.head[:SHORT_HASH],
         diagram=markdown.code_block(facts.diagram.mermaid, "mermaid"),
-        indents=[Markdown("  " * step.depth) for step in facts.flow],
         all_arrows=len(facts.diagram.edges) == sum(len(component.uses) for component in facts.components),
     )

@@ -13,9 +13,10 @@ from repotell.engine.code.snapshot import Skip
 from repotell.engine.documents.overview import components, modules
 from repotell.engine.documents.overview.activity import Activity, recent_activity
 from repotell.engine.documents.overview.entry_points import EntryPoint, find_entry_points
-from repotell.engine.documents.overview.flow import FlowStep, main_flow
+from repotell.engine.documents.overview.flow import Flow
 from repotell.engine.documents.overview.modules import KeyModule, Module, PublicSymbol
 from repotell.engine.documents.overview.reading import Reading, reading_order
+from repotell.engine.documents.overview.tracing.flows import main_flows
 from repotell.engine.repository import Repository
 from repotell.engine.text.descriptions import first_sentence
 from repotell.engine.text.diagram import Diagram
@@ -73,7 +74,7 @@ class OverviewFacts:
     """With a path: the files elsewhere that it `uses` and is `used_by`."""
     modules: list[Module]
     key_modules: list[KeyModule]
-    flow: list[FlowStep]
+    flows: list[Flow]
     activity: Activity
     hot_spots: list[HotSpot]
     reading: list[Reading]
@@ -95,7 +96,7 @@ def facts_of(repository: Repository, job: Job, path: str | None) -> OverviewFact
     key_files = important[:_KEY_MODULES]
     entries = find_entry_points(graph, files, "" if path else name)
     parts, diagram = _components(graph, files, important, activity, repository.name)
-    flow = main_flow(graph, files, entries, key_files, job)
+    flows = main_flows(graph, files, entries, key_files, job)
     introduction, introduction_path = purpose.introduction(graph.sources, path or "", name.rpartition("/")[2])
     roles = Counter(
         found.role for file, found in graph.snapshot.files.items() if within(file, path) and file not in files
@@ -119,10 +120,10 @@ def facts_of(repository: Repository, job: Job, path: str | None) -> OverviewFact
         outside=_outside(graph, files, own) if path else {},
         modules=modules.ranked_modules(graph, [file for file in graph.rank if within(file, path)], activity, used_by),
         key_modules=[modules.key_module(graph, file, used_by[file]) for file in key_files],
-        flow=flow,
+        flows=flows,
         activity=activity,
         hot_spots=[HotSpot(f, activity.changes(f), activity.who_to_ask([f])) for f in busiest[:_HOT_SPOTS]],
-        reading=reading_order(graph, path, entries, flow, key_files, used_by),
+        reading=reading_order(graph, path, entries, flows[0].steps if flows else (), key_files, used_by),
     )
 
 
