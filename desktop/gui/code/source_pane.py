@@ -61,6 +61,7 @@ class SourcePane(QWidget):
         super().__init__()
         self._session = session
         self._web_link, self._root = "", Path()
+        self._shown: Source | None = None
         self.title, self.detail = Line(look="strong"), Line(look="muted")
         self.code, self.files = CodeView(session.tasks, session.theme), QListWidget()
         self.problem = message()
@@ -75,11 +76,23 @@ class SourcePane(QWidget):
         bar = frame(row(column(self.title, self.detail, spacing=0), self._web, margins=(14, 8)), "bar")
         self.setLayout(column(bar, self._stack, spacing=0))
 
+    def selected(self) -> Source | None:
+        """What is shown of the open repository: a commit, a folder, a file, or the lines that are selected in it."""
+        if self._shown is None or self._shown.path is None:
+            return self._shown
+        path = (self._root / self._shown.path).relative_to(self._root).as_posix()
+        cursor, text = self.code.textCursor(), self.code.document()
+        if self._stack.currentWidget() is not self.code or not cursor.hasSelection():
+            return Source(path)
+        first, last = text.findBlock(cursor.selectionStart()), text.findBlock(cursor.selectionEnd() - 1)
+        return Source(path, first.blockNumber() + 1, last.blockNumber() + 1)
+
     def _open_file(self) -> None:
         self._session.link_followed.emit(f"{self._root.as_uri()}/{quote(self.files.currentItem().text())}")
 
     def open(self, source: Source, target: str) -> None:
         session, workspace = self._session, self._session.workspace
+        self._shown = None
         self._head(source.label, "Reading…", "")
 
         def failed(error: RepotellError) -> None:
@@ -105,6 +118,7 @@ class SourcePane(QWidget):
 
     def _show(self, source: Source, root: Path, found: "SourceText") -> None:
         self._root = root
+        self._shown = source if root == self._session.root else None
         detail = found.detail if root == self._session.root else f"{found.detail} · in {root.name}"
         self._head(found.title, detail, found.web_link)
         self._stack.setCurrentWidget(self.files if found.kind == "folder" else self.code)

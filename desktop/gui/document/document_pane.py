@@ -23,13 +23,14 @@ _SIDE_BY_SIDE = 820
 
 class DocumentPane(QWidget):
     titled = Signal(str)
+    missing = Signal()
+    """The document could not be read."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, title: str) -> None:
         super().__init__()
         self._session = session
-        self._opened: dict[int, OpenDocument] = {}
         self.document: OpenDocument | None = None
-        self.title = self._draft = ""
+        self.title, self._draft = title, ""
         self.view, self.editor = MarkdownView(session.tasks, session.theme), QPlainTextEdit(tabChangesFocus=True)
         self.entries = EntriesPane(session)
         self.busy, self.problem = Busy(), label(look="bad", wrap=True)
@@ -53,9 +54,10 @@ class DocumentPane(QWidget):
         self.editor.verticalScrollBar().valueChanged.connect(self._follow_editor)
         self.view.followed.connect(session.link_followed)
         self.view.highlighted.connect(lambda url: session.link_hovered.emit(url.toString()))
-        session.stored_changed.connect(lambda: self.document and self.document.change())
+        session.stored_changed.connect(self._reload)
         self.view.shown.connect(self._show_outline)
         self._set_mode("Read")
+        self._show_state()
 
     def _bar(self) -> QWidget:
         self.modes = choice_buttons(self, ("Read", "Edit", "Entries"), self._set_mode)
@@ -81,49 +83,31 @@ class DocumentPane(QWidget):
     def markdown(self) -> str:
         return self.document.text if self.document and self.document.saved else self._draft
 
-    def show_draft(self, title: str, markdown: str, *, first: bool) -> None:
-        self._leave()
-        self.title, self._draft = title, markdown
-        if first:
-            self._set_mode("Read")
-            self._show_state()
-        self.view.show_markdown(markdown, from_top=first)
+    @property
+    def selection(self) -> str:
+        shown = self.view if self.editor.isHidden() else self.editor
+        return shown.textCursor().selection().toPlainText()
 
-    def open(self, key: int, *, from_top: bool = True) -> None:
-        if key not in self._opened:
-            self._opened[key] = OpenDocument(self, self._session, key)
-            self._opened[key].changed.connect(self._stored)
-        document = self._opened[key]
-        if document is not self.document:
-            self._leave()
-            self.document, self._draft = document, "" if from_top else self._draft
-            self._set_mode("Read")
-            if from_top:
-                self.view.show_markdown(document.text, from_top=True)
+    def show_draft(self, markdown: str) -> None:
+        self._draft = markdown
+        self.view.show_markdown(markdown)
+
+    def attach(self, document: OpenDocument) -> None:
+        self.document = document
+        document.changed.connect(self._stored)
         document.change()
 
-    def forget(self, key: int) -> None:
-        if document := self._opened.pop(key, None):
-            self.document = None if document is self.document else self.document
-            document.deleteLater()
-
-    def save_all(self) -> bool:
-        saved = [document.save_and_wait() for document in self._opened.values()]
-        return all(saved)
-
-    def _leave(self) -> None:
+    def _reload(self) -> None:
         if self.document:
-            self.document.save()
-        self.document = None
+            self.document.change()
 
     def _stored(self) -> None:
-        document = self.sender()
-        if document is not self.document or self.document is None:
-            if isinstance(document, OpenDocument) and document.error:
-                self._session.tasks.failed.emit(document.error)
+        if self.document is None:
             return
         if self.document.saved:
             self.title = self.document.saved.title
+        elif self.document.error:
+            self.missing.emit()
         if not self.editor.isHidden():
             self._load_editor()
         if self._stack.currentWidget() is self.entries:

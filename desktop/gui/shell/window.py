@@ -81,7 +81,7 @@ class Window(QMainWindow):
         chat.changed.connect(lambda: sidebar.conversations.select(chat.current and chat.current.id))
         sidebar.conversations.chosen.connect(chat.resume)
         sidebar.conversation_deleted.connect(lambda key: chat.drop(conversation=key))
-        sidebar.document_deleted.connect(self._document_deleted)
+        sidebar.document_deleted.connect(self.side.document_tabs.forget)
         sidebar.forgetting.connect(self._forget)
         sidebar.reloaded.connect(self._repositories_known)
 
@@ -140,13 +140,6 @@ class Window(QMainWindow):
             if size:
                 self.session.memory.setValue(name, size)
 
-    def _document_deleted(self, key: int) -> None:
-        if self.side.built("documents"):
-            documents = self.side.documents
-            if documents.document and documents.document.id == key:
-                self.side.dismiss(documents)
-            documents.forget(key)
-
     def _forget(self, root: Path) -> None:
         session = self.session
         if watched := self.indexer.watched.get(root):
@@ -183,7 +176,7 @@ class Window(QMainWindow):
             self.commands.clone(urls[0].toString())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.side.built("documents") and not self.side.documents.save_all() and not self._warned_of_loss:
+        if not self.side.document_tabs.save_all() and not self._warned_of_loss:
             self._warned_of_loss = True
             self.show_error(
                 RepotellError("Your edits could not be saved.", "Export the document, or close again to lose them.")

@@ -109,6 +109,8 @@ def test_the_sidebar_marks_the_document_that_is_shown(user, notes):
     user.ask("release notes for 1.0.0")
     user.wait(lambda: (item := user.sidebar.documents.currentItem()) and "v1.0.0" in item.text())
     user.command("close_tab")
+    assert "v1.1.0" in user.sidebar.documents.currentItem().text()
+    user.command("close_tab")
     assert user.sidebar.documents.currentItem() is None
 
 
@@ -174,8 +176,8 @@ def test_the_outline_and_find_go_to_their_place(user, notes):
 def test_a_long_document_shows_its_opening_first_and_then_all_of_it(user):
     markdown = "# Long\n\n" + "".join(f"- Entry number {number} of the long list\n" for number in range(5000))
     pages = []
-    user.side.documents.view.shown.connect(pages.append)
     user.session.document_wanted.emit(user.session.app.documents.add(user.session.workspace, "T", "x", markdown).id)
+    user.side.documents.view.shown.connect(pages.append)
     view = user.document().view
     assert len(pages[0].html) < len(pages[-1].html) / 10
     assert view.toPlainText().count("Entry number") == 5000
