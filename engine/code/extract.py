@@ -24,7 +24,13 @@ def _tools(name: str) -> tuple[tree_sitter.Language, tree_sitter.Query, type[Rea
     module, function = language.grammar.split(":")
     grammar = tree_sitter.Language(getattr(import_module(module), function)())
     query = tree_sitter.Query(grammar, "".join(resources.text(f"languages/{file}.scm") for file in language.queries))
-    return grammar, query, import_module(f"repotell.engine.code.readers.{language.family}").READER
+    return grammar, query, reader_of(name)
+
+
+def reader_of(name: str) -> type[Reader]:
+    language = languages()[name]
+    reader: type[Reader] = import_module(f"repotell.engine.code.readers.{language.reader or language.family}").READER
+    return reader
 
 
 def extract(language: str, content: bytes) -> Outline:

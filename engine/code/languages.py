@@ -3,12 +3,15 @@
 import re
 import tomllib
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 
 from repotell import resources
 from repotell.engine.text.paths import suffix
+
+RECEIVER = "this"
+"""The name of the first parameter of a function that extends a type, and is called as its method."""
 
 
 class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -17,6 +20,10 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     grammar: str
     queries: tuple[str, ...]
     family: str
+    reader: str = ""
+    """Its module in `readers`, if that is not its family's."""
+    traits: dict[str, Any] = {}
+    """Where it differs from its family."""
     stubs: tuple[str, ...] = ()
     """Endings of files that declare what others define."""
     other_dialects: dict[str, str] = {}
@@ -45,6 +52,7 @@ class Family(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     # Calls
     implicit_self: bool = False  # a bare name can be a method
     open_types: bool = False  # another file can add methods to a type
+    extension_functions: bool = False  # a function outside a type can be called as its method
     capitals_are_types: bool = True
     variables_shadow_modules: bool = False
 
@@ -92,9 +100,15 @@ def family_of(path: str) -> str | None:
 
 def traits_of(path: str) -> Family:
     """Raises `LookupError` for a file in no parsed language."""
-    if not (family := family_of(path)):
+    if not (language := language_of(path)):
         raise LookupError(f"{path} is in no language that is parsed.")
-    return families()[family]
+    return _traits(language)
+
+
+@cache
+def _traits(name: str) -> Family:
+    language = languages()[name]
+    return msgspec.convert(msgspec.to_builtins(families()[language.family]) | language.traits, Family)
 
 
 def is_header(path: str) -> bool:

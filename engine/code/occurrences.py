@@ -2,12 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from importlib import import_module
 
 from tree_sitter import Node
 
-from repotell.engine.code.extract import syntax_tree
-from repotell.engine.code.languages import languages
+from repotell.engine.code.extract import reader_of, syntax_tree
 from repotell.engine.git.objects import source_text
 
 _NAME = re.compile(r".*identifier(?:_pattern)?|constant|name")
@@ -52,8 +50,7 @@ class Occurrence:
 
 class ParsedFile:
     def __init__(self, language: str, content: bytes) -> None:
-        reader = import_module(f"repotell.engine.code.readers.{languages()[language].family}").READER
-        self._source: bytes = reader.prepare(f"{source_text(content)}\n".encode())
+        self._source = reader_of(language).prepare(f"{source_text(content)}\n".encode())
         self._root = syntax_tree(language, self._source)
 
     def occurrences(self, name: str) -> list[Occurrence]:

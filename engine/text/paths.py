@@ -43,6 +43,7 @@ _GENERATED_NOTICE = (
 )
 _OPENING_COMMENTS = rb'(?s)(?:\s+|(?:#|//|--|;|<\?)[^\n]*|/\*.*?\*/|<!--.*?-->|""".*?""")*'
 _PRIVATE_KEY = rb'\A\s*-----BEGIN [A-Z ]*PRIVATE KEY|"private_key":\s*"-----BEGIN '
+_TEST_SOURCE_SET = re.compile(r"[a-z]\w*Test|test[A-Z]\w*")  # Gradle's, such as jvmTest and testDebug
 _MINIFIABLE = frozenset({".js", ".mjs", ".cjs", ".css", ".json", ".svg", ".html", ".xml", ""})
 
 
@@ -142,7 +143,7 @@ def _name_role(name: str) -> Role:
 def _folder_role(folder: str, denied: frozenset[Role]) -> tuple[Role | None, bool]:
     """The role that a folder gives its files, and whether its notes are news fragments."""
     rules, found, in_source = _rules(), None, False
-    parts = folder.lower().split("/")
+    parts, written = folder.lower().split("/"), folder.split("/")
     for depth, part in enumerate(parts):
         role = rules.anywhere.get(part) or (rules.top.get(part) if depth == 0 else None)
         if not role and not in_source:
@@ -151,6 +152,8 @@ def _folder_role(folder: str, denied: frozenset[Role]) -> tuple[Role | None, boo
                 "test-"
             ):
                 role = Role.TEST
+        if depth and parts[depth - 1] == "src" and _TEST_SOURCE_SET.fullmatch(written[depth]):
+            role = Role.TEST
         if role and role not in denied and (not found or role in NOT_AUTHORED or role is Role.CHANGELOG):
             found = role
         in_source = in_source or part in rules.source_roots

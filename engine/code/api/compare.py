@@ -13,7 +13,7 @@ from repotell.engine.code.api.signatures import breakage
 from repotell.engine.code.api.surface import Exposed, Name, Surface
 from repotell.engine.code.grouping import grouped
 from repotell.engine.code.imports.base import Target
-from repotell.engine.code.languages import Family, families, family_of
+from repotell.engine.code.languages import Family, families, family_of, traits_of
 from repotell.engine.code.outline import Definition, Outline
 from repotell.engine.code.sources import Sources
 from repotell.engine.text.redaction import redact
@@ -107,8 +107,11 @@ class _Comparison:
                 was = self._old.names[name]
                 if self._is_disclaimed(was) or self._only_tells_checkers(now):
                     continue
-                broken = breakage(self._family, was.definitions, now.definitions)
-                if broken and breakage(self._family, self._spelt_out(was, self._old), self._spelt_out(now, self._new)):
+                traits = traits_of(now.origin.path)
+                if traits != traits_of(was.origin.path):
+                    continue  # rewritten in another language, whose types are spelt otherwise
+                broken = breakage(traits, was.definitions, now.definitions)
+                if broken and breakage(traits, self._spelt_out(was, self._old), self._spelt_out(now, self._new)):
                     reported.add(now.origin)
                     yield _change(name, now, "signature", broken[1], broken[0].signature)
 

@@ -45,6 +45,10 @@ class Resolver:
         """What a name means without an import, as in the other files of a package."""
         return None
 
+    def extension(self, path: str, name: str) -> Target | None:
+        """The function outside any type that the file can call as a method of this name."""
+        return None
+
     def exported(self, path: str, name: str) -> Target | None:
         """What others get when they take this name from the file."""
         return self.lookup(path, name)

@@ -1,13 +1,14 @@
-"""Java, C# and PHP: a name is found in a namespace, whichever file declares it."""
+"""The JVM's languages, C# and PHP: a name is found in a namespace, whichever file declares it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
 from repotell.engine.code.imports.base import Resolver, Target
-from repotell.engine.code.languages import families
-from repotell.engine.code.outline import Import
+from repotell.engine.code.languages import RECEIVER, traits_of
+from repotell.engine.code.outline import Definition, Import
 from repotell.engine.code.sources import Sources, folder_of, join
+from repotell.engine.text.paths import Role
 
 
 class NamespaceResolver(Resolver):
@@ -38,7 +39,7 @@ class NamespaceResolver(Resolver):
         outline = self.sources.outline(path)
         parts = outline.package.split(".")
         outer = [""]
-        if families()[self._family].sees_outer_namespaces:
+        if traits_of(path).sees_outer_namespaces:
             outer = [".".join(parts[:depth]) for depth in reversed(range(len(parts)))]
         opened = [item.module for item in outline.imports if item.names == (("*", "*"),)]
         package = next((p for p in (outline.package, *opened, *outer, *self._everywhere) if p in declared), None)
@@ -51,6 +52,12 @@ class NamespaceResolver(Resolver):
             word = receiver or name
             if found := (word in self._types and self.lookup(path, word)) or self._qualified(path, name, receiver):
                 yield found.path
+            if receiver and name in self._types and (found := self.extension(path, name)):
+                yield found.path
+
+    def extension(self, path: str, name: str) -> Target | None:
+        found = self.lookup(path, name) if traits_of(path).extension_functions else None
+        return found if found and any(map(_is_extension, self.defined(found.path).get(found.name, ()))) else None
 
     def _qualified(self, path: str, name: str, receiver: str) -> Target | None:
         """A type that is written with its namespace. Only PHP's are kept whole, and the others by their last part."""
@@ -68,8 +75,10 @@ class NamespaceResolver(Resolver):
         found: dict[str, dict[str, list[str]]] = defaultdict(dict)
         for file in files:
             outline = self.sources.outline(file)
+            if self.sources.files[file].role is Role.BUILD and not outline.package:
+                continue  # a script's names are its own
             for definition in outline.definitions:
-                if definition.parent < 0:
+                if definition.parent < 0 and not definition.signature.startswith("private "):
                     found[definition.name].setdefault(outline.package, []).append(file)
         return found
 
@@ -78,3 +87,7 @@ class NamespaceResolver(Resolver):
         """The namespaces of C#'s `global using`."""
         outlines = map(self.sources.outline, self.sources.of_family(self._family))
         return sorted({item.module for outline in outlines for item in outline.imports if item.public})
+
+
+def _is_extension(definition: Definition) -> bool:
+    return any(parameter.name == RECEIVER for parameter in definition.parameters or ())

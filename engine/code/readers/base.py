@@ -110,8 +110,7 @@ class Reader:
 
     def flat(self, start: int, end: int) -> str:
         """A stretch of source on one line."""
-        words = self.source[start : min(end, start + 4 * MAX_SIGNATURE)].decode(errors="replace").split()
-        return " ".join(words).replace("( ", "(").replace(", )", ")").replace(" )", ")")[:MAX_SIGNATURE]
+        return one_line(self.source[start : min(end, start + 4 * MAX_SIGNATURE)])
 
     def define(
         self,
@@ -263,6 +262,11 @@ class Reader:
 
     def finish(self) -> None:
         """Settle what only the whole file shows."""
+
+
+def one_line(source: bytes) -> str:
+    words = source.decode(errors="replace").split()
+    return " ".join(words).replace("( ", "(").replace(", )", ")").replace(" )", ")")[:MAX_SIGNATURE]
 
 
 def value_kind(name: str) -> str:

@@ -19,6 +19,7 @@ FORMS = {
     "go": ("store.go", "package store\n%s", "func %s(%s) {}\n", "func x%s(%s) {}\n", "%s string"),
     "rust": ("src/lib.rs", "%s", "pub fn %s(%s) {}\n", "pub(crate) fn %s(%s) {}\n", "%s: u8"),
     "java": ("src/S.java", "public class S {\n%s}", "public void %s(%s) {}\n", "void %s(%s) {}\n", "int %s"),
+    "kotlin": ("src/S.kt", "class S {\n%s}", "fun %s(%s) {}\n", "internal fun %s(%s) {}\n", "%s: Int"),
     "c": ("include/store.h", "%s", "int %s(%s);\n", "static int %s(%s);\n", "int %s"),
     "cpp": ("store.hpp", "namespace n { class S {\n%s}; }", "public: int %s(%s);\n", "private: int %s(%s);\n", "int %s"),
     "csharp": ("S.cs", "public class S {\n%s}", "public void %s(%s) {}\n", "internal void %s(%s) {}\n", "int %s"),

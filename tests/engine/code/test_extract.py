@@ -20,6 +20,7 @@ CARTS = {
     "go": "package a\n// Adds it.\nfunc (c *Cart) Add(item, count int) { store(item) }\nfunc (c Cart) hide() {}\n",
     "rust": "impl<T> Cart<T> {\n/// Adds it.\n#[inline]\npub fn add(item: T, count: u8) { store(item) }\npub(crate) fn hide() {}\n}",
     "java": "public class Cart {\n/** Adds it. */\n@New public void add(I item, int... count) { store(item); }\nvoid hide() {}\n}",
+    "kotlin": "class Cart {\n/** Adds it. */\n@New(1) fun add(item: I, count: Int = 1) { store(item) }\ninternal fun hide() {}\n}",
     "cpp": "class SHOP_API Cart {\nvoid hide();\npublic:\n// Adds it.\nvoid add(I *item, int count = 1) { store(item); }\n};",
     "csharp": "public class Cart {\n/// <summary>Adds it.</summary>\npublic void Add(I item, int count = 1) { store(item); }\ninternal void Hide() {}\n}",
     "ruby": "class Cart\n  # Adds it.\n  def add(item, count: 1)\n    store(item)\n  end\n  private\n  def hide; end\nend\n",

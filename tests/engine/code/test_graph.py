@@ -15,6 +15,16 @@ PROJECTS = {
         "src/app/json.py": "",
         "src/app/__init__.py": "",
     },
+    "kotlin and java use each other": {
+        "src/a/Main.kt": "package a\nimport b.Store\nimport c.Url.Companion.toUrl\nimport d.*\nfun main() {\n  Store(LIMIT).tidy()\n  Wide()\n  own()\n}",
+        "*src/b/Store.java": "package b; public class Store {}",
+        "*src/c/Url.kt": "package c\nclass Url {\n  companion object {\n    fun String.toUrl() = Url()\n  }\n}",
+        "*src/a/Limits.kt": "package a\nconst val LIMIT = 1",
+        "*src/a/Tidy.kt": "package a\nfun Store.tidy() {}",
+        "*src/d/Things.kt": "package d\nclass Wide",
+        "src/a/Own.kt": "package a\nprivate fun own() {}",
+        "build.gradle.kts": "fun own() {}",
+    },
     "python, scripts and a second project": {
         "scripts/run.py": "import helper\ndef f():\n    from shop import cart",
         "*scripts/helper.py": "",

@@ -7,7 +7,7 @@ from repotell.engine.code.languages import Family, families, is_header, language
 
 @pytest.mark.parametrize("name", languages())
 def test_each_language_has_its_traits_query_and_reader(name):
-    assert traits_of(f"a{languages()[name].suffixes[0]}") is families()[languages()[name].family]
+    assert traits_of(f"a{languages()[name].suffixes[0]}").resolver == families()[languages()[name].family].resolver
     assert extract(name, b"").language == name
 
 
