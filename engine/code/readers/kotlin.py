@@ -20,6 +20,7 @@ _ANNOTATION_LINE = rb"(?<![\w`])%s(?:[ \t]++%s)*+(?=[ \t]*(?:\n|//))" % (_ANNOTA
 _LEXEME = re.compile(rb"//[^\n]*|/\*.*?(?:\*/|\Z)|`[^`\n]*`|%s|(%s)" % (_TEXT, _ANNOTATION_LINE), re.DOTALL)
 _ONE_LINE_BODY = re.compile(rb"(?m)^([\w \t]*\b(?:class|object|interface)\b[^{}\n]*\{.*[^\s{;])([ \t]*\})[ \t]*$")
 _TAKEN_FOR_KEYWORD = re.compile(rb"(?m)^([ \t]+)(in[\d_]\w*(?=\.)|(?:set|get|open|data|value|actual)(?= [-+]?= ))")
+_CONSTRUCTOR_BELOW = re.compile(rb"(\bclass \w+(?:<[^\n]*>)?)(\n\s*)/\*(@[^*]*)\*/(\s*)(?=(?:\w+ )?constructor\b)")
 _MOST_COMMENTED = 8000  # bytes of a declaration that are read for its signature
 _BODIES = frozenset({"function_body", "class_body", "enum_class_body", "block"})
 _EXTENDABLE = frozenset({"open", "abstract", "sealed"})
@@ -55,6 +56,7 @@ class KotlinReader(ModifierReader):
     def prepare(source: bytes) -> bytes:
         """The grammar takes many annotated declarations for expressions, so lines of annotations become comments."""
         source = _ONE_LINE_BODY.sub(rb"\1;\2", _LEXEME.sub(_as_comment, source))
+        source = _CONSTRUCTOR_BELOW.sub(rb"\1 /*\2\3\4*/", source)
         return _TAKEN_FOR_KEYWORD.sub(rb"\1`\2`", source)
 
     def signature(self, node: Node, function: Node, kind: str) -> str:

@@ -134,7 +134,7 @@ def test_a_path_narrows_it(shop, cli):
         ({"notes.txt": "Hello"}, "There is no source code here"),
         ({}, "There is no source code here"),
         ({"a.py": "import b\ndef (:\n", "b.py": "import a\n"}, "n0 --> n1"),
-        ({"App.kt": "fun main() {}"}, "Not analysed:** 1 `.kt` file"),
+        ({"App.hs": "main = pure ()"}, "Not analysed:** 1 `.hs` file"),
     ],
 )
 def test_odd_repositories_still_give_a_document(repo, workspace, files, said):
