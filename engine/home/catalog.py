@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -48,6 +49,25 @@ def known_repositories() -> list[Path]:
     nameplates = sorted(data_folder("indexes").glob(f"*/{_NAMEPLATE}"), key=lambda file: -file.stat().st_mtime_ns)
     roots = ((Path(os.fsdecode(file.read_bytes())), file.parent.name) for file in nameplates)
     return [root for root, folder in roots if folder_name(root) == folder]
+
+
+def distinct_names(roots: Collection[Path]) -> dict[Path, str]:
+    """Each one's name. Namesakes also get the nearest folder above them that tells them apart: `shop (work)`."""
+
+    def name(root: Path) -> str:
+        return root.name.removesuffix(".git") or root.parent.name
+
+    def told_apart(root: Path) -> str:
+        if not (rivals := [other for other in roots if other != root and name(other) == name(root)]):
+            return name(root)
+        own = (part for part in reversed(root.parent.parts) if not any(part in rival.parts for rival in rivals))
+        if place := next(own, None):
+            return f"{name(root)} ({place})"
+        depths = range(1, len(root.parts) + 1)
+        depth = next(depth for depth in depths if all(rival.parts[-depth:] != root.parts[-depth:] for rival in rivals))
+        return str(Path(*root.parts[-depth:]))
+
+    return {root: told_apart(root) for root in roots}
 
 
 def delete_indexes(root: Path) -> None:

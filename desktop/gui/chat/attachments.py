@@ -15,7 +15,7 @@ class Attachments(QWidget):
         super().__init__()
         self._session = session
         self._rows: dict[Path, tuple[QWidget, QLineEdit | None]] = {}
-        self.repositories: list[Path] = []
+        self.repositories: dict[Path, str] = {}
         self._layout = column(spacing=2)
         self.setLayout(self._layout)
         self.hide()
@@ -54,7 +54,7 @@ class Attachments(QWidget):
             menu.addSeparator()
             menu.addAction("Also read these repositories:").setEnabled(False)
             for root in others:
-                action = menu_item(menu, literal(root.name), partial(self.toggle, root))
+                action = menu_item(menu, literal(self.repositories[root]), partial(self.toggle, root))
                 action.setCheckable(True)
                 action.setChecked(root in self._rows)
 

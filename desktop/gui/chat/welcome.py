@@ -32,7 +32,7 @@ class Welcome(QScrollArea):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._recent: list[Path] = []
+        self._recent: dict[Path, str] = {}
         self._start, self._ideas, self._ready = column(spacing=10), column(spacing=0), column()
         inner, page = QWidget(), QWidget()
         inner.setLayout(column(None, self._start, self._ideas, self._ready, None, margins=(20, 16), spacing=16))
@@ -73,8 +73,8 @@ class Welcome(QScrollArea):
         self._start.addWidget(label("You can also drop a folder on this window.", "muted", wrap=True))
         self._show_recent()
 
-    def show_recent(self, roots: list[Path]) -> None:
-        if roots != self._recent:
+    def show_recent(self, roots: dict[Path, str]) -> None:
+        if list(roots.items()) != list(self._recent.items()):
             self._recent = roots
             self._show_recent()
 
@@ -83,8 +83,8 @@ class Welcome(QScrollArea):
             clear(self._ideas)
             if self._recent:
                 self._ideas.addWidget(label("Recent", "section"))
-            for root in self._recent[:4]:
-                recent = button(root.name, partial(self._session.open, str(root)), "quiet", "folder")
+            for root, name in list(self._recent.items())[:4]:
+                recent = button(name, partial(self._session.open, str(root)), "quiet", "folder")
                 recent.setToolTip(tip(str(root)))
                 self._ideas.addWidget(recent)
 

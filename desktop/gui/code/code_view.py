@@ -57,6 +57,7 @@ class CodeView(QPlainTextEdit):
         self.document().setDocumentMargin(8)
         self.updateRequest.connect(lambda *_: self._gutter.update())
         theme.changed.connect(self._recolour)
+        theme.changed.connect(self._fit_gutter)
 
     def show_code(self, code: str, path: str, first: int | None = None, last: int | None = None) -> None:
         """Marks the lines from `first` to `last`, counted from 1, and scrolls to them."""
@@ -80,10 +81,13 @@ class CodeView(QPlainTextEdit):
         self._diff_from, self.marked = diff_from, range(0)
         self._take_spans([])
         self.setPlainText(text)
-        width = 0 if diff_from is not None else self.fontMetrics().horizontalAdvance(f"{len(lines)}0") + 14
-        self.setViewportMargins(width, 0, 0, 0)
-        self._place_gutter()
+        self._fit_gutter()
         return text
+
+    def _fit_gutter(self) -> None:
+        numbers = self.fontMetrics().horizontalAdvance(f"{self.blockCount()}0")
+        self.setViewportMargins(0 if self._diff_from is not None else numbers + 14, 0, 0, 0)
+        self._place_gutter()
 
     def _take_spans(self, spans: "list[list[Span]]") -> None:
         self._spans = spans

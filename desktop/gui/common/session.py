@@ -44,7 +44,7 @@ class Session(QObject):
         super().__init__(parent)
         self.memory = memory
         self.tasks = Tasks(self)
-        self.theme = Theme(self, str(memory.value("theme", "system")))
+        self.theme = Theme(self, str(memory.value("theme", "system")), self.remembered("zoom", 100))
         self.workspace: Workspace | None = None
         self.readiness: Readiness | None = None
         self._model = model
@@ -63,6 +63,14 @@ class Session(QObject):
         if self._app is None:
             raise RepotellError("repotell could not start.", "Mend the problem that it reported, then open it again.")
         return self._app
+
+    def remembered(self, name: str, usual: int) -> int:
+        stored = str(self.memory.value(name, ""))
+        return int(stored) if stored.isdecimal() and len(stored) < 5 else usual
+
+    def zoom_to(self, zoom: int) -> None:
+        self.memory.setValue("zoom", zoom)
+        self.theme.zoom_to(zoom)
 
     def boot(self) -> None:
         """Loads the engine, behind a window that is already up."""

@@ -72,6 +72,8 @@ DARK = Colours(
     string="#8fd6a4",
     name="#86b8ff",
 )
+ZOOMS = (80, 90, 100, 110, 125, 150, 175, 200)
+_SIZES = {"small": 0.9, "heading": 1.2, "title": 1.7}
 _ROLES = {
     "page": ("Window", "Base", "Button"),
     "panel": ("AlternateBase", "ToolTipBase"),
@@ -85,19 +87,27 @@ _ROLES = {
 
 
 class Theme(QObject):
-    """`choice` is "light", "dark" or "system", which follows the desktop as it changes."""
+    """`choice` is "light", "dark" or "system", which follows the desktop as it changes. `zoom` is one of `ZOOMS`."""
 
     changed = Signal()
+    """The colours have changed, or the size of text: `QApplication.font`, `code_font` and `text_style` give the new."""
 
-    def __init__(self, parent: QObject, choice: str) -> None:
+    def __init__(self, parent: QObject, choice: str, zoom: int) -> None:
         super().__init__(parent)
         self.choice = choice
+        self.zoom = zoom if zoom in ZOOMS else 100
         self.colours = self._wanted()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow)
 
     def choose(self, choice: str) -> None:
         self.choice = choice
         self._follow()
+
+    def zoom_to(self, zoom: int) -> None:
+        if zoom != self.zoom:
+            self.zoom = zoom
+            self.apply()
+            self.changed.emit()
 
     def _wanted(self) -> Colours:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -119,8 +129,13 @@ class Theme(QObject):
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.setPalette(palette)
+        font, points = application.font(), usual_points() * self.zoom / 100
+        if font.pointSizeF() != points:
+            font.setPointSizeF(points)
+            application.setFont(font)
+        sizes = {name: round(points * share) for name, share in _SIZES.items()}
         style = Template(resources.text("styles/window.qss"))
-        application.setStyleSheet(style.substitute(colours, icons=resources.path("icons").as_posix()))
+        application.setStyleSheet(style.substitute(colours | sizes, icons=resources.path("icons").as_posix()))
 
 
 @cache
@@ -128,13 +143,24 @@ def icon(name: str) -> QIcon:
     return QIcon(str(resources.path(f"icons/{name}.svg")))
 
 
+@cache
+def usual_points() -> float:
+    """The size of text at 100%. It is first asked for before any zoom."""
+    return QApplication.font().pointSizeF()
+
+
 def code_font() -> QFont:
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-    font.setPointSizeF(QApplication.font().pointSizeF() - 1)
+    font.setPointSizeF(QApplication.font().pointSizeF() * _SIZES["small"])
     return font
 
 
+def text_style(colours: Colours, points: float | None = None) -> str:
+    """CSS for rendered Markdown, whose text has that size or else the window's."""
+    return _text_style(colours, round((points or QApplication.font().pointSizeF()) * _SIZES["small"], 1))
+
+
 @cache
-def text_style(colours: Colours) -> str:
-    """CSS for rendered Markdown."""
-    return Template(resources.text("styles/text.css")).substitute(colours._asdict(), mono=code_font().family())
+def _text_style(colours: Colours, small: float) -> str:
+    style = Template(resources.text("styles/text.css"))
+    return style.substitute(colours._asdict(), mono=code_font().family(), small=small)

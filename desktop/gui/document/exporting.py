@@ -32,7 +32,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from repotell import resources
 from repotell.desktop.gui.common.session import Session
-from repotell.desktop.gui.common.theme import LIGHT, text_style
+from repotell.desktop.gui.common.theme import LIGHT, text_style, usual_points
 
 FORMATS = {"md": "Markdown", "html": "HTML", "pdf": "PDF", "patch": "Patch"}
 
@@ -127,7 +127,7 @@ def _html_body(markdown: str) -> str:
 
 def as_html(title: str, markdown: str) -> bytes:
     """One file that needs no other."""
-    style = text_style(LIGHT) + resources.text("styles/page.css")
+    style = text_style(LIGHT, usual_points()) + resources.text("styles/page.css")
     head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{escape(title)}</title>'
     body = _html_body(markdown)
     return (
@@ -142,6 +142,10 @@ def as_pdf(title: str, markdown: str) -> bytes:
     page = render(markdown, in_window=False)
     QEventLoop()  # gives this thread what the layout's timers need
     document, buffer = SealedDocument(LIGHT), QBuffer()
+    font = document.defaultFont()
+    font.setPointSizeF(usual_points())  # whatever the window's zoom
+    document.setDefaultFont(font)
+    document.setDefaultStyleSheet(text_style(LIGHT, usual_points()))
     for _ in document.fill(page):
         pass
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from repotell.desktop.gui.common.theme import icon
+from repotell.desktop.gui.common.theme import DARK, ZOOMS, icon
 from repotell.desktop.gui.common.widgets import literal, menu_item
 from repotell.engine.documents.registry import FOLDERS, kind_named, kinds
 from repotell.job import Job
@@ -55,6 +55,13 @@ _MENUS: dict[str, list[tuple[str, str, str | QKeySequence.StandardKey] | None]] 
         ("forget", "&Forget…", ""),
     ],
     "&View": [
+        ("palette", "Command &Palette…", "Ctrl+K"),
+        None,
+        ("zoom_in", "Zoom &In", "Ctrl++"),
+        ("zoom_out", "Zoom &Out", "Ctrl+-"),
+        ("zoom_reset", "&Usual Text Size", "Ctrl+0"),
+        ("theme", "Switch to the Light or &Dark Theme", ""),
+        None,
         ("sidebar", "Show or Hide the &Sidebar", "Ctrl+B"),
         ("next_pane", "&Next Pane", "F6"),
         ("close_tab", "&Close Tab", "Ctrl+W"),
@@ -68,7 +75,7 @@ _NEED_DOCUMENT = ("export", "export_html", "export_pdf", "copy", "copy_rich", "f
 
 
 def _documents() -> list[tuple[str, str, str]]:
-    keys = (f"Ctrl+{digit}" for digit in "123467890")  # 5 is the pictures'
+    keys = (f"Ctrl+{digit}" for digit in "12346789")  # 5 is the pictures'
     offered = [(name, kind) for name, kind in kinds().items() if kind.icon]
     return [(name, f"{kind.label}…" if kind.has_form else kind.label, next(keys, "")) for name, kind in offered]
 
@@ -90,8 +97,10 @@ class Commands(QObject):
                 name, text, keys = entry
                 self.actions[name] = action = menu_item(menu, text, partial(self.run, name))
                 action.setShortcut(QKeySequence(keys))
+                action.setData(title.replace("&", ""))
                 if name == "open":
                     self._recent = menu.addMenu("Open &Recent")
+        self.actions["zoom_in"].setShortcuts([QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")])  # with Shift or without
         self._recent.aboutToShow.connect(self._fill_recent)
         self._session.command.connect(self.run)
         window.side.notes_wanted.connect(lambda tag: self._request("release_notes", {"range": tag}))
@@ -125,6 +134,11 @@ class Commands(QObject):
             "index": lambda: side.present(side.index, "Index"),
             "tools": lambda: side.present(side.tools, "Project tools").refresh(),
             "forget": self._forget,
+            "palette": self._palette,
+            "zoom_in": lambda: self._zoom(1),
+            "zoom_out": lambda: self._zoom(-1),
+            "zoom_reset": lambda: self._zoom(0),
+            "theme": lambda: session.configure(theme="light" if session.theme.colours is DARK else "dark"),
             "sidebar": lambda: sidebar.setVisible(sidebar.isHidden()),
             "next_pane": self._next_pane,
             "close_tab": lambda: side.dismiss(side.currentWidget()),
@@ -150,9 +164,32 @@ class Commands(QObject):
         self.actions["stop"].setEnabled(window.chat.busy)
         self.actions["close_tab"].setEnabled(window.side.count() > 0)
 
+    def _palette(self) -> None:
+        from repotell.desktop.gui.shell.palette import Choice, Palette
+
+        choices = []
+        for name, action in sorted(self.actions.items(), key=lambda named: named[0] not in FOLDERS):
+            if action.isEnabled() and name != "palette":
+                keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+                glyph = kind_named(name).icon if name in FOLDERS else "command"
+                choices.append(Choice(action.text().replace("&", ""), glyph, keys, action.trigger, action.data()))
+        sidebar = self._window.sidebar
+        for shelf in (sidebar.documents, sidebar.conversations, sidebar.repositories):
+            sort = shelf.accessibleName()
+            for row in shelf.rows:
+                aside = row.aside or row.detail
+                choices.append(Choice(row.text, shelf.glyph, aside, partial(shelf.chosen.emit, row.key), sort))
+        Palette(self._window, choices).open()
+
+    def _zoom(self, steps: int) -> None:
+        """No steps go back to the usual size."""
+        place = max(0, min(len(ZOOMS) - 1, ZOOMS.index(self._session.theme.zoom) + steps))
+        self._session.zoom_to(ZOOMS[place] if steps else 100)
+        self._session.said.emit(f"Text at {self._session.theme.zoom}%")
+
     def _fill_recent(self) -> None:
         self._recent.clear()
-        for root in self._window.sidebar.known[:12]:
+        for root in list(self._window.sidebar.known)[:12]:
             menu_item(self._recent, literal(str(root)), partial(self._session.open, str(root)))
         if self._recent.isEmpty():
             self._recent.addAction("None yet").setEnabled(False)

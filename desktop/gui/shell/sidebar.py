@@ -1,79 +1,27 @@
 """Repositories, and the open one's conversations and documents."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from datetime import date, datetime
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
 
-from PySide6.QtCore import QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, QMenu
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QLineEdit
 
 from repotell.desktop.gui.common.session import Session
-from repotell.desktop.gui.common.theme import icon
-from repotell.desktop.gui.common.widgets import ask_for_text, button, column, confirm, label, row, tip
+from repotell.desktop.gui.common.widgets import ask_for_text, button, column, confirm, label, row
 from repotell.desktop.gui.setup.indexing import Indexer
+from repotell.desktop.gui.shell.shelf import Row, Shelf
 from repotell.job import Job
 
-
-class Row(NamedTuple):
-    key: Any
-    text: str
-    hint: str = ""
+_MOST_REPOSITORIES = 4
 
 
-class Shelf(QListWidget):
-    chosen = Signal(object)
-
-    def __init__(self, name: str, glyph: str, empty: str) -> None:
-        super().__init__()
-        self._glyph, self._rows = glyph, list[Row]()
-        self._selected: Any = None
-        self.empty = label(empty, "muted", wrap=True)
-        self.empty.setContentsMargins(6, 2, 6, 2)
-        self.empty.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.setAccessibleName(name)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setUniformItemSizes(True)
-        self.setIconSize(QSize(16, 16))
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.customContextMenuRequested.connect(self._menu)
-        self.itemClicked.connect(self._choose)
-        self.offer("Open", lambda chosen: self.chosen.emit(chosen.key), "Return")
-        self.hide()
-
-    def offer(self, text: str, act: Callable[[Row], object], keys: str = "") -> None:
-        action = QAction(text, self, shortcut=QKeySequence(keys), shortcutContext=Qt.ShortcutContext.WidgetShortcut)
-        action.triggered.connect(lambda: self.currentRow() >= 0 and act(self._rows[self.currentRow()]))
-        self.addAction(action)
-
-    def show_rows(self, rows: Sequence[Row]) -> None:
-        if [shown.key for shown in self._rows] != [new.key for new in rows]:
-            self.clear()
-            for _ in rows:
-                self.addItem(QListWidgetItem(icon(self._glyph), ""))
-            self._rows = list(rows)
-            self.select(self._selected)
-        self._rows = list(rows)
-        for index, shown in enumerate(rows):
-            self.item(index).setText(shown.text)
-            self.item(index).setToolTip(tip(shown.hint or shown.text))
-        self.setVisible(bool(rows))
-        self.empty.setVisible(not rows)
-
-    def select(self, key: Any) -> None:
-        self._selected = key
-        self.setCurrentRow(next((index for index, shown in enumerate(self._rows) if shown.key == key), -1))
-
-    def _choose(self, item: QListWidgetItem) -> None:
-        self.chosen.emit(self._rows[self.row(item)].key)
-
-    def _menu(self, point: QPoint) -> None:
-        if self.itemAt(point):
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            menu.addActions(self.actions())
-            menu.popup(self.viewport().mapToGlobal(point))
+def _when(seconds: float) -> str:
+    moment, today = datetime.fromtimestamp(seconds), date.today()
+    if moment.date() == today:
+        return f"Today, {moment:%H:%M}"
+    return f"{moment.day} {moment:%b}" if moment.year == today.year else f"{moment.day} {moment:%b %Y}"
 
 
 class Sidebar(QFrame):
@@ -86,6 +34,8 @@ class Sidebar(QFrame):
         super().__init__()
         self._session, self._indexer = session, indexer
         self._known: dict[Path, bool] = {}
+        self._stored: list[Row] = []
+        self._working: list[Row] = []
         self.repositories = Shelf("Repositories", "folder", "None yet.")
         self.conversations = Shelf("Conversations", "chat", "What you ask is kept here.")
         self.documents = Shelf("Documents", "document", "Documents are saved here as they are written.")
@@ -124,6 +74,7 @@ class Sidebar(QFrame):
         session.repository_changed.connect(self.reload)
         session.stored_changed.connect(self.reload)
         self._indexer.changed.connect(self._show_repositories)
+        session.theme.changed.connect(self._show_repositories)
 
     def reload(self) -> None:
         session, workspace, words = self._session, self._session.workspace, self.search.text().strip()
@@ -133,8 +84,11 @@ class Sidebar(QFrame):
             found = app.conversations.search(words, workspace) if words else app.conversations.list(workspace)
             return (
                 {root: root.is_dir() for root in app.repositories()},
-                [Row(each.id, each.title, each.excerpt) for each in found],
-                [Row(each.id, each.title) for each in app.documents.list(workspace)],
+                [Row(each.id, each.title, f"{each.excerpt or each.title}\n{_when(each.updated)}") for each in found],
+                [
+                    Row(each.id, each.title, detail=_when(each.updated) + (" · edited" if each.edited else ""))
+                    for each in app.documents.list(workspace)
+                ],
             )
 
         def done(found: tuple[dict[Path, bool], list[Row], list[Row]]) -> None:
@@ -143,29 +97,49 @@ class Sidebar(QFrame):
             self.conversations.empty.setText(
                 "No conversation has those words." if words else "What you ask is kept here."
             )
-            self.conversations.show_rows(found[1])
+            self._stored = found[1]
+            self._show_conversations()
             self.documents.show_rows(found[2])
             self.reloaded.emit()
 
         session.start(self, work, done, slot="reload")
 
+    def show_working(self, rows: list[Row]) -> None:
+        """The conversations that are being answered, which come first, whether they are stored yet or not."""
+        if rows != self._working:
+            # One that has just ended keeps its place until the stored ones are read again.
+            listed = {shown.key for shown in (*self._stored, *rows)}
+            ended = [old for old in self._working if isinstance(old.key, int) and old.key not in listed]
+            self._stored[:0] = [old._replace(working=False) for old in ended]
+            self._working = rows
+            self._show_conversations()
+
+    def _show_conversations(self) -> None:
+        titles = {stored.key: stored.text for stored in self._stored}
+        first = [shown._replace(text=titles.get(shown.key, shown.text)) for shown in self._working]
+        keys = {shown.key for shown in first}
+        self.conversations.show_rows([*first, *(stored for stored in self._stored if stored.key not in keys)])
+
     @property
-    def known(self) -> list[Path]:
-        """The repositories that still exist, the most recent first."""
-        return [root for root, exists in self._known.items() if exists]
+    def known(self) -> dict[Path, str]:
+        """The names of the repositories that still exist, the most recent first."""
+        names = {shown.key: shown.text for shown in self.repositories.rows}
+        return {root: names[root] for root, exists in self._known.items() if exists}
 
     def _show_repositories(self) -> None:
-        rows = []
-        for root in sorted({*self._known, *self._indexer.watched}, key=lambda root: (root.name.lower(), root)):
+        from repotell.engine.home.catalog import distinct_names
+
+        rows, names = [], distinct_names({*self._known, *self._indexer.watched})
+        for root, name in sorted(names.items(), key=lambda named: (named[0].name.lower(), named[0])):
             if watched := self._indexer.watched.get(root):
                 state = watched.summary
             else:
                 state = "Refreshes when opened" if self._known[root] else "Folder not found"
-            rows.append(Row(root, f"{root.name.removesuffix('.git')}\n{state}", f"{root}\n{state}"))
+            rows.append(Row(root, name, f"{root}\n{state}", state))
         self.repositories.show_rows(rows)
         if not self.repositories.hasFocus():
             self.repositories.select(self._session.root)
-        self.repositories.setFixedHeight(min(len(rows), 4) * self.repositories.sizeHintForRow(0) + 2 if rows else 0)
+        self.repositories.setFixedHeight(min(len(rows), _MOST_REPOSITORIES) * self.repositories.sizeHintForRow(0))
 
     def ask_to_forget(self, root: Path) -> None:
         detail = "Its indexes are deleted. The folder, its conversations and its documents are kept."
@@ -175,16 +149,19 @@ class Sidebar(QFrame):
         def rename(title: str) -> None:
             self._session.change(lambda app: getattr(app, store).rename(chosen.key, title))
 
-        ask_for_text(self, "Rename", "New name:", chosen.text, rename)
+        if isinstance(chosen.key, int):  # or else its first message is still being stored
+            ask_for_text(self, "Rename", "New name:", chosen.text, rename)
 
     def _delete(self, store: str, announce: Callable[[int], object], chosen: Row) -> None:
         def delete() -> None:
             announce(chosen.key)
             self._session.change(lambda app: getattr(app, store).delete(chosen.key))
 
-        confirm(self, f"Delete “{chosen.text}”?", "This cannot be undone.", "Delete", delete)
+        if isinstance(chosen.key, int):
+            confirm(self, f"Delete “{chosen.text}”?", "This cannot be undone.", "Delete", delete)
 
     def _export(self, chosen: Row) -> None:
         from repotell.desktop.gui.document.exporting import export_markdown
 
-        export_markdown(self, self._session, chosen.text, lambda: self._session.app.conversations.markdown(chosen.key))
+        if isinstance(key := chosen.key, int):
+            export_markdown(self, self._session, chosen.text, lambda: self._session.app.conversations.markdown(key))

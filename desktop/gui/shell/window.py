@@ -5,12 +5,12 @@ from types import EllipsisType
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+from PySide6.QtWidgets import QMainWindow, QPlainTextEdit, QSplitter, QWidget
 
 from repotell.desktop.gui.chat.chat_pane import ChatPane
 from repotell.desktop.gui.chat.prompt_edit import local_paths
 from repotell.desktop.gui.common.session import Session
-from repotell.desktop.gui.common.theme import icon
+from repotell.desktop.gui.common.theme import code_font, icon
 from repotell.desktop.gui.common.widgets import button, clear, column
 from repotell.desktop.gui.setup.indexing import Indexer
 from repotell.desktop.gui.shell.commands import Commands
@@ -63,16 +63,13 @@ class Window(QMainWindow):
         stored = self.session.memory.value("geometry")
         if not (isinstance(stored, QByteArray) and self.restoreGeometry(stored)):
             self.resize(self.screen().availableSize().boundedTo(QSize(1360, 860)))
-        self._splitter.setSizes([self._remembered("sidebar", _SIDEBAR_WIDTH), self.width() - _SIDEBAR_WIDTH, 0])
-
-    def _remembered(self, name: str, usual: int) -> int:
-        stored = str(self.session.memory.value(name, ""))
-        return int(stored) if stored.isdecimal() and len(stored) < 5 else usual
+        self._splitter.setSizes([self.session.remembered("sidebar", _SIDEBAR_WIDTH), self.width() - _SIDEBAR_WIDTH, 0])
 
     def _connect(self) -> None:
         session, sidebar, chat = self.session, self.sidebar, self.chat
         session.tasks.failed.connect(self.show_error)
         session.repository_changed.connect(self._repository_changed)
+        session.theme.changed.connect(self._resize_code)
         self.side.tabs_changed.connect(lambda: sidebar.documents.select(self.side.shown_document_id))
         self.indexer.refreshed.connect(chat.composer.reload)
         self.side.appearing.connect(self._make_room)
@@ -128,10 +125,18 @@ class Window(QMainWindow):
         self.chat.welcome.show_recent(self.sidebar.known)
         self.chat.composer.attachments.repositories = self.sidebar.known
 
+    def _resize_code(self) -> None:
+        """A widget that was given a font of its own does not follow the application's."""
+        font = code_font()
+        for editor in self.findChildren(QPlainTextEdit):
+            if editor.font().family() == font.family():
+                editor.setFont(font)
+                editor.setTabStopDistance(4 * editor.fontMetrics().horizontalAdvance(" "))
+
     def _make_room(self) -> None:
         sidebar = self._splitter.sizes()[0]
         room = self._splitter.width() - sidebar
-        chat = min(self._remembered("chat", int(room * _CHAT_SHARE)), room - self.side.minimumWidth())
+        chat = min(self.session.remembered("chat", int(room * _CHAT_SHARE)), room - self.side.minimumWidth())
         self._splitter.setSizes([sidebar, chat, room - chat])
 
     def _remember_sizes(self) -> None:
