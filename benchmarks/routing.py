@@ -12,7 +12,7 @@ from routing_examples import Example, examples, repositories, unseen_examples
 
 from repotell import Job, Workspace
 from repotell.engine.chat.library import PromptLibrary
-from repotell.engine.routing.names import names_of
+from repotell.engine.prompts.names import names_of
 from repotell.engine.routing.reading import Reading
 from repotell.engine.routing.route import THRESHOLD, Route
 from repotell.engine.routing.second_opinion import second_opinion

@@ -22,11 +22,11 @@ from threadpoolctl import threadpool_limits
 
 from repotell import Job, resources
 from repotell.engine.prompts.features import features
+from repotell.engine.prompts.names import names_of
 from repotell.engine.prompts.scorer import SCALE, WEIGHTS_FILE, Weights, probabilities
 from repotell.engine.prompts.sentence import Sentence
 from repotell.engine.prompts.terms import Knowledge, Term, plain_kind, terms
 from repotell.engine.routing.classifier import knowledge_of_code
-from repotell.engine.routing.names import names_of
 from repotell.engine.routing.reading import Reading
 from repotell.engine.routing.route import THRESHOLD
 

@@ -63,6 +63,6 @@ def _seconds(written: str, holds: Holds) -> int:
     is_last = holds is Holds.LAST_DAY
     if re.fullmatch(r"\d{4}-\d\d-\d\d", written):
         return seconds_of(written, last=is_last)
-    from repotell.engine.routing.dates import day_named
+    from repotell.engine.prompts.dates import day_named
 
     return seconds_of(day_named(written, date.today(), last=is_last) or written, last=is_last)

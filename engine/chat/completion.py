@@ -9,7 +9,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Literal
 
 from repotell.engine.history.spellings import fold
-from repotell.engine.routing.names import names_of
+from repotell.engine.prompts.names import names_of
 from repotell.job import Job
 
 if TYPE_CHECKING:

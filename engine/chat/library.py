@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from repotell import resources
+from repotell.engine.prompts.names import names_of
 from repotell.engine.prompts.words import checked_prompt
-from repotell.engine.routing.names import names_of
 from repotell.engine.saved.store import checked_title, storable, user_data
 from repotell.engine.text.paths import Role, classify
 from repotell.errors import Action, RequestError

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from repotell.engine.chat.reply import Reply
 from repotell.engine.history.person_lookup import find_person
+from repotell.engine.prompts.names import Names, names_of
 from repotell.engine.routing.exchanges import Suggestion, corrected
-from repotell.engine.routing.names import Names, names_of
 from repotell.engine.routing.shipping import follows_latest
 from repotell.engine.text import markdown
 from repotell.errors import RepotellError, RequestError, UnknownName

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterable
 from functools import cache, lru_cache
-from typing import Protocol
+from typing import Any, Protocol
 
 from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.prompts.words import Word, split
@@ -16,6 +16,9 @@ _REVISION = re.compile(
 _SHORT_HASH = re.compile(r"(?=.*\d)[0-9a-f]{4,64}")
 _NUMBERED = re.compile(r"(?:^| )(?:pr|pull request|issue|(mr|merge request))$")
 _NAMED_CONCEPTS = ("leaving", "handover", "notes")
+
+Slots = dict[str, Any]
+"""What was read from a prompt: parameters by name, and any `problem`, with its `written` name and `candidates`."""
 
 
 class OwnNames(Protocol):

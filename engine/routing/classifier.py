@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from repotell.engine.prompts.names import Names
 from repotell.engine.prompts.scorer import probabilities, rationale
 from repotell.engine.prompts.terms import Knowledge, Term, last_name, terms
 from repotell.engine.prompts.vocabulary import vocabulary
-from repotell.engine.routing.names import Names
 from repotell.engine.routing.reading import Reading
 from repotell.engine.routing.route import DESTINATIONS, THRESHOLD, Route
 from repotell.job import Job

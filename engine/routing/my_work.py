@@ -7,13 +7,12 @@ from repotell.engine.documents.days import first_second
 from repotell.engine.documents.digest.kind import ME
 from repotell.engine.documents.digest.period import last_working_day
 from repotell.engine.git.head import read_head
-from repotell.engine.prompts.sentence import Sentence
+from repotell.engine.prompts.dates import implied_period
+from repotell.engine.prompts.names import Names
+from repotell.engine.prompts.persons import PersonMention, mentioned_person, with_strangers
+from repotell.engine.prompts.sentence import Sentence, Slots
+from repotell.engine.prompts.tags import TagMention, tag_slots
 from repotell.engine.prompts.vocabulary import vocabulary
-from repotell.engine.routing.dates import implied_period
-from repotell.engine.routing.names import Names
-from repotell.engine.routing.persons import PersonMention, mentioned_person, with_strangers
-from repotell.engine.routing.route import Slots
-from repotell.engine.routing.tags import TagMention, tag_slots
 from repotell.job import Job
 
 _REMOTES = ("origin/", "upstream/")

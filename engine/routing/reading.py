@@ -1,72 +1,30 @@
-"""A prompt, read against one repository: what it names, and what that means for each kind."""
+"""What the things that a prompt names mean for each kind."""
 
 import re
-from datetime import datetime
 from functools import cached_property
 
 from repotell.engine.documents.registry import kind_named
-from repotell.engine.prompts.sentence import Sentence
+from repotell.engine.prompts.dates import UnclearDate
+from repotell.engine.prompts.mentions import Mentions
+from repotell.engine.prompts.names import Names
+from repotell.engine.prompts.persons import person_slots, with_strangers
+from repotell.engine.prompts.sentence import Slots
+from repotell.engine.prompts.tags import tag_slots
+from repotell.engine.prompts.things import thing_named
 from repotell.engine.prompts.vocabulary import vocabulary
-from repotell.engine.prompts.words import Word
 from repotell.engine.retrieval.terms import stem
-from repotell.engine.routing.dates import UnclearDate, find_period
 from repotell.engine.routing.my_work import author_slots, base_slots, days_of_releases, occasion_slots
-from repotell.engine.routing.names import Names
-from repotell.engine.routing.persons import PersonMention, find_people, person_slots, with_strangers
-from repotell.engine.routing.route import ACTIONS, UNRELEASED, Slots
+from repotell.engine.routing.route import ACTIONS, UNRELEASED
 from repotell.engine.routing.shipping import coming_release, format_asked_for
-from repotell.engine.routing.tags import TagMention, find_tags, tag_slots
-from repotell.engine.routing.things import split_location, thing_named
 from repotell.job import Job
 
-_FILE = re.compile(r"[^@]*\w\.[a-z]\w{0,4}|[^@:]*[/\\][^@]*")
 _UNKNOWN_START = r"\bsince (?:the )?(?!then|beginning|start|inception|forever|last)(\w+)(?: please)?[ .?!]*$"
-_DATA = re.compile(r".*\.(?:csv|tsv|xlsx?|pdf|png|jpe?g|mp[34]|wav|parquet|docx?|zip|log|txt|jsonl?)")
 
 
-class Reading:
-    """With no `names`, there is no repository."""
-
-    def __init__(self, prompt: str, names: Names | None, job: Job, now: datetime | None = None) -> None:
-        self.names, self.job = names, job
-        self.sentence = Sentence(prompt, names)
-        self.tags: list[TagMention] = find_tags(self.sentence, names) if names else []
-        is_name = self.sentence.says(vocabulary().slots["person"]["month"])
-        self._now = now or datetime.now()
-        self.period = None if is_name else find_period(self.sentence, self._now)
-        self._commits = self._mark_commits()
-        self.paths: dict[Word, str] = {}
-        self._mark_paths()
-        self.people: list[PersonMention] = find_people(self.sentence, names, job) if names else []
-        self.concepts = {phrase.concept for phrase in vocabulary().find([word.text for word in self.sentence.words])}
-
+class Reading(Mentions):
     def of(self, prompt: str) -> "Reading":
         """Another prompt, against the same repository."""
         return Reading(prompt, self.names, self.job)
-
-    @property
-    def names_something(self) -> bool:
-        return bool(self.tags or self.people or self.paths)
-
-    def _mark_commits(self) -> int | None:
-        """As in "the last 20 commits", which is a period too."""
-        if match := self.sentence.search(vocabulary().slots["scope"]["commits"]):
-            self.sentence.mark(*self.sentence.span(match), "date")
-        return match and int(match[1])
-
-    def _mark_paths(self) -> None:
-        for at, word in enumerate(self.sentence.words):
-            written = split_location(word.written)[0]
-            if word.placeholder or vocabulary().topic(word.text):
-                continue
-            looks = _FILE.fullmatch(written.lower()) or written.startswith(".") or word.quoted
-            if self.names and (looks or written.isupper()) and written.strip("."):
-                found = self.names.paths_like(written)
-                if found and (looks or found[0].endswith(written)):
-                    self.paths[self.sentence.mark(at, at + 1, "path")] = found[0]
-                    continue
-            if _DATA.fullmatch(word.text):
-                self.sentence.mark(at, at + 1, "data")
 
     def slots(self, kind: str) -> Slots:
         """What the prompt gives for a destination. A parameter is read by its name, alike for every kind."""
@@ -108,7 +66,7 @@ class Reading:
 
     def _recent_work(self, names: Names) -> Slots:
         slots = self.days() | author_slots(self.sentence, names, self.job, self.people)
-        return slots | occasion_slots(self.sentence, self.concepts, slots, self._now)
+        return slots | occasion_slots(self.sentence, self.concepts, slots, self.now)
 
     def days(self) -> Slots:
         """The period, for a kind that takes no range."""
@@ -118,7 +76,7 @@ class Reading:
         return days_of_releases(self.sentence, self.names, self.tags) if self.names and self.tags else {}
 
     def _coming_release(self, names: Names) -> Slots:
-        return coming_release(self.sentence, names, self.tags, self._now.date(), upcoming="unreleased" in self.concepts)
+        return coming_release(self.sentence, names, self.tags, self.now.date(), upcoming="unreleased" in self.concepts)
 
     def _release(self, names: Names) -> Slots:
         upcoming = "unreleased" in self.concepts
@@ -131,9 +89,9 @@ class Reading:
             return {"range": UNRELEASED}
         if self.period and self._is_about_period():
             return self._period()
-        if self._commits:
-            enough = names.repository.history.resolve(f"HEAD~{self._commits}")
-            return {"commits": self._commits} if enough else {"all": True}
+        if self.commits:
+            enough = names.repository.history.resolve(f"HEAD~{self.commits}")
+            return {"commits": self.commits} if enough else {"all": True}
         if "every_release" not in self.concepts and (start := self.sentence.search(_UNKNOWN_START)):
             return {"problem": "unknown-tag", "written": self.sentence.written(*self.sentence.span(start, 1))}
         return {"all": "every_release" in self.concepts}

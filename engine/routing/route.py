@@ -24,9 +24,6 @@ MODES = {
 UNRELEASED = "unreleased"
 NO_PROBLEM: Mapping[str, Any] = {"problem": None, "written": None, "candidates": ()}
 
-Slots = dict[str, Any]
-"""What was read from a prompt: parameters by name, and the keys of `NO_PROBLEM`."""
-
 
 @dataclass(frozen=True, kw_only=True)
 class Route:

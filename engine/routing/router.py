@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from repotell.engine.prompts.names import names_of
 from repotell.engine.prompts.words import checked_prompt
 from repotell.engine.routing.classifier import classify
 from repotell.engine.routing.exchanges import Exchange, Routed
-from repotell.engine.routing.names import names_of
 from repotell.engine.routing.reading import Reading
 from repotell.engine.routing.route import Route, checked_destination
 from repotell.errors import RequestError

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 from repotell.engine.documents.registry import kind_named, kinds
 from repotell.engine.history.spellings import fold
+from repotell.engine.prompts.persons import named_person
+from repotell.engine.prompts.sentence import Slots
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer
-from repotell.engine.routing.persons import named_person
 from repotell.engine.routing.reading import Reading, is_feature
-from repotell.engine.routing.route import ACTIONS, NO_PROBLEM, Route, Slots, written_range
+from repotell.engine.routing.route import ACTIONS, NO_PROBLEM, Route, written_range
 from repotell.engine.text.tokens import clip
 from repotell.job import Job
 

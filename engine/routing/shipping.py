@@ -5,11 +5,10 @@ from datetime import date, timedelta
 
 from repotell.engine.documents.notes.changelogs.dates import WEEKDAYS, day_of, find_date
 from repotell.engine.history.versions import parse_version
-from repotell.engine.prompts.sentence import Sentence
+from repotell.engine.prompts.names import Names
+from repotell.engine.prompts.sentence import Sentence, Slots
+from repotell.engine.prompts.tags import TagMention
 from repotell.engine.prompts.vocabulary import vocabulary
-from repotell.engine.routing.names import Names
-from repotell.engine.routing.route import Slots
-from repotell.engine.routing.tags import TagMention
 
 _WHEN = re.compile(
     r"(?:\W+(?:is|will|be|ships?|shipping|goes|going|comes?|coming|out|release[sd]?|on|this|next|dated))*\W+(.*)",

@@ -4,13 +4,14 @@ import re
 
 from repotell.engine.documents.digest.kind import ME
 from repotell.engine.documents.registry import kind_named
+from repotell.engine.prompts.persons import mentioned_person, named_person
+from repotell.engine.prompts.sentence import Slots
 from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.prompts.words import Word
 from repotell.engine.routing.exchanges import Exchange, corrected
 from repotell.engine.routing.my_work import as_author, base_slots
-from repotell.engine.routing.persons import mentioned_person, named_person
 from repotell.engine.routing.reading import Reading
-from repotell.engine.routing.route import ACTIONS, NO_PROBLEM, UNRELEASED, Route, Slots
+from repotell.engine.routing.route import ACTIONS, NO_PROBLEM, UNRELEASED, Route
 
 _LONGEST_NAME = 4
 _BEFORE_A_BASE = ("against", "into", "onto", "vs", "base", "branch")

@@ -6,7 +6,7 @@ from PySide6.QtCore import QDate, Qt
 from PySide6.QtWidgets import QCalendarWidget, QLineEdit, QMenu, QWidgetAction
 
 from repotell.desktop.gui.common.theme import icon
-from repotell.engine.routing.dates import day_named
+from repotell.engine.prompts.dates import day_named
 
 
 class DayEdit(QLineEdit):

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from repotell.engine.prompts.dates import UnclearDate, find_period
 from repotell.engine.prompts.sentence import Sentence
-from repotell.engine.routing.dates import UnclearDate, find_period
 
 NOW = datetime(2025, 5, 14, 15, 30)  # a Wednesday
 

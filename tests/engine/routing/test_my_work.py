@@ -6,8 +6,8 @@ import pytest
 
 from repotell import Job
 from repotell.engine.documents.days import day_of
-from repotell.engine.routing.dates import day_named
-from repotell.engine.routing.names import names_of
+from repotell.engine.prompts.dates import day_named
+from repotell.engine.prompts.names import names_of
 from repotell.engine.routing.reading import Reading
 from support import chat as store
 

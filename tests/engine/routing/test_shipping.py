@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from repotell.engine.routing.names import names_of
+from repotell.engine.prompts.names import names_of
 from repotell.engine.routing.reading import Reading
 from repotell.job import Job
 

@@ -7,12 +7,11 @@ from repotell.engine.git.config import user_email
 from repotell.engine.history.people import Person
 from repotell.engine.history.person_lookup import find_person
 from repotell.engine.history.spellings import fold
-from repotell.engine.prompts.sentence import Sentence
+from repotell.engine.prompts.names import Names
+from repotell.engine.prompts.sentence import Sentence, Slots
 from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.prompts.words import Word
 from repotell.engine.retrieval.terms import stem
-from repotell.engine.routing.names import Names
-from repotell.engine.routing.route import Slots
 from repotell.errors import UnknownName
 from repotell.job import Job
 

@@ -7,12 +7,11 @@ from functools import reduce
 from repotell.engine.git.refs import Tag
 from repotell.engine.history.releases import Releases
 from repotell.engine.history.versions import parse_version
-from repotell.engine.prompts.sentence import Sentence
+from repotell.engine.prompts.dates import NUMERIC_DAY
+from repotell.engine.prompts.names import Names
+from repotell.engine.prompts.sentence import Sentence, Slots
 from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.prompts.words import Word
-from repotell.engine.routing.dates import NUMERIC_DAY
-from repotell.engine.routing.names import Names
-from repotell.engine.routing.route import Slots
 from repotell.errors import UnknownName
 
 _VERSION = re.compile(r"(?:[\w@/.-]*[a-z][-_/@])?(?:v\.?\d+|r?\d+[._](?:\d+|x))[\w.+-]*")

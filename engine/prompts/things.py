@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping
 
+from repotell.engine.prompts.names import Names
 from repotell.engine.prompts.sentence import Sentence
 from repotell.engine.prompts.terms import last_name
 from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.prompts.words import Word
-from repotell.engine.routing.names import Names
 from repotell.job import Job
 
 _WITHIN_FILE = re.compile(r"(.+?)(:\d+(?:-\d+)?|(?<=[a-z])::[\w.:]+)?")
