@@ -14,7 +14,7 @@ _TITLE = re.compile(r"\A.+\n\s*[=~]{3,}\s*\n(?=\s*\w)")
 _OPENING_END = re.compile(r"\n\s*\n|(?:^|\n)\s*(?:@\w|:(?:param|type|return|raise|meta)|[=-]{3})")
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """Without the markup of Markdown, reStructuredText, Javadoc and HTML. Code spans stay."""
     text = re.sub(r"\{@(?:code|link\w*)\s+#?([^}]*)\}", r"`\1`", text)
     text = re.sub(r"`([^`<]+?)\s*(?:<[^>]*>)?`__?", r"\1", text)
@@ -27,7 +27,7 @@ def _plain(text: str) -> str:
 
 def opening(doc: str) -> str:
     """The first paragraph of a doc comment, after its title if it has one."""
-    return _plain(_OPENING_END.split(_TITLE.sub("", doc.strip()).lstrip("#> \n"), maxsplit=1)[0])
+    return plain(_OPENING_END.split(_TITLE.sub("", doc.strip()).lstrip("#> \n"), maxsplit=1)[0])
 
 
 def first_sentence(doc: str, limit: int = 160) -> str:
@@ -42,7 +42,7 @@ def paragraphs(text: str) -> Iterator[str]:
     text = re.sub(r"(?m)^#.*$|^.+\n[=~-]{3,}$", "", text)
     text = re.sub(r"\A\s*> (?!\[!)(.*\n\s*\n)", r"\1", text)  # a motto under the title
     for block in re.split(r"\n\s*\n", text):
-        plain = _plain(block)
+        prose = plain(block)
         mostly_links = len(re.sub(r"\[[^\]]*\]\([^)]*\)|<a\b.*?</a>|\W", "", block, flags=re.DOTALL)) < 10
-        if not _NOT_PROSE.match(block.strip("\n")) and len(plain.split()) >= 3 and not mostly_links:
-            yield plain
+        if not _NOT_PROSE.match(block.strip("\n")) and len(prose.split()) >= 3 and not mostly_links:
+            yield prose
