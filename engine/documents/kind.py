@@ -18,8 +18,10 @@ class Holds(Enum):
     CHOICE = auto()
     RANGE = auto()
     VERSION = auto()  # of a release with no tag yet, which ends the range
+    BRANCH = auto()
     PERSON = auto()
     PATH = auto()  # within the repository
+    THING = auto()  # a path, or a commit, a request or a name
     FILE = auto()  # anywhere on this machine
     REPOSITORIES = auto()
     FIRST_DAY = auto()  # as the Unix time at which it starts
@@ -43,6 +45,18 @@ class Option(NamedTuple):
     needs: str = ""
     """The parameter without which it means nothing."""
     required: bool = False
+    everywhere: bool = False
+    """Whether it brings in the user's other repositories."""
+
+    @property
+    def is_offered(self) -> bool:
+        """To a person or an editor. The others are set only by a conversation."""
+        return self.positional or bool(self.help)
+
+    @property
+    def reaches_outside(self) -> bool:
+        """Whether it has anything read that lies outside the repository."""
+        return self.everywhere or self.holds in (Holds.FILE, Holds.REPOSITORIES)
 
 
 def parameter(option: Option, default: Any = None) -> Any:

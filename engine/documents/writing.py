@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from repotell.engine.documents.kind import Holds
@@ -30,7 +31,7 @@ class Manuscript(Protocol):
 def write(host: Host, name: str, values: Mapping[str, Any], job: Job | None = None, *, fresh: bool = False) -> Document:
     """`document.gather` in the kind's folder gives a manuscript, or a document if no model has a part in it."""
     kind = kind_named(name)
-    gather = import_module(f"{__package__}.{FOLDERS[name]}.document").gather
+    gather = _gatherer(name).gather
     paths = [key for key, option in kind.options.items() if option.holds is Holds.PATH and key in values]
 
     def work(repository: Repository, job: Job) -> Document:
@@ -41,6 +42,16 @@ def write(host: Host, name: str, values: Mapping[str, Any], job: Job | None = No
         return replace(gathered, warnings=tuple(job.warnings))
 
     return host.call(work, job)
+
+
+def document_types(name: str) -> tuple[type[Document], ...]:
+    """What `write` may return for a kind."""
+    classes = (value for value in vars(_gatherer(name)).values() if isinstance(value, type))
+    return tuple(found for found in classes if issubclass(found, Document))
+
+
+def _gatherer(name: str) -> ModuleType:
+    return import_module(f"{__package__}.{FOLDERS[name]}.document")
 
 
 def _worded(manuscript: Manuscript, writer: Writer, job: Job) -> Document:

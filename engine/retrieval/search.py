@@ -35,6 +35,12 @@ class Hit:
     def source(self) -> Source:
         return Source(self.path, self.start_line, self.end_line, self.commit)
 
+    @property
+    def listed(self) -> str:
+        """As plain text: its place and title, and the excerpt below."""
+        heading = " ".join(f"{self.source.label}\t{self.title}".split("\n")).replace("\t", "  ").rstrip()
+        return f"{heading}\n    {self.excerpt}" if self.excerpt else heading
+
 
 def search(
     repository: Repository, job: Job, query: str, *, limit: int = 10, within: Literal["code", "commits"] = "code"

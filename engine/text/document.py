@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, is_dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -23,15 +24,21 @@ class Document:
         export(Path(file), self.markdown, force=force)
 
 
+@cache
+def json_keys(record: type) -> dict[str, str]:
+    """Each key of a dataclass in JSON, with its field. One such as `from_` loses its underscore."""
+    return {field.name.removesuffix("_"): field.name for field in fields(record) if field.metadata.get("json", True)}
+
+
 def as_json(value: Any) -> Any:
-    """Plain data for `json.dumps`. A field such as `from_` loses its underscore; a `json()` method takes over."""
+    """Plain data for `json.dumps`. A `json()` method takes over."""
     if value is None or isinstance(value, str | int | float):
         return value
     if hasattr(value, "json"):
         return as_json(value.json())
     if is_dataclass(value):
-        shown = (field.name for field in fields(value) if field.metadata.get("json", True))
-        return {name.removesuffix("_"): as_json(getattr(value, name)) for name in shown}
+        record: type = type(value)
+        return {key: as_json(getattr(value, name)) for key, name in json_keys(record).items()}
     if isinstance(value, Mapping):
         return {str(key): as_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

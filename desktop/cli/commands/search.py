@@ -1,13 +1,8 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import click
 
 from repotell.desktop.cli.invocation import Invocation, with_invocation
-
-if TYPE_CHECKING:
-    from repotell.engine.retrieval.search import Hit
 
 
 @click.command("search")
@@ -29,12 +24,7 @@ def command(
         hits = workspace.search(" ".join(query), limit, within=within, job=job)
     if not hits and not invocation.as_json:
         click.echo("Nothing was found.", err=True)
-    invocation.show({"results": hits, "warnings": job.warnings}, "\n".join(map(_lines, hits)))
-
-
-def _lines(hit: Hit) -> str:
-    heading = " ".join(f"{hit.source.label}\t{hit.title}".split("\n")).replace("\t", "  ").rstrip()
-    return f"{heading}\n    {hit.excerpt}" if hit.excerpt else heading
+    invocation.show({"results": hits, "warnings": job.warnings}, "\n".join(hit.listed for hit in hits))
 
 
 def _list_skipped(invocation: Invocation) -> None:

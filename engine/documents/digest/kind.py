@@ -41,7 +41,10 @@ class DigestParameters:
     )
     others: Sequence[str] = parameter(Option(Holds.REPOSITORIES, "Another repository to cover.", "PATH"), default=())
     everywhere: bool = parameter(
-        Option(Holds.FLAG, "Cover every repository that has been opened.", label="All my repositories"), default=False
+        Option(
+            Holds.FLAG, "Cover every repository that has been opened.", label="All my repositories", everywhere=True
+        ),
+        default=False,
     )
 
 

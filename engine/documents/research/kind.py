@@ -10,7 +10,9 @@ from repotell.engine.documents.kind import Holds, Kind, Option, parameter
 class ResearchParameters:
     question: str = parameter(Option(Holds.TEXT, metavar="QUESTION", positional=True, required=True))
     others: Sequence[str] = parameter(Option(Holds.REPOSITORIES, "Another repository to search.", "PATH"), default=())
-    everywhere: bool = parameter(Option(Holds.FLAG, "Search every repository that has been opened."), default=False)
+    everywhere: bool = parameter(
+        Option(Holds.FLAG, "Search every repository that has been opened.", everywhere=True), default=False
+    )
 
 
 KIND = Kind(

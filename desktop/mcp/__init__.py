@@ -1,0 +1,1 @@
+"""The reading commands, served to editors over the Model Context Protocol."""
