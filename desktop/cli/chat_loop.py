@@ -143,11 +143,12 @@ class ChatLoop:
                 raise  # the conversation cannot be stored, and a script must learn of it
             say(f"error: {error}")
 
-    def _print(self, data: object, text: str) -> None:
+    def _print(self, data: object, text: str, *, is_markdown: bool = False) -> None:
         """With --json, one object a line."""
-        print(
-            json.dumps(as_json(data)) if self._invocation.as_json else printable(text).rstrip("\n") + "\n", flush=True
-        )
+        if self._invocation.as_json:
+            self._invocation.print(json.dumps(as_json(data)) + "\n", is_markdown=False)
+        else:
+            self._invocation.print(printable(text).rstrip("\n") + "\n\n", is_markdown=is_markdown)
 
     def _reply(self, get: Callable[[Job], Reply]) -> None:
         with self._invocation.job() as job:
@@ -155,7 +156,7 @@ class ChatLoop:
         refused = reply.kind in ("refusal", "failure")
         text = re.sub(r"\\(\W)", r"\1", reply.markdown) if refused else reply.markdown
         choices = [f"  {number}. {choice.label}" for number, choice in enumerate(reply.suggestions, 1)]
-        self._print(reply, "\n".join([text.rstrip(), *choices]))
+        self._print(reply, "\n".join([text.rstrip(), *choices]), is_markdown=not (refused or choices or reply.is_plain))
         if reply.kind == "run" and reply.result.changes and self._workspace and reply.result.root:
             say("Nothing has changed yet. /apply makes these changes in the repository.", dim=True)
 

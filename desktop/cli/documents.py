@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from repotell.desktop.cli.completion import completer
 from repotell.desktop.cli.invocation import Invocation, with_invocation
 from repotell.engine.documents.days import seconds_of
 from repotell.engine.documents.kind import Holds, Option
@@ -21,7 +22,7 @@ def document_command(command: str, kind: str) -> click.Command:
     def run(invocation: Invocation, **values: Any) -> None:
         with invocation.workspace() as workspace, invocation.job() as job:
             document = workspace.write(kind, job=job, **values)
-        invocation.show(document)
+        invocation.show(document, document.markdown if kind_named(kind).plain else None)
 
     return writes(command, kind)(run)
 
@@ -29,7 +30,7 @@ def document_command(command: str, kind: str) -> click.Command:
 def writes(command: str, name: str, *extra: click.Parameter) -> Callable[[Run], click.Command]:
     """Makes a command of a function that takes the invocation, then `fresh` and each parameter by name."""
     kind = kind_named(name)
-    own = [_parameter(key, option) for key, option in kind.options.items() if option.positional or option.help]
+    own = [_parameter(key, option) for key, option in kind.options.items() if option.is_offered]
     fresh = click.Option(["--regenerate", "fresh"], is_flag=True, help="Ask the model again, not reusing its words.")
     described = click.command(command, params=[*own, *extra, fresh], help=f"{kind.summary}\n\n{kind.details}".strip())
     return lambda run: described(with_invocation(run))
@@ -38,11 +39,22 @@ def writes(command: str, name: str, *extra: click.Parameter) -> Callable[[Run], 
 def _parameter(name: str, option: Option) -> click.Parameter:
     if option.positional and option.required:  # a name or a question needs no quotes
         return click.Argument(
-            [name], nargs=-1, required=True, metavar=option.metavar, callback=lambda _, __, words: " ".join(words)
+            [name],
+            nargs=-1,
+            required=True,
+            metavar=option.metavar,
+            callback=lambda _, __, words: " ".join(words),
+            shell_complete=completer(option.holds),
         )
     if option.positional:
-        return click.Argument([name], required=False, metavar=f"[{option.metavar}]")
-    settings: dict[str, Any] = {"help": option.help, "metavar": option.metavar or None}
+        return click.Argument(
+            [name], required=False, metavar=f"[{option.metavar}]", shell_complete=completer(option.holds)
+        )
+    settings: dict[str, Any] = {
+        "help": option.help,
+        "metavar": option.metavar or None,
+        "shell_complete": completer(option.holds),
+    }
     match option.holds:
         case Holds.FLAG:
             settings["is_flag"] = True

@@ -21,8 +21,15 @@ if TYPE_CHECKING:
     from repotell.job import Job
 
 _OPTIONS = (
-    click.option("--repo", default=".", metavar="PATH", help="The repository; by default the current folder."),
+    click.option(
+        "--repo",
+        default=".",
+        type=click.Path(readable=False),
+        metavar="PATH",
+        help="The repository; by default the current folder.",
+    ),
     click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+    click.option("--raw", is_flag=True, help="Print Markdown as it is written, even on a terminal."),
     click.option("--model", "model_name", metavar="NAME", help="An Ollama model, or the path of a .gguf file."),
     click.option("--no-model", is_flag=True, help="Generate no text."),
     click.option("-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write the result to FILE."),
@@ -35,6 +42,7 @@ _OPTIONS = (
 class Invocation:
     repo: str
     as_json: bool
+    raw: bool
     model_name: str | None
     no_model: bool
     output: Path | None
@@ -83,7 +91,7 @@ class Invocation:
         return clone(self.repo, job) if is_git_url(self.repo) else self.repo
 
     def show(self, result: Any, text: str | None = None) -> None:
-        """Print or export a result: as JSON, or else as `text`, which for a document is its Markdown."""
+        """Print or export a result: as JSON, or else as plain `text`, or without that as its Markdown."""
         from repotell.engine.home.storage import export
         from repotell.engine.text.document import as_json
         from repotell.engine.text.markdown import printable
@@ -96,8 +104,16 @@ class Invocation:
         if self.output:
             export(self.output, content, force=self.force)
         else:
+            self.print(content, is_markdown=text is None and not self.as_json)
+
+    def print(self, content: str, *, is_markdown: bool) -> None:
+        if is_markdown and sys.stdout.isatty() and not self.raw:
+            from repotell.desktop.cli.rendering import print_rendered
+
+            print_rendered(content)
+        else:
             sys.stdout.write(content)
-            sys.stdout.flush()
+        sys.stdout.flush()
 
 
 def with_invocation(run: Callable[..., int | None]) -> Callable[..., int | None]:

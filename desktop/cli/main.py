@@ -40,7 +40,7 @@ def main() -> int:
 
 
 def _run(arguments: list[str]) -> int:
-    if not arguments:  # the window need not wait for the parser to load
+    if not arguments and "_REPOTELL_COMPLETE" not in os.environ:  # the window need not wait for the parser to load
         return open_window(None, ...)
     from repotell.desktop.cli.group import run
 

@@ -105,6 +105,8 @@ def _named(repository: Repository, head: Head, written: str) -> Base:
 
         near = get_close_matches(written, [ref.name for ref in branches], 3)
         remedy = f"Did you mean {' or '.join(near)}?" if near else "Name a branch, a tag or a commit."
+        if history.shallow:
+            remedy += " This clone is shallow, and may lack it: fetch that branch, with `git fetch --unshallow`."
         raise RequestError(f"There is no branch, tag or commit named {written[:200]}.", remedy)
     if not (fork := history.merge_base(tip, *tips.values())):
         remedy = "Run `git fetch --unshallow`." if history.shallow else "Name the branch that this one left."

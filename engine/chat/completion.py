@@ -39,6 +39,7 @@ class Completions:
 
     def __init__(self, tags: dict[str, str], people: dict[str, str], paths: Sequence[str]) -> None:
         self.tags, self.people = list(tags), list(people)
+        self.addresses = list(people.values())
         self.paths = sorted(paths, key=lambda path: (path.rstrip("/").count("/"), path))
         self._details = {"tag": tags, "person": people, "path": {}}
         # Each key holds a marker before every place at which a match may start.

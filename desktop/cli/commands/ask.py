@@ -21,5 +21,5 @@ def command(
     text, files = checked_prompt(read_prompt(prompt)), attachments(inputs)
     with host(invocation, mode) as opened, invocation.job() as job:
         reply = ask(opened, text, mode or "unified", job, intent=intent, inputs=files, on_route=show_route)
-    invocation.show(reply)
+    invocation.show(reply, reply.markdown if reply.is_plain else None)
     return int(reply.kind == "run" and reply.result.status != "done")

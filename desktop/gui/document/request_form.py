@@ -62,7 +62,7 @@ class RequestForm(Form):
                 control = _picker([path for path in names.paths if path.endswith("/")], "The whole repository")
             case Holds.FIRST_DAY | Holds.LAST_DAY:
                 control = DayEdit(option.blank, last=option.holds is Holds.LAST_DAY)
-            case Holds.TEXT | Holds.VERSION:
+            case Holds.TEXT | Holds.VERSION | Holds.BRANCH | Holds.THING:
                 control = QLineEdit(placeholderText=option.blank)
             case _:
                 raise NotImplementedError(f"The form has no control for {option.holds}.")

@@ -9,7 +9,7 @@ from repotell.engine.documents.kind import Holds, Kind, Option, parameter
 class ExplainParameters:
     thing: str = parameter(
         Option(
-            Holds.TEXT,
+            Holds.THING,
             metavar="THING",
             positional=True,
             label="&What",

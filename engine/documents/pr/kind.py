@@ -8,7 +8,7 @@ from repotell.engine.documents.kind import Holds, Kind, Option, parameter
 @dataclass(frozen=True)
 class PullRequestParameters:
     base: str | None = parameter(
-        Option(Holds.TEXT, metavar="BASE", positional=True, label="Base", blank="The branch that this one left")
+        Option(Holds.BRANCH, metavar="BASE", positional=True, label="Base", blank="The branch that this one left")
     )
     template: str | None = parameter(
         Option(

@@ -1,6 +1,6 @@
 """The review: what is wrong with the work in hand, and apart from that, what and who may help."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from repotell.engine.changes.branch import current_branch
 from repotell.engine.changes.change_set import Status
@@ -12,13 +12,14 @@ from repotell.engine.code.grouping import grouped
 from repotell.engine.code.languages import family_of
 from repotell.engine.documents.review.cautions import Caution, cautions
 from repotell.engine.documents.review.checks import find_faults
-from repotell.engine.documents.review.findings import Fault, Finding
+from repotell.engine.documents.review.findings import Fault, Finding, faults_named
 from repotell.engine.documents.review.kind import ReviewParameters
 from repotell.engine.forges.citations import Links
 from repotell.engine.repository import Repository
-from repotell.engine.text.document import Document
+from repotell.engine.text.document import NOT_IN_JSON, Document
 from repotell.engine.text.paths import Role
 from repotell.engine.text.templates import render
+from repotell.errors import RequestError
 from repotell.job import Job
 
 
@@ -42,11 +43,22 @@ class Review(Document):
     findings: tuple[Finding, ...]
     cautions: tuple[Caution, ...]
     reviewers: tuple[Reviewer, ...]
+    lacks_commits: bool = field(metadata=NOT_IN_JSON)
+
+    def failing(self, *kinds: str) -> tuple[Finding, ...]:
+        """The findings of those kinds, for a check that must not pass only because it saw nothing."""
+        chosen = faults_named(kinds)
+        if self.lacks_commits:
+            raise RequestError(
+                "The commits were not reviewed, since this checkout has no branch to compare them with.",
+                "Fetch the whole history and the target branch, and name that branch.",
+            )
+        return tuple(found for found in self.findings if found.kind in chosen)
 
 
 def gather(repository: Repository, job: Job, asked: ReviewParameters) -> Review:
     branch = current_branch(repository, job, asked.base)
-    if branch.head.commit and not branch.base:
+    if lacks_commits := bool(branch.head.commit and not branch.base):
         job.warn("No long-lived branch shares this one's history, so its commits are not reviewed. Name a base.")
     repository.history.warn_if_incomplete(job)
     change = working_change(repository, job, branch)
@@ -84,6 +96,7 @@ def gather(repository: Repository, job: Job, asked: ReviewParameters) -> Review:
         findings=findings,
         cautions=troubled,
         reviewers=reviewers,
+        lacks_commits=lacks_commits,
     )
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from repotell.errors import RequestError
+
 
 class Fault(StrEnum):
     """The most serious first."""
@@ -14,6 +16,14 @@ class Fault(StrEnum):
     API_BREAK = "api-break"
     COMPANION = "companion"
     UNTESTED = "untested"
+
+
+def faults_named(written: Iterable[str]) -> set[Fault]:
+    """Each text holds one or more, with commas between them. "any" is all of them."""
+    names = {name.strip().lower().replace("_", "-") for text in written for name in text.split(",")} - {""}
+    if unknown := names - {*Fault, "any"}:
+        raise RequestError(f"No finding is of the kind {min(unknown)[:80]}.", f"Choose from: {', '.join(Fault)}, any.")
+    return set(Fault) if "any" in names else set(map(Fault, names))
 
 
 @dataclass(frozen=True)

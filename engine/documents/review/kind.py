@@ -8,7 +8,7 @@ from repotell.engine.documents.kind import Holds, Kind, Option, parameter
 @dataclass(frozen=True)
 class ReviewParameters:
     base: str | None = parameter(
-        Option(Holds.TEXT, metavar="BASE", positional=True, label="Against", blank="The branch that this one left")
+        Option(Holds.BRANCH, metavar="BASE", positional=True, label="Against", blank="The branch that this one left")
     )
 
 
