@@ -29,17 +29,17 @@ class Calls:
     def target(self, path: str, reference: Reference, around: Definition | None) -> Target | None:
         resolver, name, receiver = self._resolvers.of(path), reference.name, reference.receiver
         if not receiver:
-            return self._plain(path, name, around)
-        if receiver in _SELF and around and (found := self._member(self._own_type(path, around), name)):
+            return self.plain(path, name, around)
+        if receiver in _SELF and around and (found := self.member(self.own_type(path, around), name)):
             return found
         if kind := around and self._declared_type(path, around, receiver):
             owner = resolver.dotted(path, kind)
-            if found := self._member(owner, name):
+            if found := self.member(owner, name):
                 return found
             if not owner and kind.partition(".")[0] in resolver.bindings(path):
                 return None
         owner = resolver.lookup(path, receiver)
-        if found := self._member(owner, name):
+        if found := self.member(owner, name):
             return found
         traits = traits_of(path)
         module = receiver in resolver.bindings(path) and not (owner and (owner.name or traits.variables_shadow_modules))
@@ -59,7 +59,7 @@ class Calls:
         lines = self._lines(path)[around.line - 1 : reference.line]
         return is_made_outside(lines, reference.receiver, reference.name, outside.__contains__)
 
-    def _plain(self, path: str, name: str, around: Definition | None) -> Target | None:
+    def plain(self, path: str, name: str, around: Definition | None) -> Target | None:
         resolver, implicit_self = self._resolvers.of(path), traits_of(path).implicit_self
         defined, scope = resolver.defined(path), around.qualified if around else ""
         while scope:
@@ -69,10 +69,10 @@ class Calls:
             scope = scope.rpartition(".")[0]
         found = resolver.lookup(path, name)
         if not found and around and implicit_self:
-            return self._member(self._own_type(path, around), name)
+            return self.member(self.own_type(path, around), name)
         return found
 
-    def _own_type(self, path: str, around: Definition) -> Target | None:
+    def own_type(self, path: str, around: Definition) -> Target | None:
         resolver, owner = self._resolvers.of(path), around.qualified
         while owner:
             if not any(d.kind in ("function", "method") for d in resolver.defined(path).get(owner, ())):
@@ -89,7 +89,7 @@ class Calls:
         words = re.findall(r"[\w.]+", re.sub(r"\b(const|struct|mut|impl|dyn|Optional)\b|'\w+ ", "", declared))
         return words[0] if words else None
 
-    def _member(self, owner: Target | None, name: str) -> Target | None:
+    def member(self, owner: Target | None, name: str) -> Target | None:
         return next(filter(None, (self._own_member(kind, name) for kind in self.lineage(owner))), None)
 
     def _own_member(self, owner: Target, name: str) -> Target | None:

@@ -52,6 +52,13 @@ def extract(language: str, content: bytes) -> Outline:
     return outline if redact(kept) == kept else _redacted(outline)
 
 
+def prepared(language: str, source: bytes) -> bytes:
+    """With what the grammar cannot read blanked out, as it is for an outline."""
+    with _loading:
+        reader = _tools(language)[2]
+    return reader.prepare(source + b"\n")
+
+
 def syntax_tree(language: str, source: bytes) -> tree_sitter.Node:
     """The root of the tree of exactly these bytes."""
     with _loading:

@@ -51,6 +51,8 @@ class Family(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     # Calls
     implicit_self: bool = False  # a bare name can be a method
+    bare_calls: bool = False  # a name without brackets can be a call
+    structural_interfaces: bool = False  # a type implements an interface by having its methods
     open_types: bool = False  # another file can add methods to a type
     extension_functions: bool = False  # a function outside a type can be called as its method
     capitals_are_types: bool = True
