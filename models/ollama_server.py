@@ -47,6 +47,10 @@ class OllamaServer:
             raise ModelError(cause, action=Action("allow_host", name))
         return f"{scheme}://{f'[{name}]' if ':' in name else name}:{port}{path}"
 
+    @property
+    def is_local(self) -> bool:
+        return _is_loopback(_split(self.url)[1])
+
     def models(self, job: Job) -> list[dict[str, Any]]:
         """Raw entries, since the client package drops `remote_host`, the mark of a cloud model."""
         return list(self.call("/api/tags", None, job).get("models") or [])

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from repotell.engine.home.backends import ollama_server
 from repotell.engine.home.settings import Settings
+from repotell.engine.setup import service
 from repotell.errors import ModelError
 from repotell.job import Job
 from repotell.models import embedding, hub, llamacpp
@@ -17,7 +18,7 @@ from repotell.programs import find_program, lookup_variables
 OLLAMA_DOWNLOAD = "https://ollama.com/download"
 
 _GGUF_REPOSITORY, _GGUF_FILE = "bartowski/Mistral-7B-Instruct-v0.3-GGUF", "Mistral-7B-Instruct-v0.3-Q4_K_M.gguf"
-_START_SECONDS, _POLL_SECONDS = 30, 0.1
+_START_SECONDS, _PASSWORD_SECONDS, _POLL_SECONDS = 30, 90, 0.1
 _UNLISTED_FOLDERS = ("/Applications/Ollama.app/Contents/Resources", "~/AppData/Local/Programs/Ollama")
 
 
@@ -58,8 +59,11 @@ def ollama_running(settings: Settings, job: Job) -> bool:
 
 
 def start_ollama(settings: Settings, job: Job) -> int | None:
-    """Start the server unless it runs, and return its process id. It is a service, and outlives repotell."""
+    """Start the server unless it runs, and return its process id, unless the system runs it. It outlives repotell."""
     if ollama_running(settings, job):
+        return None
+    if service.is_stopped(settings):
+        _start_service(settings, job)
         return None
     if not (program := _ollama_program()):
         raise ModelError("Ollama is not installed.", f"Get it from {OLLAMA_DOWNLOAD}")
@@ -79,6 +83,22 @@ def start_ollama(settings: Settings, job: Job) -> int | None:
     server.kill()
     server.wait()
     raise ModelError("Ollama did not start.", "Run `ollama serve` in a terminal to see why.")
+
+
+def _start_service(settings: Settings, job: Job) -> None:
+    job.progress("Starting Ollama's service")
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(service.start_command(), stdin=quiet, stdout=quiet, stderr=quiet) as asking:
+        try:
+            for _ in range(int((_PASSWORD_SECONDS + _START_SECONDS) / _POLL_SECONDS)):
+                if ollama_running(settings, job):
+                    return
+                if asking.poll():
+                    break
+                job.sleep(_POLL_SECONDS)
+        finally:
+            asking.kill()
+    raise ModelError("Ollama's system service did not start.", f"Run `{service.START_COMMAND}` in a terminal.")
 
 
 def pull_model(settings: Settings, name: str, job: Job) -> None:

@@ -4,15 +4,17 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from repotell.engine.git.config import git_version
 from repotell.engine.home.backends import is_gguf, ollama_server, open_model
 from repotell.engine.home.settings import Settings
 from repotell.engine.home.storage import data_folder
+from repotell.engine.setup import service
 from repotell.engine.setup.actions import OLLAMA_DOWNLOAD, ollama_installed
 from repotell.errors import Action, Cancelled, RepotellError
 from repotell.job import Job
-from repotell.models.ollama_server import ServerDown, is_cloud
+from repotell.models.ollama_server import NoSuchModel, ServerDown, is_cloud
 
 OLDEST_GIT = (2, 31)
 WRITING_MODEL = "Writing model"
@@ -28,6 +30,34 @@ class Check:
     remedy: str = ""
     essential: bool = False
     action: Action | None = None
+
+
+@dataclass(frozen=True)
+class Outage:
+    """Why Ollama does not answer, in the words that every place uses. `mend` is what can be done from here."""
+
+    cause: str
+    remedy: str = ""
+    mend: Literal["start", "install"] | None = None
+
+
+def outage(settings: Settings) -> Outage:
+    server = ollama_server(settings)
+    if not server.is_local:
+        return Outage(f"Ollama does not answer at {server.url}.", "Start it on that machine.")
+    if service.is_stopped(settings):
+        return Outage("Ollama's system service is stopped.", f"Start it with: {service.START_COMMAND}", "start")
+    if ollama_installed():
+        return Outage(f"Ollama is not running at {server.url}.", Action("start_ollama").command, "start")
+    return Outage("Ollama is not installed.", f"Get it from {OLLAMA_DOWNLOAD}", "install")
+
+
+def shadowed_service(settings: Settings, name: str) -> RepotellError | None:
+    """For a model that the running Ollama lacks: whether it may be with the stopped service whose place that took."""
+    if not service.is_stopped(settings):
+        return None
+    cause = f"Ollama's system service is stopped, and the Ollama that runs in its place has no {name}."
+    return RepotellError(cause, f"The service keeps its own models: quit the other, and run `{service.START_COMMAND}`.")
 
 
 def local_models(settings: Settings, job: Job) -> list[str]:
@@ -79,9 +109,10 @@ def _ollama(settings: Settings, job: Job) -> str:
     try:
         models = local_models(settings, job)
     except ServerDown as error:
-        if ollama_installed():
+        down = outage(settings)
+        if down.cause == error.cause:
             raise
-        raise RepotellError("Ollama is not installed.", f"Get it from {OLLAMA_DOWNLOAD}") from error
+        raise RepotellError(down.cause, down.remedy) from error
     return f"Running at {ollama_server(settings).url}, with {', '.join(models) or 'no local models'}"
 
 
@@ -92,6 +123,8 @@ def writing_model(settings: Settings, name: str | None, job: Job) -> str:
         card = model.card(job)
     except ServerDown as error:
         raise RepotellError(f"{name} needs Ollama.", "Until it runs, documents hold facts only.") from error
+    except NoSuchModel as error:
+        raise shadowed_service(settings, name or "") or error from None
     finally:
         model.close()
     return f"{card.name}, with a window of {min(card.context_length, settings.context_window):,} tokens"

@@ -6,14 +6,19 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from repotell.desktop.gui.chat.composer import Composer
+from repotell.desktop.gui.chat.model_notice import ModelNotice
 from repotell.desktop.gui.chat.transcript import READING_WIDTH
 from repotell.desktop.gui.chat.welcome import Welcome
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.widgets import centred, column
+from repotell.errors import RepotellError
+from repotell.job import Job
 
 if TYPE_CHECKING:
     from repotell.desktop.gui.chat.conversation import Conversation
     from repotell.engine.routing.route import Route
+
+_RECALLED = 20
 
 
 class ChatPane(QWidget):
@@ -26,10 +31,13 @@ class ChatPane(QWidget):
         self._session = session
         self.current: Conversation | None = None
         self._open: list[Conversation] = []
-        self.welcome, self.composer = Welcome(session), Composer(session)
+        self._sent_before: list[str] = []
+        self.welcome, self.composer = Welcome(session), Composer(session, self._sent)
+        self.notice, foot = ModelNotice(session), QWidget()
+        foot.setLayout(column(self.notice, self.composer))
         self._stack = QStackedWidget()
         self._stack.addWidget(self.welcome)
-        below = centred(self.composer, READING_WIDTH - 32)
+        below = centred(foot, READING_WIDTH - 32)
         below.setContentsMargins(16, 0, 16, 12)
         self.setLayout(column(self._stack, below))
         self.setMinimumWidth(360)
@@ -44,17 +52,60 @@ class ChatPane(QWidget):
     def busy(self) -> bool:
         return bool(self.current and self.current.busy)
 
+    @property
+    def working(self) -> "list[Conversation]":
+        """Those of the open repository that are being answered, the newest first."""
+        return [each for each in reversed(self._open) if each.busy and each.workspace is self._session.workspace]
+
+    def _sent(self) -> list[str]:
+        return self.current.prompts if self.current else self._sent_before
+
+    def read_last_messages(self) -> None:
+        """For Up to recall in a conversation that has none yet."""
+        session, workspace = self._session, self._session.workspace
+
+        def read(_: Job) -> list[str]:
+            store = session.app.conversations
+            return [turn.prompt for last in store.list(workspace)[:1] for turn in store.turns(last.id, _RECALLED)]
+
+        def take(prompts: list[str]) -> None:
+            self._sent_before = prompts
+
+        session.start(self, read, take, failed=lambda _: take([]), slot="sent")
+
     def _repository_changed(self) -> None:
+        self._sent_before = []
+        self.read_last_messages()
         self.composer.attachments.remove(*self.composer.attachments.others)
         self.composer.text.completions = None
         self.composer.reload()
-        self._show(next((each for each in self._open if each.busy and each.workspace is self._session.workspace), None))
+        self._show(next(iter(self.working), None))
 
     def new(self) -> None:
+        self._sent_before = self._sent()
         self._show(None)
 
-    def resume(self, conversation: int) -> None:
-        self._show(next((each for each in self._open if each.id == conversation), None) or self._make(conversation))
+    def _find(self, key: "int | Conversation") -> "Conversation | None":
+        return next((each for each in self._open if key in (each, each.id)), None)
+
+    def resume(self, key: "int | Conversation", *, quietly: bool = False) -> None:
+        """One that is not stored yet is its own key."""
+
+        def missing(error: RepotellError) -> None:
+            if conversation is self.current:
+                self._show(None)
+            if not quietly:
+                self._session.tasks.failed.emit(error)
+
+        conversation = self._find(key)
+        if conversation is None and isinstance(key, int):
+            conversation = self._make(key)
+            conversation.missing.connect(missing)
+        self._show(conversation)
+
+    def stop_one(self, key: "int | Conversation") -> None:
+        if conversation := self._find(key):
+            conversation.stop()
 
     def drop(self, *, conversation: int | None = None, workspace: object = None) -> None:
         """Stops what is about to be deleted or forgotten."""
@@ -109,8 +160,9 @@ class ChatPane(QWidget):
         self.composer.setFocus()
 
     def _update(self) -> None:
-        for finished in [each for each in self._open if each is not self.current and not each.busy]:
+        for finished in [each for each in self._open if each is not self.current and each.settled]:
             self._open.remove(finished)
             finished.deleteLater()
         self.composer.set_busy(self.busy)
+        self.notice.want(bool(self.current or self._session.workspace))  # the very first page says it by itself
         self.changed.emit()

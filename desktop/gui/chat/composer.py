@@ -1,14 +1,15 @@
 """Where a message is written: completion, the mode, the prompt library and attachments."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QSizePolicy
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from repotell.desktop.gui.chat.attachments import Attachments
+from repotell.desktop.gui.chat.pickers import ModelPicker, ModePicker
 from repotell.desktop.gui.chat.prompt_edit import PromptEdit
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.theme import icon
@@ -19,23 +20,27 @@ if TYPE_CHECKING:
     from repotell.engine.chat.completion import Completions
     from repotell.engine.chat.library import Prompt, PromptLibrary
 
+_INVITATIONS = {
+    "unified": "Ask about {}, or say what to write",
+    "repository": "Ask about {}'s code or history",
+    "research": "Ask for a deep, cited report on {}",
+    "assistant": "Ask about programming",
+}
+
 
 class Composer(QFrame):
     submitted = Signal()
     stopped = Signal()
     prompts_changed = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, sent: Callable[[], Sequence[str]]) -> None:
         super().__init__()
         self._session = session
         self._busy = False
         self.prompts: list[Prompt] = []
-        self.text = PromptEdit()
+        self.text = PromptEdit(sent)
         self.attachments = Attachments(session)
-        self.mode = QComboBox()
-        self.mode.setProperty("look", "flat")
-        self.mode.setAccessibleName("Mode")
-        self.mode.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.mode, self.model = ModePicker(), ModelPicker(session)
         self.library = button("Prompt library", look="glyph", glyph="library")
         self.library.setMenu(library := QMenu(self))
         attach = button("Attach files or repositories", look="glyph", glyph="attach")
@@ -44,11 +49,12 @@ class Composer(QFrame):
         self.send.setFixedSize(32, 30)
         self.setObjectName("composer")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        tools = row(self.mode, attach, self.library, None, self.send, spacing=2)
+        tools = row(attach, self.library, self.mode, None, self.model, self.send, spacing=0)
         self.setLayout(column(self.attachments, self.text, tools, margins=(8, 6), spacing=2))
         self.setFocusProxy(self.text)
         library.aboutToShow.connect(self._fill_library)
         attachable.aboutToShow.connect(lambda: self.attachments.fill_menu(attachable))
+        self.mode.currentIndexChanged.connect(self._invite)
         self.text.submitted.connect(self.submitted)
         self.text.dropped.connect(self.attach)
         self.text.textChanged.connect(self._show_state)
@@ -60,6 +66,7 @@ class Composer(QFrame):
 
     def set_busy(self, busy: bool) -> None:
         self._busy = busy
+        self.model.setEnabled(not busy)
         self._show_state()
 
     def set_mode(self, mode: str) -> None:
@@ -76,8 +83,6 @@ class Composer(QFrame):
     def reload(self) -> None:
         """Modes, prompts and completions, for the open repository as it is now."""
         session, workspace = self._session, self._session.workspace
-        about = f"Ask about {workspace.repository.name}, or say what to write" if workspace else "Ask about programming"
-        self.text.setPlaceholderText(about)
 
         def words(job: Job) -> "tuple[list[Prompt], Completions | None]":
             from repotell.engine.chat.completion import Completions
@@ -88,18 +93,14 @@ class Composer(QFrame):
             self.prompts, self.text.completions = found
             self.prompts_changed.emit()
 
-        self._show_modes()
+        self.mode.offer(has_repository=workspace is not None)
+        self._invite()
         session.start(self, words, take, failed=lambda _: take(([], None)), slot="words")
 
-    def _show_modes(self) -> None:
-        from repotell.engine.routing.route import MODES
-
-        modes = MODES if self._session.workspace else {"assistant": MODES["assistant"]}
-        if list(modes) != [self.mode.itemData(index) for index in range(self.mode.count())]:
-            self.mode.clear()
-            for index, (mode, description) in enumerate(modes.items()):
-                self.mode.addItem(mode.capitalize(), mode)
-                self.mode.setItemData(index, description, Qt.ItemDataRole.ToolTipRole)
+    def _invite(self) -> None:
+        workspace, mode = self._session.workspace, self.mode.currentData()
+        name = workspace.repository.name if workspace else ""
+        self.text.setPlaceholderText(_INVITATIONS.get(mode, "").format(name))
 
     def _fill_library(self) -> None:
         menu = self.library.menu()

@@ -1,6 +1,7 @@
 """One conversation on screen. It sends messages and shows what comes back; older turns load as the user scrolls up."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,8 +10,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
+from repotell.desktop.gui.chat.citations import Shown, shown_reply, shown_text
 from repotell.desktop.gui.chat.transcript import Transcript
-from repotell.desktop.gui.chat.turn_view import TurnView, reply_html, shown_part
+from repotell.desktop.gui.chat.turn_view import TurnView
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.threads import Answer, Task
 from repotell.errors import Cancelled, RepotellError
@@ -41,11 +43,15 @@ class Conversation(Transcript):
     changed = Signal()
     """It has started or ended a reply."""
     loaded = Signal()
+    missing = Signal(object)
+    """The error that kept it from being read."""
 
     def __init__(self, session: Session, conversation: int | None = None) -> None:
         super().__init__()
         self._session, self.workspace = session, session.workspace
-        self.id = conversation
+        self._stored = conversation
+        self._chat: Chat | None = None
+        self._workers = 0
         self.mode = "unified"
         self.views: list[TurnView] = []
         self._earlier: list[Turn] = []
@@ -54,11 +60,25 @@ class Conversation(Transcript):
         self._last: Task | None = None
         self.earlier_wanted.connect(self._page_in)
         if conversation is not None:
-            self._last = session.start(self, lambda _: self._read(conversation), self._loaded)
+            self._last = session.start(self, lambda _: self._read(conversation), self._loaded, failed=self.missing.emit)
+
+    @property
+    def id(self) -> int | None:
+        """Known as soon as its first message is stored."""
+        return self._chat.id if self._chat else self._stored
 
     @property
     def busy(self) -> bool:
         return self._running is not None
+
+    @property
+    def settled(self) -> bool:
+        """A reply that was stopped is still being stored for a moment."""
+        return not self._workers
+
+    @property
+    def prompts(self) -> list[str]:
+        return [*(turn.prompt for turn in self._earlier), *(view.prompt for view in self.views)]
 
     def _read(self, conversation: int) -> "tuple[str, list[Turn]]":
         chat = self._session.app.chat(self.workspace, conversation)
@@ -75,10 +95,10 @@ class Conversation(Transcript):
         self._paging, turns = True, self._earlier[-_PAGE:]
         del self._earlier[-_PAGE:]
 
-        def show(bodies: list[str]) -> None:
+        def show(bodies: list[Shown]) -> None:
             views = [self._view(turn.prompt, [item.name for item in turn.inputs], turn.others) for turn in turns]
-            for view, turn, html in zip(views, turns, bodies, strict=True):
-                view.finish(turn.id, turn.reply, html)
+            for view, turn, shown in zip(views, turns, bodies, strict=True):
+                view.finish(turn.id, turn.reply, shown)
             self.views[:0] = views
             self.prepend([*views])
             QTimer.singleShot(20, self, paged)
@@ -87,10 +107,11 @@ class Conversation(Transcript):
             self._paging = False
             self._page_in()
 
-        self._session.start(self, lambda _: [reply_html(shown_part(t.reply)) if t.reply else "" for t in turns], show)
+        self._session.start(self, lambda _: [shown_reply(turn.reply) for turn in turns], show)
 
     def _view(self, prompt: str, files: list[str], others: Sequence[str | Path] = ()) -> TurnView:
         view = TurnView(self._session, prompt, [*files, *(Path(other).name for other in others)])
+        view.body.folding.connect(self.stay)
         view.suggested.connect(self.send)
         view.rerouted.connect(lambda intent: self._again(view, prompt, intent))
         view.retried.connect(lambda: self._again(view, prompt, None))
@@ -145,6 +166,7 @@ class Conversation(Transcript):
         self.append(view)
         view.busy.report(Progress("Reading the request"))
         mode = self.mode
+        self._workers += 1
         self._last = running.task = self._session.start(
             self,
             lambda job: self._work(running, mode, send, job),
@@ -156,27 +178,23 @@ class Conversation(Transcript):
         )
         self.changed.emit()
 
-    def _work(self, running: _Running, mode: str, send: Send, job: Job) -> "tuple[int | None, Reply | None, str]":
+    def _work(self, running: _Running, mode: str, send: Send, job: Job) -> "tuple[int | None, Reply | None, Shown]":
         app = self._session.app
-        chat = app.chat(self.workspace, self.id, mode=mode)
+        self._chat = chat = app.chat(self.workspace, self.id, mode=mode)
 
         def routed(route: "Route") -> None:
-            self.id, running.route = chat.id, route
+            running.route = route
             job.progress("Working")
 
         def last_turn() -> "Turn | None":
             return None if chat.id is None else next(reversed(app.conversations.turns(chat.id, 1)), None)
 
         before, reply = last_turn(), None
-        try:
+        with suppress(Cancelled):
             reply = send(chat, job, routed)
-        except Cancelled:
-            pass
-        finally:
-            self.id = chat.id
         stored = turn if (turn := last_turn()) != before else None  # a message that is too long is not stored
         reply = reply or (stored.reply if stored else None)
-        return stored.id if stored else None, reply, reply_html(shown_part(reply)) if reply else ""
+        return stored.id if stored else None, reply, shown_reply(reply)
 
     def _hear(self, running: _Running, event: Event) -> None:
         if running.stopped:
@@ -213,29 +231,35 @@ class Conversation(Transcript):
     def _stream(self, running: _Running, text: str) -> None:
         running.text = text
 
-        def show(html: str) -> None:
+        def show(shown: Shown) -> None:
             running.rendering = False
             if running is self._running:
-                running.view.body.show_html(html)
+                running.view.body.show_reply(shown)
                 if running.text != text:
                     self._stream(running, running.text)
 
         if not running.rendering:
             running.rendering = True
-            self._session.start(self, lambda _: reply_html(text), show)
+            self._session.start(self, lambda _: shown_text(text), show)
 
-    def _done(self, running: _Running, turn: int | None, reply: "Reply | None", html: str) -> None:
+    def _done(self, running: _Running, turn: int | None, reply: "Reply | None", shown: Shown) -> None:
         if not running.text and running is self._running:
             self.pinned = running.view
-        running.view.finish(turn, reply, html)
+        running.view.finish(turn, reply, shown)
         self._session.stored_changed.emit()
         if reply and (reply.warnings or reply.kind == "failure"):
             self._session.check_readiness()
         self._end(running, reply)
+        self._settle()
 
     def _failed(self, running: _Running, error: RepotellError) -> None:
         running.view.end_without_reply(error)
         self._end(running, None)
+        self._settle()
+
+    def _settle(self) -> None:
+        self._workers -= 1
+        self.changed.emit()
 
     def _end(self, running: _Running, reply: "Reply | None") -> None:
         if running is not self._running:

@@ -1,5 +1,6 @@
 """The text box of the composer, which grows with its text and completes tags, people and paths."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 _MOST_LINES = 8
 _LONGEST_PASTE = 200_000
+_RECALL = {Qt.Key.Key_Up: (1, QTextCursor.MoveOperation.Up), Qt.Key.Key_Down: (-1, QTextCursor.MoveOperation.Down)}
 
 
 def local_paths(data: QMimeData) -> list[Path]:
@@ -19,14 +21,18 @@ def local_paths(data: QMimeData) -> list[Path]:
 
 
 class PromptEdit(QPlainTextEdit):
-    """Enter sends and Shift+Enter starts a line. Tab takes a completion; so does Enter, after an arrow key chose it."""
+    """Enter sends and Shift+Enter starts a line. Tab takes a completion; so does Enter, after an arrow key chose it.
+
+    In an empty box, Up recalls the messages that `sent` gives, and Down comes back.
+    """
 
     submitted = Signal()
     dropped = Signal(list)
     refused = Signal(str)
 
-    def __init__(self) -> None:
+    def __init__(self, sent: Callable[[], Sequence[str]]) -> None:
         super().__init__()
+        self._sent = sent
         self.completions: Completions | None = None
         self.offers: list[Completion] = []
         self._popup: QListWidget | None = None
@@ -84,10 +90,21 @@ class PromptEdit(QPlainTextEdit):
         elif enter and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._offer([])
             self.submitted.emit()
-        else:
+        elif key not in _RECALL or not self._recall(event, *_RECALL[Qt.Key(key)]):
             super().keyPressEvent(event)
             line = self._line_so_far()
             self._offer(self.completions.at(line, len(line), 8) if self.completions and event.text() else [])
+
+    def _recall(self, event: QKeyEvent, step: int, movement: QTextCursor.MoveOperation) -> bool:
+        """Text that was typed or edited is never replaced, and within a message the keys first move the cursor."""
+        if event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier or self.textCursor().movePosition(movement):
+            return False
+        newest_first = ["", *dict.fromkeys(reversed(self._sent()))]
+        if (text := self.toPlainText()) not in newest_first:
+            return False
+        if 0 <= (place := newest_first.index(text) + step) < len(newest_first):
+            self.write(newest_first[place])
+        return True
 
     def _line_so_far(self) -> str:
         cursor = self.textCursor()

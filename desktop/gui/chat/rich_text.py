@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QSizeF, Qt
+from PySide6.QtCore import QSizeF, Qt, QUrl
 from PySide6.QtWidgets import QSizePolicy, QTextBrowser
 
 from repotell.desktop.gui.common.session import Session
@@ -15,7 +15,7 @@ class RichText(QTextBrowser):
 
     def __init__(self, session: Session, name: str) -> None:
         super().__init__()
-        self._theme, self._html = session.theme, ""
+        self._session, self._theme, self._html = session, session.theme, ""
         self.setDocument(document := SealedDocument(session.theme.colours, self))
         document.setDocumentMargin(0)
         self.setOpenLinks(False)
@@ -23,8 +23,8 @@ class RichText(QTextBrowser):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.anchorClicked.connect(lambda url: session.link_followed.emit(link_target(url)))
-        self.highlighted.connect(lambda url: session.link_hovered.emit(url.toString()))
+        self.anchorClicked.connect(self.follow)
+        self.highlighted.connect(self.hover)
         document.documentLayout().documentSizeChanged.connect(self._fit)
         session.theme.changed.connect(self._restyle)
         self.hide()
@@ -34,6 +34,12 @@ class RichText(QTextBrowser):
             self._html = html
             self.setHtml(html)
         self.setVisible(bool(html))
+
+    def follow(self, url: QUrl) -> None:
+        self._session.link_followed.emit(link_target(url))
+
+    def hover(self, url: QUrl) -> None:
+        self._session.link_hovered.emit(url.toString())
 
     def _fit(self, size: QSizeF) -> None:
         self.setFixedHeight(math.ceil(size.height()))

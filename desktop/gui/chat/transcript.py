@@ -35,6 +35,10 @@ class Transcript(QScrollArea):
     def follow_end(self) -> None:
         self._from_end, self.pinned = 0, None
 
+    def stay(self) -> None:
+        """What grows next was opened by the user, and is read where it is."""
+        self._from_end, self.pinned = None, None
+
     def append(self, turn: QWidget) -> None:
         self.follow_end()
         self._turns.insertWidget(self._turns.count() - 1, turn)

@@ -1,33 +1,25 @@
 """One turn: the user's message, its route, and the reply as it grows."""
 
-import re
+from collections.abc import Sequence
 from functools import partial
 from html import escape
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QTextDocumentFragment
-from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFontMetrics, QTextDocumentFragment
+from PySide6.QtWidgets import QApplication, QLabel, QSizePolicy, QWidget
 
 from repotell.desktop.gui.agent.approval import ApprovalCard
+from repotell.desktop.gui.chat.citations import Shown
+from repotell.desktop.gui.chat.reply_text import ReplyText
 from repotell.desktop.gui.chat.rich_text import RichText
+from repotell.desktop.gui.chat.route_label import route_label
 from repotell.desktop.gui.common.remedies import remedy_notice
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.threads import Answer
-from repotell.desktop.gui.common.widgets import (
-    Busy,
-    Line,
-    button,
-    clear,
-    column,
-    label,
-    menu_item,
-    row,
-    shortened,
-)
+from repotell.desktop.gui.common.widgets import Busy, button, clear, column, label, row, shortened
 from repotell.desktop.gui.document.exporting import copy_markdown, export_markdown
-from repotell.engine.routing.route import DESTINATIONS, Route, label_of
-from repotell.engine.text import markdown
+from repotell.engine.routing.route import THRESHOLD, Route, label_of
 from repotell.engine.text.templates import counted
 from repotell.errors import Action, RepotellError
 from repotell.job import Approval, Step
@@ -35,29 +27,26 @@ from repotell.job import Approval, Step
 if TYPE_CHECKING:
     from repotell.engine.chat.reply import Reply
 
-_LONGEST_PROMPT, _LONGEST_BODY, _LONGEST_LEAD = 1500, 24_000, 900
+_LONGEST_PROMPT = 1500
 _LIVE_STEPS = 6
 _ROW_CHARACTERS = 46
+_LACKS_MODEL = ("start_ollama", "pull_model", "allow_host")
 
 
-def reply_html(text: str) -> str:
-    """For a worker."""
-    from repotell.desktop.gui.document.rendering import render
+class _Bubble(QLabel):
+    """No wider than its text."""
 
-    if len(text) > _LONGEST_BODY:
-        text = text[:_LONGEST_BODY].rpartition("\n")[0] + "\n\n*It goes on. Copy it to have all of it.*"
-    return render(text, diagrams=False).html
+    def __init__(self, text: str) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setText(text)
+        self.setProperty("look", "bubble")
+        self.setMinimumWidth(1)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.fit()
 
-
-def shown_part(reply: "Reply") -> str:
-    """A document or a run has a pane of its own, so the chat shows only how it opens."""
-    if reply.kind in ("document", "run") or (reply.kind == "stopped" and reply.route.writes_document):
-        blocks = reply.markdown[:4000].split("\n\n")
-        prose = [block for block in blocks[:4] if not re.match(r"[#|>]|```|\*\*\d", block)][:2]
-        return "\n\n".join(block for block in prose if len(block) < _LONGEST_LEAD)
-    if action := reply.error_action:
-        return reply.markdown.strip().removesuffix(markdown.text(action.command))
-    return markdown.code_block(reply.markdown) if reply.is_plain else reply.markdown
+    def fit(self) -> None:
+        metrics = QFontMetrics(QApplication.font())
+        self.setMaximumWidth(max(map(metrics.horizontalAdvance, self.text().split("\n"))) + 36)
 
 
 class TurnView(QWidget):
@@ -67,17 +56,17 @@ class TurnView(QWidget):
 
     def __init__(self, session: Session, prompt: str, attached: list[str]) -> None:
         super().__init__()
-        self._session = session
+        self._session, self.prompt = session, prompt
         self.reply: Reply | None = None
         self.turn_id: int | None = None
         self._steps: list[Step] = []
         self._all_steps = False
-        self.body, self.steps, self.busy = RichText(session, "Reply"), RichText(session, "Steps"), Busy()
+        self.body, self.steps, self.busy = ReplyText(session), RichText(session, "Steps"), Busy()
         self._route, self._notes, self._ending = column(spacing=3), column(), column()
         text = prompt if len(prompt) <= _LONGEST_PROMPT else f"{prompt[:_LONGEST_PROMPT]}…"
         text += "".join(f"\n+ {name}" for name in attached)
-        bubble = label(text, "bubble", wrap=True)
-        bubble.setMaximumWidth(max(map(bubble.fontMetrics().horizontalAdvance, text.split("\n"))) + 32)
+        bubble = _Bubble(text)
+        session.theme.changed.connect(bubble.fit)
         asked = row(None, bubble)
         asked.setContentsMargins(40, 0, 0, 4)
         asked.setStretch(1, 1000)
@@ -85,19 +74,9 @@ class TurnView(QWidget):
             column(asked, self._route, self.steps, self.body, self._notes, self.busy, self._ending, spacing=8)
         )
 
-    def show_route(self, route: Route) -> None:
+    def show_route(self, route: Route, lacks: Sequence[str] = ()) -> None:
         clear(self._route)
-        sureness = "" if route.decided_by == "user" else f" · {route.confidence:.0%}"
-        chip = button(f"{route.label}{sureness}", look="route")
-        chip.setToolTip("Do this message another way")
-        chip.setMenu(menu := QMenu(chip))
-        for kind in DESTINATIONS:
-            if kind != "invalid":
-                menu_item(menu, label_of(kind), partial(self.rerouted.emit, kind))
-        found = " · ".join(f"{name} {value}" for name, value in route.details if name != "problem")
-        self._route.addLayout(row(chip, Line(found, "muted"), spacing=8))
-        if route.rationale:
-            self._route.addWidget(label(route.rationale, "small", wrap=True))
+        self._route.addLayout(route_label(route, self.rerouted.emit, lacks))
 
     def add_step(self, step: Step) -> None:
         self._steps.append(step)
@@ -115,7 +94,22 @@ class TurnView(QWidget):
         self._all_steps = not self._all_steps
         self._show_steps(self._steps if self._all_steps else [])
 
-    def warn(self, message: str, action: Action | None, look: str = "caution") -> None:
+    def warn(self, message: str, action: Action | None) -> None:
+        if not self._is_said_elsewhere(message, action):
+            self._notes.addWidget(remedy_notice(self._session, message, action, "caution"))
+
+    def _is_said_elsewhere(self, warning: str, action: Action | None) -> bool:
+        """What this machine lacks is true of every reply, so it is said once, and not under each."""
+        ready = self._session.readiness
+        if action and action.kind in (*_LACKS_MODEL, "set_up"):
+            return True
+        return bool(ready and ready.cause and ready.cause in warning)
+
+    def _refuse(self, reply: "Reply", message: str) -> None:
+        action = reply.error_action
+        if action and action.kind in _LACKS_MODEL:  # the reason is given above the message box, as it is now
+            message, action = "This needs a model, and none was ready.", Action("diagnose")
+        look = "error" if reply.kind == "failure" else "caution"
         self._notes.addWidget(remedy_notice(self._session, message, action, look))
 
     def ask(self, approval: Approval, answer: Answer) -> None:
@@ -131,7 +125,7 @@ class TurnView(QWidget):
         else:
             self._ending.addWidget(label("Stopped.", "muted"))
 
-    def finish(self, turn_id: int | None, reply: "Reply | None", html: str) -> None:
+    def finish(self, turn_id: int | None, reply: "Reply | None", shown: Shown) -> None:
         self.turn_id, self.reply = turn_id, reply
         self.busy.hide()
         clear(self._notes)
@@ -142,13 +136,14 @@ class TurnView(QWidget):
             )
             return
         if reply.route.confidence:
-            self.show_route(reply.route)
+            lacks = (w for w in reply.warnings if self._is_said_elsewhere(w, reply.warning_actions.get(w)))
+            self.show_route(reply.route, [warning.partition(". ")[0] + "." for warning in lacks])
         self._steps = self._steps or [Step(title) for title in reply.steps]
         self._show_steps([])
         if reply.kind == "failure" or reply.error_action:
-            self.warn(_plain(html), reply.error_action, "error" if reply.kind == "failure" else "caution")
-            html = ""
-        self.body.show_html(html)
+            self._refuse(reply, _plain(shown.lead))
+            shown = Shown()
+        self.body.show_reply(shown, final=True)
         self._add_openers(reply)
         for warning in reply.warnings:
             self.warn(warning, reply.warning_actions.get(warning))
@@ -196,7 +191,7 @@ class TurnView(QWidget):
         other = next((intent for intent in reply.route.alternatives if intent != "invalid"), None)
         if self._session.workspace is None:  # every other route needs one
             parts.append(button("Open a repository…", lambda: self._session.command.emit("open"), "quiet"))
-        elif other and not reply.route.problem:
+        elif other and not reply.route.problem and (reply.route.confidence < THRESHOLD or reply.kind == "refusal"):
             parts.append(button(f"Redo as {label_of(other).lower()}", partial(self.rerouted.emit, other), "quiet"))
         self._ending.addLayout(row(*parts, spacing=2))
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from types import EllipsisType
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from PySide6.QtCore import QObject, QSettings, QUrl, Signal
+from PySide6.QtCore import QObject, QSettings, QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 
 from repotell.desktop.gui.common.theme import Theme
@@ -20,8 +20,12 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_RECHECK_MILLISECONDS = 5000
+
 
 class Session(QObject):
+    repository_leaving = Signal()
+    """The panes still show the repository that is open."""
     repository_changed = Signal()
     stored_changed = Signal()
     """Conversations or documents were added, renamed or deleted."""
@@ -52,6 +56,8 @@ class Session(QObject):
         self._booting: Task | None = None
         self._checking: Task | None = None
         self._check_waits = False
+        self._recheck = QTimer(self, interval=_RECHECK_MILLISECONDS, singleShot=True)
+        self._recheck.timeout.connect(self.check_readiness)
 
     @property
     def root(self) -> Path | None:
@@ -129,6 +135,7 @@ class Session(QObject):
     def switch_to(self, workspace: "Workspace | None") -> None:
         self.opening.emit(None)
         if workspace is not self.workspace:
+            self.repository_leaving.emit()
             self.workspace = workspace
             self.memory.setValue("repository", str(self.root or ""))
             self.repository_changed.emit()
@@ -160,6 +167,8 @@ class Session(QObject):
             return read_readiness(self.app, job)
 
         def done(readiness: "Readiness") -> None:
+            if readiness.awaits_ollama:
+                self._recheck.start()
             if readiness != self.readiness:
                 self.readiness = readiness
                 self.readiness_changed.emit()

@@ -137,8 +137,8 @@ class SetupPane(QScrollArea):
 
     def _show_models(self, ready: "Readiness") -> None:
         self.models.clear()
-        for name in dict.fromkeys([ready.model, *(name.removesuffix(":latest") for name in ready.models or ()), ""]):
-            self.models.addItem(ready.short_name if name and name == ready.model else name or "No model", name)
+        for name, title in ready.choices.items():
+            self.models.addItem(title, name)
         without = "Documents are complete without one: they have the facts, but no prose."
         if ready.writes:
             self.writing.describe(True, self._timings.get(ready.model, f"{ready.short_name} is ready."))
@@ -170,20 +170,23 @@ class SetupPane(QScrollArea):
 
     def _show_ollama(self, ready: "Readiness") -> None:
         running, download = ready.models is not None, ready.downloads.get(ready.wanted)
+        mend = ready.outage.mend if ready.outage else None
         name = "Mistral" if download else ready.wanted
         lacking = not download or not any(model.split(":")[0] == ready.wanted for model in ready.models or ())
-        if running:
+        if ready.outage:
+            text = ready.outage.cause + (" Install it, and it will be found here." if mend == "install" else "")
+        elif ready.shadowed:
+            text = "Running, but not as the system's service, whose models it cannot see."
+        else:
             count = len(ready.models or ())
             text = f"Running, with {count or 'no'} local model{'' if count == 1 else 's'} for writing."
             if lacking:
                 text += f" {name} is {download.cost if download else 'not among them'}."
-        else:
-            text = ready.server_problem if ready.installed else "Not installed. Install it, and it will be found here."
-        self.ollama.describe(running, text)
-        self._start.setVisible(not running and ready.installed)
-        self._get.setVisible(not running and not ready.installed)
+        self.ollama.describe(running and not ready.shadowed, text)
+        self._start.setVisible(mend == "start")
+        self._get.setVisible(mend == "install")
         self._pull.setVisible(running and lacking)
-        self._pull.setText(f"Download {name}")
+        self._pull.setText(f"Download {name} anyway" if ready.shadowed else f"Download {name}")
         self._pull.setAccessibleName(self._pull.text())
 
     def _start_ollama(self) -> None:

@@ -1,10 +1,9 @@
-"""The foot of the window: passing messages, the index's state and the model's."""
+"""The foot of the window: passing messages, and the index's state."""
 
 from PySide6.QtWidgets import QStatusBar
 
 from repotell.desktop.gui.common.session import Session
-from repotell.desktop.gui.common.theme import icon
-from repotell.desktop.gui.common.widgets import Busy, button, literal, shortened, tip
+from repotell.desktop.gui.common.widgets import Busy, button
 from repotell.desktop.gui.setup.indexing import Indexer
 
 _MESSAGE_MILLISECONDS = 8000
@@ -20,10 +19,8 @@ class StatusBar(QStatusBar):
         self.index.setToolTip("See what was indexed and what was skipped")
         self.tools = button("Project tools", lambda: session.command.emit("tools"), "quiet", "code")
         self.tools.setToolTip("This repository has tools for the agent. They load only if you allow them.")
-        self.model = button("Models", lambda: session.command.emit("models"), "quiet")
-        for part in (self.opening, self.indexing, self.tools, self.index, self.model):
-            self.addPermanentWidget(part)
         for part in (self.opening, self.indexing, self.tools, self.index):
+            self.addPermanentWidget(part)
             part.hide()
         self.indexing.setFixedWidth(280)
         self.setContentsMargins(8, 0, 6, 0)
@@ -31,7 +28,6 @@ class StatusBar(QStatusBar):
         session.link_hovered.connect(lambda target: self.showMessage(target.removeprefix("commit:")))
         session.link_followed.connect(self.clearMessage)
         session.opening.connect(lambda event: self.opening.report(event) if event else self.opening.hide())
-        session.readiness_changed.connect(self._show_model)
         indexer.changed.connect(self._show_index)
 
     def _show_index(self) -> None:
@@ -47,16 +43,3 @@ class StatusBar(QStatusBar):
         elif watched and watched.state:
             skipped = len(watched.state.skipped)
             self.index.setText(f"Indexed · {skipped:,} skipped" if skipped else "Indexed")
-
-    def _show_model(self) -> None:
-        if ready := self._session.readiness:
-            name = literal(shortened(ready.short_name, 36))
-            if ready.writes:
-                text, glyph = f" {name}", "ready"
-            elif name:
-                text, glyph = f" {name} is not ready", "warning"
-            else:
-                text, glyph = "No model", "settings"
-            self.model.setText(text)
-            self.model.setIcon(icon(glyph))
-            self.model.setToolTip(tip(ready.problem or "Choose or download models"))

@@ -11,9 +11,10 @@ from repotell.desktop.gui.chat.chat_pane import ChatPane
 from repotell.desktop.gui.chat.prompt_edit import local_paths
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.theme import code_font, icon
-from repotell.desktop.gui.common.widgets import button, clear, column
+from repotell.desktop.gui.common.widgets import button, clear, column, shortened
 from repotell.desktop.gui.setup.indexing import Indexer
 from repotell.desktop.gui.shell.commands import Commands
+from repotell.desktop.gui.shell.shelf import Row
 from repotell.desktop.gui.shell.side_pane import SidePane
 from repotell.desktop.gui.shell.sidebar import Sidebar
 from repotell.desktop.gui.shell.status_bar import StatusBar
@@ -21,6 +22,7 @@ from repotell.errors import Cancelled, RepotellError
 
 _SIDEBAR_WIDTH, _CHAT_SHARE = 232, 0.4
 _FIRST_FRAME_MILLISECONDS = 500
+_TITLE_LENGTH = 60
 
 
 def _memory(window: QWidget) -> QSettings:
@@ -75,7 +77,9 @@ class Window(QMainWindow):
         self.side.appearing.connect(self._make_room)
         self._splitter.splitterMoved.connect(self._remember_sizes)
         chat.changed.connect(lambda: self.indexer.give_way(chat.busy))
-        chat.changed.connect(lambda: sidebar.conversations.select(chat.current and chat.current.id))
+        chat.changed.connect(self._show_conversations)
+        sidebar.reloaded.connect(self._show_conversations)
+        sidebar.conversations.stopped.connect(chat.stop_one)
         sidebar.conversations.chosen.connect(chat.resume)
         sidebar.conversation_deleted.connect(lambda key: chat.drop(conversation=key))
         sidebar.document_deleted.connect(self.side.document_tabs.forget)
@@ -101,6 +105,7 @@ class Window(QMainWindow):
             session.open(last, quietly=not folder)
         self.sidebar.reload()
         self.chat.composer.reload()
+        self.chat.read_last_messages()
         self.chat.composer.setFocus()
 
     def show_error(self, error: RepotellError) -> None:
@@ -120,6 +125,12 @@ class Window(QMainWindow):
     def _repository_changed(self) -> None:
         workspace = self.session.workspace
         self.setWindowTitle(f"{workspace.repository.name} – repotell" if workspace else "repotell")
+
+    def _show_conversations(self) -> None:
+        working, current = self.chat.working, self.chat.current
+        rows = [Row(each.id or each, shortened(each.prompts[0], _TITLE_LENGTH), working=True) for each in working]
+        self.sidebar.show_working(rows)
+        self.sidebar.conversations.select(current.id or current if current else None)
 
     def _repositories_known(self) -> None:
         self.chat.welcome.show_recent(self.sidebar.known)
@@ -164,8 +175,7 @@ class Window(QMainWindow):
         ready = self.session.readiness if event.type() == QEvent.Type.ActivationChange else None
         if ready and self.isActiveWindow():  # the user may have been in another window, or in a terminal
             self.session.stored_changed.emit()
-            if ready.problem:
-                self.session.check_readiness()
+            self.session.check_readiness()
         super().changeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -42,15 +42,6 @@ def test_a_reply_streams(open_window):
     assert "the end." in user.answered().body.toPlainText()
 
 
-def test_the_route_is_shown_and_one_click_changes_it(user):
-    turn = user.ask("release notes for 1.1")
-    user.sees("to v1.1.0", turn)
-    user.sees(turn.reply.route.rationale, turn)
-    chip = user.find(QPushButton, turn, lambda button: button.text().startswith("Release notes ·"))
-    user.select(chip.menu(), "Question")
-    assert user.answered().reply.intent == "question"
-
-
 def test_a_candidate_answers_an_unknown_tag(user):
     assert user.ask("release notes for 1.7.0").reply.kind == "refusal"
     user.click("v1.1.0", user.turn)

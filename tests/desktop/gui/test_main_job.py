@@ -57,8 +57,8 @@ def test_with_no_server_the_document_is_whole_and_says_what_to_do(open_window, p
     user = open_window(project.path, "mistral")
     user.ask("release notes for 1.1.0")
     assert "ift vouchers" in user.document().markdown
-    user.sees("Start it under View → Models.", user.turn)
-    user.click("Set up…", user.turn)
+    user.sees("Ollama is not", user.chat.notice)
+    user.click("Set up…", user.chat.notice)
     user.sees("Documents are complete without one")
 
 

@@ -32,8 +32,8 @@ def test_a_stored_reply_keeps_its_actions(project):
 def test_a_missing_model_is_offered_by_name(open_window, project, scripted_ollama):
     user = open_window(project.path, "llama3")
     user.ask("release notes for 1.1.0")
-    user.sees("no model named llama3, but it has mistral. Choose that, or download the other", user.turn)
-    user.click("Set up…", user.turn)
+    user.sees("no model named llama3, but it has mistral.", user.chat.notice)
+    user.click("Set up…", user.chat.notice)
     user.click("Download llama3")
     user.sees("Ollama has no model named llama3. Download it", user.window.side.setup.ollama)  # it has only Mistral
     assert not scripted_ollama.chats
@@ -56,5 +56,5 @@ def test_a_setting_is_opened_from_its_warning(open_window, project, monkeypatch)
     monkeypatch.setenv("OLLAMA_HOST", "gpu.invalid")
     user = open_window(project.path, "mistral")
     user.ask("release notes for 1.1.0")
-    user.click("Settings…", user.turn)
+    user.click("Settings…", user.chat.notice)
     user.sees("The command line uses these too.")
