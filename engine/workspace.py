@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from repotell.engine.documents.handover.document import Handover
     from repotell.engine.documents.notes.changelog import Changelog
     from repotell.engine.documents.notes.document import Notes
+    from repotell.engine.documents.overview.check.report import DocumentCheck
     from repotell.engine.documents.overview.document import Overview
     from repotell.engine.documents.owners.document import Owners
     from repotell.engine.documents.pr.document import PullRequest
@@ -221,6 +222,12 @@ class Workspace(Host):
         return self.perform(
             lambda r, w, job: write_overview_pages(r, w, job, Path(folder), path=within, force=force), job
         )
+
+    def overview_check(self, file: StrPath, *, job: Job | None = None) -> DocumentCheck:
+        """The paths, links, line anchors and symbols of any Markdown file that no longer exist."""
+        from repotell.engine.documents.overview.check.report import check_document
+
+        return self.call(lambda r, job: check_document(r, job, Path(file)), job)
 
     def search(
         self, query: str, limit: int = 10, *, within: Literal["code", "commits"] = "code", job: Job | None = None

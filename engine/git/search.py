@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
-from repotell.engine.git.runner import PATCH_OPTIONS, Git
+from repotell.engine.git.runner import PATCH_OPTIONS, Git, decode_path
 from repotell.errors import GitError
 from repotell.job import Job
 
@@ -50,6 +50,20 @@ class LogSearch:
     def merges_above(self, commit: str, tips: Iterable[str]) -> list[str]:
         """Those in the history of the tips that descend from the commit."""
         return self._log("--merges", "--ancestry-path", "--date-order", *tips, f"^{commit}", "--")
+
+    def deletions(self) -> dict[str, str]:
+        """Each path that was deleted or moved in HEAD's history, with the last commit that did so, newest first."""
+        options = ("--format=/%H", "--name-only", "--no-renames", "--diff-filter=D", "-z")
+        # A clone without trees gives up at the first that it lacks.
+        listed = self.git.run("log", *options, "HEAD", "--", job=self.job, ok=(0, 128) if self.partial else (0,))
+        found: dict[str, str] = {}
+        commit = ""
+        for field in listed.split(b"\0"):
+            if (name := decode_path(field.removeprefix(b"\n"))).startswith("/"):
+                commit = name[1:]
+            elif name:
+                found.setdefault(name, commit)
+        return found
 
     def _log(self, *args: str) -> list[str]:
         try:
