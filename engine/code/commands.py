@@ -3,24 +3,32 @@
 import re
 import shlex
 import tomllib
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from repotell import resources
 from repotell.engine.code.graph import CodeGraph
+from repotell.engine.code.languages import family_of
 from repotell.engine.code.manifests import Manifest, table
 from repotell.engine.code.sources import folder_of, folders_above, join
+from repotell.engine.code.tasks import PURPOSES, documented_scripts, make_targets
 from repotell.engine.git.objects import source_text
-from repotell.engine.text.paths import Role
+from repotell.engine.text.paths import Role, is_tooling
 from repotell.engine.text.redaction import redact
 
 _ORDER = ("Set up", "Build", "Run", "Test", "Check", "In CI")
-_TASKS = {
-    **dict.fromkeys(("all", "build"), "Build"),
-    **dict.fromkeys(("start", "dev", "run", "serve"), "Run"),
-    **dict.fromkeys(("test", "tests"), "Test"),
-    **dict.fromkeys(("check", "lint", "typecheck"), "Check"),
+_FAMILIES = {
+    "javascript": r"package\.json",
+    "python": r"pyproject\.toml|setup\.(py|cfg)|requirements.*|tox\.ini|noxfile\.py",
+    "ruby": r"Gemfile|Rakefile|\.rspec",
+    "go": r"go\.mod",
+    "rust": r"Cargo\.toml",
+    "php": r"composer\.json|phpunit.*",
 }
+"""The build files that serve only one language."""
+
+_MINOR_LANGUAGE = 0.15
 _LOCKS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 _CI_COMMAND = re.compile(
     r"(?m)^[ \t]*(?:- )?(?:(?:run|script): )?((?:pytest|tox|nox|ctest|rspec|(?:uv|poetry|hatch|python3?"
@@ -53,10 +61,28 @@ def find_commands(graph: CodeGraph, path: str | None) -> list[Command]:
             folder_of(p) for p, file in graph.snapshot.files.items() if file.role is Role.BUILD and p.count("/") == 1
         )
         found = [command for folder in list(dict.fromkeys(builds))[:4] for command in _in_folder(graph, folder)]
+    found = [*(Command(*script) for script in documented_scripts(graph.snapshot)), *found]
     distinct: dict[str, Command] = {}
     for command in (*found, *_from_ci(graph, {command.command.split()[0] for command in found})):
         distinct.setdefault(command.command, command)
     return sorted(distinct.values(), key=lambda command: _ORDER.index(command.purpose))
+
+
+def usual_commands(graph: CodeGraph, commands: Sequence[Command]) -> list[Command]:
+    """One for each purpose, the project's own first. A tool of a language that it hardly has serves only its chores."""
+    counts = Counter(family_of(path) for path in graph.rank if graph.snapshot.files[path].role is Role.SOURCE)
+    minor = [files for family, files in _FAMILIES.items() if counts[family] < _MINOR_LANGUAGE * counts.total()]
+    found: dict[str, Command] = {}
+    for command in commands:
+        if not any(re.fullmatch(files, command.path.rpartition("/")[2]) for files in minor):
+            found.setdefault(command.purpose, command)
+    if "Test" in found:
+        found.pop("In CI", None)
+        # Of two build systems, the tests of one do not run after a build by the other.
+        builds = (one for one in commands if one.purpose == "Build" and one.path == found["Test"].path)
+        if build := next(builds, None):
+            found["Build"] = build
+    return list(found.values())
 
 
 def _in_folder(graph: CodeGraph, folder: str) -> Iterator[Command]:
@@ -64,11 +90,12 @@ def _in_folder(graph: CodeGraph, folder: str) -> Iterator[Command]:
     names = {p.rpartition("/")[2] for p in (*snapshot.files, *snapshot.skipped) if folder_of(p) == folder}
     names |= {lock for lock in (*_LOCKS, "uv.lock") if lock in snapshot.skipped}  # a workspace keeps one, at the top
     manifests = [manifest for manifest in graph.sources.manifests() if manifest.folder == folder]
-    found = [*_python(graph, folder, names, manifests), *_node(names, manifests), *_tasks(graph, folder, names)]
+    found = [*_tasks(graph, folder, names), *_python(graph, folder, names, manifests), *_node(names, manifests)]
     done = set()
     for rule in tomllib.loads(resources.text("languages/builds.toml"))["tool"]:
         name = next((name for name in sorted(names) if re.fullmatch(rule["file"], name)), None)
-        if name and rule["name"] not in done and rule.get("beside", name) in names:
+        fits = name and rule["name"] not in done and rule.get("beside", name) in names
+        if name and fits and ("holds" not in rule or re.search(rule["holds"], snapshot.read(join(folder, name)) or "")):
             done.add(rule["name"])
             found += [Command(purpose, line, join(folder, name)) for purpose, line in rule["commands"].items()]
     if "Rakefile" in names and re.search(r":test\b|TestTask", snapshot.read(join(folder, "Rakefile")) or ""):
@@ -77,7 +104,8 @@ def _in_folder(graph: CodeGraph, folder: str) -> Iterator[Command]:
         found.append(Command("Run", "cargo run", join(folder, "src/main.rs")))
     if "go.mod" in names:
         mains = (p for p in graph.rank if p.endswith(".go") and graph.outlines[p].program and p.startswith(folder))
-        for main in [p for p in mains if snapshot.files[p].role is Role.SOURCE][:2]:
+        own = (p for p in mains if snapshot.files[p].role is Role.SOURCE and not is_tooling(p))
+        for main in sorted(own, key=lambda p: -len(graph.uses[p]))[:1]:
             package = f"./{folder_of(main)[len(folder) :].lstrip('/')}".removesuffix("/")
             found.append(Command("Run", f"go run {shlex.quote(package)}", main))
     start = f"cd {shlex.quote(folder)} && " if folder else ""
@@ -111,17 +139,16 @@ def _node(names: set[str], manifests: list[Manifest]) -> Iterator[Command]:
             tool = next((tool for lock, tool in _LOCKS.items() if lock in names), "npm")
             yield Command("Set up", f"{tool} install", manifest.path)
             for name, script in table(manifest.data, "scripts").items():
-                if name in _TASKS and "no test specified" not in str(script):
+                if name in PURPOSES and "no test specified" not in str(script):
                     short = name in ("test", "start") and tool != "bun"
-                    yield Command(_TASKS[name], f"{tool} {'' if short else 'run '}{name}", manifest.path)
+                    yield Command(PURPOSES[name], f"{tool} {'' if short else 'run '}{name}", manifest.path)
 
 
 def _tasks(graph: CodeGraph, folder: str, names: set[str]) -> Iterator[Command]:
     for name in sorted(names & {"Makefile", "GNUmakefile", "makefile", "justfile", "Justfile"}):
         path, tool = join(folder, name), "make" if "ake" in name else "just"
-        for number, line in enumerate((graph.snapshot.read(path) or "").split("\n"), 1):
-            if (target := re.match(r"(\w+) *:(?!=)", line)) and target[1] in _TASKS:
-                yield Command(_TASKS[target[1]], f"{tool} {target[1]}", path, number)
+        for purpose, target, line in make_targets(graph.snapshot.read(path) or ""):
+            yield Command(purpose, f"{tool} {target}", path, line)
 
 
 def _from_ci(graph: CodeGraph, tools: set[str]) -> list[Command]:

@@ -1,18 +1,30 @@
 """What a project, a folder or a file says that it is for."""
 
+import os
 import re
 from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 from repotell.engine.code.languages import front_files
+from repotell.engine.code.snapshot import Skip, Snapshot
 from repotell.engine.code.sources import Sources, folder_of, join
 from repotell.engine.text.descriptions import first_sentence, opening, paragraphs
 from repotell.engine.text.redaction import redact
+from repotell.engine.text.sentences import excerpt, split_sentences
 
 _README_SUFFIXES = (".md", ".rst", ".markdown", ".adoc", ".txt", "")
-_INSTRUCTION = re.compile(r"(?i)(?:please|see|note|to|if|run)\b")
-_EARLY_PARAGRAPHS = 4
-_LONGEST_INTRODUCTION = 700
+_INSTRUCTION = re.compile(r"(?i)(?:please|see|note|to|if|run|do not|don't)\b")
+_ABOUT_OTHERS = re.compile(
+    r"(?ims)<table\b.*?</table>|^(?:#+ |<h\d)[^\n]*\b(?:sponsor|backer|supporter|donat)[^\n]*\n.*?(?=^#+ |^<h\d|\Z)"
+)
+_NOTICE = re.compile(
+    r"(?i)\b(?:sponsor\w*|donat\w+|we(?:'re| are) hiring|this branch|you are (?:viewing|looking at))\b"
+    r"|^(?:please|see|note|warning|if|follow|join|check out|read|visit|thanks?)\b"
+)
+_EARLY_PARAGRAPHS = 8
+_LONGEST_INTRODUCTION, _LONGEST_PATH = 400, 300
 
 
 class Description(NamedTuple):
@@ -23,25 +35,52 @@ class Description(NamedTuple):
 
 
 def readme(sources: Sources, folder: str) -> str | None:
-    paths = (join(folder, stem + end) for end in _README_SUFFIXES for stem in ("README", "Readme", "readme"))
-    return next((path for path in paths if path in sources.files), None)
+    """The file that holds its text, which is another if the README is a link."""
+    folders = (folder,) if folder else ("", ".github", "docs")
+    names = [stem + end for end in _README_SUFFIXES for stem in ("README", "Readme", "readme")]
+    paths = (_followed(sources.snapshot, join(place, name)) for place in folders for name in names)
+    return next(filter(None, paths), None)
+
+
+def _followed(snapshot: Snapshot, path: str) -> str | None:
+    if snapshot.skipped.get(path) is Skip.LINK:
+        root = snapshot.git.folder.resolve()
+        target = Path(os.path.realpath(root / path))
+        inside = target.relative_to(root).as_posix() if target.is_relative_to(root) else ""
+        return inside if inside in snapshot.files else None
+    if path not in snapshot.files:
+        return None
+    # Where links cannot be made, git checks one out as a file that holds its target.
+    named = join(folder_of(path), (snapshot.read(path) or "").strip()[:_LONGEST_PATH])
+    return named if named in snapshot.files else path
 
 
 def introduction(sources: Sources, folder: str, name: str) -> Description:
-    """Of the project `name`: the opening of its README, or else its manifest's description."""
+    """Of the project `name`: where its README says what it is, or else its manifest's description."""
     # The README at the top of a workspace is often a link to that of its main package.
     path = readme(sources, folder) or readme(sources, join(folder, name))
-    found = list(paragraphs(sources.snapshot.read(path) or ""))[:_EARLY_PARAGRAPHS] if path else []
+    text = _ABOUT_OTHERS.sub("", sources.snapshot.read(path) or "") if path else ""
     defining = re.compile(rf"(?i)^(?:the )?`?{re.escape(name)}\b.{{0,120}}\b(is|are|makes|provides|lets|helps)\b")
-    if found:
-        text = next(filter(defining.search, found), found[0])
-        if len(text) >= _LONGEST_INTRODUCTION:
-            text = first_sentence(text, _LONGEST_INTRODUCTION)
-        return Description(text, path)
+    early = [found for found in islice(paragraphs(text), _EARLY_PARAGRAPHS) if not _NOTICE.search(found)]
+    if found := next(filter(defining.search, early), None):
+        return Description(_whole_sentences(found), path)
+    # Further down, a paragraph is about installing or using it.
+    top = re.split(r"(?im)^#+ (?!.*(?:about|introduction|overview|what is)).*\n", text.lstrip().removeprefix("#"))
+    opening_words = set(paragraphs("#" + top[0] if text.lstrip().startswith("#") else "\n".join(top[:2])))
+    if found := next((found for found in early if found in opening_words), None):
+        return Description(_whole_sentences(found), path)
     for manifest in sources.manifests():
-        if manifest.folder == folder and manifest.description:
+        if manifest.description and (manifest.folder == folder or (not folder and manifest.name == name)):
             return Description(redact(manifest.description), manifest.path)
     return Description(first_sentence(folder_purpose(sources, folder).text))
+
+
+def _whole_sentences(paragraph: str) -> str:
+    """Without a last one that only leads into a list or an example."""
+    sentences = list(split_sentences(paragraph))
+    if paragraph.endswith(":"):
+        sentences = sentences[:-1] or [f"{paragraph[:-1]}."]
+    return excerpt(" ".join(sentences), _LONGEST_INTRODUCTION)
 
 
 def folder_purpose(sources: Sources, folder: str) -> Description:

@@ -10,6 +10,7 @@ _NOT_PROSE = re.compile(
     r"\s{4}|\s*(#|\.\. |[|>=~:+-]|\* |\d+\. |\[[^\]]*\]:|copyright|spdx|(dual.)?licen[cs]ed under)", re.IGNORECASE
 )
 _NOTE_TO_SELF = re.compile(r"(TODO|FIXME|HACK|XXX|NOTE)\b")
+_CODE = re.compile(r"[\w.]+ = |>>> |import .*;$")
 _TITLE = re.compile(r"\A.+\n\s*[=~]{3,}\s*\n(?=\s*\w)")
 _OPENING_END = re.compile(r"\n\s*\n|(?:^|\n)\s*(?:@\w|:(?:param|type|return|raise|meta)|[=-]{3})")
 
@@ -19,9 +20,13 @@ def plain(text: str) -> str:
     text = re.sub(r"\{@(?:code|link\w*)\s+#?([^}]*)\}", r"`\1`", text)
     text = re.sub(r"`([^`<]+?)\s*(?:<[^>]*>)?`__?", r"\1", text)
     text = re.sub(r":[\w:]+:`~?\.?([^`<]+?)(?: *<[^>]*>)?`", r"`\1`", text).replace("``", "`")
+    text = re.sub(r"`\\+ ?(?=\w)", "`", text)
     text = re.sub(r"!\[[^\]]*\](\([^)]*\)|\[[^\]]*\])", "", text)
     text = re.sub(r"(?<!\w)\[([^\]]*)\](\([^)]*\)|\[[^\]]*\])?", r"\1", text)
-    text = re.sub(r"</?(?:a|b|i|p|br|em|img|div|span|strong|code|picture|source|su[bp]|see|c)\b[^>]*>|\*\*", "", text)
+    text = re.sub(
+        r"</?(?:a|abbr|b|i|p|br|em|img|div|span|strong|code|picture|source|su[bp]|see|c)\b[^>]*>|\*\*", "", text
+    )
+    text = re.sub(r"`[^`]*`|(?<![\w*])([_*])(?=[^\W_])([^_*`\n]+)(?<=\S)\1(?![\w*])", lambda m: m[2] or m[0], text)
     return " ".join(redact(text).split())
 
 
@@ -31,10 +36,10 @@ def opening(doc: str) -> str:
 
 
 def first_sentence(doc: str, limit: int = 160) -> str:
-    """Empty if the comment opens with a single word, a drawing or a note to its authors."""
+    """Empty if the comment opens with a single word, a drawing, code or a note to its authors."""
     text = excerpt(opening(doc), limit, sentences=1).rstrip(":")
     is_prose = re.search(r"\w \S", text) and 2 * sum(map(str.isalpha, text)) > len(text)
-    return text if is_prose and not _NOTE_TO_SELF.match(text) else ""
+    return text if is_prose and not _NOTE_TO_SELF.match(text) and not _CODE.match(text) else ""
 
 
 def paragraphs(text: str) -> Iterator[str]:

@@ -34,8 +34,10 @@ class Diagram:
 
     @property
     def mermaid(self) -> str:
-        nodes = (f'  {node.id}["{escaped(node.label)}"]' for node in self.nodes)
-        return "\n".join(["flowchart TD", *nodes, *(f"  {edge.source} --> {edge.target}" for edge in self.edges)])
+        """A box is labelled in the first arrow that touches it, which saves a line."""
+        unseen = {node.id: f'{node.id}["{escaped(node.label)}"]' for node in self.nodes}
+        arrows = [f"  {unseen.pop(e.source, e.source)} --> {unseen.pop(e.target, e.target)}" for e in self.edges]
+        return "\n".join(["flowchart TD", *arrows, *(f"  {box}" for box in unseen.values())])
 
 
 def read_mermaid(source: str) -> Diagram | None:

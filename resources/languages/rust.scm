@@ -9,6 +9,7 @@
 (mod_item) @mod
 (impl_item) @implementation
 (use_declaration) @import
+(extern_crate_declaration) @extern_crate
 (scoped_identifier path: [(crate) (super) (scoped_identifier path: (identifier))]) @inline_path
 (scoped_type_identifier path: [(crate) (super) (scoped_identifier path: (identifier))]) @inline_path
 

@@ -38,6 +38,11 @@ class RustReader(Reader):
                 *module, name = path[:-1] if path[-1] == "self" and len(path) > 1 else path
                 self.add_import(node, "::".join(module), [(name, alias or name)], public=self._is_pub(node))
 
+    def on_extern_crate(self, node: Node) -> None:
+        name = self.field(node, "name")
+        if name != "self":
+            self.add_import(node, "", [(name, self.field(node, "alias") or name)], public=self._is_pub(node))
+
     def _leaves(self, node: Node, prefix: list[str]) -> Iterator[tuple[list[str], str]]:
         path = prefix + re.findall(r"[\w#]+|\*", self.field(node, "path"))
         if node.type == "use_list":

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from repotell.engine.history.people import Person
 from repotell.engine.repository import Repository
+from repotell.indexes.history import Commit
 from repotell.job import Job
 
 MAX_COMMITS, _MIN_COMMITS = 1500, 400
@@ -16,6 +17,13 @@ _SWEEP = 40
 """A commit that touches more files is a reformat or a move, and says nothing about any one of them."""
 
 
+@dataclass(frozen=True, eq=False)
+class Work:
+    commit: Commit
+    paths: tuple[str, ...]
+    """Those that it changed, under their present names."""
+
+
 @dataclass(frozen=True)
 class Activity:
     commits: int
@@ -23,6 +31,7 @@ class Activity:
     by_file: dict[str, list[tuple[int, Person]]]
     """For each file under its present name, the commits that changed it, by number, with their authors."""
     active: frozenset[Person]
+    work: tuple[Work, ...]
 
     def changes(self, path: str) -> int:
         return len(self.by_file.get(path, ()))
@@ -44,15 +53,16 @@ def recent_activity(repository: Repository, head: str, path: str | None, job: Jo
     commits, people = history.commits([sha for sha in shas if sha not in cut], job), history.people(job)
     lately = max((commit.committed for commit in commits), default=0) - 2 * _YEAR
     commits = commits[: max(_MIN_COMMITS, sum(commit.committed >= lately for commit in commits))]
-    by_file, renamed = defaultdict(list), dict[str, str]()
+    by_file, renamed, work = defaultdict(list), dict[str, str](), []
     for number, commit in enumerate(commits):
-        for change in commit.changes:
-            present = renamed.get(change.path, change.path)
-            if change.old_path:
-                renamed[change.old_path] = present
-            if len(commit.changes) <= _SWEEP or len(commits) < 10:
+        paths = tuple(renamed.get(change.path, change.path) for change in commit.changes)
+        renamed |= {change.old_path: now for change, now in zip(commit.changes, paths, strict=True) if change.old_path}
+        if len(paths) <= _SWEEP or len(commits) < 10:
+            work.append(Work(commit, paths))
+            for present in paths:
                 by_file[present].append((number, people.of(commit.author)))
     insiders = [person for person in people.all if not person.outsider]
     newest = max((person.last for person in insiders), default=0)
     active = frozenset(person for person in insiders if person.last >= newest - _YEAR)
-    return Activity(len(commits), min((commit.committed for commit in commits), default=0), dict(by_file), active)
+    since = min((commit.committed for commit in commits), default=0)
+    return Activity(len(commits), since, dict(by_file), active, tuple(work))

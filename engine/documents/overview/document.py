@@ -5,18 +5,24 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from repotell.engine.code.commands import Command
+from repotell.engine.documents.overview.central_types import CentralType
+from repotell.engine.documents.overview.components import Component
 from repotell.engine.documents.overview.entry_points import EntryPoint
-from repotell.engine.documents.overview.facts import Component, HotSpot, OverviewFacts, facts_of
+from repotell.engine.documents.overview.extension_points import ExtensionPoint
+from repotell.engine.documents.overview.facts import HotSpot, OverviewFacts, facts_of
 from repotell.engine.documents.overview.flow import Flow, FlowStep
 from repotell.engine.documents.overview.kind import OverviewParameters
+from repotell.engine.documents.overview.layout import lay_out
 from repotell.engine.documents.overview.links import FileLinks
 from repotell.engine.documents.overview.modules import KeyModule, Module
+from repotell.engine.documents.overview.own_notes import SIGNATURE, Note
 from repotell.engine.documents.overview.prose import Wording, describe
 from repotell.engine.documents.overview.reading import Reading
+from repotell.engine.documents.overview.settings import Setting
+from repotell.engine.documents.overview.starting_points import StartingPoint
 from repotell.engine.forges.citations import SHORT_HASH
 from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
-from repotell.engine.text import markdown
 from repotell.engine.text.diagram import Diagram
 from repotell.engine.text.document import Document
 from repotell.engine.text.markdown import Markdown
@@ -36,6 +42,11 @@ class Overview(Document):
     commands: tuple[Command, ...]
     components: tuple[Component, ...]
     diagram: Diagram
+    notes: tuple[Note, ...]
+    types: tuple[CentralType, ...]
+    extension_points: tuple[ExtensionPoint, ...]
+    settings: tuple[Setting, ...]
+    starting_points: tuple[StartingPoint, ...]
     key_modules: tuple[KeyModule, ...]
     flow: tuple[FlowStep, ...]
     """The steps of the first of `flows`."""
@@ -66,6 +77,11 @@ class OverviewManuscript:
             commands=tuple(facts.commands),
             components=tuple(facts.components),
             diagram=facts.diagram,
+            notes=tuple(facts.notes),
+            types=tuple(facts.types),
+            extension_points=tuple(facts.extension_points),
+            settings=tuple(facts.settings),
+            starting_points=tuple(facts.starting_points),
             key_modules=tuple(facts.key_modules),
             flow=facts.flows[0].steps if facts.flows else (),
             flows=tuple(facts.flows),
@@ -90,6 +106,6 @@ def render_overview(
         links=links,
         pages=pages or {},
         commit=facts.head[:SHORT_HASH],
-        diagram=markdown.code_block(facts.diagram.mermaid, "mermaid"),
-        all_arrows=len(facts.diagram.edges) == sum(len(component.uses) for component in facts.components),
+        page=lay_out(facts, links),
+        signature=SIGNATURE,
     )

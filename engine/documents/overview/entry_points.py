@@ -2,20 +2,28 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.imports.resolvers import Resolvers
-from repotell.engine.code.manifests import Manifest, strings, table
+from repotell.engine.code.languages import family_of
+from repotell.engine.code.manifests import Manifest, is_unpublished, strings, table
 from repotell.engine.code.sources import folder_of, join
-from repotell.engine.text.paths import Role, is_tooling, suffix
+from repotell.engine.documents.overview.product import main_folder
+from repotell.engine.text.paths import Role, is_tooling, suffix, within
 
-_SERVERS = frozenset({"wsgi.py", "asgi.py", "index.php"})
-_AIDS = re.compile(r"^build\.rs$|(?:^|[-_])(?:fixture|test|bench|mock)s?[-_.]")
+_SERVED = {"wsgi.py": ("application", "app"), "asgi.py": ("application", "app")}
+"""Files that a server loads, if they give it one of these."""
+
+_STARTED = frozenset({"__main__.py", "index.php"})
+_AIDS = re.compile(r"(?:^|[-_])(?:fixture|test|bench|mock)s?[-_.]")
 _STARTED_FILE = re.compile(r"[\w./-]+\.[cm]?[jt]s\b|(?<=\bnode )[\w./]+$")
-_USUAL_STARTS = re.compile(r"(src/)?(main|app|server|index|cli)\.(py|[jt]sx?)")
+_USUAL_STARTS = re.compile(r"(src/)?(main|app|server|cli)\.(py|[jt]sx?)|(src/)?index\.[jt]sx?")
+_CARGO_BINARY = re.compile(r"(?:^|/)(?:main|bin/[^/]+)\.rs$")
+_MINOR_LANGUAGE, _LESSER_PROGRAM = 0.1, 0.25
+_MOST_SHOWN = 4
 
 
 @dataclass(frozen=True)
@@ -36,33 +44,67 @@ def find_entry_points(graph: CodeGraph, files: Collection[str], project: str) ->
     """
     manifests = [m for m in graph.sources.manifests() if graph.snapshot.files[m.path].role is Role.BUILD]
     resolvers = Resolvers(graph.sources)  # the graph's own may be in use by another thread
-    commands, libraries = (
-        sorted(entries, key=lambda entry: entry.name.lower() != project.lower())
-        for entries in (
-            (e for m in manifests for e in _commands(graph, resolvers, m)),
-            _libraries(graph, resolvers, manifests, files),
-        )
-    )
+    declared = [*(entry for m in manifests for entry in _commands(graph, resolvers, m)), *_gem_commands(graph)]
+    # An installed command is often a script with no suffix, which is not counted as source.
+    commands = [e for e in declared if e.path in files or (project and _is_bare_script(graph, e.path))]
+    commands.sort(key=lambda entry: not _is_namesake(entry, project))
     programs = list(_programs(graph, files, any(entry.path.endswith(".py") for entry in commands)))
     main = [entry for entry in programs if entry.kind == "program"][:1]
-    namesakes = (path for path in files if project and f"/{project.lower()}." in f"/{path.lower()}")
-    libraries = libraries or [EntryPoint(path, "library", project) for path in namesakes if path in graph.rank][:1]
-    headers = {path for path in files if path.startswith("include/")}
-    libraries = libraries or _most_exercised(graph, headers or (() if commands or programs else files), project)
-    found: dict[str, EntryPoint] = {}
+    libraries = [entry for entry in _libraries(graph, resolvers, manifests, files, bool(main)) if entry.path in files]
+    libraries.sort(key=lambda entry: not _is_namesake(entry, project))
+    if project and not libraries:
+        # A program in a module of its own is a tool that comes with the library.
+        home, has_modules = main_folder(files), any(path.count("/") > 3 and "/src/" in path for path in files)
+        own = [entry for entry in programs if entry.kind == "program" and (within(entry.path, home) or not has_modules)]
+        libraries = _undeclared_library(graph, files, project, runs=bool(commands or own))
+    found: dict[tuple[str, bool], EntryPoint] = {}
     for entry in (*commands, *main, *libraries, *programs):
-        # An installed command is often a script with no suffix, which is not counted as source.
-        if entry.path in files or (project and entry.path in graph.snapshot.files and not suffix(entry.path)):
-            found.setdefault(entry.path, entry)
-    guessed = (EntryPoint(path, "program") for path in files if _USUAL_STARTS.fullmatch(path))
-    return list(found.values()) or list(guessed)
+        found.setdefault((entry.path, entry.kind == "library"), entry)
+    guessed = (path for path in files if _USUAL_STARTS.fullmatch(path) and not graph.importers.get(path))
+    return list(found.values()) or [EntryPoint(path, "program") for path in guessed]
 
 
-def _most_exercised(graph: CodeGraph, files: Collection[str], project: str) -> list[EntryPoint]:
-    """Where a language has no front file, users enter where the tests and examples do."""
+def leading_entries(graph: CodeGraph, entries: Sequence[EntryPoint], project: str) -> list[EntryPoint]:
+    """The few that a page names. A project's other libraries are among its components."""
+    commands, programs, libraries = (
+        [e for e in entries if e.kind == kind] for kind in ("command", "program", "library")
+    )
+    if commands:
+        programs = [entry for entry in programs if not entry.path.endswith("__main__.py")]
+    reach = {
+        entry: len(_reached(graph, entry.path)) for entry in (*commands, *programs[: 2 * _MOST_SHOWN], *libraries[:1])
+    }
+    least = _LESSER_PROGRAM * max(reach.values(), default=0)
+    programs = [entry for entry in programs if reach.get(entry, -1) >= least]
+    namesakes = [entry for entry in libraries if _is_namesake(entry, project)]
+    started = [*commands, *programs][:_MOST_SHOWN]
+    return [*started, *(namesakes[:1] or libraries[: 0 if started and libraries[1:] else _MOST_SHOWN])]
+
+
+def _reached(graph: CodeGraph, path: str) -> set[str]:
+    """The files that it uses, and those that they use."""
+    near = set(graph.uses.get(path, ()))
+    return near.union(*(graph.uses[other] for other in near))
+
+
+def _is_namesake(entry: EntryPoint, project: str) -> bool:
+    return re.sub(r"[-_]", "", entry.name.lower()) == re.sub(r"[-_]", "", project.lower())
+
+
+def _is_bare_script(graph: CodeGraph, path: str) -> bool:
+    return path in graph.snapshot.files and not suffix(path)
+
+
+def _undeclared_library(graph: CodeGraph, files: Collection[str], project: str, *, runs: bool) -> list[EntryPoint]:
+    """Where a language has no front file, users enter at the project's namesake, or where tests and examples do."""
+    public = [path for path in files if path in graph.rank and (path.startswith("include/") or not runs)]
+    name = project.rpartition("/")[2].lower()
+    namesakes = [path for path in public if f"/{name}." in f"/{path.lower()}"]
     users = (path for path in graph.uses if graph.snapshot.files[path].role in (Role.TEST, Role.EXAMPLE))
-    counts = Counter(other for path in users for other in graph.uses[path] if other in files)
-    return [EntryPoint(path, "library", project) for path, count in counts.most_common(1) if count > 2 and project]
+    counts = Counter(other for path in users for other in graph.uses[path])
+    exercised = sorted((path for path in public if counts[path] > 2), key=lambda path: -counts[path])
+    namesakes.sort(key=lambda path: -counts[path])
+    return [EntryPoint(path, "library", project) for path in (namesakes or exercised)[:1]]
 
 
 def _at(graph: CodeGraph, target: Target, kind: str, name: str = "") -> EntryPoint:
@@ -83,33 +125,70 @@ def _commands(graph: CodeGraph, resolvers: Resolvers, manifest: Manifest) -> Ite
         if manifest.ecosystem == "python":
             module, _, function = target.partition("[")[0].strip().partition(":")
             if path := python.module_file(manifest.path, module):
-                yield _at(graph, python.dotted(path, function) or Target(path), "command", name)
+                # What a module both imports and defines, it defines as a stand-in for when the import fails.
+                imported = (python.follow(binding.target) for binding in python.bindings(path).get(function, ()))
+                called = next(filter(None, imported), None) or python.dotted(path, function)
+                yield _at(graph, called or Target(path), "command", name)
         else:
             path = javascript.source(manifest, target) if manifest.ecosystem == "npm" else None
             yield _at(graph, _main(graph, path or join(manifest.folder, target)), "command", name)
+    if manifest.ecosystem == "cargo" and manifest.name and not manifest.programs:
+        yield _at(graph, _main(graph, join(manifest.folder, "src/main.rs")), "command", manifest.name)
     start = _STARTED_FILE.search(str(table(manifest.data, "scripts").get("start", "")))
     # A private package is not published, so its `main` is where an application starts.
-    main = strings(manifest.data.get("main")) if manifest.data.get("private") and not manifest.folder else []
+    main = strings(manifest.data.get("main")) if is_unpublished(manifest) and not manifest.folder else []
     if (target := start[0] if start else next(iter(main), "")) and (path := javascript.source(manifest, target)):
         yield _at(graph, _main(graph, path), "program")
 
 
+def _gem_commands(graph: CodeGraph) -> Iterator[EntryPoint]:
+    for spec in (path for path in graph.snapshot.files if path.endswith(".gemspec")):
+        listed = " ".join(re.findall(r"\.executables?\b(.*)", graph.snapshot.read(spec) or ""))
+        for folder in ("exe", "bin") if listed else ():
+            for path in graph.snapshot.files:
+                name = path.rpartition("/")[2]
+                is_listed = folder == "exe" or name in re.findall(r"[\w-]+", listed)
+                if is_listed and folder_of(path) == join(folder_of(spec), folder):
+                    yield EntryPoint(path, "command", name)
+
+
 def _programs(graph: CodeGraph, files: Collection[str], has_commands: bool) -> Iterator[EntryPoint]:
     """Those that draw on the most code first."""
+    sizes = Counter[str | None]()
+    for path in files:
+        sizes[family_of(path)] += graph.outlines[path].lines if path in graph.outlines else 0
     for path in sorted(files, key=lambda path: (-len(graph.uses.get(path, ())), path)):
-        name = path.rpartition("/")[2]
-        if path in graph.outlines and (graph.outlines[path].program or name == "__main__.py" or name in _SERVERS):
-            helper = has_commands and name.endswith(".py") and name not in ("__main__.py", *_SERVERS)
-            kind = "script" if helper or is_tooling(path) or _AIDS.search(name) else "program"
-            yield _at(graph, _main(graph, path), kind)
+        if path in graph.outlines and _starts(graph, path):
+            name = path.rpartition("/")[2]
+            entry = _at(graph, _main(graph, path), "program")
+            # A module that others import may also run alone, to show or to try itself.
+            is_module = name.endswith((".py", ".rb")) and name not in (*_STARTED, *_SERVED)
+            is_side = is_module and (has_commands or any(user in files for user in graph.importers[path]))
+            is_minor = sizes[family_of(path)] < _MINOR_LANGUAGE * sizes.total()
+            yield (
+                replace(entry, kind="script")
+                if is_side or is_minor or is_tooling(path) or _AIDS.search(name)
+                else entry
+            )
+
+
+def _starts(graph: CodeGraph, path: str) -> bool:
+    name, outline = path.rpartition("/")[2], graph.outlines[path]
+    if name.endswith(".rs"):  # elsewhere, `main` is only a name, as that of a macro
+        return outline.program and bool(_CARGO_BINARY.search(path))
+    is_served = any(found.qualified in _SERVED.get(name, ()) for found in outline.definitions)
+    return outline.program or is_served or name in _STARTED
 
 
 def _libraries(
-    graph: CodeGraph, resolvers: Resolvers, manifests: list[Manifest], files: Collection[str]
+    graph: CodeGraph, resolvers: Resolvers, manifests: list[Manifest], files: Collection[str], runs: bool
 ) -> Iterator[EntryPoint]:
+    """`runs` says that the project is a program, whose packages are libraries only if it publishes them."""
+    unpublished = [m.folder for m in manifests if table(m.data, "package").get("publish") is False and m.folder]
     found = {root: name for name, (_, root) in resolvers.rust.crates.items()}
+    found = {root: name for root, name in found.items() if not any(within(root, folder) for folder in unpublished)}
     for manifest in manifests:
-        if manifest.ecosystem == "npm" and not manifest.data.get("private"):
+        if manifest.ecosystem == "npm" and not is_unpublished(manifest):
             # Beside the real front file there may be shims for other module systems, which import next to nothing.
             imported = resolvers.javascript.module_file(manifest.path, manifest.name)
             if fronts := [*resolvers.javascript.entries(manifest), *filter(None, [imported])]:
@@ -118,12 +197,16 @@ def _libraries(
             own = [p for p in files if p.endswith(".go") and folder_of(p) == manifest.folder and p in graph.rank]
             if own and (package := graph.outlines[own[0]].package) != "main":
                 found[max(own, key=lambda p: (p.endswith(f"{package}.go"), graph.rank[p]))] = manifest.name
+    packaged = not runs or any(m.ecosystem == "python" and (m.name or m.path.endswith("setup.py")) for m in manifests)
+    is_gem = not runs or any(path.endswith(".gemspec") for path in graph.snapshot.files)
     for path in files:
-        if path.endswith("/__init__.py") and "." not in (name := resolvers.python.module_name(path)):
+        if packaged and path.endswith("/__init__.py") and "." not in (name := resolvers.python.module_name(path)):
             if path in graph.outlines and (graph.outlines[path].imports or graph.outlines[path].definitions):
                 found[path] = name
-        elif match := re.fullmatch(r"(?:[^/]+/)?include/((\w+)/\2\.h\w*|\w+\.h\w*)|lib/(\w+)\.rb", path):
-            found[path] = match[1] or match[3]
+        elif header := re.fullmatch(r"(?:[^/]+/)?include/((\w+)/\2\.h\w*|\w+\.h\w*)", path):
+            found[path] = header[1]
+        elif is_gem and (front := re.fullmatch(r"lib/(\w+)\.rb", path)):
+            found[path] = front[1]
     for path in sorted(found, key=lambda path: (path.count("/"), len(path), path)):
         if not is_tooling(path) and not found[path].startswith("_"):
             yield EntryPoint(path, "library", found[path])

@@ -1,5 +1,6 @@
 """Everything that the overview states, computed with no model."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -8,41 +9,33 @@ from dataclasses import dataclass
 from repotell.engine.code import purpose
 from repotell.engine.code.commands import Command, find_commands
 from repotell.engine.code.graph import CodeGraph, code_graph
-from repotell.engine.code.languages import families, family_of, languages, traits_of
+from repotell.engine.code.languages import families, family_of, traits_of
 from repotell.engine.code.snapshot import Skip
-from repotell.engine.documents.overview import components, modules
+from repotell.engine.documents.overview import layers, modules, product
 from repotell.engine.documents.overview.activity import Activity, recent_activity
+from repotell.engine.documents.overview.central_types import CentralType, central_types
+from repotell.engine.documents.overview.components import Component, components_of
 from repotell.engine.documents.overview.entry_points import EntryPoint, find_entry_points
+from repotell.engine.documents.overview.extension_points import ExtensionPoint, extension_points
 from repotell.engine.documents.overview.flow import Flow
-from repotell.engine.documents.overview.modules import KeyModule, Module, PublicSymbol
+from repotell.engine.documents.overview.modules import KeyModule, Module
+from repotell.engine.documents.overview.own_notes import Note, own_notes
+from repotell.engine.documents.overview.partition import Part, labels, partition
+from repotell.engine.documents.overview.product import Language
 from repotell.engine.documents.overview.reading import Reading, reading_order
+from repotell.engine.documents.overview.settings import Setting, find_settings
+from repotell.engine.documents.overview.starting_points import StartingPoint, starting_points
 from repotell.engine.documents.overview.tracing.flows import main_flows
+from repotell.engine.documents.overview.type_map import TypeMap
 from repotell.engine.repository import Repository
-from repotell.engine.text.descriptions import first_sentence
 from repotell.engine.text.diagram import Diagram
-from repotell.engine.text.paths import Role, is_tooling, suffix, within
+from repotell.engine.text.paths import Role, is_tooling, within
 from repotell.engine.text.templates import counted
-from repotell.errors import RequestError
 from repotell.job import Job
 
 _KEY_MODULES, _HOT_SPOTS = 12, 8
-_MARKUP = frozenset({".html", ".css", ".scss", ".less", ".j2", ".jinja", ".erb"})
-
-
-@dataclass(frozen=True)
-class Component:
-    """`path` is a folder, or a module's main file. `files` are by importance; `uses` and `used_by` hold names."""
-
-    name: str
-    path: str
-    files: tuple[str, ...]
-    lines: int
-    summary: str
-    uses: tuple[str, ...]
-    used_by: tuple[str, ...]
-    ask: tuple[str, ...]
-    symbols: tuple[PublicSymbol, ...]
-    """The leading ones, for a module that stands alone."""
+_MOSTLY = 0.5
+_PLATFORM = re.compile(r"php|ext-\w+|composer-\w+-api|@types/.*")
 
 
 @dataclass(frozen=True)
@@ -60,16 +53,21 @@ class OverviewFacts:
     head: str
     introduction: str
     introduction_path: str | None
-    languages: list[tuple[str, int, int]]
-    """Each with its files and lines."""
-    unparsed: list[tuple[str, int]]
-    """Suffixes of source files in other languages, with their numbers."""
+    notes: list[Note]
+    languages: list[Language]
+    unparsed_share: float
+    """Of the lines, if most are in languages that are not parsed. Then nothing is ranked by the remainder."""
     other_files: dict[str, int]
     libraries: list[str]
     commands: list[Command]
     entry_points: list[EntryPoint]
     components: list[Component]
+    smaller_parts: list[Part]
     diagram: Diagram
+    types: list[CentralType]
+    extension_points: list[ExtensionPoint]
+    settings: list[Setting]
+    starting_points: list[StartingPoint]
     outside: dict[str, list[str]]
     """With a path: the files elsewhere that it `uses` and is `used_by`."""
     modules: list[Module]
@@ -86,22 +84,35 @@ def facts_of(repository: Repository, job: Job, path: str | None) -> OverviewFact
         reading_history = pool.submit(recent_activity, repository, head, path, job)
         graph = code_graph(repository, job)
         activity = reading_history.result()
-    files = _subject(graph, path)
     repository.history.warn_if_incomplete(job)
-    _warn_of_gaps(graph, files, path, job)
     job.progress("Tracing the structure")
-    name = path or _project_name(graph, repository.name)
+    project = _project_name(graph, repository.name)
+    name = path or project
+    shape = _shape(graph, path, project)
+    _warn_of_gaps(graph, shape.files, path, job)
+    readable = {} if shape.unparsed_share else shape.files
     own = [file for file, found in graph.snapshot.files.items() if found.role is Role.SOURCE]
-    used_by, important = modules.users(graph, {*own, *files}), modules.by_importance(graph, files, activity)
+    used_by, important = modules.users(graph, {*own, *shape.lines}), modules.by_importance(graph, readable, activity)
     key_files = important[:_KEY_MODULES]
-    entries = find_entry_points(graph, files, "" if path else name)
-    parts, diagram = _components(graph, files, important, activity, repository.name)
-    flows = main_flows(graph, files, entries, key_files, job)
-    introduction, introduction_path = purpose.introduction(graph.sources, path or "", name.rpartition("/")[2])
-    roles = Counter(
-        found.role for file, found in graph.snapshot.files.items() if within(file, path) and file not in files
+    entries = find_entry_points(graph, readable, "" if path else name)
+    flows = main_flows(graph, readable, entries, key_files, job) if readable else []
+    notes, noted = own_notes(graph, {part.path for part in shape.parts})
+    components = components_of(
+        graph,
+        shape.parts,
+        shape.links,
+        project=repository.name,
+        lines=shape.lines,
+        important=important,
+        activity=activity,
+        noted=noted,
     )
-    busiest = sorted((file for file in files if activity.changes(file) > 1), key=lambda file: -activity.changes(file))
+    types = TypeMap(graph, readable)
+    introduction, introduction_path = purpose.introduction(graph.sources, path or "", name.rpartition("/")[2])
+    readme = graph.snapshot.read(purpose.readme(graph.sources, "") or "") or ""
+    roles = Counter(found.role for file, found in graph.snapshot.files.items() if within(file, path))
+    changed = (file for file in shape.files if activity.changes(file) > 1)
+    busiest = sorted(changed, key=lambda file: -activity.changes(file))
     return OverviewFacts(
         graph=graph,
         name=name,
@@ -109,15 +120,21 @@ def facts_of(repository: Repository, job: Job, path: str | None) -> OverviewFact
         head=head,
         introduction=introduction,
         introduction_path=introduction_path,
-        languages=_languages(graph, important),
-        unparsed=Counter(suffix(file) for file in files if file not in graph.outlines).most_common(5),
+        notes=[] if path else notes,
+        languages=shape.languages,
+        unparsed_share=shape.unparsed_share,
         other_files={str(role): roles[role] for role in (Role.TEST, Role.EXAMPLE, Role.DOCS) if roles[role]},
         libraries=_libraries(graph, path, name),
         commands=find_commands(graph, path),
         entry_points=entries,
-        components=parts,
-        diagram=diagram,
-        outside=_outside(graph, files, own) if path else {},
+        components=components,
+        smaller_parts=shape.smaller_parts,
+        diagram=layers.draw(shape.parts, labels(shape.parts, repository.name), shape.links),
+        types=central_types(types, flows, readme),
+        extension_points=extension_points(types),
+        settings=find_settings(types, readable, path, project),
+        starting_points=starting_points(graph, shape.files, activity, project),
+        outside=_outside(graph, shape.lines, own) if path else {},
         modules=modules.ranked_modules(graph, [file for file in graph.rank if within(file, path)], activity, used_by),
         key_modules=[modules.key_module(graph, file, used_by[file]) for file in key_files],
         flows=flows,
@@ -130,17 +147,32 @@ def facts_of(repository: Repository, job: Job, path: str | None) -> OverviewFact
 def component_diagram(repository: Repository, job: Job) -> Diagram:
     """The overview's diagram alone, which needs no history."""
     graph = code_graph(repository, job)
-    parts = components.partition(graph, _subject(graph, None))
-    return components.draw(parts, components.labels(parts, repository.name), components.dependencies(graph, parts))
+    shape = _shape(graph, None, _project_name(graph, repository.name))
+    return layers.draw(shape.parts, labels(shape.parts, repository.name), shape.links)
 
 
-def _subject(graph: CodeGraph, path: str | None) -> dict[str, None]:
-    """The project's own source; where there is none, whatever code there is, such as a folder of tests."""
-    inside = {file: found.role for file, found in graph.snapshot.files.items() if within(file, path)}
-    if path and not inside and not any(within(file, path) for file in graph.snapshot.skipped):
-        raise RequestError(f"There are no files at {path}.", "Give a folder or a file, from the repository's root.")
-    own = [file for file, role in inside.items() if role is Role.SOURCE and suffix(file) not in _MARKUP]
-    return dict.fromkeys(own or [file for file in inside if file in graph.outlines])
+@dataclass(frozen=True)
+class _Shape:
+    lines: dict[str, int]
+    """Of every source file."""
+    files: dict[str, None]
+    """Those that are the product."""
+    languages: list[Language]
+    unparsed_share: float
+    parts: list[Part]
+    smaller_parts: list[Part]
+    links: layers.Links
+
+
+def _shape(graph: CodeGraph, path: str | None, project: str) -> _Shape:
+    lines = product.line_counts(graph, product.source_files(graph, path))
+    files = product.product_files(graph, lines, path, project)
+    sizes = {file: lines[file] for file in files}
+    languages = product.languages_of(graph, sizes)
+    if (unparsed := product.unparsed_share(languages)) > _MOSTLY:
+        return _Shape(lines, files, languages, unparsed, *partition(graph, sizes, by_size=True), layers.Links())
+    parts, smaller = partition(graph, sizes)
+    return _Shape(lines, files, languages, 0, parts, smaller, layers.dependencies(graph, parts))
 
 
 def _warn_of_gaps(graph: CodeGraph, files: Collection[str], path: str | None, job: Job) -> None:
@@ -166,15 +198,6 @@ def _project_name(graph: CodeGraph, folder_name: str) -> str:
     return next((manifest.name for manifest in own if manifest.name), folder_name)
 
 
-def _languages(graph: CodeGraph, files: Sequence[str]) -> list[tuple[str, int, int]]:
-    counts, lines = Counter[str](), Counter[str]()
-    for file in files:
-        title = languages()[graph.outlines[file].language].title
-        counts[title] += 1
-        lines[title] += graph.outlines[file].lines
-    return [(title, counts[title], total) for title, total in lines.most_common()]
-
-
 def _libraries(graph: CodeGraph, path: str | None, project: str) -> list[str]:
     """What it needs to run, by the manifest that bears its name or else those nearest to its top."""
     manifests = [m for m in graph.sources.manifests() if graph.snapshot.files[m.path].role is Role.BUILD]
@@ -185,37 +208,8 @@ def _libraries(graph: CodeGraph, path: str | None, project: str) -> list[str]:
         for item in manifest.dependencies
         if within(manifest.path, path) and not (item.development or item.optional or item.indirect or item.name in own)
     ]
-    counts = Counter(name for depth, name in needs if depth == needs[0][0])
+    counts = Counter(name for depth, name in needs if depth == needs[0][0] and not _PLATFORM.fullmatch(name))
     return [name for name, _ in counts.most_common()]
-
-
-def _components(
-    graph: CodeGraph, files: Collection[str], important: Sequence[str], activity: Activity, project: str
-) -> tuple[list[Component], Diagram]:
-    parts = components.partition(graph, files)
-    names, links = components.labels(parts, project), components.dependencies(graph, parts)
-    strongest = sorted(links, key=lambda pair: (-links[pair], pair))
-    order = {file: place for place, file in enumerate(important)}
-    found = [
-        Component(
-            names[place],
-            part.path,
-            tuple(sorted(part.files, key=lambda file: order.get(file, len(order)))),
-            sum(graph.outlines[file].lines for file in part.files if file in graph.outlines),
-            modules.module_summary(graph, part.path) if part.path in order else _said(graph, part.path),
-            tuple(names[target] for source, target in strongest if source == place),
-            tuple(names[source] for source, target in strongest if target == place),
-            activity.who_to_ask(part.files),
-            modules.key_module(graph, part.path, 0, limit=4).symbols if part.path in order else (),
-        )
-        for place, part in enumerate(parts)
-    ]
-    return found, components.draw(parts, names, links)
-
-
-def _said(graph: CodeGraph, folder: str) -> str:
-    """The top folder's description is the project's, which has been given already."""
-    return first_sentence(purpose.folder_purpose(graph.sources, folder).text) if folder else ""
 
 
 def _outside(graph: CodeGraph, files: Collection[str], own: Sequence[str]) -> dict[str, list[str]]:

@@ -7,6 +7,8 @@ from urllib.parse import quote
 from repotell.engine.documents.overview.modules import PublicSymbol
 from repotell.engine.text.markdown import Markdown, code, join, link
 
+_SHORT_PATH = 3
+
 
 @dataclass(frozen=True)
 class FileLinks:
@@ -16,6 +18,17 @@ class FileLinks:
 
     def file(self, path: str, line: int | None = None, label: str = "") -> Markdown:
         return link(code(label or path), (quote(self.root + path) or ".") + (f"#L{line}" if line else ""))
+
+    @staticmethod
+    def short(path: str) -> str:
+        """A label for a narrow column."""
+        steps = path.split("/")
+        if len(steps) <= _SHORT_PATH:
+            return path
+        return "/".join(steps[-3:] if steps[-2] in ("src", "lib") else steps[-2:])
+
+    def section(self, path: str, heading: str, anchor: str) -> Markdown:
+        return Markdown(f"{link(heading, f'{quote(self.root + path)}#{anchor}')} in {code(path)}")
 
     def files(self, paths: Sequence[str], limit: int, *, inside: str = "") -> Markdown:
         shown = [self.file(path, label=path.removeprefix(f"{inside}/")) for path in paths[:limit]]

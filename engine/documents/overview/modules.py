@@ -18,7 +18,8 @@ _TELLING_COMMITS = 30
 """While no file has this many commits, history counts for less."""
 
 _HISTORY_SHARE = 0.1
-_PLUMBING = re.compile(r"(?i)util|helper|compat|typing|constants|setup|debug|deprecat|\.d\.ts$|\.pyi$")
+_LONGEST_SENTENCE = 190
+PLUMBING = re.compile(r"(?i)util|helper|compat|typing|constants|setup|debug|deprecat|\.d\.ts$|\.pyi$")
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ def by_importance(graph: CodeGraph, files: Collection[str], activity: Activity) 
     scaled.append((share * min(1, busiest / _TELLING_COMMITS), changes, busiest))
 
     def importance(path: str) -> float:
-        handicap = _PLUMBING_SHARE if _PLUMBING.search(path.rpartition("/")[2]) else 1
+        handicap = _PLUMBING_SHARE if PLUMBING.search(path.rpartition("/")[2]) else 1
         if is_tooling(path):
             handicap = _TOOLING_SHARE
         if not any(found.kind in _OFFERED for found in graph.outlines[path].definitions):
@@ -100,24 +101,39 @@ def _logic(graph: CodeGraph, path: str) -> int:
     return sum(d.end_line - d.line for d in definitions if d.kind in CALLABLE and not d.qualified.startswith("tests."))
 
 
+def own_summary(graph: CodeGraph, path: str) -> str:
+    """A file's opening comment. In Go, that is about the whole package, or else a remark."""
+    if path not in graph.outlines or path.endswith(".go"):
+        return ""
+    summary = whole_sentence(graph.outlines[path].doc.removeprefix("@module"))
+    is_label = summary[:1].islower() and not summary.endswith(".")  # as over a group of imports
+    return "" if is_label else summary
+
+
+def whole_sentence(doc: str) -> str:
+    """A comment's first sentence, unless it is too long to quote whole."""
+    sentence = first_sentence(doc, _LONGEST_SENTENCE)
+    return "" if sentence.endswith("…") else sentence
+
+
 def module_summary(graph: CodeGraph, path: str) -> str:
     """Its own opening comment, or else that of the type that it is built around."""
-    if summary := first_sentence(graph.outlines[path].doc):
+    if summary := own_summary(graph, path):
         return summary
     stem = path.rpartition("/")[2].partition(".")[0].replace("_", "").lower()
     leading = [found for _, found in leading_definitions(graph, path) if found.public and found.parent < 0]
     named = [found for found in leading if found.name.replace("_", "").lower() == stem]
-    for found in (*named, *(found for found in leading[:3] if found.kind in TYPES and _fills(graph, path, found))):
+    for found in (*named, *(found for found in leading[:3] if found.kind in TYPES and fills(graph, path, found))):
         if summary := first_sentence(found.doc):
-            names_itself = summary.lstrip("`").startswith(found.name) or found in named
+            names_itself = summary.lstrip("`").startswith(found.name)
             return summary if names_itself else f"`{found.name}`: {summary}"
     return ""
 
 
-def _fills(graph: CodeGraph, path: str, kind: Definition) -> bool:
+def fills(graph: CodeGraph, path: str, kind: Definition) -> bool:
     """Whether a type, with its methods wherever they stand, takes up much of its file."""
     outline = graph.outlines[path]
-    own = (d for d in outline.definitions if d.parent < 0 and kind.name in (d.name, d.owner))
+    own = (d for d in outline.definitions if d.parent == kind.parent and kind.name in (d.name, d.owner))
     return 3 * sum(found.end_line - found.start_line + 1 for found in own) > outline.lines
 
 
@@ -130,7 +146,7 @@ def key_module(graph: CodeGraph, path: str, used_by: int, limit: int = 6) -> Key
     chosen = ([found for found in leading if _offered(found)] or leading)[:limit]
     symbols = (
         PublicSymbol(found.qualified, found.kind, found.line)
-        for found in sorted(chosen, key=lambda d: d.kind not in TYPES)
+        for found in sorted(chosen, key=lambda d: d.kind not in TYPES or bool(re.search("Error|Exception", d.name)))
     )
     return KeyModule(path, module_summary(graph, path), used_by, tuple(symbols))
 

@@ -5,8 +5,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from repotell.engine.documents.overview.components import Component
 from repotell.engine.documents.overview.document import render_overview
-from repotell.engine.documents.overview.facts import Component, OverviewFacts, facts_of
+from repotell.engine.documents.overview.facts import OverviewFacts, facts_of
 from repotell.engine.documents.overview.links import FileLinks
 from repotell.engine.documents.overview.modules import module_summary, public_symbols
 from repotell.engine.documents.overview.prose import describe

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from repotell.engine.documents.overview.facts import Component, OverviewFacts
+from repotell.engine.documents.overview.components import Component
+from repotell.engine.documents.overview.facts import OverviewFacts
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.purpose import purpose, purpose_facts
 from repotell.engine.prose.writer import Writer
@@ -35,7 +36,7 @@ def _undescribed(facts: OverviewFacts) -> Iterator[tuple[Component, list[Evidenc
     outlines = facts.graph.outlines
     for component in facts.components:
         files = {path: outlines[path] for path in component.files if path in outlines}
-        if comments := purpose_facts(files, component.summary):
+        if not component.minor and (comments := purpose_facts(files, component.summary)):
             yield component, comments
 
 

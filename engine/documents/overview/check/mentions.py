@@ -11,6 +11,10 @@ from markdown_it.token import Token
 
 _HTML_TARGET = re.compile(r"""(?i)<(?:a|img|source)\b[^<>]*?\b(?:href|src)=["']([^"']+)["']""")
 _PATH_IN_CODE = re.compile(r"(?<![\w./:@$~}-])(?:\./)?[\w.-]+(?:/[\w.-]+)+")
+_RUNS = re.compile(
+    r"\s*(?:[$%>] )?(?:(?=\./\S+(?: |$))|(?:(?:ba|z)?sh|python3?|node|ruby|php|perl|source|cd|pytest) )"
+    r"|\s*(?:[$%] )?(?:go run|pip install -r) |\s*(?:[$%] (?=\S+/)|(?=(?:scripts?|bin|tools)/))"
+)
 _COMMANDS = frozenset({"", "sh", "bash", "zsh", "shell", "console", "shell-session", "text", "txt", "powershell"})
 _PAST = re.compile(
     r"(?i)\b(?:removed|deleted|dropped|renamed|replaced|deprecated|formerly|previously|used to|no longer|obsolete"
@@ -51,7 +55,7 @@ def mentions_in(markdown: str) -> Iterator[Mention]:
                 yield Mention(line + html.count("\n", 0, found.start(1)), "link", found[1], of_the_past=past)
         elif token.type == "fence" and token.info.strip().partition(" ")[0].lower() in _COMMANDS:
             for number, row in enumerate(token.content.split("\n"), line + 1):
-                yield from (Mention(number, "command", path, of_the_past=past) for path in _PATH_IN_CODE.findall(row))
+                yield from (Mention(number, "command", path, of_the_past=past) for path in _paths_run(row))
 
 
 def _inline(block: Token, first_line: int, defined_at: dict[str, int], past: bool) -> Iterator[Mention]:
@@ -71,8 +75,14 @@ def _inline(block: Token, first_line: int, defined_at: dict[str, int], past: boo
             line += token.content.count("\n")
         elif token.type == "code_inline" and not in_link:
             if " " in (text := token.content.strip()):
-                yield from (Mention(line, "command", path, of_the_past=past) for path in _PATH_IN_CODE.findall(text))
+                yield from (Mention(line, "command", path, of_the_past=past) for path in _paths_run(text))
             yield Mention(line, "span", text, of_the_past=past)
+
+
+def _paths_run(row: str) -> list[str]:
+    """In a command, the script and the paths that it is given. A block also holds output, which names anything."""
+    match = _RUNS.match(row)
+    return _PATH_IN_CODE.findall(row[match.end() :].partition(" #")[0]) if match else []
 
 
 def _code_label(following: Sequence[Token]) -> str:

@@ -8,7 +8,7 @@ from repotell.engine.changes.change_set import ChangeSet
 from repotell.engine.changes.reading import commit_change
 from repotell.engine.changes.symbols import symbol_changes
 from repotell.engine.code.languages import language_of
-from repotell.engine.code.outline import Definition
+from repotell.engine.code.outline import CALLABLE, TYPES, Definition
 from repotell.engine.code.repo_map import stands_alone
 from repotell.engine.code.snapshot import commit_snapshot
 from repotell.engine.code.sources import Sources
@@ -106,7 +106,8 @@ def _means(name: str, path: str, definition: Definition) -> bool:
     if last != definition.name:
         return False
     if not qualifiers:  # a plain word in a manual is more often a value or an option than some type's member
-        return bool(re.search(r"_|[a-z][A-Z]", last)) or not definition.owner
+        is_whole = not definition.owner and definition.kind in CALLABLE | TYPES
+        return is_whole or bool(re.search(r"_|[a-z][A-Z]", last))
     around = re.findall(r"\w+", f"{path} {definition.owner}".lower().replace("-", "_"))
     return qualifiers[-1].lower().lstrip("_") in {word.lstrip("_") for word in around}
 

@@ -1,6 +1,7 @@
 """A document's links, paths and line anchors."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from urllib.parse import unquote
 
@@ -28,7 +29,10 @@ _TELLING_LINE = 12
 class Places:
     """`document` is its path in the repository, or empty. `written` is the last commit that changed it."""
 
-    def __init__(self, tree: Tree, sources: Sources, document: str, written: str | None) -> None:
+    def __init__(
+        self, tree: Tree, sources: Sources, document: str, written: str | None, mentions: Sequence[Mention]
+    ) -> None:
+        self._mentions = mentions
         self._tree, self._sources, self._document, self._written = tree, sources, document, written
         self._folder = folder_of(document)
 
@@ -81,11 +85,21 @@ class Places:
             return self._anchor(mention, here[0], int(match["line"])) if match["line"] and len(here) == 1 else None
         if mention.of_the_past or _IN_ANY_PROJECT.fullmatch(tail) or _IN_ANY_PROJECT.fullmatch(f"{tail}/"):
             return None
-        if "/" not in tail and classify(tail) not in (Role.SOURCE, Role.TEST, Role.DOCS) and "/" not in written:
+        if "/" not in written and (
+            classify(tail) not in (Role.SOURCE, Role.TEST, Role.DOCS) or not self._is_about_here
+        ):
             return None
         if mention.form == "span":  # in prose, a path may start from the package
             places += [place for place in self._tree.once_ending_in(tail) if classify(place) is Role.SOURCE]
         return self._gone(mention, places)
+
+    @cached_property
+    def _is_about_here(self) -> bool:
+        """Whether most of the files that it names are or were the repository's. A tutorial's are its reader's."""
+        spans = (_PATH.fullmatch(mention.text) for mention in self._mentions if mention.form == "span")
+        named = {join("", match["path"]) for match in spans if match}
+        files = [path for path in named if classify(path) in (Role.SOURCE, Role.TEST, Role.DOCS) and suffix(path)]
+        return 3 * sum(bool(self._tree.ending_in(f) or self._tree.once_ending_in(f)) for f in files) > 2 * len(files)
 
     def _gone(self, mention: Mention, places: list[str]) -> Stale | None:
         for place in places:

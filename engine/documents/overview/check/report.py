@@ -67,7 +67,7 @@ def _text(file: Path) -> str:
 
 def _stale(tree: Tree, mentions: list[Mention], path: str, written: list[str]) -> list[Stale]:
     sources = Sources(tree.repository, tree.snapshot, tree.job)
-    places = Places(tree, sources, path, written[0] if written else None)
+    places = Places(tree, sources, path, written[0] if written else None, mentions)
     found: dict[Mention, Stale] = {}
     names: dict[Mention, str] = {}
     for mention in mentions:

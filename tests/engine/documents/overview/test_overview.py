@@ -80,7 +80,7 @@ def test_a_large_project_keeps_to_its_limits_and_loses_no_file(repo):
         asked = len(model.requests)
         assert workspace.overview().markdown == overview.markdown
     assert asked == len(model.requests) <= 7 and "Weighs parcels at a depot." in overview.markdown
-    assert 10 < len(overview.diagram.nodes) <= 15
+    assert 5 < len(overview.diagram.nodes) < len(overview.components) <= 13
     assert sorted(file for component in overview.components for file in component.files) == sorted(files)
 
 
@@ -133,8 +133,8 @@ def test_a_path_narrows_it(shop, cli):
     [
         ({"notes.txt": "Hello"}, "There is no source code here"),
         ({}, "There is no source code here"),
-        ({"a.py": "import b\ndef (:\n", "b.py": "import a\n"}, "n0 --> n1"),
-        ({"App.hs": "main = pure ()"}, "Not analysed:** 1 `.hs` file"),
+        ({"a.py": "import b\ndef (:\n", "b.py": "import a\n"}, "] --> n"),
+        ({"App.hs": "main = pure ()"}, "**100% of this code is in a language that is not analysed**"),
     ],
 )
 def test_odd_repositories_still_give_a_document(repo, workspace, files, said):
@@ -151,7 +151,8 @@ def test_names_from_the_repository_stay_text(repo, workspace):
     markdown = workspace.overview().markdown
     page = MarkdownIt().enable("table").render(markdown)
     assert "<script" not in page and "<b>" not in page and f"{name}/m.py" in targets(markdown)
-    assert all(re.fullmatch(r'  n\d+\["[^"<>]*"\]', line) for line in re.findall(r"(?m)^  n\d+\[.*", markdown))
+    boxes = re.findall(r"(?m)^  n\d+\[.*", markdown)
+    assert boxes and all(re.fullmatch(r'  n\d+\["[^"<>]*"\]', line) for line in boxes)
 
 
 def test_a_bare_clone_reads_the_same(shop, workspace):
@@ -214,7 +215,7 @@ def test_a_motto_introduces_a_project_and_a_fixture_does_not_start_it(repo, work
     repo.commit("Start", files)
     overview = workspace.overview()
     assert "> Parses command lines" in overview.markdown and overview.flow[0].symbol == "parse"
-    assert "Defines [`parse`]" in overview.markdown
+    assert "Defines `parse`" in overview.markdown
 
 
 def test_the_test_to_read_is_a_test_of_the_module(shop, workspace):

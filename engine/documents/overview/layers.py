@@ -1,0 +1,91 @@
+"""How a project's parts depend on each other: in layers, if they do, and as a diagram."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from repotell.engine.code.graph import CodeGraph
+from repotell.engine.documents.overview.partition import Part
+from repotell.engine.text.diagram import Diagram, DiagramEdge, DiagramNode
+
+Links = Counter[tuple[int, int]]
+"""For two parts by their places in a list, about how many names the first takes from the second."""
+
+_DOWNWARD = 0.8
+"""Parts are in layers if this much of their use of each other runs one way."""
+
+_FAINT, _MUTUAL, _FEW_NAMES = 0.1, 0.4, 2
+_MOST_ARROWS = 24
+
+
+def dependencies(graph: CodeGraph, parts: Sequence[Part]) -> Links:
+    home = {path: place for place, part in enumerate(parts) for path in part.files}
+    links = Links()
+    for path, place in home.items():
+        passes_on = path in graph.outlines and _only_passes_on(graph, path)
+        for other, weight in graph.uses.get(path, {}).items():
+            if home.get(other, place) != place and (not passes_on or parts[place].is_module):
+                links[place, home[other]] += math.ceil(weight)
+    return links
+
+
+def _only_passes_on(graph: CodeGraph, path: str) -> bool:
+    return all(found.kind == "module" or found.name.startswith("__") for found in graph.outlines[path].definitions)
+
+
+def _downward(count: int, links: Links) -> Links:
+    """The strongest links that make no circle."""
+    kept, below = Links(), [{place} for place in range(count)]
+    for source, target in sorted(links, key=lambda pair: (links[pair[::-1]] - links[pair], pair)):
+        if source not in below[target]:
+            kept[source, target] = links[source, target]
+            for reached in below:
+                if source in reached:
+                    reached |= below[target]
+    return kept
+
+
+def _is_mutual(links: Links, pair: tuple[int, int]) -> bool:
+    weaker, stronger = sorted((links[pair], links[pair[::-1]]))
+    return weaker >= _MUTUAL * stronger
+
+
+def layers(count: int, links: Links) -> list[int | None]:
+    """Each part's layer, from 1 at the top. None if it stands apart, or if the parts are in no such order."""
+    leaders = list(range(count))  # parts that lean on each other share a layer
+    for source, target in links:
+        if _is_mutual(links, (source, target)) and links[source, target] > _FEW_NAMES:
+            leaders = [leaders[source] if leader == leaders[target] else leader for leader in leaders]
+    between = Links()
+    for (source, target), weight in links.items():
+        if leaders[source] != leaders[target]:
+            between[leaders[source], leaders[target]] += weight
+    kept = _downward(count, between)
+    if not kept or kept.total() < _DOWNWARD * between.total() or max(Counter(leaders).values()) > (count + 1) / 2:
+        return [None] * count
+    heights = [0] * count
+    for _ in range(count):
+        for source, target in kept:
+            heights[source] = max(heights[source], heights[target] + 1)
+    linked = {place for pair in kept for place in pair}
+    return [max(heights) - heights[leader] + 1 if leader in linked else None for leader in leaders]
+
+
+def draw(parts: Sequence[Part], names: Sequence[str], links: Links) -> Diagram:
+    """Faint uses are left out, as is one against a stronger stream, and one that a longer way implies."""
+    kept = _downward(len(parts), links)
+    strongest = [max((n for pair, n in kept.items() if place in pair), default=0) for place in range(len(parts))]
+    strong = {pair for pair in kept if kept[pair] >= _FAINT * min(strongest[pair[0]], strongest[pair[1]])}
+    shown = sorted((pair for pair in strong if not _has_detour(strong, *pair)), key=lambda pair: (-kept[pair], pair))
+    shown += [(target, source) for source, target in shown if _is_mutual(links, (source, target))]
+    return Diagram(
+        tuple(DiagramNode(f"n{n}", names[n], part.path, len(part.files)) for n, part in enumerate(parts)),
+        tuple(DiagramEdge(f"n{a}", f"n{b}", links[a, b]) for a, b in sorted(shown[:_MOST_ARROWS])),
+    )
+
+
+def _has_detour(arrows: set[tuple[int, int]], source: int, target: int) -> bool:
+    level = {end for start, end in arrows if start == source and end != target}
+    while level and target not in level:
+        level = {end for start, end in arrows if start in level}
+    return bool(level)

@@ -1,0 +1,120 @@
+"""Which source files are the thing that a project makes, and how much of it can be read."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from repotell.engine.code.graph import CodeGraph
+from repotell.engine.code.grouping import grouped
+from repotell.engine.code.languages import family_of, languages
+from repotell.engine.code.manifests import is_unpublished, strings
+from repotell.engine.code.sources import join
+from repotell.engine.text.paths import Role, is_tooling, suffix, within
+from repotell.errors import RequestError
+
+_MARKUP = frozenset({".html", ".css", ".scss", ".less", ".j2", ".jinja", ".erb"})
+_BESIDE = re.compile(
+    r"(?i)(?:^|[-_.])(tests?|testing|examples?|samples?|demos?|docs?|bench(?:es|marks?)?|sandbox|playground|fixtures?"
+    r"|profiling|perf|fuzz|e2e|buildsrc|build-logic)(?:$|[-_.])"
+)
+_NO_LOGIC = re.compile(r"^(?:module-info\.java|build\.rs|extconf\.rb)$|\.d\.[cm]?ts$")
+_SCRIPTS = frozenset({".sh", ".bash", ".zsh", ".fish", ".bat", ".ps1"})
+_ONE_SOURCE_FOLDER = frozenset({"npm", "python", "cargo"})
+_SHIPPED = ("main", "exports", "files", "workspaces", "workspace")
+_PACKAGE_ROOTS = frozenset({"java", "kotlin", "scala"})
+"""Below these, folders spell a package's name, as in `com/example/demo`."""
+
+
+@dataclass(frozen=True)
+class Language:
+    """`title` is a suffix if the language is not parsed."""
+
+    title: str
+    files: int
+    lines: int
+    parsed: bool
+
+
+def source_files(graph: CodeGraph, path: str | None) -> dict[str, None]:
+    """The project's own source; where there is none, whatever code there is, such as a folder of tests."""
+    inside = {file: found.role for file, found in graph.snapshot.files.items() if within(file, path)}
+    if path and not inside and not any(within(file, path) for file in graph.snapshot.skipped):
+        raise RequestError(f"There are no files at {path}.", "Give a folder or a file, from the repository's root.")
+    own = [file for file, role in inside.items() if role is Role.SOURCE and suffix(file) not in _MARKUP]
+    return dict.fromkeys(own or [file for file in inside if file in graph.outlines])
+
+
+def product_files(graph: CodeGraph, files: Collection[str], path: str | None, project: str) -> dict[str, None]:
+    """Less what serves the project: folders named for tools, trials or manuals, which its main code does not import."""
+    loose = set() if path else _loose_folders(graph, files)
+    places = {file: _serving_folder(file, path, project) for file in files}
+    aside = grouped((place or (_top(file) if _top(file) in loose else ""), file) for file, place in places.items())
+    own = set(aside.pop("", ()))
+    main = main_folder(own)
+    used = {other for file in own if _top(file) in (main, "") for other in graph.imports.get(file, ())}
+    for folder, inner in aside.items():
+        if not folder.startswith(".") and folder not in files and not used.isdisjoint(inner):
+            own.update(inner)
+    return dict.fromkeys([file for file in files if file in own] or files)
+
+
+def main_folder(files: Collection[str]) -> str:
+    """The top folder that has most of them."""
+    counts = Counter(map(_top, files))
+    return max(sorted(counts), key=counts.__getitem__, default="")
+
+
+def _top(file: str) -> str:
+    return file.partition("/")[0] if "/" in file else ""
+
+
+def _loose_folders(graph: CodeGraph, files: Collection[str]) -> set[str]:
+    """Beside the source folder of a published package, those that are no package, and that it does not name."""
+    manifests = graph.sources.manifests()
+    own = [m for m in manifests if not m.folder and m.name and m.ecosystem in _ONE_SOURCE_FOLDER]
+    tops = {_top(file) for file in files} - {""}
+    homes = tops & {"src", "lib", "source", *(m.name.lower().replace("-", "_") for m in own)}
+    if not own or not homes or any(map(is_unpublished, own)):
+        return set()
+    declared = [[m.programs, *(m.data.get(key) for key in _SHIPPED)] for m in own]
+    named = {join("", re.split(r"[/:]", join("", text))[0]) for text in strings(declared)}
+    packages = {_top(m.path) for m in manifests if m.name} | {_top(f) for f in files if f.endswith("/__init__.py")}
+    families = {family_of(file) for file in files if _top(file) in homes}
+    foreign = {_top(file) for file in files if family_of(file) not in families and suffix(file) not in _SCRIPTS}
+    return tops - homes - named - packages - foreign
+
+
+def _serving_folder(file: str, path: str | None, project: str) -> str:
+    *folders, name = file.split("/")
+    if not path and is_tooling(file):
+        return "/".join(folders)
+    for depth in range(path.count("/") + 1 if path else 0, len(folders)):
+        if folders[depth] in _PACKAGE_ROOTS:
+            break
+        word = _BESIDE.search(folders[depth])
+        if folders[depth].startswith(".") or (word and word[1].lower() not in project.lower()):
+            return "/".join(folders[: depth + 1])
+    return file if _NO_LOGIC.search(name) else ""
+
+
+def line_counts(graph: CodeGraph, files: Collection[str]) -> dict[str, int]:
+    unparsed = graph.snapshot.contents([file for file in files if file not in graph.outlines])
+    counted = {file: len(content.splitlines()) for file, content in unparsed}
+    return {file: graph.outlines[file].lines if file in graph.outlines else counted.get(file, 0) for file in files}
+
+
+def languages_of(graph: CodeGraph, lines: dict[str, int]) -> list[Language]:
+    """The largest first."""
+    counts, totals = Counter[tuple[str, bool]](), Counter[tuple[str, bool]]()
+    for file, count in lines.items():
+        outline = graph.outlines.get(file)
+        key = (languages()[outline.language].title, True) if outline else (suffix(file), False)
+        counts[key] += 1
+        totals[key] += count
+    return [Language(title, counts[title, parsed], total, parsed) for (title, parsed), total in totals.most_common()]
+
+
+def unparsed_share(found: Collection[Language]) -> float:
+    total = sum(language.lines for language in found)
+    return sum(language.lines for language in found if not language.parsed) / total if total else 0

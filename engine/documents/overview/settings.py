@@ -1,0 +1,114 @@
+"""Where a project's settings live: the types that hold them, its own files of them, and the environment."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from repotell.engine.code.graph import CodeGraph
+from repotell.engine.code.outline import VALUES
+from repotell.engine.documents.overview.type_map import TypeMap
+from repotell.engine.git.objects import source_text
+from repotell.engine.text.paths import Role, within
+
+_HOLDER = re.compile(r"(?:Config|Configuration|Settings|Options|Opts|Preferences)$")
+_MODULE = re.compile(
+    r"(?i)(?:^|/)_?(?:config|configuration|settings|options|defaults)(?:/(?:index|mod|__init__|base))?\.(?!d\.)\w+$"
+)
+_FILE = re.compile(
+    r"(?:(?:.*/)?src/main/resources/application|config/(?:application|settings|default|database|app)"
+    r"|(?:[^/.]+/)?appsettings|config|settings)\.(?:properties|ya?ml|toml|json|ini)|\.env\.(?:example|sample|template)"
+)
+_READ = re.compile(
+    r"""(?:\b(?:[gG]et_?[eE]nv(?:ironmentVariable)?|LookupEnv|environ\.get|env::var(?:_os)?|ENV\.fetch|env\.get)\(\s*["']"""
+    r"""|(?:\benviron|\bENV|process\.env|\$_ENV)\[["']|\bprocess\.env\.|_getenv\(")"""
+    r"""([A-Z][A-Z0-9_]{2,})(?![\w{$#])(?!["']?\]? *=[^=])(?!["'] *\+)"""
+)
+_NAMED = re.compile(r"""= *(["'][A-Z][A-Z0-9_]+["'])$""")
+_COMMENT = re.compile(r"\s*(?:#|//|/?\*|>>>|\.\.\.)|.*`[^`]*$")
+_OF_THE_SYSTEM = re.compile(
+    r"HOME|PATH|PATHEXT|PWD|USER\w*|SHELL|TERM\w*|COLORTERM|LANG|LC_\w+|TMP\w*|TEMP|XDG_\w+|\w*APPDATA|COLUMNS|LINES|CI"
+    r"|CARGO_\w+|OUT_DIR|GITHUB_\w+|SYSTEMROOT|COMSPEC|MSYSTEM|HOME(?:DRIVE|PATH)|DISPLAY|\w*TEST\w*"
+)
+_MOST_PAGES = 1000
+_FEWEST_MEMBERS, _WIDELY, _MOST_PLACES, _FAR_BEHIND = 4, 5, 3, 0.25
+
+
+@dataclass(frozen=True)
+class Setting:
+    """`kind` is `type`, `module`, `file` or `variable`, for one of the environment."""
+
+    kind: str
+    name: str
+    path: str
+    line: int | None = None
+
+
+def find_settings(types: TypeMap, files: Collection[str], path: str | None, project: str) -> list[Setting]:
+    graph = types.graph
+    shipped = (
+        Setting("file", file, file)
+        for file, found in graph.snapshot.files.items()
+        if found.role is Role.CONFIG and within(file, path) and _FILE.fullmatch(file)
+    )
+    return [*_in_code(types, files, project), *list(shipped)[:_MOST_PLACES], *_variables(graph, files, project)]
+
+
+def _in_code(types: TypeMap, files: Collection[str], project: str) -> list[Setting]:
+    """The options of one function or one corner are not the project's settings."""
+    graph, weights = types.graph, dict[Setting, float]()
+    for kind in types.all:
+        if (holder := _HOLDER.search(kind.name)) and len(kind.members) >= _FEWEST_MEMBERS and kind.definition.public:
+            users = graph.used_names.get(kind.path, {}).get(kind.definition.qualified, 0)
+            is_general = kind.name[: holder.start()].lower() in ("", "app", "user", "global", project.lower())
+            if (is_general and users) or users >= max(_WIDELY, len(files) / 20) or _MODULE.search(kind.path):
+                setting = Setting("type", kind.name, kind.path, kind.definition.line)
+                weights[setting] = (1 + users) * len(kind.members) ** 0.5
+    typed = {setting.path for setting in weights}
+    for file in filter(_MODULE.search, files):
+        if file not in typed and file in graph.outlines and graph.outlines[file].definitions:
+            weights[Setting("module", file, file)] = (1 + len(graph.importers[file])) * graph.outlines[
+                file
+            ].lines ** 0.25
+    weights = {
+        one: weight for one, weight in weights.items() if "/internal/" not in one.path or one.path.endswith(".go")
+    }
+    ranked = sorted(weights, key=lambda setting: -weights[setting])
+    leading = [setting for setting in ranked if weights[setting] >= _FAR_BEHIND * weights[ranked[0]]]
+    return leading[:_MOST_PLACES]
+
+
+def _variables(graph: CodeGraph, files: Collection[str], project: str) -> list[Setting]:
+    """Those that its manual tells of, if it tells of any. Those named after the project come first."""
+    reads = [read for path, content in graph.snapshot.contents(files) for read in _reads(graph, path, content)]
+    prefix = re.split(r"\W", project.rpartition("/")[2].upper())[0]
+    first = {read.name: read for read in reversed(reads)}
+    pages = [path for path, file in graph.snapshot.files.items() if file.role is Role.DOCS] if first else []
+    manual = b" ".join(content for _, content in graph.snapshot.contents(pages[:_MOST_PAGES]))
+    told = Counter(word.decode() for word in re.findall(rb"[A-Z][A-Z0-9_]{2,}", manual))
+    found = [read for read in first.values() if told[read.name]] or first.values()
+    return sorted(found, key=lambda read: (not read.name.startswith(prefix), -told[read.name], read.name))
+
+
+def _reads(graph: CodeGraph, path: str, content: bytes) -> Iterator[Setting]:
+    if path not in graph.outlines or not (b"env" in content or b"Env" in content or b"ENV" in content):
+        return
+    outline = graph.outlines[path]
+    values = ((found.name, _NAMED.search(found.signature)) for found in outline.definitions if found.kind in VALUES)
+    constants = {name: value[1] for name, value in values if value}
+    for number, written in enumerate(source_text(content).split("\n"), 1):
+        if "nv" not in written and "NV" not in written:
+            continue
+        line = re.sub(r"(?<=[(\[])\w+(?=[)\],])", lambda name: constants.get(name[0], name[0]), written)
+        for match in _READ.finditer(line):
+            around = outline.enclosing(number)
+            is_quoted = line.strip() in (around.doc if around else outline.doc) or _is_in_string(line[: match.start()])
+            is_tested = around is not None and around.qualified.startswith("tests.")
+            if not (
+                _COMMENT.match(line[: match.start()]) or is_quoted or is_tested or _OF_THE_SYSTEM.fullmatch(match[1])
+            ):
+                yield Setting("variable", match[1], path, number)
+
+
+def _is_in_string(before: str) -> bool:
+    return bool(before.count('"') % 2 or before.count("'") % 2)

@@ -1,0 +1,142 @@
+"""A project's types with their members, what each extends, and what extends it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from repotell.engine.code.graph import CodeGraph
+from repotell.engine.code.imports.base import Target
+from repotell.engine.code.imports.resolvers import Resolvers
+from repotell.engine.code.languages import family_of, traits_of
+from repotell.engine.code.outline import CALLABLE, TYPES, Definition
+from repotell.engine.code.repo_map import stands_alone
+from repotell.engine.code.sources import folder_of
+
+_ERROR = re.compile(r"(?:Error|Exception|Warning|Err|Throwable|Rejection)$")
+_CONSTRUCTORS = frozenset({"__init__", "constructor", "__construct", "initialize", "init"})
+
+
+@dataclass(eq=False)
+class Type:
+    path: str
+    definition: Definition
+    members: list[tuple[str, Definition]] = field(default_factory=list)
+    """Each with its file, which in some languages is not the type's."""
+    bases: list["Type"] = field(default_factory=list)
+    is_error: bool = False
+    is_nested: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.definition.name
+
+    @cached_property
+    def methods(self) -> dict[str, Definition]:
+        """Constructors aside."""
+        return {d.name: d for _, d in self.members if d.kind in CALLABLE and not self.is_constructor(d)}
+
+    @property
+    def fields(self) -> list[Definition]:
+        return [found for _, found in self.members if found.kind == "field"]
+
+    def is_constructor(self, member: Definition) -> bool:
+        return member.kind in CALLABLE and (
+            member.name in _CONSTRUCTORS or (member.name == self.name and not traits_of(self.path).open_types)
+        )
+
+
+class TypeMap:
+    def __init__(self, graph: CodeGraph, files: Collection[str]) -> None:
+        self.graph = graph
+        self._resolvers = Resolvers(graph.sources)
+        self._types: dict[Target, Type] = {}
+        parsed = [path for path in files if path in graph.outlines and not path.endswith((".d.ts", ".pyi"))]
+        for path in parsed:
+            definitions = graph.outlines[path].definitions
+            for found in definitions:
+                is_type = found.kind in TYPES or (found.kind == "module" and traits_of(path).autoloads)
+                if is_type and not found.declaration and stands_alone(definitions, found):
+                    is_nested = found.parent >= 0 and definitions[found.parent].kind in TYPES
+                    self._types.setdefault(Target(path, found.qualified), Type(path, found, is_nested=is_nested))
+        for path in parsed:
+            self._attach(path)
+        for kind in self.all:
+            line = (kind, *self.above(kind))
+            names = (name for one in line for name in (one.name, *one.definition.bases))
+            kind.is_error = any(map(_ERROR.search, names))
+
+    @property
+    def all(self) -> Collection[Type]:
+        return self._types.values()
+
+    def named(self, path: str, name: str, inside: str = "") -> Type | None:
+        """What a name, which may have dots, means in a file, or `inside` one of its definitions."""
+        while inside:
+            if found := self._types.get(Target(path, f"{inside}.{name}")):
+                return found
+            inside = inside.rpartition(".")[0]
+        target = self._resolvers.of(path).dotted(path, name)
+        return self._types.get(Target(path, name)) or (self._types.get(target) if target else None)
+
+    def _attach(self, path: str) -> None:
+        for found in self.graph.outlines[path].definitions:
+            own = self._types.get(Target(path, found.qualified))
+            if found.kind == "impl":
+                own = own or self.named(path, found.name)
+            elif found.owner and not own and (owner := self._owner(path, found.owner)):
+                owner.members.append((path, found))
+            if own:
+                written = (re.split(r"[<(\[]", base)[0].lstrip("*\\") for base in found.bases)
+                bases = (self.named(path, name, found.owner) for name in written)
+                own.bases += [base for base in bases if base and base is not own and base not in own.bases]
+
+    def _owner(self, path: str, name: str) -> Type | None:
+        found = self._types.get(Target(path, name))
+        return found or (self.named(path, name) if traits_of(path).open_types else None)
+
+    def above(self, kind: Type) -> list[Type]:
+        """All that it extends, the nearest first."""
+        found = list(kind.bases)
+        for base in found:
+            found += [other for other in base.bases if other not in found and other is not kind]
+        return found
+
+    @cached_property
+    def below(self) -> dict[Type, list[Type]]:
+        """For a type, all that extend or implement it."""
+        found = defaultdict(list)
+        for kind in self.all:
+            for base in self.above(kind):
+                if family_of(kind.path) != "go":  # there, a base is embedded
+                    found[base].append(kind)
+        for interface, kind in self._matches_by_methods():
+            found[interface].append(kind)
+        return dict(found)
+
+    def _matches_by_methods(self) -> Iterator[tuple[Type, Type]]:
+        """In Go, a type implements each interface whose methods it has."""
+        own = [kind for kind in self.all if family_of(kind.path) == "go"]
+        shapes = {kind: self._shapes(kind) for kind in own}
+        havers = defaultdict(list)
+        for kind in own:
+            for shape in shapes[kind] if kind.definition.kind != "interface" else ():
+                havers[shape].append(kind)
+        for interface in own:
+            is_known = len(interface.bases) == len(interface.definition.bases)
+            if interface.definition.kind == "interface" and shapes[interface] and is_known:
+                for kind in havers[min(shapes[interface])]:
+                    # One common method, such as `Close`, is shared by chance.
+                    is_near = folder_of(kind.path) == folder_of(interface.path) or len(shapes[interface]) > 1
+                    if shapes[interface] <= shapes[kind] and (is_near or interface.path in self.graph.uses[kind.path]):
+                        yield interface, kind
+
+    def _shapes(self, kind: Type) -> set[tuple[str, ...]]:
+        return {_shape(method) for one in (kind, *self.above(kind)) for method in one.methods.values()}
+
+
+def _shape(method: Definition) -> tuple[str, ...]:
+    """Its name and its types, without their packages."""
+    types = (*(parameter.type for parameter in method.parameters or ()), method.returns)
+    return method.name, *(re.sub(r"\w+\.", "", text) for text in types)
