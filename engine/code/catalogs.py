@@ -1,14 +1,17 @@
-"""Versions that a workspace states once for its packages: the catalogs of pnpm, Yarn and Bun, and Cargo's."""
+"""Versions that a workspace states once for its packages: the catalogs of pnpm, Yarn and Bun, Cargo's and Gradle's."""
 
+import re
+import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from repotell.engine.code.manifests import CARGO_WORKSPACE, Manifest, table, versioned
+from repotell.engine.code.build_scripts import GRADLE_CATALOG
+from repotell.engine.code.manifests import CARGO_WORKSPACE, GRADLE_CATALOG_FILE, Manifest, strings, table, versioned
 from repotell.engine.code.requirements import Dependency
 from repotell.engine.text.paths import within
 
-_FILES = ("pnpm-workspace.yaml", ".yarnrc.yml")
+_FILES = ("pnpm-workspace.yaml", ".yarnrc.yml", GRADLE_CATALOG_FILE.lstrip("/"))
 
 _Catalog = dict[tuple[str, str], Dependency]
 """By the catalog's name and the name that packages ask for."""
@@ -23,9 +26,11 @@ def read_catalog_file(path: str, text: str) -> Manifest | None:
     import yaml
 
     try:
+        if path.endswith(".toml"):
+            return Manifest(path, "maven", data=tomllib.loads(text))
         # The base loader makes nothing but text, so 1.10 does not become 1.1.
         return Manifest(path, "npm", data=table(yaml.load(text, yaml.BaseLoader)))
-    except (yaml.YAMLError, RecursionError):
+    except (yaml.YAMLError, tomllib.TOMLDecodeError, RecursionError):
         return None
 
 
@@ -57,6 +62,8 @@ def _with(manifest: Manifest, drawn: list[Dependency], used: set[tuple[str, Depe
 
 
 def _catalog_of(manifest: Manifest) -> _Catalog:
+    if manifest.ecosystem == "maven":
+        return _gradle_entries(manifest.data)
     tables: dict[str, Any] = {}
     if manifest.ecosystem == "cargo":
         tables[CARGO_WORKSPACE] = table(manifest.data, "workspace", "dependencies")
@@ -65,6 +72,23 @@ def _catalog_of(manifest: Manifest) -> _Catalog:
             tables |= table(holder, "catalogs")
             tables["default"] = table(tables, "default") | table(holder, "catalog")
     return _entries(tables)
+
+
+def _gradle_entries(data: dict[str, Any]) -> _Catalog:
+    """An alias `square-okio` is asked for as `libs.square.okio`."""
+    found = {}
+    for alias, value in table(data, "libraries").items():
+        if isinstance(value, str):
+            group, _, rest = value.partition(":")
+            name, _, version = rest.partition(":")
+            value = {"group": group, "name": name, "version": version}
+        facts = table(value)
+        module = strings(facts.get("module")) or strings([facts.get("group"), facts.get("name")])
+        references = strings(table(facts, "version").get("ref"))
+        stated = table(data, "versions").get(references[0]) if references else facts.get("version")
+        version = next(filter(None, strings(stated)), "*")
+        found[GRADLE_CATALOG, re.sub("[-_]", ".", alias)] = Dependency(":".join(module), version, False)
+    return found
 
 
 def _entries(tables: Mapping[str, Any]) -> _Catalog:

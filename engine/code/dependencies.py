@@ -8,7 +8,7 @@ from functools import cache, partial
 
 from repotell.engine.code.catalogs import is_catalog_file, read_catalog_file, resolved, takes_part
 from repotell.engine.code.changed_files import INCOMPLETE, changed_files
-from repotell.engine.code.manifests import Manifest, is_manifest, read_manifest, strings, table
+from repotell.engine.code.manifests import Manifest, folder_served, is_manifest, read_manifest, strings, table
 from repotell.engine.code.requirements import Dependency
 from repotell.engine.code.snapshot import commit_snapshot
 from repotell.engine.git.diffs import ChangedFile
@@ -95,7 +95,7 @@ def _bearing_on(files: Sequence[ChangedFile], path: str | None) -> list[ChangedF
 
 def _bears_on(file: str, path: str | None) -> bool:
     """A manifest under `path`, or one above it, which may hold its catalog."""
-    is_near = within(file, path) or within(path or "", file.rpartition("/")[0])
+    is_near = within(file, path) or within(path or "", folder_served(file))
     return is_near and (is_manifest(file) or is_catalog_file(file)) and _counts(file)
 
 
@@ -130,7 +130,18 @@ def _unchanged(repository: Repository, commit: str, changed: set[str], path: str
 
 def manifest_changes(before: Iterable[Manifest], after: Iterable[Manifest]) -> list[DependencyChange]:
     """Between these manifests alone, by name."""
-    return sorted(_compare(_declared(before), _declared(after)), key=lambda change: change.name.lower())
+    before, after = list(before), list(after)
+    changes = _compare(_declared(before), _declared(after))
+    # What seems new or gone may only have been written in a way that cannot be read.
+    vague_before, vague_after = ({m.ecosystem for m in side if m.in_part} for side in (before, after))
+    ecosystems = {manifest.path: manifest.ecosystem for manifest in (*before, *after)}
+    sure = [
+        change
+        for change in changes
+        if (change.old or ecosystems[change.path] not in vague_before)
+        and (change.new or ecosystems[change.path] not in vague_after)
+    ]
+    return sorted(sure, key=lambda change: change.name.lower())
 
 
 def _counts(path: str) -> bool:

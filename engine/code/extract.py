@@ -12,6 +12,7 @@ from repotell import resources
 from repotell.engine.code.languages import languages
 from repotell.engine.code.outline import Outline
 from repotell.engine.code.readers.base import Reader
+from repotell.engine.code.readers.components import scripts_only
 from repotell.engine.git.objects import source_text
 from repotell.engine.text.redaction import redact
 
@@ -42,6 +43,7 @@ def extract(language: str, content: bytes) -> Outline:
             language = dialect
     with _loading:
         grammar, query, reader = _tools(language)
+    source = scripts_only(source) if languages()[language].within_markup else source
     root = tree_sitter.Parser(grammar).parse(source := reader.prepare(source)).root_node
     try:
         outline = reader(language, source, root).read(tree_sitter.QueryCursor(query).captures(root))
@@ -63,7 +65,11 @@ def syntax_tree(language: str, source: bytes) -> tree_sitter.Node:
     """The root of the tree of exactly these bytes."""
     with _loading:
         grammar = _tools(language)[0]
-    return tree_sitter.Parser(grammar).parse(source).root_node
+    return (
+        tree_sitter.Parser(grammar)
+        .parse(scripts_only(source) if languages()[language].within_markup else source)
+        .root_node
+    )
 
 
 def _redacted(outline: Outline) -> Outline:

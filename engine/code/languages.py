@@ -8,8 +8,9 @@ from typing import Any, Literal
 import msgspec
 
 from repotell import resources
-from repotell.engine.text.paths import suffix
+from repotell.engine.text.paths import Role, classify, suffix
 
+SHELL = "shell"
 RECEIVER = "this"
 """The name of the first parameter of a function that extends a type, and is called as its method."""
 
@@ -24,6 +25,8 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Its module in `readers`, if that is not its family's."""
     traits: dict[str, Any] = {}
     """Where it differs from its family."""
+    within_markup: bool = False
+    """Whether its code is in script blocks."""
     stubs: tuple[str, ...] = ()
     """Endings of files that declare what others define."""
     other_dialects: dict[str, str] = {}
@@ -33,8 +36,8 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Family(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Languages that import each other. Code asks for a trait, never for a family's name."""
 
-    resolver: Literal["python", "javascript", "go", "rust", "namespaces", "includes"]
-    api: Literal["python", "javascript", "go", "rust", "declared"]
+    resolver: Literal["python", "javascript", "go", "rust", "namespaces", "includes", "lua", "elixir"]
+    api: Literal["python", "javascript", "go", "rust", "declared", "none"]
     ecosystem: str = ""  # of the manifest that names a project
     front_files: tuple[str, ...] = ()  # whose comment describes their folder
     doc_mark: str = ""  # starts each line of a doc comment, which is otherwise /** */
@@ -48,6 +51,9 @@ class Family(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     autoloads: bool = False  # a constant is loaded on first use, with no import
     go_betweens: str = ""  # a pattern for files that are imported for what others define, or only to be declared
     sees_outer_namespaces: bool = False
+    relative_imports: bool = False  # an import can start from the file's own package, or from one that it opens
+    module_folders: str = ""  # a pattern that takes a file's namespace from its path
+    scripts: bool = False  # a file is run or loaded by its path, and only the README tells what is for users
 
     # Calls
     implicit_self: bool = False  # a bare name can be a method
@@ -97,12 +103,21 @@ def language_of(path: str) -> str | None:
 
 
 def family_of(path: str) -> str | None:
-    return languages()[name].family if (name := language_of(path)) else None
+    return languages()[name].family if (name := _language_if_parsed(path)) else None
+
+
+def may_be_script(path: str) -> bool:
+    """Whether its name says nothing, so that only its first line can tell."""
+    return not suffix(path) and classify(path.rpartition("/")[2]) is Role.OTHER
+
+
+def _language_if_parsed(path: str) -> str | None:
+    return language_of(path) or (SHELL if may_be_script(path) else None)
 
 
 def traits_of(path: str) -> Family:
     """Raises `LookupError` for a file in no parsed language."""
-    if not (language := language_of(path)):
+    if not (language := _language_if_parsed(path)):
         raise LookupError(f"{path} is in no language that is parsed.")
     return _traits(language)
 

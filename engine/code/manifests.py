@@ -6,13 +6,16 @@ import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
+from repotell.engine.code import build_scripts
 from repotell.engine.code.requirements import Dependency, is_development, requirement_lines, setup_arguments
 
 _REQUIREMENTS = re.compile(r"(?:.*/)?(?:(?:[^/]*[-_])?requirements(?:[-_.][^/]*)?|requirements/[^/]+)\.(?:txt|in)")
 _GO_TEST_TOOLS = re.compile(r"testify|mock|ginkgo|gomega|go-cmp|goleak|gotest")  # go.mod does not set them apart
 _JSON_EXTRAS = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+GRADLE_CATALOG_FILE = "/libs.versions.toml"
 CARGO_WORKSPACE = "workspace"
 
 
@@ -28,10 +31,17 @@ class Manifest:
     data: dict[str, Any] = field(default_factory=dict)
     shared: tuple[Dependency, ...] = ()
     """Those whose versions its workspace states. In place of a version, each has the name of the catalog."""
+    in_part: bool = False
+    """Whether it has further dependencies, which only running it would tell."""
 
     @property
     def folder(self) -> str:
-        return self.path.rpartition("/")[0]
+        return folder_served(self.path)
+
+
+def folder_served(path: str) -> str:
+    """A manifest's own, but Gradle keeps a project's catalog one folder down."""
+    return path.removesuffix(GRADLE_CATALOG_FILE).rpartition("/")[0]
 
 
 def table(data: object, *keys: str) -> dict[str, Any]:
@@ -192,6 +202,30 @@ def _composer(path: str, text: str) -> Manifest:
     return Manifest(path, "composer", _word(data, "name"), _word(data, "description"), found, programs, data)
 
 
+def _pubspec(path: str, text: str) -> Manifest:
+    import yaml
+
+    try:
+        data = table(yaml.load(text, yaml.BaseLoader))
+    except yaml.YAMLError as error:
+        raise ValueError(path) from error
+    found = tuple(
+        item
+        for kind in ("dependencies", "dev_dependencies")
+        for name, value in table(data, kind).items()
+        if "sdk" not in table(value)
+        for item in versioned({name: value or "*"}, kind == "dev_dependencies")
+    )
+    return Manifest(path, "pub", _word(data, "name"), _word(data, "description").strip(), found)
+
+
+def _script(ecosystem: str, read: Callable[[str], build_scripts.Stated], path: str, text: str) -> Manifest:
+    said = read(text)
+    return Manifest(
+        path, ecosystem, said.name, said.description, said.dependencies, shared=said.shared, in_part=said.in_part
+    )
+
+
 _READERS: dict[str, Callable[[str, str], Manifest]] = {
     "pyproject.toml": _pyproject,
     "Pipfile": _pipfile,
@@ -201,6 +235,15 @@ _READERS: dict[str, Callable[[str, str], Manifest]] = {
     "Cargo.toml": _cargo,
     "go.mod": _go_mod,
     "composer.json": _composer,
+    "pubspec.yaml": _pubspec,
+    "build.gradle": partial(_script, "maven", build_scripts.gradle),
+    "build.gradle.kts": partial(_script, "maven", build_scripts.gradle),
+    "settings.gradle": partial(_script, "maven", build_scripts.gradle_settings),
+    "settings.gradle.kts": partial(_script, "maven", build_scripts.gradle_settings),
+    "pom.xml": partial(_script, "maven", build_scripts.maven),
+    "build.sbt": partial(_script, "maven", build_scripts.sbt),
+    "Package.swift": partial(_script, "swift", build_scripts.swift_package),
+    "mix.exs": partial(_script, "hex", build_scripts.mix),
 }
 
 

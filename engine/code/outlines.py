@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from repotell.engine.code.languages import language_of, languages
+from repotell.engine.code.languages import languages
 from repotell.engine.code.outline import Outline
 from repotell.engine.code.snapshot import Snapshot, blob_hash
 from repotell.engine.repository import Repository
@@ -30,7 +30,7 @@ def outlines(
     keys = {
         path: f"{language}:{snapshot.files[path].blob}"
         for path in (snapshot.files if paths is None else paths)
-        if path in snapshot.files and (language := language_of(path))
+        if path in snapshot.files and (language := snapshot.files[path].language)
     }
     cache = repository.cache("outline", Outline, outlines_fingerprint())
     distinct = list(dict.fromkeys(keys.values()))
@@ -61,8 +61,9 @@ def _parse(snapshot: Snapshot, paths: list[str], job: Job) -> Iterator[tuple[str
 
     def parse(path: str, content: bytes) -> tuple[str, Outline, bool]:
         job.check()
-        blob = snapshot.files[path].blob
-        return path, extract(language_of(path) or "", content), not snapshot.on_disk or blob_hash(content, blob) == blob
+        file = snapshot.files[path]
+        as_listed = not snapshot.on_disk or blob_hash(content, file.blob) == file.blob
+        return path, extract(file.language or "", content), as_listed
 
     running: deque[Future[tuple[str, Outline, bool]]] = deque()
     with ThreadPoolExecutor(_THREADS) as pool:

@@ -8,6 +8,8 @@ from enum import StrEnum
 from functools import cached_property
 
 from repotell.engine.code.grouping import grouped
+from repotell.engine.code.languages import SHELL, language_of
+from repotell.engine.code.scripts import with_scripts_placed
 from repotell.engine.git.attributes import roles
 from repotell.engine.git.objects import MAX_FILE_BYTES, read_blobs, source_text, tree_files
 from repotell.engine.git.runner import Git, encode_path
@@ -42,6 +44,12 @@ class SourceFile:
     path: str
     blob: str
     role: Role
+    script: bool = False
+    """Whether it is a shell script with no suffix."""
+
+    @property
+    def language(self) -> str | None:
+        return SHELL if self.script else language_of(self.path)
 
 
 @dataclass(frozen=True)
@@ -111,4 +119,4 @@ def commit_snapshot(repository: Repository, commit: str, job: Job, *, attributes
             skipped[file.path] = reason
         else:
             files[file.path] = SourceFile(file.path, file.blob, role)
-    return Snapshot(files, skipped, repository.git, on_disk=False)
+    return Snapshot(with_scripts_placed(files), skipped, repository.git, on_disk=False)

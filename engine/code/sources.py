@@ -4,9 +4,10 @@ import posixpath
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from repotell.engine.code.catalogs import read_catalog_file, resolved
 from repotell.engine.code.grouping import grouped
-from repotell.engine.code.languages import family_of
-from repotell.engine.code.manifests import Manifest, is_manifest, read_manifest
+from repotell.engine.code.languages import languages
+from repotell.engine.code.manifests import GRADLE_CATALOG_FILE, Manifest, is_manifest, read_manifest
 from repotell.engine.code.outline import Outline
 from repotell.engine.code.outlines import outlines
 from repotell.engine.code.snapshot import Snapshot
@@ -45,9 +46,7 @@ class Sources:
 
     def load(self, paths: Iterable[str]) -> None:
         """Read many outlines at once, which is faster than one by one."""
-        wanted = [
-            p for p in paths if p not in self.loaded and p not in self.unread and p in self.files and family_of(p)
-        ]
+        wanted = [p for p in paths if p not in self.loaded and p not in self.unread and self._family_of(p)]
         if wanted:
             self.loaded |= outlines(self._repository, self.snapshot, self.job, wanted)
             self.unread.update(path for path in wanted if path not in self.loaded)
@@ -57,12 +56,16 @@ class Sources:
             self.load([path])
         return self.loaded.get(path, _EMPTY)
 
+    def _family_of(self, path: str) -> str | None:
+        language = self.files[path].language if path in self.files else None
+        return languages()[language].family if language else None
+
     def of_family(self, family: str) -> list[str]:
         return self._families.get(family, [])
 
     @cached_property
     def _families(self) -> dict[str | None, list[str]]:
-        return grouped((family_of(path), path) for path in self.files)
+        return grouped((self._family_of(path), path) for path in self.files)
 
     def manifests(self, ecosystem: str | None = None) -> list[Manifest]:
         """Those nearest to the root first."""
@@ -70,11 +73,17 @@ class Sources:
 
     @cached_property
     def _manifests(self) -> list[Manifest]:
-        paths = [path for path, file in self.files.items() if is_manifest(path) and file.role is not Role.VENDORED]
+        paths = [path for path in self.files if is_manifest(path) or path.endswith(GRADLE_CATALOG_FILE)]
+        paths = [path for path in paths if self.files[path].role is not Role.VENDORED]
         texts = {path: source_text(content) for path, content in self.snapshot.contents(paths)}
         self.unread.update(path for path in paths if path not in texts)
-        read = (read_manifest(path, text) for path, text in texts.items())
-        return sorted(filter(None, read), key=lambda manifest: (manifest.path.count("/"), manifest.path))
+        read = ((read_manifest if is_manifest(path) else read_catalog_file)(path, text) for path, text in texts.items())
+        found = grouped((manifest.ecosystem == "maven", manifest) for manifest in read if manifest)
+        # Without their catalog, Gradle's files name no dependency at all.
+        return sorted(
+            [*found.get(False, ()), *resolved(found.get(True, ()))],
+            key=lambda manifest: (manifest.path.count("/"), manifest.path),
+        )
 
     def nearest(self, path: str, candidates: Iterable[str]) -> str | None:
         """The candidate that `path` most likely means: close to it, and else the project's own source."""

@@ -6,6 +6,7 @@ import threading
 import time
 from pathlib import Path
 
+from repotell.engine.code.scripts import is_shell_script, with_scripts_placed
 from repotell.engine.code.snapshot import (
     SKIPPED_ROLES,
     Skip,
@@ -28,8 +29,10 @@ from repotell.engine.text.paths import ROLE_RULES, Role, sniff
 from repotell.indexes.fingerprint import fingerprint
 from repotell.job import Job
 
-Seen = tuple[Stamp, str, Skip | None]
-"""A file's stamp when it was read, its blob, and why its content is skipped."""
+_SCRIPTS = "repotell.engine.code.scripts"
+
+Seen = tuple[Stamp, str, Skip | None, bool]
+"""A file's stamp when it was read, its blob, why its content is skipped, and whether it is a script with no suffix."""
 
 
 def snapshot(repository: Repository, job: Job) -> Snapshot:
@@ -41,7 +44,7 @@ class _Worktree:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
         self._root = os.fsencode(repository.checkout.root.resolve())
-        self._stored = repository.cache("worktree", dict[str, Seen], fingerprint(__name__, *ROLE_RULES))
+        self._stored = repository.cache("worktree", dict[str, Seen], fingerprint(__name__, _SCRIPTS, *ROLE_RULES))
         self._lock = threading.Lock()
         self._seen: dict[str, Seen] | None = None
         self._roles: tuple[object, dict[str, Role]] = (None, {})
@@ -110,8 +113,8 @@ class _Worktree:
         if self._seen is None:
             self._seen = self._stored.get("files") or {}
         known, found_roles, seen, files = self._seen, self._roles[1], dict[str, Seen](), {}
-        like = next((blob for _, blob, _ in known.values() if blob), "") or empty_blob(self._repository.git)
-        next_report = time.monotonic() + 0.1
+        like = next((blob for _, blob, *_ in known.values() if blob), "") or empty_blob(self._repository.git)
+        scripts, next_report = list[str](), time.monotonic() + 0.1
         for count, (path, name) in enumerate(present.items()):
             stamp, role = watch.stamps[name], found_roles[path]
             if reason := SKIPPED_ROLES.get(role) or (Skip.OVERSIZED if stamp[0] > size_limit(path) else None):
@@ -124,17 +127,19 @@ class _Worktree:
                 if (content := read_plain_file(self._root + name)) is None:
                     skipped[path] = Skip.UNREADABLE
                     continue
-                entry = stamp, blob_hash(content, like), _content_skip(content, path)
+                entry = stamp, blob_hash(content, like), _content_skip(content, path), is_shell_script(path, content)
             if not watch.unsettled(stamp):
                 seen[path] = entry
             if entry[2]:
                 skipped[path] = entry[2]
             else:
                 files[path] = SourceFile(path, entry[1], role)
+                if entry[3]:
+                    scripts.append(path)
         if seen != known:
             self._stored.put("files", seen)
             self._seen = seen
-        return files
+        return with_scripts_placed(files, scripts)
 
     def _head(self, job: Job) -> Snapshot:
         git = self._repository.git

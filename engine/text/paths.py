@@ -43,7 +43,9 @@ _GENERATED_NOTICE = (
 )
 _OPENING_COMMENTS = rb'(?s)(?:\s+|(?:#|//|--|;|<\?)[^\n]*|/\*.*?\*/|<!--.*?-->|""".*?""")*'
 _PRIVATE_KEY = rb'\A\s*-----BEGIN [A-Z ]*PRIVATE KEY|"private_key":\s*"-----BEGIN '
+_BY_CONVENTION = {("project", ".scala"): Role.BUILD, ("config", ".exs"): Role.CONFIG}  # sbt's, and Mix's
 _TEST_SOURCE_SET = re.compile(r"[a-z]\w*Test|test[A-Z]\w*")  # Gradle's, such as jvmTest and testDebug
+_TEST_TARGET = re.compile(r"[A-Z][\w ]*Tests")  # Xcode's, such as ShopUITests
 _MINIFIABLE = frozenset({".js", ".mjs", ".cjs", ".css", ".json", ".svg", ".html", ".xml", ""})
 
 
@@ -95,6 +97,10 @@ def is_tooling(path: str) -> bool:
     return path.partition("/")[0].lower() in _rules().tooling or "/template-" in f"/{path.rpartition('/')[0]}"
 
 
+def in_source_root(path: str) -> bool:
+    return not _rules().source_roots.isdisjoint(path.lower().split("/")[:-1])
+
+
 def is_news_fragment(path: str) -> bool:
     """Whether this is one change's own note, as towncrier and changesets keep them, and not the whole changelog."""
     return classify(path) is Role.CHANGELOG and _name_role(path.rpartition("/")[2]) is not Role.CHANGELOG
@@ -108,6 +114,8 @@ def classify_except(path: str, denied: frozenset[Role]) -> Role:
         own = _rules().suffixes.get(suffix(name), Role.OTHER)
     if own is Role.SECRET or own in NOT_AUTHORED:
         return own
+    if own is Role.SOURCE and (beside_the_code := _BY_CONVENTION.get((folder, suffix(name)))):
+        return beside_the_code
     place, holds_fragments = _folder_role(folder, denied)
     if place in NOT_AUTHORED or place is Role.TEST:
         return place or own
@@ -152,7 +160,11 @@ def _folder_role(folder: str, denied: frozenset[Role]) -> tuple[Role | None, boo
                 "test-"
             ):
                 role = Role.TEST
+            elif part.endswith((" example", " demo", " sample")):  # as Xcode's projects are named
+                role = Role.EXAMPLE
         if depth and parts[depth - 1] == "src" and _TEST_SOURCE_SET.fullmatch(written[depth]):
+            role = Role.TEST
+        if not in_source and _TEST_TARGET.fullmatch(written[depth]):
             role = Role.TEST
         if role and role not in denied and (not found or role in NOT_AUTHORED or role is Role.CHANGELOG):
             found = role

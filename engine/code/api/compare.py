@@ -34,7 +34,8 @@ _MARKER_BASES = frozenset({"object", "Generic", "Protocol", "ABC"})
 
 
 def family_changes(family: str, changed: list[str], old: Sources, new: Sources) -> list[ApiChange]:
-    rules = _RULES[families()[family].api]
+    if not (rules := _RULES.get(families()[family].api)):
+        return []
     before, after = Surface(old), Surface(new)
     roots = {*rules.scope(before, changed), *rules.scope(after, changed)}
     rules.expose(before, roots, ())
@@ -173,7 +174,7 @@ class _Comparison:
         if _UNIVERSAL.fullmatch(plain) and (plain.startswith("__") or "." in exposed.origin.name):
             return True
         for found in exposed.definitions:
-            if re.search(r"\b[oO]verride\b", " ".join((*found.decorators, found.signature.replace(plain, "")))):
+            if re.search(r"\b[oO]verride\b|@impl\b", " ".join((*found.decorators, found.signature.replace(plain, "")))):
                 return True
             if self._family.dynamic_attributes and found.kind == "method":
                 body = surface.text(exposed.origin.path).split("\n")[found.line - 1 : found.end_line]

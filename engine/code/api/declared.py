@@ -1,4 +1,4 @@
-"""Java, C#, PHP, Ruby, C and C++, where a declaration itself says whether it is public."""
+"""The languages in which a declaration itself says whether it is public."""
 
 import re
 from collections import defaultdict
@@ -48,19 +48,37 @@ def expose(surface: Surface, paths: Collection[str], wanted: Collection[Name]) -
     name_of = _c_name if traits.headers else _outer_name
     if traits.split_types:
         files += sorted({path for name in wanted for path in types.named(name.dotted.rpartition(".")[2])} - set(files))
+    readme = _readme(surface) if traits.scripts else ""
     for path in files:
         outline = surface.sources.outline(path)
         if traits.module_descriptor and not _module_exports(surface, path, outline.package):
             continue
         for found in outline.definitions:
             around = outline.definitions[found.parent] if found.parent >= 0 else None
+            if traits.scripts and not _is_told_of(found, readme, wanted):
+                continue
             if found.public and (dotted := name_of(found, around)):
                 name, origin = Name(outline.package, dotted), Target(path, found.qualified)
                 surface.add(name, origin, advertised=path in paths, members=types.members, base=types.base)
 
 
 def _outer_name(found: Definition, around: Definition | None) -> str | None:
-    return found.qualified if around is None or around.kind == "module" else None
+    """An extension is no name of its own, but its members are."""
+    outermost = around is None or around.kind == "module" or (around.kind == "impl" and around.parent < 0)
+    return found.qualified if outermost and found.kind != "impl" else None
+
+
+def _readme(surface: Surface) -> str:
+    return "\n".join(surface.text(path) for path in surface.sources.files if path.lower().startswith("readme"))
+
+
+def _is_told_of(found: Definition, readme: str, wanted: Collection[Name]) -> bool:
+    """A function that the README drops is still there for those who used it. A plain word may be there by chance."""
+    if Name("", found.qualified) in wanted:
+        return True
+    name = re.escape(found.name)
+    pattern = f"`{name}[` ]" if found.name.isalpha() else rf"(?<![\w-]){name}(?![\w-])"
+    return found.kind == "function" and re.search(pattern, readme) is not None
 
 
 def _c_name(found: Definition, around: Definition | None) -> str | None:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.imports.resolvers import Resolvers
+from repotell.engine.code.languages import traits_of
 from repotell.engine.code.outline import CALLABLE, TYPES, Definition
 from repotell.engine.code.sources import Sources
 from repotell.engine.text.paths import Role, is_tooling
@@ -86,7 +87,10 @@ class Surface:
             found = self.definitions(origin)
             if depth and not (found := tuple(definition for definition in found if definition.visible)):
                 continue
-            if (known := self.names.get(name)) and (known.advertised or not advertised):
+            known = self.names.get(name)
+            if known and known.origin != origin and known.origin.name == origin.name and _are_overloads(origin, found):
+                self.names[name] = replace(known, definitions=tuple(dict.fromkeys((*known.definitions, *found))))
+            if known and (known.advertised or not advertised):
                 continue
             advertised = advertised and not (found and all(map(is_hidden, found)))
             self.names[name] = Exposed(origin, found, inherited, advertised)
@@ -115,6 +119,14 @@ class Surface:
                 if found_base and found_base.name and found_base not in lineage:
                     lineage.append(found_base)
         return lineage
+
+
+def _are_overloads(origin: Target, found: tuple[Definition, ...]) -> bool:
+    """Whether these add to the functions of their name in other files, as those in extensions do."""
+    if not found or any(definition.kind not in CALLABLE for definition in found):
+        return False
+    traits = traits_of(origin.path)
+    return traits.extension_functions or bool(traits.module_folders)
 
 
 def is_hidden(definition: Definition) -> bool:

@@ -1,4 +1,4 @@
-"""C, C++ and Ruby: an import loads a file from a search path, and names are global."""
+"""C, C++, Ruby and shell: an import loads a file from a search path, and names are global."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -24,9 +24,12 @@ class IncludeResolver(Resolver):
         ending = self._traits.implied_suffix
         wanted = imported.module.strip("<>").removesuffix(ending) + ending
         searched = imported.module.startswith("<") if self._traits.headers else not wanted.startswith(".")
+        searched = searched and not self._traits.scripts
         if not searched and (beside := join(folder_of(path), wanted)) in self.sources.files:
             yield "", Target(beside)
             return
+        if self._traits.scripts:  # its start is in a variable
+            wanted = wanted.rpartition("./")[2]
         files = [file for file in self._by_name.get(wanted.rpartition("/")[2], ()) if f"/{file}".endswith(f"/{wanted}")]
         if searched and "/" not in wanted:  # <string.h> is not the project's compat/string.h
             files = [file for file in files if folder_of(file).rpartition("/")[2] in _SEARCH_FOLDERS]
@@ -38,6 +41,8 @@ class IncludeResolver(Resolver):
         usable = [file for file in files if self.sources.files[file].role in (Role.SOURCE, role)]
         if "compat/" not in path:  # stand-ins for the system's own functions
             usable = [file for file in usable if "compat/" not in file]
+        if self._traits.scripts:  # a program's functions are its own
+            usable = [file for file in usable if file in self._loaded or not self.sources.outline(file).program]
         if len(usable) > 1:
             included = {binding.target.path.rpartition(".")[0] for binding in self.all_bindings(path) if binding.target}
             usable = [file for file in usable if file.rpartition(".")[0] in included] or usable
@@ -51,6 +56,12 @@ class IncludeResolver(Resolver):
         if self._traits.autoloads:
             names = {name for name, _, _ in self.sources.outline(path).uses if name[0].isupper()}
             yield from (found.path for name in names if (found := self.lookup(path, name)))
+
+    @cached_property
+    def _loaded(self) -> set[str]:
+        """The files that some other file loads."""
+        files = self.sources.of_family(self._family)
+        return {binding.target.path for file in files for binding in self.all_bindings(file) if binding.target}
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

@@ -12,8 +12,10 @@ from repotell.engine.code.sources import folder_of, folders_above, join
 from repotell.engine.git.objects import source_text
 from repotell.engine.text.paths import Role
 
-_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts")
+_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".vue")
 _ENDING = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
+# Those that Vue's tools, Nuxt and SvelteKit set up outside the repository's own tsconfig.json.
+_USUAL_ALIASES = {"@": ("src", "app", ""), "~": ("src", "app", ""), "$lib": ("src/lib",)}
 _BUILT = re.compile(r"^(?:dist|build|lib|out|esm|cjs|es)/(?:(?:esm|cjs|es|types|src)/)?")
 
 
@@ -65,6 +67,9 @@ class JavaScriptResolver(Resolver):
             base, patterns, has_base_url = self._settings[folder]
             yield from (self.file(join(base, target)) for target in _substitute(patterns, module))
             yield self.file(join(base, module)) if has_base_url else None
+        first, _, rest = module.partition("/")
+        if first in _USUAL_ALIASES and (app := self.package_of(path)):
+            yield from (self.file(join(app.folder, join(folder, rest))) for folder in _USUAL_ALIASES[first])
         if module.startswith("#") and (own := self.package_of(path)):
             yield from (self.source(own, target) for target in _substitute(table(own.data, "imports"), module))
         name = "/".join(module.split("/")[: 1 + module.startswith("@")])

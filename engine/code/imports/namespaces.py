@@ -1,12 +1,13 @@
-"""The JVM's languages, C# and PHP: a name is found in a namespace, whichever file declares it."""
+"""The JVM's languages, C#, PHP and Swift: a name is found in a namespace, whichever file declares it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
 from repotell.engine.code.imports.base import Resolver, Target
 from repotell.engine.code.languages import RECEIVER, traits_of
-from repotell.engine.code.outline import Definition, Import
+from repotell.engine.code.outline import Definition, Import, Outline
 from repotell.engine.code.sources import Sources, folder_of, join
 from repotell.engine.text.paths import Role
 
@@ -21,7 +22,27 @@ class NamespaceResolver(Resolver):
             files = (join(folder, imported.module) for folder in (folder_of(path), ""))
             yield "", next((Target(file) for file in files if file in self.sources.files), None)
         for name, local in imported.names:
-            yield local, self._find(path, imported.module if name == "*" else f"{imported.module}.{name}")
+            written = imported.module if name == "*" else f"{imported.module}.{name}"
+            if not (traits_of(path).module_folders and name == "*"):  # a module often bears its main type's name
+                yield (
+                    local,
+                    next(filter(None, (self._find(path, full) for full in self._readings(path, written))), None),
+                )
+
+    def _readings(self, path: str, written: str) -> list[str]:
+        """The full names that an imported name can stand for."""
+        if not traits_of(path).relative_imports:
+            return [written]
+        outline = self.sources.outline(path)
+        return [written, *(f"{package}.{written}" for package in (outline.package, *_opened(outline)))]
+
+    def _package(self, path: str) -> str:
+        if pattern := traits_of(path).module_folders:
+            folders = re.findall(pattern, path)
+            own = self.sources.files[path].role is Role.SOURCE
+            outside_modules = "" if own else path.partition("/")[0]
+            return folders[-1] if folders else outside_modules
+        return self.sources.outline(path).package
 
     def _find(self, path: str, full_name: str) -> Target | None:
         """The name may go on past its type, to a nested type or a static member."""
@@ -41,8 +62,8 @@ class NamespaceResolver(Resolver):
         outer = [""]
         if traits_of(path).sees_outer_namespaces:
             outer = [".".join(parts[:depth]) for depth in reversed(range(len(parts)))]
-        opened = [item.module for item in outline.imports if item.names == (("*", "*"),)]
-        package = next((p for p in (outline.package, *opened, *outer, *self._everywhere) if p in declared), None)
+        opened = [full for package in _opened(outline) for full in self._readings(path, package)]
+        package = next((p for p in (self._package(path), *opened, *outer, *self._everywhere) if p in declared), None)
         file = self.sources.nearest(path, declared[package]) if package is not None else None
         return Target(file, name) if file else None
 
@@ -77,9 +98,11 @@ class NamespaceResolver(Resolver):
             outline = self.sources.outline(file)
             if self.sources.files[file].role is Role.BUILD and not outline.package:
                 continue  # a script's names are its own
+            package = self._package(file)
             for definition in outline.definitions:
-                if definition.parent < 0 and not definition.signature.startswith("private "):
-                    found[definition.name].setdefault(outline.package, []).append(file)
+                private = definition.signature.startswith(("private ", "fileprivate "))
+                if definition.parent < 0 and definition.kind != "impl" and not private:
+                    found[definition.name].setdefault(package, []).append(file)
         return found
 
     @cached_property
@@ -87,6 +110,10 @@ class NamespaceResolver(Resolver):
         """The namespaces of C#'s `global using`."""
         outlines = map(self.sources.outline, self.sources.of_family(self._family))
         return sorted({item.module for outline in outlines for item in outline.imports if item.public})
+
+
+def _opened(outline: Outline) -> list[str]:
+    return [item.module for item in outline.imports if item.names == (("*", "*"),)]
 
 
 def _is_extension(definition: Definition) -> bool:

@@ -1,9 +1,12 @@
 """The resolver for each family of languages."""
 
+from collections.abc import Callable
+
 from repotell.engine.code.imports.base import Resolver
 from repotell.engine.code.imports.go import GoResolver
 from repotell.engine.code.imports.includes import IncludeResolver
 from repotell.engine.code.imports.javascript import JavaScriptResolver
+from repotell.engine.code.imports.modules import ElixirResolver, LuaResolver
 from repotell.engine.code.imports.namespaces import NamespaceResolver
 from repotell.engine.code.imports.python import PythonResolver
 from repotell.engine.code.imports.rust import RustResolver
@@ -18,7 +21,12 @@ class Resolvers:
         self.go = GoResolver(sources)
         self.rust = RustResolver(sources)
         own = {"python": self.python, "javascript": self.javascript, "go": self.go, "rust": self.rust}
-        shared = {"namespaces": NamespaceResolver, "includes": IncludeResolver}
+        shared: dict[str, Callable[[Sources, str], Resolver]] = {
+            "namespaces": NamespaceResolver,
+            "includes": IncludeResolver,
+            "lua": LuaResolver,
+            "elixir": ElixirResolver,
+        }
         # An import can lead to a file that is not parsed, such as a style sheet. It defines and imports nothing.
         self._by_family: dict[str | None, Resolver] = {None: Resolver(sources)}
         for name, family in families().items():

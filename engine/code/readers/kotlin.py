@@ -10,8 +10,9 @@ from tree_sitter import Node
 from repotell.engine.code.languages import RECEIVER
 from repotell.engine.code.outline import VALUES, Definition, Parameter
 from repotell.engine.code.readers.base import Scope, one_line
+from repotell.engine.code.readers.closures import ClosureReader
 from repotell.engine.code.readers.comments import clean_comment
-from repotell.engine.code.readers.modifiers import ModifierReader
+from repotell.engine.code.readers.nodes import after, child
 
 _TEXT = rb'""".*?"""|"(?:\\.|[^"\\\n])*+"|\'(?:\\.|[^\'\\\n])++\''
 _BRACKETS = rb"\((?:%s|[^()\"]|\((?:%s|[^()\"]|\([^()]*+\))*+\))*+\)" % (_TEXT, _TEXT)
@@ -34,23 +35,9 @@ def _without_comment(lexeme: re.Match[bytes]) -> bytes:
     return b"" if lexeme[0].startswith(b"/") else lexeme[0]
 
 
-def _child(node: Node, *types: str) -> Node | None:
-    return next((child for child in node.children if child.type in types), None)
-
-
-def _after(node: Node, token: str) -> Node | None:
-    """The first named child that follows a token."""
-    found = _child(node, token)
-    while found and (not found.is_named or found.is_extra):
-        found = found.next_sibling
-    return found
-
-
-class KotlinReader(ModifierReader):
+class KotlinReader(ClosureReader):
     _closed_until = 0
     """Where a private companion ends."""
-    _skipped_until = 0
-    """Where the initializer of a top-level property ends."""
 
     @staticmethod
     def prepare(source: bytes) -> bytes:
@@ -61,7 +48,7 @@ class KotlinReader(ModifierReader):
 
     def signature(self, node: Node, function: Node, kind: str) -> str:
         """Without comments, which a constructor's properties often have."""
-        body = self.body(node) or _child(node, "constructor_delegation_call", "getter", "setter")
+        body = self.body(node) or child(node, "constructor_delegation_call", "getter", "setter")
         text = self.source[self.signature_start(node) : body.start_byte if body else node.end_byte]
         text = _LEXEME.sub(_without_comment, text[:_MOST_COMMENTED])
         if kind in VALUES:
@@ -93,12 +80,12 @@ class KotlinReader(ModifierReader):
         return "" if (doc := super().file_doc()).startswith("@") else doc
 
     def on_import(self, node: Node) -> None:
-        path = self.text(_child(node, "qualified_identifier")).replace("`", "").replace(".Companion.", ".")
+        path = self.text(child(node, "qualified_identifier")).replace("`", "").replace(".Companion.", ".")
         module, _, name = path.rpartition(".")
-        if _child(node, "*"):
+        if child(node, "*"):
             self.add_import(node, path, [("*", "*")])
         else:
-            self.add_import(node, module, [(name, self.text(_after(node, "as")) or name)])
+            self.add_import(node, module, [(name, self.text(after(node, "as")) or name)])
 
     def on_type_declaration(self, node: Node) -> None:
         words = self.modifiers(node)
@@ -109,60 +96,52 @@ class KotlinReader(ModifierReader):
         if self.modifiers(node) & {"private", "internal"}:
             self._closed_until = node.end_byte
 
-    def on_anonymous(self, node: Node) -> None:
-        if not self.scopes:
-            self._skipped_until = max(self._skipped_until, node.end_byte)
-        elif not self.local:
-            scope = self.scopes[-1]
-            self.scopes.append(Scope(scope.index, node.end_byte, scope.definition, local=True))
-
     def on_constructor(self, node: Node) -> None:
         if not self.scopes or self.local:
             return
         self.define(node, "method", self.scopes[-1].definition.name)
         self.definitions[-1] = replace(self.definitions[-1], declaration=False)
-        if listed := _child(node, "class_parameters"):
+        if listed := child(node, "class_parameters"):
             self.scopes.pop()
             for parameter in listed.named_children:
-                if _child(parameter, "val", "var"):
-                    self.define(parameter, "field", self.text(_child(parameter, "identifier")))
+                if child(parameter, "val", "var"):
+                    self.define(parameter, "field", self.text(child(parameter, "identifier")))
 
     def define(self, node: Node, kind: str, name: str, **details: Any) -> None:
-        if node.start_byte >= self._skipped_until:
-            constant = kind in VALUES and "const" in self.modifiers(node)
-            super().define(node, "constant" if constant else kind, name.strip("`"), **details)
+        constant = kind in VALUES and "const" in self.modifiers(node)
+        super().define(node, "constant" if constant else kind, name, **details)
 
     def names(self, node: Node) -> list[Node]:
-        holder = _child(node, "variable_declaration") or node
-        name = node.child_by_field_name("name") or _child(holder, "identifier")
+        holder = child(node, "variable_declaration") or node
+        name = node.child_by_field_name("name") or child(holder, "identifier")
         return [name] if name else []
 
     def body(self, function: Node) -> Node | None:
-        return _child(function, *_BODIES)
+        return child(function, *_BODIES)
 
     def parameters(self, function: Node) -> tuple[Parameter, ...]:
-        listed = _child(function, "function_value_parameters", "class_parameters")
-        dot = _child(function, ".")
+        listed = child(function, "function_value_parameters", "class_parameters")
+        dot = child(function, ".")
         receiver = [Parameter(RECEIVER, self.text(dot.prev_named_sibling))] if dot else []
         return (*receiver, *(self._listed(listed) if listed else ()))
 
     def _listed(self, listed: Node) -> Iterator[Parameter]:
         parts = [part for part in listed.children if not part.is_extra]
-        for before, part, after in zip(parts, parts[1:], parts[2:], strict=False):
+        for before, part, following in zip(parts, parts[1:], parts[2:], strict=False):
             if part.type in ("parameter", "class_parameter"):
                 rest = "vararg" in (*self.text(before).split(), *self.modifiers(part))
-                optional = rest or after.type == "=" or _child(part, "=") is not None
-                name = self.text(_child(part, "identifier"))
+                optional = rest or following.type == "=" or child(part, "=") is not None
+                name = self.text(child(part, "identifier"))
                 yield Parameter(name, self.returns(part), optional, "rest" if rest else "either")
 
     def returns(self, function: Node) -> str:
         if function.type in ("class_declaration", "object_declaration", "secondary_constructor"):
             return ""
-        written = _after(_child(function, "variable_declaration") or function, ":")
+        written = after(child(function, "variable_declaration") or function, ":")
         return self.flat(*written.byte_range) if written else ""
 
     def bases(self, node: Node) -> Iterator[str]:
-        listed = _child(node, "delegation_specifiers")
+        listed = child(node, "delegation_specifiers")
         for base in listed.named_children if listed else ():
             if name := re.match(r"[\w.]+", self.text(base)):
                 yield name[0]

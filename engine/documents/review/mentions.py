@@ -4,7 +4,8 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from repotell.engine.code.languages import language_of
+from repotell.engine.code.languages import SHELL, languages
+from repotell.engine.code.snapshot import SourceFile
 from repotell.engine.code.sources import Sources
 from repotell.engine.text.paths import NOT_AUTHORED, UTF16_MARKS, Role
 
@@ -63,7 +64,7 @@ class Mentions:
     @cached_property
     def _unparsed(self) -> list[bytes]:
         files = self._sources.files
-        paths = [path for path, file in files.items() if file.role in _MAY_CALL and not language_of(path)]
+        paths = [path for path, file in files.items() if file.role in _MAY_CALL and _is_read_in_part(file)]
         return [content for _, content in self._sources.snapshot.contents(paths, self._sources.job)]
 
     def lines(self, path: str, name: str) -> list[int]:
@@ -78,11 +79,17 @@ class Mentions:
 
         if path not in self._parsed:
             self._sources.job.check()
-            self._parsed[path] = ParsedFile(language_of(path) or "", self.contents.get(path, b""))
+            self._parsed[path] = ParsedFile(self._sources.files[path].language or "", self.contents.get(path, b""))
         return self._parsed[path]
 
     def occurrences(self, path: str, name: str) -> "list[Occurrence]":
         return self.parsed(path).occurrences(name) if path in self.files(name) else []
+
+
+def _is_read_in_part(file: SourceFile) -> bool:
+    """Markup names things in ways of its own, and a script can call code in any language."""
+    language = file.language
+    return not language or languages()[language].within_markup or (language == SHELL and file.role is Role.BUILD)
 
 
 def _whole_word(word: bytes) -> re.Pattern[bytes]:

@@ -21,6 +21,11 @@ CARTS = {
     "rust": "impl<T> Cart<T> {\n/// Adds it.\n#[inline]\npub fn add(item: T, count: u8) { store(item) }\npub(crate) fn hide() {}\n}",
     "java": "public class Cart {\n/** Adds it. */\n@New public void add(I item, int... count) { store(item); }\nvoid hide() {}\n}",
     "kotlin": "class Cart {\n/** Adds it. */\n@New(1) fun add(item: I, count: Int = 1) { store(item) }\ninternal fun hide() {}\n}",
+    "scala": "class Cart {\n/** Adds it. */\n@New def add(item: I)(implicit count: Int) = { store(item) }\nprivate[shop] def hide() = {}\n}",
+    "swift": "public extension Cart {\n/// Adds it.\n@New func add(_ item: I, count n: Int = 1) { store(item) }\ninternal func hide() {}\n}",
+    "lua": "-- Adds it.\nfunction Cart:add(item, count)\n  store(item)\nend\nlocal function hide() end\n",
+    "elixir": 'defmodule Cart do\n@doc "Adds it."\ndef add(%I{} = item, count \\\\ 1) when count > 0 do\nstore(item)\nend\ndefp hide, do: 1\nend',
+    "vue": "<template><p>{{ 1 }}</p></template>\n<script>\nexport class Cart {\n// Adds it.\nadd(item, count = 1) { store(item) }\n#hide() {}\n}\n</script>",
     "cpp": "class SHOP_API Cart {\nvoid hide();\npublic:\n// Adds it.\nvoid add(I *item, int count = 1) { store(item); }\n};",
     "csharp": "public class Cart {\n/// <summary>Adds it.</summary>\npublic void Add(I item, int count = 1) { store(item); }\ninternal void Hide() {}\n}",
     "ruby": "class Cart\n  # Adds it.\n  def add(item, count: 1)\n    store(item)\n  end\n  private\n  def hide; end\nend\n",
@@ -46,7 +51,7 @@ def test_a_bom_and_crlf_change_nothing(language):
     assert extract(language, saved) == extract(language, CARTS[language].encode())
 
 
-@pytest.mark.parametrize("language", [*CARTS, "c"])
+@pytest.mark.parametrize("language", [*CARTS, "c", "shell"])
 @given(data=st.data())
 def test_damaged_source_gives_a_sound_outline(language, data):
     source = CARTS.get(language, CARTS["cpp"]).encode()

@@ -1,0 +1,1 @@
+(expression_statement [(identifier) @mention (member_expression object: (identifier) @mention)])
