@@ -15,7 +15,7 @@ from repotell.engine.text.redaction import redact
 from repotell.engine.text.sentences import excerpt, split_sentences
 
 _README_SUFFIXES = (".md", ".rst", ".markdown", ".adoc", ".txt", "")
-_INSTRUCTION = re.compile(r"(?i)(?:please|see|note|to|if|run|do not|don't)\b")
+_INSTRUCTION = re.compile(r"(?i)(?:please|see|note|to|if|run|do not|don't|this file should)\b")
 _ABOUT_OTHERS = re.compile(
     r"(?ims)<table\b.*?</table>|^(?:#+ |<h\d)[^\n]*\b(?:sponsor|backer|supporter|donat)[^\n]*\n.*?(?=^#+ |^<h\d|\Z)"
 )
@@ -102,4 +102,9 @@ def _descriptions(sources: Sources, folder: str) -> Iterator[Description]:
         yield Description(sources.outline(path).doc, path)
     if folder and (page := readme(sources, folder)):
         before_sections = (sources.snapshot.read(page) or "").split("\n## ")[0]
-        yield Description(next(paragraphs(before_sections), ""), page)
+        first = next(paragraphs(before_sections), "")
+        subject = re.match(r"(.*?) (?:is|are) ", first_sentence(first))
+        own = {"this", "these", *re.findall(r"[a-z0-9]+", name.lower())}
+        # "The oldest browser that works is…" is about something else.
+        if not subject or len(words := re.findall(r"[a-z0-9]+", subject[1].lower())) < 3 or own.intersection(words):
+            yield Description(first, page)

@@ -13,7 +13,7 @@ from repotell.engine.documents.overview.modules import PLUMBING, whole_sentence
 from repotell.engine.documents.overview.type_map import Type, TypeMap
 from repotell.engine.retrieval.terms import parts, spoken
 
-_MOST, _FAR_BEHIND, _METHODS, _TELLING_FIELDS = 6, 0.13, 3, 25
+_MOST, _FAR_BEHIND, _METHODS, _TELLING_FIELDS = 6, 0.17, 3, 25
 _CANDIDATES, _UNRELATED, _EACH_TIE, _TELLING_TIES = 18, 0.55, 0.15, 3
 _MINOR_LANGUAGE = 0.2
 _IN_FLOW, _IN_README, _PRIVATE, _PLUMBING = 1.6, 1.5, 0.5, 0.4
@@ -96,7 +96,7 @@ def _chosen(scores: Mapping[Type, float], ties: Mapping[Type, set[tuple[str, Typ
 
     while len(chosen) < _MOST:
         best = max((kind for kind in scores if not _is_twin(kind, chosen)), key=merit, default=None)
-        if not best or merit(best) < _FAR_BEHIND * max(scores.values()):
+        if not best or merit(best) < _FAR_BEHIND * sorted(scores.values())[-2:][0]:
             break
         chosen.append(best)
     return chosen

@@ -12,7 +12,7 @@ from repotell.engine.documents.overview.type_map import Type, TypeMap
 from repotell.engine.text.paths import Role
 
 _MOST, _FEWEST_EXAMPLES, _MOST_METHODS = 4, 2, 8
-_INTERNAL, _FAR_BEHIND = 0.5, 0.15
+_LESSER, _FAR_BEHIND = 0.5, 0.15
 _SHARED = 0.6
 """A method is part of the contract if this many of the implementations define it."""
 
@@ -78,6 +78,8 @@ def _candidate(types: TypeMap, base: Type, below: Sequence[Type], tried: Sequenc
     is_abstract = own.kind == "interface" or bool(_ABSTRACT.search(" ".join((own.signature, own.name, own.doc[:80]))))
     if not own.public or base.is_error or not (is_abstract or len(tried) >= _FEWEST_EXAMPLES):
         return None
+    if base.name.endswith("Option"):  # each of these only sets one field
+        return None
     direct = [kind for kind in below if base in kind.bases and kind.methods] or below
     methods = _contract(base, [*(set(kind.methods) for kind in direct), *filter(None, tried)])
     filled = [kind for kind in below if _is_concrete(kind) and not kind.methods.keys().isdisjoint(methods)]
@@ -87,7 +89,8 @@ def _candidate(types: TypeMap, base: Type, below: Sequence[Type], tried: Sequenc
     users = types.graph.used_names.get(base.path, {}).get(own.qualified, 0)
     spread = len({kind.path for kind in filled}) + len(tried)
     weight = math.log(1 + len(filled) + len(tried)) * math.log(2 + spread) * math.log(3 + users)
-    return _Candidate(base, methods, filled, weight * _INTERNAL if "/internal/" in f"/{base.path}" else weight)
+    is_lesser = "/internal/" in f"/{base.path}" or base.name.startswith("Async")
+    return _Candidate(base, methods, filled, weight * _LESSER if is_lesser else weight)
 
 
 def _contract(base: Type, implementations: Sequence[set[str]]) -> list[str]:

@@ -166,7 +166,7 @@ class _Shape:
 
 def _shape(graph: CodeGraph, path: str | None, project: str) -> _Shape:
     lines = product.line_counts(graph, product.source_files(graph, path))
-    files = product.product_files(graph, lines, path, project)
+    files = product.without_traces(product.product_files(graph, lines, path, project), lines)
     sizes = {file: lines[file] for file in files}
     languages = product.languages_of(graph, sizes)
     if (unparsed := product.unparsed_share(languages)) > _MOSTLY:

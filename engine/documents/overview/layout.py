@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from repotell.engine.code.commands import Command, usual_commands
 from repotell.engine.code.languages import front_files
 from repotell.engine.code.outline import TYPES
+from repotell.engine.code.repo_map import leading_definitions
 from repotell.engine.documents.overview.central_types import summary_of
 from repotell.engine.documents.overview.components import Component
 from repotell.engine.documents.overview.entry_points import EntryPoint, leading_entries
@@ -14,6 +15,8 @@ from repotell.engine.documents.overview.links import FileLinks
 from repotell.engine.documents.overview.modules import fills
 from repotell.engine.documents.overview.partition import Part
 from repotell.engine.documents.overview.product import Language
+from repotell.engine.documents.overview.type_map import ERROR_NAME
+from repotell.engine.retrieval.terms import fold
 from repotell.engine.text.markdown import Markdown, code, join, text
 
 _NOTABLE_LANGUAGE = 0.05
@@ -64,7 +67,7 @@ def _contents(facts: OverviewFacts, component: Component, links: FileLinks) -> M
     if len(folders) > _MAIN_FILES and 2 * sum(bool(slash) for _, slash, _ in inner) > len(inner):
         shown = [links.file(f"{component.path}/{name}", label=f"{name}/") for name in list(folders)[:_MAIN_FILES]]
         return _and_more(shown, len(folders))
-    files = [file for file in component.files if file.rpartition("/")[2] not in front_files()] or component.files
+    files = sorted(component.files, key=lambda file: file.rpartition("/")[2] in front_files())
     return _and_more(
         [links.file(file, label=_short(file, component)) for file in files[:_MAIN_FILES]], len(component.files)
     )
@@ -76,13 +79,19 @@ def _and_more(shown: Sequence[Markdown], count: int) -> Markdown:
 
 def _definitions(facts: OverviewFacts, component: Component) -> Markdown:
     """A module's leading type with its sentence, unless that stands elsewhere on the page; or else a few names."""
-    symbols = [symbol for symbol in component.symbols if symbol.kind != "method"] or component.symbols
+    graph, path = facts.graph, component.path
+    if path not in graph.outlines or facts.unparsed_share:
+        return Markdown("")
+    stem = fold(path.rpartition("/")[2].partition(".")[0])
+    leading = [found for _, found in leading_definitions(graph, path)]
+    whole = [found for found in leading if found.kind != "method"] or leading
+    whole.sort(key=lambda found: (fold(found.name) != stem, not found.public, bool(ERROR_NAME.search(found.name))))
     told = {(kind.path, kind.line) for kind in facts.types} | {(one.path, one.line) for one in facts.extension_points}
-    if symbols and symbols[0].kind in TYPES and (component.path, symbols[0].line) not in told:
-        lead = facts.graph.symbol_at(component.path, symbols[0].line)
-        if lead and fills(facts.graph, component.path, lead.definition) and (said := summary_of(lead.definition)):
-            return Markdown(f"{code(lead.definition.name)}: {text(said)}")
-    names = dict.fromkeys(symbol.name.rpartition(".")[2] for symbol in symbols[:_NAMES])
+    for lead in whole[:1]:
+        is_new = lead.kind in TYPES and (path, lead.line) not in told
+        if is_new and fills(graph, path, lead) and (said := summary_of(lead)):
+            return Markdown(f"{code(lead.name)}: {text(said)}")
+    names = list(dict.fromkeys(found.name for found in whole))[:_NAMES]
     return Markdown(f"Defines {join(map(code, names))}." if names else "")
 
 

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from repotell.engine.documents.overview.modules import PublicSymbol
 from repotell.engine.text.markdown import Markdown, code, join, link
 
-_SHORT_PATH = 3
+_SHORT_PATH = 48
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,7 @@ class FileLinks:
     @staticmethod
     def short(path: str) -> str:
         """A label for a narrow column."""
-        steps = path.split("/")
-        if len(steps) <= _SHORT_PATH:
-            return path
-        return "/".join(steps[-3:] if steps[-2] in ("src", "lib") else steps[-2:])
+        return path if len(path) <= _SHORT_PATH else "/".join(["…", *path.split("/")[1:][-2:]])
 
     def section(self, path: str, heading: str, anchor: str) -> Markdown:
         return Markdown(f"{link(heading, f'{quote(self.root + path)}#{anchor}')} in {code(path)}")

@@ -146,7 +146,7 @@ def key_module(graph: CodeGraph, path: str, used_by: int, limit: int = 6) -> Key
     chosen = ([found for found in leading if _offered(found)] or leading)[:limit]
     symbols = (
         PublicSymbol(found.qualified, found.kind, found.line)
-        for found in sorted(chosen, key=lambda d: d.kind not in TYPES or bool(re.search("Error|Exception", d.name)))
+        for found in sorted(chosen, key=lambda d: d.kind not in TYPES)
     )
     return KeyModule(path, module_summary(graph, path), used_by, tuple(symbols))
 

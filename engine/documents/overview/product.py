@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from repotell.engine.code.graph import CodeGraph
@@ -19,6 +19,7 @@ _BESIDE = re.compile(
     r"|profiling|perf|fuzz|e2e|buildsrc|build-logic)(?:$|[-_.])"
 )
 _NO_LOGIC = re.compile(r"^(?:module-info\.java|build\.rs|extconf\.rb)$|\.d\.[cm]?ts$")
+_TRACE = 0.02
 _SCRIPTS = frozenset({".sh", ".bash", ".zsh", ".fish", ".bat", ".ps1"})
 _ONE_SOURCE_FOLDER = frozenset({"npm", "python", "cargo"})
 _SHIPPED = ("main", "exports", "files", "workspaces", "workspace")
@@ -96,6 +97,15 @@ def _serving_folder(file: str, path: str | None, project: str) -> str:
         if folders[depth].startswith(".") or (word and word[1].lower() not in project.lower()):
             return "/".join(folders[: depth + 1])
     return file if _NO_LOGIC.search(name) else ""
+
+
+def without_traces(files: Collection[str], lines: Mapping[str, int]) -> dict[str, None]:
+    """Less the odd file in another language, such as a shell's completions or a package manager's recipe."""
+    totals = Counter[str]()
+    for file in files:
+        totals[family_of(file) or suffix(file)] += lines[file]
+    least = _TRACE * totals.total()
+    return {file: None for file in files if totals[family_of(file) or suffix(file)] >= least}
 
 
 def line_counts(graph: CodeGraph, files: Collection[str]) -> dict[str, int]:

@@ -8,6 +8,7 @@ from functools import cache
 
 from repotell import resources
 from repotell.engine.code.graph import CodeGraph
+from repotell.engine.code.outline import CALLABLE, TYPES
 from repotell.engine.documents.overview.activity import Activity, Work
 from repotell.engine.history.change_kinds import is_cosmetic, is_reshuffle, is_upkeep
 from repotell.engine.history.subjects import parse_subject
@@ -19,6 +20,8 @@ _FOCUSED = 6
 """A commit that changes more source files is about no one of them."""
 
 _FEWEST_COMMITS, _CONCENTRATION, _LIFT = 4, 0.65, 2.0
+_MANY_COMMITS = 7
+_NAMED_KINDS = CALLABLE | TYPES | {"field", "constant"}
 _COMPANION, _TEST = 0.5, 0.4
 _NO_BEHAVIOUR = ("docs", "internal", "dependencies")
 
@@ -58,8 +61,11 @@ def starting_points(graph: CodeGraph, files: Collection[str], activity: Activity
                 by_file[path].append((count * (share - usual), topic))
     rows = []
     for path, scored in by_file.items():
-        vocabulary = _vocabulary(graph, path) - {stem(project.rpartition("/")[2].lower())}
+        vocabulary = _vocabulary(graph, path, _NAMED_KINDS) - {stem(project.rpartition("/")[2].lower())}
         known = [topic for _, topic in sorted(scored, reverse=True) if vocabulary.issuperset(topic.split())]
+        plain = _vocabulary(graph, path, TYPES)
+        # One common word says little, unless the file or a type is named after it, or many commits agree.
+        known = [topic for topic in known if " " in topic or topic in plain or len(named[topic]) >= _MANY_COMMITS]
         if topics := _distinct(known, named):
             commits = list(dict.fromkeys(one for topic in topics for one in named[topic]))
             words = tuple(spellings[topic].most_common(1)[0][0] for topic in topics)
@@ -97,12 +103,12 @@ def _topics(subject: str) -> Iterator[tuple[str, str]]:
             before = stems, word
 
 
-def _vocabulary(graph: CodeGraph, path: str) -> set[str]:
+def _vocabulary(graph: CodeGraph, path: str, kinds: Collection[str]) -> set[str]:
     """The words of a file's path and of what it defines. A topic that is none of them is only a turn of phrase."""
     definitions = graph.outlines[path].definitions if path in graph.outlines else ()
     return {
         stem(word)
-        for name in {path, *(found.name for found in definitions if found.kind != "variable")}
+        for name in {path, *(found.name for found in definitions if found.kind in kinds)}
         for word in parts(name)
     }
 

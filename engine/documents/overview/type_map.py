@@ -14,7 +14,7 @@ from repotell.engine.code.outline import CALLABLE, TYPES, Definition
 from repotell.engine.code.repo_map import stands_alone
 from repotell.engine.code.sources import folder_of
 
-_ERROR = re.compile(r"(?:Error|Exception|Warning|Err|Throwable|Rejection)$")
+ERROR_NAME = re.compile(r"(?:Error|Exception|Warning|Err|Throwable|Rejection)$")
 _CONSTRUCTORS = frozenset({"__init__", "constructor", "__construct", "initialize", "init"})
 
 
@@ -42,9 +42,8 @@ class Type:
         return [found for _, found in self.members if found.kind == "field"]
 
     def is_constructor(self, member: Definition) -> bool:
-        return member.kind in CALLABLE and (
-            member.name in _CONSTRUCTORS or (member.name == self.name and not traits_of(self.path).open_types)
-        )
+        is_namesake = member.name == self.name and family_of(self.path) != "go"
+        return member.kind in CALLABLE and (member.name in _CONSTRUCTORS or is_namesake)
 
 
 class TypeMap:
@@ -65,7 +64,7 @@ class TypeMap:
         for kind in self.all:
             line = (kind, *self.above(kind))
             names = (name for one in line for name in (one.name, *one.definition.bases))
-            kind.is_error = any(map(_ERROR.search, names))
+            kind.is_error = any(map(ERROR_NAME.search, names))
 
     @property
     def all(self) -> Collection[Type]:
