@@ -1,0 +1,191 @@
+"""What the page explains, and what it must not claim."""
+
+import pytest
+
+from repotell.engine.code.tasks import make_targets
+
+PROJECT = '[project]\nname = "post"\n'
+POST = {
+    "pyproject.toml": PROJECT,
+    "post/__init__.py": "from .office import Office\n",
+    "post/office.py": "import os\nfrom .carriers.base import Carrier\nfrom .config import Config\n"
+    "from .parcels import Parcel\nREGION = 'POST_REGION'\n"
+    'class Office:\n    """Office is the counter where parcels are sent."""\n    carrier: Carrier\n'
+    "    def accept(self, config: Config):\n        # os.getenv('POST_OLD')\n        os.environ['POST_SET'] = '1'\n"
+    "        return Parcel(os.getenv(REGION))\n    def close(self):\n        pass\n",
+    "post/parcels.py": "class Parcel:\n    weight: int\n    def seal(self): ...\n    def weigh(self): ...\n",
+    "post/config.py": "class Config:\n    host: str\n    port: int\n    retries: int\n    debug: bool\n",
+    "post/carriers/__init__.py": "",
+    "post/carriers/base.py": "from abc import ABC, abstractmethod\nfrom ..parcels import Parcel\nclass Carrier(ABC):\n"
+    "    @abstractmethod\n    def deliver(self, parcel: Parcel): ...\n"
+    "    def track(self): ...\n    def price(self): ...\n",
+    **{
+        f"post/carriers/{name.lower()}.py": f"from .base import Carrier\nclass {name}(Carrier):\n"
+        "    def deliver(self, parcel): ...\n"
+        for name in ("Ship", "Van")
+    },
+}
+
+
+@pytest.fixture
+def overview_of(repo, workspace):
+    def write(files):
+        repo.commit("Start", files)
+        return workspace.overview()
+
+    return write
+
+
+def test_types_layers_extension_points_and_settings(overview_of):
+    overview = overview_of(POST)
+    office = next(kind for kind in overview.types if kind.name == "Office")
+    ties = {(relation.verb, name) for relation in office.relations for name in relation.types}
+    assert office.summary == "The counter where parcels are sent."
+    assert {("holds", "Carrier"), ("creates", "Parcel")} <= ties
+    layers = {component.name: component.layer for component in overview.components}
+    assert layers["office.py"] < layers["carriers/"] < layers["parcels.py"]
+    [point] = overview.extension_points
+    assert (point.name, point.methods, len(point.implementations)) == ("Carrier", ("deliver",), 2)
+    assert [setting.name for setting in overview.settings] == ["Config", "POST_REGION"]
+    assert overview.markdown.count("\n") < 100 and "Where changes start" not in overview.markdown
+
+
+def test_a_go_type_implements_an_interface_by_its_methods(overview_of):
+    kinds = {
+        f"{name.lower()}.go": f"package post\ntype {name} struct{{}}\n"
+        f"func (x {name}) Send(to {to}) error {{ return nil }}\n"
+        for name, to in (("Ship", "string"), ("Van", "string"), ("Radio", "int"))
+    }
+    interface = "package post\ntype Send interface {\n\tSend(to string) error\n}\n"
+    [point] = overview_of({"go.mod": "module post\n", "post.go": interface, **kinds}).extension_points
+    assert (point.methods, [one.name for one in point.implementations]) == (("Send",), ["Ship", "Van"])
+
+
+def test_parts_that_lean_on_each_other_are_in_no_layers(overview_of):
+    uses = "from {} import f, g, h\ndef {}():\n    f(g(h()))\n" + "def f(): ...\ndef g(): ...\ndef h(): ...\n"
+    overview = overview_of({"a.py": uses.format("b", "a"), "b.py": uses.format("a", "b")})
+    assert "ayer" not in overview.markdown and len(overview.diagram.edges) == 2
+
+
+def test_where_changes_start_comes_from_what_commits_touch(repo, workspace):
+    repo.commit("Start", POST | {"tests/test_scales.py": ""})
+    for number in range(7):
+        edit = f"# {number}\n"
+        scales = {"post/parcels.py": POST["post/parcels.py"] + edit, "tests/test_scales.py": edit}
+        repo.commit("Correct the weight", scales)
+        repo.commit("Count retries", {"post/config.py": POST["post/config.py"] + edit})
+        repo.commit("Fix a typo about the carrier", {"post/office.py": POST["post/office.py"] + edit})
+    rows = {(row.topics, row.path, row.companions) for row in workspace.overview().starting_points}
+    assert rows == {(("weight",), "post/parcels.py", ("tests/test_scales.py",)), (("retries",), "post/config.py", ())}
+
+
+def test_the_projects_own_notes_are_used_but_not_a_saved_overview(repo, workspace):
+    notes = "# Design\n\n- `post/carriers/`: The ways in which a parcel travels. And more.\n"
+    repo.commit("Start", POST | {"docs/architecture.md": notes})
+    overview = workspace.overview()
+    assert "| The ways in which a parcel travels. |" in overview.markdown
+    repo.write({"ARCHITECTURE.md": overview.markdown})
+    assert [note.path for note in workspace.overview().notes] == ["docs/architecture.md"]
+
+
+def test_what_serves_the_project_is_no_component_and_no_entry_point(overview_of):
+    main = "def main(): ...\nif __name__ == '__main__':\n    main()\n"
+    folders = (".editor/hooks", "docs_src/first", "tests-build", "sandbox", "scripts", "release")
+    overview = overview_of(POST | {f"{folder}/run.py": main * 30 for folder in folders})
+    assert all(component.path.startswith("post") for component in overview.components if not component.minor)
+    assert [entry.kind for entry in overview.entry_points] == ["library"] and "run.py" not in overview.markdown
+
+
+def test_an_unparsed_project_says_so_first_and_is_not_ranked_by_the_rest(overview_of):
+    overview = overview_of({"core/Main.hs": "main = 1\n" * 90, "glue/Info.java": "class Info {\n}\n" * 5})
+    assert overview.markdown.split("\n")[2].startswith("**90% of this code")
+    assert not (overview.key_modules or overview.types or overview.flow or overview.entry_points)
+    assert overview.components[0].path == "core/Main.hs"
+
+
+@pytest.mark.parametrize(
+    ("files", "entries"),
+    [
+        ({"web/asgi.py": "class Transport: ...\n"}, []),
+        ({"web/asgi.py": "application = make()\n"}, [("program", "web/asgi.py")]),
+        (
+            {"Cargo.toml": '[package]\nname = "post"', "src/lib.rs": "#[proc_macro_attribute]\npub fn main(a: T) {}"},
+            [("library", "src/lib.rs")],
+        ),
+        (
+            {
+                "pyproject.toml": PROJECT + 'scripts = {post = "post:main"}',
+                "post/__init__.py": "try:\n    from .cli import main\nexcept ImportError:\n    def main(): ...\n",
+                "post/cli.py": "def main(): ...\n",
+            },
+            [("command", "post/cli.py"), ("library", "post/__init__.py")],
+        ),
+        (
+            {"post/__init__.py": "from . import table", "post/table.py": "if __name__ == '__main__':\n    demo()\n"},
+            [("library", "post/__init__.py"), ("script", "post/table.py")],
+        ),
+        (
+            {
+                "post.gemspec": "s.executables = ['post']",
+                "bin/post": "run",
+                "bin/console": "irb",
+                "lib/post.rb": "X = 1",
+            },
+            [("command", "bin/post"), ("library", "lib/post.rb")],
+        ),
+    ],
+)
+def test_entry_points_rest_on_more_than_a_name(overview_of, files, entries):
+    assert [(entry.kind, entry.path) for entry in overview_of(files).entry_points] == entries
+
+
+@pytest.mark.parametrize(
+    ("readme", "said"),
+    [
+        (
+            "<table><tr><td>Acme sells the best anvils</td></tr></table>\n\nSends parcels _very_ far.",
+            "Sends parcels very far.",
+        ),
+        (
+            "# Post\n\n## Sponsors\n\nAcme sells the best anvils.\n\n## Install\n\nRun the usual thing.",
+            "From the manifest.",
+        ),
+        ("# Post\n\nPost is a parcel service. It has two parts:\n\n- one", "Post is a parcel service."),
+        ("docs/about.md", "Post is told of elsewhere."),
+    ],
+)
+def test_the_introduction_is_about_the_project(overview_of, readme, said):
+    files = {
+        "pyproject.toml": f'{PROJECT}description = "From the manifest."',
+        "docs/about.md": "Post is told of elsewhere.",
+    }
+    assert f"> {said} (" in overview_of(files | {"README.md": readme}).markdown
+
+
+def test_a_readme_that_is_a_link_is_read(repo, workspace):
+    repo.write({"packages/core/README.md": "Sends parcels far away.\n"})
+    (repo.path / "README.md").symlink_to("packages/core/README.md")
+    repo.commit("Start")
+    assert "> Sends parcels far away." in workspace.overview().markdown
+
+
+@pytest.mark.parametrize(
+    ("makefile", "targets"),
+    [
+        ('all:\n\t@echo "Use: make test | less"\n\ntest:\n\tpytest\n', ["test"]),
+        ("all: help\nhelp:\n\t@cat HELP\nbuild: ; @echo no\n", []),
+        ("all: fmt test\nfmt:\n\tgofmt .\ntest:\n\tgo test\n", ["test"]),
+        ("all: $(BINARY)\ncheck := 1\n", ["all"]),
+        ("build:\n\techo start && cc a.c\n", ["build"]),
+    ],
+)
+def test_a_make_target_must_do_what_its_name_says(makefile, targets):
+    assert [name for _, name, _ in make_targets(makefile)] == targets
+
+
+def test_documented_scripts_come_before_the_usual_commands(overview_of):
+    guide = "Run `scripts/test`, but not `scripts/build`.\n\n```\n$ ./scripts/setup.sh\n```\n"
+    files = {"CONTRIBUTING.md": guide, "scripts/test": "x", "scripts/setup.sh": "x", "scripts/lint": "x", "tox.ini": ""}
+    markdown = overview_of(POST | files).markdown
+    assert "**Set up:** [`./scripts/setup.sh`](CONTRIBUTING.md#L4); **Test:** [`scripts/test`]" in markdown
+    assert "tox" not in markdown and "scripts/lint" not in markdown
