@@ -74,7 +74,9 @@ def score_release(clones: Path, release: dict) -> Counter[str]:
     print(f"{release['project']} {release['range']}: {len(found)} findings\n  missed: {' '.join(missed)}")
     for change in others:
         print(f"  not listed: {change.change} {change.symbol} {change.detail}")
-    return Counter(entries=len(listed), hit=len(listed) - len(missed), found=len(found), listed=len(found) - len(others))
+    return Counter(
+        entries=len(listed), hit=len(listed) - len(missed), found=len(found), listed=len(found) - len(others)
+    )
 
 
 def score_lists(clones: Path, projects: list[str]) -> None:

@@ -72,11 +72,13 @@ class Family(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     # Signatures
     redefines: bool = False  # a later definition replaces an earlier one, so there are no overloads
+    overloads_are_inherited: bool = False  # or added by extensions, so that one name's can be in many places
     named_arguments: bool = False
     explicit_self: bool = False  # a method's first parameter is its object
     loose_arguments: bool = False  # any argument without a type can be left out
     async_changes_calls: bool = False
     typed: bool = False  # every parameter has a type
+    inferred_types: bool = False  # a result's type can go unwritten
     unchecked_types: bool = False  # types are only hints
     raw_types: bool = False  # a generic type can be used without its arguments
     self_type: bool = False  # `Self` stands for the owner with its arguments

@@ -45,7 +45,7 @@ _OPENING_COMMENTS = rb'(?s)(?:\s+|(?:#|//|--|;|<\?)[^\n]*|/\*.*?\*/|<!--.*?-->|"
 _PRIVATE_KEY = rb'\A\s*-----BEGIN [A-Z ]*PRIVATE KEY|"private_key":\s*"-----BEGIN '
 _BY_CONVENTION = {("project", ".scala"): Role.BUILD, ("config", ".exs"): Role.CONFIG}  # sbt's, and Mix's
 _TEST_SOURCE_SET = re.compile(r"[a-z]\w*Test|test[A-Z]\w*")  # Gradle's, such as jvmTest and testDebug
-_TEST_TARGET = re.compile(r"[A-Z][\w ]*Tests")  # Xcode's, such as ShopUITests
+_TEST_TARGET = re.compile(r"[A-Z][\w ]*Test(?:s|Helpers|Support)")  # Xcode's, such as ShopUITests
 _MINIFIABLE = frozenset({".js", ".mjs", ".cjs", ".css", ".json", ".svg", ".html", ".xml", ""})
 
 
@@ -142,7 +142,7 @@ def _name_role(name: str) -> Role:
         return by_suffix or Role.OTHER
     if role is Role.SOURCE and re.fullmatch(r"\w+[a-z0-9]Tests?\.(?:java|kt|cs|php|swift|scala)", name):
         return Role.TEST
-    if role is Role.SOURCE and (sample := re.fullmatch(r"\w+(Benchmark|Example)s?\.(?:java|kt|cs)", name)):
+    if role is Role.SOURCE and (sample := re.fullmatch(r"\w+(Benchmark|Example)s?\.(?:java|kt|cs|scala)", name)):
         return Role(sample[1].lower())
     return role or Role.OTHER
 
@@ -156,9 +156,9 @@ def _folder_role(folder: str, denied: frozenset[Role]) -> tuple[Role | None, boo
         role = rules.anywhere.get(part) or (rules.top.get(part) if depth == 0 else None)
         if not role and not in_source:
             role = rules.outside_source.get(part)
-            if part.endswith((".tests", ".test", ".unittests", "-tests", "_tests", "-test")) or part.startswith(
-                "test-"
-            ):
+            if part.endswith(
+                (".tests", ".test", ".unittests", "-tests", "_tests", "-test", "-testing-support")
+            ) or part.startswith("test-"):
                 role = Role.TEST
             elif part.endswith((" example", " demo", " sample")):  # as Xcode's projects are named
                 role = Role.EXAMPLE

@@ -19,9 +19,8 @@ def aliases(definitions: Iterable[Definition]) -> dict[str, str]:
 
 
 def without_aliases(definition: Definition, known: Mapping[str, str]) -> Definition:
-    if definition.parameters is None:
-        return definition
-    parameters = tuple(replace(given, type=_spelt_out(given.type, known)) for given in definition.parameters)
+    listed = definition.parameters
+    parameters = listed and tuple(replace(given, type=_spelt_out(given.type, known)) for given in listed)
     return replace(definition, parameters=parameters, returns=_spelt_out(definition.returns, known))
 
 

@@ -1,7 +1,8 @@
 """The differences between two surfaces that matter to their users."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from msgspec.structs import replace
@@ -9,11 +10,12 @@ from msgspec.structs import replace
 from repotell.engine.code.api import declared, go, javascript, python, rust
 from repotell.engine.code.api.aliases import aliases, without_aliases
 from repotell.engine.code.api.change import ApiChange
+from repotell.engine.code.api.shapes import reshaping
 from repotell.engine.code.api.signatures import breakage
-from repotell.engine.code.api.surface import Exposed, Name, Surface
+from repotell.engine.code.api.surface import Exposed, Name, Surface, is_hidden
 from repotell.engine.code.grouping import grouped
 from repotell.engine.code.imports.base import Target
-from repotell.engine.code.languages import Family, families, family_of, traits_of
+from repotell.engine.code.languages import Family, families, family_of, language_of, traits_of
 from repotell.engine.code.outline import Definition, Outline
 from repotell.engine.code.sources import Sources
 from repotell.engine.text.redaction import redact
@@ -30,6 +32,7 @@ _DISCLAIMED = re.compile(
     r"|should not (?:need to )?(?:use|call) this (?:\w+ )?directly"
 )
 _RULES = {"python": python, "javascript": javascript, "go": go, "rust": rust, "declared": declared}
+_SMALL_INTERFACE = 6  # members; larger ones are there to be called, and gain methods in any release
 _MARKER_BASES = frozenset({"object", "Generic", "Protocol", "ABC"})
 
 
@@ -44,6 +47,7 @@ def family_changes(family: str, changed: list[str], old: Sources, new: Sources) 
     found = [
         *comparison.signatures(),
         *comparison.first_constructors(),
+        *comparison.new_duties(),
         *comparison.removals(),
         *comparison.additions(),
     ]
@@ -51,6 +55,10 @@ def family_changes(family: str, changed: list[str], old: Sources, new: Sources) 
         # A name that seems gone or new may only have moved to or from a file that could not be read.
         return [change for change in found if change.change == "signature"]
     return found
+
+
+def _broken(traits: Family, old: Sequence[Definition], new: Sequence[Definition]) -> tuple[Definition, str] | None:
+    return breakage(traits, old, new) or reshaping(traits, old, new)
 
 
 def _parent(name: Name) -> Name:
@@ -111,8 +119,8 @@ class _Comparison:
                 traits = traits_of(now.origin.path)
                 if traits != traits_of(was.origin.path):
                     continue  # rewritten in another language, whose types are spelt otherwise
-                broken = breakage(traits, was.definitions, now.definitions)
-                if broken and breakage(traits, self._spelt_out(was, self._old), self._spelt_out(now, self._new)):
+                broken = _broken(traits, was.definitions, now.definitions)
+                if broken and _broken(traits, self._spelt_out(was, self._old), self._spelt_out(now, self._new)):
                     reported.add(now.origin)
                     yield _change(name, now, "signature", broken[1], broken[0].signature)
 
@@ -136,6 +144,8 @@ class _Comparison:
 
     def first_constructors(self) -> Iterator[ApiChange]:
         """A class that had no constructor, and no base to give it one, was made without arguments."""
+        if self._family.typed:  # there, none of these names is a constructor's
+            return
         for names in self._after.values():
             name, now = names[0], self._new.names[names[0]]
             owner = None if name in self._old.names else self._old.names.get(_parent(name))
@@ -143,6 +153,27 @@ class _Comparison:
                 implicit = [replace(found, parameters=(), returns="") for found in now.definitions[:1]]
                 if broken := breakage(self._family, implicit, now.definitions):
                     yield _change(name, now, "signature", broken[1])
+
+    def new_duties(self) -> Iterator[ApiChange]:
+        """Methods that those who implement an interface must now write."""
+        if not self._family.typed:
+            return
+        old, new = self._old.names, self._new.names
+        sizes = Counter(map(_parent, old))
+        abstract = grouped((_parent(name), name) for name, exposed in new.items() if _is_abstract(exposed))
+        for name in (names[0] for names in self._after.values()):
+            added = [member for member in abstract.get(name, ()) if member not in old or _has_bodies(old[member])]
+            if added and name in old and sizes[name] <= _SMALL_INTERFACE and self._is_open(old[name], self._old):
+                listed = ", ".join(f"`{member.dotted.rpartition('.')[2]}`" for member in added)
+                yield _change(name, new[name], "signature", f"implementations now need {listed}")
+
+    def _is_open(self, exposed: Exposed, surface: Surface) -> bool:
+        """Whether it is an interface that others can implement."""
+        members = (found for member in surface.children(exposed.origin) for found in surface.definitions(member))
+        is_open = [
+            found.kind == "interface" and "sealed" not in found.signature.lower() for found in exposed.definitions
+        ]
+        return any(is_open) and all(found.visible and not is_hidden(found) for found in members)
 
     def removals(self) -> Iterator[ApiChange]:
         old, new = self._old.names, self._new.names
@@ -182,6 +213,19 @@ class _Comparison:
                     return True
         return False
 
+    def _is_implied(self, name: Name, exposed: Exposed) -> bool:
+        """Whether a compiler now writes it: a constructor without arguments, or the accessor of a Kotlin property."""
+        owner, _, plain = name.dotted.rpartition(".")
+        home = self._new.names[_parent(name)].origin
+        if plain == owner.rpartition(".")[2]:
+            has_one = self._new.definitions(Target(home.path, f"{home.name}.{plain}"))
+            return not has_one and not any(found.parameters for found in exposed.definitions)
+        accessor = re.fullmatch(r"[gs]et([A-Z])(\w*)", plain)
+        if not accessor or language_of(home.path) == language_of(exposed.origin.path):
+            return False
+        fields = (accessor[1].lower() + accessor[2], f"is{accessor[1]}{accessor[2]}")
+        return any(Name(name.unit, f"{owner}.{field}") in self._new.names for field in fields)
+
     def _lives_on(self, name: Name, exposed: Exposed) -> bool:
         """Whether it may still be there in a form that outlines do not show. A false alarm costs more than a miss."""
         plain, owner = name.dotted.rpartition(".")[2], _parent(name)
@@ -191,6 +235,8 @@ class _Comparison:
         if parent:
             gained = self._new.outside_bases.get(owner, set()) - self._old.outside_bases.get(owner, set())
             if gained - _MARKER_BASES or not parent.definitions or _became_alias(self._old.names[owner], parent):
+                return True
+            if self._is_implied(name, exposed):
                 return True
         path = parent.origin.path if parent else exposed.origin.path
         outline, word = self._new.sources.outline(path), re.escape(plain)
@@ -218,6 +264,17 @@ def _attribute_signs(outline: Outline, word: str, *, is_member: bool) -> list[st
 
 def _is_constructor(name: Name) -> bool:
     return name.dotted.endswith((".__init__", ".constructor", ".initialize", ".__construct"))
+
+
+def _is_abstract(exposed: Exposed) -> bool:
+    methods = exposed.definitions
+    if not methods or exposed.inherited or any(") default " in found.signature for found in methods):
+        return False  # an annotation's element can have a default
+    return all(found.kind == "method" and found.declaration for found in methods)
+
+
+def _has_bodies(exposed: Exposed) -> bool:
+    return bool(exposed.definitions) and not any(found.declaration for found in exposed.definitions)
 
 
 def _is_plain_class(exposed: Exposed) -> bool:

@@ -127,6 +127,10 @@ class _Types:
         for file in self.named(name):
             self._note(file)
         declared = {target.path: target for target in self._declared.get(name, ())}
+        outline = self._surface.sources.outline
+        twins = {(outline(file).package, target.name) for file, target in declared.items()}
+        if len(declared) > 1 and len(twins) == 1 and outline(path).package and not traits_of(path).split_types:
+            return None  # one for each platform, so its members are unknown
         nearest = self._surface.sources.nearest(path, [file for file in declared if file != path] or declared)
         return declared[nearest] if nearest else None
 

@@ -10,7 +10,7 @@ _PLAIN_TYPE = re.compile(r"(?:Promise<)?(?:string|number|boolean|int|float|bool|
 _REORDERED = "optional arguments are in another order, so give them by name"
 _ANYTHING = frozenset({"any", "Object", "object", "void*"})
 _NOISE = re.compile(
-    r"/\*.*?\*/|@\w+(\([^)]*\))?|'\w+\s*,?|\b(const|final|restrict|struct|enum|mut(?= self))\b|\w+(::|\.)"
+    r"/\*.*?\*/|@\w+(\([^)]*\))?|'\w+\s*,?|\b(const|dyn|final|restrict|struct|enum|mut(?= self))\b|\w+(::|\.)"
 )
 
 
@@ -79,7 +79,7 @@ def _reason(family: Family, old: Definition, new: Definition) -> str:
                 return f"`{now.name}` is now required"
             if was.name != now.name and family.loose_arguments and any(other.name == was.name for other in after):
                 return f"`{was.name}` is in another position"
-            if _differs(family, was.type, now.type, old, new, returned=False):
+            if differs(family, was.type, now.type, old, new, returned=False):
                 which = f"`{now.name}`" if now.name else f"argument {place + 1}"
                 return f"{which} is now `{now.type}`, not `{was.type}`"
     for now in after:
@@ -114,11 +114,13 @@ def _excludes_undefined(parameter: Parameter) -> bool:
 
 
 def _other_reason(family: Family, old: Definition, new: Definition) -> str:
-    if _differs(family, old.returns, new.returns, old, new, returned=True):
+    if differs(family, old.returns, new.returns, old, new, returned=True):
         return f"returns `{new.returns or 'nothing'}`, not `{old.returns or 'nothing'}`"
     before, after = (found.signature.partition("(")[0].split() for found in (old, new))
     if old.kind == "method" and "static" in before and "static" not in after:
         return "is no longer static"
+    if "unsafe" in after and "unsafe" not in before and family.self_type:
+        return "is now unsafe"
     was_async, is_async = "async" in before, "async" in after
     if was_async != is_async and family.async_changes_calls and "Future" not in old.returns + new.returns:
         return "is now async" if is_async else "is no longer async"
@@ -136,9 +138,9 @@ def _renamed(was: Parameter, now: Parameter, before: Sequence[Parameter]) -> str
     return f"no longer takes `{was.name}`" if known else f"takes `{now.name}` in place of `{was.name}`"
 
 
-def _differs(family: Family, was: str, now: str, old: Definition, new: Definition, *, returned: bool) -> bool:
+def differs(family: Family, was: str, now: str, old: Definition, new: Definition, *, returned: bool) -> bool:
     """Only where the text alone shows it: a type may have been widened in ways that take a compiler to see."""
-    if was == now:
+    if was == now or (family.inferred_types and not (was and now)):
         return False
     if not family.typed:
         old_kinds, new_kinds = (set(re.split(r"\s*\|\s*", kind.replace("?", "null|"))) for kind in (was, now))
@@ -146,13 +148,22 @@ def _differs(family: Family, was: str, now: str, old: Definition, new: Definitio
         return plain and not (new_kinds <= old_kinds if returned else old_kinds <= new_kinds)
     if family.raw_types and not ("<" in was and "<" in now and "?" not in was + now):
         was, now = was.partition("<")[0], now.partition("<")[0]  # raw types and wildcards take a compiler to compare
-    was, now = _plain(family, was, old), _plain(family, now, new)
+    was, now = plain_type(family, was, old), plain_type(family, now, new)
+    if _has_other_outside(was, now, old, new):
+        return True
     if returned:
         return was != now and was not in ("", "void", "Object", "object") and not _is_generic(was + " " + now, old, new)
     return was != now and now not in _ANYTHING and not _is_generic(now, new)
 
 
-def _plain(family: Family, kind: str, definition: Definition) -> str:
+def _has_other_outside(was: str, now: str, old: Definition, new: Definition) -> bool:
+    """Whether one wraps the other, as `Result<Entry<T>, E>` does `Entry<T>`, whatever `T` may be."""
+    outer, inner = (was, now) if len(was) > len(now) else (now, was)
+    wrapper = outer.partition("<")[0]
+    return "<" in inner and outer.startswith(f"{wrapper}<{inner}") and not _is_generic(wrapper, old, new)
+
+
+def plain_type(family: Family, kind: str, definition: Definition) -> str:
     kind = re.sub(r"\bSelf\b", definition.owner.rpartition(".")[2], _NOISE.sub("", kind)).replace("interface{}", "any")
     for spelling, plain in family.type_spellings:
         kind = re.sub(spelling, plain, kind)
@@ -162,6 +173,10 @@ def _plain(family: Family, kind: str, definition: Definition) -> str:
 
 
 def _is_generic(kind: str, *definitions: Definition) -> bool:
-    declared = (re.search(r"[<\[](.*)[>\]]", found.signature.partition("(")[0]) for found in definitions)
+    # They are declared after the name or, as in Java, standing alone. Those in `List<String> names()` are none.
+    declared = (
+        re.search(rf"(?:^|\s|\b{re.escape(found.name)})[<\[](.*)[>\]]", found.signature.partition("(")[0])
+        for found in definitions
+    )
     variables = {word for match in declared if match for word in re.findall(r"(?:^|,)\s*(\w+)", match[1])}
     return "impl" in kind or any(word in variables or len(word) == 1 for word in re.findall(r"\w+", kind))

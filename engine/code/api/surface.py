@@ -68,7 +68,8 @@ class Surface:
             listed = self.sources.outline(owner.path).definitions
             for name, (first, *_) in self.resolvers.of(owner.path).defined(owner.path).items():
                 around = listed[first.parent].kind if first.parent >= 0 else ""
-                if around not in CALLABLE and (around, first.kind) != ("enum", "field"):
+                anonymous = around in TYPES and first.visible and not first.public and listed[first.parent].public
+                if around not in CALLABLE and not anonymous and (around, first.kind) != ("enum", "field"):
                     found.setdefault(first.owner, []).append(Target(owner.path, name))
         return self._children[owner.path].get(owner.name, [])
 
@@ -88,8 +89,13 @@ class Surface:
             if depth and not (found := tuple(definition for definition in found if definition.visible)):
                 continue
             known = self.names.get(name)
-            if known and known.origin != origin and known.origin.name == origin.name and _are_overloads(origin, found):
-                self.names[name] = replace(known, definitions=tuple(dict.fromkeys((*known.definitions, *found))))
+            if (
+                known
+                and known.origin != origin
+                and (inherited or known.origin.name == origin.name)
+                and _are_overloads(origin, found)
+            ):
+                self.names[name] = replace(known, definitions=tuple(dict.fromkeys((*found, *known.definitions))))
             if known and (known.advertised or not advertised):
                 continue
             advertised = advertised and not (found and all(map(is_hidden, found)))
@@ -122,11 +128,9 @@ class Surface:
 
 
 def _are_overloads(origin: Target, found: tuple[Definition, ...]) -> bool:
-    """Whether these add to the functions of their name in other files, as those in extensions do."""
-    if not found or any(definition.kind not in CALLABLE for definition in found):
-        return False
-    traits = traits_of(origin.path)
-    return traits.extension_functions or bool(traits.module_folders)
+    """Whether these add to the functions of their name elsewhere, as those of a base or an extension do."""
+    are_functions = any(definition.kind in CALLABLE for definition in found)
+    return are_functions and traits_of(origin.path).overloads_are_inherited
 
 
 def is_hidden(definition: Definition) -> bool:

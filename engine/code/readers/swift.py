@@ -17,6 +17,15 @@ _OPEN = frozenset({"public", "open"})
 _CLOSED = frozenset({"private", "fileprivate", "internal", "package"})
 
 
+def _spelt_out(kind: str) -> str:
+    """The name of a type that has a short form."""
+    if kind.endswith("?"):
+        return "Optional"
+    if kind.startswith("["):
+        return "Dictionary" if ":" in kind else "Array"
+    return kind
+
+
 class SwiftReader(ClosureReader):
     @staticmethod
     def prepare(source: bytes) -> bytes:
@@ -27,7 +36,7 @@ class SwiftReader(ClosureReader):
 
     def on_type_declaration(self, node: Node) -> None:
         word, written = self.field(node, "declaration_kind"), node.child_by_field_name("name")
-        owner, _, name = self.text(written).partition("<")[0].rpartition(".")
+        owner, _, name = _spelt_out(self.text(written)).partition("<")[0].rpartition(".")
         self.define(node, _KINDS.get(word, word), name, at=written, owner=owner)
 
     def on_special_method(self, node: Node) -> None:
@@ -82,7 +91,9 @@ class SwiftReader(ClosureReader):
         if words & _OPEN or "extension" in words or node.type == "enum_entry":
             return True
         around = scope.definition if scope else None
-        return around is not None and (around.kind == "interface" or around.signature.startswith("public extension"))
+        if around is None or not around.visible:
+            return False
+        return around.kind == "interface" or around.signature.startswith("public extension")
 
     def is_main(self, definition: Definition) -> bool:
         return bool({"@main", "@UIApplicationMain", "@NSApplicationMain"}.intersection(definition.decorators))
