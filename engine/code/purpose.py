@@ -20,9 +20,13 @@ _ABOUT_OTHERS = re.compile(
     r"(?ims)<table\b.*?</table>|^(?:#+ |<h\d)[^\n]*\b(?:sponsor|backer|supporter|donat)[^\n]*\n.*?(?=^#+ |^<h\d|\Z)"
 )
 _NOTICE = re.compile(
-    r"(?i)\b(?:sponsor\w*|donat\w+|we(?:'re| are) hiring|this branch|you are (?:viewing|looking at))\b"
+    r"(?i)\b(?:sponsor\w*|donat\w+|we(?:'re| are) hiring|this branch|no longer"
+    r"|special thanks|you probably want|you are (?:viewing|looking at))\b"
     r"|^(?:please|see|note|warning|if|follow|join|check out|read|visit|thanks?)\b"
 )
+_HEADING = re.compile(r"(?m)^(?P<level>#{1,3}) +(?P<marked>.+)|^(?P<underlined>\w.*)\n[=~-]{3,}$")
+_INTRODUCING = re.compile(r"(?i)about|introduction|overview|what is|what's this|description|contents|summary|synopsis")
+_INSTRUCTING = re.compile(r"(?i)install|usage|getting started|quick ?start")
 _EARLY_PARAGRAPHS = 8
 _LONGEST_INTRODUCTION, _LONGEST_PATH = 400, 300
 
@@ -55,24 +59,49 @@ def _followed(snapshot: Snapshot, path: str) -> str | None:
     return named if named in snapshot.files else path
 
 
+def shown_names(sources: Sources) -> list[str]:
+    """The words of the code in the project's README, in their order."""
+    text = sources.snapshot.read(readme(sources, "") or "") or ""
+    return list(dict.fromkeys(re.findall(r"\w+", " ".join(re.findall(r"(?s)```.*?```|`[^`\n]+`", text)))))
+
+
 def introduction(sources: Sources, folder: str, name: str) -> Description:
     """Of the project `name`: where its README says what it is, or else its manifest's description."""
     # The README at the top of a workspace is often a link to that of its main package.
     path = readme(sources, folder) or readme(sources, join(folder, name))
     text = _ABOUT_OTHERS.sub("", sources.snapshot.read(path) or "") if path else ""
+    declared = [
+        m for m in sources.manifests() if m.description and (m.folder == folder or (not folder and m.name == name))
+    ]
     defining = re.compile(rf"(?i)^(?:the )?`?{re.escape(name)}\b.{{0,120}}\b(is|are|makes|provides|lets|helps)\b")
-    early = [found for found in islice(paragraphs(text), _EARLY_PARAGRAPHS) if not _NOTICE.search(found)]
-    if found := next(filter(defining.search, early), None):
+    early = [
+        found
+        for found in islice(paragraphs(_before_instructions(text)), _EARLY_PARAGRAPHS)
+        if not _NOTICE.search(found)
+    ]
+    # A manifest's words that the README repeats are its motto.
+    mottos = [manifest for manifest in declared if manifest.description in text]
+    others = [found for found in early[:1] if not mottos or mottos[0].description.rstrip(".") in found]
+    if found := next(filter(defining.search, early), None) or next(iter(others), None):
         return Description(_whole_sentences(found), path)
-    # Further down, a paragraph is about installing or using it.
-    top = re.split(r"(?im)^#+ (?!.*(?:about|introduction|overview|what is)).*\n", text.lstrip().removeprefix("#"))
-    opening_words = set(paragraphs("#" + top[0] if text.lstrip().startswith("#") else "\n".join(top[:2])))
-    if found := next((found for found in early if found in opening_words), None):
-        return Description(_whole_sentences(found), path)
-    for manifest in sources.manifests():
-        if manifest.description and (manifest.folder == folder or (not folder and manifest.name == name)):
-            return Description(redact(manifest.description), manifest.path)
+    if declared:
+        return Description(redact(declared[0].description), declared[0].path)
     return Description(first_sentence(folder_purpose(sources, folder).text))
+
+
+def _before_instructions(readme: str) -> str:
+    """Up to the first section that is not about what the project is."""
+    text = re.sub(r"(?s)```.*?```", "", readme)
+    for place, heading in enumerate(_HEADING.finditer(text)):
+        title = heading["marked"] or heading["underlined"]
+        is_first_title = not place and not _INSTRUCTING.search(title)
+        if (
+            not is_first_title
+            and not _INTRODUCING.search(title)
+            and (heading["level"] != "#" or _INSTRUCTING.search(title))
+        ):
+            return text[: heading.start()]
+    return text
 
 
 def _whole_sentences(paragraph: str) -> str:

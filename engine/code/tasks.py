@@ -21,6 +21,9 @@ _PRINTS = re.compile(
     r"[@+-]*\s*(?:(?:echo|printf)\b(?:\"[^\"]*\"|'[^']*'|[^&|>\"'])*|#.*|:|true|false|exit \d"
     r"|\$\((?:info|warning|error) .*|(?:ifn?eq|ifn?def|else|endif)\b.*|)"
 )
+_LISTS = re.compile(r"\b(?:e?grep|awk|sed|cat)\b.*(?:\bMakefile\b|MAKEFILE_LIST)")
+"""A recipe that reads its own Makefile prints the targets."""
+
 _CHORES = re.compile(r"(?:^|[-_])(?:tests?|lint|check|fmt|format|vet|help|clean|cover\w*|docs?)(?:$|[-_])")
 _GUIDE = re.compile(r"(?i)(?:docs?/|\.github/)?(?:contributing|develop\w*|hacking|building|readme)\.(?:md|rst)")
 _SCRIPT_LINE = re.compile(
@@ -43,7 +46,7 @@ def make_targets(makefile: str) -> Iterator[tuple[str, str, int]]:
         for name in rule[1].split() if "=" not in rule[2] else ():
             known = rules.setdefault(name, _Rule(makefile.count("\n", 0, rule.start()) + 1, [], []))
             known.needs.extend(rule[2].split())
-            known.recipe.extend(line for line in recipe if not _PRINTS.fullmatch(line.strip()))
+            known.recipe.extend(line for line in recipe if not (_PRINTS.fullmatch(line.strip()) or _LISTS.search(line)))
     for name, purpose in PURPOSES.items():
         if name in rules and _does_work(rules, name, purpose, set()):
             yield purpose, name, rules[name].line

@@ -16,7 +16,7 @@ from repotell.engine.retrieval.terms import parts, spoken
 _MOST, _FAR_BEHIND, _METHODS, _TELLING_FIELDS = 6, 0.17, 3, 25
 _CANDIDATES, _UNRELATED, _EACH_TIE, _TELLING_TIES = 18, 0.55, 0.15, 3
 _MINOR_LANGUAGE = 0.2
-_IN_FLOW, _IN_README, _PRIVATE, _PLUMBING = 1.6, 1.5, 0.5, 0.4
+_IN_FLOW, _IN_README, _PRIVATE, _PLUMBING = 1.6, 2.0, 0.5, 0.4
 _VERBS = ("extends", "implements", "includes", "embeds", "holds", "creates", "returns", "takes")
 """From the closest tie. Only the first that is true of two types is told."""
 
@@ -66,10 +66,9 @@ class CentralType:
     relations: tuple[Relation, ...]
 
 
-def central_types(types: TypeMap, flows: Sequence[Flow], readme: str) -> list[CentralType]:
+def central_types(types: TypeMap, flows: Sequence[Flow], shown: Collection[str]) -> list[CentralType]:
     """By how widely each is used and how much it does; more if a flow runs through it or the README names it."""
     in_flows = {(step.path, step.symbol.rpartition(".")[0]) for flow in flows for step in flow.steps}
-    shown = set(re.findall(r"\w+", " ".join(re.findall(r"(?s)```.*?```|`[^`\n]+`", readme))))
     languages = Counter(family_of(kind.path) for kind in types.all)
     main = (kind for kind in types.all if languages[family_of(kind.path)] >= _MINOR_LANGUAGE * languages.total())
     scores = {kind: _score(types, kind, in_flows, shown) for kind in main if _can_be_central(kind)}
@@ -80,8 +79,8 @@ def central_types(types: TypeMap, flows: Sequence[Flow], readme: str) -> list[Ce
     for kind in chosen:
         summary, own = summary_of(kind.definition), kind.definition
         summary = "" if any(summary == other.summary for other in found) else summary
-        methods, relations = _leading_methods(types, kind), _relations(types, kind, chosen)
-        found.append(CentralType(kind.name, own.kind, kind.path, own.line, summary, methods, relations))
+        methods, relations = _leading_methods(types, kind, shown), _relations(types, kind, chosen)
+        found.append(CentralType(types.label(kind), own.kind, kind.path, own.line, summary, methods, relations))
     return found
 
 
@@ -115,10 +114,10 @@ def summary_of(definition: Definition) -> str:
     return rest[:1].upper() + rest[1:] if opening else rest
 
 
-def _leading_methods(types: TypeMap, kind: Type) -> tuple[str, ...]:
+def _leading_methods(types: TypeMap, kind: Type, shown: Collection[str]) -> tuple[str, ...]:
     def weight(path: str, method: Definition) -> float:
         users = types.graph.used_names.get(path, {}).get(method.qualified, 0)
-        return (1 + users) * math.log(2 + method.end_line - method.line)
+        return (1 + users) * math.log(2 + method.end_line - method.line) * (_IN_README if method.name in shown else 1)
 
     own = [(path, d) for path, d in kind.members if kind.methods.get(d.name) is d and d.visible and d.name[0].isalpha()]
     return tuple(method.name for _, method in sorted(own, key=lambda item: -weight(*item))[:_METHODS])
@@ -162,7 +161,7 @@ def _relations(types: TypeMap, kind: Type, others: Collection[Type]) -> tuple[Re
     verbs = {
         other: next((verb for verb in _VERBS if (verb, other) in ties), "") for other in others if other is not kind
     }
-    found = (Relation(verb, tuple(other.name for other in verbs if verbs[other] == verb)) for verb in _VERBS)
+    found = (Relation(verb, tuple(types.label(other) for other in verbs if verbs[other] == verb)) for verb in _VERBS)
     return tuple(relation for relation in found if relation.types)
 
 

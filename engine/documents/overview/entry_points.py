@@ -10,6 +10,7 @@ from repotell.engine.code.imports.base import Target
 from repotell.engine.code.imports.resolvers import Resolvers
 from repotell.engine.code.languages import family_of
 from repotell.engine.code.manifests import Manifest, is_unpublished, strings, table
+from repotell.engine.code.purpose import shown_names
 from repotell.engine.code.sources import folder_of, join
 from repotell.engine.documents.overview.product import main_folder
 from repotell.engine.text.paths import Role, is_tooling, suffix, within
@@ -18,7 +19,7 @@ _SERVED = {"wsgi.py": ("application", "app"), "asgi.py": ("application", "app")}
 """Files that a server loads, if they give it one of these."""
 
 _STARTED = frozenset({"__main__.py", "index.php"})
-_AIDS = re.compile(r"(?:^|[-_])(?:fixture|test|bench|mock)s?[-_.]")
+_AIDS = re.compile(r"(?:^|[-_])(?:fixture|test|bench|mock)s?[-_.]|^[gG]enerate")
 _STARTED_FILE = re.compile(r"[\w./-]+\.[cm]?[jt]s\b|(?<=\bnode )[\w./]+$")
 _USUAL_STARTS = re.compile(r"(src/)?(main|app|server|cli)\.(py|[jt]sx?)|(src/)?index\.[jt]sx?")
 _CARGO_BINARY = re.compile(r"(?:^|/)(?:main|bin/[^/]+)\.rs$")
@@ -96,15 +97,13 @@ def _is_bare_script(graph: CodeGraph, path: str) -> bool:
 
 
 def _undeclared_library(graph: CodeGraph, files: Collection[str], project: str, *, runs: bool) -> list[EntryPoint]:
-    """Where a language has no front file, users enter at the project's namesake, or where tests and examples do."""
-    public = [path for path in files if path in graph.rank and (path.startswith("include/") or not runs)]
+    """Where a language has no front file, users enter at the project's namesake, or the README's first type."""
+    public = (path for path in files if path in graph.rank and (path.startswith("include/") or not runs))
+    by_stem = {path.rpartition("/")[2].partition(".")[0]: path for path in sorted(public, key=graph.rank.__getitem__)}
     name = project.rpartition("/")[2].lower()
-    namesakes = [path for path in public if f"/{name}." in f"/{path.lower()}"]
-    users = (path for path in graph.uses if graph.snapshot.files[path].role in (Role.TEST, Role.EXAMPLE))
-    counts = Counter(other for path in users for other in graph.uses[path])
-    exercised = sorted((path for path in public if counts[path] > 2), key=lambda path: -counts[path])
-    namesakes.sort(key=lambda path: -counts[path])
-    return [EntryPoint(path, "library", project) for path in (namesakes or exercised)[:1]]
+    shown = [stem for stem in shown_names(graph.sources) if stem in by_stem and not stem.islower()]
+    namesakes = [stem for stem in shown if stem.lower().startswith(name)] + [s for s in by_stem if s.lower() == name]
+    return [EntryPoint(by_stem[stem], "library", project) for stem in (namesakes or shown)[:1]]
 
 
 def _at(graph: CodeGraph, target: Target, kind: str, name: str = "") -> EntryPoint:

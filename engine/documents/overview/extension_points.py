@@ -57,7 +57,7 @@ def extension_points(types: TypeMap) -> list[ExtensionPoint]:
     for one in found:
         if one.weight >= _FAR_BEHIND * found[0].weight and not any(_repeats(one, other) for other in chosen):
             chosen.append(one)
-    return [_point(one) for one in chosen[:_MOST]]
+    return [_point(types, one) for one in chosen[:_MOST]]
 
 
 def _extended_outside(types: TypeMap) -> dict[Type, list[set[str]]]:
@@ -83,7 +83,7 @@ def _candidate(types: TypeMap, base: Type, below: Sequence[Type], tried: Sequenc
     direct = [kind for kind in below if base in kind.bases and kind.methods] or below
     methods = _contract(base, [*(set(kind.methods) for kind in direct), *filter(None, tried)])
     filled = [kind for kind in below if _is_concrete(kind) and not kind.methods.keys().isdisjoint(methods)]
-    if not filled or len(filled) + len(tried) < _FEWEST_EXAMPLES or _is_closed(base, filled):
+    if not filled or max(len(filled), len(tried)) < _FEWEST_EXAMPLES or _is_closed(base, filled):
         return None
     # Implementations in files of their own are a place to add to; those in one file are often only its cases.
     users = types.graph.used_names.get(base.path, {}).get(own.qualified, 0)
@@ -126,7 +126,7 @@ def _repeats(one: _Candidate, other: _Candidate) -> bool:
     return is_twin or 2 * len(set(one.filled).intersection(other.filled)) > len(one.filled)
 
 
-def _point(one: _Candidate) -> ExtensionPoint:
+def _point(types: TypeMap, one: _Candidate) -> ExtensionPoint:
     def awkwardness(kind: Type) -> tuple[int, bool, bool, str, str]:
         missing = len(set(one.methods) - kind.methods.keys())
         return missing, not kind.definition.public, not kind.definition.doc, kind.path, kind.name
@@ -134,4 +134,4 @@ def _point(one: _Candidate) -> ExtensionPoint:
     plainest = sorted(one.filled, key=awkwardness)
     examples = tuple(Implementation(kind.name, kind.path, kind.definition.line) for kind in plainest)
     own = one.base.definition
-    return ExtensionPoint(own.name, one.base.path, own.line, summary_of(own), tuple(one.methods), examples)
+    return ExtensionPoint(types.label(one.base), one.base.path, own.line, summary_of(own), tuple(one.methods), examples)

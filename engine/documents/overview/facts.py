@@ -1,6 +1,5 @@
 """Everything that the overview states, computed with no model."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +17,7 @@ from repotell.engine.documents.overview.components import Component, components_
 from repotell.engine.documents.overview.entry_points import EntryPoint, find_entry_points
 from repotell.engine.documents.overview.extension_points import ExtensionPoint, extension_points
 from repotell.engine.documents.overview.flow import Flow
+from repotell.engine.documents.overview.libraries import needed_libraries
 from repotell.engine.documents.overview.modules import KeyModule, Module
 from repotell.engine.documents.overview.own_notes import Note, own_notes
 from repotell.engine.documents.overview.partition import Part, labels, partition
@@ -35,7 +35,6 @@ from repotell.job import Job
 
 _KEY_MODULES, _HOT_SPOTS = 12, 8
 _MOSTLY = 0.5
-_PLATFORM = re.compile(r"php|ext-\w+|composer-\w+-api|@types/.*")
 
 
 @dataclass(frozen=True)
@@ -95,6 +94,7 @@ def facts_of(repository: Repository, job: Job, path: str | None) -> OverviewFact
     used_by, important = modules.users(graph, {*own, *shape.lines}), modules.by_importance(graph, readable, activity)
     key_files = important[:_KEY_MODULES]
     entries = find_entry_points(graph, readable, "" if path else name)
+    shown = purpose.shown_names(graph.sources)
     flows = main_flows(graph, readable, entries, key_files, job) if readable else []
     notes, noted = own_notes(graph, {part.path for part in shape.parts})
     components = components_of(
@@ -109,7 +109,6 @@ def facts_of(repository: Repository, job: Job, path: str | None) -> OverviewFact
     )
     types = TypeMap(graph, readable)
     introduction, introduction_path = purpose.introduction(graph.sources, path or "", name.rpartition("/")[2])
-    readme = graph.snapshot.read(purpose.readme(graph.sources, "") or "") or ""
     roles = Counter(found.role for file, found in graph.snapshot.files.items() if within(file, path))
     changed = (file for file in shape.files if activity.changes(file) > 1)
     busiest = sorted(changed, key=lambda file: -activity.changes(file))
@@ -124,13 +123,13 @@ def facts_of(repository: Repository, job: Job, path: str | None) -> OverviewFact
         languages=shape.languages,
         unparsed_share=shape.unparsed_share,
         other_files={str(role): roles[role] for role in (Role.TEST, Role.EXAMPLE, Role.DOCS) if roles[role]},
-        libraries=_libraries(graph, path, name),
+        libraries=needed_libraries(graph, shape.files, path, name),
         commands=find_commands(graph, path),
         entry_points=entries,
         components=components,
         smaller_parts=shape.smaller_parts,
         diagram=layers.draw(shape.parts, labels(shape.parts, repository.name), shape.links),
-        types=central_types(types, flows, readme),
+        types=central_types(types, flows, shown),
         extension_points=extension_points(types),
         settings=find_settings(types, readable, path, project),
         starting_points=starting_points(graph, shape.files, activity, project),
@@ -196,20 +195,6 @@ def _project_name(graph: CodeGraph, folder_name: str) -> str:
     ecosystem = families()[counts.most_common(1)[0][0]].ecosystem if counts else ""
     own = (m for m in graph.sources.manifests() if m.ecosystem == ecosystem and not (m.folder or m.data.get("private")))
     return next((manifest.name for manifest in own if manifest.name), folder_name)
-
-
-def _libraries(graph: CodeGraph, path: str | None, project: str) -> list[str]:
-    """What it needs to run, by the manifest that bears its name or else those nearest to its top."""
-    manifests = [m for m in graph.sources.manifests() if graph.snapshot.files[m.path].role is Role.BUILD]
-    own = {manifest.name for manifest in manifests}
-    needs = [
-        (manifest.path.count("/"), item.name)
-        for manifest in [m for m in manifests if m.name == project] or manifests
-        for item in manifest.dependencies
-        if within(manifest.path, path) and not (item.development or item.optional or item.indirect or item.name in own)
-    ]
-    counts = Counter(name for depth, name in needs if depth == needs[0][0] and not _PLATFORM.fullmatch(name))
-    return [name for name, _ in counts.most_common()]
 
 
 def _outside(graph: CodeGraph, files: Collection[str], own: Sequence[str]) -> dict[str, list[str]]:

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from repotell.engine.code.graph import CodeGraph
+from repotell.engine.code.imports.resolvers import Resolvers
+from repotell.engine.code.languages import family_of
 from repotell.engine.documents.overview.partition import Part
 from repotell.engine.text.diagram import Diagram, DiagramEdge, DiagramNode
 
@@ -14,19 +16,30 @@ Links = Counter[tuple[int, int]]
 _DOWNWARD = 0.8
 """Parts are in layers if this much of their use of each other runs one way."""
 
-_FAINT, _MUTUAL, _FEW_NAMES = 0.1, 0.4, 2
+_FAINT, _MUTUAL, _MISLEADING, _FEW_NAMES = 0.15, 0.4, 0.35, 3
+_PUT_OFF = 0.2
 _MOST_ARROWS = 24
 
 
 def dependencies(graph: CodeGraph, parts: Sequence[Part]) -> Links:
     home = {path: place for place, part in enumerate(parts) for path in part.files}
-    links = Links()
+    links, resolvers = Links(), Resolvers(graph.sources)
     for path, place in home.items():
         passes_on = path in graph.outlines and _only_passes_on(graph, path)
+        put_off = _put_off(graph, resolvers, path)
         for other, weight in graph.uses.get(path, {}).items():
             if home.get(other, place) != place and (not passes_on or parts[place].is_module):
-                links[place, home[other]] += math.ceil(weight)
+                links[place, home[other]] += math.ceil(weight * _PUT_OFF if other in put_off else weight)
     return links
+
+
+def _put_off(graph: CodeGraph, resolvers: Resolvers, path: str) -> set[str]:
+    """The files that a Python module imports inside functions, as one does to reach up without a circle."""
+    if family_of(path) != "python" or path not in graph.outlines:
+        return set()
+    has_any = any(imported.scope for imported in graph.outlines[path].imports)
+    bindings = resolvers.of(path).all_bindings(path) if has_any else []
+    return {binding.target.path for binding in bindings if binding.target and binding.source.scope}
 
 
 def _only_passes_on(graph: CodeGraph, path: str) -> bool:
@@ -54,7 +67,7 @@ def layers(count: int, links: Links) -> list[int | None]:
     """Each part's layer, from 1 at the top. None if it stands apart, or if the parts are in no such order."""
     leaders = list(range(count))  # parts that lean on each other share a layer
     for source, target in links:
-        if _is_mutual(links, (source, target)) and links[source, target] > _FEW_NAMES:
+        if _is_mutual(links, (source, target)) and links[source, target] > 1:
             leaders = [leaders[source] if leader == leaders[target] else leader for leader in leaders]
     between = Links()
     for (source, target), weight in links.items():
@@ -67,16 +80,26 @@ def layers(count: int, links: Links) -> list[int | None]:
     for _ in range(count):
         for source, target in kept:
             heights[source] = max(heights[source], heights[target] + 1)
+    if any(_reaches_up(place, links, [heights[leader] for leader in leaders]) for place in range(count)):
+        return [None] * count
     linked = {place for pair in kept for place in pair}
     return [max(heights) - heights[leader] + 1 if leader in linked else None for leader in leaders]
 
 
+def _reaches_up(place: int, links: Links, heights: Sequence[int]) -> bool:
+    """Whether so much of what a part uses is above it that its layer would mislead."""
+    used = {target: weight for (source, target), weight in links.items() if source == place}
+    upward = sum(weight for target, weight in used.items() if heights[target] > heights[place])
+    return upward > _FEW_NAMES and upward > _MISLEADING * sum(used.values())
+
+
 def draw(parts: Sequence[Part], names: Sequence[str], links: Links) -> Diagram:
-    """Faint uses are left out, as is one against a stronger stream, and one that a longer way implies."""
+    """Left out are faint uses, those against a stronger stream, and those that a longer, strong way implies."""
     kept = _downward(len(parts), links)
     strongest = [max((n for pair, n in kept.items() if place in pair), default=0) for place in range(len(parts))]
     strong = {pair for pair in kept if kept[pair] >= _FAINT * min(strongest[pair[0]], strongest[pair[1]])}
-    shown = sorted((pair for pair in strong if not _has_detour(strong, *pair)), key=lambda pair: (-kept[pair], pair))
+    direct = (pair for pair in strong if not _has_detour({one for one in strong if 2 * kept[one] >= kept[pair]}, *pair))
+    shown = sorted(direct, key=lambda pair: (-kept[pair], pair))
     shown += [(target, source) for source, target in shown if _is_mutual(links, (source, target))]
     return Diagram(
         tuple(DiagramNode(f"n{n}", names[n], part.path, len(part.files)) for n, part in enumerate(parts)),

@@ -8,16 +8,17 @@ from dataclasses import dataclass
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.grouping import grouped
 from repotell.engine.code.languages import family_of, languages
-from repotell.engine.code.manifests import is_unpublished, strings
+from repotell.engine.code.manifests import is_unpublished, strings, table
 from repotell.engine.code.sources import join
 from repotell.engine.text.paths import Role, is_tooling, suffix, within
 from repotell.errors import RequestError
 
 _MARKUP = frozenset({".html", ".css", ".scss", ".less", ".j2", ".jinja", ".erb"})
 _BESIDE = re.compile(
-    r"(?i)(?:^|[-_.])(tests?|testing|examples?|samples?|demos?|docs?|bench(?:es|marks?)?|sandbox|playground|fixtures?"
+    r"(?i)(?:^|[-_.])(tests?|testing|examples?|samples?|demos?|docs?|guides?|bench(?:es|marks?)?|sandbox|playground|fixtures?"
     r"|profiling|perf|fuzz|e2e|buildsrc|build-logic)(?:$|[-_.])"
 )
+_HIDDEN_OR_TESTS = re.compile(r"^\.|[a-z]Tests?$")
 _NO_LOGIC = re.compile(r"^(?:module-info\.java|build\.rs|extconf\.rb)$|\.d\.[cm]?ts$")
 _TRACE = 0.02
 _SCRIPTS = frozenset({".sh", ".bash", ".zsh", ".fish", ".bat", ".ps1"})
@@ -48,12 +49,14 @@ def source_files(graph: CodeGraph, path: str | None) -> dict[str, None]:
 
 def product_files(graph: CodeGraph, files: Collection[str], path: str | None, project: str) -> dict[str, None]:
     """Less what serves the project: folders named for tools, trials or manuals, which its main code does not import."""
-    loose = set() if path else _loose_folders(graph, files)
+    loose = [] if path else sorted(_loose_folders(graph, files) | _private_packages(graph, project))
     places = {file: _serving_folder(file, path, project) for file in files}
-    aside = grouped((place or (_top(file) if _top(file) in loose else ""), file) for file, place in places.items())
+    for folder in loose:
+        places |= {file: folder for file in files if within(file, folder)}
+    aside = grouped((place, file) for file, place in places.items())
     own = set(aside.pop("", ()))
     main = main_folder(own)
-    used = {other for file in own if _top(file) in (main, "") for other in graph.imports.get(file, ())}
+    used = {other for file in own if _top(file) in (main, "", "src") for other in graph.imports.get(file, ())}
     for folder, inner in aside.items():
         if not folder.startswith(".") and folder not in files and not used.isdisjoint(inner):
             own.update(inner)
@@ -86,6 +89,14 @@ def _loose_folders(graph: CodeGraph, files: Collection[str]) -> set[str]:
     return tops - homes - named - packages - foreign
 
 
+def _private_packages(graph: CodeGraph, project: str) -> set[str]:
+    """In a workspace that publishes the project, the packages that it keeps to itself."""
+    named = [manifest for manifest in graph.sources.manifests() if manifest.name]
+    kept = [m for m in named if is_unpublished(m) or table(m.data, "package").get("publish") is False]
+    is_published = any(manifest.name == project and manifest not in kept for manifest in named)
+    return {manifest.folder for manifest in kept if manifest.folder and is_published}
+
+
 def _serving_folder(file: str, path: str | None, project: str) -> str:
     *folders, name = file.split("/")
     if not path and is_tooling(file):
@@ -94,7 +105,7 @@ def _serving_folder(file: str, path: str | None, project: str) -> str:
         if folders[depth] in _PACKAGE_ROOTS:
             break
         word = _BESIDE.search(folders[depth])
-        if folders[depth].startswith(".") or (word and word[1].lower() not in project.lower()):
+        if _HIDDEN_OR_TESTS.search(folders[depth]) or (word and word[1].lower() not in project.lower()):
             return "/".join(folders[: depth + 1])
     return file if _NO_LOGIC.search(name) else ""
 

@@ -24,13 +24,15 @@ _READ = re.compile(
     r"""|(?:\benviron|\bENV|process\.env|\$_ENV)\[["']|\bprocess\.env\.|_getenv\(")"""
     r"""([A-Z][A-Z0-9_]{2,})(?![\w{$#])(?!["']?\]? *=[^=])(?!["'] *\+)"""
 )
+_MAY_READ = re.compile(rb"etenv|etEnv|upEnv|environ|env[.:]|ENV")
+_WRITE = re.compile(r"""(?:environ\[|ENV\[|[sS]etenv\(|set_var\()["'](\w+)["'](?:\] *=[^=]|,)""")
 _NAMED = re.compile(r"""= *(["'][A-Z][A-Z0-9_]+["'])$""")
 _COMMENT = re.compile(r"\s*(?:#|//|/?\*|>>>|\.\.\.)|.*`[^`]*$")
 _OF_THE_SYSTEM = re.compile(
     r"HOME|PATH|PATHEXT|PWD|USER\w*|SHELL|TERM\w*|COLORTERM|LANG|LC_\w+|TMP\w*|TEMP|XDG_\w+|\w*APPDATA|COLUMNS|LINES|CI"
     r"|CARGO_\w+|OUT_DIR|GITHUB_\w+|SYSTEMROOT|COMSPEC|MSYSTEM|HOME(?:DRIVE|PATH)|DISPLAY|\w*TEST\w*"
 )
-_MOST_PAGES = 1000
+_MOST_PAGES, _SHARED_BY = 1000, 3
 _FEWEST_MEMBERS, _WIDELY, _MOST_PLACES, _FAR_BEHIND = 4, 5, 3, 0.25
 
 
@@ -66,7 +68,8 @@ def _in_code(types: TypeMap, files: Collection[str], project: str) -> list[Setti
                 weights[setting] = (1 + users) * len(kind.members) ** 0.5
     typed = {setting.path for setting in weights}
     for file in filter(_MODULE.search, files):
-        if file not in typed and file in graph.outlines and graph.outlines[file].definitions:
+        is_local = "options" in file.rpartition("/")[2].lower() and len(graph.importers.get(file, ())) < _SHARED_BY
+        if file not in typed and not is_local and file in graph.outlines and graph.outlines[file].definitions:
             weights[Setting("module", file, file)] = (1 + len(graph.importers[file])) * graph.outlines[
                 file
             ].lines ** 0.25
@@ -80,29 +83,35 @@ def _in_code(types: TypeMap, files: Collection[str], project: str) -> list[Setti
 
 def _variables(graph: CodeGraph, files: Collection[str], project: str) -> list[Setting]:
     """Those that its manual tells of, if it tells of any. Those named after the project come first."""
-    reads = [read for path, content in graph.snapshot.contents(files) for read in _reads(graph, path, content)]
+    texts = {
+        path: source_text(content) for path, content in graph.snapshot.contents(files) if _MAY_READ.search(content)
+    }
+    passed_on = {name for text in texts.values() for name in _WRITE.findall(text)}
+    reads = [read for path, text in texts.items() if path in graph.outlines for read in _reads(graph, path, text)]
     prefix = re.split(r"\W", project.rpartition("/")[2].upper())[0]
     first = {read.name: read for read in reversed(reads)}
     pages = [path for path, file in graph.snapshot.files.items() if file.role is Role.DOCS] if first else []
     manual = b" ".join(content for _, content in graph.snapshot.contents(pages[:_MOST_PAGES]))
     told = Counter(word.decode() for word in re.findall(rb"[A-Z][A-Z0-9_]{2,}", manual))
-    found = [read for read in first.values() if told[read.name]] or first.values()
+    found = [read for read in first.values() if told[read.name]]
+    # One that it sets itself, and does not document, only carries a value to a child process.
+    found = found or [read for read in first.values() if read.name not in passed_on]
     return sorted(found, key=lambda read: (not read.name.startswith(prefix), -told[read.name], read.name))
 
 
-def _reads(graph: CodeGraph, path: str, content: bytes) -> Iterator[Setting]:
-    if path not in graph.outlines or not (b"env" in content or b"Env" in content or b"ENV" in content):
-        return
+def _reads(graph: CodeGraph, path: str, text: str) -> Iterator[Setting]:
     outline = graph.outlines[path]
     values = ((found.name, _NAMED.search(found.signature)) for found in outline.definitions if found.kind in VALUES)
     constants = {name: value[1] for name, value in values if value}
-    for number, written in enumerate(source_text(content).split("\n"), 1):
-        if "nv" not in written and "NV" not in written:
+    in_long_string = False
+    for number, written in enumerate(text.split("\n"), 1):
+        in_long_string ^= (written.count('"""') + written.count("'''")) % 2 == 1
+        if in_long_string or ("nv" not in written and "NV" not in written):
             continue
         line = re.sub(r"(?<=[(\[])\w+(?=[)\],])", lambda name: constants.get(name[0], name[0]), written)
         for match in _READ.finditer(line):
             around = outline.enclosing(number)
-            is_quoted = line.strip() in (around.doc if around else outline.doc) or _is_in_string(line[: match.start()])
+            is_quoted = _is_in_string(line[: match.start()])
             is_tested = around is not None and around.qualified.startswith("tests.")
             if not (
                 _COMMENT.match(line[: match.start()]) or is_quoted or is_tested or _OF_THE_SYSTEM.fullmatch(match[1])

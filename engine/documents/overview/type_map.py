@@ -1,7 +1,7 @@
 """A project's types with their members, what each extends, and what extends it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -73,11 +73,25 @@ class TypeMap:
     def named(self, path: str, name: str, inside: str = "") -> Type | None:
         """What a name, which may have dots, means in a file, or `inside` one of its definitions."""
         while inside:
-            if found := self._types.get(Target(path, f"{inside}.{name}")):
+            if found := self._types.get(Target(path, f"{inside}.{name}")) or self._loaded.get(f"{inside}.{name}"):
                 return found
             inside = inside.rpartition(".")[0]
         target = self._resolvers.of(path).dotted(path, name)
         return self._types.get(Target(path, name)) or (self._types.get(target) if target else None)
+
+    @cached_property
+    def _loaded(self) -> dict[str, Type]:
+        """By full name, the types that any file of their namespace can use with no import."""
+        return {kind.definition.qualified: kind for kind in self.all if traits_of(kind.path).autoloads}
+
+    def label(self, kind: Type) -> str:
+        """Its name, after that of what encloses it if it is nested or has a namesake."""
+        is_clear = self._names[kind.name] == 1 and not kind.is_nested
+        return kind.name if is_clear else ".".join(kind.definition.qualified.split(".")[-2:])
+
+    @cached_property
+    def _names(self) -> Counter[str]:
+        return Counter(name for name, _ in {(kind.name, kind.definition.qualified) for kind in self.all})
 
     def _attach(self, path: str) -> None:
         for found in self.graph.outlines[path].definitions:
