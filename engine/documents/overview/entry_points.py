@@ -103,6 +103,7 @@ def _undeclared_library(graph: CodeGraph, files: Collection[str], project: str, 
     name = project.rpartition("/")[2].lower()
     shown = [stem for stem in shown_names(graph.sources) if stem in by_stem and not stem.islower()]
     namesakes = [stem for stem in shown if stem.lower().startswith(name)] + [s for s in by_stem if s.lower() == name]
+    namesakes.sort(key=lambda stem: -graph.rank[by_stem[stem]])
     return [EntryPoint(by_stem[stem], "library", project) for stem in (namesakes or shown)[:1]]
 
 

@@ -17,7 +17,7 @@ _DOWNWARD = 0.8
 """Parts are in layers if this much of their use of each other runs one way."""
 
 _FAINT, _MUTUAL, _MISLEADING, _FEW_NAMES = 0.15, 0.4, 0.35, 3
-_PUT_OFF = 0.2
+_PUT_OFF, _ONE_LAYER = 0.2, 0.65
 _MOST_ARROWS = 24
 
 
@@ -65,32 +65,43 @@ def _is_mutual(links: Links, pair: tuple[int, int]) -> bool:
 
 def layers(count: int, links: Links) -> list[int | None]:
     """Each part's layer, from 1 at the top. None if it stands apart, or if the parts are in no such order."""
-    leaders = list(range(count))  # parts that lean on each other share a layer
-    for source, target in links:
-        if _is_mutual(links, (source, target)) and links[source, target] > 1:
+    leaders = list(range(count))
+    # Parts that lean on each other share a layer, as does one that would mostly reach up with what it reaches for.
+    joined = [pair for pair in links if _is_mutual(links, pair) and links[pair] > 1]
+    while True:
+        for source, target in joined:
             leaders = [leaders[source] if leader == leaders[target] else leader for leader in leaders]
-    between = Links()
-    for (source, target), weight in links.items():
-        if leaders[source] != leaders[target]:
-            between[leaders[source], leaders[target]] += weight
-    kept = _downward(count, between)
-    if not kept or kept.total() < _DOWNWARD * between.total() or max(Counter(leaders).values()) > (count + 1) / 2:
-        return [None] * count
-    heights = [0] * count
-    for _ in range(count):
-        for source, target in kept:
-            heights[source] = max(heights[source], heights[target] + 1)
-    if any(_reaches_up(place, links, [heights[leader] for leader in leaders]) for place in range(count)):
+        between = Links()
+        for (source, target), weight in links.items():
+            if leaders[source] != leaders[target]:
+                between[leaders[source], leaders[target]] += weight
+        kept = _downward(count, between)
+        by_leader = _heights(count, kept)
+        heights = [by_leader[leader] for leader in leaders]
+        if not (joined := _reaching_up(links, heights)[:1]):
+            break
+    if not kept or kept.total() < _DOWNWARD * between.total() or max(Counter(leaders).values()) > _ONE_LAYER * count:
         return [None] * count
     linked = {place for pair in kept for place in pair}
-    return [max(heights) - heights[leader] + 1 if leader in linked else None for leader in leaders]
+    return [max(heights) - heights[place] + 1 if leaders[place] in linked else None for place in range(count)]
 
 
-def _reaches_up(place: int, links: Links, heights: Sequence[int]) -> bool:
-    """Whether so much of what a part uses is above it that its layer would mislead."""
-    used = {target: weight for (source, target), weight in links.items() if source == place}
-    upward = sum(weight for target, weight in used.items() if heights[target] > heights[place])
-    return upward > _FEW_NAMES and upward > _MISLEADING * sum(used.values())
+def _heights(count: int, downward: Links) -> list[int]:
+    heights = [0] * count
+    for _ in range(count):
+        for source, target in downward:
+            heights[source] = max(heights[source], heights[target] + 1)
+    return heights
+
+
+def _reaching_up(links: Links, heights: Sequence[int]) -> list[tuple[int, int]]:
+    """The strongest first, the upward links of parts that use so much above them that their layer would mislead."""
+    upward, overall = Counter[int](), Counter[int]()
+    rising = [(source, target) for (source, target), _ in links.most_common() if heights[target] > heights[source]]
+    for pair, weight in links.items():
+        overall[pair[0]] += weight
+        upward[pair[0]] += weight if pair in rising else 0
+    return [pair for pair in rising if upward[pair[0]] > max(_FEW_NAMES, _MISLEADING * overall[pair[0]])]
 
 
 def draw(parts: Sequence[Part], names: Sequence[str], links: Links) -> Diagram:

@@ -58,7 +58,7 @@ def product_files(graph: CodeGraph, files: Collection[str], path: str | None, pr
     main = main_folder(own)
     used = {other for file in own if _top(file) in (main, "", "src") for other in graph.imports.get(file, ())}
     for folder, inner in aside.items():
-        if not folder.startswith(".") and folder not in files and not used.isdisjoint(inner):
+        if folder not in files and not re.search(r"(?i)^\.|test", folder) and not used.isdisjoint(inner):
             own.update(inner)
     return dict.fromkeys([file for file in files if file in own] or files)
 

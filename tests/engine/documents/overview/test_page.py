@@ -1,8 +1,14 @@
 """What the page explains, and what it must not claim."""
 
+from collections import Counter
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from repotell.engine.code.tasks import make_targets
+from repotell.engine.documents.overview.layers import draw, layers
+from repotell.engine.documents.overview.partition import Part
 
 PROJECT = '[project]\nname = "post"\n'
 POST = {
@@ -151,6 +157,7 @@ def test_entry_points_rest_on_more_than_a_name(overview_of, files, entries):
             "From the manifest.",
         ),
         ("# Post\n\nPost is a parcel service. It has two parts:\n\n- one", "Post is a parcel service."),
+        ("> From the manifest.\n\n## Install\n\nPost 1 is not maintained.", "From the manifest."),
         ("docs/about.md", "Post is told of elsewhere."),
     ],
 )
@@ -175,6 +182,7 @@ def test_a_readme_that_is_a_link_is_read(repo, workspace):
         ('all:\n\t@echo "Use: make test | less"\n\ntest:\n\tpytest\n', ["test"]),
         ("all: help\nhelp:\n\t@cat HELP\nbuild: ; @echo no\n", []),
         ("all: fmt test\nfmt:\n\tgofmt .\ntest:\n\tgo test\n", ["test"]),
+        ("all:\n\t@grep '^[a-z]*:' Makefile | cut -d: -f1\n", []),
         ("all: $(BINARY)\ncheck := 1\n", ["all"]),
         ("build:\n\techo start && cc a.c\n", ["build"]),
     ],
@@ -189,3 +197,58 @@ def test_documented_scripts_come_before_the_usual_commands(overview_of):
     markdown = overview_of(POST | files).markdown
     assert "**Set up:** [`./scripts/setup.sh`](CONTRIBUTING.md#L4); **Test:** [`scripts/test`]" in markdown
     assert "tox" not in markdown and "scripts/lint" not in markdown
+
+
+def test_a_workspaces_private_tools_and_shared_versions_are_not_the_product(overview_of):
+    root = (
+        '[package]\nname = "post"\n[dependencies]\nclap.workspace = true\n'
+        '[workspace]\nmembers = ["crates/*"]\ndependencies = {clap = "4", snapbox = "1"}\n'
+    )
+    tool = {
+        "crates/ship/Cargo.toml": '[package]\nname = "ship"\npublish = false',
+        "crates/ship/src/main.rs": "fn main() {}",
+    }
+    overview = overview_of({"Cargo.toml": root, "src/main.rs": "fn main() {}", **tool})
+    assert [entry.name for entry in overview.entry_points] == ["post"]
+    assert "**Depends on:** `clap`\n" in overview.markdown and "cargo test --workspace" in overview.markdown
+
+
+def test_a_go_module_that_only_tests_import_is_no_dependency(overview_of):
+    files = {
+        "go.mod": "module post\nrequire (\n\tx.org/time v1\n\tx.org/net v1\n)\n",
+        "post.go": 'package post\nimport "x.org/time/rate"\n',
+        "post_test.go": 'package post\nimport "x.org/net"\n',
+    }
+    assert "**Depends on:** `x.org/time`\n" in overview_of(files).markdown
+
+
+def test_a_library_with_no_front_file_is_entered_where_its_readme_does(overview_of):
+    classes = {f"src/{name}.php": f"<?php\nclass {name} {{}}\n" for name in ("Client", "Mock")}
+    tests = {f"tests/T{number}Test.php": "<?php\nnew Mock();\n" for number in range(4)}
+    overview = overview_of({"README.md": "```php\n$client = new Client();\n```\n", **classes, **tests})
+    assert [entry.path for entry in overview.entry_points] == ["src/Client.php"]
+
+
+def test_a_variable_that_is_only_passed_to_a_child_is_no_setting(overview_of):
+    code = 'import os\nos.environ["JOB_ID"] = "1"\nos.getenv("JOB_ID")\n'
+    code += 'S = """\nos.getenv("INNER")\n"""\nos.getenv("LIMIT")\n'
+    assert [setting.name for setting in overview_of({"work.py": code}).settings] == ["LIMIT"]
+
+
+def test_a_part_that_reaches_up_shares_the_layer_that_it_reaches_for():
+    links = Counter({(0, 1): 50, (1, 2): 40, (2, 3): 40, (3, 2): 6, (2, 4): 9, (3, 4): 2})
+    assert layers(5, links) == [1, 2, 3, 3, 4]
+
+
+def test_a_strong_arrow_does_not_give_way_to_a_weak_detour():
+    parts = [Part(name, (name,)) for name in "abc"]
+    diagram = draw(parts, "abc", Counter({(0, 2): 20, (0, 1): 4, (1, 2): 4}))
+    assert ("n0", "n2") in {(edge.source, edge.target) for edge in diagram.edges}
+
+
+@settings(max_examples=100, derandomize=True)
+@given(st.dictionaries(st.permutations(range(6)).map(lambda order: tuple(order[:2])), st.integers(1, 30)))
+def test_most_uses_between_layers_run_downwards(weights):
+    found = layers(6, Counter(weights))
+    steps = [(found[b] - found[a], weight) for (a, b), weight in weights.items() if found[a] and found[b]]
+    assert 4 * sum(weight for step, weight in steps if step < 0) <= sum(weight for step, weight in steps if step > 0)
