@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from repotell.engine.agent.runs import Input, Run
     from repotell.engine.agent.tools.evaluation import Evaluation
     from repotell.engine.agent.tools.registry import ToolInfo, ToolRegistry
+    from repotell.engine.changes.status import Status
     from repotell.engine.chat.reply import Reply
     from repotell.engine.chat.session import Chat
     from repotell.engine.documents.answer.document import Answer
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from repotell.engine.documents.handover.document import Handover
     from repotell.engine.documents.notes.changelog import Changelog
     from repotell.engine.documents.notes.document import Notes
+    from repotell.engine.documents.offers import Offer
     from repotell.engine.documents.overview.check.report import DocumentCheck
     from repotell.engine.documents.overview.document import Overview
     from repotell.engine.documents.owners.document import Owners
@@ -101,6 +103,24 @@ class Workspace(Host):
             return Indexed(commits, update_index(repository, job, vectors=vectors))
 
         return self.call(work, job)
+
+    def status(self, *, job: Job | None = None) -> Status:
+        """The branch, how far it is from its base, and what is staged or uncommitted. It is cheap to ask again."""
+        from repotell.engine.changes.status import read_status
+
+        return self.call(read_status, job)
+
+    def offers(self, status: Status | None = None, *, job: Job | None = None) -> tuple[Offer, ...]:
+        """The documents that are timely. What is new counts from the first call, or from `mark_seen`."""
+        from repotell.engine.documents.offers import timely_offers
+
+        known = status or self.status(job=job)
+        return self.call(lambda repository, job: timely_offers(repository, job, known), job)
+
+    def mark_seen(self) -> None:
+        from repotell.engine.documents.offers import mark_seen
+
+        self.call(lambda repository, _: mark_seen(repository))
 
     def notes(
         self,

@@ -18,11 +18,11 @@ from repotell.job import Job
 _LFS_POINTER = re.compile(rb"version https://\S+\n(?:.*\n)*?oid sha256:([0-9a-f]{64})\nsize (\d+)\n")
 
 
-def uncommitted(repository: Repository, commit: str, job: Job) -> Comparison:
+def uncommitted(repository: Repository, commit: str, job: Job, *, untracked: bool = True) -> Comparison:
     """Only real differences. A file stays unhashed if it is too large to read, or if git would store it filtered."""
     git, unhashed = repository.git, "0" * len(commit)
     found = compare_working_tree(git, commit, job)
-    for path in map(decode_path, untracked_files(git, job)):
+    for path in map(decode_path, untracked_files(git, job) if untracked else ()):
         if not path.endswith("/"):  # a repository of its own
             found.new[path] = Entry("120000" if _place(repository, path).is_symlink() else "100644", unhashed)
     filters = filters_of(git, [path for path, entry in found.new.items() if entry.is_file], job)

@@ -26,6 +26,11 @@ class Revisions:
     def is_ancestor(self, commit: str, of: str) -> bool:
         return self.merge_base(commit, of) == commit
 
+    def distance(self, one: str, other: str, job: Job) -> tuple[int, int]:
+        """How many commits each has that the other lacks."""
+        ahead, behind = self._walk([f"{one}...{other}"], "--left-right", "--count", job=job)
+        return int(ahead), int(behind)
+
     def first_among(self, start: str, commits: Container[str]) -> str | None:
         """The newest of `commits` in the history of `start`, found without walking past it."""
         with self.git.stream("rev-list", start, "--") as output:
@@ -45,6 +50,7 @@ class Revisions:
         since: int | None = None,
         merges: bool = True,
         children_first: bool = False,
+        first_parent: bool = False,
         job: Job | None = None,
     ) -> list[str]:
         """Hashes, newest first. `revisions` are hashes, with `^` before those whose history is excluded."""
@@ -55,6 +61,8 @@ class Revisions:
             options.append("--no-merges")
         if children_first:
             options.append("--date-order")
+        if first_parent:
+            options.append("--first-parent")
         if path:
             options += ["--", path]
         return self._walk(revisions, *options, job=job)

@@ -60,6 +60,8 @@ def distinct_names(roots: Collection[Path]) -> dict[Path, str]:
     def told_apart(root: Path) -> str:
         if not (rivals := [other for other in roots if other != root and name(other) == name(root)]):
             return name(root)
+        if root.parent.name and all(rival.parent.name != root.parent.name for rival in rivals):
+            return f"{name(root)} ({root.parent.name})"
         own = (part for part in reversed(root.parent.parts) if not any(part in rival.parts for rival in rivals))
         if place := next(own, None):
             return f"{name(root)} ({place})"

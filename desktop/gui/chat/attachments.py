@@ -1,8 +1,10 @@
 """Files for a task, each with a description, and other repositories to read."""
 
+import os
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from repotell.desktop.gui.common.session import Session
@@ -11,6 +13,8 @@ from repotell.job import Job
 
 
 class Attachments(QWidget):
+    changed = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -47,6 +51,14 @@ class Attachments(QWidget):
         if files:
             self._session.start(self, check, add)
 
+    def restore(self, files: list[tuple[Path, str]], others: list[Path]) -> None:
+        """What has gone from the disk is passed over."""
+        for path, description in files:
+            if os.path.isfile(path):  # noqa: PTH113 (that raises for a folder that may not be entered)
+                self._add_row(path, is_file=True, description=description)
+        for root in filter(os.path.isdir, others):
+            self._add_row(root, is_file=False)
+
     def fill_menu(self, menu: QMenu) -> None:
         menu.clear()
         menu.addAction("Attach files…", self.choose)
@@ -69,19 +81,21 @@ class Attachments(QWidget):
         else:
             self._add_row(root, is_file=False)
 
-    def _add_row(self, path: Path, *, is_file: bool) -> None:
+    def _add_row(self, path: Path, *, is_file: bool, description: str = "") -> None:
         if path in self._rows:
             return
         line, name, field = QWidget(), label(shortened(path.name, 24)), None
         name.setToolTip(tip(str(path)))
         if is_file:
-            field = QLineEdit(placeholderText="What is it? (optional)")
+            field = QLineEdit(description, placeholderText="What is it? (optional)")
+            field.textChanged.connect(self.changed)
             field.setAccessibleName(f"Description of {path.name}")
         remove = button("Remove", lambda: self.remove(path), "glyph", "close")
         line.setLayout(row(picture("document" if is_file else "folder"), name, field, remove, margins=(4, 0)))
         self._rows[path] = line, field
         self._layout.addWidget(line)
         self.show()
+        self.changed.emit()
 
     def remove(self, *paths: Path) -> None:
         for path in paths:
@@ -89,3 +103,4 @@ class Attachments(QWidget):
             line.hide()
             line.deleteLater()
         self.setVisible(bool(self._rows))
+        self.changed.emit()

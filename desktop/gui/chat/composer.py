@@ -49,7 +49,7 @@ class Composer(QFrame):
         self.send.setFixedSize(32, 30)
         self.setObjectName("composer")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        tools = row(attach, self.library, self.mode, None, self.model, self.send, spacing=0)
+        tools = row(attach, self.library, self.mode, None, self.model, self.send, spacing=2)
         self.setLayout(column(self.attachments, self.text, tools, margins=(8, 6), spacing=2))
         self.setFocusProxy(self.text)
         library.aboutToShow.connect(self._fill_library)
@@ -63,6 +63,11 @@ class Composer(QFrame):
     def attach(self, paths: list[Path]) -> None:
         self.attachments.add(paths)
         self.text.setFocus()
+
+    def empty(self) -> None:
+        """Undo brings none of it back."""
+        self.text.setPlainText("")
+        self.attachments.remove(*(path for path, _ in self.attachments.files), *self.attachments.others)
 
     def set_busy(self, busy: bool) -> None:
         self._busy = busy

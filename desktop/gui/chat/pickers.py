@@ -9,7 +9,7 @@ from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.theme import icon
 from repotell.desktop.gui.common.widgets import tip
 
-_FRAME, _ICON, _LEAST_TEXT, _WIDEST_LIST = 40, 20, 24, 520
+_FRAME, _ICON, _LEAST_TEXT, _WIDEST_LIST = 32, 20, 24, 520
 
 
 class Picker(QComboBox):

@@ -17,10 +17,10 @@ class ReplyText(RichText):
         self._shown = Shown()
         self._unfolded: set[int] = set()
 
-    def show_reply(self, shown: Shown, *, final: bool = False) -> None:
-        """With no answer in words, the best excerpt stands for one."""
+    def show_reply(self, shown: Shown, *, roomy: bool = False) -> None:
+        """With no answer in words, the best excerpt stands for one, if there is room to read it."""
         self._shown = shown
-        if final and not shown.lead:
+        if roomy and not shown.lead:
             self._unfolded.add(0)
         self._draw()
 

@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QPushButton, QScrollArea, QSizePolicy, QWidget
 
+from repotell.desktop.gui.chat.offer_list import OfferList
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.widgets import (
     button,
@@ -25,6 +27,8 @@ from repotell.engine.documents.registry import kinds
 if TYPE_CHECKING:
     from repotell.engine.chat.library import Prompt
 
+_WIDTH, _MARGIN, _MOST_COLUMNS = 700, 20, 3
+
 
 class Welcome(QScrollArea):
     asked = Signal(str)
@@ -34,14 +38,20 @@ class Welcome(QScrollArea):
         self._session = session
         self._recent: dict[Path, str] = {}
         self._start, self._ideas, self._ready = column(spacing=10), column(spacing=0), column()
+        self.offers, self._documents, self._grid = OfferList(), column(), QGridLayout()
+        self._tiles: list[QPushButton] = []
+        self._grid.setSpacing(6)
+        parts = None, self._start, self.offers, column(self._documents, self._grid), self._ideas, self._ready
         inner, page = QWidget(), QWidget()
-        inner.setLayout(column(None, self._start, self._ideas, self._ready, None, margins=(20, 16), spacing=16))
-        page.setLayout(centred(inner, 580))
+        inner.setLayout(column(*parts, None, margins=(_MARGIN, _MARGIN), spacing=14))
+
+        page.setLayout(centred(inner, _WIDTH))
         self.setWidget(page)
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         session.repository_changed.connect(self._show_start)
+        session.theme.changed.connect(self._arrange_tiles)
         session.readiness_changed.connect(self._show_readiness)
         self._show_start()
 
@@ -50,17 +60,18 @@ class Welcome(QScrollArea):
 
     def _show_start(self) -> None:
         clear(self._start)
+        clear(self._documents)
+        clear(self._grid)
+        self._tiles = []
+        self._show_readiness()
         clear(self._ideas)
         if workspace := self._session.workspace:
             self._start.addWidget(label(f"What would you like from {workspace.repository.name}?", "title", wrap=True))
-            self._start.addWidget(label("Choose a document, or say it below in your own words.", "muted", wrap=True))
-            tiles = QGridLayout()
-            offered = [(name, kind) for name, kind in kinds().items() if kind.icon]
-            for index, (name, kind) in enumerate(offered):
-                tile = self._command(kind.label, name, "tile", kind.icon)
-                tile.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-                tiles.addWidget(tile, *divmod(index, 2))
-            self._start.addLayout(tiles)
+            self._documents.addWidget(label("Write", "section"))
+            self._tiles = [
+                self._command(kind.label, name, "tile", kind.icon) for name, kind in kinds().items() if kind.icon
+            ]
+            self._arrange_tiles()
             return
         about = (
             "Release notes, handovers, pull requests, reviews, digests and cited answers from a git repository. "
@@ -72,6 +83,22 @@ class Welcome(QScrollArea):
         self._start.addLayout(row(*opening, None))
         self._start.addWidget(label("You can also drop a folder on this window.", "muted", wrap=True))
         self._show_recent()
+
+    def _arrange_tiles(self) -> None:
+        """As many abreast as can be read whole."""
+        for tile in self._tiles:
+            tile.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            tile.ensurePolished()
+            self._grid.removeWidget(tile)
+        widest = max((tile.sizeHint().width() for tile in self._tiles), default=1) + self._grid.spacing()
+        room = min(_WIDTH, self.width() - self.verticalScrollBar().sizeHint().width()) - 2 * _MARGIN
+        columns = max(1, min(_MOST_COLUMNS, room // widest))
+        for index, tile in enumerate(self._tiles):
+            self._grid.addWidget(tile, *divmod(index, columns))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._arrange_tiles()
 
     def show_recent(self, roots: dict[Path, str]) -> None:
         if list(roots.items()) != list(self._recent.items()):
@@ -96,8 +123,11 @@ class Welcome(QScrollArea):
                 for prompt in prompts
                 if prompt.id is None and prompt.group != "Programming help"
             }
-            for text in list(lasts.values())[:4]:
-                idea = button(shortened(text, 80), partial(self.asked.emit, text), "quiet", "chat")
+            if lasts:
+                self._ideas.addWidget(label("Or say it in your own words", "section"))
+                self._ideas.addSpacing(4)
+            for text in list(lasts.values())[:3]:
+                idea = button(shortened(text, 80), partial(self.asked.emit, text), "idea", "chat")
                 idea.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
                 self._ideas.addWidget(idea)
 
@@ -112,6 +142,8 @@ class Welcome(QScrollArea):
             lines.append(
                 ("warning", "No model is ready, so documents will have facts but no prose.", "Set up…", "models")
             )
+        if self._session.workspace:  # from here on, the message box shows the model
+            lines = []
         if not ready.embeddings:
             size = ready.downloads["embeddings"].megabytes
             lines.append(
@@ -124,4 +156,5 @@ class Welcome(QScrollArea):
             )
             line.setStretch(1, 1)
             card.addLayout(line)
-        self._ready.addWidget(frame(card, "card"))
+        if lines:
+            self._ready.addWidget(frame(card, "card"))

@@ -40,7 +40,8 @@ class RowDelegate(QStyledItemDelegate):
         below = line.translated(0, line.height())
         painter.drawText(below, _LEFT, metrics.elidedText(detail, Qt.TextElideMode.ElideRight, line.width()))
         if aside := index.data(ASIDE):
-            aside = metrics.elidedText(aside, Qt.TextElideMode.ElideMiddle, line.width() // 2)
+            spare = max(line.width() // 3, line.width() - metrics.horizontalAdvance(title) - 2 * _GAP)
+            aside = metrics.elidedText(aside, Qt.TextElideMode.ElideRight, spare)
             painter.drawText(line, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, aside)
             line.setRight(line.right() - metrics.horizontalAdvance(aside) - _GAP)
         painter.setPen(QApplication.palette().color(QPalette.ColorRole.Text))

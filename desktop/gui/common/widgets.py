@@ -20,6 +20,9 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QPushButton,
     QSizePolicy,
+    QStyle,
+    QStyleOptionButton,
+    QStylePainter,
     QVBoxLayout,
     QWidget,
 )
@@ -30,6 +33,7 @@ from repotell.job import Progress
 Box = TypeVar("Box", bound=QBoxLayout)
 Part = QWidget | QLayout | None
 """None is a stretch."""
+_LOOKS_THAT_SHRINK = ("tile", "chip", "idea")
 
 
 def _filled(box: Box, parts: tuple[Part, ...], margins: tuple[int, int], spacing: int) -> Box:
@@ -116,9 +120,23 @@ def message() -> QLabel:
     return made
 
 
+class _Button(QPushButton):
+    """Given less room than its text needs, it ends the text in an ellipsis."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.initStyleOption(option := QStyleOptionButton())
+        metrics, lacking = self.fontMetrics(), self.sizeHint().width() - self.width()
+        room = metrics.horizontalAdvance(option.text) - lacking
+        option.text = metrics.elidedText(option.text, Qt.TextElideMode.ElideRight, room) if lacking > 0 else option.text
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawControl(QStyle.ControlElement.CE_PushButton, option)
+
+
 def button(text: str, action: Callable[[], object] | None = None, look: str = "", glyph: str = "") -> QPushButton:
     """With the look "glyph", the text is only its tooltip and its accessible name."""
-    made = QPushButton("" if look == "glyph" else (" " if glyph else "") + literal(text))
+    shape = _Button if look in _LOOKS_THAT_SHRINK else QPushButton
+    made = shape("" if look == "glyph" else (" " if glyph else "") + literal(text))
     made.setAccessibleName(text)
     made.setProperty("look", look)
     made.setAutoDefault(False)

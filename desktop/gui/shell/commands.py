@@ -167,7 +167,10 @@ class Commands(QObject):
     def _palette(self) -> None:
         from repotell.desktop.gui.shell.palette import Choice, Palette
 
-        choices = []
+        choices = [
+            Choice(offer.title, kind_named(offer.kind).icon, offer.detail, partial(self._window.take, offer))
+            for offer in self._window.whereabouts.offers
+        ]
         for name, action in sorted(self.actions.items(), key=lambda named: named[0] not in FOLDERS):
             if action.isEnabled() and name != "palette":
                 keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from types import EllipsisType
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
@@ -14,11 +15,17 @@ from repotell.desktop.gui.common.theme import code_font, icon
 from repotell.desktop.gui.common.widgets import button, clear, column, shortened
 from repotell.desktop.gui.setup.indexing import Indexer
 from repotell.desktop.gui.shell.commands import Commands
+from repotell.desktop.gui.shell.desks import Desks
 from repotell.desktop.gui.shell.shelf import Row
 from repotell.desktop.gui.shell.side_pane import SidePane
 from repotell.desktop.gui.shell.sidebar import Sidebar
 from repotell.desktop.gui.shell.status_bar import StatusBar
+from repotell.desktop.gui.shell.whereabouts import Whereabouts
 from repotell.errors import Cancelled, RepotellError
+
+if TYPE_CHECKING:
+    from repotell.desktop.gui.shell.branch_bar import BranchBar
+    from repotell.engine.documents.offers import Offer
 
 _SIDEBAR_WIDTH, _CHAT_SHARE = 232, 0.4
 _FIRST_FRAME_MILLISECONDS = 500
@@ -43,13 +50,15 @@ class Window(QMainWindow):
         self.indexer = Indexer(session)
         self.sidebar, self.chat = Sidebar(session, self.indexer), ChatPane(session)
         self.side = SidePane(session, self.indexer)
+        self.whereabouts, self._desks = Whereabouts(session), Desks(session, self.chat, self.side)
+        self.bar: BranchBar | None = None
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         for pane, stretch in ((self.sidebar, 0), (self.chat, 2), (self.side, 3)):
             self._splitter.addWidget(pane)
             self._splitter.setStretchFactor(self._splitter.count() - 1, stretch)
-        self.errors, middle = column(), QWidget()
-        middle.setLayout(layout := column(self.errors, self._splitter, spacing=0))
-        layout.setStretch(1, 1)
+        self._top, self.errors, middle = column(), column(), QWidget()
+        middle.setLayout(layout := column(self._top, self.errors, self._splitter, spacing=0))
+        layout.setStretch(2, 1)
         self._warned_of_loss = False
         self._beginning = QTimer(self, singleShot=True)
         self.setCentralWidget(middle)
@@ -74,6 +83,9 @@ class Window(QMainWindow):
         session.theme.changed.connect(self._resize_code)
         self.side.tabs_changed.connect(lambda: sidebar.documents.select(self.side.shown_document_id))
         self.indexer.refreshed.connect(chat.composer.reload)
+        self.whereabouts.offers_changed.connect(lambda: chat.welcome.offers.show_offers(self.whereabouts.offers))
+        chat.welcome.offers.taken.connect(self.take)
+        chat.welcome.offers.seen.connect(self.whereabouts.mark_seen)
         self.side.appearing.connect(self._make_room)
         self._splitter.splitterMoved.connect(self._remember_sizes)
         chat.changed.connect(lambda: self.indexer.give_way(chat.busy))
@@ -106,6 +118,7 @@ class Window(QMainWindow):
         self.sidebar.reload()
         self.chat.composer.reload()
         self.chat.read_last_messages()
+        self._desks.begin()
         self.chat.composer.setFocus()
 
     def show_error(self, error: RepotellError) -> None:
@@ -125,6 +138,22 @@ class Window(QMainWindow):
     def _repository_changed(self) -> None:
         workspace = self.session.workspace
         self.setWindowTitle(f"{workspace.repository.name} – repotell" if workspace else "repotell")
+        if self.bar is None:
+            from repotell.desktop.gui.shell.branch_bar import BranchBar
+
+            self._top.addWidget(bar := BranchBar(self.session, self.whereabouts, self.take))
+            self.bar = bar
+        self.bar.setVisible(workspace is not None)
+
+    def take(self, offer: "Offer") -> None:
+        from repotell.engine.documents.offers import NEWS
+        from repotell.engine.routing.route import Route
+
+        if self.chat.busy:
+            self.chat.new()
+        self.chat.send(offer.title, Route(kind=offer.kind).filled(offer.parameters))
+        if offer.kind == NEWS:
+            self.whereabouts.mark_seen()
 
     def _show_conversations(self) -> None:
         working, current = self.chat.working, self.chat.current
@@ -176,6 +205,9 @@ class Window(QMainWindow):
         if ready and self.isActiveWindow():  # the user may have been in another window, or in a terminal
             self.session.stored_changed.emit()
             self.session.check_readiness()
+            self.whereabouts.look()
+        if ready:
+            self.whereabouts.is_watched = self.isActiveWindow()
         super().changeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -198,6 +230,7 @@ class Window(QMainWindow):
             )
             event.ignore()
             return
+        self._desks.save()
         self.session.memory.setValue("geometry", self.saveGeometry())
         self.session.memory.sync()
         self.hide()

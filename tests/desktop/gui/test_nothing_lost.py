@@ -47,6 +47,7 @@ def come_back(user):
 
 def test_two_windows_and_a_command_share_a_data_folder(open_window, other_window, project):
     script = """
+user.command("new")
 user.ask("where is the discount worked out?")
 assert "shop/prices.py" in user.turn.reply.markdown
 assert user.indexed().commits == 4
@@ -60,6 +61,7 @@ user.close()
     second = other_window(script)
     with subprocess.Popen(Commands(project.path).line("notes", "--json"), stdout=subprocess.PIPE) as command:
         user = open_window(project.path)
+        user.command("new")  # or else it would go on with the other window's conversation
         written = user.ask("release notes for 1.1.0").reply.markdown
         notes = user.document()
         user.click("Edit")
@@ -139,7 +141,7 @@ def test_the_settings_form_keeps_what_a_command_changed(open_window):
     user.command("settings")
     form = user.find(QDialog)
     Settings(temperature=0.7).save()
-    form.theme.setCurrentText("Dark")
+    form.controls["theme"].setCurrentText("Dark")
     user.click("Save")
     user.settle()
     assert Settings.load() == Settings(temperature=0.7, theme="dark")

@@ -55,7 +55,7 @@ def test_a_forgotten_repository_keeps_its_conversations_and_documents(user, proj
     user.drop(other.path)
     user.wait(lambda: user.sidebar.repositories.count() == 2 and user.sidebar.documents.count() == 0)
     user.choose(user.sidebar.repositories, "project")
-    user.sees("from project?")
+    user.sees("release notes for 1.1.0")
     user.command("forget")
     user.click("Forget")
     user.wait(lambda: user.sidebar.repositories.count() == 1)
@@ -127,7 +127,7 @@ def test_a_folder_without_a_model_is_refused(open_window, tmp_path):
 def test_settings_are_saved_and_the_theme_follows(open_window):
     user = open_window()
     user.command("settings")
-    user.find(QDialog).theme.setCurrentText("Dark")
+    user.find(QDialog).controls["theme"].setCurrentText("Dark")
     user.click("Save")
     user.wait(lambda: user.session.theme.colours is DARK)
     assert Settings.load() == Settings(theme="dark")
