@@ -36,7 +36,7 @@ def spellings(corpus: Corpus, word: Word) -> dict[str, float]:
     if len(word.stem) > 3:
         known, longest = len(corpus.posting(word.stem).chunks), len(word.stem) + (2 if len(word.stem) > 4 else 0)
         others += [term for term in corpus.completions(word.stem) if not known or len(term) <= longest]
-    return dict.fromkeys(others, _OTHER_SPELLING) | {word.stem: 1.0}
+    return dict.fromkeys([*others, *sorted(word.alike)], _OTHER_SPELLING) | {word.stem: 1.0}
 
 
 def rarity(holders: float, among: int) -> float:

@@ -47,6 +47,8 @@ class Word(NamedTuple):
     text: str
     stem: str
     weight: float
+    alike: frozenset[str] = frozenset()
+    """The stems of other words for it that are to count too."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from repotell.engine.retrieval.corpus import ROLES, Corpus, Numbers
+from repotell.engine.retrieval.corpus import ROLES, Corpus, Numbers, Places
 from repotell.engine.retrieval.matching import defining, match, quoting
 from repotell.engine.retrieval.query import Query
 from repotell.engine.retrieval.semantic import Near
@@ -42,6 +42,17 @@ class Found:
     score: float
     similarity: float
     """Of the file's nearest card, or 0."""
+
+
+@dataclass(frozen=True)
+class Scores:
+    files: Numbers
+    priors: Numbers
+    """The part of each file's score that it has for its role."""
+    chunks: Numbers
+    similarity: Numbers
+    eligible: Places
+    """The files that have anything to do with the query."""
 
 
 def _role_priors(query: Query) -> Numbers:
@@ -92,7 +103,13 @@ def _meaning(corpus: Corpus, near: Sequence[Near]) -> tuple[Numbers, Numbers, Nu
 def rank(corpus: Corpus, query: Query, near: Sequence[Near], limit: int, folder: str | None = None) -> list[Found]:
     if not corpus.paths:
         return []
+    scores = score(corpus, query, near)
+    order = scores.eligible[np.argsort(-scores.files[scores.eligible], kind="stable")].tolist()
+    files = [file for file in order if within(corpus.paths[file], folder)][:limit] if folder else order[:limit]
+    return _chunks_of(corpus, files, scores)[:limit]
 
+
+def score(corpus: Corpus, query: Query, near: Sequence[Near]) -> Scores:
     def highest(of_chunks: Numbers) -> Numbers:
         return np.maximum.reduceat(of_chunks, corpus.first_chunk)[corpus.file_content]
 
@@ -123,20 +140,18 @@ def rank(corpus: Corpus, query: Query, near: Sequence[Near], limit: int, folder:
         + (highest(exact) + meaning + given + priors)
     ).round(6)
     eligible = np.flatnonzero((words.coverage > 0) | (words.paths > 0) | (given > 0) | (similarity >= _NEAR_ENOUGH))
-    order = eligible[np.argsort(-scores[eligible], kind="stable")].tolist()
-    files = [file for file in order if within(corpus.paths[file], folder)][:limit] if folder else order[:limit]
-    return _chunks_of(corpus, files, scores, 2 * _BEST_CHUNK * chunks + exact + chunk_meaning, similarity)[:limit]
+    return Scores(scores, priors, 2 * _BEST_CHUNK * chunks + exact + chunk_meaning, similarity, eligible)
 
 
-def _chunks_of(corpus: Corpus, files: list[int], scores: Numbers, chunks: Numbers, similarity: Numbers) -> list[Found]:
+def _chunks_of(corpus: Corpus, files: list[int], scores: Scores) -> list[Found]:
     """A file's best chunk has the file's score. Its next best follow at a distance, so that other files show too."""
     layouts = corpus.layouts(corpus.paths[file] for file in files)
     found = []
     for file in files:
-        own, path = chunks[corpus.chunk_range(file)], corpus.paths[file]
+        own, path = scores.chunks[corpus.chunk_range(file)], corpus.paths[file]
         positions = np.argsort(-own, kind="stable")[:_CHUNKS_OF_A_FILE].tolist() if path in layouts else []
         for place, position in enumerate(positions):
             if not place or own[position] > own[positions[0]] / 2:
-                score = scores[file] - place * 0.8 - (own[positions[0]] - own[position])
-                found.append(Found(path, layouts[path][position], float(score), float(similarity[file])))
+                total = scores.files[file] - place * 0.8 - (own[positions[0]] - own[position])
+                found.append(Found(path, layouts[path][position], float(total), float(scores.similarity[file])))
     return sorted(found, key=lambda item: -item.score)

@@ -8,6 +8,7 @@ from repotell.engine.git.objects import source_text
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval.chunks import passage
 from repotell.engine.retrieval.corpus import Corpus, corpus
+from repotell.engine.retrieval.passages import Passages
 from repotell.engine.retrieval.query import Query, parse
 from repotell.engine.retrieval.scoring import Found, rank
 from repotell.engine.retrieval.semantic import Semantic
@@ -16,6 +17,7 @@ from repotell.indexes.vectors_store import Shelf
 from repotell.job import Job
 
 _CARDS = {Shelf.SOURCE: 80, Shelf.SUPPORT: 30}
+_CARDS_FOR_PASSAGES = {Shelf.SOURCE: 150, Shelf.SUPPORT: 50}
 _EXCERPT = 200
 
 
@@ -71,6 +73,10 @@ def find(
     is_identifier = query.is_name and len(query.words) != 1
     near = [] if is_identifier else repository.part(Semantic).near(query.text, _CARDS, files, job)
     return rank(files, query, near, limit, path)
+
+
+def passages(repository: Repository, job: Job, files: Corpus, query: Query) -> Passages:
+    return Passages(files, query, repository.part(Semantic).near(query.text, _CARDS_FOR_PASSAGES, files, job))
 
 
 def _hit(found: Found, text: str, query: Query) -> Hit:

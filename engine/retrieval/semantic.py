@@ -74,6 +74,16 @@ class Semantic:
             for card, owner, position in self.store.places(similarities)
         ]
 
+    def similarities(self, text: str, others: Sequence[str], job: Job) -> list[float] | None:
+        """How near in meaning each of a few texts is. None if there is no model that works, which `near` tells."""
+        try:
+            if not (embedder := open_embedder(self._repository.settings)):
+                return None
+            vectors = embedder.embed([text, *others], job)
+        except ModelError:
+            return None
+        return [round(float(similarity), 4) for similarity in vectors[1:] @ vectors[0]]
+
     def _refresh(self, corpus: Corpus, embedder: Embedder, model: str, job: Job) -> None:
         """Do what takes a moment, and leave a backlog to `fill`."""
         if not self._planning.acquire(blocking=False):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from repotell.engine.code.languages import language_of
+from repotell.engine.documents.answer.leads import Lead
 from repotell.engine.documents.answer.reader import Place, Reader, share
 from repotell.engine.forges.citations import Source
 from repotell.engine.git.diffs import commit_patch
@@ -20,7 +21,7 @@ from repotell.engine.text.tokens import clip
 from repotell.indexes.history import Commit
 
 _PASSAGE_LINES = 60
-_SHOWN_LINES = 14
+_SHOWN_LINES = 9
 _SHOWN_WIDTH = 240
 _SHOWN_MESSAGE = 900
 _ITEM_TOKENS = 700
@@ -42,20 +43,24 @@ class AnswerFacts:
     sentences: Sequence[Markdown] = ()
     findings: Sequence[Finding] = ()
     certain: bool = True
+    lead: Lead | None = None
+    """What the first sentence states, for a question about the code."""
 
 
-def from_place(reader: Reader, place: Place, weights: Mapping[str, float], note: str = "") -> Finding:
-    """A long definition is cited by the part that bears most on the question."""
+def from_place(
+    reader: Reader, place: Place, weights: Mapping[str, float], note: str = "", line: int | None = None
+) -> Finding:
+    """A long definition is cited by the part that bears most on the question. The excerpt centres on `line`."""
     lines = reader.passage(place).split("\n")
+    focus = None if line is None or is_notebook(place.path) else line - place.start_line
     if not is_notebook(place.path):
-        skipped = _best_window(lines, weights, _PASSAGE_LINES)
-        lines = lines[skipped : skipped + _PASSAGE_LINES]
+        skipped = _window(lines, weights, _PASSAGE_LINES, focus)
+        lines, focus = lines[skipped : skipped + _PASSAGE_LINES], focus and focus - skipped
         place = replace(
             place, start_line=place.start_line + skipped, end_line=place.start_line + skipped + len(lines) - 1
         )
-    source, first = Source(place.path, place.start_line, place.end_line), _best_window(lines, weights, _SHOWN_LINES)
-    shown = textwrap.dedent("\n".join(line[:_SHOWN_WIDTH] for line in lines[first : first + _SHOWN_LINES])).strip("\n")
-    shown = "…\n" * bool(first) + shown + "\n…" * (first + _SHOWN_LINES < len(lines))
+    source = Source(place.path, place.start_line, place.end_line)
+    shown = _shown(lines, _window(lines, weights, _SHOWN_LINES, focus))
     excerpt = markdown.code_block(shown, language_of(place.path) or "") if shown.strip() else Markdown("")
     evidence = Evidence(clip(textwrap.dedent("\n".join(lines)), _ITEM_TOKENS), source)
     return Finding(
@@ -73,8 +78,21 @@ def from_file(reader: Reader, path: str) -> Finding:
     return Finding(source, reader.links.file(path), "", Markdown(""), Markdown(""), Evidence("", source))
 
 
-def _best_window(lines: Sequence[str], weights: Mapping[str, float], size: int) -> int:
-    """Where the run of lines starts that holds most of the question: at the top, unless another has clearly more."""
+def _shown(lines: Sequence[str], first: int) -> str:
+    shown = [
+        textwrap.dedent("\n".join(line[:_SHOWN_WIDTH] for line in lines[first : first + _SHOWN_LINES])).strip("\n")
+    ]
+    if first:
+        shown.insert(0, "…")
+    if first + _SHOWN_LINES < len(lines):
+        shown.append("…")
+    return "\n".join(shown)
+
+
+def _window(lines: Sequence[str], weights: Mapping[str, float], size: int, focus: int | None) -> int:
+    """Where a run of lines starts: around the focus, or else at the top unless another has clearly more to say."""
+    if focus is not None:
+        return max(min(focus - size // 3, len(lines) - size), 0)
     starts = [*range(0, len(lines) - size, max(size // 4, 1)), max(len(lines) - size, 0)]
     return max(starts, key=lambda at: share(weights, "\n".join(lines[at : at + size])) + 0.1 * (at == 0))
 

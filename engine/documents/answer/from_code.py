@@ -4,30 +4,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from repotell.engine.documents.answer import history_summary, provenance
-from repotell.engine.documents.answer.findings import (
-    AnswerFacts,
-    Finding,
-    distinct,
-    from_commit,
-    from_place,
-    with_patch,
-)
+from repotell.engine.documents.answer.findings import AnswerFacts, from_commit, with_patch
 from repotell.engine.documents.answer.git_answers import NEARLY_ALL_WORDS, matching_commits
+from repotell.engine.documents.answer.logic_answers import logic_facts, page_facts
 from repotell.engine.documents.answer.questions import Question, Sort
-from repotell.engine.documents.answer.reader import Place, Reader, share
-from repotell.engine.documents.answer.unanswerable import coverage_of
+from repotell.engine.documents.answer.reader import Place, Reader
+from repotell.engine.documents.answer.reason_answers import reason_facts
+from repotell.engine.documents.answer.topic import Topic, Want
+from repotell.engine.documents.answer.unanswerable import coverage_of_topic
+from repotell.engine.documents.answer.value_answers import value_facts
 from repotell.engine.retrieval.commits import named_commits
-from repotell.engine.retrieval.scoring import Found
-from repotell.engine.text.markdown import Markdown, code
-from repotell.indexes.history import Commit
+from repotell.engine.text.markdown import Markdown
 
-_PASSAGES = 6
 _COMMITS = 4
-_SCORE_GAP = 4.5
-_GUESSED_LINES = Markdown(
-    "The lines below were found by search, so their history may be about something else. "
-    "To be sure, ask about a definition by its name, or about `path:line`."
-)
+_NEAREST = 3
 
 
 @dataclass(frozen=True)
@@ -43,24 +33,23 @@ class Gathered:
 
 def from_code(reader: Reader, asked: Question) -> Gathered:
     reader.job.progress("Searching")
-    hits, pointed = reader.find(asked.subject, _PASSAGES), reader.pointed_at(asked)
-    coverage = coverage_of(reader, asked.subject, hits, pointed)
-    absent = coverage.absent
-    stated = AnswerFacts() if asked.sort.from_git else _from_graph(reader, asked, pointed)  # git had nothing on it
-    shas = [] if stated else named_commits(reader.repository, reader.job, asked.subject.text)
-    if stated:
-        facts = stated
-    elif named := provenance.load(reader, shas[:_COMMITS]):
-        facts, absent = AnswerFacts((), [with_patch(reader, commit) for commit in named]), ()
-    elif asked.sort is Sort.WHY and reader.has_history and (removed := history_summary.of_removed(reader, asked)):
-        facts, absent = removed, ()
-    elif coverage.unanswerable:  # what is gone from the files may still be in the history
-        commits = matching_commits(reader, asked.subject, _COMMITS, NEARLY_ALL_WORDS)
-        facts = AnswerFacts((), [from_commit(reader, commit) for commit in commits])
+    pointed, weights = reader.pointed_at(asked), reader.weights(asked.subject)
+    if stated := _from_graph(reader, asked, pointed):
+        return Gathered(stated, stated=True)
+    if not asked.sort.from_git and (facts := _from_commits(reader, asked)):
+        return Gathered(facts, False, weights)
+    topic = Topic(reader, asked)
+    coverage = coverage_of_topic(topic, pointed)
+    if asked.sort.from_git:  # git had nothing on it
+        facts = AnswerFacts()
+    elif coverage.unanswerable:
+        facts = _once_there(reader, asked)
     else:
-        facts = _evidence(reader, asked, pointed, hits)
-    nearest = [reader.links.file(path) for path in dict.fromkeys(hit.path for hit in hits)][:3]
-    return Gathered(facts, bool(stated), reader.weights(asked.subject), absent, nearest)
+        facts = _led(topic, pointed)
+    if facts.findings:
+        return Gathered(facts, False, weights, coverage.absent)
+    paths = dict.fromkeys(hit.path for hit in reader.find(asked.subject, 2 * _NEAREST))
+    return Gathered(facts, False, weights, coverage.absent, [reader.links.file(path) for path in paths][:_NEAREST])
 
 
 def _from_graph(reader: Reader, asked: Question, pointed: Place | None) -> AnswerFacts | None:
@@ -71,41 +60,24 @@ def _from_graph(reader: Reader, asked: Question, pointed: Place | None) -> Answe
     return usage_facts(reader, asked, pointed)
 
 
-def _evidence(reader: Reader, asked: Question, pointed: Place | None, hits: Sequence[Found]) -> AnswerFacts:
-    weights = reader.weights(asked.subject)
-    places = [Place.of_hit(hit) for hit in hits if hit.score > hits[0].score - _SCORE_GAP]
-    if pointed and not asked.subject.roles:
-        # A whole class says less than the method of it that the search found.
-        is_long = pointed.end_line - pointed.start_line > 120 and not asked.location
-        places = [place for place in places if is_long or not place.overlaps(pointed)]
-        places.insert(2 if is_long else 0, pointed)
-    is_why = asked.sort is Sort.WHY and reader.has_history
-    places = places[: _PASSAGES - 2 * is_why]
-    used = [from_place(reader, place, weights) for first in places[:1] for place in reader.constants(first)[:2]]
-    passages = [from_place(reader, place, weights) for place in places]
-    if not is_why:
-        return AnswerFacts((), distinct([*passages[:2], *used, *passages[2:]]))
-    reader.repository.history.warn_if_incomplete(reader.job)
-    reader.job.progress("Reading the history of those lines")
-    certain = places[:1] == [pointed]
-    reasons = _reasons(reader, asked, places[: 1 if certain else 2], certain=certain)
-    caveats = [_GUESSED_LINES] if reasons and not certain else []
-    return AnswerFacts(caveats, distinct([*passages[:1], *reasons, *used, *passages[1:]]))
+def _from_commits(reader: Reader, asked: Question) -> AnswerFacts | None:
+    """For a question that names a commit, or asks why a definition is gone."""
+    if named := provenance.load(reader, named_commits(reader.repository, reader.job, asked.subject.text)[:_COMMITS]):
+        return AnswerFacts((), [with_patch(reader, commit) for commit in named])
+    return history_summary.of_removed(reader, asked) if asked.sort is Sort.WHY and reader.has_history else None
 
 
-def _reasons(reader: Reader, asked: Question, places: Sequence[Place], *, certain: bool) -> list[Finding]:
-    weights = reader.weights(asked.subject)
-    scored: dict[str, tuple[float, Commit, str]] = {}
-    # The history of lines that fit the question loosely is no better than they are. A constant fits as its user does.
-    misfit = {place: 0 if certain else 2 * (1 - share(weights, reader.passage(place))) for place in places}
-    misfit |= {used: misfit[first] for first in places[:1] for used in reader.constants(first)[:3]}
-    for order, place in enumerate(misfit):
-        note, handicap = f"Changed {code(place.title or place.path)}.", misfit[place] + 0.5 * bool(order)
-        for commit, score in provenance.explanations(reader, place, weights, deep=not order):
-            if scored.get(commit.sha, (-9.0,))[0] < (score := score - handicap):
-                scored[commit.sha] = score, commit, note
-    for commit in matching_commits(reader, asked.subject, _COMMITS):
-        score, _, note = scored.get(commit.sha, (0.0, commit, "Found by its message."))
-        scored[commit.sha] = max(score, provenance.explains(commit, weights) + (0.5 if certain else 1.5)), commit, note
-    best = sorted(scored.values(), key=lambda item: -item[0])[:_COMMITS]
-    return [from_commit(reader, commit, note) for score, commit, note in best if score > best[0][0] - 3]
+def _once_there(reader: Reader, asked: Question) -> AnswerFacts:
+    """What is gone from the files may still be in the history."""
+    commits = matching_commits(reader, asked.subject, _COMMITS, NEARLY_ALL_WORDS)
+    said = [Markdown("The files as they are now do not seem to hold the answer, but these commits speak of it.")]
+    findings = [from_commit(reader, commit) for commit in commits]
+    return AnswerFacts(said if commits else (), findings, certain=asked.sort is Sort.WHY or asked.about_event)
+
+
+def _led(topic: Topic, pointed: Place | None) -> AnswerFacts:
+    if topic.want is Want.REASON:
+        return reason_facts(topic, pointed)
+    if topic.want is Want.VALUE and (facts := value_facts(topic)):
+        return facts
+    return page_facts(topic, pointed) or logic_facts(topic, pointed)

@@ -1,27 +1,35 @@
 """One request's view of a working tree: where things are, and what stands there."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from operator import attrgetter
 
-from repotell.engine.code.outline import VALUES, Definition
+import numpy as np
+
+from repotell.engine.code.languages import language_of
+from repotell.engine.code.outline import VALUES, Definition, Outline
 from repotell.engine.code.outlines import outlines
 from repotell.engine.documents.answer.questions import Question, Sort
+from repotell.engine.documents.answer.remarks import Remark, remarks, split_comments
 from repotell.engine.forges.citations import Links
 from repotell.engine.git.blame import Blamer
 from repotell.engine.git.search import LogSearch
 from repotell.engine.ownership.blame import BlameSpan, blame_lines
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval.chunks import passage
-from repotell.engine.retrieval.corpus import corpus
+from repotell.engine.retrieval.corpus import ROLES, corpus
 from repotell.engine.retrieval.matching import rarity
+from repotell.engine.retrieval.notebooks import is_notebook
 from repotell.engine.retrieval.query import Query, parse
 from repotell.engine.retrieval.scoring import Found, named_files
 from repotell.engine.retrieval.search import find
 from repotell.engine.retrieval.terms import fold, stem, terms, words
 from repotell.engine.text.paths import Role
+from repotell.engine.text.redaction import redact
 from repotell.errors import RequestError
 from repotell.job import Job
 
@@ -61,6 +69,10 @@ class Reader:
         self.files = corpus(repository, job)
         self._blamer = blamer
         self._texts: dict[str, str] = {}
+        self._lines: dict[str, list[str]] = {}
+        self._outlines: dict[str, Outline] = {}
+        self._remarks: dict[str, list[Remark]] = {}
+        self._splits: dict[str, list[tuple[str, str]]] = {}
         self._blamed: dict[Place, list[BlameSpan]] = {}
 
     @cached_property
@@ -85,6 +97,44 @@ class Reader:
             self._texts[path] = self.files.snapshot.read(path) or ""
         return self._texts[path]
 
+    def lines(self, path: str) -> list[str]:
+        """Redacted. Line 1 is the first of the list."""
+        if path not in self._lines:
+            self._lines[path] = redact(self.text(path), path).split("\n")
+        return self._lines[path]
+
+    def outline(self, path: str) -> Outline:
+        """Empty for a file in no parsed language."""
+        if path not in self._outlines:
+            found = outlines(self.repository, self.files.snapshot, self.job, [path])
+            self._outlines[path] = found.get(path) or Outline("")
+        return self._outlines[path]
+
+    def is_prose(self, path: str) -> bool:
+        return self.role(path) in (Role.DOCS, Role.CHANGELOG) and not language_of(path)
+
+    def is_header(self, path: str) -> bool:
+        return bool(self.files.headers[self.files.numbers[path]])
+
+    def _split(self, path: str) -> list[tuple[str, str]]:
+        """Each line's code and prose. A notebook's lines are neither."""
+        if path not in self._splits:
+            lines = [] if is_notebook(path) else self.lines(path)
+            self._splits[path] = [("", line) for line in lines] if self.is_prose(path) else list(split_comments(lines))
+        return self._splits[path]
+
+    def code(self, place: Place) -> list[str]:
+        """Those lines, redacted and without their comments."""
+        return [code for code, _ in self._split(place.path)[place.start_line - 1 : place.end_line]]
+
+    def remarks(self, place: Place) -> list[Remark]:
+        """The comments, or the paragraphs of prose, that touch these lines."""
+        if place.path not in self._remarks:
+            self._remarks[place.path] = remarks([prose for _, prose in self._split(place.path)])
+        found = self._remarks[place.path]
+        first = bisect_left(found, place.start_line, key=attrgetter("end_line"))
+        return found[first : bisect_right(found, place.end_line, key=attrgetter("start_line"))]
+
     def passage(self, place: Place) -> str:
         return passage(place.path, self.text(place.path), place.start_line, place.end_line)
 
@@ -102,8 +152,16 @@ class Reader:
 
     def mentions(self, name: str) -> bool:
         """Whether any file or path holds the name as a whole."""
-        term = stem(fold(name))
+        return self.has_term(stem(fold(name)))
+
+    def has_term(self, term: str) -> bool:
         return bool(len(self.files.posting(term).chunks)) or term in self.files.path_index[1]
+
+    def in_source(self, term: str) -> bool:
+        """Whether a source file has it, outside its tests."""
+        files, chunks = self.files, self.files.posting(term).chunks
+        holders = files.chunk_content[chunks[~files.inline_tests[chunks]]]
+        return bool(np.isin(holders, files.file_content[files.roles == ROLES.index(Role.SOURCE)]).any())
 
     def weights(self, query: Query) -> dict[str, float]:
         """For each stem, how much it tells: the rarer here, the more."""
@@ -138,8 +196,7 @@ class Reader:
     def constants(self, place: Place) -> list[Place]:
         """Where the constants that these lines use get their values, if that is clear."""
         text = self.passage(place)
-        outline = outlines(self.repository, self.files.snapshot, self.job, [place.path]).get(place.path)
-        definitions = outline.definitions if outline else ()
+        definitions = self.outline(place.path).definitions
         # In its own file a value needs no capitals, but one that is computed, as a logger is, settles nothing.
         own = {d.name: d for d in definitions if d.parent < 0 and d.kind in VALUES and _LITERAL.search(d.signature)}
         found = [Place.of_definition(place.path, own[word]) for word in dict.fromkeys(words(text)) if word in own]

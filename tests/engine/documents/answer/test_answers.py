@@ -187,9 +187,8 @@ def test_prose_is_checked_and_comes_after_the_evidence_is_shown(shop, events, wa
 
 
 def test_evidence_fits_a_small_window_and_a_failing_model_leaves_it(shop):
-    shop.write(
-        {f"shop/wait{n}.py": f"def wait_{n}():\n" + "    # It takes 12345 seconds to wait.\n" * 200 for n in range(8)}
-    )
+    body = "    # It takes 12345 seconds to wait.\n    pass\n" * 200
+    shop.write({f"shop/wait{n}.py": f"def wait_{n}():\n{body}" for n in range(8)})
     with Workspace(shop.path, model := ScriptedModel(ModelError("It broke."), context_length=2048)) as workspace:
         answer = workspace.write("question", question="how long is the wait? " * 500, context="User: 1234 " * 5000)
     assert len(model.requests) == 1 and answer.sources and any("It broke" in warning for warning in answer.warnings)

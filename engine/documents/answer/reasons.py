@@ -1,0 +1,168 @@
+"""For "why": the paragraphs of comments, documentation, changelogs and commit messages that may give the reason."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from repotell.engine.documents.answer import provenance
+from repotell.engine.documents.answer.reader import Place, Reader
+from repotell.engine.documents.answer.remarks import Remark
+from repotell.engine.documents.answer.signs import Candidate, ranked
+from repotell.engine.documents.answer.topic import Topic
+from repotell.engine.history.reasons import has_reason, paragraphs
+from repotell.engine.history.trailers import without_credits
+from repotell.engine.retrieval.commits import rank_commits
+from repotell.engine.text.descriptions import plain
+from repotell.engine.text.paths import Role
+from repotell.engine.text.sentences import excerpt, split_sentences
+from repotell.indexes.history import Commit
+
+WEIGHTS = {
+    "search": 1.5,
+    "said": 2.0,
+    "context": 4.0,
+    "cue": 2.0,
+    "reach": 1.0,
+    "adds": 2.0,
+    "blamed": 1.0,
+    "comment": 0.7,
+    "body": 0.3,
+    "named": 1.5,
+    "meaning": 4.0,
+}
+_PASSAGES = 20
+_PAGES = 10
+_COMMITS = 15
+_BLAMED = 8
+_LATER_PLACE = 0.5
+_PARAGRAPHS_OF_A_COMMIT = 8
+LINES_EXPLAINED = 5
+_LONGEST_QUOTE = 480
+_ENOUGH_NEW_WORDS = 14
+# A purpose or a consequence, which is how most comments give a reason.
+_PURPOSE = re.compile(
+    r"(?i)\b(?:so (?:we|it|the|they|you|a|as)|since|as (?:it|this|they|we|the)|but|however|why|workaround|"
+    r"to (?:keep|make|reduce|improve|save|stop|protect|support|work around|let|help|give|preserve|guard|limit|be)|"
+    r"for (?:\w+ )?(?:security|safety|performance|compat\w+|reasons?)|avoid\w*|prevent\w*|mitigat\w+|"
+    r"would|could|might|may (?:not|be|cause)|cannot|can't|(?:is|are|does|do)(?: not|n't)|caus\w+|breaks?|broke|"
+    r"leads? to|results? in|needed|necessary|required|ensures?|allow(?:s|ing)|helps?|dangerous|unsafe)\b"
+)
+
+
+@dataclass(frozen=True)
+class Quote:
+    """Words from lines of a file, or from a commit. `changed` is the code whose history led to that commit."""
+
+    text: str
+    origin: Place | Commit
+    changed: Place | None = None
+
+
+def quotes(topic: Topic, code: Sequence[Place], pointed: Place | None) -> list[Candidate[Quote]]:
+    """Best first. `code` is what the question seems to be about, and `pointed` what it names outright."""
+    candidates = [*_in_files(topic, pointed), *_in_commits(topic, code, pointed)]
+    best: dict[object, Candidate[Quote]] = {}
+    for candidate in ranked(topic, candidates, WEIGHTS):
+        if not any(other.item.text[:80] in candidate.item.text for other in best.values()):
+            origin = candidate.item.origin
+            best.setdefault(origin if isinstance(origin, Place) else origin.sha, candidate)
+    return list(best.values())
+
+
+def speaker(reader: Reader, place: Place) -> str:
+    """What to call these lines when they are quoted."""
+    if reader.role(place.path) is Role.CHANGELOG:
+        return "The changelog"
+    if reader.is_prose(place.path):
+        return "The documentation"
+    return f"A comment in `{place.title}`" if place.title not in ("", "default") else "A comment"
+
+
+def cue(text: str) -> float:
+    """From 0 to 1: how surely it gives a reason."""
+    return min(0.7 * has_reason(text) + 0.4 * len(_PURPOSE.findall(text)), 1)
+
+
+def _in_files(topic: Topic, pointed: Place | None) -> Iterator[Candidate[Quote]]:
+    reader, passages = topic.reader, topic.passages
+    hits = [*passages.best([Role.SOURCE, Role.BUILD, Role.CONFIG, Role.CI], _PASSAGES)]
+    hits += [*passages.best([Role.DOCS], _PAGES), *passages.best([Role.CHANGELOG], _PAGES // 2)]
+    top = max((hit.score for hit in hits), default=0) or 1
+    places = {Place.of_hit(hit): hit.score / top for hit in hits} | ({pointed: 1.0} if pointed else {})
+    for place, rank in places.items():
+        found, is_code = reader.remarks(place), not reader.is_prose(place.path)
+        for remark, following in zip(found, [*found[1:], None], strict=False):
+            remark = _with_sequel(remark, following)
+            below = reader.lines(place.path)[remark.end_line - 1 : remark.end_line + LINES_EXPLAINED] if is_code else []
+            own = Place(place.path, remark.start_line, remark.end_line, place.title)
+            quote = Quote(_shortened(topic, remark.text), own)
+            signs = {"search": rank, "comment": float(is_code), "named": float(bool(pointed and own.overlaps(pointed)))}
+            yield _candidate(topic, quote, place.title, [place.path, remark.text, *below], signs)
+
+
+def _with_sequel(remark: Remark, following: Remark | None) -> Remark:
+    """One paragraph often says what is done, and the next why."""
+    if following and following.start_line == remark.end_line + 2 and cue(following.text) > cue(remark.text):
+        return Remark(f"{_ended(remark.text)} {following.text}", remark.start_line, following.end_line)
+    return remark
+
+
+def _in_commits(topic: Topic, code: Sequence[Place], pointed: Place | None) -> Iterator[Candidate[Quote]]:
+    reader = topic.reader
+    if not reader.has_history:
+        return
+    searched = rank_commits(reader.repository, reader.job, topic.query, _COMMITS)
+    commits = {commit.sha: commit for commit, _ in searched}
+    ranks = {commit.sha: 0.9 * score / (searched[0][1] or 1) for commit, score in searched}
+    blamed: dict[str, tuple[Place, float]] = {}
+    for at, (commit, place) in enumerate(_behind(topic, code)):
+        commits[commit.sha] = commit
+        blamed.setdefault(commit.sha, (place, 1 / (1 + at / 2)))
+    for sha, commit in commits.items():
+        body = [plain(text) for text in paragraphs(without_credits(commit.body))[:_PARAGRAPHS_OF_A_COMMIT]]
+        changed, blame = blamed.get(sha, (None, 0.0))
+        signs = {"search": max(ranks.get(sha, 0), 0.7 * blame), "blamed": blame, "body": float(bool(body))}
+        signs["named"] = blame if pointed else 0.0
+        for at, text in enumerate(body or [commit.subject]):
+            if at + 1 < len(body) and cue(body[at + 1]) > cue(text):
+                text = f"{_ended(text)} {body[at + 1]}"
+            quote = Quote(_shortened(topic, text), commit, changed)
+            yield _candidate(topic, quote, commit.subject, [text, changed.title if changed else ""], dict(signs))
+
+
+def _behind(topic: Topic, code: Sequence[Place]) -> list[tuple[Commit, Place]]:
+    """The commits that wrote those lines, the likeliest to explain them first."""
+    scored = [
+        (score - _LATER_PLACE * bool(order), commit, place)
+        for order, place in enumerate(code)
+        for commit, score in provenance.explanations(topic.reader, place, topic.weights, deep=not order)
+    ]
+    return [(commit, place) for _, commit, place in sorted(scored, key=lambda item: -item[0])[:_BLAMED]]
+
+
+def _candidate(
+    topic: Topic, quote: Quote, heading: str, context: Sequence[str], signs: dict[str, float]
+) -> Candidate[Quote]:
+    # A sentence that only repeats the question gives no reason for it.
+    new_words = sum(not topic.held(word) for word in quote.text.split() if len(word) > 3)
+    signs |= {
+        "said": topic.share(quote.text),
+        "context": topic.share(heading, *context),
+        "cue": cue(quote.text),
+        "reach": topic.share(heading, quote.text) * cue(quote.text),
+        "adds": min(new_words / _ENOUGH_NEW_WORDS, 1),
+    }
+    return Candidate(quote, f"{heading}: {quote.text}", signs)
+
+
+def _ended(text: str) -> str:
+    return text if text.endswith((".", "!", "?", ":")) else f"{text}."
+
+
+def _shortened(topic: Topic, text: str) -> str:
+    """The run of whole sentences that best joins the subject to a reason."""
+    if len(text) <= _LONGEST_QUOTE:
+        return text
+    sentences = list(split_sentences(text[:5000]))
+    runs = [excerpt(" ".join(sentences[at:]), _LONGEST_QUOTE, 6) for at in range(min(len(sentences), 20))]
+    return max(runs, key=lambda run: 2 * topic.share(run) + cue(run))

@@ -1,0 +1,196 @@
+"""For "what is the default timeout?": the values that fit, followed through the constants that hold them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from repotell.engine.code.outline import CALLABLE, Definition
+from repotell.engine.documents.answer.assignments import LINES_OF_A_VALUE, RETURNED, Assignment, assignments, is_literal
+from repotell.engine.documents.answer.reader import Place, Reader
+from repotell.engine.documents.answer.remarks import Remark
+from repotell.engine.documents.answer.signs import Candidate, ranked
+from repotell.engine.documents.answer.topic import Topic
+from repotell.engine.retrieval.notebooks import is_notebook
+from repotell.engine.retrieval.terms import spoken, words
+from repotell.engine.text.paths import Role
+from repotell.engine.text.sentences import split_sentences
+
+WEIGHTS = {
+    "search": 1.5,
+    "name": 3.0,
+    "spelled": 2.0,
+    "described": 2.5,
+    "context": 2.5,
+    "default": 2.6,
+    "declared": 0.8,
+    "mistyped": -3.5,
+    "timed": 2.0,
+    "empty": -1.5,
+    "documented": 1.5,
+    "aside": -0.7,
+    "meaning": 3.0,
+}
+_PASSAGES = 60
+_PAGES = 12
+_STEPS = 3
+_FOLLOWED = 30
+_SHORT_FUNCTION = 12
+_REFERENCE = re.compile(r"(?:[\w$]+(?:\.|::))*([A-Za-z_$][\w$]*)(?:\(\))?")
+_CONSTANT = re.compile(r"_?[A-Z][A-Z0-9_]{2,}|(?i:\w*default\w+)|(?:max|min|k)?[A-Z]\w+")
+_EMPTY = re.compile(r"""0L?|-1|""|''|None|nil|null|undefined""")
+_NUMBER = re.compile(r"(?<![\w.])\d[\d_]*(?:\.\d+)?(?:e-?\d+)?")
+_TIME = re.compile(
+    r"\b(?:time\w*|ttl|age|expir\w+|interval|delay|duration|lifetime|wait|period|m?s|m?secs?|millis\w*|seconds?|minutes?)\b"
+)
+_STATES_DEFAULT = re.compile(
+    r"(?i)\bdefaults? to\b|\bdefault\b.{0,60}(?:\bis [`\"']|\d)|\d.{0,40}\bdefault\b|\bdefault: "
+)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A name gets a value. If that is a constant, `through` leads from there to the line that spells it out."""
+
+    path: str
+    assignment: Assignment
+    owner: Definition | None
+    through: "Setting | None" = None
+
+    @property
+    def name(self) -> str:
+        return self.owner.name if self.owner and self.assignment.name == RETURNED else self.assignment.name
+
+    @property
+    def origin(self) -> "Setting":
+        return self.through.origin if self.through else self
+
+    @property
+    def is_parameter(self) -> bool:
+        owner = self.owner
+        return bool(owner and any(p.name.lstrip("$") == self.name.lstrip("$") for p in owner.parameters or ()))
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A sentence of the documentation, or of a comment, that speaks of a default."""
+
+    place: Place
+    remark: Remark
+    sentence: str
+    fit: float
+
+
+def settings(topic: Topic, said: Sequence[Claim]) -> list[Candidate[Setting]]:
+    """Best first, and each value's line once."""
+    reader, hits = topic.reader, topic.passages.best([Role.SOURCE, Role.CONFIG, Role.BUILD], _PASSAGES)
+    found: list[tuple[Setting, float]] = []
+    for hit in (hit for hit in hits if not is_notebook(hit.path)):
+        reader.job.check()
+        written = _settings_in(reader, hit.path, hit.chunk.start_line, hit.chunk.end_line)
+        found += [(setting, hit.score / hits[0].score) for setting in written]
+    found.sort(key=lambda pair: -topic.share(pair[0].name, pair[0].assignment.value) - pair[1] / 4)
+    literal = [pair for pair in found if is_literal(pair[0].assignment.value)]
+    referring = [pair for pair in found if _constant_in(pair[0].assignment.value)][:_FOLLOWED]
+    literal += [(whole, rank) for setting, rank in referring if (whole := _followed(reader, setting))]
+    candidates = [_candidate(topic, setting, rank, said) for setting, rank in literal]
+    best: dict[object, Candidate[Setting]] = {}
+    for candidate in ranked(topic, [c for c in candidates if c.signs["described"]], WEIGHTS):
+        best.setdefault((candidate.item.origin.path, candidate.item.origin.assignment), candidate)
+    return list(best.values())
+
+
+def claims(topic: Topic) -> list[Claim]:
+    """Best first."""
+    found = []
+    for hit in [*topic.passages.best([Role.DOCS], _PAGES), *topic.passages.best([Role.SOURCE], _PAGES)]:
+        for remark in topic.reader.remarks(Place.of_hit(hit)):
+            for sentence in filter(_STATES_DEFAULT.search, split_sentences(remark.text)):
+                fit = (topic.share(sentence) + 2 * topic.share(remark.text, hit.chunk.title)) / 3
+                place = Place(hit.path, remark.start_line, remark.end_line, hit.chunk.title)
+                found.append(Claim(place, remark, sentence, fit))
+    return sorted(found, key=lambda claim: -claim.fit)
+
+
+def confirms(claim: Claim, setting: Setting) -> bool:
+    """Whether the sentence names the value."""
+    value = setting.origin.assignment.value
+    texts = [text for text in re.findall(r"""["']([^"']+)["']""", value) if len(text) > 1]
+    if texts:
+        return all(text in claim.sentence for text in texts)
+    if numbers := {number.replace("_", "") for number in _NUMBER.findall(value)}:
+        return numbers <= set(_NUMBER.findall(claim.sentence.replace(",", "")))
+    return value.lower() in words(claim.sentence.lower())
+
+
+def _settings_in(reader: Reader, path: str, first: int, last: int) -> Iterator[Setting]:
+    outline = reader.outline(path)
+    for assignment in assignments(reader.code(Place(path, 1, last + LINES_OF_A_VALUE)), first, last):
+        owner = outline.enclosing(assignment.line)
+        if assignment.name != RETURNED or (owner and owner.end_line - owner.line <= _SHORT_FUNCTION):
+            yield Setting(path, assignment, owner)
+
+
+def _constant_in(value: str) -> str:
+    reference = _REFERENCE.fullmatch(value)
+    return reference[1] if reference and _CONSTANT.fullmatch(reference[1]) and not is_literal(value) else ""
+
+
+def _followed(reader: Reader, setting: Setting, steps: int = _STEPS) -> Setting | None:
+    """None unless it is clear which constant is meant, and that comes to a literal."""
+    if is_literal(setting.assignment.value):
+        return setting
+    if not steps or not (name := _constant_in(setting.assignment.value)):
+        return None
+    homes = [home for home in reader.defined(name) if home.name == name and reader.role(home.path) is Role.SOURCE]
+    homes = [home for home in homes if home.path == setting.path] or homes
+    if len(homes) != 1:
+        return None
+    given = [s for s in _settings_in(reader, homes[0].path, homes[0].start_line, homes[0].end_line) if s.name == name]
+    through = _followed(reader, given[0], steps - 1) if len(given) == 1 else None
+    return Setting(setting.path, setting.assignment, setting.owner, through) if through else None
+
+
+def description(reader: Reader, setting: Setting) -> str:
+    """The comment on its line or just above, or what its function's documentation says of it."""
+    line, owner = setting.assignment.line, setting.owner
+    is_code_above = line == 1 or "".join(reader.code(Place(setting.path, line - 1, line - 1))).strip()
+    if beside := reader.remarks(Place(setting.path, line if is_code_above else line - 1, line)):
+        return beside[-1].text
+    if not owner or not (setting.is_parameter or setting.name == owner.name):
+        return ""
+    own = reader.remarks(Place(setting.path, owner.start_line, min(owner.end_line, line + 80)))
+    if setting.name == owner.name:
+        return own[0].text if own and owner.doc else ""
+    return next((remark.text for remark in own if setting.name in words(remark.text)[:3]), "")
+
+
+def _is_mistyped(topic: Topic, value: str) -> bool:
+    """A "how many" is answered by a number, and "which" not by yes or no."""
+    if topic.wants_number:
+        return not _NUMBER.search(value)
+    return value.lower() in ("true", "false") and topic.question.text.lower().startswith("which")
+
+
+def _candidate(topic: Topic, setting: Setting, rank: float, said: Sequence[Claim]) -> Candidate[Setting]:
+    reader, origin, owner = topic.reader, setting.origin, setting.owner
+    names = " ".join(dict.fromkeys([setting.name, origin.name]))
+    value, line = origin.assignment.value, setting.assignment.line
+    about, within = description(reader, setting) or description(reader, origin), owner.qualified if owner else ""
+    around = reader.lines(setting.path)[max(line - 4, 0) : line + 2]
+    is_local = bool(owner and owner.kind in CALLABLE and not setting.is_parameter)
+    is_fallback = setting.is_parameter or setting.assignment.is_fallback
+    signs = {
+        "search": rank,
+        "name": topic.share(names),
+        "spelled": max(topic.spells(name.rpartition(".")[2]) for name in (setting.name, origin.name)),
+        "described": topic.share(names, about, within) if topic.is_in(names, about, within, setting.path) else 0,
+        "context": topic.share(names, about, within, setting.path, *around),
+        "default": max(float("default" in f"{names} {within} {setting.path}".lower()), 0.7 * is_fallback),
+        "declared": float(not is_local or bool(setting.through)),
+        "mistyped": float(_is_mistyped(topic, value)),
+        "timed": float(topic.wants_time and bool(_TIME.search(spoken(f"{names} {value}")))),
+        "empty": float(bool(_EMPTY.fullmatch(value))),
+        "documented": max((claim.fit for claim in said[:10] if confirms(claim, setting)), default=0),
+        "aside": float(reader.role(setting.path) is not Role.SOURCE),
+    }
+    return Candidate(setting, f"{spoken(f'{within} {names}')}: {about}", signs)
