@@ -59,9 +59,15 @@ def choose_folder(parent: QWidget, title: str, chosen: Callable[[Path], object])
 
 
 def choose_files(
-    parent: QWidget, title: str, chosen: Callable[[list[Path]], object], kinds: str = "", *, several: bool = False
+    parent: QWidget,
+    title: str,
+    chosen: Callable[[list[Path]], object],
+    kinds: str = "",
+    *,
+    several: bool = False,
+    start: Path | None = None,
 ) -> None:
-    dialog = _dialog(parent, title, str(Path.home()))
+    dialog = _dialog(parent, title, str(start or Path.home()))
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
     dialog.setNameFilters([kinds, "All files (*)"] if kinds else ["All files (*)"])
     dialog.filesSelected.connect(lambda names: chosen([Path(name) for name in names]))

@@ -96,7 +96,8 @@ def _skip_comment(state: StateBlock, start: int, end: int, silent: bool) -> bool
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = _Parser("commonmark", {"html": False}, renderer_cls=_Renderer).enable(["table", "strikethrough"])
+    options = {"html": False, "maxNesting": 50}  # at the usual 20, all that follows a list of ten levels is dropped
+    parser = _Parser("commonmark", options, renderer_cls=_Renderer).enable(["table", "strikethrough"])
     parser.block.ruler.before("paragraph", "comment", _skip_comment, {"alt": ["paragraph"]})
     # Its rules, and its tables for links, are built on first use, which two threads must not share.
     with _first_use:

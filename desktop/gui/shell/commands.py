@@ -49,6 +49,7 @@ _MENUS: dict[str, list[tuple[str, str, str | QKeySequence.StandardKey] | None]] 
     "&Repository": [
         ("pictures", "&Pictures", "Ctrl+5"),
         None,
+        ("check", "Chec&k a Document Against the Code…", ""),
         ("people", "Peop&le…", ""),
         ("index", "&Index and Skipped Files", ""),
         ("tools", "Project &Tools", ""),
@@ -70,7 +71,7 @@ _MENUS: dict[str, list[tuple[str, str, str | QKeySequence.StandardKey] | None]] 
     ],
     "&Help": [("launcher", "Add a Desktop &Launcher", ""), ("about", "&About repotell", "")],
 }
-_NEED_REPOSITORY = (*FOLDERS, "leave", "pictures", "people", "index", "tools", "forget")
+_NEED_REPOSITORY = (*FOLDERS, "leave", "pictures", "check", "people", "index", "tools", "forget")
 _NEED_DOCUMENT = ("export", "export_html", "export_pdf", "copy", "copy_rich", "find")
 
 
@@ -130,6 +131,7 @@ class Commands(QObject):
             "attach": chat.composer.attachments.choose,
             "stop": chat.stop,
             "pictures": lambda: side.present(side.pictures, "Pictures").choose(),
+            "check": self._check,
             "people": self._people,
             "index": lambda: side.present(side.index, "Index"),
             "tools": lambda: side.present(side.tools, "Project tools").refresh(),
@@ -249,6 +251,11 @@ class Commands(QObject):
         self._session.start(
             self, lambda _: self._session.app, lambda _: SettingsForm(self._window, self._session).open()
         )
+
+    def _check(self) -> None:
+        from repotell.desktop.gui.document.check_dialog import choose_and_check
+
+        choose_and_check(self._window, self._session)
 
     def _people(self) -> None:
         from repotell.desktop.gui.setup.people_dialog import PeopleDialog

@@ -101,8 +101,13 @@ def _variables(graph: CodeGraph, files: Collection[str], project: str) -> list[S
 
 def _reads(graph: CodeGraph, path: str, text: str) -> Iterator[Setting]:
     outline = graph.outlines[path]
-    values = ((found.name, _NAMED.search(found.signature)) for found in outline.definitions if found.kind in VALUES)
-    constants = {name: value[1] for name, value in values if value}
+    named = [
+        (found, value)
+        for found in outline.definitions
+        if found.kind in VALUES and (value := _NAMED.search(found.signature))
+    ]
+    constants = {found.name: value[1] for found, value in named}
+    spelled_at = {value[1][1:-1]: found.line for found, value in named}
     in_long_string = False
     for number, written in enumerate(text.split("\n"), 1):
         in_long_string ^= (written.count('"""') + written.count("'''")) % 2 == 1
@@ -116,7 +121,7 @@ def _reads(graph: CodeGraph, path: str, text: str) -> Iterator[Setting]:
             if not (
                 _COMMENT.match(line[: match.start()]) or is_quoted or is_tested or _OF_THE_SYSTEM.fullmatch(match[1])
             ):
-                yield Setting("variable", match[1], path, number)
+                yield Setting("variable", match[1], path, number if match[1] in written else spelled_at[match[1]])
 
 
 def _is_in_string(before: str) -> bool:

@@ -4,6 +4,9 @@ from PySide6.QtGui import QGuiApplication, QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
+from repotell.desktop.gui.document.check_dialog import CheckDialog
+from repotell.desktop.gui.document.rendering import render
+
 
 @pytest.fixture
 def notes(user):
@@ -181,6 +184,18 @@ def test_a_long_document_shows_its_opening_first_and_then_all_of_it(user):
     view = user.document().view
     assert len(pages[0].html) < len(pages[-1].html) / 10
     assert view.toPlainText().count("Entry number") == 5000
+
+
+def test_a_markdown_file_is_checked_against_the_code(user, tmp_path):
+    (file := tmp_path / "notes.md").write_text("# Notes\n\nSee [the cart](shop/nowhere.py).\n")
+    user.command("check")
+    user.pick(file)
+    view = user.find(CheckDialog).view
+    user.wait(lambda: "Line 3: shop/nowhere.py leads nowhere" in view.toPlainText())
+
+
+def test_what_follows_a_deep_list_is_shown():
+    assert "The end" in render("".join(f"{'  ' * depth}- step\n" for depth in range(12)) + "\nThe end").html
 
 
 def test_the_overview_is_drawn_and_exported_in_every_form(user, tmp_path):

@@ -9,6 +9,9 @@ from markdown_it import MarkdownIt
 from markdown_it.common.utils import normalizeReference
 from markdown_it.token import Token
 
+_DEEPEST = 100
+"""The parser drops what is nested deeper, and its usual 20 is a list of only ten levels."""
+
 _HTML_TARGET = re.compile(r"""(?i)<(?:a|img|source)\b[^<>]*?\b(?:href|src)=["']([^"']+)["']""")
 _PATH_IN_CODE = re.compile(r"(?<![\w./:@$~}-])(?:\./)?[\w.-]+(?:/[\w.-]+)+")
 _RUNS = re.compile(
@@ -17,8 +20,8 @@ _RUNS = re.compile(
 )
 _COMMANDS = frozenset({"", "sh", "bash", "zsh", "shell", "console", "shell-session", "text", "txt", "powershell"})
 _PAST = re.compile(
-    r"(?i)\b(?:removed|deleted|dropped|renamed|replaced|deprecated|formerly|previously|used to|no longer|obsolete"
-    r"|migrat(?:e|ing|ion)|upgrad(?:e|ing)|breaking changes?|(?:prior to|before) (?:version )?v?\d)\b"
+    r"(?i)\b(?:removed|deleted|dropped|renamed|replaced|deprecated|formerly|previously|used to|no longer|the old"
+    r"|obsolete|migrat(?:e|ing|ion)|upgrad(?:e|ing)|breaking changes?|(?:prior to|before) (?:version )?v?\d)\b"
 )
 _RELEASE_HEADING = re.compile(r"(?i)\W*(?:version |release )?v?\d+\.\d+|.*\b(?:change ?log|release notes|what's new)")
 
@@ -36,7 +39,11 @@ class Mention:
 
 def mentions_in(markdown: str) -> Iterator[Mention]:
     definitions: dict[str, dict[str, dict[str, list[int]]]] = {}
-    tokens = MarkdownIt("commonmark", {"store_labels": True}).enable("table").parse(markdown, definitions)
+    tokens = (
+        MarkdownIt("commonmark", {"store_labels": True, "maxNesting": _DEEPEST})
+        .enable("table")
+        .parse(markdown, definitions)
+    )
     defined_at = {label: found["map"][0] + 1 for label, found in definitions.get("references", {}).items()}
     headings: dict[str, bool] = {}
     line = 1

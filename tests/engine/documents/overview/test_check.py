@@ -103,6 +103,10 @@ def test_what_is_no_claim_about_the_code_raises_no_alarm(repo, check, text):
     assert check(text) == []
 
 
+def test_a_deep_list_is_read_to_its_end(check):
+    assert check("".join(f"{'  ' * depth}- step\n" for depth in range(14)) + "\n[x](gone.md)")[0][0] == 16
+
+
 def test_a_symbol_that_only_moved_is_not_stale(repo, check):
     repo.git("rm", "-q", "shop/legacy/export.py")
     repo.commit("Move", {"shop/tax.py": SHOP["shop/tax.py"] + SHOP["shop/legacy/export.py"]})

@@ -56,6 +56,11 @@ def test_types_layers_extension_points_and_settings(overview_of):
     assert overview.markdown.count("\n") < 100 and "Where changes start" not in overview.markdown
 
 
+def test_a_fresh_page_passes_its_own_check(repo, workspace, overview_of):
+    repo.write({"ARCHITECTURE.md": overview_of(POST).markdown})
+    assert workspace.overview_check(repo.path / "ARCHITECTURE.md").stale == ()
+
+
 def test_a_go_type_implements_an_interface_by_its_methods(overview_of):
     kinds = {
         f"{name.lower()}.go": f"package post\ntype {name} struct{{}}\n"
