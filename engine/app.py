@@ -119,14 +119,14 @@ class App(Host):
         """Write a saved document afresh. The user's edits are carried over."""
         from repotell.engine.chat.dispatch import dispatch
         from repotell.engine.chat.reply import Request
-        from repotell.engine.saved.notes_entries import rewrite
+        from repotell.engine.saved.keeping import keep, route_today
 
         saved = self.documents.get(document)
         if saved.route is None:
             raise RequestError("This document was not written from a request.", "Ask for a new one in the chat.")
-        reply = dispatch(workspace, Request(saved.request, saved.route, fresh=True), job or Job())
-        rewrite(self.documents, workspace, document, reply.result)
-        return self.documents.get(document), reply
+        route = route_today(workspace, saved, saved.route)
+        reply = dispatch(workspace, Request(saved.request, route, fresh=True), job or Job())
+        return keep(workspace, reply.result, route, saved.request, document), reply
 
     @cached_property
     def conversations(self) -> Conversations:

@@ -10,8 +10,10 @@ from typing import Any, Literal
 from repotell.errors import RequestError
 from repotell.indexes.user_data import UserData
 
-Origin = Literal["generated", "edited", "merged", "restored"]
+Origin = Literal["generated", "edited", "merged", "restored", "revised", "undone", "redone"]
+Column = Literal["title", "recipe", "extra", "edited", "updated"]
 
+_ORIGINS = "SELECT id, origin FROM versions WHERE document = ? ORDER BY id"
 _SITTING_SECONDS = 300
 _SUMMARY = "d.id, title, kind, root, created, updated, edited, recipe"
 _TABLES = "documents d LEFT JOIN repositories r ON r.id = repository"
@@ -24,6 +26,8 @@ class SavedText:
     time: float
     origin: Origin
     markdown: str
+    note: str = ""
+    """What a revision did."""
 
 
 class OpenDocument:
@@ -34,7 +38,9 @@ class OpenDocument:
         self.key = key
 
     def _newest(self, condition: str, *parameters: object) -> SavedText:
-        sql = f"SELECT id, time, origin, markdown FROM versions WHERE document = ? AND {condition} ORDER BY id DESC"
+        sql = (
+            f"SELECT id, time, origin, markdown, note FROM versions WHERE document = ? AND {condition} ORDER BY id DESC"
+        )
         if not (row := self._connection.execute(sql, (self.key, *parameters)).fetchone()):
             raise RequestError(*_GONE)
         return SavedText(*row)
@@ -48,9 +54,15 @@ class OpenDocument:
     def version(self, key: int) -> SavedText:
         return self._newest("id = ?", key)
 
-    def append(self, origin: Origin, markdown: str) -> None:
-        now = time.time()
-        self._connection.execute("INSERT INTO versions VALUES (NULL, ?, ?, ?, ?)", (self.key, now, origin, markdown))
+    def before(self, key: int) -> SavedText:
+        return self._newest("id < ?", key)
+
+    def origins(self) -> list[tuple[int, Origin]]:
+        return self._connection.execute(_ORIGINS, (self.key,)).fetchall()
+
+    def append(self, origin: Origin, markdown: str, note: str = "") -> None:
+        row = (self.key, time.time(), origin, markdown, note)
+        self._connection.execute("INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?)", row)
         self._touch(markdown)
 
     def autosave(self, markdown: str) -> None:
@@ -63,7 +75,10 @@ class OpenDocument:
         else:
             self.append("edited", markdown)
 
-    def set(self, column: Literal["title", "extra", "edited", "updated"], value: object) -> None:
+    def get(self, column: Column) -> Any:
+        return self._connection.execute(f"SELECT {column} FROM documents WHERE id = ?", (self.key,)).fetchone()[0]
+
+    def set(self, column: Column, value: object) -> None:
         self._connection.execute(f"UPDATE documents SET {column} = ? WHERE id = ?", (value, self.key))
 
     def _touch(self, markdown: str) -> None:
@@ -96,16 +111,20 @@ class DocumentRows:
         return self._data.query(sql, repository)
 
     def whole(self, key: int) -> Any:
-        text = "(SELECT markdown FROM versions WHERE document = d.id ORDER BY id DESC LIMIT 1)"
-        if not (rows := self._data.query(f"SELECT {_SUMMARY}, {text}, extra FROM {_TABLES} WHERE d.id = ?", key)):
+        newest = "FROM versions WHERE document = d.id ORDER BY id DESC LIMIT 1"
+        columns = f"{_SUMMARY}, (SELECT markdown {newest}), extra, (SELECT note {newest})"
+        if not (rows := self._data.query(f"SELECT {columns} FROM {_TABLES} WHERE d.id = ?", key)):
             raise RequestError(*_GONE)
         return rows[0]
+
+    def origins(self, key: int) -> list[tuple[int, Origin]]:
+        return self._data.query(_ORIGINS, key)
 
     def exists(self, key: int) -> bool:
         return bool(self._data.query("SELECT 1 FROM documents WHERE id = ?", key))
 
     def versions(self, key: int) -> list[SavedText]:
-        sql = "SELECT id, time, origin, markdown FROM versions WHERE document = ? ORDER BY id DESC"
+        sql = "SELECT id, time, origin, markdown, note FROM versions WHERE document = ? ORDER BY id DESC"
         return [SavedText(*row) for row in self._data.query(sql, key)]
 
     def delete(self, key: int) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from repotell.errors import RepotellError
 from repotell.indexes.database import is_damage
 
-FORMAT = 2
+FORMAT = 3
 _BUSY_SECONDS = 60
 
 

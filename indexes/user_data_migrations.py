@@ -51,6 +51,11 @@ def migrate(connection: sqlite3.Connection) -> None:
                 database.execute(f"UPDATE {table} SET {column} = ? WHERE id = ?", (_with_parameters(stored), key))
         database.execute("PRAGMA user_version = 2")
 
+    @migrations()
+    def format_3(database: Database) -> None:
+        database.execute("ALTER TABLE versions ADD COLUMN note TEXT NOT NULL DEFAULT ''")
+        database.execute("PRAGMA user_version = 3")
+
     migrations.apply(Database(connection, execute_plugins=False))
 
 

@@ -6,21 +6,37 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from repotell.engine.agent.tools.registry import ToolRegistry, tool
     from repotell.engine.app import App
+    from repotell.engine.chat.in_view import InView
+    from repotell.engine.forges.citations import Source
     from repotell.engine.home.settings import Settings
     from repotell.engine.workspace import Workspace
     from repotell.errors import Cancelled, RepotellError, RequestError
     from repotell.job import Job
 
-__all__ = ["App", "Cancelled", "Job", "RepotellError", "RequestError", "Settings", "ToolRegistry", "Workspace", "tool"]
+__all__ = [
+    "App",
+    "Cancelled",
+    "InView",
+    "Job",
+    "RepotellError",
+    "RequestError",
+    "Settings",
+    "Source",
+    "ToolRegistry",
+    "Workspace",
+    "tool",
+]
 
 # Loaded on first use, so that a command pays only for what it touches.
 _HOMES = {
     "App": "engine.app",
     "Cancelled": "errors",
+    "InView": "engine.chat.in_view",
     "Job": "job",
     "RepotellError": "errors",
     "RequestError": "errors",
     "Settings": "engine.home.settings",
+    "Source": "engine.forges.citations",
     "ToolRegistry": "engine.agent.tools.registry",
     "Workspace": "engine.workspace",
     "tool": "engine.agent.tools.registry",

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from repotell.errors import Action, Cancelled
 
@@ -20,6 +20,8 @@ class Draft:
     """The whole document so far: first its facts, then again as prose arrives."""
 
     markdown: str
+    document: object = field(default=None, compare=False, repr=False)
+    """What has that text, to keep if the work is stopped."""
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,7 @@ quit, exit, q    Leave
 /prompts [N]     List the prompt library, or send prompt N
 /save FILE       Save the last reply as Markdown
 /export FILE     Save the conversation as Markdown
+Say "drop the Dependencies section", "make it shorter" or "undo" to edit the last document.
 End a line with \\ to go on in the next. Ctrl-C stops a reply."""
 _BARE = {"history": "history", "h": "history", "clear": "clear", "c": "clear", "help": "help", "?": "help"}
 _QUIT = ("quit", "exit", "q")
@@ -123,7 +124,7 @@ class ChatLoop:
             "prompts": self._prompts,
             "retry": self._retry,
             "save": self._save,
-            "undo": lambda _: self._change("Took back", Workspace.undo),
+            "undo": self._undo,
         }
         slashed = re.fullmatch(r"/([a-z]+)(?:\s+(.*))?", line, re.IGNORECASE | re.DOTALL)
         name = slashed[1].lower() if slashed else _BARE.get(line.lower())
@@ -157,6 +158,8 @@ class ChatLoop:
         text = re.sub(r"\\(\W)", r"\1", reply.markdown) if refused else reply.markdown
         choices = [f"  {number}. {choice.label}" for number, choice in enumerate(reply.suggestions, 1)]
         self._print(reply, "\n".join([text.rstrip(), *choices]), is_markdown=not (refused or choices or reply.is_plain))
+        if reply.said:
+            say(re.sub(r"\\(\W)", r"\1", reply.said), dim=True)
         if reply.kind == "run" and reply.result.changes and self._workspace and reply.result.root:
             say("Nothing has changed yet. /apply makes these changes in the repository.", dim=True)
 
@@ -203,6 +206,15 @@ class ChatLoop:
         with self._invocation.job() as job:
             paths = change(self._workspace, reply.run_id, job=job)
         self._print({"paths": paths}, f"{verb} the changes to {', '.join(paths) or 'no file'}.")
+
+    def _undo(self, _: str) -> None:
+        """Of a task's changes and an edit to a document, whichever came last."""
+        earlier = (turn.reply for turn in reversed(self._chat.turns()) if turn.reply)
+        last = next((reply for reply in earlier if reply.run_id or reply.route.about_last == "edit"), None)
+        if last and not last.run_id:
+            self._send("undo")
+        else:
+            self._change("Took back", Workspace.undo)
 
     def _prompts(self, number: str) -> None:
         with self._invocation.job() as job:

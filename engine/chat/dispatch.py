@@ -52,6 +52,10 @@ def dispatch(host: Host, request: Request, job: Job) -> Reply:
         reply = assist(host, request, job)
     elif route.kind == "task":
         reply = _task(host, request, job)
+    elif route.about_last in ("edit", "ask"):
+        from repotell.engine.chat.open_document import answered, edited
+
+        reply = edited(host, request, job) if route.about_last == "edit" else answered(request)
     elif route.about_last == "authors":
         from repotell.engine.chat.last_reply import authors
 

@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Reply(Document):
-    """`request` is the prompt with any follow-up spelled out. `result` is not stored: it is None after a restart."""
+    """`request` is the prompt with any follow-up spelled out. `result` is not stored: it is None after a restart.
+
+    `said` tells what was done to a document that was there before, and `about` is the one that an answer is from.
+    """
 
     route: Route
     kind: Literal["document", "answer", "run", "refusal", "failure", "stopped"]
@@ -26,6 +29,8 @@ class Reply(Document):
     steps: tuple[str, ...] = ()
     run_id: str | None = None
     document_id: int | None = None
+    said: str = ""
+    about: int | None = None
     generated: bool = False
     error_action: Action | None = None
     warning_actions: dict[str, Action] = field(default_factory=dict, hash=False)
@@ -82,7 +87,10 @@ class Turn:
 
 @dataclass(frozen=True)
 class Request:
-    """`text` is the prompt with any follow-up spelled out, and `earlier` the conversation so far."""
+    """`text` is the prompt with any follow-up spelled out, and `earlier` the conversation so far.
+
+    `document` is the saved one that it is about, or that it writes again, and `selection` is selected in that.
+    """
 
     text: str
     route: Route
@@ -90,6 +98,8 @@ class Request:
     inputs: tuple[Attachment, ...] = ()
     others: tuple[str, ...] = ()
     fresh: bool = False
+    document: int | None = None
+    selection: str = ""
 
     def agent_inputs(self) -> "list[Input]":
         from repotell.engine.agent.runs import Input

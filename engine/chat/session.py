@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING
 from repotell.engine.chat import refusals
 from repotell.engine.chat.conversations import Conversations, TurnOptions
 from repotell.engine.chat.dispatch import OnRoute, dispatch
+from repotell.engine.chat.in_view import InView
+from repotell.engine.chat.planning import planned
 from repotell.engine.chat.reply import Attachment, Reply, Request, Turn, attachment
 from repotell.engine.prompts.words import checked_prompt
 from repotell.engine.routing.route import Route, checked_mode
-from repotell.engine.routing.router import route_prompt
-from repotell.engine.saved.documents import Documents
+from repotell.engine.saved.documents import Documents, SavedDocument
 from repotell.engine.saved.store import storable
+from repotell.engine.text.document import Document
 from repotell.errors import Cancelled, RepotellError, RequestError
 from repotell.job import Draft, Event, Job, Text
 
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
 StrPath = str | os.PathLike[str]
 
 _REMEMBERED_TURNS = 40
+_NEW_VERSION = "This is a new version of the document."
+_CARRIED_OVER = "Your edits are carried over, and the text without them is among its versions."
 _UNROUTED = Route(kind="invalid", confidence=0, rationale="It was not routed.", decided_by="heuristics")
 
 
@@ -66,10 +70,14 @@ class Chat:
         route: Route | None = None,
         inputs: Sequence[Input | Attachment | StrPath] = (),
         others: Sequence[StrPath] = (),
+        in_view: InView | None = None,
         job: Job | None = None,
         on_route: OnRoute = None,
     ) -> Reply:
-        """`intent` forces one, and `route` skips routing. `others` are repositories to consult as well."""
+        """`intent` forces one, and `route` skips routing. `others` are repositories to consult as well.
+
+        `in_view` is what the message may be about. Without it, the conversation's latest document is the open one.
+        """
         job = job or Job()
         options = TurnOptions(self.mode, tuple(map(attachment, inputs)), tuple(str(Path(o).absolute()) for o in others))
         try:
@@ -80,13 +88,7 @@ class Chat:
         def plan(request: Request) -> Request:
             if route:
                 return replace(request, route=route)
-            earlier = [turn.reply for turn in request.earlier if turn.reply and turn.reply.request]
-            routed = route_prompt(
-                self._host, prompt, job, mode=self.mode, chosen=intent, attached=bool(options.inputs), earlier=earlier
-            )
-            if routed.again:
-                request = replace(request, fresh=True, inputs=request.inputs or request.earlier[-1].inputs)
-            return replace(request, text=routed.text, route=routed.route)
+            return planned(self._host, request, job, mode=self.mode, intent=intent, view=in_view or InView())
 
         return self._take_turn(prompt, options, plan, job, on_route)
 
@@ -105,10 +107,18 @@ class Chat:
 
         def plan(request: Request) -> Request:
             earlier = tuple(before for before in request.earlier if before.id < turn)
-            return Request(reply.request, reply.route, earlier, old.inputs, old.others, fresh=True)
+            return Request(
+                reply.request,
+                reply.route,
+                earlier,
+                old.inputs,
+                old.others,
+                fresh=True,
+                document=reply.document_id or reply.about,
+            )
 
         options = TurnOptions(self.mode, old.inputs, old.others)
-        return self._take_turn(old.prompt, options, plan, job or Job(), on_route, reply.document_id)
+        return self._take_turn(old.prompt, options, plan, job or Job(), on_route)
 
     def _take_turn(
         self,
@@ -117,19 +127,21 @@ class Chat:
         plan: Callable[[Request], Request],
         job: Job,
         on_route: OnRoute,
-        document: int | None = None,
     ) -> Reply:
         request = Request(prompt, _UNROUTED, self._earlier(), options.inputs, options.others)
         self.id, turn = self._conversations.begin_turn(self.id, self._host, prompt, options)
         so_far = _SoFar()
         try:
             with job.listening(so_far.hear):
-                request = plan(request)
+                request = self._as_of_today(plan(request))
                 if on_route:
                     on_route(request.route)
-                reply = self._saved(dispatch(self._host, request, job), document)
+                reply = self._saved(dispatch(self._host, request, job), request)
         except (Cancelled, KeyboardInterrupt):
             stopped = Reply(title="Stopped", markdown=so_far.text, route=request.route, kind="stopped")
+            if so_far.document and request.route.writes_document:
+                saved = self._kept(so_far.document, request)
+                stopped = replace(stopped, title=saved.title, document_id=saved.id)
             self._conversations.end_turn(turn, replace(stopped, request=request.text))
             raise
         except RepotellError as error:
@@ -140,26 +152,27 @@ class Chat:
     def _earlier(self) -> tuple[Turn, ...]:
         return () if self.id is None else tuple(self._conversations.turns(self.id, _REMEMBERED_TURNS))
 
-    def _saved(self, reply: Reply, document: int | None) -> Reply:
-        if reply.kind != "document":
-            return reply
-        from repotell.engine.saved.notes_entries import facts_to_keep, rewrite
-
+    def _as_of_today(self, request: Request) -> Request:
         documents = Documents()
-        if document is not None and documents.exists(document):
-            rewrite(documents, self._host, document, reply.result or reply)
-            return replace(reply, document_id=document)
-        route = reply.route if reply.result else None  # a rewording cannot be written again from its route
-        saved = documents.add(
-            self._host,
-            reply.title,
-            reply.route.kind,
-            reply.markdown,
-            extra=facts_to_keep(reply.result or reply),
-            route=route,
-            request=reply.request,
-        )
-        return replace(reply, document_id=saved.id)
+        if request.document is None or "next" not in request.route.parameters or not documents.exists(request.document):
+            return request
+        from repotell.engine.saved.keeping import route_today
+
+        return replace(request, route=route_today(self._host, documents.get(request.document), request.route))
+
+    def _kept(self, written: Document, request: Request) -> SavedDocument:
+        from repotell.engine.saved.keeping import keep
+
+        return keep(self._host, written, request.route, request.text, request.document)
+
+    def _saved(self, reply: Reply, request: Request) -> Reply:
+        if reply.kind != "document" or reply.document_id is not None:
+            return reply
+        saved = self._kept(reply.result, request)
+        reply = replace(reply, document_id=saved.id)
+        if saved.edited:
+            return replace(reply, title=saved.title, markdown=saved.markdown, said=f"{_NEW_VERSION} {_CARRIED_OVER}")
+        return reply
 
 
 class _SoFar:
@@ -167,10 +180,12 @@ class _SoFar:
 
     def __init__(self) -> None:
         self._draft = self._prose = ""
+        self.document: Document | None = None
 
     def hear(self, event: Event) -> None:
         if isinstance(event, Draft):
             self._draft = event.markdown
+            self.document = event.document if isinstance(event.document, Document) else None
         elif isinstance(event, Text):
             self._prose += event.markdown
 

@@ -57,7 +57,8 @@ def _gatherer(name: str) -> ModuleType:
 def _worded(manuscript: Manuscript, writer: Writer, job: Job) -> Document:
     def show(so_far: Manuscript) -> None:
         if job.watched:
-            job.emit(Draft(so_far.document().markdown))
+            document = so_far.document()
+            job.emit(Draft(document.markdown, document))
 
     show(manuscript)
     return manuscript.worded(writer, show).document()

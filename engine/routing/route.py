@@ -22,6 +22,7 @@ MODES = {
     "assistant": "General programming help, with no repository",
 }
 UNRELEASED = "unreleased"
+_ABOUT_A_DOCUMENT = {"edit": "Edit the document", "ask": "From the document"}
 NO_PROBLEM: Mapping[str, Any] = {"problem": None, "written": None, "candidates": ()}
 
 
@@ -38,8 +39,8 @@ class Route:
     candidates: tuple[str, ...] = ()
     alternatives: tuple[str, ...] = ()
     decided_by: Literal["heuristics", "model", "user", "follow-up"] = "user"
-    about_last: Literal["reword", "shorten", "authors"] | None = None
-    """Set for a message that is about the last reply itself."""
+    about_last: Literal["reword", "shorten", "authors", "edit", "ask"] | None = None
+    """Set for a message that is about the last reply itself, or that edits or asks about the open document."""
 
     def filled(self, slots: Mapping[str, Any]) -> Self:
         """An empty slot takes its parameter away."""
@@ -53,11 +54,11 @@ class Route:
 
     @property
     def label(self) -> str:
-        return label_of(self.kind)
+        return _ABOUT_A_DOCUMENT.get(self.about_last or "") or label_of(self.kind)
 
     @property
     def writes_document(self) -> bool:
-        return self.kind not in ACTIONS and kind_named(self.kind).saved
+        return self.kind not in ACTIONS and not self.about_last and kind_named(self.kind).saved
 
     @property
     def writes_plain_text(self) -> bool:
@@ -83,7 +84,7 @@ class Route:
     @property
     def details(self) -> list[tuple[str, str]]:
         """What was extracted, by name."""
-        options = {} if self.kind in ACTIONS else kind_named(self.kind).options
+        options = {} if self.kind in ACTIONS or self.about_last in _ABOUT_A_DOCUMENT else kind_named(self.kind).options
         details = []
         for name, option in options.items():
             if name in self.parameters:

@@ -47,12 +47,13 @@ class DocumentTabs(QObject):
 
     def closed(self, pane: "DocumentPane") -> None:
         self.panes.remove(pane)
-        if pane.document:
-            pane.document.save()
+        pane.save()
         pane.hide()
         pane.deleteLater()
 
     def save_all(self) -> bool:
+        for pane in self.panes:
+            pane.save()
         saved = [document.save_and_wait() for document in self._opened.values()]
         return all(saved)
 

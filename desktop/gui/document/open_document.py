@@ -7,11 +7,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.threads import Task
-from repotell.errors import RepotellError
+from repotell.errors import RepotellError, RequestError
 from repotell.job import Job
 
 if TYPE_CHECKING:
     from repotell.engine.saved.documents import SavedDocument
+    from repotell.engine.saved.revising.edits import Edit
 
 _AUTOSAVE_MILLISECONDS = 700
 
@@ -24,6 +25,8 @@ class OpenDocument(QObject):
         self._session, self.id = session, key
         self.saved: SavedDocument | None = None
         self.text = ""
+        self.headings: list[str] = []
+        """Those that its kind can have."""
         self.error: RepotellError | None = None
         self._base = self._stored = ""
         self.last_change: Task | None = None
@@ -38,6 +41,16 @@ class OpenDocument(QObject):
         self.text = text
         if not self._timer.isActive():
             self._timer.start()
+
+    def revise(self, *edits: "Edit", base: str) -> None:
+        """`base` is the text whose lines the edits name."""
+        self.change(lambda: self._session.app.documents.revise(self.id, *edits, base=base))
+
+    def undo(self) -> None:
+        self.change(lambda: self._session.app.documents.undo(self.id))
+
+    def redo(self) -> None:
+        self.change(lambda: self._session.app.documents.redo(self.id))
 
     def save(self) -> None:
         if self.text != self._base:
@@ -54,18 +67,29 @@ class OpenDocument(QObject):
         """Stores any edits, does any work, and shows what the store then holds."""
         self._timer.stop()
         text, self._base = self.text, self.text
+        refusals: list[str] = []
 
         def run(_: Job) -> "SavedDocument":
             documents = self._session.app.documents
             if text != self._stored:
                 documents.edit(self.id, text, base=self._stored)
                 self._stored = text
-            if work:
-                work()
-            return documents.get(self.id)
+            try:
+                if work:
+                    work()
+            except RequestError as error:  # an edit that cannot be made is no failure to save
+                refusals.append(str(error))
+            saved = documents.get(self.id)
+            if saved.extra:
+                from repotell.engine.saved.notes_entries import HEADINGS
+
+                self.headings = list(HEADINGS.values())
+            return saved
 
         def done(saved: "SavedDocument") -> None:
             self.saved, self.error = saved, None
+            for refusal in refusals:
+                self._session.said.emit(refusal)
             # Text that was typed meanwhile stays; its own save merges it with what is stored now.
             if task is self.last_change and self.text == text:
                 self.text = self._base = self._stored = saved.markdown

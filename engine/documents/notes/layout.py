@@ -22,7 +22,7 @@ _LONG_SECTION = 20
 _SMALLEST_GROUP = 3
 _MOST_CITED = 3
 _FEW_ENTRIES = 3
-_NOUNS = {
+NOUNS = {
     "breaking": ("breaking change", ""),
     "security": ("security fix", "security fixes"),
     "added": ("addition", ""),
@@ -35,7 +35,7 @@ _NOUNS = {
     "dependencies": ("dependency update", ""),
     "internal": ("change to tests, tooling or internals", "changes to tests, tooling or internals"),
 }
-_REASONS = {
+REASONS = {
     "merge": ("merge commit", ""),
     "reverted": ("commit undone within this range", "commits undone within this range"),
     "already-released": ("commit shipped in an earlier release", "commits shipped in an earlier release"),
@@ -98,7 +98,7 @@ def layout(facts: NotesFacts, links: Links, style: Style, level: int = 1) -> Mar
     developers = style.audience == "developers"
     shown, unshown = defaultdict(list), Counter[str]()
     for entry in facts.entries:
-        if developers or _concerns_users(entry, facts):
+        if developers or concerns_users(entry, facts):
             shown[entry.section].append(entry)
         else:
             unshown[entry.section] += 1
@@ -121,8 +121,8 @@ def layout(facts: NotesFacts, links: Links, style: Style, level: int = 1) -> Mar
         "added_symbols": _by_file(facts, "added") if developers else {},
         "dependencies": [change for change in facts.dependencies if developers or _affects_users(change)],
         "left_out": listing(
-            [counted(count, *_NOUNS[name]) for name, count in unshown.items()]
-            + [counted(reasons[reason], *nouns) for reason, nouns in _REASONS.items() if reasons[reason]]
+            [counted(count, *NOUNS[name]) for name, count in unshown.items()]
+            + [counted(reasons[reason], *nouns) for reason, nouns in REASONS.items() if reasons[reason]]
         ),
         "developers": developers,
         "h": Markdown("#" * level),
@@ -130,7 +130,7 @@ def layout(facts: NotesFacts, links: Links, style: Style, level: int = 1) -> Mar
     return style.template.render(view) if style.template else render("notes", **view)
 
 
-def _concerns_users(entry: Entry, facts: NotesFacts) -> bool:
+def concerns_users(entry: Entry, facts: NotesFacts) -> bool:
     """Small edits of the documentation are listed only if there is nothing else to tell."""
     if entry.section == "docs":
         return not entry.minor or all(other.section in BACKGROUND for other in facts.entries)
@@ -154,7 +154,7 @@ def _overview(facts: NotesFacts, subject: str) -> str:
     if not facts.commits:
         return f"There are no changes {facts.period or f'since {facts.from_}'}."
     counts = Counter(entry.section for entry in facts.entries if entry.section not in BACKGROUND)
-    parts = [counted(count, *_NOUNS[name]) for name, count in counts.items()]
+    parts = [counted(count, *NOUNS[name]) for name, count in counts.items()]
     if breaks := len(causes(facts.api_changes)) + sum(api.change == "removed" for api in facts.api_changes):
         parts.append(counted(breaks, "incompatible change to the public API", "incompatible changes to the public API"))
     return f"{subject} {listing(parts) or ('only maintenance work' if facts.entries else 'no net changes')}."
@@ -175,7 +175,7 @@ def _groups(entries: Sequence[Entry], links: Links, developers: bool) -> dict[st
     groups = defaultdict(list)
     for entry, name in sorted(zip(entries, names, strict=True), key=lambda pair: pair[0].component.lower()):
         group = name if name and sizes[name] >= _SMALLEST_GROUP else "Other" if grouped else ""
-        groups[group].append(_line(entry, links, developers, under=group))
+        groups[group].append(entry_line(entry, links, developers, under=group))
     return dict(sorted(groups.items(), key=lambda group: (group[0] == "Other", group[0].lower())))
 
 
@@ -193,7 +193,7 @@ def _components(entries: Iterable[Entry]) -> list[str]:
     ]
 
 
-def _line(entry: Entry, links: Links, developers: bool, under: str) -> Line:
+def entry_line(entry: Entry, links: Links, developers: bool, under: str) -> Line:
     named = entry.component and entry.component.lower() != under
     parts = [f"**{markdown.text(entry.component)}:**"] if named else []
     parts += [markdown.text(entry.text), citation(entry, links, commits=developers)]

@@ -1,6 +1,6 @@
 """The description of the current branch, as a pull request."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from repotell.engine.changes.reviewers import Reviewer
@@ -14,7 +14,7 @@ from repotell.engine.forges.citations import Links
 from repotell.engine.git.objects import read_blobs, source_text, tree_files
 from repotell.engine.repository import Repository
 from repotell.engine.text import markdown
-from repotell.engine.text.document import Document
+from repotell.engine.text.document import NOT_IN_JSON, Document
 from repotell.engine.text.redaction import redact
 from repotell.job import Job
 
@@ -43,6 +43,7 @@ class PullRequest(Document):
     api_changes: tuple[ApiChange, ...]
     dependencies: tuple[DependencyChange, ...]
     template: str | None
+    branch: str | None = field(default=None, metadata=NOT_IN_JSON)
 
 
 def gather(repository: Repository, job: Job, asked: PullRequestParameters) -> PullRequest:
@@ -62,6 +63,7 @@ def gather(repository: Repository, job: Job, asked: PullRequestParameters) -> Pu
         api_changes=tuple(facts.api),
         dependencies=tuple(facts.dependencies),
         template=path,
+        branch=facts.branch.head.branch,
     )
 
 
