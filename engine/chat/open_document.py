@@ -15,7 +15,7 @@ from repotell.engine.forges.citations import Source, cited_source
 from repotell.engine.routing.route import Route
 from repotell.engine.saved.documents import Documents, SavedDocument
 from repotell.engine.saved.instructions import Evidence, Instruction, bare, clauses, document_nouns, edit_asked
-from repotell.engine.saved.naming import Namer, phrases
+from repotell.engine.saved.naming import Namer, phrases, telling
 from repotell.engine.saved.revising.outline import outline_of, plain
 from repotell.engine.saved.revising.pairing import cited, without_citation
 from repotell.engine.text import markdown
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 
 _CONFIDENCE = 0.95
 _ABOUT_ITSELF = re.compile(r"(?i)(?:explain|what(?:'s| is)|what does) this(?: about| say| mean)?")
-_ALL_OF_IT = ("Changed", "Landed", "Released")
 _SUBJECTS = ("person", "range", "author", "base", "since", "until", "next")
 _TARGET = re.compile(r"\]\(([^)\s]+)\)")
 
@@ -111,11 +110,9 @@ class OpenDocument:
             return self._route("ask", "It asks about the open document.")
         found = from_document.passages(outline_of(saved.markdown), self._prompt, saved.title)
         repeats = usual.kind == saved.kind and self._is_its(usual)
-        # "What changed?" names a heading of notes, and asks for all of them.
-        asks_for_all = usual.writes_document and found.by_heading and found.parts[0].headings[-1].text in _ALL_OF_IT
-        if found.by_heading and not asks_for_all and (not usual.writes_document or self._is_its(usual)):
+        if found.by_heading and (not usual.writes_document or self._is_its(usual)):
             return self._route("ask", "It asks about a section of the open document.")
-        if repeats and (saved.kind == "handover" or (found.parts and not found.unmatched and not found.by_heading)):
+        if repeats and (saved.kind == "handover" or (found.parts and not found.unmatched)):
             if found.parts or not found.unmatched:
                 return self._route("ask", "It asks what the open document already tells.")
             return Route(
@@ -129,9 +126,10 @@ class OpenDocument:
     def _is_its(self, usual: Route) -> bool:
         """Whether the message names no person, release or period but the document's own."""
         own = self.saved.route.parameters if self.saved.route else {}
-        others = [name for name in _SUBJECTS if usual.parameters.get(name) not in (None, own.get(name))]
-        is_known = usual.problem in (None, "missing-person")
-        return is_known and all(str(usual.parameters[name]) in self.saved.title for name in others)
+        given = [usual.parameters[name] for name in _SUBJECTS if name in usual.parameters]
+        if usual.problem and not telling(usual.written or "") <= telling(self.saved.title):
+            return False
+        return all(value in own.values() or str(value) in self.saved.title for value in given)
 
     def _route(self, about: Literal["edit", "ask"], why: str) -> Route:
         own = self.as_reply().route

@@ -102,12 +102,15 @@ class Namer:
                 else Named((), True, False, tuple(parts))
             )
         bare = re.sub(r"(?i)^(?:all (?:of )?)?(?:the |its )?", "", self._without_cues(said)).strip("\"'“”‘’` ")
+        is_heading = any(folded(section.text) == folded(bare) for section in self._outline.sections)
+        ordinal = None if is_heading else _ORDINAL.fullmatch(said)
+        if ordinal and (part := self._counted(ordinal[1].lower(), ordinal[2])):
+            return Named((part,), cued)
         if not says("entry", said) and (found := self._sections(bare, cued=cued)).parts + found.rivals:
             return found
         if fixture := self._fixture(bare):
             return Named(tuple(fixture), cued, by_heading=True)
-        if (ordinal := _ORDINAL.fullmatch(said)) and (part := self._counted(ordinal[1].lower(), ordinal[2])):
-            return Named((part,), cued)
+        return Named((part,), cued)
         return Named(cued=True) if says("section", said) and not _WITHIN.match(said) else self._entries(said, cued=cued)
 
     def _without_cues(self, said: str) -> str:
@@ -163,7 +166,9 @@ class Namer:
             blocks = [block for block in blocks if any(section.holds(block) for section in sections)]
         wanted = telling(self._without_cues(said))
         found = [block for block in blocks if wanted and wanted <= terms_in(block)]
-        if "paragraph" not in said:
+        if re.search(r"(?i)\brows?\b", said):
+            found = [part for part in found if part.kind == "row"]
+        elif "paragraph" not in said:
             found = [part for part in found if part.kind != "paragraph"] or (found if cued else [])
         if len(found) > 1 and not says("entries", said):
             verbatim = [part for part in found if _letters(self._without_cues(said)) in _letters(part.text)]

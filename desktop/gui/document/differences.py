@@ -14,7 +14,7 @@ _MOST_LINES = 300
 
 def differences(old: str, new: str, colours: Colours) -> str:
     """As HTML, each change under its heading."""
-    rows, last = [], ""
+    rows, last = list[str](), ""
     for heading, row in _rows(old, new, colours):
         if len(rows) >= _MOST_LINES:
             rows.append(f'<p style="color: {colours.muted}">There are more changes. Text shows the whole version.</p>')

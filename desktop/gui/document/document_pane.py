@@ -1,5 +1,6 @@
 """A document beside the chat: read it, edit it, go back to a version, write it again and export it."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -32,6 +33,7 @@ from repotell.desktop.gui.document.open_document import OpenDocument
 
 if TYPE_CHECKING:
     from repotell.desktop.gui.document.rendering import Heading, Page
+    from repotell.engine.saved.revising.edits import Edit
 
 _SIDE_BY_SIDE = 600
 _STATE_WIDTH = 30
@@ -90,8 +92,8 @@ class DocumentPane(QWidget):
     def _make_change_bar(self) -> QWidget:
         """Below the text, so that nothing moves under the pointer when it appears."""
         self._change = Line(look="muted")
-        self._undo = button("Undo", lambda: self.document and self.document.undo(), "flat")
-        self._redo = button("Redo", lambda: self.document and self.document.redo(), "flat")
+        self._undo = button("Undo", partial(self._change_document, OpenDocument.undo), "flat")
+        self._redo = button("Redo", partial(self._change_document, OpenDocument.redo), "flat")
         within = Qt.ShortcutContext.WidgetWithChildrenShortcut
         for key, step in ((QKeySequence.StandardKey.Undo, self._undo), (QKeySequence.StandardKey.Redo, self._redo)):
             QShortcut(QKeySequence(key), self, step.click, context=within)
@@ -113,7 +115,7 @@ class DocumentPane(QWidget):
             moved.connect(self._follow_soon)
         self.view.followed.connect(session.link_followed)
         self.view.highlighted.connect(lambda url: session.link_hovered.emit(url.toString()))
-        self.view.revised.connect(lambda edit, base: self.document and self.document.revise(edit, base=base))
+        self.view.revised.connect(self._revise)
         self.view.shown.connect(self._take_outline)
         session.stored_changed.connect(self._reload)
 
@@ -140,6 +142,13 @@ class DocumentPane(QWidget):
             box.end()
         if self.document:
             self.document.save()
+
+    def _revise(self, edit: "Edit", base: str) -> None:
+        self._change_document(lambda document: document.revise(edit, base=base))
+
+    def _change_document(self, change: Callable[[OpenDocument], None]) -> None:
+        if self.document:
+            change(self.document)
 
     def _reload(self) -> None:
         if self.document:
