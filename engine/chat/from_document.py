@@ -45,7 +45,9 @@ def passages(outline: Outline, question: str, title: str) -> Passages:
                 best = Passages(found.parts, not found.unmatched, found.unmatched)
     if best.by_heading or not (wanted := telling(said, "asking") - subject):
         return best
-    anywhere = _within([part for part in outline.parts if part.kind != "section" and part.start < outline.closing], wanted)
+    anywhere = _within(
+        [part for part in outline.parts if part.kind != "section" and part.start < outline.closing], wanted
+    )
     if anywhere.unmatched == wanted:
         return best if best.parts else Passages(unmatched=anywhere.unmatched)
     return best if best.parts and len(best.unmatched) <= len(anywhere.unmatched) else anywhere

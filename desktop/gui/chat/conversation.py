@@ -138,12 +138,21 @@ class Conversation(Transcript):
         intent: str | None = None,
         route: "Route | None" = None,
     ) -> None:
+        in_view = self._session.in_view()
+
         def send(chat: "Chat", job: Job, routed: "Callable[[Route], None]") -> "Reply":
             from repotell.engine.chat.reply import Attachment
 
             inputs = [Attachment(str(path), description) for path, description in files or ()]
             return chat.send(
-                prompt, intent=intent, route=route, inputs=inputs, others=others or (), job=job, on_route=routed
+                prompt,
+                intent=intent,
+                route=route,
+                inputs=inputs,
+                others=others or (),
+                in_view=in_view,
+                job=job,
+                on_route=routed,
             )
 
         self._begin(self._view(prompt, [path.name for path, _ in files or ()], others or ()), send)
@@ -249,6 +258,8 @@ class Conversation(Transcript):
         self._session.stored_changed.emit()
         if reply and (reply.warnings or reply.kind == "failure"):
             self._session.check_readiness()
+        if running.stopped and reply and reply.document_id:  # its draft has now been saved
+            self._session.draft_ended.emit(running.task, reply.document_id, False)
         self._end(running, reply)
         self._settle()
 

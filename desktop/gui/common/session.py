@@ -16,6 +16,7 @@ from repotell.job import Job
 if TYPE_CHECKING:
     from repotell.desktop.gui.common.readiness import Readiness
     from repotell.engine.app import App
+    from repotell.engine.chat.in_view import InView
     from repotell.engine.workspace import Workspace
 
 T = TypeVar("T")
@@ -51,6 +52,8 @@ class Session(QObject):
         self.theme = Theme(self, str(memory.value("theme", "system")), self.remembered("zoom", 100))
         self.workspace: Workspace | None = None
         self.readiness: Readiness | None = None
+        self.in_view: Callable[[], InView | None] = lambda: None
+        """What is open beside the chat. The side pane sets it."""
         self._model = model
         self._app: App | None = None
         self._booting: Task | None = None

@@ -40,6 +40,7 @@ class SidePane(QTabWidget):
         self.setMinimumWidth(440)
         self.tabCloseRequested.connect(lambda index: self.dismiss(self.widget(index)))
         self.currentChanged.connect(self.tabs_changed)
+        session.in_view = self.in_view
         session.run_wanted.connect(self._review)
         session.link_followed.connect(self._follow)
         session.repository_changed.connect(self._repository_changed)

@@ -58,7 +58,7 @@ def test_edits_that_cannot_be_saved_keep_the_window_open(user, notes):
 def test_an_earlier_version_is_restored(user, notes):
     original = notes.markdown
     append(user, "A mistake")
-    user.click("Earlier versions")
+    user.click("Versions")
     dialog = user.find(QDialog)
     user.choose(dialog.choices, "Written")
     user.click("Restore")
@@ -83,18 +83,18 @@ def test_an_entry_that_the_user_reworded_moves_in_their_words(user, notes, selec
     notes.editor.find("the totals")
     QTest.keyClicks(notes.editor, "the sums")
     user.click("Entries")
-    select("the totals")
+    select("the sums")
     user.select(notes.entries.move_to.menu(), "Security")
     user.wait(lambda: "## Security" in notes.markdown)
     moved = notes.markdown
     assert (moved.count("the sums"), "the totals" in moved, "## Fixed" in moved) == (1, False, False)
     user.click("Regenerate")
-    select("the totals")
+    select("the sums")
     assert notes.markdown == moved
     user.click("Try again")
     user.answered()
     assert stored(user) == moved
-    select("the totals")
+    select("the sums")
     user.click("Hide")
     user.wait(lambda: "the sums" not in notes.markdown)
 
@@ -170,7 +170,7 @@ def test_a_hash_opens_its_commit(user, notes, project):
 
 
 def test_the_outline_and_find_go_to_their_place(user, notes):
-    assert "Fixed" in [notes.outline.itemText(index).strip() for index in range(notes.outline.count())]
+    user.select(notes.outline.menu(), "Fixed")
     user.command("find")
     QTest.keyClicks(notes.finder.words, "TOTALS")
     assert notes.view.textCursor().selectedText() == "totals"

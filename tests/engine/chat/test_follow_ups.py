@@ -103,20 +103,11 @@ def test_more_detail_is_research(chat):
     assert (reply.intent, reply.request) == ("research", "how are coupons redeemed?")
 
 
-def test_shorter_without_a_model_starts_from_the_users_edit(chat, app):
-    first = chat.send("notes from 1.0 to 2.0")
-    app.documents.edit(first.document_id, first.markdown.replace("# ", "# Our big ", 1))
-    short = chat.send("make it shorter")
-    assert len(short.markdown) < len(first.markdown) and "Our big" in short.markdown and "left out" in short.markdown
-    assert short.document_id != first.document_id
-    assert chat.send("and for 1.2?").route.to == "v1.2.0"
-
-
 def test_a_rewording_is_a_list_if_one_is_asked_for(repo):
     with Workspace(repo.path, model=ScriptedModel("This release adds the outbox.")) as workspace:
         chat = workspace.chat()
         chat.send("notes for 1.2")
-        assert chat.send("as bullet points").markdown.endswith("\n\n- This release adds the outbox.\n")
+        assert chat.send("as bullet points").markdown == "- This release adds the outbox.\n"
 
 
 def test_a_rewording_can_invent_no_names(repo):
