@@ -33,6 +33,8 @@ def shown_reply(reply: "Reply | None") -> Shown:
     """A document or a run has a pane of its own, so the chat shows only how it opens."""
     if reply is None:
         return Shown()
+    if reply.said:
+        return Shown(_html(reply.said))
     if reply.kind in ("document", "run") or (reply.kind == "stopped" and reply.route.writes_document):
         blocks = reply.markdown[:4000].split("\n\n")
         prose = [block for block in blocks[:4] if not re.match(r"[#|>]|```|\*\*\d", block)][:2]
