@@ -110,8 +110,9 @@ class Namer:
             return found
         if fixture := self._fixture(bare):
             return Named(tuple(fixture), cued, by_heading=True)
-        return Named((part,), cued)
-        return Named(cued=True) if says("section", said) and not _WITHIN.match(said) else self._entries(said, cued=cued)
+        if says("section", said) and not _WITHIN.match(said):
+            return Named(cued=True)
+        return self._entries(said, cued=cued)
 
     def _without_cues(self, said: str) -> str:
         for cue in ("section", "entries", "entry"):
