@@ -12,7 +12,7 @@ GRADLE_CATALOG = "libs"
 _COMMENT = re.compile(r"""("(?:\\.|[^"\\\n])*"|'[^'\n]*')|//[^\n]*|/\*.*?\*/""", re.DOTALL)
 _CONSTANT = re.compile(r"""(\w+)(?:: *String)?\s*=?\s*["'](\d[^"'\n]*)["']""")
 _GRADLE_USE = re.compile(
-    r"""(?m)^[ \t]*"?(\w*(?:[aA]pi|[iI]mplementation|[cC]ompile(?:Only)?|[rR]untimeOnly)|kapt|ksp|classpath)"?[ (]+"""
+    r"""[ \t]*"?(\w*(?:[aA]pi|[iI]mplementation|[cC]ompile(?:Only)?|[rR]untimeOnly)|kapt|ksp|classpath)"?[ (]+"""
     r"(?:(?:enforcedP|p)latform\()?(.+)"
 )
 _SHIPPED = re.compile(
@@ -61,8 +61,8 @@ def gradle_settings(text: str) -> Stated:
 def gradle(text: str) -> Stated:
     text, found, shared, in_part = _code(text), [], [], False
     constants = dict(_CONSTANT.findall(text))
-    for configuration, written in _GRADLE_USE.findall(text):
-        development = not _SHIPPED.fullmatch(configuration)
+    for configuration, written, in_tests in _gradle_uses(text):
+        development = in_tests or not _SHIPPED.fullmatch(configuration)
         if literal := re.match(r"""["']([\w.-]+:[\w.-]+)(?::([^"':@]+))?""", written):
             found.append(Dependency(literal[1], _filled(literal[2] or "*", constants), development))
         elif alias := re.match(r"(?:rootProject\.)?libs\.([\w.]+)", written):
@@ -70,6 +70,16 @@ def gradle(text: str) -> Stated:
         elif not re.match(r"projects?\b|kotlin\(|files?(?:Tree)?\(|testFixtures|gradleApi|[{=]", written):
             in_part = True
     return Stated(dependencies=tuple(found), shared=tuple(shared), in_part=in_part)
+
+
+def _gradle_uses(text: str) -> Iterator[tuple[str, str, bool]]:
+    """Each with whether it is in the block of a source set for tests, such as `jvmTest { dependencies { … } }`."""
+    blocks: list[str] = []
+    for line in text.split("\n"):
+        if use := _GRADLE_USE.match(line):
+            yield use[1], use[2], any(re.search(r"Test|\btest", block) for block in blocks)
+        for bracket in re.findall("[{}]", line):
+            blocks = [*blocks, line] if bracket == "{" else blocks[:-1]
 
 
 def maven(text: str) -> Stated:

@@ -41,6 +41,8 @@ class Calls:
         owner = resolver.lookup(path, receiver)
         if found := self.member(owner, name):
             return found
+        if found := resolver.extension(path, name):
+            return found
         traits = traits_of(path)
         module = receiver in resolver.bindings(path) and not (owner and (owner.name or traits.variables_shadow_modules))
         if module or not reference.call:

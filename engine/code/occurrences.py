@@ -57,7 +57,7 @@ class ParsedFile:
         found = []
         for match in re.finditer(re.escape(name.encode()), self._source):
             node = self._root.named_descendant_for_byte_range(*match.span())
-            if node and node.byte_range == match.span() and _NAME.fullmatch(node.type):
+            if node and node.byte_range == match.span() and (_NAME.fullmatch(node.type) or _is_command(node)):
                 found.append(self._occurrence(node))
         return found
 
@@ -94,9 +94,13 @@ class ParsedFile:
             receiver,
             binds,
             any(_IMPORT.fullmatch(around.type) for around in _outwards(node)),
-            called or self._source.startswith(b"(", node.end_byte),
+            called or _is_command(node) or self._source.startswith(b"(", node.end_byte),
             _arguments(listed) if called and listed else None,
         )
+
+
+def _is_command(node: Node) -> bool:
+    return node.parent is not None and node.parent.type == "command_name"
 
 
 def _outwards(node: Node | None) -> list[Node]:

@@ -12,17 +12,21 @@ if TYPE_CHECKING:
     from repotell.engine.code.snapshot import SourceFile
 
 _FIRST_LINE = re.compile(rb"#![^\n]*?[/ ](?:ba|da|k|a)?sh\b")
+_FUNCTION = re.compile(rb"\n[\w:-]+\(\)\s\{")
 
 
 def is_shell_script(path: str, content: bytes) -> bool:
-    """Whether a file with no suffix says so in its first line."""
-    return _FIRST_LINE.match(content[:100]) is not None and may_be_script(path)
+    """Whether a file with no suffix says so in its first line or, as one that others load, defines a function."""
+    if not content.startswith(b"#") or not may_be_script(path):
+        return False
+    sign = _FIRST_LINE.match(content[:100]) if content.startswith(b"#!") else _FUNCTION.search(content)
+    return sign is not None
 
 
 def with_scripts_placed(files: "dict[str, SourceFile]", unnamed: Collection[str] = ()) -> "dict[str, SourceFile]":
     """Among more code of other kinds, a script outside the source folders is part of the build.
 
-    Otherwise the `unnamed` scripts, those known by their first line, are source like the rest.
+    Otherwise the `unnamed` scripts, those known by their content, are source like the rest.
     """
     scripts = [path for path, file in files.items() if file.role is Role.SOURCE and language_of(path) == SHELL]
     if not scripts and not unnamed:

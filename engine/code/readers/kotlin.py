@@ -20,8 +20,13 @@ _ANNOTATION = rb"@(?:\w++:)?[\w.]++(?:%s)?+" % _BRACKETS
 _ANNOTATION_LINE = rb"(?<![\w`])%s(?:[ \t]++%s)*+(?=[ \t]*(?:\n|//))" % (_ANNOTATION, _ANNOTATION)
 _LEXEME = re.compile(rb"//[^\n]*|/\*.*?(?:\*/|\Z)|`[^`\n]*`|%s|(%s)" % (_TEXT, _ANNOTATION_LINE), re.DOTALL)
 _ONE_LINE_BODY = re.compile(rb"(?m)^([\w \t]*\b(?:class|object|interface)\b[^{}\n]*\{.*[^\s{;])([ \t]*\})[ \t]*$")
-_TAKEN_FOR_KEYWORD = re.compile(rb"(?m)^([ \t]+)(in[\d_]\w*(?=\.)|(?:set|get|open|data|value|actual)(?= [-+]?= ))")
-_CONSTRUCTOR_BELOW = re.compile(rb"(\bclass \w+(?:<[^\n]*>)?)(\n\s*)/\*(@[^*]*)\*/(\s*)(?=(?:\w+ )?constructor\b)")
+_TAKEN_FOR_KEYWORD = re.compile(
+    rb"(?m)^([ \t]+)(in[\d_]\w*(?=\.)|get(?=\(\w)|(?:set|get|open|data|value|actual)(?= [-+]?= ))"
+)
+_CONSTRUCTOR_BELOW = re.compile(
+    rb"(\bclass \w+(?:<[^\n]*>)?)(\n(?:\s|/\*(?:[^*]|\*(?!/))*+\*/|//[^\n]*)*+)(?=(?:\w+ ){0,2}constructor\b)"
+)
+_MISLEADING_MARKS = re.compile(rb"(?m)^([ \t]*)(?:%s )++(?=[gs]et\(|(?:\w+ )?annotation class)" % _ANNOTATION)
 _MOST_COMMENTED = 8000  # bytes of a declaration that are read for its signature
 _BODIES = frozenset({"function_body", "class_body", "enum_class_body", "block"})
 _EXTENDABLE = frozenset({"open", "abstract", "sealed"})
@@ -29,6 +34,11 @@ _EXTENDABLE = frozenset({"open", "abstract", "sealed"})
 
 def _as_comment(lexeme: re.Match[bytes]) -> bytes:
     return b"/*%s*/" % lexeme[1].replace(b"*", b"_") if lexeme[1] else lexeme[0]
+
+
+def _joined(found: re.Match[bytes]) -> bytes:
+    """A line break before a constructor would end the class, unless it is inside a comment."""
+    return b"%s /*%s*/" % (found[1], b"\n" * found[2].count(b"\n"))
 
 
 def _without_comment(lexeme: re.Match[bytes]) -> bytes:
@@ -43,7 +53,7 @@ class KotlinReader(ClosureReader):
     def prepare(source: bytes) -> bytes:
         """The grammar takes many annotated declarations for expressions, so lines of annotations become comments."""
         source = _ONE_LINE_BODY.sub(rb"\1;\2", _LEXEME.sub(_as_comment, source))
-        source = _CONSTRUCTOR_BELOW.sub(rb"\1 /*\2\3\4*/", source)
+        source = _MISLEADING_MARKS.sub(rb"\1", _CONSTRUCTOR_BELOW.sub(_joined, source))
         return _TAKEN_FOR_KEYWORD.sub(rb"\1`\2`", source)
 
     def signature(self, node: Node, function: Node, kind: str) -> str:

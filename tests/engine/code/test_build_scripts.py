@@ -52,3 +52,8 @@ def test_a_version_in_gradles_catalog(repo, workspace):
 def test_what_could_not_be_read_before_is_not_called_new(repo, workspace):
     after = {"gradle/libs.versions.toml": CATALOG % "2", "build.gradle": "api libs.square.okio"}
     assert changes(repo, workspace, {"build.gradle": "api deps.okio"}, after) == []
+
+
+def test_a_source_set_for_tests():
+    text = 'jvmTest {\n  dependencies {\n    api("g:b:2")\n  }\n}\njvmMain.dependencies {\n  api("g:a:1")\n}'
+    assert needs(read_manifest("build.gradle.kts", text)) == [("b", "2", True), ("a", "1", False)]

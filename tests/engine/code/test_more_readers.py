@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from repotell.engine.code.extract import extract
+from repotell.engine.code.occurrences import ParsedFile
 from repotell.engine.code.readers.components import scripts_only
 from repotell.engine.code.readers.kotlin import KotlinReader
 from repotell.engine.text.paths import Role, classify
@@ -54,6 +55,18 @@ def test_kotlin_that_its_grammar_misreads():
     assert found["Builder.Builder"].signature == "constructor(val name: String, size: Int)"
     assert (found["Builder"].bases, found["Builder.name"].line) == (("Base", "Short"), 16)
     assert found["Builder.LIMIT"].kind == "constant"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "class A\n// Why.\ninternal actual constructor(\n  b: B,\n) {\n  fun f() {}\n}",
+        "@Retention(RUNTIME) @Target(FUNCTION) public annotation class A",
+        "class A {\n  var b: B\n    @Synchronized get() = c\n\n    @Synchronized set(value) {\n    }\n}",
+    ],
+)
+def test_other_layouts_of_kotlin(source):
+    assert listed("kotlin", source)["A"].end_line == source.count("\n") + 1
 
 
 @given(st.lists(st.sampled_from(["@A", "(", ")", '"', "\n", " ", "/*", "*/", "class A", "constructor", "{", "}"])))
@@ -117,8 +130,8 @@ def test_scripts_serve_a_project_in_another_language(graph_of):
 
 
 def test_a_project_of_scripts_without_suffixes_has_an_overview(repo, workspace):
-    repo.commit("Start", {"tool": "#!/bin/sh\n. ./common\ndie\n", "common": "#!/bin/sh\ndie() { exit 1; }\n"})
-    assert "Shell" in workspace.overview().markdown
+    repo.commit("Start", {"tool": "#!/bin/sh\n. ./common\ndie\n", "common": "# Shared.\ndie() { exit 1; }\n"})
+    assert "5 lines of Shell" in workspace.overview().markdown
 
 
 @pytest.mark.parametrize(
@@ -138,3 +151,13 @@ def test_a_project_of_scripts_without_suffixes_has_an_overview(repo, workspace):
 )
 def test_roles(path, role):
     assert classify(path) is role
+
+
+def test_a_call_reaches_an_extension_function(graph_of):
+    graph = graph_of({"a.kt": "fun main() {\n  read().shout()\n}", "b.kt": "fun String.shout() = this"})
+    assert [link.target.path for link in graph.callees(*graph.definitions("main"))] == ["b.kt"]
+
+
+def test_a_command_is_a_call_and_its_arguments_are_not():
+    found = ParsedFile("shell", b"say hi\necho say\n").occurrences("say")
+    assert [(use.line, use.called) for use in found] == [(1, True)]
