@@ -45,7 +45,6 @@ _FILLER = frozenset(
         "is",
     }
 )
-_MAKERS = frozenset({"new", "default"})
 
 
 @dataclass(frozen=True)
@@ -119,8 +118,19 @@ def _leading_methods(types: TypeMap, kind: Type, shown: Collection[str]) -> tupl
         users = types.graph.used_names.get(path, {}).get(method.qualified, 0)
         return (1 + users) * math.log(2 + method.end_line - method.line) * (_IN_README if method.name in shown else 1)
 
-    own = [(path, d) for path, d in kind.members if kind.methods.get(d.name) is d and d.visible and d.name[0].isalpha()]
+    own = _offered(types, kind)
     return tuple(method.name for _, method in sorted(own, key=lambda item: -weight(*item))[:_METHODS])
+
+
+def _offered(types: TypeMap, kind: Type) -> list[tuple[str, Definition]]:
+    """Its own public methods, and not those of a trait. In a program, none need be public."""
+    own = []
+    for path, method in kind.members:
+        outer = types.graph.outlines[path].definitions[method.parent] if method.parent >= 0 else None
+        is_traits = outer is not None and outer.kind == "impl" and bool(outer.bases)
+        if kind.methods.get(method.name) is method and method.name[0].isalpha() and not is_traits:
+            own.append((path, method))
+    return [(path, method) for path, method in own if method.visible or not kind.definition.public]
 
 
 def _can_be_central(kind: Type) -> bool:
@@ -181,7 +191,7 @@ def _ties(types: TypeMap, kind: Type, others: Collection[Type]) -> Iterator[tupl
     for path, member in (*kind.members, *inherited):
         if member.kind == "field":
             yield from mentioned("holds", path, _field_type(member))
-        elif member.kind in CALLABLE and (member.visible or kind.is_constructor(member)):
+        elif member.kind in CALLABLE and (member.visible or kind.is_constructor(member) or not kind.definition.public):
             yield from mentioned("returns", path, member.returns)
             for parameter in member.parameters or ():
                 yield from mentioned("takes", path, parameter.type)
@@ -209,10 +219,11 @@ def _field_type(field: Definition) -> str:
 def _creates(types: TypeMap, kind: Type, other: Type) -> bool:
     if family_of(kind.path) in ("go", "c"):  # there, a call of a type is a conversion
         return False
+    makers = ("new", "default") if family_of(kind.path) == "rust" else ("new",)
     for path in {path for path, _ in kind.members}:
         outline = types.graph.outlines[path]
         lines = [use.line for use in outline.references_to(other.name) if use.call and not use.receiver]
-        lines += [use.line for maker in _MAKERS for use in outline.references_to(maker) if use.receiver == other.name]
+        lines += [use.line for maker in makers for use in outline.references_to(maker) if use.receiver == other.name]
         bodies = [member for home, member in kind.members if home == path and member.kind in CALLABLE]
         inside = any(body.line <= line <= body.end_line for line in lines for body in bodies)
         if inside and types.named(path, other.name, kind.definition.qualified) is other:

@@ -80,6 +80,8 @@ def _candidate(types: TypeMap, base: Type, below: Sequence[Type], tried: Sequenc
         return None
     if base.name.endswith("Option"):  # each of these only sets one field
         return None
+    if base.path.endswith(".go") and base.name not in types.accepted:  # any type may have its methods by chance
+        return None
     direct = [kind for kind in below if base in kind.bases and kind.methods] or below
     methods = _contract(base, [*(set(kind.methods) for kind in direct), *filter(None, tried)])
     filled = [kind for kind in below if _is_concrete(kind) and not kind.methods.keys().isdisjoint(methods)]

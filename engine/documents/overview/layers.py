@@ -16,9 +16,9 @@ Links = Counter[tuple[int, int]]
 _DOWNWARD = 0.8
 """Parts are in layers if this much of their use of each other runs one way."""
 
-_FAINT, _MUTUAL, _MISLEADING, _FEW_NAMES = 0.15, 0.4, 0.35, 3
+_FAINT, _MUTUAL, _ONE_WAY, _FEW_NAMES = 0.15, 0.4, 3, 3
 _PUT_OFF, _ONE_LAYER = 0.2, 0.65
-_MOST_ARROWS = 24
+_MANY_BARE_IMPORTS, _MOST_ARROWS = 10, 24
 
 
 def dependencies(graph: CodeGraph, parts: Sequence[Part]) -> Links:
@@ -26,9 +26,11 @@ def dependencies(graph: CodeGraph, parts: Sequence[Part]) -> Links:
     links, resolvers = Links(), Resolvers(graph.sources)
     for path, place in home.items():
         passes_on = path in graph.outlines and _only_passes_on(graph, path)
+        loads_all = sum(weight < 1 for weight in graph.uses.get(path, {}).values()) > _MANY_BARE_IMPORTS
         put_off = _put_off(graph, resolvers, path)
         for other, weight in graph.uses.get(path, {}).items():
-            if home.get(other, place) != place and (not passes_on or parts[place].is_module):
+            is_idle = (passes_on and not parts[place].is_module) or (loads_all and weight < 1)
+            if home.get(other, place) != place and not is_idle:
                 links[place, home[other]] += math.ceil(weight * _PUT_OFF if other in put_off else weight)
     return links
 
@@ -64,44 +66,47 @@ def _is_mutual(links: Links, pair: tuple[int, int]) -> bool:
 
 
 def layers(count: int, links: Links) -> list[int | None]:
-    """Each part's layer, from 1 at the top. None if it stands apart, or if the parts are in no such order."""
-    leaders = list(range(count))
-    # Parts that lean on each other share a layer, as does one that would mostly reach up with what it reaches for.
-    joined = [pair for pair in links if _is_mutual(links, pair) and links[pair] > 1]
-    while True:
-        for source, target in joined:
-            leaders = [leaders[source] if leader == leaders[target] else leader for leader in leaders]
-        between = Links()
-        for (source, target), weight in links.items():
-            if leaders[source] != leaders[target]:
-                between[leaders[source], leaders[target]] += weight
-        kept = _downward(count, between)
-        by_leader = _heights(count, kept)
-        heights = [by_leader[leader] for leader in leaders]
-        if not (joined := _reaching_up(links, heights)[:1]):
-            break
-    if not kept or kept.total() < _DOWNWARD * between.total() or max(Counter(leaders).values()) > _ONE_LAYER * count:
-        return [None] * count
-    linked = {place for pair in kept for place in pair}
-    return [max(heights) - heights[place] + 1 if leaders[place] in linked else None for place in range(count)]
+    """Each part's layer, from 1 at the top. None if it stands apart, or if the parts are in no such order.
 
-
-def _heights(count: int, downward: Links) -> list[int]:
+    Parts that use each other in a circle share a layer, unless one link of the circle is far the weakest.
+    """
+    firm = {pair for pair in links if _is_firm(links, *pair)}
+    below = [_reached(firm, place) for place in range(count)]
+    leaders = [min(other for other in below[place] if place in below[other]) for place in range(count)]
+    steps = {(leaders[source], leaders[target]) for source, target in firm if leaders[source] != leaders[target]}
     heights = [0] * count
     for _ in range(count):
-        for source, target in downward:
+        for source, target in steps:
             heights[source] = max(heights[source], heights[target] + 1)
-    return heights
+    linked = {place for step in steps for place in step}
+    found = [max(heights) - heights[leader] + 1 if leader in linked else None for leader in leaders]
+    ways = Counter[bool]()
+    for (source, target), weight in links.items():
+        if (start := found[source]) and (end := found[target]) and start != end:
+            ways[start < end] += weight
+    if ways[True] < _DOWNWARD * ways.total() or max(Counter(leaders).values(), default=0) > _ONE_LAYER * count:
+        return [None] * count
+    return found
 
 
-def _reaching_up(links: Links, heights: Sequence[int]) -> list[tuple[int, int]]:
-    """The strongest first, the upward links of parts that use so much above them that their layer would mislead."""
-    upward, overall = Counter[int](), Counter[int]()
-    rising = [(source, target) for (source, target), _ in links.most_common() if heights[target] > heights[source]]
-    for pair, weight in links.items():
-        overall[pair[0]] += weight
-        upward[pair[0]] += weight if pair in rising else 0
-    return [pair for pair in rising if upward[pair[0]] > max(_FEW_NAMES, _MISLEADING * overall[pair[0]])]
+def _is_firm(links: Links, source: int, target: int) -> bool:
+    """A link counts unless a far stronger way leads back, and it is also a small share of what its part uses."""
+    weight = links[source, target]
+    used = sum(count for (start, _), count in links.items() if start == source)
+    return weight > max(_FEW_NAMES, used / _ONE_WAY) or source not in _reached(
+        _as_strong(links, _ONE_WAY * weight), target
+    )
+
+
+def _as_strong(links: Links, least: float) -> set[tuple[int, int]]:
+    return {pair for pair, weight in links.items() if weight >= least}
+
+
+def _reached(arrows: set[tuple[int, int]], start: int) -> set[int]:
+    found, level = {start}, {start}
+    while level := {target for source, target in arrows if source in level} - found:
+        found |= level
+    return found
 
 
 def draw(parts: Sequence[Part], names: Sequence[str], links: Links) -> Diagram:
@@ -109,17 +114,10 @@ def draw(parts: Sequence[Part], names: Sequence[str], links: Links) -> Diagram:
     kept = _downward(len(parts), links)
     strongest = [max((n for pair, n in kept.items() if place in pair), default=0) for place in range(len(parts))]
     strong = {pair for pair in kept if kept[pair] >= _FAINT * min(strongest[pair[0]], strongest[pair[1]])}
-    direct = (pair for pair in strong if not _has_detour({one for one in strong if 2 * kept[one] >= kept[pair]}, *pair))
+    direct = ((a, b) for a, b in strong if b not in _reached(strong & _as_strong(kept, kept[a, b] / 2) - {(a, b)}, a))
     shown = sorted(direct, key=lambda pair: (-kept[pair], pair))
     shown += [(target, source) for source, target in shown if _is_mutual(links, (source, target))]
     return Diagram(
         tuple(DiagramNode(f"n{n}", names[n], part.path, len(part.files)) for n, part in enumerate(parts)),
         tuple(DiagramEdge(f"n{a}", f"n{b}", links[a, b]) for a, b in sorted(shown[:_MOST_ARROWS])),
     )
-
-
-def _has_detour(arrows: set[tuple[int, int]], source: int, target: int) -> bool:
-    level = {end for start, end in arrows if start == source and end != target}
-    while level and target not in level:
-        level = {end for start, end in arrows if start in level}
-    return bool(level)

@@ -83,9 +83,13 @@ def _definitions(facts: OverviewFacts, component: Component) -> Markdown:
     if path not in graph.outlines or facts.unparsed_share:
         return Markdown("")
     stem = fold(path.rpartition("/")[2].partition(".")[0])
-    leading = [found for _, found in leading_definitions(graph, path)]
+    mixins = [
+        found for found in graph.outlines[path].definitions if found.kind == "module" and fold(found.name) == stem
+    ]
+    leading = [*mixins, *(found for _, found in leading_definitions(graph, path))]
     whole = [found for found in leading if found.kind != "method"] or leading
     whole.sort(key=lambda found: (fold(found.name) != stem, not found.public, bool(ERROR_NAME.search(found.name))))
+    whole = [found for found in whole if found.kind != "function" or not found.owner or not mixins]
     told = {(kind.path, kind.line) for kind in facts.types} | {(one.path, one.line) for one in facts.extension_points}
     for lead in whole[:1]:
         is_new = lead.kind in TYPES and (path, lead.line) not in told

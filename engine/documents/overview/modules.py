@@ -78,7 +78,7 @@ def by_importance(graph: CodeGraph, files: Collection[str], activity: Activity) 
     measures = [
         (0.30, {path: graph.rank[path] ** 2 for path in parsed}),
         (0.15, {path: float(len(graph.uses[path])) for path in parsed}),
-        (0.20, {path: float(_logic(graph, path)) for path in parsed}),
+        (0.20, {path: float(logic_lines(graph, path)) for path in parsed}),
         (0.35, {path: float(activity.changes(path)) for path in parsed}),
     ]
     scaled = [(share, values, max(values.values(), default=0) or 1) for share, values in measures]
@@ -96,7 +96,7 @@ def by_importance(graph: CodeGraph, files: Collection[str], activity: Activity) 
     return sorted(parsed, key=lambda path: (-importance(path), path))
 
 
-def _logic(graph: CodeGraph, path: str) -> int:
+def logic_lines(graph: CodeGraph, path: str) -> int:
     definitions = graph.outlines[path].definitions
     return sum(d.end_line - d.line for d in definitions if d.kind in CALLABLE and not d.qualified.startswith("tests."))
 

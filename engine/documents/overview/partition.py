@@ -1,16 +1,17 @@
 """Cuts a project into parts that its maintainers would name: folders, or in a flat folder its main modules."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.grouping import grouped
-from repotell.engine.code.languages import is_header, traits_of
+from repotell.engine.code.languages import front_files, is_header, traits_of
 from repotell.engine.code.sources import folder_of
-from repotell.engine.documents.overview.modules import PLUMBING
-from repotell.engine.text.paths import within
+from repotell.engine.documents.overview.modules import PLUMBING, logic_lines
+from repotell.engine.text.paths import Role, within
 
 _MOST_PARTS = ((15_000, 8), (50_000, 10))
 """How many a project of up to so many lines has."""
@@ -21,7 +22,7 @@ _FEWEST_PARTS, _FLAT_MODULES = 4, 90
 _OWN_USE = 0.7
 """A small module belongs to the part that makes this much of all the use of it."""
 
-_PLUMBING_SHARE, _MIDDLING_RANK = 0.3, 0.3
+_PLUMBING_SHARE, _FRONT_SHARE, _MIDDLING_RANK, _LITTLE_LOGIC = 0.3, 0.05, 0.3, 0.15
 _LONGEST_LABEL = 2
 _WRAPPERS = frozenset({"src", "lib", "main", "java", "kotlin"})
 
@@ -70,7 +71,15 @@ def _standing(graph: CodeGraph, path: str) -> float:
     if path not in graph.rank:
         return _MIDDLING_RANK
     standing = float((_MIDDLING_RANK + graph.rank[path]) * (2 + len(graph.uses[path])) ** 0.3)
+    if _is_mere_front(graph, path):
+        return standing * _FRONT_SHARE
     return standing * _PLUMBING_SHARE if PLUMBING.search(path.rpartition("/")[2]) else standing
+
+
+def _is_mere_front(graph: CodeGraph, path: str) -> bool:
+    """Whether it opens a package to its users, and does little itself."""
+    is_front = path.rpartition("/")[2] in front_files() or bool(re.fullmatch(r"lib/\w+\.rb", path))
+    return is_front and logic_lines(graph, path) < _LITTLE_LOGIC * graph.outlines[path].lines
 
 
 def _stem(path: str, folder: str) -> str:
@@ -95,7 +104,9 @@ def _folders(whole: Part, weights: Mapping[str, float]) -> Iterator[Part]:
     for stem, files in grouped((_stem(p, whole.path), p) for p in whole.files if p not in beside).items():
         folder = posixpath.join(whole.path, stem)
         if any(path.startswith(f"{folder}/") for path in files):
-            yield Part(folder, tuple(files))
+            apart = [path for path in files if path == f"{folder}.go"]  # a Go folder is a package of its own
+            own += apart
+            yield Part(folder, tuple(path for path in files if path not in apart))
         else:
             own += files
     if own := [*own, *beside]:
@@ -136,13 +147,24 @@ def _with_helpers(graph: CodeGraph, main: list[Part], small: Sequence[Part]) -> 
             at
             for at, count in use.items()
             if at is not None and count >= _OWN_USE * use.total()
-            if part.is_module and main[at].is_module and folder_of(main[at].path) == folder_of(part.path)
+            if _can_help(graph, part, main[at])
         ]
         if places := holders or owners:
             main[places[0]] = replace(main[places[0]], files=main[places[0]].files + part.files)
         else:
             left.append(part)
     return main, left
+
+
+def _can_help(graph: CodeGraph, part: Part, owner: Part) -> bool:
+    """A module that has tests of its own is a thing in its own right, unless it is private or named for its owner."""
+    if not (part.is_module and owner.is_module and folder_of(part.path) == folder_of(owner.path)):
+        return False
+    name, owners_name = (_stem(one.path, folder_of(one.path)) for one in (part, owner))
+    tests = (
+        path for path, used in graph.uses.items() if part.path in used and graph.snapshot.files[path].role is Role.TEST
+    )
+    return name.startswith(("_", owners_name)) or not any(tests)
 
 
 def labels(parts: Sequence[Part], project: str) -> list[str]:

@@ -16,7 +16,7 @@ from repotell.errors import RequestError
 _MARKUP = frozenset({".html", ".css", ".scss", ".less", ".j2", ".jinja", ".erb"})
 _BESIDE = re.compile(
     r"(?i)(?:^|[-_.])(tests?|testing|examples?|samples?|demos?|docs?|guides?|bench(?:es|marks?)?|sandbox|playground|fixtures?"
-    r"|profiling|perf|fuzz|e2e|buildsrc|build-logic)(?:$|[-_.])"
+    r"|profiling|perf|performance|fuzz|e2e|buildsrc|build-logic)(?:$|[-_.])"
 )
 _HIDDEN_OR_TESTS = re.compile(r"^\.|[a-z]Tests?$")
 _NO_LOGIC = re.compile(r"^(?:module-info\.java|build\.rs|extconf\.rb)$|\.d\.[cm]?ts$")
@@ -98,16 +98,20 @@ def _private_packages(graph: CodeGraph, project: str) -> set[str]:
 
 
 def _serving_folder(file: str, path: str | None, project: str) -> str:
-    *folders, name = file.split("/")
+    folders = file.split("/")[:-1]
     if not path and is_tooling(file):
         return "/".join(folders)
     for depth in range(path.count("/") + 1 if path else 0, len(folders)):
         if folders[depth] in _PACKAGE_ROOTS:
-            break
+            return "/".join(folders) if folders[-1] == "examples" else _without_logic(file)
         word = _BESIDE.search(folders[depth])
         if _HIDDEN_OR_TESTS.search(folders[depth]) or (word and word[1].lower() not in project.lower()):
             return "/".join(folders[: depth + 1])
-    return file if _NO_LOGIC.search(name) else ""
+    return _without_logic(file)
+
+
+def _without_logic(file: str) -> str:
+    return file if _NO_LOGIC.search(file.rpartition("/")[2]) else ""
 
 
 def without_traces(files: Collection[str], lines: Mapping[str, int]) -> dict[str, None]:

@@ -10,7 +10,7 @@ from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.imports.resolvers import Resolvers
 from repotell.engine.code.languages import family_of, traits_of
-from repotell.engine.code.outline import CALLABLE, TYPES, Definition
+from repotell.engine.code.outline import CALLABLE, TYPES, VALUES, Definition
 from repotell.engine.code.repo_map import stands_alone
 from repotell.engine.code.sources import folder_of
 
@@ -51,7 +51,9 @@ class TypeMap:
         self.graph = graph
         self._resolvers = Resolvers(graph.sources)
         self._types: dict[Target, Type] = {}
-        parsed = [path for path in files if path in graph.outlines and not path.endswith((".d.ts", ".pyi"))]
+        self._parsed = parsed = [
+            path for path in files if path in graph.outlines and not path.endswith((".d.ts", ".pyi"))
+        ]
         for path in parsed:
             definitions = graph.outlines[path].definitions
             for found in definitions:
@@ -83,6 +85,17 @@ class TypeMap:
     def _loaded(self) -> dict[str, Type]:
         """By full name, the types that any file of their namespace can use with no import."""
         return {kind.definition.qualified: kind for kind in self.all if traits_of(kind.path).autoloads}
+
+    @cached_property
+    def accepted(self) -> set[str]:
+        """The names of the types that some parameter, field or variable is declared to have."""
+        found = (one for path in self._parsed for one in self.graph.outlines[path].definitions)
+        texts = (
+            " ".join(p.type for p in one.parameters) if one.parameters else one.signature
+            for one in found
+            if one.parameters or one.kind in VALUES
+        )
+        return set(re.findall(r"\w+", " ".join(text for text in texts if not text.startswith(("_ ", "var _ ")))))
 
     def label(self, kind: Type) -> str:
         """Its name, after that of what encloses it if it is nested or has a namesake."""

@@ -67,7 +67,7 @@ def test_a_go_type_implements_an_interface_by_its_methods(overview_of):
         f"func (x {name}) Send(to {to}) error {{ return nil }}\n"
         for name, to in (("Ship", "string"), ("Van", "string"), ("Radio", "int"))
     }
-    interface = "package post\ntype Send interface {\n\tSend(to string) error\n}\n"
+    interface = "package post\ntype Send interface {\n\tSend(to string) error\n}\nfunc Use(s Send) {}\n"
     [point] = overview_of({"go.mod": "module post\n", "post.go": interface, **kinds}).extension_points
     assert (point.methods, [one.name for one in point.implementations]) == (("Send",), ["Ship", "Van"])
 
@@ -101,7 +101,7 @@ def test_the_projects_own_notes_are_used_but_not_a_saved_overview(repo, workspac
 
 def test_what_serves_the_project_is_no_component_and_no_entry_point(overview_of):
     main = "def main(): ...\nif __name__ == '__main__':\n    main()\n"
-    folders = (".editor/hooks", "docs_src/first", "tests-build", "sandbox", "scripts", "release")
+    folders = (".editor/hooks", "docs_src/first", "tests-build", "sandbox", "scripts", "release", "performance")
     overview = overview_of(POST | {f"{folder}/run.py": main * 30 for folder in folders})
     assert all(component.path.startswith("post") for component in overview.components if not component.minor)
     assert [entry.kind for entry in overview.entry_points] == ["library"] and "run.py" not in overview.markdown
@@ -117,6 +117,13 @@ def test_an_unparsed_project_says_so_first_and_is_not_ranked_by_the_rest(overvie
 @pytest.mark.parametrize(
     ("files", "entries"),
     [
+        (
+            {
+                "src/main/java/org/post/examples/Demo.java": "class Demo { public static void main(String[] a) {} }",
+                "src/main/java/org/post/Van.java": "class Van {}",
+            },
+            [],
+        ),
         ({"web/asgi.py": "class Transport: ...\n"}, []),
         ({"web/asgi.py": "application = make()\n"}, [("program", "web/asgi.py")]),
         (
@@ -240,9 +247,14 @@ def test_a_variable_that_is_only_passed_to_a_child_is_no_setting(overview_of):
     assert [setting.name for setting in overview_of({"work.py": code}).settings] == ["LIMIT"]
 
 
-def test_a_part_that_reaches_up_shares_the_layer_that_it_reaches_for():
-    links = Counter({(0, 1): 50, (1, 2): 40, (2, 3): 40, (3, 2): 6, (2, 4): 9, (3, 4): 2})
+def test_a_circle_shares_a_layer_unless_one_link_is_far_the_weakest():
+    links = Counter({(0, 1): 50, (1, 2): 40, (2, 3): 40, (3, 2): 20, (4, 2): 1, (2, 4): 9, (3, 4): 2})
     assert layers(5, links) == [1, 2, 3, 3, 4]
+
+
+def test_a_rust_type_offers_its_own_methods_and_not_its_traits(overview_of):
+    code = "struct Van { a: u8, b: u8 }\nimpl Van { fn drive(&self) {} }\nimpl Display for Van { fn fmt(&self) {} }\n"
+    assert overview_of({"src/main.rs": code}).types[0].methods == ("drive",)
 
 
 def test_a_strong_arrow_does_not_give_way_to_a_weak_detour():
