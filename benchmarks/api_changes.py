@@ -83,8 +83,8 @@ def score_lists(clones: Path, projects: list[str]) -> None:
     totals = defaultdict(Counter)
     for release in tomllib.loads(Path(__file__).with_name("api_breaks.toml").read_text())["release"]:
         if not projects or release["project"] in projects:
-            counts, group = score_release(clones, release), "shaped" if release.get("shaped") else "held back"
-            for key in (release["language"], group, "all"):
+            counts = score_release(clones, release)
+            for key in (release["language"], "all"):
                 totals[key] += counts
     for key, total in totals.items():
         print(f"{key}: recall {total['hit']}/{total['entries']}, findings listed {total['listed']}/{total['found']}")
