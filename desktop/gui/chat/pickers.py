@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QStyle, QStyleOptionComboBox, QStylePainter
+from PySide6.QtWidgets import QComboBox, QSizePolicy
 
 from repotell.desktop.gui.common.rows import DETAIL, RowDelegate
 from repotell.desktop.gui.common.session import Session
@@ -23,11 +23,13 @@ class Picker(QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.currentIndexChanged.connect(self._show_choice)
+        self.hide()
 
     def add(self, title: str, value: str | None, detail: str) -> None:
         self.addItem(title, value)
         self.setItemData(self.count() - 1, detail, DETAIL)
         self._show_choice()
+        self.show()
 
     def _show_choice(self) -> None:
         self.setToolTip(tip(f"{self.accessibleName()}: {self.currentText()}\n{self.currentData(DETAIL) or ''}"))
@@ -44,6 +46,8 @@ class Picker(QComboBox):
         return QSize(self._trim() + _LEAST_TEXT, self.sizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        from PySide6.QtWidgets import QStyle, QStyleOptionComboBox, QStylePainter  # too slow for the first frame
+
         self.initStyleOption(option := QStyleOptionComboBox())
         room = self.width() - self._trim() + 2
         option.currentText = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room)
@@ -80,7 +84,6 @@ class ModelPicker(Picker):
         self._session = session
         self.activated.connect(self._choose)
         session.readiness_changed.connect(self._show)
-        self.hide()
 
     def showPopup(self) -> None:
         self._session.check_readiness()
@@ -102,7 +105,6 @@ class ModelPicker(Picker):
         self.add("Set up models…", None, "Start Ollama, download a model, or choose a file")
         self.setItemIcon(0, icon("warning") if ready.problem else QIcon())
         self._show_choice()
-        self.show()
 
     def _choose(self, index: int) -> None:
         if (name := self.itemData(index)) is None:

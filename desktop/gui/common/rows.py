@@ -1,8 +1,13 @@
 """How a row of a list is drawn: an icon, a title, a quiet word at its right, and a quiet second line."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPalette
-from PySide6.QtWidgets import QApplication, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QApplication, QStyledItemDelegate
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QStyleOptionViewItem
 
 ASIDE, DETAIL, RESERVED = (Qt.ItemDataRole.UserRole + number for number in (1, 2, 3))
 """The word at the right; the second line, if it is not in the text; and the pixels kept for a button."""
@@ -18,13 +23,15 @@ def _lines(index: Index) -> tuple[str, str]:
 
 
 class RowDelegate(QStyledItemDelegate):
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+    def sizeHint(self, option: "QStyleOptionViewItem", index: Index) -> QSize:
         title, detail = _lines(index)
         metrics = option.fontMetrics
         width = max(map(metrics.horizontalAdvance, (title, detail))) + _ICON + 3 * _GAP
         return QSize(width, metrics.height() * (2 if detail else 1) + 2 * _PADDING + 2)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(self, painter: QPainter, option: "QStyleOptionViewItem", index: Index) -> None:
+        from PySide6.QtWidgets import QStyle  # too slow to load for the first frame
+
         style = option.widget.style() if option.widget else QApplication.style()
         style.drawPrimitive(QStyle.PrimitiveElement.PE_PanelItemViewItem, option, painter, option.widget)
         title, detail = _lines(index)

@@ -20,9 +20,6 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QPushButton,
     QSizePolicy,
-    QStyle,
-    QStyleOptionButton,
-    QStylePainter,
     QVBoxLayout,
     QWidget,
 )
@@ -124,6 +121,8 @@ class _Button(QPushButton):
     """Given less room than its text needs, it ends the text in an ellipsis."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        from PySide6.QtWidgets import QStyle, QStyleOptionButton, QStylePainter  # too slow to load for the first frame
+
         self.initStyleOption(option := QStyleOptionButton())
         metrics, lacking = self.fontMetrics(), self.sizeHint().width() - self.width()
         room = metrics.horizontalAdvance(option.text) - lacking

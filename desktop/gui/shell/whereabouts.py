@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from repotell.engine.changes.status import Status
     from repotell.engine.documents.offers import Offer
 
-_REST_SECONDS, _REST_SECONDS_BEHIND, _LONGEST_REST = 1.5, 4, 30
+_REST_SECONDS, _REST_SECONDS_BEHIND, _LONGEST_REST = 1.5, 4, 10
 _IDLE_SHARE = 20  # looking takes at most this part of the time
 
 

@@ -5,7 +5,7 @@ from types import EllipsisType
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QPlainTextEdit, QSplitter, QWidget
 
 from repotell.desktop.gui.chat.chat_pane import ChatPane
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from repotell.desktop.gui.shell.branch_bar import BranchBar
     from repotell.engine.documents.offers import Offer
 
-_SIDEBAR_WIDTH, _CHAT_SHARE = 232, 0.4
+_SIDEBAR_WIDTH, _CHAT_SHARE, _HANDLES = 232, 0.4, 2
 _FIRST_FRAME_MILLISECONDS = 500
 _TITLE_LENGTH = 60
 
@@ -59,7 +59,8 @@ class Window(QMainWindow):
         self._top, self.errors, middle = column(), column(), QWidget()
         middle.setLayout(layout := column(self._top, self.errors, self._splitter, spacing=0))
         layout.setStretch(2, 1)
-        self._warned_of_loss = False
+        self._warned_of_loss = self._sidebar_gave_way = False
+        self._least_widths = [pane.minimumWidth() for pane in (self.sidebar, self.chat, self.side)]
         self._beginning = QTimer(self, singleShot=True)
         self.setCentralWidget(middle)
         self.setStatusBar(StatusBar(session, self.indexer))
@@ -81,6 +82,8 @@ class Window(QMainWindow):
         session.tasks.failed.connect(self.show_error)
         session.repository_changed.connect(self._repository_changed)
         session.theme.changed.connect(self._resize_code)
+        session.theme.changed.connect(self._fit_panes)
+        self.side.tabs_changed.connect(self._fit_panes)
         self.side.tabs_changed.connect(lambda: sidebar.documents.select(self.side.shown_document_id))
         self.indexer.refreshed.connect(chat.composer.reload)
         self.whereabouts.offers_changed.connect(lambda: chat.welcome.offers.show_offers(self.whereabouts.offers))
@@ -173,7 +176,24 @@ class Window(QMainWindow):
                 editor.setFont(font)
                 editor.setTabStopDistance(4 * editor.fontMetrics().horizontalAdvance(" "))
 
+    def _fit_panes(self) -> None:
+        """Larger text needs wider panes. If all three no longer fit, the sidebar gives way until they do."""
+        sidebar, chat, side = self._least_widths
+        scale = max(1, min(self.session.theme.zoom / 100, (self.width() - _HANDLES) / (chat + side)))
+        is_crowded = (
+            scale > 1 and not self.side.isHidden() and sum(self._least_widths) * scale + _HANDLES > self.width()
+        )
+        if is_crowded != self._sidebar_gave_way:
+            self._sidebar_gave_way = is_crowded
+            self.sidebar.setHidden(is_crowded)
+        for pane, width in ((self.sidebar, sidebar), (self.chat, chat), (self.side, side)):
+            pane.setMinimumWidth(int(width * scale))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_panes()
+
     def _make_room(self) -> None:
+        self._fit_panes()
         sidebar = self._splitter.sizes()[0]
         room = self._splitter.width() - sidebar
         chat = min(self.session.remembered("chat", int(room * _CHAT_SHARE)), room - self.side.minimumWidth())
