@@ -42,7 +42,7 @@ def timely_offers(repository: Repository, job: Job, status: Status) -> tuple[Off
     edits = counted(len(status.files), "uncommitted file")
     if status.ahead:
         offers.append(Offer("review", "Review this branch", f"{ahead}, and {edits}" if status.files else ahead))
-        offers.append(Offer("pull_request", "Describe this branch as a pull request", ahead))
+        offers.append(Offer("pull_request", "Describe this branch", f"As a pull request: {ahead}"))
     elif status.files:
         offers.append(Offer("review", "Review my changes", edits))
     if status.commit:

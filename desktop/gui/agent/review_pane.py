@@ -47,8 +47,10 @@ class ReviewPane(QWidget):
         self.apply, self.undo = button("Apply", self._apply, "primary"), button("Undo", self._undo)
         self.patch, self.outputs = button("Save patch…", self._save_patch), button("Save files…", self._save_outputs)
         self.discard = button("Discard", self._discard)
-        buttons = row(self.apply, self.undo, self.patch, self.outputs, None, self.discard)
-        top = frame(column(self.heading, self.summary, buttons, self.state, self.problem, margins=(14, 10)), "bar")
+        buttons = row(self.apply, self.undo, self.patch, self.outputs, None)
+        title = row(self.heading, self.discard)
+        title.setStretch(0, 1)
+        top = frame(column(title, self.summary, buttons, self.state, self.problem, margins=(14, 10)), "bar")
         self.setLayout(column(top, frame(row(self.files, margins=(8, 6)), "bar"), self.code, spacing=0))
         self.layout().setStretch(2, 1)  # type: ignore[union-attr]
 

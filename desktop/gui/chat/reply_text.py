@@ -17,11 +17,8 @@ class ReplyText(RichText):
         self._shown = Shown()
         self._unfolded: set[int] = set()
 
-    def show_reply(self, shown: Shown, *, roomy: bool = False) -> None:
-        """With no answer in words, the best excerpt stands for one, if there is room to read it."""
+    def show_reply(self, shown: Shown) -> None:
         self._shown = shown
-        if roomy and not shown.lead:
-            self._unfolded.add(0)
         self._draw()
 
     @property

@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 _LONGEST_PROMPT = 1500
 _LIVE_STEPS = 6
-_WIDE_ENOUGH_FOR_CODE = 520
 _ROW_CHARACTERS = 46
 _LACKS_MODEL = ("start_ollama", "pull_model", "allow_host")
 
@@ -144,7 +143,7 @@ class TurnView(QWidget):
         if reply.kind == "failure" or reply.error_action:
             self._refuse(reply, _plain(shown.lead))
             shown = Shown()
-        self.body.show_reply(shown, roomy=self.isVisible() and self.width() >= _WIDE_ENOUGH_FOR_CODE)
+        self.body.show_reply(shown)
         self._add_openers(reply)
         for warning in reply.warnings:
             self.warn(warning, reply.warning_actions.get(warning))

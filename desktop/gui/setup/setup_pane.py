@@ -10,7 +10,18 @@ from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
 from repotell.desktop.gui.common.remedies import explained
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.theme import icon
-from repotell.desktop.gui.common.widgets import Busy, button, centred, column, label, picture, quoted, row
+from repotell.desktop.gui.common.widgets import (
+    Busy,
+    button,
+    centred,
+    column,
+    label,
+    literal,
+    picture,
+    quoted,
+    row,
+    shortened,
+)
 from repotell.desktop.gui.document.exporting import choose_files, choose_folder
 from repotell.errors import RepotellError
 from repotell.job import Job, Progress
@@ -19,6 +30,7 @@ if TYPE_CHECKING:
     from repotell.desktop.gui.common.readiness import Readiness
 
 _RECHECK_MILLISECONDS = 4000
+_LONGEST_NAME = 16
 
 
 class Card(QFrame):
@@ -80,7 +92,7 @@ class SetupPane(QScrollArea):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.models = QComboBox(minimumContentsLength=22)
+        self.models = QComboBox(minimumContentsLength=_LONGEST_NAME)
         self.models.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.models.setAccessibleName("Model")
         self.models.activated.connect(lambda _: session.configure(model=self.models.currentData()))
@@ -146,7 +158,7 @@ class SetupPane(QScrollArea):
             self.writing.describe(False, f"{ready.problem}\n{without}".strip())
         self._time.setVisible(ready.writes)
         self._instead.setVisible(bool(ready.instead))
-        self._instead.setText(f"Use {ready.instead}".replace("&", "&&"))
+        self._instead.setText(f"Use {literal(shortened(ready.instead, _LONGEST_NAME))}")
         self._instead.setAccessibleName(self._instead.text())
 
     def _use_instead(self) -> None:
@@ -186,7 +198,8 @@ class SetupPane(QScrollArea):
         self._start.setVisible(mend == "start")
         self._get.setVisible(mend == "install")
         self._pull.setVisible(running and lacking)
-        self._pull.setText(f"Download {name} anyway" if ready.shadowed else f"Download {name}")
+        short = literal(shortened(name, 2 * _LONGEST_NAME))
+        self._pull.setText(f"Download {short} anyway" if ready.shadowed else f"Download {short}")
         self._pull.setAccessibleName(self._pull.text())
 
     def _start_ollama(self) -> None:

@@ -89,8 +89,14 @@ class Commands(QObject):
         self._window, self._session = window, window.session
         self._handlers = self._by_name()
         self.actions: dict[str, QAction] = {}
+        self._menus = {title: window.menuBar().addMenu(title) for title in _MENUS}
+        self._session.command.connect(self.run)
+
+    def fill_menus(self) -> None:
+        """After the first frame, which need not wait for the kinds of document to load."""
+        window = self._window
         for title, entries in _MENUS.items():
-            menu = window.menuBar().addMenu(title)
+            menu = self._menus[title]
             for entry in [*_documents(), None, *entries] if title == "&Repository" else entries:
                 if entry is None:
                     menu.addSeparator()
@@ -103,7 +109,6 @@ class Commands(QObject):
                     self._recent = menu.addMenu("Open &Recent")
         self.actions["zoom_in"].setShortcuts([QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")])  # with Shift or without
         self._recent.aboutToShow.connect(self._fill_recent)
-        self._session.command.connect(self.run)
         window.side.notes_wanted.connect(lambda tag: self._request("release_notes", {"range": tag}))
         for change in (self._session.repository_changed, window.side.tabs_changed, window.chat.changed):
             change.connect(self._enable)

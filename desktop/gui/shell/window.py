@@ -59,7 +59,7 @@ class Window(QMainWindow):
         self._top, self.errors, middle = column(), column(), QWidget()
         middle.setLayout(layout := column(self._top, self.errors, self._splitter, spacing=0))
         layout.setStretch(2, 1)
-        self._warned_of_loss = self._sidebar_gave_way = False
+        self._warned_of_loss = self._is_crowded = self._sidebar_gave_way = False
         self._least_widths = [pane.minimumWidth() for pane in (self.sidebar, self.chat, self.side)]
         self._beginning = QTimer(self, singleShot=True)
         self.setCentralWidget(middle)
@@ -115,6 +115,7 @@ class Window(QMainWindow):
         """Everything slow starts here, once the window is on screen."""
         session = self.session
         self.setWindowIcon(icon("repotell"))
+        self.commands.fill_menus()
         session.boot()
         if last := folder or str(session.memory.value("repository", "")):
             session.open(last, quietly=not folder)
@@ -183,9 +184,11 @@ class Window(QMainWindow):
         is_crowded = (
             scale > 1 and not self.side.isHidden() and sum(self._least_widths) * scale + _HANDLES > self.width()
         )
-        if is_crowded != self._sidebar_gave_way:
-            self._sidebar_gave_way = is_crowded
-            self.sidebar.setHidden(is_crowded)
+        if is_crowded != self._is_crowded:
+            was_shown = not self.sidebar.isHidden()
+            if is_crowded or self._sidebar_gave_way:
+                self.sidebar.setHidden(is_crowded)
+            self._is_crowded, self._sidebar_gave_way = is_crowded, is_crowded and was_shown
         for pane, width in ((self.sidebar, sidebar), (self.chat, chat), (self.side, side)):
             pane.setMinimumWidth(int(width * scale))
 

@@ -38,10 +38,6 @@ def test_the_answer_comes_first_and_its_evidence_is_folded(open_window, project)
     assert "amount * 0.9" in user.turn.reply.markdown
 
 
-def test_with_no_answer_in_words_the_best_excerpt_is_open(user):
-    assert "amount * 0.9" in user.ask("where is the loyalty rebate taken off?").body.toPlainText()
-
-
 def test_quoted_code_is_not_taken_for_evidence():
     quoted = "```\n### Evidence\n\n**2.** not one\n```"
     shown = shown_text(f"So.\n\n{quoted}\n\n### Evidence\n\n**1.** `a`\n\n{quoted}\n\n**2.** `b`\n\n## After\n")

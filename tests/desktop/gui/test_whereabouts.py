@@ -51,7 +51,7 @@ def test_each_timely_offer_takes_one_click(open_window, project):
     for offer, written in {
         "Write a message for what is staged": "add tie",
         "Review this branch": "gifts",
-        "Describe this branch as a pull request": "rap gifts",
+        "Describe this branch": "rap gifts",
         "Write notes for what is unreleased": "rap gifts",
     }.items():
         user.click(offer)
