@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 _BLOCK = re.compile(
-    rb"""<!--.*?(?:-->|\Z)|<(script|style)\b(?:"[^"]*+"|'[^']*+'|[^"'>])*+>(.*?)(?:</\1\s*>|\Z)""", re.DOTALL
+    rb"""<!--.*?(?:-->|\Z)|<(script|style)\b(?:"[^"]*+"|'[^']*+'|[^"'<>])*+>(.*?)(?:</\1\s*>|\Z)""", re.DOTALL
 )
 _EXPRESSION = re.compile(rb"""\s(?:v-|[:@#])[\w:.\[\]-]*+="([^"]*+)"|\{((?:[^{}]|\{[^{}]*+\})*+)\}|<([A-Z][\w.]*+)""")
 _NAME = re.compile(

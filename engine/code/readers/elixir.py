@@ -3,7 +3,6 @@
 import re
 import textwrap
 from collections.abc import Iterator
-from typing import Any
 
 from tree_sitter import Node
 
@@ -33,8 +32,9 @@ def _head(node: Node) -> Node | None:
 
 
 class ElixirReader(Reader):
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
+    def __init__(self, language: str, source: bytes, root: Node) -> None:
+        super().__init__(language, source, root)
+        self._used: set[str] = set()
         self._aliases: dict[str, str] = {}
         self._not_calls: set[int] = set()
         """Where the words that define things stand, and the names that they define."""
@@ -85,7 +85,8 @@ class ElixirReader(Reader):
         written = self.text(node)
         if node.start_byte >= self._named_until and written not in self._aliases:
             module = self._in_full(written)
-            if all(known.module != module or not known.alias for known in self.imports):
+            if module not in self._used:
+                self._used.add(module)
                 self.add_import(node, module, alias=written.rpartition(".")[2])
 
     def _in_full(self, written: str) -> str:

@@ -14,6 +14,10 @@ _DIRECTIVE = re.compile(r"#!|#\s*(?:shellcheck|vim?:)")
 
 
 class ShellReader(Reader):
+    def __init__(self, language: str, source: bytes, root: Node) -> None:
+        super().__init__(language, source, root)
+        self._settings: set[str] = set()
+
     def on_command(self, node: Node) -> None:
         if self.field(node, "name") in _LOADERS:
             written = re.sub("[\"']", "", self.field(node, "argument"))
@@ -22,7 +26,8 @@ class ShellReader(Reader):
 
     def on_setting(self, node: Node) -> None:
         name = self.field(node, "name")
-        if name.isupper() and all(found.name != name for found in self.definitions):
+        if name.isupper() and name not in self._settings:
+            self._settings.add(name)
             self.define(node, "constant", name)
 
     def on_statement(self, node: Node) -> None:
