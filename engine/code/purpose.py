@@ -17,7 +17,8 @@ from repotell.engine.text.sentences import excerpt, split_sentences
 _README_SUFFIXES = (".md", ".rst", ".markdown", ".adoc", ".txt", "")
 _INSTRUCTION = re.compile(r"(?i)(?:please|see|note|to|if|run|do not|don't|this file should)\b")
 _ABOUT_OTHERS = re.compile(
-    r"(?ims)<table\b.*?</table>|^(?:#+ |<h\d)[^\n]*\b(?:sponsor|backer|supporter|donat)[^\n]*\n.*?(?=^#+ |^<h\d|\Z)"
+    r"(?ims)<table\b.*?(?:</table>|\Z)"
+    r"|^(?:#+ |<h\d)[^\n]{0,99}\b(?:sponsor|backer|supporter|donat)[^\n]*\n.*?(?=^#+ |^<h\d|\Z)"
 )
 _NOTICE = re.compile(
     r"(?i)\b(?:sponsor\w*|donat\w+|we(?:'re| are) hiring|this branch|no longer"

@@ -48,16 +48,21 @@ def make_targets(makefile: str) -> Iterator[tuple[str, str, int]]:
             known.needs.extend(rule[2].split())
             known.recipe.extend(line for line in recipe if not (_PRINTS.fullmatch(line.strip()) or _LISTS.search(line)))
     for name, purpose in PURPOSES.items():
-        if name in rules and _does_work(rules, name, purpose, set()):
+        if name in rules and _does_work(rules, name, purpose):
             yield purpose, name, rules[name].line
 
 
-def _does_work(rules: dict[str, _Rule], name: str, purpose: str, seen: set[str]) -> bool:
-    if name in seen or (purpose == "Build" and _CHORES.search(name)):
-        return False
-    seen.add(name)
-    rule = rules.get(name)
-    return not rule or bool(rule.recipe) or any(_does_work(rules, need, purpose, seen) for need in rule.needs)
+def _does_work(rules: dict[str, _Rule], target: str, purpose: str) -> bool:
+    """Whether it, or what it needs, makes a file or runs something. Chores do not make a build."""
+    waiting, seen = [target], set[str]()
+    while waiting:
+        name = waiting.pop()
+        if name not in seen and not (purpose == "Build" and _CHORES.search(name)):
+            if name not in rules or rules[name].recipe:
+                return True
+            waiting += rules[name].needs
+        seen.add(name)
+    return False
 
 
 def documented_scripts(snapshot: Snapshot) -> Iterator[tuple[str, str, str, int]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from repotell.engine.code.commands import Command, usual_commands
-from repotell.engine.code.languages import front_files
+from repotell.engine.code.languages import front_files, is_header
 from repotell.engine.code.outline import TYPES
 from repotell.engine.code.repo_map import leading_definitions
 from repotell.engine.documents.overview.central_types import summary_of
@@ -106,7 +106,9 @@ def _short(file: str, component: Component) -> str:
 
 
 def _helpers(component: Component, links: FileLinks) -> Markdown:
-    others = [file for file in component.files if file != component.path] if component.path in component.files else []
+    if component.path not in component.files:
+        return Markdown("")
+    others = [file for file in component.files if file != component.path and not is_header(file)]
     return links.files(others, _HELPERS, inside=component.path.rpartition("/")[0])
 
 
