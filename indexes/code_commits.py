@@ -1,5 +1,6 @@
 """The full text of commit messages, with the paths that each commit touched."""
 
+import json
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -10,12 +11,13 @@ CREATE TABLE state (key TEXT NOT NULL);
 CREATE TABLE commits (
     id INTEGER PRIMARY KEY, sha TEXT NOT NULL UNIQUE, committed INTEGER NOT NULL, weight REAL NOT NULL
 );
-CREATE VIRTUAL TABLE messages USING fts5(subject, body, paths, tokenize = ascii)
+CREATE VIRTUAL TABLE messages USING fts5(subject, body, paths, tokenize = ascii);
+CREATE VIRTUAL TABLE subjects USING fts5(subject, files UNINDEXED, tokenize = ascii)
 """
 
 
 class Message(NamedTuple):
-    """The last three hold terms."""
+    """`subject`, `body` and `paths` hold terms. `files` are the paths as written, if the subject describes them."""
 
     sha: str
     committed: int
@@ -23,6 +25,7 @@ class Message(NamedTuple):
     subject: str
     body: str
     paths: str
+    files: Sequence[str]
 
 
 class CommitText:
@@ -39,19 +42,22 @@ class CommitText:
     def add(self, messages: Iterable[Message]) -> None:
         with self._database.transaction() as connection:
             connection.execute("DELETE FROM state")
-            rows = []
+            rows, subjects = [], []
             for message in messages:
                 added = connection.execute("INSERT OR IGNORE INTO commits VALUES (NULL, ?, ?, ?)", message[:3])
                 if added.rowcount:
-                    rows.append((added.lastrowid, *message[3:]))
+                    rows.append((added.lastrowid, message.subject, message.body, message.paths))
+                if added.rowcount and message.files:
+                    subjects.append((added.lastrowid, message.subject, json_list(message.files)))
+            connection.executemany("INSERT INTO subjects (rowid, subject, files) VALUES (?, ?, ?)", subjects)
             connection.executemany("INSERT INTO messages (rowid, subject, body, paths) VALUES (?, ?, ?, ?)", rows)
 
     def finish(self, key: str, gone: Iterable[str]) -> None:
         chosen = (json_list(gone),)
         with self._database.transaction() as connection:
-            connection.execute(
-                f"DELETE FROM messages WHERE rowid IN (SELECT id FROM commits WHERE sha {IN_LIST})", chosen
-            )
+            for table in ("messages", "subjects"):
+                sql = f"DELETE FROM {table} WHERE rowid IN (SELECT id FROM commits WHERE sha {IN_LIST})"
+                connection.execute(sql, chosen)
             connection.execute(f"DELETE FROM commits WHERE sha {IN_LIST}", chosen)
             connection.execute("DELETE FROM state")
             connection.execute("INSERT INTO state VALUES (?)", (key,))
@@ -63,6 +69,17 @@ class CommitText:
             WHERE messages MATCH ? ORDER BY score DESC, committed DESC, sha LIMIT ?
         """
         return self._database.query(sql, (" OR ".join(map(_quoted, phrases)), limit)) if phrases else []
+
+    def touched(self, terms: Sequence[str], limit: int) -> list[tuple[list[str], float]]:
+        """The files of the commits whose subjects best fit the terms, with each commit's score, best first."""
+        sql = """
+            SELECT subjects.files, score FROM (
+                SELECT rowid AS id, -bm25(subjects) AS score FROM subjects WHERE subjects MATCH ?
+                ORDER BY score DESC, id LIMIT ?
+            ) JOIN subjects ON subjects.rowid = id ORDER BY score DESC
+        """
+        rows = self._database.query(sql, (" OR ".join(map(_quoted, terms)), limit)) if terms else []
+        return [(json.loads(files), score) for files, score in rows]
 
     def starting_with(self, prefix: str) -> list[str]:
         sql = "SELECT sha FROM commits WHERE sha BETWEEN ?1 AND ?1 || 'g' ORDER BY sha LIMIT 10"

@@ -1,6 +1,8 @@
 """Search in the messages of every commit on a branch or tag."""
 
+import math
 import re
+from collections import defaultdict
 from itertools import pairwise
 
 from repotell.engine.history.trailers import without_credits
@@ -19,15 +21,20 @@ from repotell.job import Job
 _BATCH = 5000
 _LONGEST_BODY = 20_000
 _MOST_PATHS = 12
+_SUBJECTS = 40
+_SUBJECT_WORDS = 12
 _NEAR_ENOUGH = 0.4
 _HASH = re.compile(r"\b[0-9a-f]{7,64}\b")
 
 
+def _stored(repository: Repository) -> CommitText:
+    rules = fingerprint(__name__, "repotell.engine.history.trailers", *TERM_RULES)
+    return CommitText(repository.database("messages", f"{code_commits.SCHEMA} /* {rules} */"))
+
+
 def commit_text(repository: Repository, job: Job) -> CommitText:
     """Up to date with the branches and tags."""
-    history = repository.history
-    rules = fingerprint(__name__, "repotell.engine.history.trailers", *TERM_RULES)
-    index = CommitText(repository.database("messages", f"{code_commits.SCHEMA} /* {rules} */"))
+    history, index = repository.history, repository.part(_stored)
     tips = history.tips() if history.resolve("HEAD") else []
     if index.key() != (key := digest(tips, history.shape())):
         reachable, stored = history.rev_list(tips, job=job) if tips else [], index.hashes()
@@ -42,12 +49,26 @@ def commit_text(repository: Repository, job: Job) -> CommitText:
 
 
 def _message(commit: Commit) -> Message:
-    paths = " ".join(change.path for change in commit.changes) if len(commit.changes) <= _MOST_PATHS else ""
+    paths = [change.path for change in commit.changes] if len(commit.changes) <= _MOST_PATHS else []
     body = terms(without_credits(commit.body[:_LONGEST_BODY]))
     # A merge mostly repeats the words of the commit that did the work.
-    return Message(
-        commit.sha, commit.committed, 0.6 if commit.is_merge else 1, terms(commit.subject), body, terms(paths)
-    )
+    weight, files = (0.6, []) if commit.is_merge else (1, paths)
+    return Message(commit.sha, commit.committed, weight, terms(commit.subject), body, terms(" ".join(paths)), files)
+
+
+def described_files(repository: Repository, query: Query) -> dict[str, float]:
+    """From 0 to 1, how well the subjects of a file's commits fit: they say what code is for in its users' words.
+
+    Only the commits that are indexed count, so that a search of the code never waits for the history.
+    """
+    stems = [word.stem for word in query.words[:_SUBJECT_WORDS] if word.weight == 1]
+    commits = [] if query.is_name else repository.part(_stored).touched(stems, _SUBJECTS)
+    totals = defaultdict[str, float](float)
+    for paths, score in commits:
+        for path in paths:
+            totals[path] += (score / (commits[0][1] or 1)) ** 2 / max(len(paths), 2)
+    most = max(totals.values(), default=0) or 1
+    return {path: math.sqrt(total / most) for path, total in totals.items()}
 
 
 def named_commits(repository: Repository, job: Job, text: str) -> list[str]:

@@ -8,6 +8,7 @@ import numpy as np
 from repotell.engine.retrieval.corpus import Corpus, Numbers
 from repotell.engine.retrieval.query import STOP_WORDS, Query, Word
 from repotell.engine.retrieval.terms import fold, stem, terms
+from repotell.engine.retrieval.wordings import wordings
 from repotell.indexes.code import IN_DOC, IN_NAME
 
 _SATURATION, _LENGTH_EFFECT = 1.2, 0.35
@@ -30,13 +31,14 @@ class Match:
 
 
 def spellings(corpus: Corpus, word: Word) -> dict[str, float]:
-    """Code shortens words (`auth`, `init`), and stemming leaves some pairs apart (`config`, `configure`)."""
+    """Code shortens words (`auth`) or has others (`limit` for cap), and stemming parts `config` from `configure`."""
     others = [word.text[:length] for length in range(4, min(len(word.text) - 1, 12))]
     others = [stem(start) for start in others if start not in STOP_WORDS]
     if len(word.stem) > 3:
         known, longest = len(corpus.posting(word.stem).chunks), len(word.stem) + (2 if len(word.stem) > 4 else 0)
         others += [term for term in corpus.completions(word.stem) if not known or len(term) <= longest]
-    return dict.fromkeys([*others, *sorted(word.alike)], _OTHER_SPELLING) | {word.stem: 1.0}
+    others += sorted(word.alike | wordings().alike.get(word.stem, frozenset()))
+    return dict.fromkeys(others, _OTHER_SPELLING) | {word.stem: 1.0}
 
 
 def rarity(holders: float, among: int) -> float:

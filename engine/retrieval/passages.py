@@ -5,8 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from repotell.engine.retrieval.corpus import ROLES, Corpus
-from repotell.engine.retrieval.query import Query
-from repotell.engine.retrieval.scoring import Found, score
+from repotell.engine.retrieval.scoring import Found, Scores
 from repotell.engine.retrieval.semantic import Near
 from repotell.engine.text.paths import Role
 
@@ -16,9 +15,9 @@ _FILE_SHARE = 0.3
 class Passages:
     """The chunks that bear on one query. A `similarity` is that of the chunk's own card."""
 
-    def __init__(self, corpus: Corpus, query: Query, near: Sequence[Near]) -> None:
+    def __init__(self, corpus: Corpus, scores: Scores | None, near: Sequence[Near]) -> None:
         self._corpus = corpus
-        self._scores = score(corpus, query, near) if corpus.paths else None
+        self._scores = scores
         self._similarities = {(card.owner, card.position): card.similarity for card in near}
 
     def best(self, roles: Collection[Role], limit: int) -> list[Found]:

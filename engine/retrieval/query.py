@@ -48,7 +48,7 @@ class Word(NamedTuple):
     stem: str
     weight: float
     alike: frozenset[str] = frozenset()
-    """The stems of other words for it that are to count too."""
+    """The stems of words that stand for it in this query alone."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Ranks files by a weighted sum of what speaks for them, and then the chunks within each."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +19,7 @@ _PATH_ALONE, _PATH_IN_SENTENCE = 10.0, 3.0
 _NAME_ALONE, _NAME_IN_SENTENCE, _PHRASE = 5.0, 1.0, 2.5
 _BEST_CARD, _ALL_CARDS = 2.0, 0.6
 _SIZE, _HEADER = 0.17, -2.0
+_COMMITS = 1.4
 _ASKED_FOR = 2.5
 _UNASKED = {
     Role.SOURCE: 0.0,
@@ -100,16 +101,15 @@ def _meaning(corpus: Corpus, near: Sequence[Near]) -> tuple[Numbers, Numbers, Nu
     return _BEST_CARD * best + _ALL_CARDS * together, _BEST_CARD * chunks, similarity
 
 
-def rank(corpus: Corpus, query: Query, near: Sequence[Near], limit: int, folder: str | None = None) -> list[Found]:
-    if not corpus.paths:
-        return []
-    scores = score(corpus, query, near)
+def rank(corpus: Corpus, scores: Scores, limit: int, folder: str | None = None) -> list[Found]:
     order = scores.eligible[np.argsort(-scores.files[scores.eligible], kind="stable")].tolist()
     files = [file for file in order if within(corpus.paths[file], folder)][:limit] if folder else order[:limit]
     return _chunks_of(corpus, files, scores)[:limit]
 
 
-def score(corpus: Corpus, query: Query, near: Sequence[Near]) -> Scores:
+def score(corpus: Corpus, query: Query, near: Sequence[Near], described: Mapping[str, float]) -> Scores:
+    """`described` says how well the subjects of each file's commits fit. The corpus must not be empty."""
+
     def highest(of_chunks: Numbers) -> Numbers:
         return np.maximum.reduceat(of_chunks, corpus.first_chunk)[corpus.file_content]
 
@@ -126,6 +126,9 @@ def score(corpus: Corpus, query: Query, near: Sequence[Near]) -> Scores:
     given[[corpus.numbers[path] for path in named_files(corpus, query.text)]] = (
         _PATH_ALONE if len(query.text.split()) == 1 else _PATH_IN_SENTENCE
     )
+    history = np.zeros(len(corpus.paths))
+    for path in described.keys() & corpus.numbers.keys():
+        history[corpus.numbers[path]] = described[path]
     priors = _role_priors(query)[corpus.roles]
     if wants_tests:
         priors[highest(chunks * corpus.inline_tests) > 0] = _ASKED_FOR
@@ -135,6 +138,7 @@ def score(corpus: Corpus, query: Query, near: Sequence[Near]) -> Scores:
         + _COVERAGE * words.coverage
         + _FILE_NAME * words.file_names
         + _PATH * words.paths
+        + _COMMITS * history
         + _SIZE * np.log1p(corpus.content_lengths[corpus.file_content])
         + _HEADER * corpus.headers
         + (highest(exact) + meaning + given + priors)

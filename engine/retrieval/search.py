@@ -7,10 +7,11 @@ from repotell.engine.forges.citations import Source
 from repotell.engine.git.objects import source_text
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval.chunks import passage
+from repotell.engine.retrieval.commits import described_files, rank_commits
 from repotell.engine.retrieval.corpus import Corpus, corpus
 from repotell.engine.retrieval.passages import Passages
 from repotell.engine.retrieval.query import Query, parse
-from repotell.engine.retrieval.scoring import Found, rank
+from repotell.engine.retrieval.scoring import Found, rank, score
 from repotell.engine.retrieval.semantic import Semantic
 from repotell.errors import RequestError
 from repotell.indexes.vectors_store import Shelf
@@ -54,8 +55,6 @@ def search(
         raise RequestError(f"{within} cannot be searched.", "Choose code or commits.")
     parsed = parse(query)
     if within == "commits":
-        from repotell.engine.retrieval.commits import rank_commits
-
         repository.history.warn_if_incomplete(job)
         ranked = rank_commits(repository, job, parsed, min(limit, 1 << 30))
         return [Hit(None, None, None, c.sha, c.subject, _excerpt(c.body, parsed), round(s, 3)) for c, s in ranked]
@@ -72,11 +71,14 @@ def find(
     # An identifier means itself, and its parts are already matched as words.
     is_identifier = query.is_name and len(query.words) != 1
     near = [] if is_identifier else repository.part(Semantic).near(query.text, _CARDS, files, job)
-    return rank(files, query, near, limit, path)
+    return (
+        rank(files, score(files, query, near, described_files(repository, query)), limit, path) if files.paths else []
+    )
 
 
 def passages(repository: Repository, job: Job, files: Corpus, query: Query) -> Passages:
-    return Passages(files, query, repository.part(Semantic).near(query.text, _CARDS_FOR_PASSAGES, files, job))
+    near = repository.part(Semantic).near(query.text, _CARDS_FOR_PASSAGES, files, job)
+    return Passages(files, score(files, query, near, described_files(repository, query)) if files.paths else None, near)
 
 
 def _hit(found: Found, text: str, query: Query) -> Hit:

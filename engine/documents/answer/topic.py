@@ -97,15 +97,14 @@ class Topic:
 
     def _weighed(self, word: Word) -> Word:
         known = wordings()
-        alike = known.alike.get(word.stem, frozenset())
         if self.want is Want.VALUE and word.text in _MEASURED_BY:
             return word._replace(weight=_MEASURE_WEIGHT, alike=frozenset(terms(_MEASURED_BY[word.text]).split()))
         is_named = any(word.text in parts(name) for name in self.question.subject.names)
         if word.stem in known.asking or (word.stem == "default" and self.want is Want.VALUE):
-            return word._replace(weight=1.0 if is_named else _FAINT, alike=alike)
+            return word._replace(weight=1.0 if is_named else _FAINT)
         if word.stem in known.everyday and not is_named:
-            return word._replace(weight=min(word.weight, _EVERYDAY), alike=alike)
-        return word._replace(alike=alike)
+            return word._replace(weight=min(word.weight, _EVERYDAY))
+        return word
 
     def _other_forms(self) -> dict[str, dict[str, float]]:
         """For each term that a text may have, the words of the question that it stands for, and how well."""
