@@ -59,6 +59,7 @@ class Family(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     implicit_self: bool = False  # a bare name can be a method
     bare_calls: bool = False  # a name without brackets can be a call
     structural_interfaces: bool = False  # a type implements an interface by having its methods
+    doors: tuple[str, ...] = ()  # methods that the language or its servers call on an object
     open_types: bool = False  # another file can add methods to a type
     extension_functions: bool = False  # a function outside a type can be called as its method
     capitals_are_types: bool = True

@@ -1,4 +1,5 @@
 [(function_declaration) (generator_function_declaration)] @function
+(function_expression name: (_)) @named_function
 (class_declaration) @class
 (class_body (method_definition) @method)
 (variable_declarator) @declarator

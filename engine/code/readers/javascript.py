@@ -10,6 +10,16 @@ from repotell.engine.code.outline import Definition, Parameter
 from repotell.engine.code.readers.base import Reader, Scope, value_kind
 
 _FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
+_NAMING = frozenset(
+    {
+        "variable_declarator",
+        "assignment_expression",
+        "pair",
+        "export_statement",
+        "field_definition",
+        "public_field_definition",
+    }
+)
 _EXPORTS = ("module.exports", "exports")
 _ARGUMENTS = re.compile(rb"arguments(?:\.length|\[|\)|, )")
 _ALL = [("*", "*")]
@@ -154,6 +164,16 @@ class JavaScriptReader(Reader):
         if parent and parent.type == "statement_block":
             parent = parent.parent
         return parent is not None and parent.type in ("program", "internal_module")
+
+    def on_named_function(self, node: Node) -> None:
+        """One that is passed or returned. One that is assigned has been defined already, under that name."""
+        if not (
+            self.scopes
+            and self.scopes[-1].definition.end_line == node.end_point[0] + 1
+            and node.parent
+            and node.parent.type in _NAMING
+        ):
+            self.define(node, "function", self.field(node, "name"))
 
     def on_member(self, node: Node) -> None:
         name = self.field(node, "name") or self.field(node, "property")

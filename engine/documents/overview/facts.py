@@ -95,7 +95,7 @@ def facts_of(repository: Repository, job: Job, path: str | None) -> OverviewFact
     key_files = important[:_KEY_MODULES]
     entries = find_entry_points(graph, readable, "" if path else name)
     shown = purpose.shown_names(graph.sources)
-    flows = main_flows(graph, readable, entries, key_files, job) if readable else []
+    flows = main_flows(repository, graph, readable, entries, path or "", job) if readable else []
     notes, noted = own_notes(graph, {part.path for part in shape.parts})
     components = components_of(
         graph,

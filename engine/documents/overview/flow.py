@@ -17,6 +17,8 @@ class FlowStep:
     called_at: int | None = None
     through: str = ""
     """The interface's method or the variable by which the call is made, unless it names this step itself."""
+    way: str = "direct"
+    """Or `interface`, `value` (of a variable or field), `callback` (handed to `through`) or `name` (matched by it)."""
 
 
 @dataclass(frozen=True)

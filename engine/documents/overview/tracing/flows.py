@@ -1,120 +1,155 @@
-"""One main flow through the code, along calls that really are there."""
+"""The main flows through the code, along calls that really are there."""
 
 import math
-import re
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from repotell.engine.code.graph import CodeGraph, Link, Symbol
+from repotell.engine.code import purpose
+from repotell.engine.code.dispatch.sites import Dispatch, Reached
+from repotell.engine.code.graph import CodeGraph, Symbol
 from repotell.engine.code.imports.base import Target
-from repotell.engine.code.outline import CALLABLE
-from repotell.engine.code.repo_map import leading_definitions
+from repotell.engine.code.outlines import outlines_fingerprint
 from repotell.engine.documents.overview.entry_points import EntryPoint
 from repotell.engine.documents.overview.flow import Flow, FlowStep
 from repotell.engine.documents.overview.tracing.drawing import draw
+from repotell.engine.documents.overview.tracing.starts import Starts
+from repotell.engine.documents.overview.tracing.steps import Path
+from repotell.engine.documents.overview.tracing.usage import examples_in
+from repotell.engine.documents.overview.tracing.web import Web
+from repotell.engine.documents.overview.tracing.weights import name_weight, words
+from repotell.engine.repository import Repository
 from repotell.engine.text.descriptions import first_sentence
+from repotell.engine.text.paths import ROLE_RULES
+from repotell.indexes.cache import digest
 from repotell.job import Job
 
-_MAX_DEPTH, _MAX_BRANCHES, _MAX_STEPS = 9, 3, 20
-_LOOK_AHEAD, _MAX_REACH = 6, 250
-_HELPER_USERS = 12
-_FADING, _PREPARING, _WORKING = 0.85, 0.3, 2.5  # factors of a step's reach
-_PROGRAM, _SERVER_DOOR, _FRONT_DOOR = 8, 6, 1.5  # how good a start each is, where any public function is 1
-_FIRST_FEW = 3
-_SERVER_DOORS = frozenset({"__call__", "ServeHTTP", "call"})
-"""How a server enters a web framework in Python, Go, and Rust or Ruby."""
+_MOST_FLOWS, _LARGE = 3, 10_000  # lines of source
+_MAIN_STEPS, _FEWEST_MAIN_STEPS, _MAIN_TRIES = 14, 3, 3
+_FURTHER_STEPS, _FEWEST_FURTHER_STEPS, _FURTHER_TRIES = 10, 6, 8
+_MOST_REPEATED, _FURTHER_EVIDENCE = 0.25, 0.2
+_CANDIDATES, _FAINTEST, _PROGRAMS = 30, 0.03, 3
+_PROGRAM, _PROGRAM_OF_LIBRARY = 4.0, 0.2  # as evidence, where the function that users call most has 1
+_EVIDENCE, _TRAFFIC, _SPREAD, _NAME = 0.6, 0.2, 0.3, 0.5  # powers in a start's score
 
-_FRONT_DOORS = frozenset({"handle", "serve", "run", "Run", "dispatch", "execute", "main"})
-_SIDE_ISSUES = re.compile(
-    r"abort|assert|clean(up)?|clone|close|debug|deprecate|destroy|die|dump|err(or)?|exception|fail|fallback|fatal|free|help"
-    r"|infof|errorf|log|panic|printf?|redirect|report|exit|teardown|test|trace|usage|validate|version|warn(ing)?"
+
+_MAKERS = (
+    "repotell.engine.code",
+    "repotell.engine.code.dispatch",
+    "repotell.engine.code.imports",
+    "repotell.engine.documents.overview.flow",
+    "repotell.engine.documents.overview.tracing",
+    "repotell.engine.text.descriptions",
+    "repotell.engine.text.sequence_diagram",
 )
-_PREPARING_WORDS = frozenset({"arg", "config", "init", "option", "parse", "post", "prepare", "remove", "setup"})
-_WORKING_WORDS = frozenset({"call", "dispatch", "execute", "main", "perform", "process", "run", "transfer"})
-
-
-def _words(symbol: Symbol) -> set[str]:
-    return {re.sub(r"(?<!s)s$", "", word.lower()) for word in re.findall(r"[A-Z]?[a-z]+", symbol.definition.name)}
-
-
-class _Tracer:
-    def __init__(self, graph: CodeGraph, files: Collection[str], job: Job) -> None:
-        self._graph, self._files, self._job = graph, files, job
-        self._calls: dict[Symbol, list[tuple[Link, Symbol]]] = {}
-
-    def calls(self, symbol: Symbol) -> list[tuple[Link, Symbol]]:
-        """Without logging, error handling and the helpers that everything uses."""
-        if symbol not in self._calls:
-            self._job.check()
-            self._calls[symbol] = [
-                (link, target)
-                for link in self._graph.callees(symbol)
-                if (target := link.target) and target.definition.kind in CALLABLE and target.path in self._files
-                if self._graph.used_names.get(target.path, {}).get(target.definition.qualified, 0) < _HELPER_USERS
-                or target.definition.end_line - target.definition.line > 40
-                or len(self._graph.callees(target)) > 1
-                if not any(map(_SIDE_ISSUES.fullmatch, _words(target))) and not target.definition.declaration
-            ]
-        return self._calls[symbol]
-
-    def reach(self, start: Symbol, avoiding: Collection[Symbol] = ()) -> float:
-        """How much code it sets going, with what is further away counting for less."""
-        seen, level, total = {start, *avoiding}, [start], 0.0
-        for depth in range(_LOOK_AHEAD):
-            total += _FADING**depth * sum(math.sqrt(1 + s.definition.end_line - s.definition.line) for s in level)
-            level = list({target: None for s in level for _, target in self.calls(s) if target not in seen})
-            level = level[: max(0, _MAX_REACH - len(seen))]
-            seen.update(level)
-        words = _words(start)
-        if words & _PREPARING_WORDS:
-            return total * _PREPARING
-        return total * _WORKING if words & _WORKING_WORDS else total
-
-    def familiarity(self, symbol: Symbol) -> float:
-        return 1 + math.log1p(self._graph.used_names.get(symbol.path, {}).get(symbol.definition.qualified, 0))
-
-    def trace(self, symbol: Symbol, depth: int, line: int | None, shown: set[Symbol]) -> Iterator[FlowStep]:
-        """The main calls of each step in their order, going deeper only into the one that leads furthest."""
-        yield _step(symbol, depth, line)
-        ahead = [call for call in self.calls(symbol) if call[1] not in shown] if depth < _MAX_DEPTH else []
-        weights = {target: self.reach(target, shown) * self.familiarity(target) ** 0.2 for _, target in ahead}
-        room = max(1, min(_MAX_BRANCHES, _MAX_STEPS - len(shown) - (_MAX_DEPTH - depth)))
-        chosen = sorted(weights, key=lambda target: -weights[target])[:room]
-        shown.update(chosen)
-        for link, target in ahead:
-            if target == chosen[0]:
-                yield from self.trace(target, depth + 1, link.line, shown)
-            elif target in chosen:
-                yield _step(target, depth + 1, link.line)
-
-
-def _step(symbol: Symbol, depth: int, called_at: int | None) -> FlowStep:
-    own = symbol.definition
-    return FlowStep(depth, own.qualified, symbol.path, own.line, first_sentence(own.doc, 120), called_at)
 
 
 def main_flows(
-    graph: CodeGraph, files: Collection[str], entries: Sequence[EntryPoint], key_files: Sequence[str], job: Job
+    repository: Repository,
+    graph: CodeGraph,
+    files: Collection[str],
+    entries: Sequence[EntryPoint],
+    folder: str,
+    job: Job,
 ) -> list[Flow]:
-    """From a program's start or a key module's front door, whichever sets most of the project going."""
-    starts: dict[Symbol, float] = {}
-    fronts = [entry.path for entry in entries if entry.kind == "library" and entry.path in key_files][:1]
-    for place, path in enumerate(dict.fromkeys([*fronts, *key_files])):
-        public = [d for _, d in leading_definitions(graph, path) if d.kind in CALLABLE and d.public]
-        lateness = 1 + place / 4
-        starts |= {Symbol(path, found): 1 / lateness for found in public[:4]}
-        for found in (d for d in graph.outlines[path].definitions if d.kind in CALLABLE and d.public):
-            if found.name in _SERVER_DOORS and place < _FIRST_FEW:
-                starts[Symbol(path, found)] = _SERVER_DOOR / lateness
-            elif found.name in _FRONT_DOORS:
-                starts[Symbol(path, found)] = _FRONT_DOOR / lateness
-    for place, entry in enumerate([entry for entry in entries if entry.kind in ("command", "program")][:_FIRST_FEW]):
-        if symbol := graph.symbol(Target(entry.path, entry.symbol)):
-            starts[symbol] = _PROGRAM / (1 + place)
-    tracer = _Tracer(graph, files, job)
-    start = max(
-        filter(tracer.calls, starts),
-        key=lambda symbol: starts[symbol] * (tracer.reach(symbol) * tracer.familiarity(symbol)) ** 0.7,
-        default=None,
+    """Kept until the working tree changes."""
+    stored = repository.cache("flows", list[Flow], outlines_fingerprint(*_MAKERS, *ROLE_RULES))
+    key = digest(graph.snapshot.key, sorted(graph.sources.unread), list(files), list(entries), folder)
+    if (flows := stored.get(key)) is None:
+        stored.put(key, flows := _find_flows(graph, files, entries, folder, job))
+        stored.keep_only([key])
+    return flows
+
+
+def _find_flows(
+    graph: CodeGraph, files: Collection[str], entries: Sequence[EntryPoint], folder: str, job: Job
+) -> list[Flow]:
+    """None where no start leads anywhere, and more than one only for a large project."""
+    files = dict.fromkeys(path for path in files if path in graph.outlines)
+    programs = [entry for entry in entries if entry.kind in ("command", "program")][:_PROGRAMS]
+    dispatch = Dispatch(graph, files)
+    starts = Starts(graph, dispatch, files, list(_examples(graph, programs, folder)))
+    evidence, is_library = starts.ranked(), starts.is_shown_as_library()
+    mains = [
+        main for entry in programs if (main := graph.symbol(Target(entry.path, entry.symbol))) and main.path in files
+    ]
+    for place, main in enumerate(mains):
+        evidence[main] = (_PROGRAM_OF_LIBRARY if is_library else _PROGRAM) / (1 + place) ** 2
+    web = Web(dispatch, _subject(graph, folder), job)
+    best = _by_promise(web, evidence)
+    tried = ((start, *_flow(web, start, starts.maker(start), _MAIN_STEPS)) for start in best[:_MAIN_TRIES])
+    if not (found := next((one for one in tried if len(one[1].steps) >= _FEWEST_MAIN_STEPS), None)):
+        return []
+    start, flow, path = found
+    if sum(graph.outlines[file].lines for file in files) < _LARGE:
+        return [flow]
+    if start in mains and not is_library:  # a program has one way in, and its other flows branch off from that
+        others = [web.symbols[function] for function in path.left_out()]
+    else:
+        others = [symbol for symbol in best if evidence[symbol] >= _FURTHER_EVIDENCE]
+    return _with_further(web, flow, others)
+
+
+def _examples(graph: CodeGraph, programs: Sequence[EntryPoint], folder: str) -> Iterator[str]:
+    """A command that is a script with no `main` uses the project as an example does."""
+    if programs and programs[0].kind == "command" and not programs[0].symbol:
+        yield graph.snapshot.read(programs[0].path) or ""
+    if page := purpose.readme(graph.sources, folder):
+        yield from examples_in(graph.snapshot.read(page) or "")
+
+
+def _subject(graph: CodeGraph, folder: str) -> frozenset[str]:
+    """The words in which the project describes itself, also without their endings."""
+    said = words(first_sentence(purpose.introduction(graph.sources, folder, "").text))
+    return said | {word[:length] for word in said for length in range(3, len(word))}
+
+
+def _by_promise(web: Web, evidence: Mapping[Symbol, float]) -> list[Symbol]:
+    """First the start that sets most work going, of the kind that other starts share, in most files."""
+    strongest = sorted(evidence, key=lambda symbol: -evidence[symbol])[:_CANDIDATES]
+    reaches = {s: web.reach(web.number(s)) for s in strongest if evidence[s] >= _FAINTEST * evidence[strongest[0]]}
+    traffic = defaultdict[int, float](float)
+    for symbol, reach in reaches.items():
+        for function, strength in reach.items():
+            traffic[function] += strength * evidence[symbol]
+    scores = {}
+    for symbol, reach in reaches.items():
+        files = {web.symbols[function].path: reach[function] for function in reversed(reach)}
+        work = web.work({function: reach[function] * math.pow(traffic[function], _TRAFFIC) for function in reach})
+        name = name_weight(symbol.definition.name, web.subject)
+        scores[symbol] = work * evidence[symbol] ** _EVIDENCE * sum(files.values()) ** _SPREAD * name**_NAME
+    return sorted(scores, key=lambda symbol: -scores[symbol])
+
+
+def _with_further(web: Web, main: Flow, starts: Sequence[Symbol]) -> list[Flow]:
+    """Steps are compared by name, so that an asynchronous twin is not told again."""
+    flows = [main]
+    for start in starts[:_FURTHER_TRIES]:
+        told = {step.symbol.rpartition(".")[2] for flow in flows for step in flow.steps}
+        if len(flows) < _MOST_FLOWS and start.definition.name not in told:
+            flow, _ = _flow(web, start, None, _FURTHER_STEPS)
+            repeated = sum(step.symbol.rpartition(".")[2] in told for step in flow.steps)
+            if len(flow.steps) >= _FEWEST_FURTHER_STEPS and repeated <= _MOST_REPEATED * len(flow.steps):
+                flows.append(flow)
+    return flows
+
+
+def _flow(web: Web, start: Symbol, maker: Symbol | None, room: int) -> tuple[Flow, Path]:
+    steps = [_step(Reached(symbol), 0) for symbol in (maker, start) if symbol]
+    name = steps[-1].symbol
+    path = Path(web, web.number(start), room + 1 - len(steps))
+    steps += (_step(edge.reached, depth, edge.call.line) for depth, edge in path.steps())
+    symbols = [*filter(None, (maker, start)), *(edge.reached.symbol for _, edge in path.steps())]
+    return Flow(name, tuple(steps), draw(steps, [_type_of(web, symbol) for symbol in symbols])), path
+
+
+def _type_of(web: Web, symbol: Symbol) -> str:
+    owner = web.dispatch.types.owner(symbol)
+    return owner.name.rpartition(".")[2].removeprefix("default") if owner else ""
+
+
+def _step(reached: Reached, depth: int, called_at: int | None = None) -> FlowStep:
+    path, own = reached.symbol.path, reached.symbol.definition
+    name = own.qualified.removeprefix("default.")  # the members of an exported object that has no name
+    return FlowStep(
+        depth, name, path, own.line, first_sentence(own.doc, 120), called_at, reached.through, reached.way.value
     )
-    steps = tuple(tracer.trace(start, 0, None, {start})) if start else ()
-    return [Flow(steps[0].symbol, steps, draw(steps))] if steps else []

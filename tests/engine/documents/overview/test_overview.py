@@ -209,7 +209,7 @@ def test_a_motto_introduces_a_project_and_a_fixture_does_not_start_it(repo, work
     files = {
         "README.md": "# Args\n\n> **Parses command lines**\n\nDual-licensed under MIT or Apache.\n",
         "Cargo.toml": '[package]\nname = "args"',
-        "src/lib.rs": "pub fn parse() { split() }\nfn split() {}",
+        "src/lib.rs": "pub fn parse() { split() }\nfn split() { trim() }\nfn trim() {}",
         "src/bin/stdio-fixture.rs": "fn main() { args::parse() }",
     }
     repo.commit("Start", files)

@@ -1,0 +1,1 @@
+"""Where calls lead at run time: through variables, fields, interfaces and callbacks, read from bodies on demand."""

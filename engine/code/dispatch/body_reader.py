@@ -1,0 +1,280 @@
+"""Reads one definition's calls, assignments and results. A node with the role `x` goes to the method `on_x`."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+
+from tree_sitter import Node
+
+from repotell.engine.code.dispatch.syntax import Body, Call, Closure, Collection, Name, Setting, Store, Terms, syntax
+from repotell.engine.code.languages import Family
+from repotell.engine.code.outline import CALLABLE, Definition
+
+_OWN = (Name("self"),)
+_ARGUMENT_LISTS = ("argument_list", "arguments", "value_arguments", "literal_value", "field_initializer_list")
+_NOT_TARGETS = ("modifier", "modifiers", "attribute_list", "decorator")
+_GLANCE = 80  # bytes of a statement that show whether it fails
+
+
+@cache
+def _handlers() -> dict[str, Callable[["BodyReader", Node, Setting], Terms]]:
+    return {kind: getattr(BodyReader, f"on_{role}") for role, kinds in syntax().roles.items() for kind in kinds}
+
+
+def _child(node: Node, *fields: str) -> Node | None:
+    return next(filter(None, map(node.child_by_field_name, fields)), None)
+
+
+def _parts(node: Node) -> list[Node]:
+    return [child for child in node.named_children if not child.is_extra]
+
+
+def _arm(setting: Setting, fails: bool) -> Setting:
+    if fails:
+        return setting | Setting.FAILURE
+    return setting | (Setting.INNER_BRANCH if Setting.BRANCH in setting else Setting.BRANCH)
+
+
+class BodyReader:
+    def __init__(self, source: bytes, traits: Family, own: Definition, ending_at: Mapping[int, Sequence[Definition]]):
+        """`ending_at` gives the file's functions and types by their last line."""
+        self._source, self._traits, self._own, self._ending_at = source, traits, own, ending_at
+        self._handlers = _handlers()
+        self._entered = False
+        self._body = Body()
+
+    def read(self, node: Node) -> Body:
+        self._body.results += self._walk(node, Setting.PLAIN)
+        for parameter in self._own.parameters or ():  # some grammars have no list of them
+            self._body.variables.setdefault(parameter.name.lstrip("$"), [Store(type=parameter.type)])
+        return self._body
+
+    def _walk(self, node: Node, setting: Setting) -> Terms:
+        if handler := self._handlers.get(node.type):
+            return handler(self, node, setting)
+        return self._all(node.named_children, setting)
+
+    def _all(self, nodes: Iterable[Node | None], setting: Setting) -> Terms:
+        return tuple([term for node in nodes if node for term in self._walk(node, setting)])
+
+    def _text(self, node: Node | None) -> str:
+        return self._source[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
+
+    def _starts_with(self, pattern: str, node: Node) -> bool:
+        return bool(re.match(pattern.encode(), self._source[node.start_byte : node.end_byte][:_GLANCE]))
+
+    def on_nothing(self, node: Node, setting: Setting) -> Terms:
+        return ()
+
+    def on_name(self, node: Node, setting: Setting) -> Terms:
+        text = self._text(node)
+        if text.startswith("@"):
+            return (Name(text.lstrip("@"), _OWN),)
+        if self._traits.bare_calls and node.type == "identifier" and text not in self._body.variables:
+            return self._called((Name(text),), [], node, setting)
+        return (Name(text.lstrip("$")),)
+
+    def on_member(self, node: Node, setting: Setting) -> Terms:
+        parts = _parts(node)
+        if len(parts) < 2:
+            return self._all(parts, setting)
+        return (Name(self._word(parts[-1]), self._walk(parts[0], setting)),)
+
+    def _word(self, node: Node) -> str:
+        return self._text(node).lstrip("$.?:").partition("<")[0]
+
+    def on_call(self, node: Node, setting: Setting) -> Terms:
+        if not (parts := _parts(node)):
+            return ()
+        if self._starts_with(syntax().patterns.fails, node):
+            setting |= Setting.FAILURE
+        receiver, name = _child(node, "receiver", "object", "scope"), _child(node, "method", "name")
+        head = name or _child(node, "function", "constructor", "type") or parts[0]
+        callee: Terms
+        if receiver:
+            callee = (Name(self._word(name) if name else "call", self._walk(receiver, setting)),)
+        elif head.type == "identifier":
+            callee = (Name(self._text(head)),)
+        else:
+            callee = self._walk(head, setting)
+        given = [argument for part in parts if part not in (receiver, head) for argument in self._listed(part)]
+        return self._called(callee, given, head, setting)
+
+    def _listed(self, node: Node) -> list[Node]:
+        if node.type == "call_suffix":
+            return [argument for part in _parts(node) for argument in self._listed(part)]
+        return _parts(node) if node.type in _ARGUMENT_LISTS else [node]
+
+    def _called(self, callee: Terms, given: list[Node], head: Node, setting: Setting) -> Terms:
+        arguments = tuple((self._label(node), self._walk(node, setting & ~Setting.TEST)) for node in given)
+        call = Call(callee, arguments, head.end_point[0] + 1, setting)
+        self._body.calls.append(call)
+        for term in callee:
+            if isinstance(term, Name) and term.receiver and arguments and term.text in syntax().methods.keeping:
+                self._store(term.receiver, Store((Collection(arguments[-1][1]),)))
+        return (call,)
+
+    def _label(self, node: Node) -> str:
+        is_labelled = self._handlers.get(node.type) is BodyReader.on_labelled and len(_parts(node)) > 1
+        return self._text(node.named_child(0)).strip(".:'\"") if is_labelled else ""
+
+    def on_labelled(self, node: Node, setting: Setting) -> Terms:
+        values = self._all(_parts(node)[-1:], setting)
+        if not node.type.endswith("argument"):
+            self._body.fields.setdefault(self._label(node), []).append(Store(values))
+        return values
+
+    def on_first(self, node: Node, setting: Setting) -> Terms:
+        parts = _parts(node)
+        if [part.type for part in parts] == ["this", "identifier"]:  # a method that is named by a symbol
+            return (Name(f"[{self._text(parts[1])}]", _OWN),)
+        self._all(parts[1:], setting)
+        return self._all(parts[:1], setting)
+
+    def on_collection(self, node: Node, setting: Setting) -> Terms:
+        return (Collection(self._all(node.named_children, setting)),)
+
+    def on_test(self, node: Node, setting: Setting) -> Terms:
+        self._all(node.named_children, setting)
+        return ()
+
+    def on_assignment(self, node: Node, setting: Setting) -> Terms:
+        declared = _child(node, "type") or (node.parent and _child(node.parent, "type"))
+        parts = [part for part in _parts(node) if part != declared and not part.type.endswith(_NOT_TARGETS)]
+        if not parts:
+            return ()
+        target = _child(node, "left", "name", "pattern", "declarator", "property") or parts[0]
+        if target.type == "variable_declaration" and not _child(target, "type") and len(named := _parts(target)) == 2:
+            target, declared = named  # the name with its type
+        declared = declared or next((part for part in parts if part.type == "type_annotation"), None)
+        if target.type == "property_element":  # the name with its value
+            target, *parts = _parts(target)
+        values = self._all((part for part in parts if part.start_byte >= target.end_byte), setting | Setting.KEPT)
+        self._store(self._targets(target), Store(values, self._text(declared), node.end_point[0] + 1))
+        return values
+
+    def on_alias(self, node: Node, setting: Setting) -> Terms:
+        parts = _parts(node)
+        values = self._all(parts[:1], setting)
+        self._store(self._targets(parts[-1]), Store(values))
+        return values
+
+    def _targets(self, node: Node) -> Terms:
+        """The names that an assignment or a pattern binds."""
+        if node.type == "identifier":
+            return (Name(self._text(node)),)
+        if self._handlers.get(node.type) in (None, BodyReader.on_collection):
+            kind = _child(node, "type")
+            return tuple(term for part in _parts(node) if part != kind for term in self._targets(part))
+        return self._walk(node, Setting.PLAIN)
+
+    def _store(self, targets: Terms, store: Store) -> None:
+        for target in targets:
+            if isinstance(target, Name):
+                kept = self._body.variables if target.receiver is None else self._body.fields
+                kept.setdefault(target.text, []).append(store)
+
+    def on_parameters(self, node: Node, setting: Setting) -> Terms:
+        for parameter in _parts(node):
+            parts = [part for part in _parts(parameter) if "modifier" not in part.type] or [parameter]
+            name = _child(parameter, "name", "pattern", "declarator", "left") or parts[0]
+            default = _child(parameter, "value", "right", "default_value")
+            declared = _child(parameter, "type") or next((part for part in parts if part.type.endswith("_type")), None)
+            if name != declared:
+                self._store(self._targets(name), Store(self._all([default], Setting.BRANCH), self._text(declared)))
+        return ()
+
+    def on_function(self, node: Node, setting: Setting) -> Terms:
+        if not node.named_child_count:  # a keyword of the same name
+            return ()
+        row = node.start_point[0] + 1
+        ending = self._ending_at.get(node.end_point[0] + 1, ())
+        defined = [found for found in ending if found.start_line <= row <= found.line + 1]
+        is_own = not self._entered and any(found is self._own for found in defined)
+        inner = [found for found in defined if found.qualified != self._own.qualified and found.line >= row]
+        if inner and not is_own:
+            return (Closure(inner[-1]),)
+        self._entered = True
+        name = _child(node, "name")
+        parts = [part for part in _parts(node) if part != name]
+        if is_own:
+            self._all(parts[:-1], setting)
+            return self._all(parts[-1:], setting)
+        if self._own.kind in CALLABLE and self._is_put_away(node):
+            setting |= Setting.LATER
+        self._all(parts, (setting | Setting.CLOSURE) & ~Setting.KEPT)
+        return (Closure(None),)
+
+    def _is_put_away(self, closure: Node) -> bool:
+        holder = closure.parent
+        while holder and holder.type not in self._handlers and holder.type not in _ARGUMENT_LISTS:
+            holder = holder.parent
+        if not holder or holder.type.endswith("argument"):
+            return False
+        return self._handlers.get(holder.type) in (
+            BodyReader.on_result,
+            BodyReader.on_labelled,
+            BodyReader.on_collection,
+        )
+
+    def on_block(self, node: Node, setting: Setting) -> Terms:
+        parts = _parts(node)
+        self._all(parts[:-1], setting)
+        return self._all(parts[-1:], setting)
+
+    def on_branch(self, node: Node, setting: Setting) -> Terms:
+        if not (parts := _parts(node)):
+            return ()
+        condition = _child(node, "condition") or parts[0]
+        self._all([_child(node, "initializer")], setting)
+        self._walk(condition, setting | Setting.TEST)
+        arms = [part for part in parts if part not in (condition, _child(node, "initializer"))]
+        values: Terms = ()
+        for arm in arms:
+            fails = self._ends_in_failure(arm) or (
+                arm == arms[0] and self._starts_with(syntax().patterns.failed, condition)
+            )
+            is_next_test = (
+                self._handlers.get((_parts(arm) or [arm])[-1].type if "else" in arm.type else arm.type)
+                is BodyReader.on_branch
+            )
+            values += self._walk(arm, setting if is_next_test and arm != arms[0] else _arm(setting, fails))
+        return values
+
+    def _ends_in_failure(self, node: Node) -> bool:
+        while self._handlers.get(node.type) is BodyReader.on_block and (parts := _parts(node)):
+            node = parts[-1]
+        return self._starts_with(syntax().patterns.fails, node)
+
+    def on_case(self, node: Node, setting: Setting) -> Terms:
+        parts = _parts(node)
+        fails = bool(parts) and self._starts_with(syntax().patterns.fails, parts[0])
+        self._all(parts[:-1], _arm(setting, fails))
+        return self._all(parts[-1:], _arm(setting, fails))
+
+    def on_loop(self, node: Node, setting: Setting) -> Terms:
+        parts = _parts(node)
+        target, source = _child(node, "left", "pattern", "name"), _child(node, "right", "value")
+        if not target and len(parts) == 3 and parts[0].type == "variable_declaration":
+            target, source = parts[:2]
+        if target and source:
+            store = Store(self._walk(source, setting), self._text(_child(node, "type")))
+            self._store(self._targets(target), store)
+            parts = [part for part in parts if part not in (target, source)]
+        self._all(parts, setting | Setting.LOOP)
+        return ()
+
+    def on_result(self, node: Node, setting: Setting) -> Terms:
+        values = self._all(node.named_children, setting)
+        if Setting.CLOSURE not in setting:
+            self._body.results += values
+        return ()
+
+    def on_handler(self, node: Node, setting: Setting) -> Terms:
+        return self.on_test(node, setting | Setting.FAILURE)
+
+    def on_cleanup(self, node: Node, setting: Setting) -> Terms:
+        return self.on_test(node, setting | Setting.CLEANUP)
+
+    def on_failure(self, node: Node, setting: Setting) -> Terms:
+        return self.on_test(node, setting | Setting.FAILURE)

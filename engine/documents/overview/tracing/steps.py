@@ -1,0 +1,106 @@
+"""From one start, the few calls that carry the work."""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from repotell.engine.code.dispatch.sites import Way
+from repotell.engine.code.dispatch.syntax import Setting
+from repotell.engine.code.imports.base import Target
+from repotell.engine.documents.overview.tracing.web import Edge, Web
+from repotell.engine.documents.overview.tracing.weights import words
+
+# The start has a claim of 1, and passes it on to its calls by these factors and powers.
+_DEEPER, _NOT_BEST, _LEAST = 0.95, 0.85, 0.2
+_WORK, _CONTRAST, _NARROWING = 0.7, 0.6, 0.15
+_VARIANT = 0.7
+_LIGHT = 4.0  # the score below which a call is a mere helper, unless there is little else
+_SUPPLIER, _BELOW_SUPPLIER, _LIGHTEST_SUPPLIER = 0.9, 0.7, 0.4
+
+
+@dataclass(frozen=True, order=True)
+class _Offer:
+    against: float
+    """The claim, negated for the heap."""
+    caller: int
+    target: int
+    supplies: bool
+    edge: Edge = field(compare=False)
+    is_variant: bool = False
+
+
+class Path:
+    """Takes the call with the best claim until there is no room. A step's best call has nearly the step's own."""
+
+    def __init__(self, web: Web, start: int, room: int) -> None:
+        self._web, self._start = web, start
+        self._shown = {start}
+        self._light = min(_LIGHT, web.work(web.reach(start)) / _LIGHT)
+        self._chosen: dict[int, list[Edge]] = defaultdict(list)
+        self._objects: dict[int, Target | None] = {start: None}
+        """The type that a step's own object is known to have."""
+        self._offers: list[_Offer] = []
+        self._offer_calls(start, 1)
+        while self._offers and len(self._shown) < room and -self._offers[0].against > _LEAST:
+            offer = heapq.heappop(self._offers)
+            if not offer.is_variant and self._is_variant(offer):
+                heapq.heappush(self._offers, replace(offer, against=offer.against * _VARIANT, is_variant=True))
+            elif self._is_open(offer):
+                self._take(offer)
+
+    def steps(self, caller: int | None = None, depth: int = 1) -> Iterator[tuple[int, Edge]]:
+        """Each call with its depth, in the order of running."""
+        for edge in sorted(self._chosen[self._start if caller is None else caller], key=lambda edge: edge.place):
+            yield depth, edge
+            yield from self.steps(edge.target, depth + 1)
+
+    def left_out(self) -> list[int]:
+        """The functions that were next in line."""
+        return list(dict.fromkeys(offer.target for offer in sorted(self._offers) if self._is_open(offer)))
+
+    def _is_variant(self, offer: _Offer) -> bool:
+        """As `run_async` is of `run_sync`, once that is shown, if either is called only on a condition."""
+        named = words(offer.edge.reached.symbol.definition.name)
+        return any(
+            named & words(edge.reached.symbol.definition.name)
+            and Setting.BRANCH in edge.call.setting | offer.edge.call.setting
+            for edge in self._chosen[offer.caller]
+        )
+
+    def _is_open(self, offer: _Offer) -> bool:
+        is_told = any(edge.place == offer.edge.place for edge in self._chosen[offer.caller])
+        return offer.target not in self._shown and not is_told
+
+    def _take(self, offer: _Offer) -> None:
+        caller, edge, claim = offer.caller, offer.edge, -offer.against
+        self._shown.add(edge.target)
+        self._chosen[caller].append(edge)
+        self._objects[edge.target] = self._web.dispatch.object_of(edge.call, edge.reached, self._objects[caller])
+        self._offer_calls(edge.target, claim * _BELOW_SUPPLIER if offer.supplies else claim)
+        if not offer.supplies:
+            # `adapter.send()` makes sense only beside the call that chose the adapter.
+            suppliers = self._web.dispatch.suppliers(edge.call, self._web.symbols[caller])
+            for other in self._possible(caller):
+                if (
+                    other.call in suppliers
+                    and other.reached.way is not Way.CALLBACK
+                    and other.weight > _LIGHTEST_SUPPLIER
+                ):
+                    heapq.heappush(self._offers, _Offer(-claim * _SUPPLIER, caller, other.target, True, other))
+
+    def _possible(self, caller: int) -> list[Edge]:
+        edges = (edge for edge in self._web.edges(caller) if edge.target not in self._shown)
+        return [edge for edge in edges if self._web.dispatch.fits(edge.call, edge.reached, self._objects[caller])]
+
+    def _offer_calls(self, caller: int, claim: float) -> None:
+        web, edges = self._web, self._possible(caller)
+        whole = web.work(web.reach(caller, self._shown))
+        works = [web.work(web.reach(edge.target, self._shown)) for edge in edges]
+        scores = [edge.weight * math.pow(work, _WORK) for edge, work in zip(edges, works, strict=True)]
+        best = max(scores, default=0)
+        for edge, work, score in zip(edges, works, scores, strict=True):
+            share = 1 if score == best else _NOT_BEST * math.pow(score / best, _CONTRAST)
+            share *= _DEEPER * math.pow(min(1, work / whole), _NARROWING) * min(1, score / self._light)
+            heapq.heappush(self._offers, _Offer(-claim * share, caller, edge.target, False, edge))

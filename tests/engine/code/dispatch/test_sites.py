@@ -1,0 +1,90 @@
+# ruff: noqa: E501
+import pytest
+
+from repotell.engine.code.dispatch.sites import Dispatch
+
+# In each, `go` calls `work` on a `Real` that it knows only as a `Base`, and `report` only when it fails.
+INTERFACES = {
+    "a.py": "class Base:\n  def work(self): raise NotImplementedError\nclass Real(Base):\n  def work(self): return tidy()\nclass App:\n  def __init__(self, parts: list[Base]):\n    self.parts = parts\n  def go(self):\n    try:\n      for part in self.parts:\n        part.work()\n    except OSError:\n      report()\ndef report(): print(1)",
+    "a.ts": "interface Base { work(): void }\nclass Real implements Base {\n work() { tidy() }\n}\nclass App {\n constructor(private part: Base) {}\n go() {\n  if (!this.part) { throw report() }\n  this.part.work()\n }\n}\nfunction report() { log() }",
+    "a.go": "package a\ntype Base interface {\n work() error\n}\ntype Real struct{}\nfunc (r *Real) work() error { return tidy() }\ntype App struct {\n parts []Base\n}\nfunc (a *App) Go() {\n for _, p := range a.parts {\n  if err := p.work(); err != nil {\n   report()\n  }\n }\n}\nfunc report() { log() }",
+    "src/lib.rs": "trait Base {\n fn work(&self);\n}\nstruct Real;\nimpl Base for Real {\n fn work(&self) { tidy() }\n}\nstruct App {\n part: Option<Box<dyn Base>>,\n}\nimpl App {\n fn go(&self) -> R {\n  if bad() { return Err(report()); }\n  self.part.as_ref().unwrap().work()\n }\n}\nfn report() { log() }",
+    "App.java": "interface Base {\n void work();\n}\nclass Real implements Base {\n public void work() { tidy(); }\n}\nclass App {\n private Base part;\n void go() {\n  try { Base p = part; p.work(); } catch (E e) { report(); }\n }\n void report() { log(); }\n}",
+    "App.kt": "interface Base {\n fun work()\n}\nclass Real : Base {\n override fun work() { tidy() }\n}\nclass App(private val parts: List<Base>) {\n fun go() {\n  val part = parts[0]\n  try { part.work() } catch (e: E) { report() }\n }\n fun report() { log() }\n}",
+    "App.cs": "interface Base {\n void work();\n}\nclass Real : Base {\n public void work() { tidy(); }\n}\nclass App {\n readonly Base[] parts;\n void go() {\n  try { foreach (var p in parts) p.work(); } catch (E e) { report(); }\n }\n void report() { log(); }\n}",
+    "a.php": "<?php\ninterface Base {\n function work();\n}\nclass Real implements Base {\n function work() { tidy(); }\n}\nclass App {\n private Base $part;\n function go() {\n  try { $this->part->work(); } catch (E $e) { $this->report(); }\n }\n function report() { log(); }\n}",
+    "a.cpp": "class Base {\n public:\n virtual void work() = 0;\n};\nclass Real : public Base {\n public:\n void work() { tidy(); }\n};\nvoid report() { log(); }\nvoid go(Base *part) {\n try { part->work(); } catch (E e) { report(); }\n}",
+    "App.scala": "trait Base {\n def work(): Unit\n}\nclass Real extends Base {\n def work(): Unit = tidy()\n}\nobject App {\n def go(part: Base): Unit = {\n  try { part.work() } catch { case e: E => report() }\n }\n def report(): Unit = log()\n}",
+    "App.swift": "protocol Base {\n func work()\n}\nclass Real: Base {\n func work() { tidy() }\n}\nclass App {\n let part: Base\n func go() {\n  do { try part.work() } catch { report() }\n }\n func report() { log() }\n}",
+}
+
+
+@pytest.fixture
+def reached(graph_of):
+    def find(files, name="go"):
+        graph = graph_of(files)
+        function = (graph.definitions(name) or graph.definitions(name.title()))[0]
+        sites = Dispatch(graph, graph.outlines).sites(function)
+        return [(one.symbol.definition.qualified, one.way, one.through) for site in sites for one in site.reached]
+
+    return find
+
+
+@pytest.mark.parametrize("path", INTERFACES)
+def test_an_interface_leads_to_its_implementation_and_failures_are_left_out(reached, path):
+    assert reached({path: INTERFACES[path]}) == [("Real.work", "interface", "Base.work")]
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.py", "class Part:\n  def send(self): return 1\nclass App:\n  def start(self):\n    self.it = make()\n  def go(self):\n    with self.it as x:\n      x.send()\ndef make(): return Part()"),
+        ("a.js", "class Part {\n send() { return 1 }\n}\nclass App {\n constructor(it) { this.it = it }\n go() { this.it.send() }\n}\nfunction make() { return new App(new Part()) }"),
+        ("a.rb", "class Part\n  def send_on\n    1\n  end\nend\nclass App\n  def initialize\n    @it = Part.new\n  end\n  def go\n    @it.dup.send_on\n  end\nend"),
+    ],
+)  # fmt: skip
+def test_a_stored_object_is_known_by_what_was_assigned(reached, path, source):
+    [(name, way, _)] = reached({path: source})
+    assert name.startswith("Part.send") and way == "direct"
+
+
+def test_a_function_in_a_table_is_called_through_its_variable(reached):
+    source = "function http() { open() }\nconst known = {http}\nfunction pick(n) { return known[n] }\nfunction go(n) {\n const adapter = pick(n)\n adapter(n)\n}"
+    assert reached({"a.js": source}) == [("pick", "direct", ""), ("http", "value", "adapter")]
+
+
+def test_a_function_that_is_handed_on_or_called_later_is_a_callback(reached):
+    source = "function done() { end() }\nfunction later() { end() }\nfunction go(p) {\n p.then(done)\n return { hook: () => later() }\n}"
+    assert reached({"a.js": source}) == [("done", "callback", "p.then"), ("later", "callback", "")]
+
+
+def test_a_hook_leads_to_the_functions_of_its_name(reached):
+    files = {
+        "spec.py": 'def on_start(x):\n  """Declares it."""',
+        "plugin.py": "def on_start(x):\n  print(x)",
+        "a.py": "def go(config):\n  config.hook.on_start(x=1)",
+    }
+    assert reached(files) == [("on_start", "interface", "on_start")]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "def go(parts: list[Part]):\n  parts.append(1)",
+        "def go():\n  zlib.compressobj().flush_all()",
+        "def go(x: zlib.Thing):\n  x.flush_all()",
+        "def go(make: Callable[[], Part]):\n  make()",
+        "def go(x):\n  x()\n  x = other",
+        "def go(other):\n  other()",
+    ],
+)
+def test_no_call_is_made_up(reached, body):
+    part = (
+        "class Part:\n  def append(self, x): return x\n  def flush_all(self): return 1\n  def __call__(self): return 1"
+    )
+    assert reached({"a.py": f"import zlib\n{part}\ndef other(): return 1\n{body}"}) == []
+
+
+def test_values_that_depend_on_themselves_and_deep_nesting_end(reached):
+    source = "def a(): return b()\ndef b(): return a()\ndef deep(): return " + "(" * 900 + "a()" + ")" * 900
+    assert [name for name, _, _ in reached({"a.py": f"{source}\ndef go():\n  a().x()\n  deep().y()"})] == ["a", "deep"]

@@ -1,0 +1,97 @@
+# ruff: noqa: E501
+from repotell.engine.documents.overview.tracing import flows
+from repotell.engine.documents.overview.tracing.usage import examples_in
+from repotell.engine.text.sequence_diagram import read_sequence_mermaid
+
+
+def function(head, *lines):
+    """Long enough to be more than a helper."""
+    indent = " " * (len(head) - len(head.lstrip()) + 4)
+    return "\n".join([f"{head}:", *(f"{indent}x{n} = {n}" for n in range(12)), *(indent + line for line in lines), ""])
+
+
+CLIENT = {
+    "README.md": "# post\n\nSends letters.\n\n```sh\npip install post\n```\n\n```python\nimport post\npost.mail('a')\n```\n",
+    "post/__init__.py": "from post.api import mail\n",
+    "post/api.py": "from post.office import Office\n" + function("def mail(letter)", "with Office() as office:", "    return office.accept(letter)"),
+    "post/office.py": "from post.vans import Van, Vehicle\nclass Office:\n"
+    + function("    def accept(self, letter)", "try:", "    return self.choose().carry(letter)", "except OSError:", "    self.complain()")
+    + "    def choose(self) -> Vehicle:\n        return Van()\n"
+    + function("    def complain(self)", "print(1)"),
+    "post/vans.py": "class Vehicle:\n    def carry(self, letter): ...\nclass Van(Vehicle):\n" + function("    def carry(self, letter)", "return letter"),
+}  # fmt: skip
+
+
+def chain(names):
+    return "".join(
+        function(f"def {name}(x)", f"return {after}(x)") for name, after in zip(names, [*names[1:], "str"], strict=True)
+    )
+
+
+def test_the_flow_runs_from_the_readmes_example_through_the_interface(repo, workspace):
+    repo.commit("Start", CLIENT | {"post/tables.py": chain([f"table{n}" for n in range(8)])})
+    overview = workspace.overview()
+    assert [(step.depth, step.symbol, step.way) for step in overview.flow] == [
+        (0, "mail", "direct"),
+        (1, "Office.accept", "direct"),
+        (2, "Office.choose", "direct"),
+        (2, "Van.carry", "interface"),
+    ]
+    assert "`post/vans.py`, through `Vehicle.carry`\n" in overview.markdown and "dashed arrow" in overview.markdown
+    assert "carry(" in CLIENT["post/office.py"].split("\n")[overview.flow[-1].called_at - 1]
+    [flow] = overview.flows
+    assert flow.steps == overview.flow == workspace.overview().flow and flow.diagram.mermaid in overview.markdown
+    drawn = read_sequence_mermaid(flow.diagram.mermaid)
+    assert [one.label for one in drawn.participants] == ["Caller", "api.py", "Office", "Van"]
+    assert [(one.source, one.target, one.indirect) for one in drawn.messages[2:]] == [
+        ("p2", "p2", False),
+        ("p2", "p3", True),
+    ]
+
+
+def test_a_framework_is_entered_where_its_server_calls_it(repo, workspace):
+    app = (
+        "class App:\n"
+        + function("    def route(self, path)", "return path")
+        + function("    def __call__(self, request)", "return self.find(request)")
+        + function("    def find(self, request)", "return self.answer(request)")
+        + function("    def answer(self, request)", "return self.views[request](request)")
+    )
+    repo.commit("Start", {"README.md": "```python\napp = App()\napp.route('/')\n```\n", "web.py": app})
+    assert [step.symbol for step in workspace.overview().flow] == ["App.__call__", "App.find", "App.answer"]
+
+
+def test_a_call_on_self_goes_to_the_type_that_was_made(repo, workspace):
+    source = (
+        function("def mail(x)", "return Near().accept(x)")
+        + "class Base:\n"
+        + function("    def accept(self, x)", "return self.carry(x)")
+        + "class Near(Base):\n"
+        + function("    def carry(self, x)", "return x")
+        + "class Far(Base):\n"
+        + function("    def carry(self, x)", "return a(x)")
+    )
+    repo.commit("Start", {"README.md": CLIENT["README.md"], "post.py": source + chain("abc")})
+    assert [step.symbol for step in workspace.overview().flow] == ["mail", "Base.accept", "Near.carry"]
+
+
+def test_with_no_path_there_is_no_flow(repo, workspace):
+    repo.commit("Start", {"README.md": CLIENT["README.md"], "post.py": "def mail(x):\n    return x\n"})
+    overview = workspace.overview()
+    assert overview.flow == overview.flows == () and "How it works" not in overview.markdown
+
+
+def test_a_large_project_gets_further_flows_that_tell_something_new(repo, workspace, monkeypatch):
+    monkeypatch.setattr(flows, "_LARGE", 100)
+    source = chain(["load", *"abcdef"]) + chain(["dump", *"ghijk"]) + function("def loads(x)", "return load(x)")
+    repo.commit("Start", {"README.md": "```python\nload(dump(loads(1)))\n```\n", "codec.py": source})
+    overview = workspace.overview()
+    assert [flow.name.rstrip("s") for flow in overview.flows] == ["load", "dump"]
+    assert "### From `dump`" in overview.markdown and overview.markdown.count("sequenceDiagram") == 2
+
+
+def test_examples_are_found_in_markdown_and_restructured_text():
+    assert list(examples_in(CLIENT["README.md"])) == ["import post\npost.mail('a')\n"]
+    assert [text.strip() for text in examples_in(".. code-block:: python\n\n    mail(1)\n\nThen (later).\n")] == [
+        "mail(1)"
+    ]
