@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from repotell.engine.code.dispatch.sites import Dispatch
 from repotell.engine.code.extract import extract
 from repotell.engine.code.occurrences import ParsedFile
 from repotell.engine.code.readers.components import scripts_only
@@ -161,3 +162,22 @@ def test_a_call_reaches_an_extension_function(graph_of):
 def test_a_command_is_a_call_and_its_arguments_are_not():
     found = ParsedFile("shell", b"say hi\necho say\n").occurrences("say")
     assert [(use.line, use.called) for use in found] == [(1, True)]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "a.lua": 'local B = require("b")\nlocal function go()\n  B.send(1)\nend',
+            "b.lua": "local B = {}\nfunction B.send(n) tidy(n) end\nreturn B",
+        },
+        {
+            "a.ex": "defmodule A do\n  def go do\n    B.send(1)\n  rescue\n    _ -> B.report()\n  end\nend",
+            "b.ex": "defmodule B do\n  def send(n), do: tidy(n)\n  def report, do: tidy(0)\nend",
+        },
+    ],
+)
+def test_a_flow_crosses_modules(graph_of, files):
+    graph = graph_of(files)
+    sites = Dispatch(graph, graph.outlines).sites(*graph.definitions("go"))
+    assert [one.symbol.definition.qualified for site in sites for one in site.reached] == ["B.send"]
