@@ -1,5 +1,6 @@
 """What is kept of each repository between visits: when the user last caught up, and where they were in the window."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -45,12 +46,15 @@ def _file(shape: type, root: Path | None) -> Path:
 
 
 def recall(shape: type[T], root: Path | None) -> T | None:
-    """A `Look` or a `Desk`. One that cannot be read counts as none: it must not keep a repository from opening."""
-    try:
-        stored = msgspec.json.decode(_file(shape, root).read_bytes(), type=_Stored[shape])  # type: ignore[valid-type]
-    except (OSError, ValueError, msgspec.DecodeError):
-        return None
-    return stored.value if stored.format == FORMAT else None
+    """A `Look` or a `Desk`. One that is damaged, or from a newer repotell, is set aside: the repository still opens."""
+    file = _file(shape, root)
+    with suppress(OSError):
+        with suppress(ValueError, msgspec.DecodeError):
+            stored = msgspec.json.decode(file.read_bytes(), type=_Stored[shape])  # type: ignore[valid-type]
+            if stored.format == FORMAT:
+                return stored.value
+        file.replace(file.with_suffix(".unread"))
+    return None
 
 
 def keep(value: Look | Desk, root: Path | None) -> None:

@@ -29,7 +29,7 @@ class ModelNotice(QWidget):
             text, command = ready.mended_by
             mend = button(text, lambda: self._session.command.emit(command))
             dismiss = button("Dismiss", self._dismiss, "glyph", "close")
-            self._layout.addWidget(notice(ready.problem, "caution", mend, dismiss))
+            self._layout.addWidget(notice(f"{ready.problem} Replies have facts only.", "caution", mend, dismiss))
         self.want(self._wanted)
 
     def _dismiss(self) -> None:

@@ -31,6 +31,8 @@ _LONGEST_PROMPT = 1500
 _LIVE_STEPS = 6
 _ROW_CHARACTERS = 46
 _LACKS_MODEL = ("start_ollama", "pull_model", "allow_host")
+# Replies of format 1 were stored without their warnings' actions.
+_STORED_LACKS = ("There is no embedding model", "Ollama is not running at", "Ollama has no model named")
 
 
 class _Bubble(QLabel):
@@ -102,6 +104,8 @@ class TurnView(QWidget):
         """What this machine lacks is true of every reply, so it is said once, and not under each."""
         ready = self._session.readiness
         if action and action.kind in (*_LACKS_MODEL, "set_up"):
+            return True
+        if not action and any(words in warning for words in _STORED_LACKS):
             return True
         return bool(ready and ready.cause and ready.cause in warning)
 

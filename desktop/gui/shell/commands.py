@@ -187,7 +187,7 @@ class Commands(QObject):
         for shelf in (sidebar.documents, sidebar.conversations, sidebar.repositories):
             sort = shelf.accessibleName()
             for row in shelf.rows:
-                aside = row.aside or row.detail
+                aside = row.detail or sort.removesuffix("s")
                 choices.append(Choice(row.text, shelf.glyph, aside, partial(shelf.chosen.emit, row.key), sort))
         Palette(self._window, choices).open()
 

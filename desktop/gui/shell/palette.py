@@ -54,7 +54,8 @@ class Palette(QFrame):
         self._nothing.setMargin(7)
         self.setObjectName("palette")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setLayout(column(self.typed, self.list, self._nothing, margins=(8, 8)))
+        self._layout = column(self.typed, self.list, self._nothing, margins=(8, 8))
+        self.setLayout(self._layout)
         self.setFixedWidth(min(_WIDTH * window.font().pointSize() // 10, window.width() - 40))
         self.move(window.mapToGlobal(QPoint((window.width() - self.width()) // 2, _FROM_TOP)))
         self._room = window.height() - 3 * _FROM_TOP
@@ -79,7 +80,8 @@ class Palette(QFrame):
         self.list.setFixedHeight(min(self._room, min(len(found), _ROWS) * self.list.sizeHintForRow(0)))
         self.list.setVisible(bool(found))
         self._nothing.setVisible(not found)
-        self.adjustSize()
+        self._layout.activate()
+        self.setFixedHeight(self._layout.sizeHint().height())
 
     def _take(self) -> None:
         if self._shown:

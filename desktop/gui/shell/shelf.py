@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
 
-from repotell.desktop.gui.common.rows import ASIDE, RESERVED, RowDelegate
+from repotell.desktop.gui.common.rows import RESERVED, RowDelegate
 from repotell.desktop.gui.common.theme import icon
 from repotell.desktop.gui.common.widgets import button, label, row, tip
 
@@ -22,7 +22,6 @@ class Row(NamedTuple):
     text: str
     hint: str = ""
     detail: str = ""
-    aside: str = ""
     working: bool = False
 
 
@@ -69,7 +68,6 @@ class Shelf(QListWidget):
         item.setText(f"{shown.text}\n{shown.detail}" if shown.detail else shown.text)
         item.setIcon(icon("working" if shown.working else self.glyph))
         item.setToolTip(tip(shown.hint or shown.text))
-        item.setData(ASIDE, shown.aside)
         item.setData(RESERVED, _BUTTON_WIDTH if shown.working else 0)
         if not shown.working:
             self.removeItemWidget(item)

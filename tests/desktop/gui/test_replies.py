@@ -1,12 +1,13 @@
 """Replies read as answers, and the message box helps to write the next."""
 
 import threading
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QPushButton
 
-from repotell import Settings
+from repotell import App, Settings
 from repotell.desktop.gui.chat.citations import shown_text
 from repotell.desktop.gui.common.rows import DETAIL
 from support.scripted import ScriptedModel
@@ -75,6 +76,17 @@ def test_a_missing_model_is_said_once_until_it_is_dismissed_or_mended(open_windo
     user.sees("no model named phi")
     scripted_ollama.entries = [{"name": "phi:latest"}]
     user.wait(user.chat.notice.isHidden)
+
+
+def test_replies_that_were_stored_without_actions_have_no_banner_either(open_window, project):
+    with App("mistral") as app:
+        chat = app.chat(app.open(project.path))
+        reply = chat.send("release notes for 1.1.0")
+        app.conversations.end_turn(chat.turns()[0].id, replace(reply, warning_actions={}))
+    user = open_window(project.path)
+    user.choose(user.sidebar.conversations, "release notes")
+    user.sees("to v1.1.0")
+    assert reply.warnings and not [text for text in labels(user.turn) if "model" in text]
 
 
 def test_the_model_is_picked_below_the_message(open_window, project, scripted_ollama):

@@ -150,6 +150,7 @@ def test_what_cannot_be_restored_gives_the_first_page(open_window, project, home
     user.sees("What would you like from project?")
     user.wait(lambda: not tabs(user))
     assert not user.window.errors.count()
+    assert any(home.glob("visits/*.desk.unread")) == (fate == "damaged")
 
 
 def test_up_recalls_the_last_message_after_a_restart(open_window, project):
