@@ -18,7 +18,7 @@ _RULE = re.compile(
     r"((?:\n(?:[\t #].*|(?:ifn?eq|ifn?def|else|endif)\b.*)?)*)"
 )
 _PRINTS = re.compile(
-    r"[@+-]*\s*(?:(?:echo|printf)\b(?:\"[^\"]*\"|'[^']*'|[^&|>\"'])*|#.*|:|true|false|exit \d"
+    r"[@+-]*\s*(?:(?:echo|printf)\b(?:\"[^\"]*\"|'[^']*'|[^&|>\"'])*|#.*|exit \d"
     r"|\$\((?:info|warning|error) .*|(?:ifn?eq|ifn?def|else|endif)\b.*|)"
 )
 _LISTS = re.compile(r"\b(?:e?grep|awk|sed|cat)\b.*(?:\bMakefile\b|MAKEFILE_LIST)")

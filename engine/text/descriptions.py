@@ -18,6 +18,7 @@ _OPENING_END = re.compile(r"\n\s*\n|(?:^|\n)\s*(?:@\w|:(?:param|type|return|rais
 def plain(text: str) -> str:
     """Without the markup of Markdown, reStructuredText, Javadoc and HTML. Code spans stay."""
     text = re.sub(r"\{@(?:code|link\w*)\s+#?([^}]*)\}", r"`\1`", text)
+    text = re.sub(r"""<(?:see|paramref|typeparamref) \w+="(?:\w:)?([^"]*)" */>""", r"`\1`", text)
     text = re.sub(r"`([^`<]+?)\s*(?:<[^>]*>)?`__?", r"\1", text)
     text = re.sub(r":[\w:]+:`~?\.?([^`<]+?)(?: *<[^>]*>)?`", r"`\1`", text).replace("``", "`")
     text = re.sub(r"`\\+ ?(?=\w)", "`", text)

@@ -104,6 +104,7 @@ def _contract(base: Type, implementations: Sequence[set[str]]) -> list[str]:
     required = [name for name in own if all_open or _is_open(base.methods[name])]
     required = required or [name for name in own if defined[name] >= usual]
     is_private = any(name.startswith("_") and not name.startswith("__") for name in required)
+    is_private |= all_open and any(name[0].islower() for name in required)
     return [] if is_private or len(required) > _MOST_METHODS else required
 
 

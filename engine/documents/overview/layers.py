@@ -17,7 +17,7 @@ _DOWNWARD = 0.8
 """Parts are in layers if this much of their use of each other runs one way."""
 
 _FAINT, _MUTUAL, _ONE_WAY, _FEW_NAMES = 0.15, 0.4, 3, 3
-_PUT_OFF, _ONE_LAYER = 0.2, 0.65
+_PUT_OFF, _ONE_LAYER, _UPWARD_LINKS, _FEWEST_LAYERS = 0.2, 0.65, 0.35, 3
 _MANY_BARE_IMPORTS, _MOST_ARROWS = 10, 24
 
 
@@ -80,13 +80,19 @@ def layers(count: int, links: Links) -> list[int | None]:
             heights[source] = max(heights[source], heights[target] + 1)
     linked = {place for step in steps for place in step}
     found = [max(heights) - heights[leader] + 1 if leader in linked else None for leader in leaders]
-    ways = Counter[bool]()
+    return found if _is_telling(found, links) else [None] * count
+
+
+def _is_telling(found: Sequence[int | None], links: Links) -> bool:
+    """Whether few links, and little of the use, run upwards, and no one layer holds nearly all."""
+    down, up = list[int](), list[int]()
     for (source, target), weight in links.items():
         if (start := found[source]) and (end := found[target]) and start != end:
-            ways[start < end] += weight
-    if ways[True] < _DOWNWARD * ways.total() or max(Counter(leaders).values(), default=0) > _ONE_LAYER * count:
-        return [None] * count
-    return found
+            (down if start < end else up).append(weight)
+    sizes = Counter(filter(None, found))
+    if not sizes or (up and len(sizes) < _FEWEST_LAYERS) or max(sizes.values()) > _ONE_LAYER * len(found):
+        return False
+    return sum(down) >= _DOWNWARD * sum(down + up) and len(up) <= _UPWARD_LINKS * len(down)
 
 
 def _is_firm(links: Links, source: int, target: int) -> bool:

@@ -99,7 +99,8 @@ def _private_packages(graph: CodeGraph, project: str) -> set[str]:
 
 def _serving_folder(file: str, path: str | None, project: str) -> str:
     folders = file.split("/")[:-1]
-    if not path and is_tooling(file):
+    is_cucumber = file.startswith("features/") and file.endswith(".rb")
+    if not path and (is_tooling(file) or is_cucumber):
         return "/".join(folders)
     for depth in range(path.count("/") + 1 if path else 0, len(folders)):
         if folders[depth] in _PACKAGE_ROOTS:

@@ -257,6 +257,17 @@ def test_a_rust_type_offers_its_own_methods_and_not_its_traits(overview_of):
     assert overview_of({"src/main.rs": code}).types[0].methods == ("drive",)
 
 
+def test_two_layers_with_a_link_back_are_none():
+    assert layers(2, Counter({(0, 1): 40})) == [1, 2]
+    assert layers(2, Counter({(0, 1): 40, (1, 0): 2})) == [None, None]
+
+
+def test_a_go_interface_with_a_private_method_cannot_be_extended(overview_of):
+    kinds = "".join(f"type {name} struct{{}}\nfunc ({name}) event() {{}}\n" for name in "AB")
+    code = f"package post\ntype Event interface {{\n\tevent()\n}}\nfunc Log(e Event) {{}}\n{kinds}"
+    assert overview_of({"go.mod": "module post\n", "post.go": code}).extension_points == ()
+
+
 def test_a_strong_arrow_does_not_give_way_to_a_weak_detour():
     parts = [Part(name, (name,)) for name in "abc"]
     diagram = draw(parts, "abc", Counter({(0, 2): 20, (0, 1): 4, (1, 2): 4}))
