@@ -41,6 +41,12 @@ class Revisions:
         rows = self.git.run("rev-list", "--date-order", "--parents", start, "--", job=job).decode().splitlines()
         return {sha: parents for sha, *parents in map(str.split, rows)}
 
+    def parents_first(self, revisions: Iterable[str], job: Job) -> dict[str, list[str]]:
+        """The commits that `rev_list` would give, each with its parents and after them."""
+        command = ("rev-list", "--stdin", "--topo-order", "--reverse", "--parents")
+        rows = self.git.run(*command, stdin=as_lines(revisions), job=job).decode().splitlines()
+        return {sha: parents for sha, *parents in map(str.split, rows)}
+
     def rev_list(
         self,
         revisions: Iterable[str],
