@@ -1,6 +1,7 @@
 """Every release's range at once, from one reading of the graph."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, takewhile
 
@@ -35,13 +36,10 @@ class Ancestry:
         self.tags = self.tags or [tag for tag, version in reachable if not version]
         ends = {self.head, *(tag.commit for tag in (*self.tags, self.latest_beside) if tag)}
         self.bit = {sha: 1 << number for number, sha in enumerate(ends)}
-        self.holders = dict(self.bit)
+        self.holders = holders_of(graph.items(), self.bit)
         self._by_holders: dict[int, list[int]] = defaultdict(list)
-        for position, (sha, parents) in enumerate(graph.items()):
-            held = self.holders.setdefault(sha, 0)
-            self._by_holders[held].append(position)
-            for parent in parents:
-                self.holders[parent] = self.holders[parent] | held if parent in self.holders else held
+        for position, sha in enumerate(graph):
+            self._by_holders[self.holders[sha]].append(position)
         self._drop_merged_in(history, graph)
 
     def _latest_beside(self, history: History, graph: dict[str, list[str]]) -> Tag | None:
@@ -76,6 +74,16 @@ class Ancestry:
         inside, outside = self.bit[end.commit], self.bit[start.commit] if start else 0
         groups = (group for held, group in self._by_holders.items() if held & inside and not held & outside)
         return span_of(start, end, [self.shas[position] for position in sorted(chain.from_iterable(groups))])
+
+
+def holders_of(children_first: Iterable[tuple[str, Sequence[str]]], bits: Mapping[str, int]) -> dict[str, int]:
+    """For each commit, given with its parents, the bits of all the commits in `bits` that contain it."""
+    holders = dict(bits)
+    for sha, parents in children_first:
+        held = holders.setdefault(sha, 0)
+        for parent in parents:
+            holders[parent] = holders[parent] | held if parent in holders else held
+    return holders
 
 
 def _graph_of(history: History, head: str, job: Job) -> dict[str, list[str]]:

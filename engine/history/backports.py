@@ -1,15 +1,12 @@
 """Commits whose change an earlier release already shipped, under another hash."""
 
-from collections.abc import Callable, Container, Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Container, Mapping, Sequence
 
-from repotell.engine.history.ancestry import Ancestry
+from repotell.engine.history.ancestry import holders_of
 from repotell.engine.history.copies import Copies
 from repotell.engine.history.graph import Graph
 from repotell.engine.history.history import History
 from repotell.engine.history.ranges import Span
-from repotell.indexes.cache import Cache
-from repotell.indexes.fingerprint import fingerprint
 from repotell.indexes.history import Commit
 from repotell.job import Job
 
@@ -52,24 +49,30 @@ def already_released(
 
 
 def already_released_in_each(
-    history: History, ancestry: Ancestry, spans: Sequence[Span], graphs: Sequence[Graph], commits: Iterable[Commit]
+    history: History,
+    order: Sequence[str],
+    spans: Sequence[Span],
+    graphs: Sequence[Graph],
+    at_hand: Mapping[str, Commit],
+    job: Job,
 ) -> list[set[str]]:
-    """For a whole changelog. Kept once found, since it means comparing every commit of the history."""
-    copies = cache(lambda: Copies(commits))  # a history with no merges never needs them
+    """For neighbouring releases, which share the work. `order` is the whole history, children first."""
+    besides = [beside_base(span, graph) for span, graph in zip(spans, graphs, strict=True)]
+    if not any(besides):
+        return [set() for _ in spans]
+    position = {sha: at for at, sha in enumerate(order)}
+    meanwhile = [
+        range(position[span.base or span.target], max((position[sha] for sha in forks(span, beside)), default=0))
+        for span, beside in zip(spans, besides, strict=True)
+    ]
+    shas = [order[at] for at in sorted({at for stretch in meanwhile for at in stretch})]
+    read = {commit.sha: commit for commit in history.commits([sha for sha in shas if sha not in at_hand], job)}
+    commits = [at_hand.get(sha) or read[sha] for sha in shas]
+    copies, bits = Copies(commits), {span.base: 1 << at for at, span in enumerate(spans) if span.base}
+    holders = holders_of(((commit.sha, commit.parents) for commit in commits), bits)
 
-    def find(span: Span, graph: Graph) -> set[str]:
-        if not ((base := span.base) and (beside := beside_base(span, graph))):
-            return set()
-        oldest = max((ancestry.position[sha] for sha in forks(span, beside)), default=0)
-        return already_released(
-            copies(), graph, beside, lambda sha: ancestry.is_ancestor(sha, base) and ancestry.position[sha] < oldest
-        )
+    def find(span: Span, graph: Graph, beside: list[Commit], stretch: range) -> set[str]:
+        bit = bits[span.base] if span.base else 0
+        return already_released(copies, graph, beside, lambda sha: position[sha] in stretch and holders[sha] & bit > 0)
 
-    rules = fingerprint("repotell.engine.history", "repotell.engine.forges", "notes/vocabulary.toml")
-    stored = Cache(history.results, "already-released", set[str], rules + history.shape())
-    keys = [f"{span.base}..{span.target}" for span in spans]
-    known = stored.get_many(keys)
-    found = {key: find(span, graph) for key, span, graph in zip(keys, spans, graphs, strict=True) if key not in known}
-    stored.put_many(found)
-    known |= found
-    return [known[key] for key in keys]
+    return list(map(find, spans, graphs, besides, meanwhile))

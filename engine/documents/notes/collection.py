@@ -1,17 +1,17 @@
 """Gathers the facts of one release, with the slow parts side by side."""
 
-from collections.abc import Mapping, Set
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from repotell.engine.code.api_diff import ApiChange, api_changes
 from repotell.engine.code.applications import offered
 from repotell.engine.code.dependencies import dependency_changes
 from repotell.engine.code.minimums import raised_minimums
 from repotell.engine.documents.notes.accounting import account, net_work
-from repotell.engine.documents.notes.contributors import contributors, people_of, spellings
+from repotell.engine.documents.notes.contributors import authorship, credits_of, spellings
 from repotell.engine.documents.notes.earlier import precedent_of
-from repotell.engine.documents.notes.facts import Entry, NotesFacts, Omission
+from repotell.engine.documents.notes.facts import NotesFacts
+from repotell.engine.documents.notes.listed import Listed, assemble
 from repotell.engine.documents.notes.news import added_notes
 from repotell.engine.documents.notes.patches import read_patches
 from repotell.engine.documents.notes.precedent import Precedent
@@ -27,18 +27,7 @@ from repotell.engine.history.ranges import Span
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import within
 from repotell.errors import RequestError
-from repotell.indexes.history import Commit
 from repotell.job import Job
-
-_CREDITED = ("release", "reverted")
-
-
-@dataclass(frozen=True)
-class Listed:
-    """What became of a release's commits."""
-
-    entries: tuple[Entry, ...]
-    omitted: tuple[Omission, ...]
 
 
 def collect(repository: Repository, span: Span, path: str | None, job: Job) -> NotesFacts:
@@ -53,7 +42,7 @@ def collect(repository: Repository, span: Span, path: str | None, job: Job) -> N
         commits = {commit.sha: commit for commit in history.commits(span.shas, job)}
         graph = ordered(commits)
         if path:
-            check_path(repository, graph, span.target, path)
+            _check_path(repository, graph, span.target, path)
         beside = backports.beside_base(span, graph)
         shipped = {commit.sha: commit for commit in backports.shipped_meanwhile(history, span, beside, job)}
         patches = pool.submit(read_patches, repository, graph.commits[::-1], job)
@@ -70,11 +59,12 @@ def collect(repository: Repository, span: Span, path: str | None, job: Job) -> N
         accounted = account(net, notes, written, patches.result())
         sizes = blob_sizes(repository.git, unsized_blobs(accounted.drafts), job)
         evidence = Evidence(sizes, precedent, api.result(), written.finished)
-        people = people_of(repository, graph.commits, earlier.result())
+        people = People.of_signatures(repository.checkout, [*earlier.result(), *authorship(graph.commits).signatures])
         veterans = {name for signature in earlier.result() for name in spellings(people.of(signature.identity))}
         settled = settle(repository.git, span, accounted, evidence, job)
-        listed = Listed(settled.entries(), settled.omitted())
-        facts = assemble(repository, span, path, listed, commits, people, veterans)
+        omitted = settled.omitted()
+        listed = Listed(settled.entries(), omitted, credits_of(graph.commits, omitted))
+        facts = assemble(repository, span, path, listed, people, veterans)
         return replace(facts, api_changes=tuple(api.result()), dependencies=tuple(needs), minimums=tuple(minimums))
 
 
@@ -82,33 +72,7 @@ def _offered_api(repository: Repository, old: str, new: str, path: str | None, j
     return offered(repository, old, api_changes(repository, old, new, job, path), job)
 
 
-def check_path(repository: Repository, graph: Graph, target: str, path: str) -> None:
+def _check_path(repository: Repository, graph: Graph, target: str, path: str) -> None:
     touched = any(within(change.path, path) for commit in graph.commits for change in commit.changes)
     if not touched and not has_path(repository.git, target, path):
         raise RequestError(f"There is no {path} in this range.", "Give a path from the repository's root.")
-
-
-def assemble(
-    repository: Repository,
-    span: Span,
-    path: str | None,
-    listed: Listed,
-    commits: Mapping[str, Commit],
-    people: People,
-    veterans: Set[str],
-) -> NotesFacts:
-    uncredited = {omission.commit for omission in listed.omitted if omission.reason not in _CREDITED}
-    written = [commits[sha] for sha in span.shas if not commits[sha].is_merge and sha not in uncredited]
-    return NotesFacts(
-        project=repository.name,
-        from_=span.from_,
-        to=span.to,
-        tagged=span.tagged,
-        day=span.day,
-        period=span.period,
-        path=path,
-        commits=len(span.shas),
-        entries=listed.entries,
-        omitted=listed.omitted,
-        contributors=contributors(written, people, set() if repository.history.shallow else veterans),
-    )

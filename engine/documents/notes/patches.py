@@ -79,7 +79,7 @@ def defined_by(line: str) -> str | None:
     return definition[1] if definition else None
 
 
-def worth_reading(newest_first: Iterable[Commit], most: int) -> dict[str, Commit]:
+def _worth_reading(newest_first: Iterable[Commit], most: int) -> dict[str, Commit]:
     """Of a longer range, only the `most` newest that change source are read."""
     wanted = {}
     for commit in newest_first:
@@ -93,7 +93,7 @@ def worth_reading(newest_first: Iterable[Commit], most: int) -> dict[str, Commit
 def read_patches(
     repository: Repository, newest_first: Iterable[Commit], job: Job, most: int = _MOST_COMMITS
 ) -> dict[str, Patch]:
-    wanted = worth_reading(newest_first, most)
+    wanted = _worth_reading(newest_first, most)
     rules = fingerprint(__name__, "repotell.engine.code.sameness", "notes/vocabulary.toml", *ROLE_RULES)
     cache = repository.cache("patches", Patch, rules + repository.history.shape())
     patches = cache.get_many(wanted)

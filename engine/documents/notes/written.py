@@ -17,7 +17,7 @@ from repotell.engine.text.paths import Role, classify, is_news_fragment, within
 from repotell.indexes.history import Commit
 
 _MOST_FILES = 8
-_FEWEST_IN_A_WRITE_UP = 5
+FEWEST_IN_A_WRITE_UP = 5
 _OF_PEOPLE = re.compile(r"(?i)contributors?\b|thanks|credits|authors|acknowledg|committers")
 
 
@@ -32,7 +32,7 @@ class Written:
     @property
     def shows_their_choice(self) -> bool:
         """If so, there is no need to guess it from earlier releases."""
-        return self.finished and len(self.notes) >= _FEWEST_IN_A_WRITE_UP
+        return self.finished and len(self.notes) >= FEWEST_IN_A_WRITE_UP
 
 
 def changelog_paths(commits: Iterable[Commit], folder: str | None) -> list[str]:
@@ -60,26 +60,11 @@ def written_for(git: Git, span: Span, commits: Sequence[Commit], folder: str | N
             earlier = read_file(git, span.base, path) if span.base else None
             known = {line.rstrip() for line in (earlier or "").split("\n")}
             for release in _releases_of(span, changelog, known, alone=len(paths) == 1):
-                found = list(_notes(release, path, known))
+                found = list(notes_in(release, path, known))
                 notes = {note.text or note.origin: note for note in found} | notes
                 finished = finished or bool(found and not release.unreleased)
             files.add(path)
     return Written(tuple(notes.values()), frozenset(files), finished)
-
-
-def written_later(changelog: ChangelogText, path: str, span: Span) -> Written:
-    """From today's file, which saves reading each release's own."""
-    if not (releases := _between(span, changelog) if span.tagged else list(filter(None, [changelog.unreleased]))):
-        return Written()
-    notes = tuple(note for release in releases for note in _notes(release, path, ()))
-    return Written(notes, frozenset([path] if notes else ()), span.tagged)
-
-
-def _between(span: Span, changelog: ChangelogText) -> list[Release]:
-    """The release's own section, and those of its pre-releases."""
-    end = parse_version(span.to)
-    numbered = ((release, release.version) for release in changelog.newest_first)
-    return [release for release, version in numbered if end and version and version.order[0] == end.order[0]]
 
 
 def _releases_of(span: Span, changelog: ChangelogText, known: Container[str], *, alone: bool) -> Iterator[Release]:
@@ -97,7 +82,7 @@ def _releases_of(span: Span, changelog: ChangelogText, known: Container[str], *,
         yield release
 
 
-def _notes(release: Release, path: str, known: Container[str]) -> Iterator[Note]:
+def notes_in(release: Release, path: str, known: Container[str]) -> Iterator[Note]:
     lines = release.outline.lines
     for section in release.sections:
         if _OF_PEOPLE.search(section.title):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from repotell import Job, Workspace
-from repotell.engine.documents.notes import collection, every_release
+from repotell.engine.documents.notes import batches, collection, every_release
 from repotell.engine.documents.notes.kept import MAKERS
 from repotell.engine.text.document import as_json
 from support.repos import BRUNO, source
@@ -77,8 +77,8 @@ def test_one_more_commit_sorts_only_what_is_unreleased(repo, workspace, monkeypa
     repo.commit("Write up 1.1.0", {"CHANGELOG.md": CHANGELOG + "".join(f"- Mend part {n}\n" for n in "abcd")})
     workspace.changelog()
     CHANGES["commit"](repo)
-    settled, settle = [], every_release.settle
-    monkeypatch.setattr(every_release, "settle", lambda *given: settled.append(given[1].to) or settle(*given))
+    settled, settle = [], batches.settle
+    monkeypatch.setattr(batches, "settle", lambda *given: settled.append(given[1].to) or settle(*given))
     workspace.changelog()
     assert "HEAD" in settled
     assert "v1.1.0" not in settled
