@@ -17,6 +17,7 @@ _NOISE = re.compile(
     r"| *\[(?:skip[ -](?!changelog)\w+|\w+[ -]skip|no ci)\]",
     re.IGNORECASE,
 )
+_LEADING_REQUEST = re.compile(r"(?i)[\[(]?(?:PR|MR|pull request) ?([#!]?)(\d{1,9})(?:[\])] *:?| *[:•·|–—]| +-) +(?=\S)")
 _LEADING_ISSUE = re.compile(
     r"(?:(fix(?:e[sd])?)|close[sd]?|refs?|issue|gh|bpo)?[ -]?#?(?<=[#-])(\d{1,9})(?::| --| -) +", re.I
 )
@@ -81,6 +82,8 @@ def parse_subject(subject: str) -> Subject:
     if len(subject) > MAX_SUBJECT:
         text = f"{text.rpartition(' ')[0] or text}…"
     text, numbers = split_numbers(text)
+    if match := _LEADING_REQUEST.match(text):
+        text, numbers = text[match.end() :], list(dict.fromkeys([*numbers, f"{match[1] or '#'}{match[2]}"]))
     issues = numbers[1:]
     while "#" in text and (match := _TRAILING_ISSUE.search(text)):
         issues.append(f"#{match[1]}")

@@ -1,5 +1,6 @@
 """Reads a project's earlier releases beside its changelog, to learn what its maintainers list."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from repotell.engine.documents.notes.accounting import account, net_work
@@ -20,6 +21,8 @@ from repotell.job import Job
 
 _MOST_COMMITS = 500
 _MOST_ITEMS = 1000
+_MIXED = re.compile("(?i)enhancement")
+"""Such a heading holds changes of every kind."""
 _MAKERS = ("repotell.engine.documents.notes", "repotell.engine.documents.notes.changelogs", "repotell.engine.history")
 
 
@@ -50,7 +53,8 @@ def choices_among(drafts: Sequence[Draft], cited: Mapping[str, str | None], size
         numbers = [number for number in (*draft.entry.requests, *draft.entry.references) if number in cited]
         under = cited[numbers[0]] if numbers else None
         listed = bool(numbers) and (under not in BACKGROUND or (under == "docs" and not draft.files.ships))
-        choices.append(Choice(draft, first_verdict(draft, sizes).odds, listed, under))
+        verdict = first_verdict(draft, sizes)
+        choices.append(Choice(draft, verdict.odds, verdict.addition, listed, under))
     # Work since the changelog was last written, or from before it cited any, was not passed over.
     written = [at for at, choice in enumerate(choices) if choice.listed]
     return choices[written[0] : written[-1] + 1] if written else []
@@ -64,8 +68,11 @@ def _cited(changelog: ChangelogText) -> dict[str, str | None]:
         for section in release.sections:
             items += len(section.items)
             for item in section.items:
+                under = section.kind or parse_subject(item.text[:80]).declared
+                if _MIXED.search(f"{section.title} {item.text[:15]}"):
+                    under = None
                 for number in item.numbers:
-                    cited.setdefault(number, section.kind or parse_subject(item.text[:80]).declared)
+                    cited.setdefault(number, under)
         if items > _MOST_ITEMS:
             break
     return cited

@@ -2,12 +2,11 @@
 
 import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from repotell.engine.documents.notes.entries import Draft
-from repotell.engine.documents.notes.facts import BACKGROUND
 from repotell.engine.documents.notes.scorer import stems
 
 _PASSES = 3
@@ -15,66 +14,61 @@ _STEP = 0.05
 _PATHS_READ = 6
 _FEWEST_LISTED = 8
 _LEAST_SHARE_LISTED = 0.08
-_FEWEST_ALIKE, _LEAST_SHARE_ALIKE = 3, 0.75
-_USUAL = ("added", "changed", "fixed")
 
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    """An earlier change. `odds` are those it had before any learning, and `under` is where it was listed, if known."""
+    """An earlier change, and where it was listed, if that is known.
+
+    Before any learning, it had log-odds of `news` of being listed, and of `addition` of being one rather than a fix.
+    """
 
     draft: Draft
-    odds: float
+    news: float
+    addition: float
     listed: bool
     under: str | None
 
 
 @dataclass(frozen=True)
 class Precedent:
-    """`weights` correct the log-odds that a change is listed. `sections` are by a subject's first word."""
+    """Weights that correct those two log-odds."""
 
-    weights: dict[str, float] = field(default_factory=dict)
-    sections: dict[str, str] = field(default_factory=dict)
+    listing: dict[str, float] = field(default_factory=dict)
+    heading: dict[str, float] = field(default_factory=dict)
 
-    def odds(self, draft: Draft) -> float:
-        if not self.weights:
-            return 0.0
-        return sum(self.weights.get(trait, 0.0) * strength for trait, strength in _traits(draft).items())
+    def news(self, draft: Draft) -> float:
+        return _weighed(self.listing, _traits(draft)) if self.listing else 0.0
 
-    def section(self, draft: Draft) -> str | None:
-        return self.sections.get(_verb(draft)) if self.sections else None
+    def addition(self, draft: Draft) -> float:
+        return _weighed(self.heading, _traits(draft)) if self.heading else 0.0
 
 
 def learnt(choices: Sequence[Choice]) -> Precedent:
-    """A logistic regression that starts from the general odds. Of `choices`, the last count most."""
+    """Of `choices`, the last count most."""
     if sum(choice.listed for choice in choices) < max(_FEWEST_LISTED, _LEAST_SHARE_LISTED * len(choices)):
         return Precedent()
+    known = [(choice, _traits(choice.draft)) for choice in choices]
+    headed = [(choice, traits) for choice, traits in known if choice.under in ("added", "fixed")]
+    tells_them_apart = len({choice.under for choice, _ in headed}) > 1
+    return Precedent(
+        _fitted((traits, choice.news, choice.listed) for choice, traits in known),
+        _fitted((traits, choice.addition, choice.under == "added") for choice, traits in headed if tells_them_apart),
+    )
+
+
+def _fitted(examples: Iterable[tuple[Mapping[str, float], float, bool]]) -> dict[str, float]:
+    """A logistic regression that starts from each example's own odds."""
     weights: dict[str, float] = defaultdict(float)
-    examples = [(choice, _traits(choice.draft).items()) for choice in choices]
-    for _ in range(_PASSES):
-        for choice, traits in examples:
-            odds = choice.odds + sum(weights[trait] * strength for trait, strength in traits)
-            error = choice.listed - (1 + math.tanh(odds / 2)) / 2
-            for trait, strength in traits:
-                weights[trait] += _STEP * error * strength
-    return Precedent(dict(weights), _usual_sections(choices))
+    for traits, odds, outcome in list(examples) * _PASSES:
+        error = outcome - (1 + math.tanh((odds + _weighed(weights, traits)) / 2)) / 2
+        for trait, strength in traits.items():
+            weights[trait] += _STEP * error * strength
+    return dict(weights)
 
 
-def _usual_sections(choices: Sequence[Choice]) -> dict[str, str]:
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for choice in choices:
-        if choice.under and choice.under not in BACKGROUND:
-            counts[_verb(choice.draft)][choice.under] += 1
-    usual = {}
-    for verb, sections in counts.items():
-        section, count = sections.most_common(1)[0]
-        if section in _USUAL and count >= max(_FEWEST_ALIKE, _LEAST_SHARE_ALIKE * sections.total()):
-            usual[verb] = section
-    return usual
-
-
-def _verb(draft: Draft) -> str:
-    return stems(draft.subject.text)[0]
+def _weighed(weights: Mapping[str, float], traits: Mapping[str, float]) -> float:
+    return sum(weights.get(trait, 0.0) * strength for trait, strength in traits.items())
 
 
 def _traits(draft: Draft) -> dict[str, float]:
@@ -90,11 +84,11 @@ def _traits(draft: Draft) -> dict[str, float]:
         f"author {draft.work.commits[0].author.name} {side}",
         f"cites {bool(draft.entry.references)} {side}",
         f"title {re.sub(r'[0-9.]+', '', subject.text.lower())}",
-        f"verb {_verb(draft)} {side}",
+        f"verb {stems(subject.text)[0]} {side}",
     )
     halves = (
         *(f"word {word}" for word in stems(subject.text)),
-        *(f"role {role} {side}" for role in files.roles),
+        *(f"role {role} {side}" for role in sorted(files.roles)),
         *(f"file {path}" for path in paths),
         *(f"folder {path.rpartition('/')[0]} {side}" for path in paths),
     )

@@ -39,7 +39,11 @@ def stems(text: str) -> tuple[str, ...]:
     return tuple(map(_stem, _TOKEN.findall(text.lower())[:30])) or ("",)
 
 
-def _scale(amount: int) -> int:
+def stems_in(text: str) -> set[str]:
+    return set(map(_stem, _TOKEN.findall(text.lower())))
+
+
+def scale(amount: int) -> int:
     """Its sign and order of magnitude, in steps of three."""
     return int(math.copysign(min(int(math.log(abs(amount) / 4 + 1, 3)), 8), amount))
 
@@ -67,10 +71,10 @@ def features(text: str, footprint: Footprint, sizes: Mapping[str, int]) -> set[s
     source, tests, docs = (footprint.growth(role, sizes) for role in (Role.SOURCE, Role.TEST, Role.DOCS))
     for name, growth in (("source", source), ("tests", tests), ("docs", docs)):
         if growth:
-            found.add(f"grew:{name}:{_scale(sum(growth))}:{side}")
+            found.add(f"grew:{name}:{scale(sum(growth))}:{side}")
     if source:
-        found.add(f"grew:{_scale(sum(source))}:tested:{sum(tests) > 100}:documented:{sum(docs) > 50}")
-        found.add(f"shrank:{_scale(sum(size for size in source if size < 0))}")
+        found.add(f"grew:{scale(sum(source))}:tested:{sum(tests) > 100}:documented:{sum(docs) > 50}")
+        found.add(f"shrank:{scale(sum(size for size in source if size < 0))}")
     return found
 
 

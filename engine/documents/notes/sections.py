@@ -1,14 +1,13 @@
 """Which section a change belongs in. When unsure, `changed`: a reader must not miss what affects them."""
 
 import re
-from collections.abc import Mapping
 
 from repotell.engine.documents.notes.facts import BACKGROUND
 from repotell.engine.documents.notes.footprint import Footprint
 from repotell.engine.history.declarations import breaking_notes
 from repotell.engine.history.subjects import Subject
 from repotell.engine.history.vocabulary import prefixes, says
-from repotell.engine.text.paths import Role, classify, suffix
+from repotell.engine.text.paths import Role, suffix
 
 _ADVISORY = re.compile(
     r"(?:^(?:[\w -]{0,20}: ?)?|\b(?:this is|fix(?:e[sd])?(?: for)?|address(?:es)?|resolves|mitigates|assigned|"
@@ -19,11 +18,6 @@ _WORKSHOP = frozenset({Role.TEST, Role.CI, Role.BENCHMARK, Role.LOCK})
 _READING = frozenset({Role.DOCS, Role.EXAMPLE})
 _SITE_CODE = frozenset({".js", ".jsx", ".ts", ".tsx", ".vue", ".css", ".scss", ".json", ".yml", ".yaml", ".toml"})
 _SHOWCASES = ("demo", "example", "playground")
-# How sure the scorer must be.
-_SURE_HIDDEN, _SURE_DESPITE_WORDING = 0.5, 0.9
-_SURE_ADDED, _SURE_FIXED, _SURE_NEUTRAL, _SURE_LOGGED = 0.4, 0.2, 0.35, 0.6
-_AGAINST_TIDYING = 0.6
-"""What looks much more like tidying than like a fix is not called one."""
 
 
 def stated_section(subject: Subject, body: str, files: Footprint, *, bot: bool) -> str | None:
@@ -131,35 +125,3 @@ def _by_wording(subject: Subject) -> str | None:
     if says("added", text):
         return None if re.search(r"\b(?:tests?|lint\w*|types|typing|hints?|annotations?)\b", text) else "added"
     return next((name for name in ("performance", "fixed") if says(name, text)), None)
-
-
-def inferred_section(subject: Subject, files: Footprint, chances: Mapping[str, float], *, reported: bool) -> str:
-    """`chances` are the scorer's. A change that answers a report is one for users."""
-    aside = chances["docs"] + chances["internal"]
-    if not files.ships:
-        hidden = files.roles <= _READING | _WORKSHOP or not reported or aside >= _SURE_DESPITE_WORDING
-    elif not subject.informative:
-        return "fixed" if says("fixed", subject.text) else "changed"
-    else:  # the scorer alone never hides shipped code: the words must point that way too
-        hidden = says("proofreading", subject.text) or (not reported and says("housekeeping", subject.text))
-        hidden = hidden and aside >= (_SURE_DESPITE_WORDING if says("visible", subject.text) else _SURE_HIDDEN)
-    return max(("docs", "internal"), key=chances.__getitem__) if hidden else kind_of(subject, files, chances)
-
-
-def kind_of(subject: Subject, files: Footprint, chances: Mapping[str, float], *, logged: bool = False) -> str:
-    """Of a change that users notice. Where the changelog has it, its author would likely have said so of a fix."""
-    worded = _by_wording(subject)
-    if worded and worded not in ("internal", "removed"):
-        return worded
-    if says("replacing", subject.text) and chances["added"] > chances["fixed"]:
-        return "changed"
-    if logged and says("neutral", subject.text):
-        return "changed"
-    if chances["added"] >= _SURE_ADDED and chances["added"] > chances["fixed"]:
-        return "added"
-    needed = _SURE_NEUTRAL if says("neutral", subject.text) else _SURE_FIXED
-    if logged:
-        needed = _SURE_LOGGED
-    new_modules = sum(change.status == "A" and classify(change.path) is Role.SOURCE for change in files.changes)
-    needed = max(needed, _AGAINST_TIDYING * chances["internal"])
-    return "fixed" if chances["fixed"] >= needed and new_modules < 2 else "changed"

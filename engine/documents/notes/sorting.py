@@ -1,6 +1,5 @@
 """Settles each entry's section from the evidence: the diff first, then what the project's maintainers usually list."""
 
-import math
 import re
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
@@ -9,9 +8,8 @@ from repotell.engine.code.api_diff import ApiChange
 from repotell.engine.code.sameness import Difference
 from repotell.engine.documents.notes.entries import WEIGHT, Draft
 from repotell.engine.documents.notes.facts import BACKGROUND
+from repotell.engine.documents.notes.listing import Leaning, leaning
 from repotell.engine.documents.notes.precedent import Precedent
-from repotell.engine.documents.notes.scorer import features, likelihoods
-from repotell.engine.documents.notes.sections import inferred_section, kind_of
 from repotell.engine.history.bots import is_bot
 from repotell.engine.history.vocabulary import says
 from repotell.engine.text.paths import Role, classify
@@ -20,16 +18,15 @@ _NEVER_HIDDEN = ("breaking", "security", "deprecated")
 _CLEARING = re.compile(r"(?:Remov|Delet|Drop)\w* (?:the )?`?\w+`? module\b")
 _NO_NEWS = frozenset({Role.TEST, Role.CI, Role.BENCHMARK, Role.LOCK, Role.DOCS, Role.EXAMPLE})
 
-# Log-odds that the maintainers list a change, before anything is known of the project.
-_WORDED, _INFERRED, _TIDYING, _UNSHIPPED = 1.2, 0.3, -1.0, -2.2
-_REPORTED, _TRUST_IN_SCORER = 0.4, 0.6
-_HIDDEN_BELOW, _SHOWN_ABOVE = -1.3, -0.8
+# Log-odds that the maintainers list a change whose wording or paths settle it.
+_WORDED, _UNSHIPPED, _REPORTED = 1.2, -2.2, 0.4
+# It takes more to overrule a change's wording than to decide where that is silent.
+_NEWS_ABOVE, _HIDDEN_BELOW, _SHOWN_ABOVE = -1.0, -1.3, -0.3
 # A change is less likely to be news if the changelog has most of the others, and not it.
 _NOT_YET_WRITTEN, _PASSED_OVER = -1.2, -3.0
 _FEWEST_WRITTEN = 3
-_LIKE_TIDYING = 0.4
-_OF_THE_CODE = ("housekeeping", "rewriting", "proofreading")
-_MOST_GROWTH_OF_A_REWRITE = 30
+_CLEARLY = 0.7
+"""`changed` tells a reader least, so it must be twice as likely as either of the others."""
 
 
 @dataclass(frozen=True)
@@ -47,14 +44,22 @@ class Evidence:
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """`odds` are log-odds that it is news."""
+    """`section` is empty if only the `leaning` can choose one. `odds` are log-odds that it is news."""
 
     section: str
     odds: float
+    leaning: Leaning | None = None
+
+    @property
+    def addition(self) -> float:
+        """Log-odds that it is one, rather than a fix."""
+        if self.leaning:
+            return self.leaning.added - self.leaning.fixed
+        return {"added": 2 * _WORDED, "fixed": -2 * _WORDED}.get(self.section, 0.0)
 
 
 def unsized_blobs(drafts: Sequence[Draft]) -> set[str]:
-    return {blob for draft in drafts if draft.entry.section in ("", "removed") for blob in draft.files.blobs()}
+    return {blob for draft in drafts if _is_open(draft, _section_by_diff(draft)) for blob in draft.files.blobs()}
 
 
 def settled(drafts: Sequence[Draft], evidence: Evidence) -> list[Draft]:
@@ -66,8 +71,10 @@ def settled(drafts: Sequence[Draft], evidence: Evidence) -> list[Draft]:
     offered = {change.symbol.rpartition(".")[2] for change in evidence.api or () if change.change == "added"}
     found: dict[object, Draft] = {}
     for at, (draft, verdict) in enumerate(zip(drafts, verdicts, strict=True)):
-        odds = verdict.odds + unwritten + (0.0 if draft.note else evidence.precedent.odds(draft))
-        section = verdict.section if draft.note else _heeded(draft, verdict.section, odds, evidence, unwritten)
+        odds = verdict.odds + unwritten + (0.0 if draft.note else evidence.precedent.news(draft))
+        section = _section(
+            draft, verdict, odds, evidence.precedent, informed=bool(evidence.precedent.listing or unwritten)
+        )
         if section in BACKGROUND and _removes_api(draft, removed, gone):
             section = "changed"
         elif evidence.api is not None and (
@@ -91,29 +98,63 @@ def settled(drafts: Sequence[Draft], evidence: Evidence) -> list[Draft]:
 
 def first_verdict(draft: Draft, sizes: Mapping[str, int]) -> Verdict:
     """From the change alone."""
-    section, files = draft.entry.section, draft.files
-    if not draft.note and section not in ("breaking", "security") and (aside := _unnoticed(draft)):
-        return Verdict(aside, _UNSHIPPED)
-    if section == "removed" and not draft.note and not _takes_away(draft):
-        section = ""
-    odds = _WORDED
-    if not section:
-        chances = _chances(draft, sizes)
-        if draft.note:
-            section = kind_of(draft.subject, files, chances, logged=True)
-        else:
-            section = inferred_section(draft.subject, files, chances, reported=draft.reported)
-            if section not in BACKGROUND and _is_rewrite(draft):
-                section = "internal" if chances["internal"] >= _LIKE_TIDYING else "changed"
-        news = min(max(chances["added"] + chances["fixed"], 0.01), 0.99)
-        odds = _INFERRED + _TRUST_IN_SCORER * math.log(news / (1 - news))
-    if section in BACKGROUND:
-        odds = _TIDYING if files.ships and section == "internal" else _UNSHIPPED
+    section = _section_by_diff(draft)
+    if _is_open(draft, section):
+        found = leaning(draft, sizes)
+        return Verdict(section, found.news, found)
+    odds = _UNSHIPPED if section in BACKGROUND else _WORDED
     return Verdict(section, odds + _REPORTED if draft.reported else odds)
 
 
-def _chances(draft: Draft, sizes: Mapping[str, int]) -> dict[str, float]:
-    return likelihoods(features(draft.subject.text, draft.files, sizes))
+def _section_by_diff(draft: Draft) -> str:
+    """The stated one, unless the diff says otherwise."""
+    section = draft.entry.section
+    if draft.note or section in ("breaking", "security"):
+        return section
+    return _unnoticed(draft) or ("" if section == "removed" and not _takes_away(draft) else section)
+
+
+def _is_open(draft: Draft, section: str) -> bool:
+    """Nothing is stated, or it is stated to be no news and yet changes what ships."""
+    if section not in BACKGROUND:
+        return not section
+    return not draft.note and section == draft.entry.section and _may_be_noticed(draft, section)
+
+
+def _section(draft: Draft, verdict: Verdict, odds: float, precedent: Precedent, *, informed: bool) -> str:
+    """A stated section is overruled only if `informed` of the project's own choices, and declared news never is."""
+    section, found = verdict.section, verdict.leaning
+    if not found:
+        stands = draft.note or draft.subject.declared or section in (*_NEVER_HIDDEN, *BACKGROUND)
+        if informed and not stands and odds < _HIDDEN_BELOW and not says("platform_dropped", draft.subject.text):
+            return "internal"
+        return section
+    if section:
+        return _kind(draft, found, precedent) if informed and odds > _SHOWN_ABOVE else section
+    if draft.note:
+        return _kind(draft, found, precedent)
+    if not draft.files.ships:
+        is_news = odds > _SHOWN_ABOVE and (informed or draft.reported) and not says("tools", draft.subject.text)
+    elif not draft.subject.informative and (not informed or odds > _HIDDEN_BELOW):
+        return "fixed" if says("fixed", draft.subject.text) else "changed"
+    elif draft.reported or says("visible", draft.subject.text):
+        is_news = not informed or odds > _UNSHIPPED
+    else:
+        is_news = odds > _NEWS_ABOVE
+    if is_news:
+        return _kind(draft, found, precedent)
+    return "docs" if found.is_documentation else "internal"
+
+
+def _kind(draft: Draft, found: Leaning, precedent: Precedent) -> str:
+    """Of a change that users notice."""
+    text, habit = draft.subject.text, precedent.addition(draft) / 2
+    shows_no_more = not draft.files.ships or draft.subject.declared == "internal" or says("renaming", text)
+    if shows_no_more and not (draft.reported or says("fixed", text) or says("added", text)):
+        return "changed"
+    scores = {"added": found.added + habit, "fixed": found.fixed - habit, "changed": found.changed - _CLEARLY}
+    best = max(scores, key=scores.__getitem__)
+    return "changed" if best == "added" and says("replacing", text) else best
 
 
 def _unnoticed(draft: Draft) -> str | None:
@@ -135,18 +176,6 @@ def _unnoticed(draft: Draft) -> str | None:
     return None if draft.entry.section == "fixed" and not says("tools", text) else "internal"
 
 
-def _is_rewrite(draft: Draft) -> bool:
-    """It speaks of the code, and nothing shows a new behaviour: no report, no test, no more code than before."""
-    text, files, patch = draft.subject.text, draft.files, draft.patch
-    if draft.reported or says("mending", f"{text} {draft.work.body}") or says("visible", text):
-        return False
-    if Role.CI in files.roles and says("tools", text):
-        return True
-    if not patch or not files.ships_only_source or not files.roles.isdisjoint({Role.TEST, Role.DOCS}):
-        return False
-    return patch.growth <= _MOST_GROWTH_OF_A_REWRITE and any(says(kind, text) for kind in _OF_THE_CODE)
-
-
 def _only_adds_api(draft: Draft, offered: Set[str]) -> bool:
     """Of a change whose kind nobody stated."""
     if draft.entry.section or draft.reported or not draft.patch or draft.patch.undefined:
@@ -162,22 +191,6 @@ def _takes_away(draft: Draft) -> bool:
     return bool(patch.undefined) or any(change.status != "M" for change in draft.files.shipped)
 
 
-def _heeded(draft: Draft, section: str, odds: float, evidence: Evidence, unwritten: float) -> str:
-    """Overrules a verdict only on the project's own evidence, and never what an author declared to be news."""
-    precedent = evidence.precedent
-    if not (precedent.weights or unwritten) or section in _NEVER_HIDDEN:
-        return section
-    if section not in BACKGROUND:
-        if draft.subject.declared or says("platform_dropped", draft.subject.text):
-            return section
-        if odds < _HIDDEN_BELOW:
-            return "internal"
-        return section if draft.entry.section else precedent.section(draft) or section
-    if odds > _SHOWN_ABOVE and _may_be_noticed(draft, section):
-        return precedent.section(draft) or kind_of(draft.subject, draft.files, _chances(draft, evidence.sizes))
-    return section
-
-
 def _may_be_noticed(draft: Draft, section: str) -> bool:
     if draft.patch and draft.files.ships_only_source and draft.patch.difference is Difference.COMMENTS:
         return False
@@ -189,7 +202,8 @@ def _may_be_noticed(draft: Draft, section: str) -> bool:
 def _odds_if_unwritten(drafts: Sequence[Draft], verdicts: Sequence[Verdict], finished: bool) -> float:
     written = sum(draft.note is not None for draft in drafts)
     plain_news = sum(
-        not draft.note and verdict.odds >= _WORDED for draft, verdict in zip(drafts, verdicts, strict=True)
+        not draft.note and verdict.section not in ("", *BACKGROUND)
+        for draft, verdict in zip(drafts, verdicts, strict=True)
     )
     if written < max(_FEWEST_WRITTEN, plain_news):
         return 0.0

@@ -62,10 +62,18 @@ def inert_lines(lines: Sequence[str], markup: Markup) -> set[int]:
                 closer, opened = fence[1], at
             elif line.startswith("<!--") and "-->" not in line:
                 closer, opened = "-->", at
-        elif closer in line if closer == "-->" else line.startswith(closer) and not line.strip(closer[0]):
+        elif _closes(line, closer):
             inert.update(range(opened, at + 1))
             closer = ""
     return inert
+
+
+def _closes(line: str, closer: str) -> bool:
+    """towncrier puts an item's link after its last line, even if that is a fence."""
+    if closer == "-->":
+        return closer in line
+    rest = line.lstrip(closer[0])
+    return line.startswith(closer) and (not rest or rest.startswith((" (", " [")))
 
 
 def front_matter_end(lines: Sequence[str]) -> int:

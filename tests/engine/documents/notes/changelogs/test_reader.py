@@ -112,3 +112,8 @@ def test_releases_and_their_items_never_overlap(lines, name):
             assert reached <= item.start < item.end <= release.end
             reached = item.end
         reached = release.end
+
+
+def test_a_fence_that_a_link_follows_is_closed():
+    text = "## 1.1.0\n\n- Say:\n  ```\n  go\n  ``` (#2)\n\n## 1.0.0\n\n- Say:\n  ```\n  stop\n  ```\n"
+    assert [release.name for release in read_changelog(text, "CHANGELOG.md").releases] == ["1.1.0", "1.0.0"]
