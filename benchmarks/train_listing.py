@@ -110,10 +110,10 @@ def fit(projects: Sequence[Sequence[Example]]) -> dict[str, list[float]]:
     common = {name for name, count in spread.items() if count >= FEWEST_PROJECTS}
     cases = [(f"project {number}", example) for number, own in enumerate(projects) for example in own]
     vectorizer = DictVectorizer()
-    table = vectorizer.fit_transform(
-        {project: PROJECT_STRENGTH, **{name: case.clues[name] for name in case.clues.keys() & common}}
-        for project, case in cases
-    )
+    rows = [{name: case.clues[name] for name in case.clues.keys() & common} for _, case in cases]
+    for row, (project, _) in zip(rows, cases, strict=True):
+        row[project] = PROJECT_STRENGTH
+    table = vectorizer.fit_transform(rows)
     news = LogisticRegression(C=0.1, max_iter=500).fit(table, [case.listed for _, case in cases])
     headed = [at for at, (_, case) in enumerate(cases) if case.kind]
     kinds = LogisticRegression(C=0.03, max_iter=500).fit(
@@ -121,11 +121,11 @@ def fit(projects: Sequence[Sequence[Example]]) -> dict[str, list[float]]:
     )
     weights = {}
     for at, name in enumerate(vectorizer.feature_names_):
-        row = [news.coef_[0, at], *kinds.coef_[:, at]]
+        column = [news.coef_[0, at], *kinds.coef_[:, at]]
         if name == "bias":
-            row = [own + base for own, base in zip(row, [*news.intercept_, *kinds.intercept_], strict=True)]
-        if name in common and max(map(abs, row)) >= LEAST_WEIGHT:
-            weights[name] = [round(float(weight), 2) for weight in row]
+            column = [own + base for own, base in zip(column, [*news.intercept_, *kinds.intercept_], strict=True)]
+        if name in common and max(map(abs, column)) >= LEAST_WEIGHT:
+            weights[name] = [round(float(weight), 2) for weight in column]
     print(f"{len(weights)} weights from {len(cases)} pull requests of {len(projects)} projects")
     return weights
 

@@ -20,11 +20,14 @@ _NO_NEWS = frozenset({Role.TEST, Role.CI, Role.BENCHMARK, Role.LOCK, Role.DOCS, 
 
 # Log-odds that the maintainers list a change whose wording or paths settle it.
 _WORDED, _UNSHIPPED, _REPORTED = 1.2, -2.2, 0.4
+_MOST_GROWTH_OF_A_REWRITE = 60
 # It takes more to overrule a change's wording than to decide where that is silent.
 _NEWS_ABOVE, _HIDDEN_BELOW, _SHOWN_ABOVE = -1.0, -1.3, -0.3
+_REWRITE_NEWS_ABOVE = 1.0
 # A change is less likely to be news if the changelog has most of the others, and not it.
 _NOT_YET_WRITTEN, _PASSED_OVER = -1.2, -3.0
 _FEWEST_WRITTEN = 3
+_BODY_READ = 1000
 _CLEARLY = 0.7
 """`changed` tells a reader least, so it must be twice as likely as either of the others."""
 
@@ -72,9 +75,7 @@ def settled(drafts: Sequence[Draft], evidence: Evidence) -> list[Draft]:
     found: dict[object, Draft] = {}
     for at, (draft, verdict) in enumerate(zip(drafts, verdicts, strict=True)):
         odds = verdict.odds + unwritten + (0.0 if draft.note else evidence.precedent.news(draft))
-        section = _section(
-            draft, verdict, odds, evidence.precedent, informed=bool(evidence.precedent.listing or unwritten)
-        )
+        section = _section(draft, verdict, odds, evidence.precedent, unwritten)
         if section in BACKGROUND and _removes_api(draft, removed, gone):
             section = "changed"
         elif evidence.api is not None and (
@@ -121,40 +122,52 @@ def _is_open(draft: Draft, section: str) -> bool:
     return not draft.note and section == draft.entry.section and _may_be_noticed(draft, section)
 
 
-def _section(draft: Draft, verdict: Verdict, odds: float, precedent: Precedent, *, informed: bool) -> str:
-    """A stated section is overruled only if `informed` of the project's own choices, and declared news never is."""
-    section, found = verdict.section, verdict.leaning
-    if not found:
+def _section(draft: Draft, verdict: Verdict, odds: float, precedent: Precedent, unwritten: float) -> str:
+    """A stated section is overruled only by the project's own choices, and declared news never is."""
+    section, text = verdict.section, draft.subject.text
+    informed = bool(precedent.listing or unwritten)
+    if not (found := verdict.leaning):
         stands = draft.note or draft.subject.declared or section in (*_NEVER_HIDDEN, *BACKGROUND)
-        if informed and not stands and odds < _HIDDEN_BELOW and not says("platform_dropped", draft.subject.text):
+        if informed and not stands and odds < _HIDDEN_BELOW and not says("platform_dropped", text):
             return "internal"
         return section
     if section:
         return _kind(draft, found, precedent) if informed and odds > _SHOWN_ABOVE else section
-    if draft.note:
-        return _kind(draft, found, precedent)
-    if not draft.files.ships:
-        is_news = odds > _SHOWN_ABOVE and (informed or draft.reported) and not says("tools", draft.subject.text)
-    elif not draft.subject.informative and (not informed or odds > _HIDDEN_BELOW):
-        return "fixed" if says("fixed", draft.subject.text) else "changed"
-    elif draft.reported or says("visible", draft.subject.text):
-        is_news = not informed or odds > _UNSHIPPED
-    else:
-        is_news = odds > _NEWS_ABOVE
-    if is_news:
+    if draft.note or _is_news(draft, odds, informed=informed):
         return _kind(draft, found, precedent)
     return "docs" if found.is_documentation else "internal"
+
+
+def _is_news(draft: Draft, odds: float, *, informed: bool) -> bool:
+    """Of a change whose kind nobody stated. `informed` says that the odds rest on the project's own choices."""
+    text = draft.subject.text
+    if not draft.files.ships:
+        return odds > _SHOWN_ABOVE and (informed or draft.reported) and not says("tools", text)
+    if not draft.subject.informative:
+        return not informed or odds > _HIDDEN_BELOW
+    if draft.reported or says("visible", text):
+        return not informed or odds > _UNSHIPPED
+    return odds > (_REWRITE_NEWS_ABOVE if not informed and _is_rewrite(draft) else _NEWS_ABOVE)
 
 
 def _kind(draft: Draft, found: Leaning, precedent: Precedent) -> str:
     """Of a change that users notice."""
     text, habit = draft.subject.text, precedent.addition(draft) / 2
-    shows_no_more = not draft.files.ships or draft.subject.declared == "internal" or says("renaming", text)
-    if shows_no_more and not (draft.reported or says("fixed", text) or says("added", text)):
+    if not draft.subject.informative:
+        return "fixed" if says("fixed", text) else "changed"
+    if not (draft.reported or says("fixed", text) or says("added", text)) and _only_changes(draft):
         return "changed"
     scores = {"added": found.added + habit, "fixed": found.fixed - habit, "changed": found.changed - _CLEARLY}
     best = max(scores, key=scores.__getitem__)
     return "changed" if best == "added" and says("replacing", text) else best
+
+
+def _only_changes(draft: Draft) -> bool:
+    """Nothing in it could be a fix or an addition."""
+    text, files = draft.subject.text, draft.files
+    if draft.subject.declared == "internal" or files.roles <= _NO_NEWS or says("renaming", text):
+        return True
+    return Role.TEST not in files.roles and says("rewriting", text)
 
 
 def _unnoticed(draft: Draft) -> str | None:
@@ -174,6 +187,19 @@ def _unnoticed(draft: Draft) -> str | None:
         return "docs" if says("proofreading", text) or Role.DOCS in files.roles else "internal"
     # Users of a typed library do meet its annotations, if it is they that were wrong.
     return None if draft.entry.section == "fixed" and not says("tools", text) else "internal"
+
+
+def _is_rewrite(draft: Draft) -> bool:
+    """Its author says so. Or it speaks of the code, and no report, test, page or growth shows a new behaviour."""
+    text, files, patch = draft.subject.text, draft.files, draft.patch
+    if draft.reported or says("mending", text):
+        return False
+    if says("unchanged", message := f"{text} {draft.work.body[:_BODY_READ]}"):
+        return True
+    if not patch or not files.ships_only_source or not files.roles.isdisjoint({Role.TEST, Role.DOCS}):
+        return False
+    is_plain = patch.growth <= _MOST_GROWTH_OF_A_REWRITE and not says("visible", text) and not says("mending", message)
+    return is_plain and says("rewriting", text)
 
 
 def _only_adds_api(draft: Draft, offered: Set[str]) -> bool:

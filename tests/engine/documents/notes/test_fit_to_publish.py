@@ -63,6 +63,15 @@ def test_a_rewrite_with_no_sign_of_a_new_behaviour_is_no_fix(repo, notes, releas
     assert notes().entries[0].section in ("internal", "changed")
 
 
+@pytest.mark.parametrize(
+    "message", ["Simplify the splitting of keys", "Minor refactor of `key`", "Cut keys once\n\nNo functional change."]
+)
+def test_refactoring_is_no_news_without_a_changelog_either(repo, notes, released, message):
+    released({"shop/_keys.py": SPLIT})
+    repo.commit(message, {"shop/_keys.py": PARTITION})
+    assert told(notes()) == []
+
+
 def test_the_same_edit_in_answer_to_a_report_is_news(repo, notes, released):
     released({"shop/_keys.py": SPLIT})
     repo.commit("Make use of str.partition\n\nFixes #12", {"shop/_keys.py": PARTITION})
