@@ -164,10 +164,9 @@ def _kind(draft: Draft, found: Leaning, precedent: Precedent) -> str:
 
 def _only_changes(draft: Draft) -> bool:
     """Nothing in it could be a fix or an addition."""
-    text, files = draft.subject.text, draft.files
-    if draft.subject.declared == "internal" or files.roles <= _NO_NEWS or says("renaming", text):
+    if draft.files.roles <= _NO_NEWS or says("renaming", draft.subject.text):
         return True
-    return Role.TEST not in files.roles and says("rewriting", text)
+    return not draft.note and _is_rewrite(draft)
 
 
 def _unnoticed(draft: Draft) -> str | None:
