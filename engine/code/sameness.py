@@ -6,7 +6,7 @@ import warnings
 from collections import deque
 from collections.abc import Iterator
 from enum import IntEnum
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import Any
 
 from repotell.engine.text.paths import suffix
@@ -38,6 +38,11 @@ _SLASHED = rf"({_DIRECTIVE}|{_QUOTED})|//[^\n]*|/\*.*?\*/|{_FOR_LINTERS}|,(?=\s*
 _HASHED = rf"({_DIRECTIVE}|{_HERE_DOCUMENT}|{_QUOTED})|(?<![^\s])\#(?!\{{)[^\n]*|({_STRETCH})"
 _TOKEN = re.compile(r"\w+|\S")
 _RUST_TESTS = re.compile(r"^#\[cfg\(test\)\]\s*mod \w+ \{.*?^\}", re.MULTILINE | re.DOTALL)
+_DEFINITION_OR_TEXT = (
+    r"""(?s)\#[^\n]*|\"{3}(?:[^"\\]++|\\.|"(?!""))*+\"{3}|'{3}(?:[^'\\]++|\\.|'(?!''))*+'{3}"""
+    r"""|"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|\n(?P<definition>)\n(?=@\w|(?:def|class|async def) )"""
+)
+"""Comments and strings are matched too, so that nothing in them is taken for a definition."""
 _TYPING = ("typing", "typing_extensions", "collections.abc", "__future__")
 
 
@@ -75,12 +80,25 @@ def _tokens(pieces: _Pieces) -> Iterator[tuple[str, str]]:
 
 def _python_difference(old: str, new: str) -> Difference:
     try:
-        before, after = _statements_apart(old, new)
+        before, after = _statements_apart(*_without_shared_definitions(old, new))
         if _same(before, after, _Undocumented()):
             return Difference.COMMENTS
         return Difference.ANNOTATIONS if _same(before, after, _Unannotated()) else Difference.CODE
     except (SyntaxError, ValueError, RecursionError):
         return Difference.CODE
+
+
+def _without_shared_definitions(old: str, new: str) -> tuple[str, str]:
+    """Parsing is most of the cost, so each top-level definition that both have is cut down to a name for it."""
+    ours, theirs = _top_level_pieces(old), _top_level_pieces(new)
+    shared = {piece: f"_{number}.shared\n" for number, piece in enumerate(set(ours[1:]).intersection(theirs[1:]))}
+    return "".join(shared.get(piece, piece) for piece in ours), "".join(shared.get(piece, piece) for piece in theirs)
+
+
+def _top_level_pieces(source: str) -> list[str]:
+    """All but the first begin with a definition or its decorators."""
+    found = (token.start() for token in re.finditer(_DEFINITION_OR_TEXT, source) if token["definition"] is not None)
+    return [source[start:end] for start, end in pairwise([0, *found, len(source)])]
 
 
 def _statements_apart(old: str, new: str) -> tuple[ast.Module, ast.Module]:

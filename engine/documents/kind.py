@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from repotell.engine.documents.days import seconds_of
 from repotell.errors import RequestError
 
+ROOT = "."
+
 
 class Holds(Enum):
     """What a parameter's value is, and so how it is typed, picked and checked."""
@@ -47,6 +49,8 @@ class Option(NamedTuple):
     required: bool = False
     everywhere: bool = False
     """Whether it brings in the user's other repositories."""
+    tells_root: bool = False
+    """Whether a path to the repository's root comes as `ROOT`, and not as if it had been left out."""
 
     @property
     def is_offered(self) -> bool:

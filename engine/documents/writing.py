@@ -8,7 +8,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
-from repotell.engine.documents.kind import Holds
+from repotell.engine.documents.kind import ROOT, Holds, Option
 from repotell.engine.documents.registry import FOLDERS, kind_named
 from repotell.engine.text.document import Document
 from repotell.job import Draft, Job
@@ -35,13 +35,20 @@ def write(host: Host, name: str, values: Mapping[str, Any], job: Job | None = No
     paths = [key for key, option in kind.options.items() if option.holds is Holds.PATH and key in values]
 
     def work(repository: Repository, job: Job) -> Document:
-        parameters = kind.checked({**values, **{key: repository.relative(values[key]) for key in paths}})
+        parameters = kind.checked(
+            {**values, **{key: _relative(repository, values[key], kind.options[key]) for key in paths}}
+        )
         gathered: Manuscript | Document = gather(repository, job, parameters)
         if not isinstance(gathered, Document):
             gathered = _worded(gathered, host.writer(job, fresh=fresh), job) if host.model else gathered.document()
         return replace(gathered, warnings=tuple(job.warnings))
 
     return host.call(work, job)
+
+
+def _relative(repository: Repository, path: Any, option: Option) -> str | None:
+    is_given = option.tells_root and bool(str(path or "").strip())
+    return repository.relative(path) or (ROOT if is_given else None)
 
 
 def document_types(name: str) -> tuple[type[Document], ...]:

@@ -12,8 +12,10 @@ from repotell.engine.history.lineage import merged_in_with
 from repotell.engine.history.ranges import HEAD, Span, span_of, up_to
 from repotell.engine.history.releases import Releases, line_of
 from repotell.engine.history.versions import parse_version
-from repotell.indexes.cache import Cache, digest
+from repotell.indexes.cache import Cache
 from repotell.job import Job
+
+_LATEST = "latest"
 
 
 class Ancestry:
@@ -87,9 +89,17 @@ def holders_of(children_first: Iterable[tuple[str, Sequence[str]]], bits: Mappin
 
 
 def _graph_of(history: History, head: str, job: Job) -> dict[str, list[str]]:
-    """Only the last one is kept."""
-    stored = Cache(history.results, "graph", dict[str, list[str]], digest(head, history.shape()))
-    return stored.fetch(head, lambda: history.parents(head, job))
+    """Only the last one is kept, and commits made straight on top of it are added to it."""
+    stored = Cache(history.results, "graph", dict[str, list[str]], history.shape())
+    graph = stored.get(_LATEST) or {}
+    last = next(iter(graph), None)
+    if last == head:
+        return graph
+    added = parents_beside(history.git, [head], last) if last and history.resolve(last) else {}
+    is_on_top = [last] in added.values() and all(len(parents) == 1 for parents in added.values())
+    graph = added | graph if is_on_top else history.parents(head, job)
+    stored.put(_LATEST, graph)
+    return graph
 
 
 def released_ranges(history: History, ancestry: Ancestry, path: str | None = None) -> list[Span]:

@@ -66,7 +66,9 @@ def already_released_in_each(
         for span, beside in zip(spans, besides, strict=True)
     ]
     shas = [order[at] for at in sorted({at for stretch in meanwhile for at in stretch})]
-    read = {commit.sha: commit for commit in history.commits([sha for sha in shas if sha not in at_hand], job)}
+    read = {
+        commit.sha: commit for commit in history.commits([sha for sha in shas if sha not in at_hand], job, keep=False)
+    }
     commits = [at_hand.get(sha) or read[sha] for sha in shas]
     copies, bits = Copies(commits), {span.base: 1 << at for at, span in enumerate(spans) if span.base}
     holders = holders_of(((commit.sha, commit.parents) for commit in commits), bits)

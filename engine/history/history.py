@@ -93,11 +93,14 @@ class History(Revisions):
         if self.partial:
             job.warn("This is a partial clone, so old file contents may be missing. A full clone gives whole results.")
 
-    def commits(self, shas: Sequence[str], job: Job) -> list[Commit]:
-        """The commits of these whole hashes, in their order. Only those not yet indexed are read from git."""
+    def commits(self, shas: Sequence[str], job: Job, *, keep: bool = True) -> list[Commit]:
+        """The commits of these whole hashes, in their order. Only those not yet indexed are read from git.
+
+        Without `keep` they are not indexed, which is quicker where they will not be asked for again.
+        """
         self._index.reshape(self.shape())
         found = self._index.load(shas)
-        for batch in self._read([sha for sha in dict.fromkeys(shas) if sha not in found], job):
+        for batch in self._read([sha for sha in dict.fromkeys(shas) if sha not in found], job, keep=keep):
             found.update((commit.sha, commit) for commit in batch)
         return [found[sha] for sha in shas]
 
@@ -112,7 +115,7 @@ class History(Revisions):
             pass
         return len(reachable)
 
-    def _read(self, shas: Sequence[str], job: Job) -> Iterator[list[Commit]]:
+    def _read(self, shas: Sequence[str], job: Job, *, keep: bool = True) -> Iterator[list[Commit]]:
         """Each batch is stored as it comes, so an interrupted run resumes from there."""
 
         def read(start: int) -> list[Commit]:
@@ -126,7 +129,8 @@ class History(Revisions):
                 batch = reading.pop(0).result()
                 if (later := start + _READERS * _BATCH) < len(shas):
                     reading.append(pool.submit(read, later))
-                self._index.add(batch)
+                if keep:
+                    self._index.add(batch)
                 yield batch
 
     def signatures(self, commit: str, job: Job) -> list[Signature]:

@@ -28,7 +28,14 @@ def sort_batch(
     """`order` is the whole history, children first."""
     history = repository.history
     spans = [release.span for release in batch]
-    commits = {commit.sha: commit for commit in history.commits([sha for span in spans for sha in span.shas], job)}
+    # The result is kept, so only the commits of recent releases are likely to be read again.
+    commits = {
+        commit.sha: commit
+        for recent in (True, False)
+        for commit in history.commits(
+            [sha for release in batch if release.recent is recent for sha in release.span.shas], job, keep=recent
+        )
+    }
     graphs = [ordered({sha: commits[sha] for sha in span.shas}) for span in spans]
     repeats = already_released_in_each(history, order, spans, graphs, commits, job)
     notes = added_notes(repository, commits.values(), job)

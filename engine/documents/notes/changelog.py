@@ -1,15 +1,17 @@
 """The whole changelog."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from repotell.engine.documents.notes.document import Notes, notes_of
+from repotell.engine.documents.notes.document import Notes, notes_from
 from repotell.engine.documents.notes.facts import NotesFacts
-from repotell.engine.documents.notes.kept import kept_facts
-from repotell.engine.documents.notes.layout import Style
+from repotell.engine.documents.notes.kept import kept_facts, notes_cache
+from repotell.engine.documents.notes.layout import Style, layout
 from repotell.engine.forges.citations import Links
 from repotell.engine.history.ancestry import Ancestry, released_ranges
 from repotell.engine.repository import Repository
 from repotell.engine.text.document import Document
+from repotell.indexes.cache import digest
 from repotell.job import Job
 
 
@@ -18,11 +20,13 @@ class Changelog(Document):
     releases: tuple[Notes, ...]
 
 
-def write_changelog(repository: Repository, job: Job, path: str | None, style: Style) -> Changelog:
+def write_changelog(repository: Repository, job: Job, path: str | None, style: Style, *, everywhere: bool) -> Changelog:
     history = repository.history
     history.warn_if_incomplete(job)
     ancestry = Ancestry(history, job)
     spans = released_ranges(history, ancestry, path)
+    if everywhere:
+        spans = [replace(span, folder=None) for span in spans]
 
     def find(job: Job) -> list[NotesFacts]:
         from repotell.engine.documents.notes.every_release import collect_all
@@ -30,9 +34,29 @@ def write_changelog(repository: Repository, job: Job, path: str | None, style: S
         return collect_all(repository, ancestry, spans, path, job)
 
     asked = ancestry.head, ancestry.shas, spans, history.tags()
-    links, releases = Links.of(repository.git), []
-    for facts in kept_facts(repository, f"all {path or ''}", asked, find, job):
-        job.check()
-        releases.append(notes_of(facts, repository.git, links, style, job, nested=True))
+    found = kept_facts(repository, f"all {path or ''}", asked, find, job)
+    pages = _pages(repository, found, path, style, job)
+    releases = [notes_from(facts, page, repository.git, style, job) for facts, page in zip(found, pages, strict=True)]
     markdown = "\n".join(["# Changelog\n", *(release.markdown for release in releases)])
     return Changelog(title="Changelog", markdown=markdown, releases=tuple(releases))
+
+
+def _pages(
+    repository: Repository, releases: Sequence[NotesFacts], path: str | None, style: Style, job: Job
+) -> list[str]:
+    """Each release's Markdown. That of the standard template is kept for as long as its facts are the same."""
+    links, stored = Links.of(repository.git), notes_cache(repository, "pages", dict[str, str], "templates/")
+    if style.template:
+        return [_page(facts, links, style, job) for facts in releases]
+    setting = digest(links.home, links.forge, links.tickets, sorted(links.branches), style)
+    keys = [digest(facts, setting) for facts in releases]
+    known = stored.get(path or "") or {}
+    pages = {key: known.get(key) or _page(facts, links, style, job) for key, facts in zip(keys, releases, strict=True)}
+    if pages != known:
+        stored.put(path or "", pages)
+    return [pages[key] for key in keys]
+
+
+def _page(facts: NotesFacts, links: Links, style: Style, job: Job) -> str:
+    job.check()
+    return str(layout(facts, links, style, level=2))

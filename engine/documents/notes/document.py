@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from repotell.engine.code.api_diff import ApiChange
 from repotell.engine.code.dependencies import DependencyChange
+from repotell.engine.documents.kind import ROOT
 from repotell.engine.documents.notes.facts import Contributor, Entry, NotesFacts, Omission
 from repotell.engine.documents.notes.kept import kept_facts, name_of, tagged_in
 from repotell.engine.documents.notes.kind import NotesParameters
@@ -54,8 +55,13 @@ class Notes(Document):
         self.changelog_edit(changelog).write()
 
 
-def notes_of(facts: NotesFacts, git: Git, links: Links, style: Style, job: Job, *, nested: bool = False) -> Notes:
-    markdown, full = str(layout(facts, links, style, 2 if nested else 1)), ""
+def notes_of(facts: NotesFacts, git: Git, links: Links, style: Style, job: Job) -> Notes:
+    return notes_from(facts, str(layout(facts, links, style)), git, style, job)
+
+
+def notes_from(facts: NotesFacts, markdown: str, git: Git, style: Style, job: Job) -> Notes:
+    """`markdown` is their layout in full."""
+    full = ""
     facts = replace(facts, audience=style.audience)
     if facts.format != "full":
         from repotell.engine.documents.notes.formats import in_format
@@ -101,11 +107,14 @@ class NotesManuscript:
 
 def gather(repository: Repository, job: Job, asked: NotesParameters) -> NotesManuscript | Document:
     style = Style.chosen(repository, asked.audience, asked.template)
+    everywhere = asked.path == ROOT  # in place of the folder that a package's tag implies
+    asked = replace(asked, path=None) if everywhere else asked
     if asked.all:
         from repotell.engine.documents.notes.changelog import write_changelog
 
-        return write_changelog(repository, job, asked.path, style)
+        return write_changelog(repository, job, asked.path, style, everywhere=everywhere)
     span = _span(repository, asked, job)
+    span = replace(span, folder=None) if everywhere else span
     repository.history.warn_if_incomplete(job)
     facts = _facts(repository, span, asked.path or span.folder, job)
     if asked.next:

@@ -4,19 +4,20 @@ import re
 from collections.abc import Mapping, Sequence
 
 from repotell.engine.documents.notes.accounting import account, net_work
-from repotell.engine.documents.notes.changelogs.reader import ChangelogText
+from repotell.engine.documents.notes.changelogs.reader import ChangelogText, read_changelog
 from repotell.engine.documents.notes.entries import Draft
 from repotell.engine.documents.notes.facts import BACKGROUND
 from repotell.engine.documents.notes.precedent import Choice, Precedent, learnt
 from repotell.engine.documents.notes.sorting import first_verdict, unsized_blobs
-from repotell.engine.documents.notes.written import Written, changelog_at, changelog_paths
-from repotell.engine.git.objects import blob_sizes
+from repotell.engine.documents.notes.written import Written, changelog_paths
+from repotell.engine.git.objects import blob_sizes, read_file
 from repotell.engine.history.graph import ordered
 from repotell.engine.history.subjects import parse_subject
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import ROLE_RULES
 from repotell.indexes.cache import digest
 from repotell.indexes.fingerprint import fingerprint
+from repotell.indexes.history import Commit
 from repotell.job import Job
 
 _MOST_COMMITS = 500
@@ -29,18 +30,23 @@ _MAKERS = ("repotell.engine.documents.notes", "repotell.engine.documents.notes.c
 def precedent_of(repository: Repository, base: str, target: str, folder: str | None, job: Job) -> Precedent:
     """From the work up to `base`, and the changelog at `target`. Empty unless that cites pull requests."""
     history = repository.history
-    cache = repository.cache("precedent", Precedent, fingerprint(*_MAKERS, "notes/", *ROLE_RULES))
-    key = digest(base, target, folder, history.shape(), history.team.skip)
-    return cache.fetch(key, lambda: learnt(_choices(repository, base, target, folder, job)))
-
-
-def _choices(repository: Repository, base: str, target: str, folder: str | None, job: Job) -> list[Choice]:
-    history = repository.history
     commits = history.commits(history.rev_list([base], limit=_MOST_COMMITS, job=job), job)
-    paths = changelog_paths(commits, folder)[:1]
-    changelog = changelog_at(repository.git, target, paths[0]) if paths else None
-    if not changelog or not (cited := _cited(changelog)):
-        return []
+    paths = changelog_paths(commits, folder)
+    if not paths or not (text := read_file(repository.git, target, paths[0])):
+        return Precedent()
+
+    def learn() -> Precedent:
+        cited = _cited(read_changelog(text, paths[0]))
+        return learnt(_choices(repository, commits, cited, folder, job)) if cited else Precedent()
+
+    cache = repository.cache("precedent", Precedent, fingerprint(*_MAKERS, "notes/", *ROLE_RULES))
+    return cache.fetch(digest(base, text, folder, history.shape(), history.team.skip), learn)
+
+
+def _choices(
+    repository: Repository, commits: Sequence[Commit], cited: Mapping[str, str | None], folder: str | None, job: Job
+) -> list[Choice]:
+    history = repository.history
     graph = ordered({commit.sha: commit for commit in commits})
     net = net_work(history.git, graph, (), (), folder, history.team.skip)
     drafts = [draft for draft in account(net, {}, Written(), {}).drafts if draft.entry.requests]

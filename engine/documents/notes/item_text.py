@@ -7,29 +7,31 @@ _CITED = "\0"
 _THANKED = "\1"
 
 _ISSUES = re.compile(
+    r"(?=[:{`\[#<h])(?:"  # spares trying every form at every character
     r"(?::(?:issue|pr|gh|pull):?|\{(?:issue|pr)\})`?#?(\d+)[\d, ]*`|`(?:issue ?|PR ?)?#?(\d+)(?: ?<[^>]*>)?`_+|"
     r"\[(?:[A-Z]+ |pull request |GH-|gh-)?#?(\d+)\]\([^)]*\)|\[#(\d+)\](?:\[[^\]]*\])?|(?<![\w&/])#(\d+)\b|"
-    r"<?(?<!\]\()https://[\w./-]+/(?:pull|issues|merge_requests)/(\d+)\b>?"
+    r"<?(?<!\]\()https://[\w./-]+/(?:pull|issues|merge_requests)/(\d+)\b>?)"
 )
 _CREDITS = re.compile(
     r"\[`?(?:@[\w-]+(?:\[bot\])?|[0-9a-f]{7,40})`?\](?:\([^)]*\))?|(?<![\w`@])@[\w-]+(?![\w`/(]|\.\w)|:user:`[^`]+`|"
     r"`@[\w-]+ ?<[^>]*>`_+|^[0-9a-f]{7}(?=:)"
 )
+# Each with a sign that it cannot match without, which is far quicker to look for.
 _MARKUP = (
-    (r"(?::\w+)*?:(?:ref|doc|term):`([^`<]+?)(?: ?<[^>]*>)?`", r"\1"),
-    (r":(pep|rfc):`(\d+)[^`]*`", lambda match: f"{match[1].upper()} {match[2]}"),
-    (r":(?:cve|ghsa):`([^`]+)`", lambda match: f"{match[0].split(':')[1].upper()}-{match[1]}"),
-    (r":[\w:+-]+:`~[^`<]*?([\w()]+)`", r"`\1`"),
-    (r":[\w:+-]+:`[!.]?([^`<]+?)(?: ?<[^>]*>)?`", r"`\1`"),
-    (r"(?<![`\w])`(?! )([^`<]+?)(?: ?<[^>]*>)?`_+(?!\w)", r"\1"),
-    (r"``(.+?)``", r"`\1`"),
-    (r"\[((?:[^\[\]`]|`[^`]*`)+)\]\([^)]*\)", r"\1"),
-    (r"\[(`[^`]+`)\](?:\[[^\]]*\])?", r"\1"),
-    (r"(?<![\w`])\*\*(\S[^*]*)\*\*", r"\1"),
+    (":`", r"(?::\w+)*?:(?:ref|doc|term):`([^`<]+?)(?: ?<[^>]*>)?`", r"\1"),
+    (":`", r":(pep|rfc):`(\d+)[^`]*`", lambda match: f"{match[1].upper()} {match[2]}"),
+    (":`", r":(?:cve|ghsa):`([^`]+)`", lambda match: f"{match[0].split(':')[1].upper()}-{match[1]}"),
+    (":`~", r":[\w:+-]+:`~[^`<]*?([\w()]+)`", r"`\1`"),
+    (":`", r":[\w:+-]+:`[!.]?([^`<]+?)(?: ?<[^>]*>)?`", r"`\1`"),
+    ("`_", r"(?<![`\w])`(?! )([^`<]+?)(?: ?<[^>]*>)?`_+(?!\w)", r"\1"),
+    ("``", r"``(.+?)``", r"`\1`"),
+    ("](", r"\[((?:[^\[\]`]|`[^`]*`)+)\]\([^)]*\)", r"\1"),
+    ("[`", r"\[(`[^`]+`)\](?:\[[^\]]*\])?", r"\1"),
+    ("**", r"(?<![\w`])\*\*(\S[^*]*)\*\*", r"\1"),
     # Emphasis. Code is matched first, so that it stays as it is.
-    (r"(`[^`]*`)|(?<![\w*\\])\*(\w[^*`]*)(?<![ \\])\*(?![\w*])", r"\1\2"),
-    (r"(`[^`]*`)|(?<![^\s(])_([^\W_][^_`]*)(?<![ \\])_(?![^\s,.;:)])", r"\1\2"),
-    (r"\\([_*\[\]<>#])", r"\1"),
+    ("*", r"(`[^`]*`)|(?<![\w*\\])\*(\w[^*`]*)(?<![ \\])\*(?![\w*])", r"\1\2"),
+    ("_", r"(`[^`]*`)|(?<![^\s(])_([^\W_][^_`]*)(?<![ \\])_(?![^\s,.;:)])", r"\1\2"),
+    ("\\", r"\\([_*\[\]<>#])", r"\1"),
 )
 _FILLER = r"(?i:by|in|to|and|via|from|see|also|thanks|thank you|closes|fixes|refs?|pr|gh|issue|contributed|reported)\b"
 _MARKS = f"[{_CITED}{_THANKED}]"
@@ -60,8 +62,9 @@ def plain_words(written: str) -> str:
     text = _BEFORE_AN_ADVISORY.sub(": ", text)
     if re.search(r"[#@`\[]|http|^\w{7}:", text):
         text = _without_citations(text)
-    for pattern, replacement in _MARKUP if re.search(r"[`\[*_\\]", text) else ():
-        text = re.sub(pattern, replacement, text)
+    for sign, pattern, replacement in _MARKUP:
+        if sign in text:
+            text = re.sub(pattern, replacement, text)
     text = _BY_NAME.sub("", text).strip() if "--" in text else text.strip()
     # A sentence that leads into a list or an example is not whole without it.
     while (len(text) > _LONGEST or text.endswith(":")) and (end := re.match(r"(.{20,}[^.\s]{2}\.) (?=[A-Z`])", text)):
@@ -76,11 +79,14 @@ def _as_rst(text: str) -> str:
 
 def _without_citations(written: str) -> str:
     """Numbers and names go from either end and from brackets of their own. Within the sentence they stay."""
-    marked = _CREDITS.sub(_THANKED, _ISSUES.sub(_CITED, written))
-    numbers, names = iter(cited_in(written)), iter(_CREDITS.findall(_ISSUES.sub(_CITED, written)))
+    numbered = _ISSUES.sub(_CITED, written)
+    marked = _CREDITS.sub(_THANKED, numbered)
+    if marked == written:
+        return written
+    numbers, names = iter(cited_in(written)), iter(_CREDITS.findall(numbered) if marked != numbered else ())
     said = [next(numbers if mark == _CITED else names, "") for mark in re.findall(_MARKS, marked)]
     for pattern in (_BRACKETED, _LAST, _FIRST):
-        for found in reversed(list(pattern.finditer(marked))):
+        for found in reversed(list(pattern.finditer(marked))) if said else ():
             first = len(re.findall(_MARKS, marked[: found.start()]))
             del said[first : first + len(re.findall(_MARKS, found[0]))]
             marked = marked[: found.start()] + marked[found.end() :]

@@ -38,8 +38,8 @@ class _Kept:
     warnings: list[str]
 
 
-def notes_cache(repository: Repository, kind: str, value_type: type[T]) -> Cache[T]:
-    return repository.cache(kind, value_type, outlines_fingerprint(*MAKERS))
+def notes_cache(repository: Repository, kind: str, value_type: type[T], *other_makers: str) -> Cache[T]:
+    return repository.cache(kind, value_type, outlines_fingerprint(*MAKERS, *other_makers))
 
 
 def name_of(span: Span, path: str | None) -> str:

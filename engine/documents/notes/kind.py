@@ -28,7 +28,15 @@ class NotesParameters:
             needs="next",
         )
     )
-    path: str | None = parameter(Option(Holds.PATH, "Only the changes under DIR.", "DIR", label="&Folder"))
+    path: str | None = parameter(
+        Option(
+            Holds.PATH,
+            "Only the changes under DIR; `.` is all, even for a package's tag.",
+            "DIR",
+            label="&Folder",
+            tells_root=True,
+        )
+    )
     audience: str | None = parameter(
         Option(Holds.CHOICE, "Developers also get internal work.", label="&Audience", choices=("users", "developers"))
     )

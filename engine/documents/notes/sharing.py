@@ -66,7 +66,7 @@ class Sorters:
                     self.job.progress("Sorting changes", count, len(batches))
                     own = _next(waiting) if done.empty() else None
                     batch, found = (own, None) if own else done.get()
-                    found = found or list(sort_batch(self.repository, batch, self.order, self.logs, working))
+                    found = found or list(sort_batch(self.repository, batch, self.order, self.logs, self.job))
                     yield list(zip(batch, found, strict=True))
             finally:
                 working.cancel()

@@ -166,7 +166,7 @@ def _only_changes(draft: Draft) -> bool:
     """Nothing in it could be a fix or an addition."""
     if draft.files.roles <= _NO_NEWS or says("renaming", draft.subject.text):
         return True
-    return not draft.note and _is_rewrite(draft)
+    return Role.TEST not in draft.files.roles and says("neutral", draft.subject.text)
 
 
 def _unnoticed(draft: Draft) -> str | None:

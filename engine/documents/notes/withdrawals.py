@@ -106,8 +106,9 @@ def _fleeting(drafts: Iterable[Draft]) -> tuple[set[str], set[str]]:
 def _unspoken(drafts: Sequence[Draft], end: str, search: Search) -> Iterator[int]:
     """An option or a setting has no definition. It is gone if it was in the code and now is nowhere."""
     for at, draft in enumerate(drafts):
-        names = _names(draft.subject.text, quoted_only=True)
-        if draft.note or draft.entry.section != "added" or not draft.patch or not names:
+        if draft.note or draft.entry.section != "added" or not draft.patch:
+            continue
+        if not (names := _names(draft.subject.text, quoted_only=True)):
             continue
         later = [(place, other) for place, other in enumerate(drafts) if place > at and other.patch]
         takers = [place for place, other in later if other.patch and other.patch.removed & draft.patch.added]

@@ -222,6 +222,15 @@ def test_a_new_package_has_no_earlier_release_and_hides_none_of_the_projects_wor
     assert span(path="kit/src").from_ == "till-kit-0.1.0"
 
 
+def test_the_root_as_a_path_undoes_the_folder_that_a_tag_implies(repo, workspace):
+    repo.commit("Begin", crate("util", "till-util") | crate("core", "till-core"), tag="till-util-0.1.0")
+    repo.commit("feat: timers", {"core/src/timer.rs": "pub fn timer() {}\n"})
+    repo.commit("feat: codecs", {"util/src/codec.rs": "pub fn codec() {}\n"}, tag="till-util-0.2.0")
+    for path, told in ((None, ["Codecs"]), ("", ["Codecs"]), (".", ["Timers", "Codecs"])):
+        for notes in (workspace.notes("till-util-0.2.0", path=path), workspace.changelog(path=path).releases[0]):
+            assert [entry.text for entry in notes.entries] == told
+
+
 def test_a_package_whose_folder_moved(repo, workspace):
     repo.commit("Begin", crate("util", "till-util") | crate("core", "till-core"), tag="till-util-0.1.0")
     before = repo.commit("feat: codecs", {"util/src/codec.rs": "pub fn codec() {}\n"})

@@ -2,15 +2,19 @@
 
 import ast
 import json
+import os
+import threading
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
 from repotell import Job, Workspace
-from repotell.engine.documents.notes import batches, collection, every_release
+from repotell.child import Child
+from repotell.engine.documents.notes import batches, collection, every_release, sharing
 from repotell.engine.documents.notes.kept import MAKERS
 from repotell.engine.text.document import as_json
+from repotell.errors import Cancelled
 from support.repos import BRUNO, source
 
 MAILMAP = "Bruno Renamed <bruno@example.com>\n"
@@ -44,6 +48,9 @@ def commit_a_mailmap_only(repo):
 
 CHANGES = {
     "commit": lambda repo: repo.commit("Add a report", {"lib/report.py": source("report", 2)}),
+    "amended commit": lambda repo: repo.git("commit", "--amend", "--message", "Fix the sums"),
+    "commit taken back": lambda repo: repo.git("reset", "--hard", "HEAD~"),
+    "remote": lambda repo: repo.git("remote", "add", "upstream", "https://github.com/shop/other.git"),
     "tag": lambda repo: repo.git("tag", "v1.2.0"),
     "tag within a branch": lambda repo: repo.git("tag", "nightly", "export~1"),
     "moved tag": lambda repo: repo.git("tag", "--force", "v1.1.0"),
@@ -63,6 +70,48 @@ def test_nothing_is_stale_after_a_change(repo, workspace, change):
     after = ask(workspace)
     assert after != before
     assert after == ask_anew(workspace)
+
+
+@pytest.fixture
+def workers(monkeypatch):
+    """Every release is a batch, and this process is too slow to take more than one."""
+    monkeypatch.setattr(sharing, "_COMMITS_A_WORKER", 1)
+    monkeypatch.setattr(sharing, "_FEWEST_COMMITS", 0)
+    monkeypatch.setattr(sharing, "_MOST_COMMITS", 1)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    stopped, own, stop, sort = threading.Event(), [], Child.stop, sharing.sort_batch
+    monkeypatch.setattr(Child, "stop", lambda child: (stop(child), stopped.set()))
+    monkeypatch.setattr(sharing, "sort_batch", lambda *given: own.append(stopped.wait(120)) or sort(*given))
+    return own
+
+
+def test_workers_find_what_one_process_does(workspace, request):
+    alone = as_json(workspace.changelog())
+    workspace.repository.discard_indexes()
+    own = request.getfixturevalue("workers")
+    assert as_json(workspace.changelog()) == alone
+    assert len(own) <= 1 < len(alone["releases"])
+
+
+def test_what_a_worker_fails_at_is_done_without_it(workspace, workers, monkeypatch):
+    packed = sharing._packed
+    monkeypatch.setattr(sharing, "_packed", lambda value: "nonsense" if isinstance(value, list) else packed(value))
+    assert [notes.to for notes in workspace.changelog().releases] == ["HEAD", "v1.1.0", "v1.0.0"]
+    assert workers == [True] * 3
+
+
+def test_cancelling_ends_the_workers(workspace, workers, monkeypatch):
+    job, started, start = Job(), [], Child._start
+
+    def start_and_cancel(child):
+        started.append(start(child))
+        job.cancel()
+        return started[-1]
+
+    monkeypatch.setattr(Child, "_start", start_and_cancel)
+    with pytest.raises(Cancelled):
+        workspace.changelog(job=job)
+    assert [process.poll() is None for process, _ in started] == [False]
 
 
 def test_asking_again_finds_nothing_again(repo, workspace, monkeypatch):
