@@ -1,10 +1,12 @@
 """Release notes beside git-cliff."""
 
 import shutil
+import subprocess
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import Comparison, empty_home, from_empty, median, time_call, time_command, time_repotell
+from harness import Comparison, Timing, empty_home, from_empty, median, time_call, time_command, time_repotell
 from peers import commit_count
 
 from repotell import Workspace
@@ -26,6 +28,25 @@ def latest_feature_release(clone: Path) -> tuple[str, str]:
     raise LookupError(f"{clone} has no two releases to compare")
 
 
+def kept_changelog(clone: Path) -> Iterator[tuple[str, Timing]]:
+    """In a copy, since it commits."""
+    with tempfile.TemporaryDirectory() as folder, empty_home():
+        copy = Path(folder, clone.name)
+        subprocess.run(["git", "clone", "--quiet", "--shared", clone, copy], check=True)
+
+        def after_a_commit() -> Timing:
+            with (copy / "extra.py").open("a") as file:
+                file.write("print()\n")
+            git = ["git", "-C", copy, "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"]
+            subprocess.run([*git, "add", "extra.py"], check=True)
+            subprocess.run([*git, "commit", "--quiet", "--message", "Print one more line"], check=True)
+            return time_repotell(copy, "notes", "--all")
+
+        time_repotell(copy, "notes", "--all")
+        yield "again", median(lambda: time_repotell(copy, "notes", "--all"))
+        yield "one more commit", median(after_a_commit)
+
+
 def comparisons(clone: Path) -> Iterator[Comparison]:
     if not shutil.which("git-cliff"):
         return
@@ -34,6 +55,8 @@ def comparisons(clone: Path) -> Iterator[Comparison]:
         cliff = median(lambda: time_command(["git-cliff"], clone))
         whole = median(lambda: from_empty(clone, "notes", "--all"))
         yield Comparison("notes --all, from empty", whole, "git-cliff", cliff, 1 / 4 if targeted else None)
+        for job, timing in kept_changelog(clone):
+            yield Comparison(f"notes --all, {job}", timing, "git-cliff", cliff, 1 / 12 if targeted else None)
 
     previous, release = latest_feature_release(clone)
     cliff = median(lambda: time_command(["git-cliff", f"{previous}..{release}"], clone), 7)

@@ -97,7 +97,8 @@ def _without_shared_definitions(old: str, new: str) -> tuple[str, str]:
 
 def _top_level_pieces(source: str) -> list[str]:
     """All but the first begin with a definition or its decorators."""
-    found = (token.start() for token in re.finditer(_DEFINITION_OR_TEXT, source) if token["definition"] is not None)
+    tokens = re.finditer(_DEFINITION_OR_TEXT, source)
+    found = (token.start("definition") for token in tokens if token["definition"] is not None)
     return [source[start:end] for start, end in pairwise([0, *found, len(source)])]
 
 

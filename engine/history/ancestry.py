@@ -18,7 +18,15 @@ from repotell.job import Job
 _LATEST = "latest"
 
 
-class Ancestry:
+class Order:
+    """A whole history, children first."""
+
+    def __init__(self, shas: Iterable[str]) -> None:
+        self.shas = list(shas)
+        self.position = {sha: position for position, sha in enumerate(self.shas)}
+
+
+class Ancestry(Order):
     """HEAD's whole graph, with the releases that shipped its work from other branches.
 
     Each commit has a bit for every release that contains it.
@@ -31,8 +39,7 @@ class Ancestry:
         self.latest_beside = self._latest_beside(history, graph)
         if self.latest_beside:
             graph = parents_beside(history.git, self._tips_beside(self.latest_beside, graph), self.head) | graph
-        self.shas = list(graph)
-        self.position = {sha: position for position, sha in enumerate(graph)}
+        super().__init__(graph)
         reachable = [(tag, parse_version(tag.name)) for tag in self.releases.tags if tag.commit in graph]
         self.tags = [tag for tag, version in reachable if version and version.stable]
         self.tags = self.tags or [tag for tag, version in reachable if not version]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Mapping, Sequence
 
-from repotell.engine.history.ancestry import holders_of
+from repotell.engine.history.ancestry import Order, holders_of
 from repotell.engine.history.copies import Copies
 from repotell.engine.history.graph import Graph
 from repotell.engine.history.history import History
@@ -50,22 +50,22 @@ def already_released(
 
 def already_released_in_each(
     history: History,
-    order: Sequence[str],
+    order: Order,
     spans: Sequence[Span],
     graphs: Sequence[Graph],
     at_hand: Mapping[str, Commit],
     job: Job,
 ) -> list[set[str]]:
-    """For neighbouring releases, which share the work. `order` is the whole history, children first."""
+    """For neighbouring releases, which share the work."""
     besides = [beside_base(span, graph) for span, graph in zip(spans, graphs, strict=True)]
     if not any(besides):
         return [set() for _ in spans]
-    position = {sha: at for at, sha in enumerate(order)}
+    position = order.position
     meanwhile = [
         range(position[span.base or span.target], max((position[sha] for sha in forks(span, beside)), default=0))
         for span, beside in zip(spans, besides, strict=True)
     ]
-    shas = [order[at] for at in sorted({at for stretch in meanwhile for at in stretch})]
+    shas = [order.shas[at] for at in sorted({at for stretch in meanwhile for at in stretch})]
     read = {
         commit.sha: commit for commit in history.commits([sha for sha in shas if sha not in at_hand], job, keep=False)
     }

@@ -14,6 +14,7 @@ from repotell.engine.documents.notes.sorting import Evidence, unsized_blobs
 from repotell.engine.documents.notes.todays_changelog import TodaysChangelogs
 from repotell.engine.documents.notes.unsorted import Unsorted
 from repotell.engine.git.objects import blob_sizes
+from repotell.engine.history.ancestry import Order
 from repotell.engine.history.backports import already_released_in_each
 from repotell.engine.history.graph import ordered
 from repotell.engine.repository import Repository
@@ -23,9 +24,8 @@ _MOST_PATCHES = 200
 
 
 def sort_batch(
-    repository: Repository, batch: Sequence[Unsorted], order: Sequence[str], logs: TodaysChangelogs, job: Job
+    repository: Repository, batch: Sequence[Unsorted], order: Order, logs: TodaysChangelogs, job: Job
 ) -> Iterator[tuple[Listed, Authorship]]:
-    """`order` is the whole history, children first."""
     history = repository.history
     spans = [release.span for release in batch]
     # The result is kept, so only the commits of recent releases are likely to be read again.

@@ -38,7 +38,7 @@ def collect_all(
     stored = notes_cache(repository, "listed", tuple[str, tuple[Listed, Authorship]])
     known = {name: found for name, (state, found) in stored.get_many(releases).items() if state == states[name]}
     stale = [release for name, release in releases.items() if name not in known]
-    for batch in Sorters(repository, ancestry.shas, logs, job).sorted(stale):
+    for batch in Sorters(repository, ancestry, logs, job).sorted(stale):
         fresh = {name_of(release.span, release.folder): found for release, found in batch}
         stored.put_many({name: (states[name], found) for name, found in fresh.items()})
         known |= fresh

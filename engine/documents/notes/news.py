@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from repotell.engine.documents.notes.changelogs.items import PLACEHOLDER, Item
 from repotell.engine.documents.notes.item_text import cited_in, is_generated, plain_words
 from repotell.engine.git.diffs import headed_patches
 from repotell.engine.git.objects import read_blobs, source_text
@@ -56,7 +57,7 @@ def added_notes(repository: Repository, commits: Iterable[Commit], job: Job) -> 
     touching = {
         c.sha: logs for c in commits if (logs := [x for x in c.changes if _is_log(x)]) and len(logs) <= MOST_LINES
     }
-    rules = fingerprint(__name__, plain_words.__module__, "notes/vocabulary.toml", *ROLE_RULES)
+    rules = fingerprint(__name__, plain_words.__module__, Item.__module__, "notes/vocabulary.toml", *ROLE_RULES)
     cache = repository.cache("news", list[Note], rules + repository.history.shape())
     notes = cache.get_many(touching)
     if unread := {sha: logs for sha, logs in touching.items() if sha not in notes}:
@@ -162,7 +163,7 @@ def note_of(
     whole = " ".join(redact(written[:2000]).split()).removeprefix("- ").removeprefix("* ")
     details = tuple(filter(None, (plain_words(redact(point[:2000])) for point in points)))
     text = plain_words(whole.removesuffix(":") if details else whole).removesuffix(":")
-    if not text and not section:
+    if (not text and not section) or (text and PLACEHOLDER.fullmatch(text)):
         return None
     cited = tuple(dict.fromkeys([*issues, *cited_in(whole)]))
     return Note(text, section, cited, origin, details=details, generated=is_generated(whole))

@@ -22,6 +22,7 @@ WEIGHTS_FILE = "notes/section-weights.json"
 _TOKEN = re.compile(r"`[^`]*`|--?[a-z][\w-]*|[a-z][a-z']*(?![\w.(])|[a-z]+(?=\.?$)|\d[\w.]*|[\w.]+(?:\(\))?")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)$")
 _PATHS_READ = 20
+_LEAST_KNOWN = 0.2
 
 
 @lru_cache(maxsize=1 << 15)
@@ -88,3 +89,9 @@ def likelihoods(found: set[str]) -> dict[str, float]:
     scores = [math.fsum(column) for column in zip(*(weights[name] for name in found if name in weights), strict=True)]
     odds = [math.exp(score - max(scores)) for score in scores]
     return {kind: chance / sum(odds) for kind, chance in zip(KINDS, odds, strict=True)}
+
+
+def is_understood(text: str) -> bool:
+    """False for another language, of whose words it knows next to none."""
+    words = re.findall(r"[^\W\d_]{3,}", text.lower())
+    return sum(f"word:{_stem(word)}" in _weights() for word in words) >= _LEAST_KNOWN * len(words)

@@ -44,6 +44,8 @@ def stated_section(subject: Subject, body: str, files: Footprint, *, bot: bool) 
             return "dependencies"
         if declared in ("added", "changed", "internal") and files.ships and says("deprecated", text):
             return "deprecated"
+        if declared == "added" and says("removed", text):
+            return "removed" if says("removed_for_users", text) or re.search(r"\d\.\d", text) else "changed"
         if scoped in ("docs", "internal") and not files.ships:
             return scoped
         return declared

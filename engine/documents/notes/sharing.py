@@ -15,6 +15,7 @@ from repotell.engine.documents.notes.contributors import Authorship
 from repotell.engine.documents.notes.listed import Listed
 from repotell.engine.documents.notes.todays_changelog import TodaysChangelogs
 from repotell.engine.documents.notes.unsorted import Unsorted
+from repotell.engine.history.ancestry import Order
 from repotell.engine.home.settings import Settings
 from repotell.engine.repository import Repository
 from repotell.job import Job
@@ -36,15 +37,15 @@ class _Setting:
 
     root: bytes
     head: str
-    order: Sequence[str]
+    shas: list[str]
 
 
 @dataclass(frozen=True)
 class Sorters:
-    """This process and its workers, each taking the next batch. `order` is the whole history, children first."""
+    """This process and its workers, each taking the next batch."""
 
     repository: Repository
-    order: Sequence[str]
+    order: Order
     logs: TodaysChangelogs
     job: Job
 
@@ -77,7 +78,7 @@ class Sorters:
         """Takes no batch until its worker has started, and none after a failure."""
         child = Child(__name__)
         try:
-            setting = _Setting(os.fsencode(self.repository.root), self.logs.head, self.order)
+            setting = _Setting(os.fsencode(self.repository.root), self.logs.head, self.order.shas)
             list(child.ask({"setting": _packed(setting)}, job, _SILENCE))
             while batch := _next(waiting):
                 found = None
@@ -123,7 +124,7 @@ class _Worker:
         if "setting" in request:
             setting = msgspec.json.decode(request["setting"], type=_Setting)
             self._repository = Repository(os.fsdecode(setting.root), Settings())
-            self._order, self._logs = setting.order, TodaysChangelogs(self._repository.git, setting.head)
+            self._order, self._logs = Order(setting.shas), TodaysChangelogs(self._repository.git, setting.head)
         else:
             batch = msgspec.json.decode(request["batch"], type=Batch)
             send({"found": _packed(list(sort_batch(self._repository, batch, self._order, self._logs, Job())))})

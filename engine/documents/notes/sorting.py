@@ -10,12 +10,15 @@ from repotell.engine.documents.notes.entries import WEIGHT, Draft
 from repotell.engine.documents.notes.facts import BACKGROUND
 from repotell.engine.documents.notes.listing import Leaning, leaning
 from repotell.engine.documents.notes.precedent import Precedent
+from repotell.engine.documents.notes.scorer import is_understood
 from repotell.engine.history.bots import is_bot
 from repotell.engine.history.vocabulary import says
 from repotell.engine.text.paths import Role, classify
 
 _NEVER_HIDDEN = ("breaking", "security", "deprecated")
 _CLEARING = re.compile(r"(?:Remov|Delet|Drop)\w* (?:the )?`?\w+`? module\b")
+_TOOL_SETTINGS = re.compile(r"\.(?!npmignore|gitattributes|gitmodules|goreleaser|env)")
+"""Hidden files at the root, but for those that decide what is packaged or show how to set it up."""
 _NO_NEWS = frozenset({Role.TEST, Role.CI, Role.BENCHMARK, Role.LOCK, Role.DOCS, Role.EXAMPLE})
 
 # Log-odds that the maintainers list a change whose wording or paths settle it.
@@ -143,7 +146,7 @@ def _is_news(draft: Draft, odds: float, *, informed: bool) -> bool:
     text = draft.subject.text
     if not draft.files.ships:
         return odds > _SHOWN_ABOVE and (informed or draft.reported) and not says("tools", text)
-    if not draft.subject.informative:
+    if _is_obscure(draft):
         return not informed or odds > _HIDDEN_BELOW
     if draft.reported or says("visible", text):
         return not informed or odds > _UNSHIPPED
@@ -153,13 +156,18 @@ def _is_news(draft: Draft, odds: float, *, informed: bool) -> bool:
 def _kind(draft: Draft, found: Leaning, precedent: Precedent) -> str:
     """Of a change that users notice."""
     text, habit = draft.subject.text, precedent.addition(draft) / 2
-    if not draft.subject.informative:
+    if _is_obscure(draft):
         return "fixed" if says("fixed", text) else "changed"
     if not (draft.reported or says("fixed", text) or says("added", text)) and _only_changes(draft):
         return "changed"
     scores = {"added": found.added + habit, "fixed": found.fixed - habit, "changed": found.changed - _CLEARLY}
     best = max(scores, key=scores.__getitem__)
     return "changed" if best == "added" and says("replacing", text) else best
+
+
+def _is_obscure(draft: Draft) -> bool:
+    """The model would have only the files to go by."""
+    return not draft.subject.informative or not is_understood(draft.subject.text)
 
 
 def _only_changes(draft: Draft) -> bool:
@@ -176,6 +184,8 @@ def _unnoticed(draft: Draft) -> str | None:
         return None
     if files.roles and files.roles <= _NO_NEWS - {Role.LOCK} and not says("platform_added", text):
         return "internal" if files.roles.isdisjoint({Role.DOCS, Role.EXAMPLE}) else "docs"
+    if files.changes and not files.ships and all(_TOOL_SETTINGS.match(change.path) for change in files.changes):
+        return "internal"
     if files.ships and all(classify(change.path) is Role.VENDORED for change in files.shipped):
         return None if draft.entry.section else "dependencies"
     if not patch or not files.ships_only_source or patch.difference is Difference.CODE:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from repotell.engine.documents.notes.changelogs.filling import Filler, Listed, words_of
-from repotell.engine.documents.notes.changelogs.habits import PLACEHOLDER, Habits, habits_of, is_empty
+from repotell.engine.documents.notes.changelogs.habits import Habits, habits_of, is_empty
 from repotell.engine.documents.notes.changelogs.headings import release_heading, with_links
-from repotell.engine.documents.notes.changelogs.items import Item
+from repotell.engine.documents.notes.changelogs.items import PLACEHOLDER, Item
 from repotell.engine.documents.notes.changelogs.naming import is_usual
 from repotell.engine.documents.notes.changelogs.opening import Shipped, opened
 from repotell.engine.documents.notes.changelogs.page import Page

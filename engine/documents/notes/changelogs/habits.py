@@ -9,7 +9,7 @@ from statistics import mean
 from typing import TypeVar
 
 from repotell.engine.documents.notes.changelogs.citing import Citing
-from repotell.engine.documents.notes.changelogs.items import Form, Item, Section
+from repotell.engine.documents.notes.changelogs.items import PLACEHOLDER, Form, Item, Section
 from repotell.engine.documents.notes.changelogs.outline import BULLET, Markup
 from repotell.engine.documents.notes.changelogs.reader import ChangelogText, Release
 
@@ -19,10 +19,6 @@ _RECENT = 8
 _REMEMBERED = 40
 _ENOUGH_ITEMS = 15
 _WIDTHS = range(60, 121)
-PLACEHOLDER = re.compile(
-    r"(?i)\W*(?:nothing(?: \w+){0,2}|none(?: yet)?|no (?:unreleased )?changes(?: yet)?|n/a|tb[ad]|todo|\[[^\]#\d]+\]|"
-    r"your \w+(?: goes)? here.*|)\W*"
-)
 _THANKS = re.compile(r"(?i)(?:new )?contributors|thanks|credits|authors")
 _COMPONENT = re.compile(r"(\*\*|`|\[|)[a-z][\w/.-]{1,24}(:\*\*|\*\*:|`:|\]:?|:) (?=\S)")
 

@@ -16,6 +16,10 @@ CITED = re.compile(
     r"(?:(?<![\w&/])#|\b(?:GH|gh)-|[:{](?:issue|pr|gh|pull|ghissue|ghpull)[:}]`#?|"
     r"/(?:pull|issues|merge_requests)/)(\d+)\b"
 )
+PLACEHOLDER = re.compile(
+    r"(?i)\W*(?:nothing(?: \w+){0,2}|none(?: yet)?|no (?:unreleased )?changes(?: yet)?|n/a|tb[ad]|todo|\[[^\]#\d]+\]|"
+    r"your \w+(?: goes)? here.*|)\W*"
+)
 _CAPTION = re.compile(r"\*\* (.{2,40})|(?:\*\*|__)([^*_]{2,50})(?:\*\*|__):?|([A-Z][\w /&-]{1,40}):")
 _MOST_CAPTION_WORDS = 4
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from repotell.engine.documents.notes.changelogs.habits import PLACEHOLDER, Habits, blanks_above, blanks_from, is_empty
-from repotell.engine.documents.notes.changelogs.items import Item
+from repotell.engine.documents.notes.changelogs.habits import Habits, blanks_above, blanks_from, is_empty
+from repotell.engine.documents.notes.changelogs.items import PLACEHOLDER, Item
 from repotell.engine.documents.notes.changelogs.outline import BULLET, LINK_DEFINITION, front_matter_end
 from repotell.engine.documents.notes.changelogs.page import Page
 from repotell.engine.documents.notes.changelogs.reader import Release

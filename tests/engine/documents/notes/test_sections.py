@@ -24,6 +24,8 @@ CASES = [
     ("Use UTC for timestamps", None, "changed"),
     ("Clean up temp files on exit", None, "changed"),
     ("Añadir exportación", None, "changed"),
+    ("Abrechnung wird jetzt monatlich verschickt", None, "changed"),
+    ("请求超时后重新连接 服务器 三次", None, "changed"),
     ("Support key rotation", None, "added"),
     ("feat: publish", None, "added"),
     ("fix(sec): check the issuer", None, "security"),
@@ -35,6 +37,11 @@ CASES = [
     ("fix(ci): use the cache", {".github/workflows/a.yml": "on: push\n"}, "internal"),
     ("Bump minimal Python version required to build docs", {"tox.ini": "[tox]\n"}, "internal"),
     ("Fix the flaky retry case", {"tests/test_retry.py": "x = 1\n"}, "internal"),
+    ("fix: ignore the coverage report", {".gitignore": "coverage\n"}, "internal"),
+    ("Pin the tools to prevent unexpected breaking changes", {"tox.ini": "[tox]\nx = 1\n"}, "internal"),
+    ("feat: drop 3.9, require 3.10+", None, "removed"),
+    ("Fix warnings", None, "internal"),
+    ("Basic scheduler test", None, "internal"),
     ("Add a page on CVE-2031-00412", {"docs/security.md": "Text\n"}, "docs"),
 ]
 

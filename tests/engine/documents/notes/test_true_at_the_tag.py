@@ -194,6 +194,11 @@ def test_removing_a_private_helper_is_no_news(repo, notes):
     assert told(notes()) == []
 
 
+def test_a_placeholder_is_no_change(repo, notes):
+    edit(repo, "Fix the totals", "- No changes yet.\n\n")
+    assert told(notes()) == [("fixed", "Fix the totals")]
+
+
 def test_an_items_own_words_count(repo, notes):
     edit(repo, "Slim down", "### Features\n\n- Remove the *old* register\n\n")
     log = LOG.format("- Builds still run on Windows 7\n\n### Features\n\n- Remove the *old* register\n\n")
