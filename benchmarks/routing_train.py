@@ -21,6 +21,9 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from repotell import Job, resources
+from repotell.engine.documents.answer.queries.query import CODE, Operation
+from repotell.engine.documents.answer.queries.reading import QuestionReading
+from repotell.engine.documents.answer.questions import Sort
 from repotell.engine.prompts.features import features
 from repotell.engine.prompts.names import names_of
 from repotell.engine.prompts.scorer import SCALE, WEIGHTS_FILE, Weights, probabilities
@@ -39,6 +42,7 @@ FEWEST_EXAMPLES = 2
 FOLDS = 5
 _NEVER_HELD_OUT = ("plain", "combined")
 _WITH_SORTS = ("question", "research")
+_OF_HISTORY = (Operation.WHO, Operation.EVENT, Operation.LOG, Operation.CHANGE)
 _ABOUT_THE_CODE = ("question", "research", "task")
 _HELD_BY_A_LARGER = {"everyday": 0.1, "rare": 0.15}
 _COMMA = Term("stop", ",", ",")
@@ -70,7 +74,34 @@ def sort_cases() -> Iterator[Case]:
             found = terms(Sentence(example.prompt), Knowledge())
             chance = random.Random(example.prompt)
             varied = [_padded(found, chance) for _ in range(COPIES - 1)]
-            yield Case(example, example.label or "how", found, [list(features(copy)) for copy in (found, *varied)])
+            sort = example.label if example.label in tuple(Sort) else Sort.HOW
+            sort = Sort.HISTORY if example.label in _OF_HISTORY else sort
+            yield Case(example, sort, found, [list(features(copy)) for copy in (found, *varied)])
+
+
+def operation_cases() -> Iterator[Case]:
+    """An operation is read with the repository's people, tags and paths, and without its code."""
+    with repositories() as workspaces:
+        for example in examples():
+            if example.name in _WITH_SORTS:
+                found = QuestionReading(
+                    example.prompt, names_of(workspaces[example.repository].repository), Job()
+                ).terms
+                chance = random.Random(example.prompt)
+                varied = [_padded(_reworded(found, chance), chance) for _ in range(COPIES - 1)]
+                operation = example.label if example.label in tuple(Operation) else CODE
+                yield Case(example, operation, found, [list(features(copy)) for copy in (found, *varied)])
+
+
+def _reworded(found: list[Term], chance: random.Random) -> list[Term]:
+    """With other words for its subject, so that what a question is about says little of its operation."""
+    return [chance.choice(_subjects()) if term.standing and chance.random() < 0.25 else term for term in found]
+
+
+@cache
+def _subjects() -> list[Term]:
+    questions = (example.prompt for example in examples() if example.name == "question" and not example.label)
+    return [term for prompt in questions for term in terms(Sentence(prompt), Knowledge()) if term.standing]
 
 
 @cache
@@ -143,7 +174,7 @@ def cross_validate(cases: Sequence[Case]) -> None:
 
 
 if __name__ == "__main__":
-    tables = {"requests": list(request_cases()), "sorts": list(sort_cases())}
+    tables = {"requests": list(request_cases()), "sorts": list(sort_cases()), "operations": list(operation_cases())}
     if "--check" in sys.argv:
         for cases in tables.values():
             cross_validate(cases)

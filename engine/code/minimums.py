@@ -7,7 +7,9 @@ from fnmatch import fnmatch, translate
 from functools import cache
 
 from repotell.engine.code.changed_files import changed_files
-from repotell.engine.git.objects import read_blobs, source_text
+from repotell.engine.code.snapshot import Snapshot
+from repotell.engine.git.objects import read_blobs, source_text, tree_files
+from repotell.engine.git.runner import Git
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import Role, classify, is_tooling, within
 from repotell.job import Job
@@ -39,6 +41,35 @@ class RaisedMinimum:
     old: str
     new: str
     path: str
+
+
+@dataclass(frozen=True)
+class Minimum:
+    """`written` is the declaration's last line."""
+
+    platform: str
+    version: str
+    path: str
+    line: int
+    written: str
+
+    def excludes(self, version: str) -> bool:
+        """Whether every release of a version, such as 18 or 3.9, is too old."""
+        depth = version.count(".") + 1
+        return _order(version)[:depth] < _order(self.version)[:depth]
+
+
+def declared_minimums(snapshot: Snapshot) -> list[Minimum]:
+    """Those nearest to the root first."""
+    contents = snapshot.contents(path for path in snapshot.files if _declarations(path))
+    return sorted(_declared(contents), key=lambda minimum: (minimum.path.count("/"), minimum.path))
+
+
+def minimums_at(git: Git, commit: str, job: Job) -> list[Minimum]:
+    """Those that the manifests at the top of a commit declare."""
+    files = [file for file in tree_files(git, commit, job) if "/" not in file.path and _declarations(file.path)]
+    blobs = dict(read_blobs(git, [file.blob for file in files], job))
+    return list(_declared((file.path, blobs.get(file.blob, b"")) for file in files))
 
 
 def raised_minimums(
@@ -75,11 +106,17 @@ def _declarations(path: str) -> list[tuple[str, str]]:
 
 def _minimums(manifests: Iterable[tuple[str, bytes]]) -> Iterator[tuple[tuple[str, str], tuple[str, str]]]:
     """By platform and folder: the version and the file."""
+    for found in _declared(manifests):
+        yield (found.platform, found.path.rpartition("/")[0]), (found.version, found.path)
+
+
+def _declared(manifests: Iterable[tuple[str, bytes]]) -> Iterator[Minimum]:
     for path, content in manifests:
         for platform, pattern in _declarations(path):
-            declared = re.search(pattern, source_text(content))
+            declared = re.search(pattern, text := source_text(content))
             if declared and (bounds := _LOWER_BOUND.findall(declared[1])):
-                yield (platform, path.rpartition("/")[0]), (min(bounds, key=_order), path)
+                above = text.count("\n", 0, declared.end())
+                yield Minimum(platform, min(bounds, key=_order), path, above + 1, text.split("\n")[above].strip()[:200])
 
 
 def _short(version: str) -> str:

@@ -31,6 +31,19 @@ class Signature(NamedTuple):
     last: int
 
 
+class Entry(NamedTuple):
+    """A commit without its message and its changes. `time` is when it was written."""
+
+    sha: str
+    parents: int
+    author: Identity
+    time: int
+
+    @property
+    def is_merge(self) -> bool:
+        return self.parents > 1
+
+
 def read_commits(git: Git, shas: Sequence[str], job: Job, *, partial: bool) -> list[Commit]:
     *preferred, barest = _DETAIL_LEVELS[partial:]
     for detail in preferred:
@@ -121,6 +134,18 @@ def read_author_times(git: Git, revisions: Iterable[str], job: Job) -> dict[str,
     command = ("log", "--stdin", "--no-merges", "--date-order", "--format=%H %at", "--")
     rows = (row.partition(b" ") for row in git.run(*command, stdin=as_lines(revisions), job=job).splitlines())
     return {sha.decode(): _seconds(authored) for sha, _, authored in rows}
+
+
+def read_entries(git: Git, revisions: Iterable[str], paths: Sequence[str], job: Job, *, follow: bool) -> list[Entry]:
+    """Those that changed any of the paths, or all. Children come first. `follow` takes one file through its renames."""
+    options = ("--stdin", "-z", "--date-order", "--no-patch", "--format=%H%n%P%n%at%n%an%n%ae")
+    command = ("log", *options, *(["--follow"] if follow else []), "--", *paths)
+    output = git.run(*command, stdin=as_lines(revisions), job=job).decode(errors="replace")
+    rows = (record.split("\n", 4) for record in output.split("\0") if record)
+    return [
+        Entry(sha, len(parents.split()), identity(name, email), _seconds(time.encode()))
+        for sha, parents, time, name, email in rows
+    ]
 
 
 def read_signatures(git: Git, revisions: Iterable[str], job: Job) -> list[Signature]:

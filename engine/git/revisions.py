@@ -73,6 +73,10 @@ class Revisions:
             options += ["--", path]
         return self._walk(revisions, *options, job=job)
 
+    def first_parents(self, revisions: Iterable[str], job: Job) -> list[str]:
+        """The main line alone, newest first."""
+        return self._walk(revisions, "--first-parent", job=job)
+
     def roots(self, revisions: Iterable[str], job: Job) -> list[str]:
         return self._walk(revisions, "--max-parents=0", job=job)
 

@@ -17,6 +17,7 @@ from repotell.engine.history.releases import Releases
 from repotell.engine.home.people_choices import choices_file
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval.terms import stem
+from repotell.engine.text.paths import Role, classify
 from repotell.job import Job
 
 _NO_PACKAGES = frozenset(("", "release", "releases", "version", "tag", "stable", "rc", "beta", "alpha"))
@@ -101,6 +102,10 @@ class Names:
         if not found and inside and os.path.lexists(self.repository.root / wanted):
             return [wanted]  # not yet committed
         return sorted(found, key=lambda path: (path.count("/"), path))
+
+    def likeliest_path(self, written: str) -> str | None:
+        """Of namesakes, the source comes before a test or an example."""
+        return min(self.paths_like(written), key=lambda path: classify(path) is not Role.SOURCE, default=None)
 
 
 def names_of(repository: Repository) -> Names:

@@ -94,6 +94,8 @@ class _Reader:
         sentence, span, slots = self._sentence, self._sentence.words[at:end], self._known.slots["person"]
         if len(span) == 1 and (span[0].spelled_out or (len(span[0].written) < 2 and span[0].written.isascii())):
             return False
+        if len(span) == 1 and not self._is_about_people and self._names_a_thing(at):
+            return False
         if any(self._is_rare(word) and not word.spelled_out for word in span):
             return True
         if len(span) == 1 and sentence.fits(slots["no_name"], at):
@@ -107,6 +109,12 @@ class _Reader:
         return (
             plausible and (self._is_about_people or span[0].written.istitle()) and sentence.fits(slots["slot"], at, end)
         )
+
+    def _names_a_thing(self, at: int) -> bool:
+        """As in "which Go version" or "Redis support", though some author goes by that word too."""
+        word, slots = self._sentence.words[at], self._known.slots["person"]
+        is_technology = self._known.topic(word.text) == "technology" and word.text not in self._known.first_names
+        return self._sentence.fits(slots["thing"], at) or (is_technology and not self._sentence.fits(slots["slot"], at))
 
     def _without_s(self, at: int, end: int) -> tuple[Person, ...]:
         """For a possessive that was typed with no apostrophe."""

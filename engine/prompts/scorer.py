@@ -33,6 +33,7 @@ class Trained:
     """Of the examples and word lists that the weights were fitted to."""
     requests: Weights
     sorts: Weights
+    operations: Weights
 
 
 @cache

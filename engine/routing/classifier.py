@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from repotell.engine.documents.answer.queries.query import Operation
 from repotell.engine.prompts.names import Names
-from repotell.engine.prompts.scorer import probabilities, rationale
+from repotell.engine.prompts.scorer import probabilities, rationale, trained
 from repotell.engine.prompts.terms import Knowledge, Term, last_name, terms
 from repotell.engine.prompts.vocabulary import vocabulary
 from repotell.engine.routing.reading import Reading
@@ -20,6 +21,9 @@ _LIKELY = 0.03
 _PLAINLY = 0.98
 _MOST_CHOICES = 4
 _ATTACHMENT_ODDS = 30
+_QUERY_ODDS = 10
+_FOR_DOCUMENTS = ("notes", "note", "handover", "leaving", "takeover", "standup", "document", "deep", "research")
+_GOES_ON = r"\b(is|been|now|currently)\b"
 # Intents that a mode takes for another.
 _MODE_INTENTS = {
     "repository": {"coding": "question"},
@@ -37,6 +41,8 @@ def classify(reading: Reading, mode: str, kind: str | None, *, writer: Writer | 
     if odds["explain"] >= _LIKELY and not reading.thing:  # then it is about a topic, for which search is needed
         odds["question"] += odds["explain"]
         odds["explain"] = 0
+    if odds["question"] < THRESHOLD and _fits_a_query(reading):
+        odds["question"] *= _QUERY_ODDS
     if attached:
         odds["task"] *= _ATTACHMENT_ODDS
     odds = _in_mode(odds, mode, found)
@@ -66,6 +72,19 @@ def _scored(reading: Reading, job: Job) -> tuple[list[Term], dict[str, float]]:
         return found, least
     found = terms(reading.sentence, knowledge_of_code(reading, job))
     return found, probabilities(found)
+
+
+def _fits_a_query(reading: Reading) -> bool:
+    """Whether it reads as a path's changes, a person's work or a ranking, for which no document is needed."""
+    if reading.names is None or not reading.concepts.isdisjoint(_FOR_DOCUMENTS):
+        return False
+    odds = probabilities(terms(reading.sentence, Knowledge(project=reading.names.project)), trained().operations)
+    fitting = [Operation.TALLY]
+    if reading.paths and reading.tags:
+        fitting.append(Operation.LOG)
+    if reading.people and not (reading.period or "recent" in reading.concepts or reading.sentence.search(_GOES_ON)):
+        fitting.append(Operation.WORK)
+    return any(odds[operation] >= THRESHOLD for operation in fitting)
 
 
 def knowledge_of_paths(names: Names) -> Knowledge:

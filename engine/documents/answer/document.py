@@ -5,19 +5,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
-from repotell.engine.documents.answer import history_summary
-from repotell.engine.documents.answer.findings import (
-    AnswerFacts,
-)
+from repotell.engine.documents.answer.findings import AnswerFacts
 from repotell.engine.documents.answer.from_code import Gathered, from_code
-from repotell.engine.documents.answer.git_answers import history_facts
 from repotell.engine.documents.answer.kind import AnswerParameters
-from repotell.engine.documents.answer.questions import Question, read_question
+from repotell.engine.documents.answer.queries.reading import QuestionReading
+from repotell.engine.documents.answer.queries.result import Result
+from repotell.engine.documents.answer.queries.running import run, second_choice
+from repotell.engine.documents.answer.questions import Question, Sort, read_question
 from repotell.engine.documents.answer.reader import Reader
 from repotell.engine.documents.answer.wording import Inquiry, answered
 from repotell.engine.forges.citations import Source
+from repotell.engine.prompts.names import names_of
 from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
+from repotell.engine.retrieval.query import parse
 from repotell.engine.text.document import Document
 from repotell.engine.text.redaction import redact
 from repotell.engine.text.templates import render
@@ -90,16 +91,48 @@ class AnswerManuscript:
         )
 
 
-def gather(repository: Repository, job: Job, parameters: AnswerParameters) -> AnswerManuscript:
-    asked, reader = read_question(parameters.question, parameters.earlier, parameters.cited), Reader(repository, job)
-    facts = _from_history(reader, asked)
-    return AnswerManuscript(asked=asked, gathered=Gathered(facts, stated=True) if facts else from_code(reader, asked))
+@dataclass(frozen=True)
+class QueryManuscript:
+    """A query's result needs no wording. A model may only choose another operation, where the reading is unsure."""
+
+    parameters: AnswerParameters
+    reading: QuestionReading
+    found: Result | AnswerManuscript
+
+    def worded(self, writer: Writer, show: Callable[[Self], None]) -> Self:
+        found = self.found
+        if chosen := second_choice(self.reading, writer):
+            found = _found(self.parameters, self.reading, chosen)
+        if isinstance(found, AnswerManuscript):
+            found = found.worded(writer, lambda so_far: show(replace(self, found=so_far)))
+        return replace(self, found=found)
+
+    def document(self) -> Answer:
+        if isinstance(found := self.found, AnswerManuscript):
+            return found.document()
+        title = title_of(self.reading.sentence.prompt)
+        return Answer(title=title, markdown=found.markdown, sources=tuple(found.sources), found=found.found)
 
 
-def _from_history(reader: Reader, asked: Question) -> AnswerFacts | None:
-    """What git can state outright. What it has nothing on is looked for in the code."""
-    about_person = asked.person if reader.has_history and not (asked.person and reader.pointed_at(asked)) else None
-    if about_person and (facts := history_summary.of_person(reader, about_person)):
-        return facts
-    facts = history_facts(reader, asked) if asked.sort.from_git else AnswerFacts()
-    return facts if facts.sentences or facts.findings else None
+def gather(repository: Repository, job: Job, parameters: AnswerParameters) -> QueryManuscript | AnswerManuscript:
+    question = parse(parameters.question).text
+    if not repository.history.resolve("HEAD"):
+        return _from_code(repository, job, read_question(question, parameters.earlier))
+    reading = QuestionReading(question, names_of(repository), job, parameters.earlier, parameters.cited)
+    return QueryManuscript(parameters, reading, _found(parameters, reading))
+
+
+def _found(
+    parameters: AnswerParameters, reading: QuestionReading, chosen: str | None = None
+) -> Result | AnswerManuscript:
+    """A typed query if one fits, and else the code."""
+    if result := run(reading, chosen):
+        return result
+    asked = read_question(parameters.question, parameters.earlier)
+    if asked.sort.from_git and not reading.query(chosen):
+        asked = replace(asked, sort=Sort.HOW)
+    return _from_code(reading.names.repository, reading.job, asked)
+
+
+def _from_code(repository: Repository, job: Job, asked: Question) -> AnswerManuscript:
+    return AnswerManuscript(asked=asked, gathered=from_code(Reader(repository, job), asked))

@@ -15,19 +15,17 @@ from repotell.engine.retrieval.terms import words
 
 
 class Sort(StrEnum):
-    """The scorer learns these from the labels in resources/requests/question.txt."""
+    """The scorer learns these from the labels in resources/requests/question.txt. History is for `queries`."""
 
     CALLERS = "callers"
     CALLEES = "callees"
-    RELEASE = "release"
     WHY = "why"
-    WHO = "who"
-    WHEN = "when"
+    HISTORY = "history"
     HOW = "how"
 
     @property
     def from_git(self) -> bool:
-        return self in (Sort.WHO, Sort.WHEN, Sort.RELEASE)
+        return self is Sort.HISTORY
 
     @property
     def from_graph(self) -> bool:
@@ -57,12 +55,6 @@ _USE_FRAME = _listed(
 )
 _COURTESIES = ("deep", "this_project", "repositories")
 _OPENERS = ("research", "investigate", "trace", "describe", "walk me through")
-_NUMBERED = r"\b(pr|pull request|issue) \d"
-_IN_VERSION = r"\b(in v?\d+\.\d\S*)( [.?!])* $"
-_DEEDS = (
-    r"^ what (?:did|has) (.{1,80}?) (?:last )?(?:changed?|do|done|commit(?:ted)?|(?:been )?work(?:ed|ing)? on)"
-    r"(?: last| lately| recently| here)?( [.?!])* $"
-)
 _LOCATION = re.compile(r"([^\s`'\"(]+?)(?::|#L| lines? )(\d{1,9})(?:[-–]L?(\d{1,9}))?")
 _LINES_OF = re.compile(r"\blines? (\d{1,9})(?:(?: ?[-–] ?| to )(\d{1,9}))? (?:of|in) [`'\"]?([^\s`'\"?,]+)")
 _POINTERS = _listed("it its that this those these they them")
@@ -76,20 +68,15 @@ class Question:
     subject: Query
     """What is left to search for, without the words that only frame the question."""
     location: tuple[str, int, int] | None
-    about_latest: bool
-    """Whether it asks about the last change, not the first."""
-    about_origin: bool
     about_event: bool
     """Whether it is about a fix or a removal, which only a commit's message can show."""
     about_removal: bool
-    person: str | None
-    """Who is meant, as written, if it asks what someone has done."""
     vague: bool
     """Whether it names no subject at all."""
 
 
-def read_question(text: str, earlier: Sequence[str] = (), cited: str | None = None) -> Question:
-    """A question that only points back, as "why is that?" does, is about the `cited` commit or an `earlier` one."""
+def read_question(text: str, earlier: Sequence[str] = ()) -> Question:
+    """A question that only points back, as "why is that?" does, is about an `earlier` one."""
     text = parse(text).text
     sentence = Sentence(text)
     odds = probabilities(terms(sentence, Knowledge()), trained().sorts)
@@ -98,21 +85,17 @@ def read_question(text: str, earlier: Sequence[str] = (), cited: str | None = No
     left = {word.lower() for word in words(subject)}
     vague = left <= _BARE_WORDS
     points_back = bool(left & _POINTERS) and len(parse(f"{subject} x").words) < 4
-    if (vague or points_back) and (meant := (sort.from_git and cited) or _last_subject(earlier)):
+    if (vague or points_back) and (meant := _last_subject(earlier)):
         subject, vague = meant if vague else f"{subject} {meant}", False
     said = {word.text for word in sentence.words if _stands_alone(word, text)}
     about_removal = bool(said & _REMOVAL or sentence.search(r"\bhappened to\b"))
-    deeds = sentence.search(_DEEDS)
     return Question(
         text,
         sort,
         parse(subject if words(subject) else text),
         _location(subject[:1000]),
-        about_latest=bool(said & _LATEST),
-        about_origin=bool(said & _ORIGIN),
         about_event=about_removal or bool(said & _EVENT),
         about_removal=about_removal,
-        person=sentence.written(*sentence.span(deeds, 1)) if deeds else None,
         vague=vague,
     )
 
@@ -127,10 +110,6 @@ def _frame(sentence: Sentence, sort: Sort) -> list[Word]:
     if sort.from_git or sort.from_graph:
         listed = _HISTORY_FRAME if sort.from_git else _USE_FRAME
         frame += [word for word in sentence.words if word.text in listed and _stands_alone(word, sentence.prompt)]
-    numbered = sentence.search(_NUMBERED) if sort.from_git else None
-    in_version = sentence.search(_IN_VERSION) if sort is Sort.RELEASE else None
-    for match in filter(None, (numbered, in_version)):
-        frame += sentence.words[slice(*sentence.span(match, 1))]
     return frame
 
 

@@ -9,9 +9,11 @@ from typing import Annotated, Self
 
 from msgspec import Meta, Struct
 
+from repotell.engine.documents.answer import provenance
 from repotell.engine.documents.answer.document import Answer, title_of
-from repotell.engine.documents.answer.findings import Finding, distinct
-from repotell.engine.documents.answer.git_answers import history_facts
+from repotell.engine.documents.answer.findings import Finding, distinct, from_commit
+from repotell.engine.documents.answer.queries.reading import QuestionReading
+from repotell.engine.documents.answer.queries.running import run
 from repotell.engine.documents.answer.questions import Question, read_question
 from repotell.engine.documents.answer.reader import Reader
 from repotell.engine.documents.answer.wording import Inquiry, answered, heading
@@ -21,6 +23,7 @@ from repotell.engine.documents.research.exploration import Trail, explore
 from repotell.engine.documents.research.kind import ResearchParameters
 from repotell.engine.documents.research.other_repositories import seen_from_outside, visit
 from repotell.engine.home.catalog import known_repositories
+from repotell.engine.prompts.names import names_of
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
@@ -31,6 +34,7 @@ from repotell.engine.text.templates import render
 from repotell.engine.text.tokens import clip
 from repotell.job import Job, Step
 
+_COMMITS = 4
 _PARTS = 4
 _MOST_ANSWERED = 6
 _FURTHER_ROUNDS = 2
@@ -152,15 +156,21 @@ def _explore(reader: Reader, parts: Sequence[Question], notes: Notebook) -> None
             continue
         trail = explore(reader, part, lambda title: notes.step(prefix + title))
         if part.sort.from_git and reader.has_history and not foreign:
-            facts = history_facts(reader, part)
-            notes.facts += [sentence for sentence in facts.sentences if sentence not in notes.facts]
-            notes.trails.append(Trail(history=[finding for finding in facts.findings if finding.source.commit]))
+            _ask_git(reader, part, notes)
         if foreign:
             lists = (trail.code, trail.followed, trail.history, trail.supporting)
             code, followed, history, supporting = ([seen_from_outside(f, reader) for f in found] for found in lists)
             trail = Trail(code, followed, history, supporting)
         notes.trails.append(trail)
         notes.inquiries.append(Inquiry(part, reader.weights(part.subject), _in_turn([trail.code, trail.history])))
+
+
+def _ask_git(reader: Reader, part: Question, notes: Notebook) -> None:
+    result = run(QuestionReading(part.text, names_of(reader.repository), reader.job, notes.asked))
+    if result and result.found and result.lead not in notes.facts:
+        notes.facts.append(Markdown(result.lead))
+        commits = provenance.load(reader, [source.commit for source in result.sources if source.commit][:_COMMITS])
+        notes.trails.append(Trail(history=[from_commit(reader, commit) for commit in commits]))
 
 
 def _further(writer: Writer, notes: Notebook) -> list[Question]:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from repotell import resources
+from repotell.engine.documents.answer.queries.query import CODE, Operation
 from repotell.engine.documents.answer.questions import Sort
 from repotell.engine.prompts.scorer import trained
 from repotell.engine.routing.route import DESTINATIONS
@@ -27,6 +28,7 @@ def test_the_weights_were_fitted_to_todays_examples():
     digest = python("-c", "import routing_examples; print(routing_examples.digest())").strip()
     assert trained().digest == digest, "Run: python benchmarks/routing_train.py"
     assert trained().requests.keys() == set(DESTINATIONS) and trained().sorts.keys() == set(Sort)
+    assert trained().operations.keys() == {*Operation, CODE}
 
 
 @pytest.mark.parametrize(("batch", "share"), [("unseen", 0.94), ("unseen-work", 0.92)])

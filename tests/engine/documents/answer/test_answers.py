@@ -24,19 +24,19 @@ def commits(answer):
     ("question", "kind"),
     [
         ("Why is the cap 30?", Sort.WHY),
-        ("who wrote the parser?", Sort.WHO),
+        ("who wrote the parser?", Sort.HISTORY),
         ("who calls fetch?", Sort.CALLERS),
         ("where is fetch used?", Sort.CALLERS),
-        ("when was fetch added?", Sort.WHEN),
+        ("when was fetch added?", Sort.HISTORY),
         ("what happens when the host is down?", Sort.HOW),
         ("when does the cache expire?", Sort.HOW),
-        ("which release first had the timeout fix?", Sort.RELEASE),
-        ("in what version was fetch removed?", Sort.RELEASE),
+        ("which release first had the timeout fix?", Sort.HISTORY),
+        ("in what version was fetch removed?", Sort.HISTORY),
         ("which Python version does the project require?", Sort.HOW),
         ("which Node version has to be installed?", Sort.HOW),
         ("how does it know who is logged in?", Sort.HOW),
         ("who is allowed to delete an order?", Sort.HOW),
-        ("whcih release added fetch?", Sort.RELEASE),
+        ("whcih release added fetch?", Sort.HISTORY),
         ("what does fetch call?", Sort.CALLEES),
     ],
 )
@@ -51,7 +51,6 @@ def test_kinds_of_question(question, kind):
         ("when was the last-modified header added?", ["last", "modified", "header"]),
         ("who wrote `history`?", ["history"]),
         ("deep dive into the parser in this project", ["parser"]),
-        ("is the parser in v1.2.0?", ["parser"]),
     ],
 )
 def test_the_words_that_frame_a_question_are_not_its_subject(question, subject):
@@ -98,7 +97,7 @@ def test_who_and_when_come_from_git_and_follow_a_move(shop):
         when = workspace.answer("when was total added?")
         opening = when.markdown.partition("\n")[0]
         assert commits(when)[0] == first and all(fact in opening for fact in ("Bruno Vale", "2024-01-04", "v1.1.0"))
-        assert "**Chen Yu** (2, 100%)" in workspace.answer("who wrote shop/sums.py:2-3?").markdown
+        assert workspace.answer("who wrote shop/sums.py:2-3?").markdown.startswith("**Chen Yu** wrote")
         assert "Chen Yu" in workspace.answer("who last changed ./shop/cart.py?").markdown.partition("\n")[0]
         assert "**Ada Quill**" in workspace.answer("who maintains docs/?").markdown
         with pytest.raises(RequestError, match="no line 90"):
@@ -149,7 +148,8 @@ def test_a_question_about_a_commit_shows_its_patch_but_no_secrets(shop, workspac
 
 def test_a_commit_that_fits_only_in_part_is_said_to(shop, workspace):
     shop.commit("Fix the upload of large videos")
-    assert "does not mention `photos`" in workspace.answer("when was the upload of large photos fixed?").markdown
+    answer = workspace.answer("when was the upload of large photos fixed?")
+    assert not answer.found and "come closest" in answer.markdown and "large videos" in answer.markdown
 
 
 def test_callers(shop, workspace):

@@ -39,14 +39,14 @@ def made(shop):
         ("who last changed Invoice.total?", "total", "`Invoice.total`"),
         ("who set TIMEOUT to 90?", "timeout", "Bruno Vale"),
         ("who changed line 4 of invoice.py?", "total", "invoice.py:4"),
-        ("which release first had the fix to Invoice.total?", "total", "No commit's message clearly fits"),
+        ("which release first had the fix to Invoice.total?", "total", "These last changed `Invoice.total`"),
         ("is the cents fix in v1.0.0?", "total", "**v1.1.0**"),
         ("when was 1.1 released?", "removed", "**v1.1.0** was tagged"),
         ("what is the latest release?", "reordered", "**v1.2.0**"),
         ("when was the first release?", "added", "**v1.0.0**"),
-        ("what was the last commit?", "reordered", "last changed"),
+        ("what was the last commit?", "reordered", "The latest commit"),
         ("what did Bruno change?", "timeout", "Count cents"),
-        ("who maintains billing?", "added", "`shop/billing/`"),
+        ("who maintains billing?", "timeout", "`shop/billing/`"),
     ],
 )
 def test_history(made, workspace, question, commit, said):

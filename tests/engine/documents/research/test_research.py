@@ -75,7 +75,7 @@ def test_the_planted_commit_is_found_among_many_calls(repo, workspace):
 
 def test_a_question_is_split():
     parts = split("How are carts saved, and why is that? Who wrote the parser?")
-    assert [part.sort for part in parts] == ["how", "why", "who"] and "carts" in parts[1].subject.text
+    assert [part.sort for part in parts] == ["how", "why", "history"] and "carts" in parts[1].subject.text
 
 
 def test_the_model_steers_a_bounded_number_of_rounds(shop):

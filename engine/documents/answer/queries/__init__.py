@@ -1,0 +1,1 @@
+"""Questions about the history and the project, read into a typed query that code computes."""
