@@ -34,6 +34,8 @@ from repotell.engine.routing.reading import Reading
 from repotell.engine.routing.route import THRESHOLD
 
 COPIES = 12
+COPIES_OF_A_QUERY = 4
+"""Queries are many, so that their operations can be told apart. That must not make every prompt a question."""
 FREEDOM = 3.0
 """The inverse of the ridge penalty."""
 SHARPNESS = 1.35
@@ -63,7 +65,8 @@ def request_cases() -> Iterator[Case]:
             reading = Reading(example.prompt, names_of(workspaces[example.repository].repository), Job())
             found = terms(reading.sentence, knowledge_of_code(reading, Job()))
             chance = random.Random(example.prompt)
-            varied = [_padded(_elsewhere(found, example.name, chance), chance) for _ in range(COPIES - 1)]
+            copies = COPIES_OF_A_QUERY if example.label in tuple(Operation) else COPIES
+            varied = [_padded(_elsewhere(found, example.name, chance), chance) for _ in range(copies - 1)]
             yield Case(example, example.name, found, [list(features(copy)) for copy in (found, *varied)])
 
 
