@@ -20,12 +20,14 @@ class Passages:
         self._scores = scores
         self._similarities = {(card.owner, card.position): card.similarity for card in near}
 
-    def best(self, roles: Collection[Role], limit: int) -> list[Found]:
-        """Of the files in these roles, none of which is preferred. Tests within a source file count as tests."""
+    def best(self, roles: Collection[Role], limit: int, paths: Collection[str] = ()) -> list[Found]:
+        """Of the files in these roles, none of which is preferred, and among the `paths` if any are given."""
         corpus, scores = self._corpus, self._scores
         if not scores:
             return []
         files = scores.eligible[np.isin(corpus.roles[scores.eligible], [ROLES.index(role) for role in roles])]
+        if paths:
+            files = files[np.isin(files, [corpus.numbers[path] for path in paths])]
         file_of = np.full(len(corpus.content_ids), -1)
         file_of[corpus.file_content[files[::-1]]] = files[::-1]  # of two copies, the first
         owners = file_of[corpus.chunk_content]

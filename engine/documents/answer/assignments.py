@@ -29,7 +29,11 @@ _LITERAL = re.compile(r"""(?<![\w.])\.?\d|^:\w+$|\b(?:[Tt]rue|[Ff]alse|TRUE|FALS
 _VARIABLE = re.compile(r"(?<![\w.:])(?!true|false|new\b)[a-z_@$]\w*+(?!\s*[(=:!]|\.[A-Z]|\.\w+\(\w+=|\{)")
 _LOOK_UP = re.compile(r"(?i)\b(?:get\w*|fetch|lookup\w*|require|import|var(?:_os)?)\(|\w\[[\"']|=>")
 _CONDITION = re.compile(r"\s*#!?\[cfg")
-_LINES_OF_AN_OPTION = 10
+_TABLE_KEY = re.compile(
+    r"""\s*["']?(?!(?:else|try|finally|except|default)\b)"""
+    r"""([\w-]+)["']?\s*(?::|=>)\s*(?:[\w.&]*[{\[])?\s*"""
+)
+_LINES_OF_AN_OPTION, _LINES_OF_A_TABLE = 10, 40
 LINES_OF_A_VALUE = 14
 _LONGEST_VALUE = 240
 _LONGEST_LINE = 400
@@ -45,6 +49,8 @@ class Assignment:
     value: str
     line: int
     is_fallback: bool = False
+    table: str = ""
+    """The key of the table that it stands in, as `retry` for the limit in `retry: {limit: 2}`."""
 
 
 def is_literal(value: str) -> bool:
@@ -65,7 +71,7 @@ def assignments(lines: Sequence[str], first: int, last: int) -> Iterator[Assignm
             if _DEFAULT_KEY.fullmatch(name):
                 name, is_fallback = _option_around(lines, number), True
             if name and (value := _value([line[start:], *lines[number : number + LINES_OF_A_VALUE]])):
-                yield Assignment(name, value, number, is_fallback)
+                yield Assignment(name, value, number, is_fallback, _table_around(lines, number))
 
 
 def _starts(line: str) -> Iterator[tuple[str, int, bool]]:
@@ -87,13 +93,27 @@ def _starts(line: str) -> Iterator[tuple[str, int, bool]]:
         yield RETURNED, returned.end(), False
 
 
+def _opening_line(lines: Sequence[str], number: int, within: int) -> int | None:
+    """The number of the nearest line above that is indented less."""
+
+    def indent(at: int) -> int:
+        return len(lines[at - 1]) - len(lines[at - 1].lstrip())
+
+    above = range(number - 1, max(number - within, 0), -1)
+    return next((at for at in above if lines[at - 1].strip() and indent(at) < indent(number)), None)
+
+
+def _table_around(lines: Sequence[str], number: int) -> str:
+    opening = _opening_line(lines, number, _LINES_OF_A_TABLE)
+    key = _TABLE_KEY.fullmatch(lines[opening - 1]) if opening else None
+    return key[1] if key else ""
+
+
 def _option_around(lines: Sequence[str], number: int) -> str:
     """The option that `default=` on this line belongs to: the field under an attribute, or the name that opens it."""
-    above = lines[max(number - _LINES_OF_AN_OPTION, 0) : number]
-    indent = len(above[-1]) - len(above[-1].lstrip())
-    opens = [at for at, line in enumerate(above) if line.strip() and len(line) - len(line.lstrip()) < indent]
-    is_whole = re.search(r"\w\(.*\bdefault|\{.*\bdefault", above[-1], re.IGNORECASE)
-    own = "\n".join(above[-1:] if is_whole or not opens else above[opens[-1] :])
+    is_whole = re.search(r"\w\(.*\bdefault|\{.*\bdefault", lines[number - 1], re.IGNORECASE)
+    first = number if is_whole else _opening_line(lines, number, _LINES_OF_AN_OPTION) or number
+    own = "\n".join(lines[first - 1 : number])
     if own.lstrip().startswith("#["):
         fields = map(_FIELD.match, lines[number : number + _LINES_OF_AN_OPTION])
         return next((field[1] for field in fields if field), "")

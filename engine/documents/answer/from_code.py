@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from repotell.engine.documents.answer import history_summary, provenance
 from repotell.engine.documents.answer.findings import AnswerFacts, from_commit, with_patch
 from repotell.engine.documents.answer.git_answers import NEARLY_ALL_WORDS, matching_commits
-from repotell.engine.documents.answer.logic_answers import logic_facts, page_facts
+from repotell.engine.documents.answer.logic_answers import is_the_subject, logic_facts
+from repotell.engine.documents.answer.page_answers import page_facts
 from repotell.engine.documents.answer.questions import Question, Sort
 from repotell.engine.documents.answer.reader import Place, Reader
 from repotell.engine.documents.answer.reason_answers import reason_facts
@@ -80,4 +81,6 @@ def _led(topic: Topic, pointed: Place | None) -> AnswerFacts:
         return reason_facts(topic, pointed)
     if topic.want is Want.VALUE and (facts := value_facts(topic)):
         return facts
-    return page_facts(topic, pointed) or logic_facts(topic, pointed)
+    if pointed and is_the_subject(topic, pointed) and not topic.wants_usage:
+        return logic_facts(topic, pointed)
+    return page_facts(topic) or logic_facts(topic, pointed)

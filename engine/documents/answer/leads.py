@@ -23,6 +23,8 @@ class Logic:
 
     definition: Named
     sure: bool
+    is_named: bool = False
+    """Whether the question names it, so that it is no guess at all."""
     calls: tuple[Named, ...] = ()
     more_calls: bool = False
     step: Named | None = None
@@ -79,8 +81,12 @@ def _speaker(quoted: Quoted, links: Links) -> str:
 
 def _logic(lead: Logic, links: Links) -> Markdown:
     own = lead.definition
-    place = f"{code(own.name)} ({links.source(own.source)})" if own.name else links.source(own.source)
-    said = [f"The code for this is {place}." if lead.sure else f"The closest match is {place}."]
+    link = links.source(own.source)
+    place = f"{code(own.name)} ({link})" if own.name else link
+    if lead.is_named and own.name:
+        said = [f"{code(own.name)} is defined at {link}."]
+    else:
+        said = [f"The code for this is {place}." if lead.sure else f"The closest match is {place}."]
     if own.doc:
         said.append(f"Its documentation says: {_quoted(own.doc)}")
     if lead.calls:
@@ -106,7 +112,7 @@ def _setting(value: Value, links: Links) -> str:
 
 
 def other_values(values: list[Value], links: Links) -> Markdown:
-    return Markdown(f"Other values that may be meant: {'; '.join(_setting(value, links) for value in values)}.")
+    return Markdown(f"You may also mean this: {'; '.join(_setting(value, links) for value in values)}.")
 
 
 def see_also(others: list[Named], links: Links) -> Markdown:
@@ -119,4 +125,5 @@ def _names(definitions: tuple[Named, ...]) -> str:
 
 
 def _quoted(text: str) -> str:
+    text = text.rstrip(":") + "…" if text.endswith(":") else text
     return f"“{markdown.text(text)}”" + ("" if text.endswith((".", "!", "?", "…")) else ".")

@@ -1,6 +1,5 @@
 """For "how" and "where": the definitions that do what is asked about, with logic before declarations."""
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,29 +14,24 @@ from repotell.engine.text.descriptions import opening
 from repotell.engine.text.paths import Role
 
 WEIGHTS = {
-    "search": 3.0,
-    "card": 2.0,
-    "name": 0.7,
-    "spelled": 0.7,
-    "heading": 2.3,
-    "whole": 1.5,
-    "lines": 1.0,
-    "logic": 1.6,
-    "size": 0.5,
+    "search": 2.2,  # its score in the search, as a share of the best
+    "card": 1.8,  # how near its card is in meaning
+    "meaning": 5.0,  # the same for its name, documentation and best lines
+    "spelled": 0.7,  # how much of its name the question says
+    "heading": 3.0,  # how much of the question is in its name, path and documentation
+    "code": 1.5,  # the same for its code without comments
+    "whole": 0.7,  # and for all of it
+    "quoted": 0.7,  # it has the question's numbers and names as they are written
+    "logic": 2.3,  # it is a function with a body
+    "branches": 2.3,  # it decides something, as a setter does not
+    "called": 1.5,  # by a good match
+    "calling": 0.5,
+    "sprawling": -1.0,  # so long that it has a bit of everything
     "stub": -1.0,
-    "named": 1.0,
-    "called": 1.2,
-    "calling": 0.3,
-    "code": 1.0,
-    "quoted": 1.0,
-    "branches": 1.8,
-    "sprawling": -0.5,
-    "meaning": 4.0,
 }
 _PASSAGES = 40
 _LINKED = 8
 _AROUND = 2
-_LONG = 30
 _SPRAWLING = 150
 _FAR = 0.15
 _BRANCH = re.compile(r"\b(?:if|elif|elsif|unless|for|while|match|case|when|catch|except|rescue)\b|&&|\|\|")
@@ -59,7 +53,7 @@ class Spot:
 
 def spots(topic: Topic) -> list[Candidate[Spot]]:
     """Best first, and each definition once."""
-    hits = [hit for hit in topic.passages.best([Role.SOURCE], _PASSAGES) if hit.score > 0]
+    hits = [hit for hit in topic.passages.best([Role.SOURCE], _PASSAGES, topic.files) if hit.score > 0]
     candidates = [_candidate(topic, Place.of_hit(hit), hit.score / hits[0].score, hit.similarity) for hit in hits]
     if candidates:
         candidates += _follow_calls(topic, candidates)
@@ -86,19 +80,15 @@ def _candidate(topic: Topic, place: Place, rank: float, similarity: float) -> Ca
     signs = {
         "search": rank,
         "card": max(similarity, _FAR),
-        "name": topic.share(name),
         "spelled": topic.spells(name),
         "heading": topic.share(place.title, place.path, doc),
         "whole": topic.share(place.title, place.path, *lines),
         "code": topic.share(place.title, *body),
-        "lines": topic.share(place.title, *near),
         "quoted": topic.quoted_in("\n".join(body)),
         "logic": float(is_logic),
-        "size": math.log1p(min(sum(map(bool, body)), _LONG)) / math.log1p(_LONG),
         "branches": min(len(_BRANCH.findall("\n".join(body))), _MANY_BRANCHES) / _MANY_BRANCHES,
         "sprawling": float(bool(definition and definition.end_line - definition.line > _SPRAWLING)),
         "stub": float(bool(definition and definition.declaration) or reader.is_header(place.path)),
-        "named": float(is_logic and name in topic.query.names),
     }
     gist = f"{spoken(place.title)}: {doc[:120]} {spoken(' '.join(near))}"
     return Candidate(Spot(place, definition, place.start_line + at), gist, signs)

@@ -7,33 +7,27 @@ from repotell.engine.code.graph import CodeGraph, Symbol, code_graph
 from repotell.engine.code.outline import CALLABLE
 from repotell.engine.documents.answer import leads
 from repotell.engine.documents.answer.findings import AnswerFacts, Finding, distinct, from_place
-from repotell.engine.documents.answer.leads import Logic, Named, Quoted
+from repotell.engine.documents.answer.leads import Logic, Named
 from repotell.engine.documents.answer.logic import Spot, calls, spot_of, spots
 from repotell.engine.documents.answer.reader import Place
-from repotell.engine.documents.answer.reasons import speaker
 from repotell.engine.documents.answer.signs import Candidate
 from repotell.engine.documents.answer.topic import Topic, Want
 from repotell.engine.forges.citations import Source
-from repotell.engine.retrieval.scoring import named_files
 from repotell.engine.text.descriptions import first_sentence, opening
 from repotell.engine.text.markdown import Markdown, code
 from repotell.engine.text.paths import Role
 from repotell.engine.text.sentences import excerpt
 
-_SPOTS = 5
-_SEE_ALSO = 3
+_SPOTS = 6
+_SEE_ALSO = 4
 _SCORE_GAP = 3.5
 _CALLS, _CALLERS = 5, 2
 _DOC = 220
-_QUOTE = 400
 _LONG_DEFINITION = 120
-_CLEAR_LEAD, _MOST_OF_IT = 1.0, 0.6
-_NEARLY_ALL = 0.75
-_BEARS_ON_IT = 0.25
+_CLEAR_LEAD, _MOST_OF_IT = 2.0, 0.6
+_HALF = 0.5
+_BEARS_ON_IT = 0.35
 _NAMED_OUTRIGHT = 0.6
-_PAGES = 5
-_FAR_BETTER = 0.3
-_NO_CODE = Markdown("No code for this was found.")
 _NO_VALUE = Markdown("No value that fits was found.")
 
 
@@ -41,36 +35,36 @@ def logic_facts(topic: Topic, pointed: Place | None) -> AnswerFacts:
     """Empty if no source file bears on it. For a question that wanted a value, this is only what is nearest."""
     reader, ranked = topic.reader, spots(topic)
     found = [candidate.item for candidate in ranked if candidate.score > ranked[0].score - _SCORE_GAP]
-    if is_named := bool(pointed and is_the_subject(topic, pointed)):
-        assert pointed
+    pointed = pointed if pointed and is_the_subject(topic, pointed) else None
+    if pointed:
         own = spot_of(topic, pointed)
-        found = [
-            own,
-            *(spot for spot in found if spot.place != pointed and (not own.symbol or spot.symbol != own.symbol)),
-        ]
+        found = [own, *(spot for spot in found if (spot.symbol or spot.place) != (own.symbol or own.place))]
     if not found:
         return AnswerFacts()
     first, others = found[0], found[1:_SPOTS]
-    lead, step = _lead(topic, first, others, sure=is_named or _is_sure(ranked))
+    lead, step = _lead(topic, first, others)
+    lead = replace(lead, sure=bool(pointed) or _is_sure(ranked), is_named=bool(pointed))
     said = [leads.sentences(lead, reader.links)]
     mentioned = {named.source for named in (lead.definition, *lead.calls, *lead.callers)}
     rest = [_named(spot) for spot in others if spot.definition]
     rest = [named for named in rest if named.source not in mentioned]
-    if rest and not is_named:
+    if rest and not pointed:
         said.append(leads.see_also(rest[:_SEE_ALSO], reader.links))
     findings = [_finding(topic, first)]
     if step:
         findings.append(_finding(topic, step, f"Called by {code(lead.definition.name)}."))
     findings += [from_place(reader, place, topic.weights) for place in reader.constants(first.place)[:2]]
-    findings += [*(_finding(topic, spot) for spot in others), *_documented(topic)]
-    if topic.want is Want.VALUE and not (is_named and topic.share(first.place.title) >= _NAMED_OUTRIGHT):
+    findings += [*(_finding(topic, spot) for spot in others[:_SEE_ALSO]), *_documented(topic)]
+    if topic.want is Want.VALUE and not (pointed and topic.share(first.place.title) >= _NAMED_OUTRIGHT):
         return AnswerFacts([Markdown(f"{_NO_VALUE} {said[0]}"), *said[1:]], distinct(findings), certain=False)
     return AnswerFacts(said, distinct(findings), lead=lead)
 
 
 def is_the_subject(topic: Topic, pointed: Place) -> bool:
     """As in "how does `send` work?", and not where a class is named only to ask about one thing that it does."""
-    if topic.question.location or topic.share(pointed.title, pointed.path) >= _NAMED_OUTRIGHT:
+    if topic.question.location:
+        return True
+    if topic.share(pointed.title, pointed.path) >= _NAMED_OUTRIGHT:
         return not topic.query.roles
     definition = spot_of(topic, pointed).definition
     is_short = pointed.end_line - pointed.start_line <= _LONG_DEFINITION
@@ -80,16 +74,16 @@ def is_the_subject(topic: Topic, pointed: Place) -> bool:
 
 def _is_sure(ranked: Sequence[Candidate[Spot]]) -> bool:
     is_ahead = len(ranked) < 2 or ranked[0].score - ranked[1].score >= _CLEAR_LEAD
-    return is_ahead and ranked[0].signs["whole"] >= _MOST_OF_IT
+    return is_ahead and ranked[0].signs["whole"] >= _HALF
 
 
-def _lead(topic: Topic, spot: Spot, others: Sequence[Spot], *, sure: bool) -> tuple[Logic, Spot | None]:
+def _lead(topic: Topic, spot: Spot, others: Sequence[Spot]) -> tuple[Logic, Spot | None]:
     """Also the callee that bears most on the question, if one does."""
     graph = code_graph(topic.reader.repository, topic.reader.job)
     matches = {other.symbol for other in others}
     links = [link for link in calls(graph, spot) if link.target and topic.reader.role(link.target.path) is Role.SOURCE]
     distances = {link.target: abs(link.line - spot.line) for link in links if link.target}
-    fits = {callee: _fit(topic, callee) + (callee in matches) for callee in distances}
+    fits = {callee: _fit(topic, callee, spot) + (callee in matches) for callee in distances}
     # A constructor or a macro that has nothing of the question says little of how the work is done.
     best = [callee for callee in fits if fits[callee] or callee.definition.kind in ("function", "method")]
     best.sort(key=lambda callee: -fits[callee] - 1 / (5 + distances[callee]))
@@ -97,7 +91,7 @@ def _lead(topic: Topic, spot: Spot, others: Sequence[Spot], *, sure: bool) -> tu
     step = next((c for c in best if fits[c] >= _BEARS_ON_IT and c.definition.kind in CALLABLE), None)
     lead = Logic(
         _named(spot),
-        sure,
+        sure=False,
         calls=tuple(_of_callee(callee) for callee in fits if callee in best),
         more_calls=len(fits) > len(best),
         step=_of_callee(step) if step and topic.want is Want.LOGIC else None,
@@ -106,8 +100,10 @@ def _lead(topic: Topic, spot: Spot, others: Sequence[Spot], *, sure: bool) -> tu
     return lead, spot_of(topic, Place.of_definition(step.path, step.definition)) if step else None
 
 
-def _fit(topic: Topic, symbol: Symbol) -> float:
-    return topic.share(symbol.definition.name, opening(symbol.definition.doc))
+def _fit(topic: Topic, callee: Symbol, caller: Spot) -> float:
+    """Words of the question count for half where the caller's own name has them already."""
+    said, known = (callee.definition.name, opening(callee.definition.doc)), caller.place.title
+    return (topic.share(*said) + topic.share(known, *said) - topic.share(known)) / 2
 
 
 def _callers(topic: Topic, graph: CodeGraph, spot: Spot) -> list[Symbol]:
@@ -145,37 +141,3 @@ def _documented(topic: Topic) -> list[Finding]:
     places = [Place.of_hit(hit) for hit in topic.passages.best([Role.DOCS], 1)]
     fitting = [place for place in places if topic.share(topic.reader.passage(place)) >= _MOST_OF_IT]
     return [from_place(topic.reader, place, topic.weights) for place in fitting]
-
-
-def page_facts(topic: Topic, pointed: Place | None) -> AnswerFacts | None:
-    """For a question that asks for a file or for other files than source, or that only such files answer."""
-    reader, query = topic.reader, topic.query
-    hits = reader.find(query, _PAGES) if query.roles or query.how_to or named_files(reader.files, query.text) else []
-    if topic.question.location or (pointed and not query.roles and is_the_subject(topic, pointed)):
-        return None
-    places = [Place.of_hit(hit) for hit in hits] or _better_than_source(topic)
-    if not places or reader.role(places[0].path) is Role.SOURCE:
-        return None
-    first = places[0]
-    findings = distinct(from_place(reader, place, topic.weights) for place in places)
-    if reader.is_prose(first.path) and (remarks := reader.remarks(first)):
-        remark = max(remarks, key=lambda remark: topic.share(remark.text))
-        place = Place(first.path, remark.start_line, remark.end_line, first.title)
-        source, fit = Source(first.path, remark.start_line, remark.end_line), topic.share(first.title, remark.text)
-        lead: leads.Lead = Quoted(excerpt(remark.text, _QUOTE), speaker(reader, place), source, fit >= _MOST_OF_IT)
-    else:
-        lead = Logic(Named(first.title, findings[0].source), sure=False)
-    is_only_near = not hits and isinstance(lead, Quoted) and fit < _NEARLY_ALL
-    said = [_NO_CODE] if is_only_near else []
-    return AnswerFacts([*said, leads.sentences(lead, reader.links)], findings, certain=not is_only_near, lead=lead)
-
-
-def _better_than_source(topic: Topic) -> list[Place]:
-    def covered(place: Place) -> float:
-        return topic.share(place.path, topic.reader.passage(place))
-
-    source = [Place.of_hit(hit) for hit in topic.passages.best([Role.SOURCE], 2 * _PAGES)]
-    pages = [Place.of_hit(hit) for hit in topic.passages.best(topic.page_roles, _PAGES)]
-    in_source = max(map(covered, source), default=0)
-    is_better = pages and in_source < _BEARS_ON_IT + 0.1 and covered(pages[0]) > in_source + _FAR_BETTER
-    return [*pages[:2], *source[:2]] if is_better else []

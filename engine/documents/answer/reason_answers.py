@@ -20,7 +20,7 @@ _QUOTES = 4
 _SCORE_GAP, _NEARLY_AS_GOOD = 4.0, 2.0
 _FITS, _FITS_AT_ALL = 0.6, 0.3
 _ROOM_FOR_QUOTES = 750
-_NO_REASON = Markdown("No comment, page or commit message was found that gives a reason. The nearest code follows.")
+_NO_REASON = Markdown("No comment, page or commit message was found that gives a reason.")
 
 
 def reason_facts(topic: Topic, pointed: Place | None) -> AnswerFacts:
@@ -33,10 +33,12 @@ def reason_facts(topic: Topic, pointed: Place | None) -> AnswerFacts:
         reader.repository.history.warn_if_incomplete(reader.job)
         reader.job.progress("Reading the history of those lines")
     every = quotes(topic, [*places, *constants], pointed)
+    if topic.question.location:  # the words of a path and a line number say nothing
+        every = [candidate for candidate in every if candidate.signs["named"]]
     ranked = [c for c in every if c.score > every[0].score - _SCORE_GAP and _bears_on_it(c)][:_QUOTES]
     # The message of a commit that wrote those very lines may explain them in other words than the question's.
     blamed = [candidate for candidate in every if candidate.item.changed]
-    blamed = sorted(blamed, key=lambda c: -c.signs["blamed"] - c.signs["body"])[:1]
+    blamed = sorted(blamed, key=lambda c: (c.item.is_subject, -c.signs["blamed"]))[:1]
     reasons = [_finding(topic, candidate.item, is_guess=not pointed) for candidate in [*ranked, *blamed]]
     shown = [from_place(reader, spot.place, topic.weights, line=spot.line) for spot in about[:1]]
     shown += [from_place(reader, place, topic.weights) for place in constants]
@@ -44,14 +46,25 @@ def reason_facts(topic: Topic, pointed: Place | None) -> AnswerFacts:
         return AnswerFacts([_NO_REASON] if shown else [], distinct([*shown, *reasons]), certain=False)
     lead = _quoted(topic, ranked[0])
     sentences = [leads.sentences(lead, reader.links), *_further(topic, ranked)]
+    if not (gives_reason := lead.sure or any(map(_may_be_a_reason, ranked[: len(sentences)]))):
+        sentences[0] = Markdown(f"{_NO_REASON} {sentences[0]}")
     # A comment is shown with its own code, which is a better guess than the search's.
     is_explained = lead.source.path and not reader.is_prose(lead.source.path) and not pointed
     findings = reasons if is_explained else [reasons[0], *shown[:1], *reasons[1:], *shown[1:]]
-    return AnswerFacts(sentences, distinct(findings), lead=lead)
+    return AnswerFacts(sentences, distinct(findings), certain=gives_reason, lead=lead if gives_reason else None)
 
 
 def _bears_on_it(candidate: Candidate[Quote]) -> bool:
     return bool(candidate.signs["context"] >= _FITS_AT_ALL or candidate.signs["named"])
+
+
+def _may_be_a_reason(candidate: Candidate[Quote]) -> bool:
+    """A remark within the code, or the body of its commit, is there to explain, however it is worded."""
+    signs = candidate.signs
+    is_aside = (signs.get("comment") and not signs.get("summary")) or (
+        signs.get("blamed") and not candidate.item.is_subject
+    )
+    return bool(signs["cue"] or signs.get("rationale") or (is_aside and signs["context"] >= _FITS))
 
 
 def _further(topic: Topic, ranked: Sequence[Candidate[Quote]]) -> list[Markdown]:
@@ -66,12 +79,13 @@ def _further(topic: Topic, ranked: Sequence[Candidate[Quote]]) -> list[Markdown]
 
 def _quoted(topic: Topic, candidate: Candidate[Quote]) -> Quoted:
     quote, signs = candidate.item, candidate.signs
-    sure = bool((signs["context"] >= _FITS and signs["cue"]) or (signs["named"] == 1 and signs["adds"] >= _FITS_AT_ALL))
+    explains_it = signs["named"] == 1 and signs["adds"] >= _FITS_AT_ALL and not signs.get("summary")
+    sure = bool((signs["context"] >= _FITS and signs["cue"]) or (explains_it and not quote.text.startswith((":", "@"))))
     if isinstance(origin := quote.origin, Place):
         source = Source(origin.path, origin.start_line, origin.end_line)
         return Quoted(quote.text, speaker(topic.reader, origin), source, sure)
     who = f"{author(topic.reader, origin)}'s commit of {day(origin.authored)}"
-    subject = "" if quote.text == origin.subject else origin.subject
+    subject = "" if quote.is_subject else origin.subject
     return Quoted(quote.text, who, Source(commit=origin.sha), sure, subject)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from repotell.engine.documents.answer import provenance
 from repotell.engine.documents.answer.reader import Place, Reader
@@ -18,17 +18,19 @@ from repotell.engine.text.sentences import excerpt, split_sentences
 from repotell.indexes.history import Commit
 
 WEIGHTS = {
-    "search": 1.5,
-    "said": 2.0,
-    "context": 4.0,
-    "cue": 2.0,
-    "reach": 1.0,
-    "adds": 2.0,
-    "blamed": 1.0,
-    "comment": 0.7,
-    "body": 0.3,
-    "named": 1.5,
-    "meaning": 4.0,
+    "search": 1.8,  # the score of its passage or commit in the search, as a share of the best
+    "meaning": 4.5,
+    "said": 2.5,  # how much of the question it holds
+    "context": 5.0,  # the same with its heading, and the code below it
+    "quoted": 1.0,  # those have the question's numbers and names as they are written
+    "cue": 1.6,  # it is worded as a reason
+    "reach": 1.5,  # both at once: a reason, and about this
+    "adds": 1.4,  # it does more than repeat the question
+    "comment": 0.8,
+    "summary": -1.2,  # it opens a definition's documentation, which as a rule says what and not why
+    "rationale": 2.0,  # its heading promises a reason for this
+    "blamed": 0.5,  # its commit wrote the lines in question
+    "named": 1.3,  # the question names those lines outright
 }
 _PASSAGES = 20
 _PAGES = 10
@@ -39,12 +41,13 @@ _PARAGRAPHS_OF_A_COMMIT = 8
 LINES_EXPLAINED = 5
 _LONGEST_QUOTE = 480
 _ENOUGH_NEW_WORDS = 14
+_RATIONALE = re.compile(r"(?i)\b(?:why|motivation|rationale|reasons?)\b")
 # A purpose or a consequence, which is how most comments give a reason.
 _PURPOSE = re.compile(
     r"(?i)\b(?:so (?:we|it|the|they|you|a|as)|since|as (?:it|this|they|we|the)|but|however|why|workaround|"
     r"to (?:keep|make|reduce|improve|save|stop|protect|support|work around|let|help|give|preserve|guard|limit|be)|"
     r"for (?:\w+ )?(?:security|safety|performance|compat\w+|reasons?)|avoid\w*|prevent\w*|mitigat\w+|"
-    r"would|could|might|may (?:not|be|cause)|cannot|can't|(?:is|are|does|do)(?: not|n't)|caus\w+|breaks?|broke|"
+    r"would|could|might|may (?:not|cause)|cannot|can't|(?:is|are|does|do)(?: not|n't)|caus\w+|breaks?|broke|"
     r"leads? to|results? in|needed|necessary|required|ensures?|allow(?:s|ing)|helps?|dangerous|unsafe)\b"
 )
 
@@ -57,16 +60,25 @@ class Quote:
     origin: Place | Commit
     changed: Place | None = None
 
+    @property
+    def is_subject(self) -> bool:
+        return isinstance(self.origin, Commit) and self.text == self.origin.subject
+
 
 def quotes(topic: Topic, code: Sequence[Place], pointed: Place | None) -> list[Candidate[Quote]]:
     """Best first. `code` is what the question seems to be about, and `pointed` what it names outright."""
     candidates = [*_in_files(topic, pointed), *_in_commits(topic, code, pointed)]
-    best: dict[object, Candidate[Quote]] = {}
+    best: list[Candidate[Quote]] = []
     for candidate in ranked(topic, candidates, WEIGHTS):
-        if not any(other.item.text[:80] in candidate.item.text for other in best.values()):
-            origin = candidate.item.origin
-            best.setdefault(origin if isinstance(origin, Place) else origin.sha, candidate)
-    return list(best.values())
+        if not any(_repeats(candidate.item, other.item) for other in best):
+            best.append(candidate)
+    return best
+
+
+def _repeats(quote: Quote, other: Quote) -> bool:
+    if isinstance(quote.origin, Place) and isinstance(other.origin, Place) and quote.origin.overlaps(other.origin):
+        return True
+    return quote.origin == other.origin or other.text[:80] in quote.text
 
 
 def speaker(reader: Reader, place: Place) -> str:
@@ -88,21 +100,36 @@ def _in_files(topic: Topic, pointed: Place | None) -> Iterator[Candidate[Quote]]
     hits = [*passages.best([Role.SOURCE, Role.BUILD, Role.CONFIG, Role.CI], _PASSAGES)]
     hits += [*passages.best([Role.DOCS], _PAGES), *passages.best([Role.CHANGELOG], _PAGES // 2)]
     top = max((hit.score for hit in hits), default=0) or 1
-    places = {Place.of_hit(hit): hit.score / top for hit in hits} | ({pointed: 1.0} if pointed else {})
+    places = {Place.of_hit(hit): hit.score / top for hit in hits}
+    if pointed:  # with the comment just above it
+        places[pointed := replace(pointed, start_line=max(pointed.start_line - 1, 1))] = 1.0
     for place, rank in places.items():
         found, is_code = reader.remarks(place), not reader.is_prose(place.path)
         for remark, following in zip(found, [*found[1:], None], strict=False):
-            remark = _with_sequel(remark, following)
+            if following and not "".join(reader.code(Place(place.path, remark.end_line, following.start_line))).strip():
+                remark = _with_sequel(remark, following)
             below = reader.lines(place.path)[remark.end_line - 1 : remark.end_line + LINES_EXPLAINED] if is_code else []
             own = Place(place.path, remark.start_line, remark.end_line, place.title)
             quote = Quote(_shortened(topic, remark.text), own)
             signs = {"search": rank, "comment": float(is_code), "named": float(bool(pointed and own.overlaps(pointed)))}
+            signs["summary"] = float(_opens_documentation(reader, own) and not has_reason(remark.text))
+            signs["rationale"] = (
+                topic.share(place.title, place.path) if not is_code and _RATIONALE.search(place.title) else 0
+            )
             yield _candidate(topic, quote, place.title, [place.path, remark.text, *below], signs)
 
 
-def _with_sequel(remark: Remark, following: Remark | None) -> Remark:
+def _opens_documentation(reader: Reader, place: Place) -> bool:
+    definition = reader.outline(place.path).enclosing(place.start_line)
+    if not definition or not definition.doc:
+        return False
+    return reader.remarks(Place.of_definition(place.path, definition))[0].start_line == place.start_line
+
+
+def _with_sequel(remark: Remark, following: Remark) -> Remark:
     """One paragraph often says what is done, and the next why."""
-    if following and following.start_line == remark.end_line + 2 and cue(following.text) > cue(remark.text):
+    is_next = following.start_line == remark.end_line + 2 and not following.text.startswith((":", "@"))
+    if is_next and cue(following.text) > cue(remark.text):
         return Remark(f"{_ended(remark.text)} {following.text}", remark.start_line, following.end_line)
     return remark
 
@@ -121,7 +148,7 @@ def _in_commits(topic: Topic, code: Sequence[Place], pointed: Place | None) -> I
     for sha, commit in commits.items():
         body = [plain(text) for text in paragraphs(without_credits(commit.body))[:_PARAGRAPHS_OF_A_COMMIT]]
         changed, blame = blamed.get(sha, (None, 0.0))
-        signs = {"search": max(ranks.get(sha, 0), 0.7 * blame), "blamed": blame, "body": float(bool(body))}
+        signs = {"search": max(ranks.get(sha, 0), 0.7 * blame), "blamed": blame}
         signs["named"] = blame if pointed else 0.0
         for at, text in enumerate(body or [commit.subject]):
             if at + 1 < len(body) and cue(body[at + 1]) > cue(text):
@@ -148,6 +175,7 @@ def _candidate(
     signs |= {
         "said": topic.share(quote.text),
         "context": topic.share(heading, *context),
+        "quoted": topic.quoted_in(" ".join([heading, *context])),
         "cue": cue(quote.text),
         "reach": topic.share(heading, quote.text) * cue(quote.text),
         "adds": min(new_words / _ENOUGH_NEW_WORDS, 1),

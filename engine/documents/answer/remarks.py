@@ -13,7 +13,7 @@ _BLOCK_START = re.compile(r"""\s*(?:(/\*)[*!]*|[rbu]?(\"\"\"|'''))""")
 _MARGIN = re.compile(r"^\s*\*+(?=\s|$)")
 _TRAILING = re.compile(r"(?<=\S)\s+(?://|#|/\*) (?!noqa|type:|pragma|eslint|nolint)([^\"']*?)(?:\*/)?\s*$")
 _STRING_START = re.compile(r"\"\"\"|'''")
-_ITEM = re.compile(r"(?:[-*+]|\d+\.) +|(?=:param |@\w)|\.\. (?:[\w-]+::)? *")
+_ITEM = re.compile(r"(?:[-*+]|\d+\.) +|(?=:param |@\w)|\.\. (?:[\w-]+::(?: [\d.]+$)?)? *")
 _NOT_PROSE = re.compile(r"#{1,6} |:::|[=~^*#+-]{3,}$|\||>>> |\$ |\[[^\]]*\]: |<!--")
 _ROLE = re.compile(r"\{[a-z:]+\}(?=`)")
 _MOSTLY_WORDS = 0.72

@@ -12,6 +12,7 @@ from repotell.engine.documents.answer.reader import Reader
 from repotell.engine.retrieval.matching import rarity, spellings
 from repotell.engine.retrieval.passages import Passages
 from repotell.engine.retrieval.query import Query, Word, parse
+from repotell.engine.retrieval.scoring import named_files
 from repotell.engine.retrieval.search import passages
 from repotell.engine.retrieval.semantic import Semantic
 from repotell.engine.retrieval.terms import fold, parts, stem, terms
@@ -44,6 +45,8 @@ _MANNER = re.compile(r"(?i)(?:^|, )(?:how|what happens|explain|describe)\b")
 _PLACE = re.compile(
     r"(?i)(?:^|, )(?:where|(?:in )?(?:which|what) (?:file|function|method|class|module|code|part)\b(?! name))"
 )
+_CONSTANT_ALONE = re.compile(r"(?i:wh(?:at|ere)(?:'s| is)) `?[A-Z]+(?:_[A-Z0-9]+)+`?(?: set to| set| defined)?\W*")
+_USAGE = re.compile(r"(?i)\b(?:(?:can|do|should) I|is there a way|is it possible)\b")
 _BY_DEFAULT = re.compile(r"(?i)\bby default\b|\bout of the box\b")
 # "How long" asks for a time or a length, which the code names by other words.
 _MEASURED_BY = {"long": "timeout lifetime duration age ttl length", "many": "max limit count", "much": "max limit size"}
@@ -59,6 +62,8 @@ def _want(question: Question) -> Want:
     text = question.text[:500].replace("’", "'")
     if question.sort is Sort.WHY:
         return Want.REASON
+    if _CONSTANT_ALONE.fullmatch(text):
+        return Want.VALUE
     if _PLACE.search(text) and not _BY_DEFAULT.search(text):
         return Want.VALUE if re.search(r"(?i)\bdefault\b.*\b(?:set|defined)\b", text) else Want.PLACE
     if _MECHANISM.search(text):
@@ -77,11 +82,14 @@ class Topic:
         self.want = _want(question)
         self.wants_number = bool(_QUANTITY.search(question.text[:500]) or _BARE_LIMIT.search(question.text))
         self.wants_time = bool(_TIME.search(question.text[:500]))
+        self.wants_usage = self.want is Want.LOGIC and (question.subject.how_to or bool(_USAGE.search(question.text)))
         subject = _without_project(question.subject, reader.repository.name)
         # What the project itself does is not a matter of how it is built.
         names_project = subject.text != question.subject.text
         self.page_roles = [Role.DOCS] if names_project else [Role.DOCS, Role.CONFIG, Role.BUILD, Role.CI]
         """The kinds of file besides source that may hold the answer."""
+        if self.want is Want.REASON:
+            self.page_roles.append(Role.CHANGELOG)
         self.query = replace(subject, words=tuple(map(self._weighed, subject.words)))
         self.weights = {word.stem: word.weight * self._worth(word) for word in self.query.words}
         self._verbatim = _VERBATIM.findall(subject.text[:500])
@@ -152,6 +160,12 @@ class Topic:
             return self.share(lines[at]) + self.share(*lines[max(at - around, 0) : at + around + 1])
 
         return max(range(len(lines)), key=fit, default=0)
+
+    @cached_property
+    def files(self) -> list[str]:
+        """The source files that the question names."""
+        named = named_files(self.reader.files, self.query.text)
+        return [path for path in named if self.reader.role(path) is Role.SOURCE]
 
     @cached_property
     def passages(self) -> Passages:

@@ -69,7 +69,7 @@ def coverage_of_topic(topic: Topic, pointed: Place | None) -> Coverage:
         unanswerable = not pointed
     elif lacking.technical:
         unanswerable = max(in_code, in_pages) < _NEARLY_ALL_WORDS
-    elif topic.query.roles or topic.query.how_to or not code:
+    elif topic.query.roles or topic.wants_usage or not code:
         hits = topic.passages.best([*topic.query.roles, Role.EXAMPLE, Role.OTHER], _PAGES)
         unanswerable = max(in_code, in_pages, _covered(topic, hits)) < _ENOUGH_WORDS and nearness < _CLOSE_IN_MEANING
     elif lacking.plain or elsewhere:

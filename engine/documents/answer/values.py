@@ -16,34 +16,39 @@ from repotell.engine.text.paths import Role
 from repotell.engine.text.sentences import split_sentences
 
 WEIGHTS = {
-    "search": 1.5,
-    "name": 3.0,
-    "spelled": 2.0,
-    "described": 2.5,
-    "context": 2.5,
-    "default": 2.6,
-    "declared": 0.8,
-    "mistyped": -3.5,
-    "timed": 2.0,
-    "empty": -1.5,
-    "documented": 1.5,
-    "aside": -0.7,
+    "search": 1.5,  # the score of its passage in the search, as a share of the best
     "meaning": 3.0,
+    "name": 3.0,  # how much of the question its name holds
+    "described": 2.5,  # the same with its comment and what it belongs to
+    "context": 2.5,  # and with its path and the lines around it
+    "spelled": 2.0,  # how much of its name the question says
+    "default": 2.6,  # it is called a default, or stands in for a value that is not given
+    "declared": 0.8,  # it is no local variable
+    "documented": 1.5,  # a sentence about the default names the same value
+    "timed": 2.0,  # it is a time, and one was asked for
+    "mistyped": -3.5,
+    "empty": -1.5,
+    "aside": -0.7,  # it is in no source file
 }
-_PASSAGES = 60
+_PASSAGES, _MOST_PASSAGES, _PASSAGES_OF_DEFAULTS = 50, 80, 250
+_TABLE = re.compile(r"(?i)default|const|config|setting|option")
 _PAGES = 12
 _STEPS = 3
 _FOLLOWED = 30
 _SHORT_FUNCTION = 12
 _REFERENCE = re.compile(r"(?:[\w$]+(?:\.|::))*([A-Za-z_$][\w$]*)(?:\(\))?")
 _CONSTANT = re.compile(r"_?[A-Z][A-Z0-9_]{2,}|(?i:\w*default\w+)|(?:max|min|k)?[A-Z]\w+")
-_EMPTY = re.compile(r"""0L?|-1|""|''|None|nil|null|undefined""")
+_EMPTY = re.compile(r"""0L?|-1|""|''""")
+_NOTHING = ("None", "nil", "null", "undefined")
 _NUMBER = re.compile(r"(?<![\w.])\d[\d_]*(?:\.\d+)?(?:e-?\d+)?")
+_FIELD = re.compile(r"^[:@]param (?:\{.*?\} )?\S+ (?:- )?")
+_YES_OR_NO = re.compile(r"(?i)(?:is|are|does|do) ")
 _TIME = re.compile(
     r"\b(?:time\w*|ttl|age|expir\w+|interval|delay|duration|lifetime|wait|period|m?s|m?secs?|millis\w*|seconds?|minutes?)\b"
 )
 _STATES_DEFAULT = re.compile(
-    r"(?i)\bdefaults? to\b|\bdefault\b.{0,60}(?:\bis [`\"']|\d)|\d.{0,40}\bdefault\b|\bdefault: "
+    r"(?i)\bdefaults? to (?:\w+ )?(?:[`\"'\d]|true|false)|"
+    r"\bdefault\b.{0,60}(?:\bis [`\"']|\d)|\d.{0,40}\bdefault\b|\bdefault: "
 )
 
 
@@ -59,6 +64,12 @@ class Setting:
     @property
     def name(self) -> str:
         return self.owner.name if self.owner and self.assignment.name == RETURNED else self.assignment.name
+
+    @property
+    def within(self) -> str:
+        """The definition and the table that hold it."""
+        owner = self.owner.qualified if self.owner and self.owner.name != self.name else ""
+        return ".".join(filter(None, [owner, self.assignment.table]))
 
     @property
     def origin(self) -> "Setting":
@@ -82,14 +93,18 @@ class Claim:
 
 def settings(topic: Topic, said: Sequence[Claim]) -> list[Candidate[Setting]]:
     """Best first, and each value's line once."""
-    reader, hits = topic.reader, topic.passages.best([Role.SOURCE, Role.CONFIG, Role.BUILD], _PASSAGES)
+    reader, hits = topic.reader, topic.passages.best([Role.SOURCE, Role.CONFIG, Role.BUILD], _PASSAGES_OF_DEFAULTS)
+    # A table of defaults names each thing once, and so ranks below the code that uses it.
+    hits = [*hits[:_PASSAGES], *(hit for hit in hits[_PASSAGES:] if _TABLE.search(f"{hit.path} {hit.chunk.title}"))][
+        :_MOST_PASSAGES
+    ]
     found: list[tuple[Setting, float]] = []
     for hit in (hit for hit in hits if not is_notebook(hit.path)):
         reader.job.check()
         written = _settings_in(reader, hit.path, hit.chunk.start_line, hit.chunk.end_line)
         found += [(setting, hit.score / hits[0].score) for setting in written]
     found.sort(key=lambda pair: -topic.share(pair[0].name, pair[0].assignment.value) - pair[1] / 4)
-    literal = [pair for pair in found if is_literal(pair[0].assignment.value)]
+    literal = [pair for pair in found if is_literal(pair[0].assignment.value) or _is_named_nothing(topic, pair[0])]
     referring = [pair for pair in found if _constant_in(pair[0].assignment.value)][:_FOLLOWED]
     literal += [(whole, rank) for setting, rank in referring if (whole := _followed(reader, setting))]
     candidates = [_candidate(topic, setting, rank, said) for setting, rank in literal]
@@ -97,6 +112,11 @@ def settings(topic: Topic, said: Sequence[Claim]) -> list[Candidate[Setting]]:
     for candidate in ranked(topic, [c for c in candidates if c.signs["described"]], WEIGHTS):
         best.setdefault((candidate.item.origin.path, candidate.item.origin.assignment), candidate)
     return list(best.values())
+
+
+def _is_named_nothing(topic: Topic, setting: Setting) -> bool:
+    """So many things start as `None` that it answers only a question about that very name."""
+    return setting.assignment.value in _NOTHING and setting.name in topic.query.names
 
 
 def claims(topic: Topic) -> list[Claim]:
@@ -161,21 +181,24 @@ def description(reader: Reader, setting: Setting) -> str:
     own = reader.remarks(Place(setting.path, owner.start_line, min(owner.end_line, line + 80)))
     if setting.name == owner.name:
         return own[0].text if own and owner.doc else ""
-    return next((remark.text for remark in own if setting.name in words(remark.text)[:3]), "")
+    described = next((remark.text for remark in own if setting.name in words(remark.text)[:3]), "")
+    return _FIELD.sub("", described)
 
 
 def _is_mistyped(topic: Topic, value: str) -> bool:
-    """A "how many" is answered by a number, and "which" not by yes or no."""
+    """A "how many" is answered by a number, "is it" by yes or no, and "which" by neither."""
     if topic.wants_number:
         return not _NUMBER.search(value)
-    return value.lower() in ("true", "false") and topic.question.text.lower().startswith("which")
+    if value.lower() in ("true", "false"):
+        return topic.question.text.lower().startswith("which")
+    return bool(_YES_OR_NO.match(topic.question.text)) and not _NUMBER.fullmatch(value)
 
 
 def _candidate(topic: Topic, setting: Setting, rank: float, said: Sequence[Claim]) -> Candidate[Setting]:
     reader, origin, owner = topic.reader, setting.origin, setting.owner
-    names = " ".join(dict.fromkeys([setting.name, origin.name]))
+    names = " ".join(dict.fromkeys([setting.assignment.table, setting.name, origin.name]))
     value, line = origin.assignment.value, setting.assignment.line
-    about, within = description(reader, setting) or description(reader, origin), owner.qualified if owner else ""
+    about, within = description(reader, setting) or description(reader, origin), setting.within
     around = reader.lines(setting.path)[max(line - 4, 0) : line + 2]
     is_local = bool(owner and owner.kind in CALLABLE and not setting.is_parameter)
     is_fallback = setting.is_parameter or setting.assignment.is_fallback

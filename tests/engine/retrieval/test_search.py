@@ -223,3 +223,18 @@ def test_a_notebook_is_not_skipped_for_its_pictures(shop, workspace):
     shop.commit("Explore", {"churn.ipynb": json.dumps({"cells": [cell]}, indent=1)})
     assert workspace.search("train_churn")[0].path == "churn.ipynb"
     assert "Ada Quill" in workspace.answer("who wrote train_churn?").markdown
+
+
+def test_the_subjects_of_indexed_commits_speak_for_their_files(repo):
+    repo.commit("Start", {"a.py": "def flush():\n    pass\n", "b.py": "def flush():\n    pass\n\n"})
+    repo.commit("Flush on shutdown", {"b.py": "def flush():\n    pass\n"})
+    with Workspace(repo.path, None) as workspace:
+        assert workspace.search("flush on shutdown")[0].path == "a.py"
+        workspace.index(vectors=False)
+        assert workspace.search("flush on shutdown")[0].path == "b.py"
+
+
+def test_a_word_finds_what_the_code_calls_it(repo):
+    repo.commit("Start", {"a.py": "def make_dir():\n    pass\n", "b.py": "def make_tea():\n    pass\n"})
+    with Workspace(repo.path, None) as workspace:
+        assert [hit.path for hit in workspace.search("folder")] == ["a.py"]
