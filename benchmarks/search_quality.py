@@ -30,8 +30,9 @@ def ndcg(workspace: Workspace, case: dict[str, Any]) -> float:
     return gain / sum(1 / math.log2(place + 2) for place in range(len(case["relevant"])))
 
 
-def scored(clones: Path) -> Iterator[tuple[dict[str, Any], float]]:
-    cases = map(json.loads, Path(__file__).with_name("search_queries.jsonl").read_text("utf-8").splitlines())
+def indexed(clones: Path, file: Path) -> Iterator[tuple[Workspace, dict[str, Any]]]:
+    """Each case of the file, with its repository at its revision."""
+    cases = map(json.loads, file.read_text("utf-8").splitlines())
     for (repo, revision), group in groupby(cases, lambda case: (case["repo"], case["revision"])):
         with tempfile.TemporaryDirectory() as folder, empty_home():
             source = (clones / repo.split("/")[1]).resolve()
@@ -39,12 +40,12 @@ def scored(clones: Path) -> Iterator[tuple[dict[str, Any], float]]:
             subprocess.run(["git", "-C", folder, "checkout", "-q", revision], check=True)
             with Workspace(folder, model=None) as workspace:
                 workspace.index()
-                yield from ((case, ndcg(workspace, case)) for case in group)
+                yield from ((workspace, case) for case in group)
 
 
 if __name__ == "__main__":
     scores = defaultdict(list)
-    for case, score in scored(Path(sys.argv[1])):
-        scores[case["split"], case["kind"]].append(score)
+    for workspace, case in indexed(Path(sys.argv[1]), Path(__file__).with_name("search_queries.jsonl")):
+        scores[case["split"], case["kind"]].append(ndcg(workspace, case))
     for (split, kind), values in sorted(scores.items()):
         print(f"{split:7} {kind:8} {len(values):3} queries  {mean(values):.3f}")

@@ -27,7 +27,7 @@ WEIGHTS = {
     "reach": 1.5,  # both at once: a reason, and about this
     "adds": 1.4,  # it does more than repeat the question
     "comment": 0.8,
-    "summary": -1.2,  # it opens a definition's documentation, which as a rule says what and not why
+    "summary": -1.2,  # it is a subject or opens a definition's documentation, and so says what and not why
     "rationale": 2.0,  # its heading promises a reason for this
     "blamed": 0.5,  # its commit wrote the lines in question
     "named": 1.3,  # the question names those lines outright
@@ -150,6 +150,7 @@ def _in_commits(topic: Topic, code: Sequence[Place], pointed: Place | None) -> I
         changed, blame = blamed.get(sha, (None, 0.0))
         signs = {"search": max(ranks.get(sha, 0), 0.7 * blame), "blamed": blame}
         signs["named"] = blame if pointed else 0.0
+        signs["summary"] = float(not body and not has_reason(commit.subject))
         for at, text in enumerate(body or [commit.subject]):
             if at + 1 < len(body) and cue(body[at + 1]) > cue(text):
                 text = f"{_ended(text)} {body[at + 1]}"
