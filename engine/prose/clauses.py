@@ -21,6 +21,7 @@ _REPHRASED = (
     (re.compile(r"(?i)\bno (?:longer|more)\b"), "not"),
     (re.compile(r"(`[^`]+`), which\b"), r"\1, \1"),
     (re.compile(r"(?i)\bcommand.line(?: interfaces?)?\b"), "cli"),
+    (re.compile(r"(?i)\braise[sd]? (?=(?:to|from) \d|the (?:default|minimum|maximum|limit)\b)"), "increases "),
     (re.compile(r"(?i)\bnot only\b"), ""),
     (re.compile(r"(?i)\b(?:will|to) be (?:removed|dropped)\b"), "is deprecated"),
     (re.compile(r"(?i)\bspeed(?:s|ing)? up\b|\bimprov\w+ (?:the )?(?:performance|speed)\b"), "faster"),
@@ -30,6 +31,7 @@ _ACTORS = re.compile(
     r"(?:now|can|will|no longer|(?:take|accept|support|use|return|raise|allow|handle)s?)\b"
 )
 _NEGATION_REACH = 3
+_RELATIONS = {"into": "to"} | {word: word for word in ("from", "to", "with", "instead", "than", "before", "after")}
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Lexicon:
     negations: frozenset[str]
     preventions: frozenset[str]
     troubles: frozenset[str]
+    limits: frozenset[str]
     alike: dict[str, str]
     changes: dict[str, str]
 
@@ -55,6 +58,7 @@ def lexicon() -> Lexicon:
         negations=frozenset(table["negations"].split()),
         preventions=frozenset(map(stem, table["preventions"].split())),
         troubles=frozenset(map(stem, table["troubles"].split())),
+        limits=frozenset(map(stem, table["limits"].split())),
         alike={stem(word): stem(group[0]) for group in groups for word in group},
         changes={word: change for change, words in table["changes"].items() for word in words.split()},
     )
@@ -65,7 +69,8 @@ class Clause:
     """`terms` are its content words, and `names` the code and numbers among them, as they are written.
 
     `change` is what it says happened, and `changes` are all that it mentions: "fix a crash on deleting" is a fix.
-    `denied` are the terms just after a negation; `origins` and `targets` are the names after "from" and "to".
+    `denied` are the terms just after a negation. `roles` pair each term with the last word of relation before it,
+    such as "from" or "instead", or with nothing.
     """
 
     terms: frozenset[str] = frozenset()
@@ -74,8 +79,7 @@ class Clause:
     changes: frozenset[str] = frozenset()
     negated: bool = False
     denied: frozenset[str] = frozenset()
-    origins: frozenset[str] = frozenset()
-    targets: frozenset[str] = frozenset()
+    roles: frozenset[tuple[str, str]] = frozenset()
     patient: str = ""
     """The name, if any, that comes straight after the change: what it happened to."""
     condition: str = ""
@@ -119,9 +123,10 @@ def _sentences(text: str) -> Iterator[list[list[str]]]:
 def _clause(tokens: list[str]) -> Clause:
     known, words = lexicon(), [token.lower() for token in tokens]
     terms: list[str] = []
-    names: dict[str, str] = {}  # each with the word before it
+    names: set[str] = set()
+    relations: list[str] = []  # one for each term
     changes: list[int] = []
-    negated_at, patient, terms_at_change = None, "", None
+    negated_at, patient, terms_at_change, relation = None, "", None, ""
     for at, word in enumerate(words):
         if word in known.negations:
             negated_at = len(terms) if negated_at is None else negated_at
@@ -130,18 +135,19 @@ def _clause(tokens: list[str]) -> Clause:
                 changes.append(at)
                 terms_at_change = len(terms) if terms_at_change is None else terms_at_change
         elif _is_name(tokens[at]):
-            names[name := bare(word)] = words[at - 1] if at else ""
+            names.add(name := bare(word))
             patient = name if terms_at_change == len(terms) else patient
             terms += _name_terms(tokens[at])
         elif len(word) > 1 and (term := stem(word)) not in known.neutral:
             terms.append(known.alike.get(term, term))
+        relations += [relation] * (len(terms) - len(relations))
+        relation = _RELATIONS.get(word, relation)
     return Clause(
         terms=frozenset(terms),
         names=frozenset(names),
         change=next((known.changes[words[at]] for at in changes if _is_asserted(words, at)), ""),
         changes=frozenset(known.changes[words[at]] for at in changes),
-        origins=frozenset(name for name, before in names.items() if before == "from"),
-        targets=frozenset(name for name, before in names.items() if before == "to"),
+        roles=frozenset(zip(terms, relations, strict=True)),
         negated=negated_at is not None,
         denied=frozenset(() if negated_at is None else terms[negated_at : negated_at + _NEGATION_REACH]),
         patient=patient,

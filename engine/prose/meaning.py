@@ -1,6 +1,7 @@
 """Ties each clause of a sentence to the fact that it words, and passes it only if it says what that fact says."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -11,6 +12,7 @@ _LABEL = re.compile(r"(Added|Removed|Deprecated|Fixed|Security|Performance): ")
 _CAUSE = re.compile(r"(?i)\b(?:because|so that|due to|in order to|as a result)\b")
 _PART_OF_A_WHOLE = re.compile(r"(?i)(?:add|remove|drop|deprecate)\w* (.+?) (?:to|from|in|on|of) ")
 _CONDITION_OR_MEANS = re.compile(r"\b(?:if|unless|by \w+ing)\b([^,;]*)")
+_MIXED_CASE = re.compile(r"\b[A-Za-z]+[A-Z][a-z]+\b")
 _LABELLED = {"Security": "fixed", "Performance": "faster"}
 _ENDED = frozenset({"removed", "deprecated", "disabled"})
 _NEGATIVE = frozenset({"removed", "disabled", "fixed"})
@@ -22,6 +24,7 @@ _ALSO_SUPPORTS = {
     "less": {"faster"},
     "faster": {"less"},
 }
+_OPPOSITES = ({"from", "to"}, {"before", "after"})
 _TERMS_FOR_EACH_FREE_WORD = 3
 _SHORTEST_SHARED_START = 4
 
@@ -52,6 +55,7 @@ class Meaning:
     def __init__(self, facts: Sequence[Evidence], subject: str = "") -> None:
         self._facts = list(map(_fact, facts))
         self._terms = frozenset(term for fact in self._facts for term in fact.terms)
+        self._lower_case_words = {word for fact in facts for word in re.findall(r"\b[a-z]+\b", fact.text)}
         self._subject = terms_of(subject)
         self._subject_names = {name for clause in clauses(subject) for name in clause.names}
 
@@ -60,7 +64,8 @@ class Meaning:
         founded: set[str] = set()
         free: set[str] = set()
         adds_to_subject = False
-        parts = list(map(self._in_the_facts_words, clauses(sentence)))
+        parts = list(map(self._in_the_facts_words, clauses(_MIXED_CASE.sub(self._as_spelled, sentence))))
+        said = frozenset(term for clause in parts for term in clause.terms)
         for clause in parts:
             unknown = clause.terms - self._terms - self._subject
             if padding := unknown & lexicon().padding:
@@ -72,6 +77,8 @@ class Meaning:
             at = self._nearest(clause, tied)
             fact = self._facts[at]
             if fault := _disagreement(self._in_context(clause, at, parts), fact) or self._borrowed(clause, fact):
+                return Verdict(fault=fault)
+            if fault := self._distortion(clause, fact, said):
                 return Verdict(fault=fault)
             tied.append(at)
             founded |= clause.terms & fact.terms
@@ -92,6 +99,10 @@ class Meaning:
             return Verdict(fault=f"no fact for: {' '.join(sorted(free))}")
         return Verdict(tuple(dict.fromkeys(tied)))
 
+    def _as_spelled(self, word: re.Match[str]) -> str:
+        """A model writes "WeChat" for "wechat", which would be read as two words."""
+        return word[0].lower() if word[0].lower() in self._lower_case_words else word[0]
+
     def _in_the_facts_words(self, clause: Clause) -> Clause:
         """Stemming leaves some forms of one word apart, such as "compress" and "compressor"."""
 
@@ -103,7 +114,12 @@ class Meaning:
                 (other for other in long_enough if other.startswith(term) or term.startswith(other)), default=term
             )
 
-        return replace(clause, terms=frozenset(map(known, clause.terms)), denied=frozenset(map(known, clause.denied)))
+        return replace(
+            clause,
+            terms=frozenset(map(known, clause.terms)),
+            denied=frozenset(map(known, clause.denied)),
+            roles=frozenset((known(term), role) for term, role in clause.roles),
+        )
 
     def _has_change(self, change: str) -> bool:
         return any(change == statement.change for fact in self._facts for statement in fact.statements)
@@ -124,6 +140,21 @@ class Meaning:
             return clause
         said = {other.change for other in sentence if other.terms & self._terms and self._nearest(other, ()) == at}
         return replace(clause, changes=clause.changes | said)
+
+    def _distortion(self, clause: Clause, fact: _Fact, said: frozenset[str]) -> str:
+        """A word may be added to a fact, or left out. But one put for another may mean anything, and a limit stays."""
+        of_the_same_thing = (other.terms for other in self._facts if other.terms & fact.terms & clause.terms)
+        added = clause.terms.difference(self._subject, *of_the_same_thing)
+        lost = min(
+            (statement.terms - said for statement in _nearest_statements(clause, fact)),
+            key=len,
+            default=frozenset[str](),
+        )
+        if limits := lost & lexicon().limits:
+            return f"the fact's limit is missing: {min(limits)}"
+        if borrowed := added & self._terms:
+            return f"another fact's word: {min(borrowed)}"
+        return f"{min(added)} in place of {min(lost)}" if added and lost else ""
 
     def _borrowed(self, clause: Clause, own: _Fact) -> str:
         """A name that only another fact has, so that what is said of it was said of something else."""
@@ -156,14 +187,17 @@ def _disagreement(clause: Clause, fact: _Fact) -> str:
     is_of_the_whole = fact.changed_part and clause.terms.isdisjoint(fact.changed_part)
     if is_of_the_whole and clause.has_verb and clause.change == fact.statements[0].change:
         return f"{clause.change}, where the fact says that of a part of it"
-    overlaps = [len(clause.terms & statement.terms) for statement in fact.statements]
-    most = max(overlaps, default=0)
-    nearest = [statement for statement, overlap in zip(fact.statements, overlaps, strict=True) if overlap == most]
     faults = [
         _other_change(clause, found, fact.label) or _other_polarity(clause, found) or _other_direction(clause, found)
-        for found in nearest
+        for found in _nearest_statements(clause, fact)
     ]
     return faults[0] if faults and all(faults) else ""
+
+
+def _nearest_statements(clause: Clause, fact: _Fact) -> list[Clause]:
+    overlaps = [len(clause.terms & statement.terms) for statement in fact.statements]
+    most = max(overlaps, default=0)
+    return [statement for statement, overlap in zip(fact.statements, overlaps, strict=True) if overlap == most]
 
 
 def _other_change(clause: Clause, statement: Clause, label: str) -> str:
@@ -196,13 +230,17 @@ def _supports(statement: Clause, clause: Clause) -> bool:
 
 
 def _other_direction(clause: Clause, statement: Clause) -> str:
-    """As in "from 30" for "to 30", or "rename B to A" for "rename A to B"."""
-    swapped = (clause.targets - statement.targets) & statement.names and (
-        clause.names - clause.targets
-    ) & statement.targets
-    if swapped or clause.origins & statement.targets or clause.targets & statement.origins:
+    """As in "from 30" for "to 30", or "use B instead of A" for "use A instead of B"."""
+    stated, claimed = _sole_roles(statement), _sole_roles(clause)
+    moves = {(stated[term], claimed[term]) for term in stated.keys() & claimed.keys() if stated[term] != claimed[term]}
+    if any({old, new} in _OPPOSITES or (new, old) in moves for old, new in moves):
         return "the other way round"
     return ""
+
+
+def _sole_roles(clause: Clause) -> dict[str, str]:
+    counts = Counter(term for term, _ in clause.roles)
+    return {term: role for term, role in clause.roles if counts[term] == 1}
 
 
 def _other_polarity(clause: Clause, statement: Clause) -> str:

@@ -142,6 +142,25 @@ def test_any_other_is_dropped(sentence):
     assert review().judge(sentence).fault
 
 
+@pytest.mark.parametrize(
+    ("fact", "true", "false"),
+    [
+        ("Sort playlists by album", "Playlists are sorted by album.", "It shuffles playlists by album."),
+        ("Limit uploads to 5 MB", "Uploads are now limited to 5 MB.", "It compresses uploads to 5 MB."),
+        ("Move retries from client to transport", "Retries moved to the transport.", "Retries moved to the client."),
+        ("Use httpx instead of requests", "It now uses httpx.", "It uses requests instead of httpx."),
+        ("Replace clock with quartz", "The clock is replaced with quartz.", "They replaced quartz with clock."),
+        ("Close the socket before logging", "Before logging, it closes the socket.", "It closes it after logging."),
+        ("Retry only idempotent requests", "Only idempotent requests are retried.", "It now retries requests."),
+        ("Add experimental HTTP/3", "HTTP/3 is new, and experimental.", "This release adds HTTP/3."),
+        ("Add a dark theme", "There is a new dark theme.", "This release adds a dark theme on Windows."),
+    ],
+)
+def test_words_keep_their_roles_and_their_limits(fact, true, false):
+    checked = review([fact, "Fix a crash on Windows"])
+    assert checked.judge(true).fault == "" and checked.judge(false).fault not in ("", "echo")
+
+
 def test_a_sentence_is_tied_to_the_facts_that_it_words():
     assert review().judge("It adds a CSV export, deprecates `cert` and drops Python 3.7.").facts == (3, 0, 1)
 
