@@ -105,7 +105,7 @@ class Namer:
         is_heading = any(folded(section.text) == folded(bare) for section in self._outline.sections)
         ordinal = None if is_heading else _ORDINAL.fullmatch(said)
         if ordinal and (part := self._counted(ordinal[1].lower(), ordinal[2])):
-            return Named((part,), cued)
+            return Named((part,), cued, by_heading=bool(telling(self._without_cues(ordinal[2]))))
         if not says("entry", said) and (found := self._sections(bare, cued=cued)).parts + found.rivals:
             return found
         if fixture := self._fixture(bare):

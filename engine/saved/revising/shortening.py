@@ -12,7 +12,7 @@ from repotell.engine.text.templates import counted, listing
 _VITAL = re.compile(r"(?i)\b(break\w*|broken|upgrade|security|secrets?|in one minute|left behind|by mistake)\b")
 _BACKGROUND = re.compile(
     r"(?i)(contributors|dependencies|documentation|internal|method|background|identities|reading order|counted as"
-    r"|new in the public api|tests, tooling|what git cannot know|decisions and|questions to ask|how it works)\b"
+    r"|new in the public api|tests, tooling|decisions and|how it works)\b"
 )
 _MOST_KEPT = 5
 _LONG_SECTION = 20
@@ -53,7 +53,8 @@ class _Cutter:
         top = self._outline.directly_in(None)
         self._remove([part for part in top if part.start >= self._outline.closing])
         opening = [part for part in top if part.kind != "section" and part.start < self._outline.closing]
-        self._trim_lists(opening)
+        if not self._outline.sections:  # or else its list is a summary already
+            self._trim_lists(opening)
         self._remove([part for part in opening if part.kind == "code"])
         self._trim_sections([part for part in top if part.kind == "section"])
 
@@ -84,6 +85,9 @@ class _Cutter:
             self._remove([part for part in blocks if part.kind == "paragraph"][1:])
         self._remove([part for part in blocks if part.kind == "code" and "```mermaid" not in part.words])
         self._trim_sections(subsections)
+        gone = [part for part in subsections if part in self.dropped]
+        if count := sum(part.is_entry for each in gone for part in self._outline.inside(each)):
+            self.splice.put_block(section.end, [f"*And {count:,} more, in {listing([part.words for part in gone])}.*"])
 
     def _is_one_grouped_list(self, section: Part, subsections: list[Part]) -> bool:
         """As long notes are, by component. Its entries compete with each other, whatever their group."""
@@ -102,7 +106,7 @@ class _Cutter:
         for parts in groups.values():
             end = max(part.end for part in parts)
             following = self._outline.starting_at.get(end + 1)
-            if following and following.kind == "paragraph":
+            if following and following.kind == "paragraph" and " more, in " not in following.words:
                 parts = [*parts, following]
             self._trim_list([part for part in parts if part.is_entry], parts, end)
 
@@ -118,6 +122,8 @@ class _Cutter:
         self.cut += len(cut)
         self.splice.remove([*cut, *counts])
         is_open_ended = any(p.kind == "paragraph" and not more(p) and _SOME_MORE.search(p.words) for p in around)
+        lead_in = self.splice.lead_in(entries[0].group)
+        is_open_ended |= bool(lead_in and re.search(r"\d", lead_in.text))  # as in "29 commits. The largest:"
         line = "*And others.*" if is_open_ended else more_line(len(cut) + sum(map(more, counts)))
         self.splice.put_block(end, [line])
 

@@ -56,7 +56,7 @@ class Splice:
         """At the end of the section's own list: the first that no paragraph leads into."""
         own = [part for part in self.outline.directly_in(section) if part.kind != "section"]
         items = [part for part in own if part.kind == "item" and part.is_entry]
-        groups = [group for group in dict.fromkeys(item.group for item in items) if not self._lead_in(group)]
+        groups = [group for group in dict.fromkeys(item.group for item in items) if not self.lead_in(group)]
         if groups:
             listed = [item for item in items if item.group == groups[0]]
             self.put_beside(listed[-1], lines, after=not more(listed[-1]))
@@ -94,7 +94,7 @@ class Splice:
     def _is_gone(self, part: Part) -> bool:
         return part.start in self._removed and part.start not in self._inserted
 
-    def _lead_in(self, group: int) -> Part | None:
+    def lead_in(self, group: int) -> Part | None:
         """The one-line paragraph that ends in a colon, just above a list."""
         above = self.outline.starting_at.get(group - 2)
         return above if above and above.kind == "paragraph" and above.words.endswith(":") else None
@@ -107,7 +107,7 @@ class Splice:
         for group, entries in groups.items():
             if group not in self._extended and all(map(self._is_gone, entries)):
                 self._removed.update(range(group, entries[-1].end))
-                self.remove(filter(None, [self._lead_in(group)]))
+                self.remove(filter(None, [self.lead_in(group)]))
         for section in reversed(self.outline.sections):
             held = self.outline.directly_in(section)
             if held and section not in self._filled and all(map(self._is_gone, held)):
