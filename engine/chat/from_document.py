@@ -12,9 +12,10 @@ from repotell.engine.text.templates import counted
 
 _QUESTION = re.compile(
     r"(?i)(?:(?:according to|in|from) .{3,40}, )?"
-    r"(?:who|whom|whose|what|which|when|where|why|how|is|are|was|were|does|do(?= (?:i|we|they|you|the|these))|did|has"
+    r"(?:who|whom|whose|what|which|when|where|why|how|is|are|was|were|does|do(?= (?:i|we|they|you|the|these)\b)|did|has"
     r"|have|should|any|anything|tell me|remind me)\b"
 )
+_CELL = re.compile(r"(?<!\\)\|")
 _MOST_BLOCKS = 8
 
 
@@ -82,8 +83,17 @@ def opening(outline: Outline) -> tuple[Part, ...]:
     return tuple(part for part in held if part.kind in ("paragraph", "item") and part.start < outline.closing)
 
 
+def _as_item(outline: Outline, row: Part) -> str:
+    """The chat is too narrow for a table."""
+    titles, cells = (_CELL.split(line.strip().strip("|")) for line in (outline.lines[row.group], row.words))
+    told = [
+        f"{title.strip()}: {cell.strip()}" for title, cell in zip(titles[1:], cells[1:], strict=False) if cell.strip()
+    ]
+    return f"- {' · '.join([cells[0].strip(), *told])}"
+
+
 def quoted(outline: Outline, parts: tuple[Part, ...], title: str, *, count: bool = False) -> str:
-    """Under their headings, and rows under their table's."""
+    """Under their headings."""
     lines: list[str] = []
     if count and (entries := sum(more(part) or part.is_entry for part in parts)):
         lines += [f"It lists {counted(entries, 'entry', 'entries')} on that."]
@@ -94,9 +104,10 @@ def quoted(outline: Outline, parts: tuple[Part, ...], title: str, *, count: bool
         if part.section and (previous is None or part.section is not previous.section):
             lines += ["", f"**{markdown.text(part.section.text)}**"]
         if previous is None or part.group < 0 or part.group != previous.group:
-            lines += ["", *(outline.lines[part.group : part.group + 2] if part.kind == "row" else ())]
+            lines.append("")
         indent = len(outline.lines[part.start]) - len(outline.lines[part.start].lstrip())
-        lines += [line.removeprefix(" " * indent) for line in outline.source(part)]
+        source = [_as_item(outline, part)] if part.kind == "row" else outline.source(part)
+        lines += [line.removeprefix(" " * indent) for line in source]
         previous = part
     if parts[_MOST_BLOCKS:]:
         lines += ["", more_line(len(parts) - _MOST_BLOCKS)]

@@ -12,7 +12,7 @@ from repotell.engine.chat.in_view import InView
 from repotell.engine.chat.reply import Reply, Request
 from repotell.engine.documents.registry import FOLDERS
 from repotell.engine.forges.citations import Source, cited_source
-from repotell.engine.routing.route import Route
+from repotell.engine.routing.route import ACTIONS, Route
 from repotell.engine.saved.documents import Documents, SavedDocument
 from repotell.engine.saved.instructions import Evidence, Instruction, bare, clauses, document_nouns, edit_asked
 from repotell.engine.saved.naming import Namer, phrases, telling
@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 _CONFIDENCE = 0.95
 _ABOUT_ITSELF = re.compile(r"(?i)(?:explain|what(?:'s| is)|what does) this(?: about| say| mean)?")
+_SUMS_UP = re.compile(r"(?i)\b(?:sum|tl|sentence|tweet|bullet|paragraph)")
+_SHORTER = "make it shorter"
 _SUBJECTS = ("person", "range", "author", "base", "since", "until", "next")
 _TARGET = re.compile(r"\]\(([^)\s]+)\)")
 
@@ -65,6 +67,8 @@ class OpenDocument:
     def edit_route(self) -> Route | None:
         if self._step():
             return self._route("edit", "It takes back a change to the open document.")
+        if from_document.is_question(self._prompt):
+            return None
         first = clauses(self._prompt)[0]
         # With other things in play, a heading's words alone are too little, and "it" is not the document.
         has_attention = self.is_the_topic or (self._view.document == self.saved.id and not self._view.source_in_front)
@@ -99,14 +103,32 @@ class OpenDocument:
         is_of_code = (self._last and self._last.kind == "run") or re.search(r"(?i)revert|change$", bare(self._prompt))
         return step if just_edited or not is_of_code else None
 
-    def question_route(self, usual: Route) -> Route | None:
+    def instead_of(self, usual: Route) -> Route | None:
         """`usual` is where the message would go with no document open."""
+        if from_document.is_question(self._prompt) or _ABOUT_ITSELF.fullmatch(bare(self._prompt)):
+            return self._question_route(usual)
+        if usual.about_last == "shorten" and self.is_the_topic and not _SUMS_UP.search(self._prompt):
+            return replace(self._route("edit", "It asks for the open document shorter."), written=_SHORTER)
+        # The agent cannot reach the document, so the user is told what can be done to it.
+        if (
+            usual.kind in ACTIONS
+            and Instruction(self._prompt, Documents().text(self.saved.id), "", Evidence.SAID).speaks_of_it
+        ):
+            return self._route("edit", "It speaks of the open document.")
+        return None
+
+    def _question_route(self, usual: Route) -> Route | None:
         saved = self.saved
         if _ABOUT_ITSELF.fullmatch(bare(self._prompt)) and self._view.document == saved.id:
             return self._route("ask", "It asks about the open document.")
         if not from_document.is_question(self._prompt) or usual.about_last or self._prompt == saved.request:
             return None
-        if self._is_named and not re.search(r"(?i)\bhow (?:do|can) (?:i|we)\b", self._prompt) and self._is_its(usual):
+        # "Where is the overview generated?" is about code.
+        noun = document_nouns(saved.kind)
+        as_a_text = (
+            rf"\b(?:in|from|according to) {noun}|{noun} (?:says?|mentions?|lists?|covers?|includes?|tells?|about)\b"
+        )
+        if re.search(as_a_text, self._prompt, re.IGNORECASE) and self._is_its(usual):
             return self._route("ask", "It asks about the open document.")
         found = from_document.passages(outline_of(saved.markdown), self._prompt, saved.title)
         repeats = usual.kind == saved.kind and self._is_its(usual)
@@ -166,7 +188,7 @@ def edited(host: Host, request: Request, job: Job) -> Reply:
     if step := _step_asked(request.text):
         saved = documents.undo(key) if step == "undo" else documents.redo(key)
     else:
-        first, *rest = clauses(request.text)
+        first, *rest = clauses(request.route.written or request.text)
         text = documents.text(key)
         edit = edit_asked(first, text, request.selection)
         if edit.action == "reword" and not edit.text:

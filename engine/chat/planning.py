@@ -41,7 +41,7 @@ def planned(host: Host, request: Request, job: Job, *, mode: str, intent: str | 
         why = f'It refers to what is open, and is read as "{text}"'
         return replace(request, text=text, route=route if intent else replace(route, rationale=why), document=None)
     routed = route_prompt(host, prompt, job, mode=mode, chosen=intent, attached=attached, earlier=earlier)
-    if document and mode != "research" and not routed.again and (route := document.question_route(routed.route)):
+    if document and mode != "research" and not routed.again and (route := document.instead_of(routed.route)):
         return replace(request, route=route)
     request = replace(request, text=routed.text, route=routed.route)
     if routed.again:

@@ -124,7 +124,7 @@ class Documents:
                 markdown, said = text.revised(edit_asked(edit, text) if isinstance(edit, str) else edit)
                 text = replace(text, markdown=storable(markdown))
                 notes.append(said)
-            _append(opened, "revised", carried_over(start, current, text.markdown), storable(" ".join(notes)))
+            _append(opened, "revised", carried_over(start, text.markdown, current), storable(" ".join(notes)))
         return self.get(document)
 
     def text(self, document: int) -> Text:

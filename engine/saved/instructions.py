@@ -17,7 +17,7 @@ from repotell.errors import RequestError
 
 _LONGEST = 600
 _MOST_LISTED = 12
-_PLACES: dict[str, Place] = dict.fromkeys(("before", "above", "ahead of"), "before")
+_PLACES: dict[str, Place] = dict.fromkeys(("before", "above", "of"), "before")  # as in "ahead of"
 _PLACES |= dict.fromkeys(("after", "below"), "after")
 _WHOLE = re.compile(r"(?i)it|this|that|them|everything|the whole thing")
 
@@ -78,10 +78,15 @@ class Instruction:
         if len(self._said) > _LONGEST:
             return None
         readers = (self._retitle, self._shorten, self._keep, self._bring_back, self._drop, self._add, self._replace)
-        for read in (*readers, self._move_to_an_end, self._move, self._reword, self._restyle):
-            if edit := read():
+        try:
+            for read in (*readers, self._move_to_an_end, self._move, self._reword, self._restyle):
+                if edit := read():
+                    return edit
+        except RequestError:
+            if edit := self._loosely():
                 return edit
-        return None
+            raise
+        return self._loosely()
 
     def _match(self, name: str) -> dict[str, str] | None:
         patterns = phrases()["instructions"][name]
@@ -98,7 +103,7 @@ class Instruction:
         evidence = Evidence.HEADING if named.by_heading or editorial else Evidence.WORDS
         if (Evidence.SAID if named.cued else evidence) < self._needed:
             return ()
-        is_plain = self._needed == Evidence.WORDS or (named.cued and not says("weak", what))
+        is_plain = self._needed == Evidence.WORDS or (named.cued and bool(editorial or not says("weak", what)))
         if insist and not named.parts and (named.rivals or is_plain):
             raise self._not_found(what, named)
         return named.parts
@@ -191,7 +196,10 @@ class Instruction:
     def _move_to_an_end(self) -> Edit | None:
         if not ((found := self._match("move_to_an_end")) and (parts := self._parts(found["what"], insist=False))):
             return None
-        first, end = parts[0], found["end"].lower()
+        return self._to_an_end(parts, found["end"].lower())
+
+    def _to_an_end(self, parts: tuple[Part, ...], end: str) -> Edit:
+        first = parts[0]
         peers = [
             part
             for part in self._outline.directly_in(first.section)
@@ -208,7 +216,7 @@ class Instruction:
         if found := self._match(name):
             rest = found["rest"]
             for joint in re.finditer(phrases()["instructions"][f"{name}_joint"], rest, re.IGNORECASE):
-                yield found, rest[: joint.start()], joint[0].strip().lower(), rest[joint.end() :]
+                yield found, rest[: joint.start()], joint[0].strip().lower().rpartition(" ")[2], rest[joint.end() :]
 
     def _move(self) -> Edit | None:
         sides = list(self._sides("move"))
@@ -250,6 +258,30 @@ class Instruction:
             return None
         parts = self._parts(found["what"], insist=False)
         return Edit("reword", _lines(parts[:1])) if parts and parts[0].kind != "section" else None
+
+    def _loosely(self) -> Edit | None:
+        sections, rest = self._namer.mentioned(self._said)
+        if not sections or (self._needed == Evidence.SAID and not says("section", rest)):
+            return None
+        actions = {name: telling(words) for name, words in phrases()["loosely"].items()}
+        said, parts = telling(rest) - actions.pop("idle"), tuple(sorted(sections, key=lambda part: part.start))
+        match next((name for name, words in actions.items() if said and said <= words), None):
+            case "drop":
+                return Edit("drop", _lines(parts))
+            case "keep":
+                return Edit("keep", _lines(parts))
+            case "first" | "last" as end:
+                return self._to_an_end(parts, end)
+            case "swap" if len(parts) == 2:
+                return Edit("swap", _lines(parts))
+        return None
+
+    @property
+    def speaks_of_it(self) -> bool:
+        """Whether it names the document, or one of its sections as such, and no place in the code."""
+        names_section = says("section", self._said) and bool(self._namer.mentioned(self._said)[0])
+        in_code = re.search(phrases()["in_code"], self._said, re.IGNORECASE)
+        return (self._needed == Evidence.WORDS or names_section) and not in_code
 
 
 def _lines(parts: tuple[Part, ...]) -> tuple[int, ...]:

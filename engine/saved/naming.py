@@ -8,7 +8,7 @@ from typing import Any
 
 from repotell import resources
 from repotell.engine.retrieval.terms import stem, terms, words
-from repotell.engine.saved.revising.outline import Outline, Part
+from repotell.engine.saved.revising.outline import Outline, Part, plain
 from repotell.engine.text.folding import folded
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -16,6 +16,7 @@ _ORDINAL = re.compile(rf"(?i)(?:the )?({'|'.join(_ORDINALS)}|last|\d{{1,3}}(?=st
 _WITHIN = re.compile(r"(?i)(.+) (?:in|from|under|of) (.+)")
 _SELECTED = re.compile(r"(?i)(?:this|that|these|those|the (?:selected|highlighted))(?: \w+)?|the selection")
 _AND = re.compile(r"(?i),? and |, | & ")
+_DATED = re.compile(r" \(.*\)$")
 _NUMBER = re.compile(r"\d+(?:\.\d+)+")
 
 
@@ -77,8 +78,20 @@ class Namer:
         parts = tuple(part for found in each for part in found.parts)
         return Named(parts, any(found.cued for found in each), all(found.by_heading for found in each))
 
+    def mentioned(self, said: str) -> tuple[list[Part], str]:
+        """The sections whose headings stand anywhere in the words, and the words without them."""
+        found: dict[str, list[Part]] = {}
+        for section in sorted(self._outline.sections, key=lambda section: -len(section.text)):
+            if section.text in found:
+                found[section.text].append(section)
+            elif section.text[:1].isupper():
+                names = "|".join([re.escape(section.text), *other_words(section)])
+                said, count = re.subn(rf"\b(?:{names})\b", " ", said, flags=re.IGNORECASE)
+                found |= {section.text: [section]} if count else {}
+        return [section for sections in found.values() for section in sections], said
+
     def selected(self) -> list[Part]:
-        wanted = [_letters(line) for line in self._selection.splitlines() if _letters(line)]
+        wanted = [_letters(plain(line)) for line in self._selection.splitlines() if _letters(line)]
         lines = set(wanted)
         blocks = [(part, _letters(part.text)) for part in self._outline.parts]
         if len(wanted) == 1:
@@ -101,7 +114,9 @@ class Namer:
                 if len(parts) == 1 or "\n" in self._selection
                 else Named((), True, False, tuple(parts))
             )
-        bare = re.sub(r"(?i)^(?:all (?:of )?)?(?:the |its )?", "", self._without_cues(said)).strip("\"'“”‘’` ")
+        bare = re.sub(r"(?i)^(?:all (?:of )?)?(?:the |its )?| (?:bit|part)$", "", self._without_cues(said)).strip(
+            "\"'“”‘’` "
+        )
         is_heading = any(folded(section.text) == folded(bare) for section in self._outline.sections)
         ordinal = None if is_heading else _ORDINAL.fullmatch(said)
         if ordinal and (part := self._counted(ordinal[1].lower(), ordinal[2])):
@@ -122,14 +137,14 @@ class Namer:
     def _sections(self, said: str, *, cued: bool) -> Named:
         """A whole heading or another word for it; with a cue, a part of one will do."""
         wanted, sections = telling(said), self._outline.sections
-        exact = [section for section in sections if wanted and wanted == telling(section.text)]
+        exact = [section for section in sections if wanted and wanted == telling(_DATED.sub("", section.text))]
         exact = exact or [s for s in sections if any(re.fullmatch(p, said, re.IGNORECASE) for p in other_words(s))]
         found = exact or [section for section in sections if cued and wanted and wanted <= telling(section.text)]
         found = [section for section in found if section.level == min(each.level for each in found)]
         if len({section.text for section in found}) > 1:
             return Named(cued=cued, rivals=tuple(found))
         # A group's heading is the name of a component, which the code has too.
-        return Named(tuple(found), cued, by_heading=bool(exact) and found[0].text[:1].isupper())
+        return Named(tuple(found), cued, by_heading=bool(exact) and not found[0].text[:1].islower())
 
     def _fixture(self, said: str) -> list[Part]:
         """What has no heading: the opening, the closing and diagrams."""
@@ -165,7 +180,7 @@ class Namer:
         if within and (sections := [part for part in self._one(within[2]).parts if part.kind == "section"]):
             said, cued = within[1], True
             blocks = [block for block in blocks if any(section.holds(block) for section in sections)]
-        wanted = telling(self._without_cues(said))
+        wanted = telling(re.sub(r"(?i) (?:line|bit|part)$", "", self._without_cues(said)))
         found = [block for block in blocks if wanted and wanted <= terms_in(block)]
         if re.search(r"(?i)\brows?\b", said):
             found = [part for part in found if part.kind == "row"]

@@ -163,4 +163,6 @@ def text_style(colours: Colours, points: float | None = None) -> str:
 @cache
 def _text_style(colours: Colours, small: float) -> str:
     style = Template(resources.text("styles/text.css"))
-    return style.substitute(colours._asdict(), mono=code_font().family(), small=small)
+    return style.substitute(
+        colours._asdict(), mono=code_font().family(), sans=QApplication.font().family(), small=small
+    )

@@ -135,10 +135,13 @@ class EntriesPane(QWidget):
         self.tree.clear()
         self._rows, self._markdown = rows, markdown
         self.tree.addTopLevelItems(made)
-        self.tree.setColumnHidden(1, not any(each.left_out for each in rows))
         self.tree.expandAll()
         self.tree.doItemsLayout()
         self.tree.verticalScrollBar().setValue(scrolled)
+        for group, (head, _) in zip(made, groups, strict=True):
+            for at in range(group.childCount() if head.part else 0):  # they have no reason beside them
+                self.tree.setFirstColumnSpanned(at, self.tree.indexFromItem(group), True)
+                yield
 
     def _item(self, shown: _Row, rows: list[_Row]) -> QTreeWidgetItem:
         why = shown.left_out.why if shown.left_out else ""

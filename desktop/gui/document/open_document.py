@@ -17,6 +17,11 @@ if TYPE_CHECKING:
 _AUTOSAVE_MILLISECONDS = 700
 
 
+def _as_listed(saved: "SavedDocument") -> tuple[str, bool, float]:
+    """What lists show of it: they give the time to the minute."""
+    return saved.title, saved.edited, saved.updated // 60
+
+
 class OpenDocument(QObject):
     changed = Signal()
 
@@ -87,13 +92,15 @@ class OpenDocument(QObject):
             return saved
 
         def done(saved: "SavedDocument") -> None:
-            self.saved, self.error = saved, None
+            before, self.saved, self.error = self.saved, saved, None
             for refusal in refusals:
                 self._session.said.emit(refusal)
             # Text that was typed meanwhile stays; its own save merges it with what is stored now.
             if task is self.last_change and self.text == text:
                 self.text = self._base = self._stored = saved.markdown
             self.changed.emit()
+            if before and _as_listed(before) != _as_listed(saved):
+                self._session.stored_changed.emit()
 
         def failed(error: RepotellError) -> None:
             self._base, self.error = self._stored, error

@@ -23,7 +23,7 @@ _SAFE_LINK = re.compile(r"(?:https?://|mailto:|file:///|[^:/\\][^:]*$)", re.IGNO
 _ALIGNED_CELL = re.compile(r'(<t[dh]) style="text-align:(\w+)"')
 _DIAGRAM = '<p class="diagram" align="center"><img src="diagram:{}" alt="Diagram" style="max-width: 100%"></p>'
 _first_use = threading.Lock()
-_TASK_BOX = re.compile(r"(<li>(?:\n<p>)?)\[([ xX])\] ")
+_TASK_BOX = re.compile(r"(<li[^>]*>(?:\n<p>|<span[^>]*>)?)\[([ xX])\] ")
 
 
 @dataclass(frozen=True)
@@ -111,6 +111,8 @@ def render(markdown: str, *, in_window: bool = True, diagrams: bool = True, spli
     env = {"in_window": in_window, "diagrams": charts if diagrams else None}
     tokens = parser.parse(markdown, env)
     headings = tuple(_anchor_headings(tokens))
+    if split:
+        _space_bullets(tokens)
     pieces = (parser.renderer.render(piece, parser.options, env) for piece in (_pieces(tokens) if split else [tokens]))
     return Page(tuple(map(_finished, pieces)), headings, tuple(charts))
 
@@ -122,6 +124,16 @@ def diagram_page(diagram: Diagram) -> Page:
 def _finished(html: str) -> str:
     html = _TASK_BOX.sub(lambda box: box[1] + ("☐ " if box[2] == " " else "☑ "), html)
     return _ALIGNED_CELL.sub(r'\1 class="\2"', html)  # a style of its own costs a cell its border in Qt
+
+
+def _space_bullets(tokens: Sequence[Token]) -> None:
+    """Qt sets a bullet one space from its text, in the item's font. So the item gets a wide one, and its words not."""
+    for at, token in enumerate(tokens):
+        if token.type == "list_item_open":
+            token.attrs["class"] = "counted" if token.info else "spaced"
+        elif token.type == "inline" and tokens[at - 1].hidden and token.children:
+            opening, closing = Token("open", "span", 1, attrs={"class": "words"}), Token("close", "span", -1)
+            token.children = [opening, *token.children, closing]
 
 
 def _anchor_headings(tokens: Sequence[Token]) -> Iterator[Heading]:

@@ -12,7 +12,7 @@ from repotell.engine.text.sentences import excerpt
 from repotell.engine.text.templates import counted, listing
 from repotell.errors import RequestError
 
-Action = Literal["drop", "keep", "move", "reword", "replace", "retitle", "add", "bring_back", "shorten"]
+Action = Literal["drop", "keep", "move", "swap", "reword", "replace", "retitle", "add", "bring_back", "shorten"]
 Place = Literal["before", "after", "into"]
 
 _NAMED = 3
@@ -66,7 +66,7 @@ def name_of(part: Part) -> str:
 
 def names_of(parts: Sequence[Part]) -> str:
     if len(parts) <= _NAMED or all(part.kind == "section" for part in parts):
-        return listing([name_of(part) for part in parts])
+        return listing(list(dict.fromkeys(map(name_of, parts))))
     return counted(len(parts), "entry", "entries")
 
 
@@ -136,6 +136,14 @@ def _move_block(splice: Splice, part: Part, target: Part, place: Place) -> None:
         first = target.group if target.group >= 0 else target.start
         holder = target if target.kind == "section" and place != "before" else target.section
         splice.put_block(first if place == "before" else block[-1].end, lines, holder)
+
+
+def _swap(splice: Splice, parts: list[Part], edit: Edit, order: Sequence[str]) -> str:
+    if len(parts) != 2 or parts[0].level != parts[1].level:
+        raise RequestError("Only two sections of one level can be swapped.", "Move one of them instead.")
+    for part, other in (parts, parts[::-1]):
+        splice.replace(part.lines, splice.outline.source(other))
+    return f"Swapped {names_of(parts)}."
 
 
 def _reword(splice: Splice, parts: list[Part], edit: Edit, order: Sequence[str]) -> str:
@@ -226,6 +234,7 @@ _ACTIONS: dict[str, Callable[[Splice, list[Part], Edit, Sequence[str]], str]] = 
     "drop": _drop,
     "keep": _keep,
     "move": _move,
+    "swap": _swap,
     "reword": _reword,
     "replace": _replace,
     "retitle": _retitle,
