@@ -92,6 +92,13 @@ def test_conversations(cli, chat):
     assert "no conversation 1" in cli.refusal("chat", "--resume", chat.id)
 
 
+def test_the_last_document_is_edited_from_a_pipe(cli):
+    ran = cli.run("chat", "--json", stdin="notes for 1.2\ndrop the contributors section\n/undo\n")
+    first, dropped, undone = (json.loads(line)["markdown"] for line in ran.stdout.splitlines())
+    assert "Contributors" in first and "Contributors" not in dropped and undone == first
+    assert "Dropped “Contributors”" in ran.stderr
+
+
 def test_prompts(cli):
     cli.run("prompts", "save", "Mine", "notes for {previous}")
     assert "Add coupons" in cli.run("chat", stdin="/prompts 1\n").stdout
