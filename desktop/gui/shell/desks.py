@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from repotell.desktop.gui.common.threads import Task
     from repotell.engine.home.visits import Desk
 
-_SAVE_MILLISECONDS = 1000
+_SAVE_MILLISECONDS, _TAB_MILLISECONDS = 1000, 5
 
 
 class Desks(QObject):
@@ -28,6 +28,9 @@ class Desks(QObject):
         self._saving: Task | None = None
         self._timer = QTimer(self, singleShot=True, interval=_SAVE_MILLISECONDS)
         self._timer.timeout.connect(self.save)
+        self._waiting_tabs: list[dict[str, Any]] = []
+        self._next_tab = QTimer(self, singleShot=True, interval=_TAB_MILLISECONDS)
+        self._next_tab.timeout.connect(self._restore_tab)
         session.repository_leaving.connect(self._leave)
         session.repository_changed.connect(self._lay)
         composer = chat.composer
@@ -52,7 +55,7 @@ class Desks(QObject):
         composer, current = self._chat.composer, self._chat.current
         return Desk(
             conversation=current.id if current else None,
-            tabs=self._side.open_tabs(),
+            tabs=[*self._side.open_tabs(), *self._waiting_tabs],
             draft=composer.text.toPlainText(),
             mode=composer.mode.currentData() or "unified",
             files=tuple((str(path), description) for path, description in composer.attachments.files),
@@ -92,7 +95,7 @@ class Desks(QObject):
             self._chat.composer.empty()
         elif self._is_laid:
             self._store(Desk())
-        self._is_laid = False
+        self._is_laid, self._waiting_tabs = False, []
 
     def _lay(self) -> None:
         from repotell.engine.home.visits import Desk, recall
@@ -107,6 +110,15 @@ class Desks(QObject):
             self._chat.resume(desk.conversation, quietly=True)
         elif current is None:
             composer.set_mode(desk.mode)
-        self._side.restore_tabs(desk.tabs)
-        self._is_laid = True
+        self._is_laid, self._waiting_tabs = True, list(desk.tabs)
+        self._next_tab.start()
         self._save_soon()
+
+    def _restore_tab(self) -> None:
+        """One at a time, since building a pane takes a few frames. What is in front stays, until its own tab comes."""
+        if self._waiting_tabs:
+            tab, front = self._waiting_tabs.pop(0), self._side.currentWidget()
+            self._side.restore_tabs([tab])
+            if front and not tab.get("front"):
+                self._side.setCurrentWidget(front)
+            self._next_tab.start()

@@ -148,6 +148,7 @@ def test_what_cannot_be_restored_gives_the_first_page(open_window, project, home
             file.write_bytes(b'{"format": 1, "value": {"draft": "\xff')
     user = open_window(project.path)
     user.sees("What would you like from project?")
+    user.indexed()
     user.wait(lambda: not tabs(user))
     assert not user.window.errors.count()
     assert any(home.glob("visits/*.desk.unread")) == (fate == "damaged")
