@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from repotell.engine.documents.answer import provenance
 from repotell.engine.documents.answer.reader import Place, Reader
@@ -108,7 +109,8 @@ def _in_files(topic: Topic, pointed: Place | None) -> Iterator[Candidate[Quote]]
         for remark, following in zip(found, [*found[1:], None], strict=False):
             if following and not "".join(reader.code(Place(place.path, remark.end_line, following.start_line))).strip():
                 remark = _with_sequel(remark, following)
-            below = reader.lines(place.path)[remark.end_line - 1 : remark.end_line + LINES_EXPLAINED] if is_code else []
+            lines = reader.lines(place.path)[remark.end_line - 1 : remark.end_line + LINES_EXPLAINED]
+            below = list(takewhile(str.strip, lines)) if is_code else []
             own = Place(place.path, remark.start_line, remark.end_line, place.title)
             quote = Quote(_shortened(topic, remark.text), own)
             signs = {"search": rank, "comment": float(is_code), "named": float(bool(pointed and own.overlaps(pointed)))}
@@ -155,7 +157,17 @@ def _in_commits(topic: Topic, code: Sequence[Place], pointed: Place | None) -> I
             if at + 1 < len(body) and cue(body[at + 1]) > cue(text):
                 text = f"{_ended(text)} {body[at + 1]}"
             quote = Quote(_shortened(topic, text), commit, changed)
-            yield _candidate(topic, quote, commit.subject, [text, changed.title if changed else ""], dict(signs))
+            yield _candidate(
+                topic, quote, commit.subject, [text, *_changed_text(reader, changed, pointed)], dict(signs)
+            )
+
+
+def _changed_text(reader: Reader, changed: Place | None, pointed: Place | None) -> list[str]:
+    """What a commit is about by having written those lines. A constant is about what uses it, too."""
+    if not changed:
+        return []
+    is_short = changed.end_line - changed.start_line < LINES_EXPLAINED
+    return [changed.title, pointed.title if pointed else "", reader.passage(changed) if is_short else ""]
 
 
 def _behind(topic: Topic, code: Sequence[Place]) -> list[tuple[Commit, Place]]:

@@ -19,6 +19,7 @@ _HALF_ITS_NAME = 0.5
 _SCORE_GAP = 1.8
 _CLEAR_LEAD = 1.0
 _FITS, _FITS_IF_AHEAD, _FITS_AT_ALL = 0.65, 0.5, 0.25
+_NEARLY_ALL = 0.85
 _CLAIM_FITS = 0.5
 _DOC = 200
 _LINES_AROUND = 2
@@ -68,6 +69,7 @@ def _is_sure(topic: Topic, best: Candidate[Setting], rivals: Sequence[Candidate[
     signs, is_ahead = best.signs, not rivals or best.score - rivals[0].score >= _CLEAR_LEAD
     is_of_the_sort = not signs["mistyped"] and (signs["timed"] or not topic.wants_time)
     is_so_named = signs["spelled"] >= _HALF_ITS_NAME and (signs["declared"] or signs["default"])
+    is_so_named = is_so_named and (not signs["aside"] or signs["described"] >= _NEARLY_ALL)
     return bool(is_of_the_sort and is_so_named and signs["described"] >= (_FITS_IF_AHEAD if is_ahead else _FITS))
 
 

@@ -28,7 +28,7 @@ WEIGHTS = {
     "timed": 2.0,  # it is a time, and one was asked for
     "mistyped": -3.5,
     "empty": -1.5,
-    "aside": -0.7,  # it is in no source file
+    "aside": -2.0,  # it is in no source file, and so more likely sets up a tool
 }
 _PASSAGES, _MOST_PASSAGES, _PASSAGES_OF_DEFAULTS = 50, 80, 250
 _TABLE = re.compile(r"(?i)default|const|config|setting|option")
