@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
+from repotell.engine.documents.answer import leads
 from repotell.engine.documents.answer.findings import AnswerFacts
 from repotell.engine.documents.answer.from_code import Gathered, from_code
 from repotell.engine.documents.answer.kind import AnswerParameters
@@ -13,8 +14,8 @@ from repotell.engine.documents.answer.queries.result import Result
 from repotell.engine.documents.answer.queries.running import run, second_choice
 from repotell.engine.documents.answer.questions import Question, Sort, read_question
 from repotell.engine.documents.answer.reader import Reader
-from repotell.engine.documents.answer.wording import Inquiry, answered
-from repotell.engine.forges.citations import Source
+from repotell.engine.documents.answer.wording import worded_lead
+from repotell.engine.forges.citations import Links, Source
 from repotell.engine.prompts.names import names_of
 from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
@@ -51,7 +52,7 @@ def title_of(question: str) -> str:
 class AnswerManuscript:
     asked: Question
     gathered: Gathered
-    prose: str = ""
+    links: Links
 
     @property
     def facts(self) -> AnswerFacts:
@@ -62,19 +63,18 @@ class AnswerManuscript:
         return bool(self.facts.findings or self.facts.sentences)
 
     def worded(self, writer: Writer, show: Callable[[Self], None]) -> Self:
-        def grow(so_far: str) -> None:
-            show(replace(self, prose=so_far))
-
-        if self.gathered.stated or not self.found:
+        if not self.facts.lead:
             return self
-        return replace(
-            self, prose=answered(writer, Inquiry(self.asked, self.gathered.weights, self.facts.findings), grow)
-        )
+        return self._led_by(worded_lead(writer, self.facts.lead, lambda so_far: show(self._led_by(so_far))))
+
+    def _led_by(self, lead: leads.Lead) -> Self:
+        said = [leads.sentences(lead, self.links), *self.facts.sentences[1:]]
+        facts = self.facts if lead == self.facts.lead else replace(self.facts, sentences=said, lead=lead)
+        return replace(self, gathered=replace(self.gathered, facts=facts))
 
     def document(self) -> Answer:
         markdown = render(
             "answer",
-            prose=self.prose,
             facts=self.facts.sentences,
             findings=self.facts.findings,
             found=self.found,
@@ -135,4 +135,5 @@ def _found(
 
 
 def _from_code(repository: Repository, job: Job, asked: Question) -> AnswerManuscript:
-    return AnswerManuscript(asked=asked, gathered=from_code(Reader(repository, job), asked))
+    reader = Reader(repository, job)
+    return AnswerManuscript(asked=asked, gathered=from_code(reader, asked), links=reader.links)

@@ -1,7 +1,7 @@
 """Questions about the code: what a search, the code graph and the history of the lines found can show."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from repotell.engine.documents.answer import history_summary, provenance
 from repotell.engine.documents.answer.findings import AnswerFacts, from_commit, with_patch
@@ -27,18 +27,17 @@ class Gathered:
 
     facts: AnswerFacts
     stated: bool
-    weights: Mapping[str, float] = field(default_factory=dict)
     absent: Sequence[str] = ()
     nearest: Sequence[Markdown] = ()
 
 
 def from_code(reader: Reader, asked: Question) -> Gathered:
     reader.job.progress("Searching")
-    pointed, weights = reader.pointed_at(asked), reader.weights(asked.subject)
+    pointed = reader.pointed_at(asked)
     if stated := _from_graph(reader, asked, pointed):
         return Gathered(stated, stated=True)
     if not asked.sort.from_git and (facts := _from_commits(reader, asked)):
-        return Gathered(facts, False, weights)
+        return Gathered(facts, False)
     topic = Topic(reader, asked)
     coverage = coverage_of_topic(topic, pointed)
     if asked.sort.from_git:  # git had nothing on it
@@ -48,9 +47,9 @@ def from_code(reader: Reader, asked: Question) -> Gathered:
     else:
         facts = _led(topic, pointed)
     if facts.findings:
-        return Gathered(facts, False, weights, coverage.absent)
+        return Gathered(facts, False, coverage.absent)
     paths = dict.fromkeys(hit.path for hit in reader.find(asked.subject, 2 * _NEAREST))
-    return Gathered(facts, False, weights, coverage.absent, [reader.links.file(path) for path in paths][:_NEAREST])
+    return Gathered(facts, False, coverage.absent, [reader.links.file(path) for path in paths][:_NEAREST])
 
 
 def _from_graph(reader: Reader, asked: Question, pointed: Place | None) -> AnswerFacts | None:

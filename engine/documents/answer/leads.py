@@ -15,6 +15,8 @@ class Named:
     name: str
     source: Source
     doc: str = ""
+    does: str = ""
+    """The same as a model has worded it, in Markdown that goes on from the name."""
 
 
 @dataclass(frozen=True)
@@ -83,17 +85,23 @@ def _logic(lead: Logic, links: Links) -> Markdown:
     own = lead.definition
     link = links.source(own.source)
     place = f"{code(own.name)} ({link})" if own.name else link
-    if lead.is_named and own.name:
+    if own.does and lead.sure:
+        said = [f"{place} {own.does}"]
+    elif lead.is_named and own.name:
         said = [f"{code(own.name)} is defined at {link}."]
     else:
         said = [f"The code for this is {place}." if lead.sure else f"The closest match is {place}."]
-    if own.doc:
+    if own.does and not lead.sure:
+        said.append(f"It {own.does}")
+    elif own.doc and not own.does:
         said.append(f"Its documentation says: {_quoted(own.doc)}")
     if lead.calls:
         said.append(f"It calls {_names(lead.calls)}{', among others' if lead.more_calls else ''}.")
     if lead.callers:
         said.append(f"It is called by {_names(lead.callers)}.")
-    if lead.step and lead.step.doc:
+    if lead.step and lead.step.does:
+        said.append(f"{code(lead.step.name)} {lead.step.does}")
+    elif lead.step and lead.step.doc:
         said.append(f"The documentation of {code(lead.step.name)} says: {_quoted(lead.step.doc)}")
     return Markdown(" ".join(said))
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Annotated, Self
@@ -12,11 +12,13 @@ from msgspec import Meta, Struct
 from repotell.engine.documents.answer import provenance
 from repotell.engine.documents.answer.document import Answer, title_of
 from repotell.engine.documents.answer.findings import Finding, distinct, from_commit
+from repotell.engine.documents.answer.from_code import from_code
+from repotell.engine.documents.answer.leads import Lead, sentences
 from repotell.engine.documents.answer.queries.reading import QuestionReading
 from repotell.engine.documents.answer.queries.running import run
 from repotell.engine.documents.answer.questions import Question, read_question
 from repotell.engine.documents.answer.reader import Reader
-from repotell.engine.documents.answer.wording import Inquiry, answered, heading
+from repotell.engine.documents.answer.wording import worded_lead
 from repotell.engine.documents.elsewhere import distinct_roots
 from repotell.engine.documents.research.comparison import asks_for_ranking, rank_repositories
 from repotell.engine.documents.research.exploration import Trail, explore
@@ -36,7 +38,6 @@ from repotell.job import Job, Step
 
 _COMMITS = 4
 _PARTS = 4
-_MOST_ANSWERED = 6
 _FURTHER_ROUNDS = 2
 _QUESTION_TOKENS = 120
 _SHOWN = {"code": 8, "followed": 8, "history": 10, "supporting": 4}
@@ -63,33 +64,28 @@ class Notebook:
     trails: list[Trail] = field(default_factory=list)
     facts: list[Markdown] = field(default_factory=list)
     absent: list[str] = field(default_factory=list)
-    inquiries: list[Inquiry] = field(default_factory=list)
-    prose: str = ""
+    leads: list[Lead] = field(default_factory=list)
+    """The direct answers to the parts of the question."""
 
     def worded(self, writer: Writer, show: Callable[[Self], None]) -> Self:
-        def grow(text: str) -> None:
-            show(replace(self, prose=Markdown(f"{self.prose} {text}".strip())))
-
-        own = self.inquiries[:_MOST_ANSWERED]  # the model's searches add evidence, but are not the user's questions
         for _ in range(_FURTHER_ROUNDS):
             if not (parts := _further(writer, self)):
                 break
             self.search(parts)
             show(self)
-        shown = self.findings()
-        for inquiry in own:
-            cited = replace(inquiry, findings=[finding for finding in inquiry.findings if finding in shown])
-            self.prose = Markdown(f"{self.prose} {answered(writer, cited, grow)}".strip())
+        for at, lead in enumerate(self.leads):
+            self.leads[at] = worded_lead(writer, lead, lambda _: None)
+            show(self)
         return self
 
     def document(self) -> Answer:
         title, findings = title_of(self.question), self.findings()
+        links = Reader(self.repository, self.job).links
         sections = {name: self.section(name) for name in _SHOWN}
         markdown = render(
             "research",
             title=title,
-            prose=self.prose,
-            facts=self.facts,
+            facts=[*(sentences(lead, links) for lead in self.leads), *self.facts],
             absent=self.absent,
             steps=self.steps,
             **sections,
@@ -142,8 +138,14 @@ def gather(repository: Repository, job: Job, asked: ResearchParameters) -> Noteb
         notes.step(f"Split the question into {len(parts)} parts")
     notes.search(parts)
     if not roots:
+        notes.leads += _leads(Reader(repository, job), parts)
         notes.absent += dict.fromkeys(word for trail in notes.trails for word in trail.absent)
     return notes
+
+
+def _leads(reader: Reader, parts: Sequence[Question]) -> list[Lead]:
+    found = (from_code(reader, part).facts.lead for part in parts if not part.sort.from_git)
+    return list(dict.fromkeys(lead for lead in found if lead and lead.sure))
 
 
 def _explore(reader: Reader, parts: Sequence[Question], notes: Notebook) -> None:
@@ -162,7 +164,6 @@ def _explore(reader: Reader, parts: Sequence[Question], notes: Notebook) -> None
             code, followed, history, supporting = ([seen_from_outside(f, reader) for f in found] for found in lists)
             trail = Trail(code, followed, history, supporting)
         notes.trails.append(trail)
-        notes.inquiries.append(Inquiry(part, reader.weights(part.subject), _in_turn([trail.code, trail.history])))
 
 
 def _ask_git(reader: Reader, part: Question, notes: Notebook) -> None:
@@ -177,7 +178,12 @@ def _further(writer: Writer, notes: Notebook) -> list[Question]:
     """What the model would search for next, having seen the headings of what was found."""
     if not writer.available:
         return []
-    seen = [Evidence(heading(finding)) for finding in notes.section("code")]
+    seen = [Evidence(_heading(finding)) for finding in notes.section("code")]
     reply = writer.choose("research-next", seen, clip(notes.question, _QUESTION_TOKENS), _Searches)
     parts = [read_question(search) for search in dict.fromkeys(reply.searches if reply else ()) if words(search)]
     return [part for part in parts if not part.vague and part.subject.text not in notes.asked]
+
+
+def _heading(finding: Finding) -> str:
+    path = finding.evidence.source.path if finding.evidence.source else ""
+    return f"`{finding.title}` in {path}" if finding.title else str(path)

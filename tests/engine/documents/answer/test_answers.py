@@ -179,19 +179,28 @@ def test_prose_is_checked_and_comes_after_the_evidence_is_shown(shop, events, wa
     with Workspace(shop.path, model) as workspace:
         answer = workspace.answer("how does backoff_delay work?", job=watched)
     assert answer.markdown.startswith(
-        "It gives the seconds to wait before the next try. ([`shop/retry.py:1-3`](shop/retry.py#L1-L3))\n"
+        "`backoff_delay` ([`shop/retry.py:1`](shop/retry.py#L1-L1)) gives the seconds to wait before the next try."
     )
+    assert "documentation says" not in answer.markdown and "how does" not in str(model.requests)
     assert "ghost" not in answer.markdown and "It ends" not in answer.markdown
     first = next(event.markdown for event in events if isinstance(event, Draft))
-    assert "shop/retry.py:1-3" in first and "It gives" not in first
+    assert "shop/retry.py:1-3" in first and "gives" not in first
 
 
-def test_evidence_fits_a_small_window_and_a_failing_model_leaves_it(shop):
-    body = "    # It takes 12345 seconds to wait.\n    pass\n" * 200
-    shop.write({f"shop/wait{n}.py": f"def wait_{n}():\n{body}" for n in range(8)})
-    with Workspace(shop.path, model := ScriptedModel(ModelError("It broke."), context_length=2048)) as workspace:
-        answer = workspace.write("question", question="how long is the wait? " * 500, context="User: 1234 " * 5000)
-    assert len(model.requests) == 1 and answer.sources and any("It broke" in warning for warning in answer.warnings)
+@pytest.mark.parametrize(
+    "reply", ["It gives the seconds to wait.", "The repository does not seem to hold the answer.", ModelError("Broke.")]
+)
+def test_the_authors_words_stand_unless_the_model_says_all_of_them(shop, workspace, reply):
+    with Workspace(shop.path, model := ScriptedModel(reply)) as worded:
+        answer = worded.answer("how does backoff_delay work?")
+    assert model.requests and answer.markdown == workspace.answer("how does backoff_delay work?").markdown
+
+
+@pytest.mark.parametrize("question", ["what is the max of hops?", "how are prices added?"])
+def test_a_value_or_undocumented_code_costs_no_wait(repo, question):
+    repo.commit("Start", {"hops.py": "MAX_HOPS = 20\n", "sums.py": "def add_prices(prices):\n    return sum(prices)\n"})
+    with Workspace(repo.path, model := ScriptedModel("It just does.")) as workspace:
+        assert workspace.answer(question).found and not model.requests
 
 
 def test_a_real_model_answers(shop, real_ollama):

@@ -92,7 +92,7 @@ def test_the_model_steers_a_bounded_number_of_rounds(shop):
         report = workspace.research("what is the backoff delay?")
     assert len(model.requests) == 3 and "shop/garage.py" in [source.path for source in report.sources]
     assert (
-        "It is the seconds to wait before the next try. ([`shop/retry.py:1-3`]" in report.markdown
+        "(shop/retry.py#L1-L1)) is the seconds to wait before the next try." in report.markdown
         and "invented_name" not in report.markdown
     )
 
