@@ -21,7 +21,7 @@ _LIKELY = 0.03
 _PLAINLY = 0.98
 _MOST_CHOICES = 4
 _ATTACHMENT_ODDS = 30
-_QUERY_ODDS = 10
+_QUERY_ODDS = 50
 _FOR_DOCUMENTS = ("notes", "note", "handover", "leaving", "takeover", "standup", "document", "deep", "research")
 _GOES_ON = r"\b(is|been|now|currently)\b"
 # Intents that a mode takes for another.

@@ -31,10 +31,7 @@ def answer(scope: Scope) -> Result | None:
     if subject.path and (subject.lines or not subject.topic):
         return _of_path(scope, event)
     if event is Event.REMOVED and (dropped := traces.platform_dropped(scope, subject.topic)):
-        by_words = of_topic(scope, Records(scope, subject.topic), event)
-        return (
-            by_words if by_words.found else told(scope, Occasion(f"Support for {text(subject.topic)}", event, dropped))
-        )
+        return told(scope, Occasion(f"Support for {text(subject.topic)}", event, dropped))
     name = subject.name or subject.topic
     defined = definitions(scope, scope.head, name, subject.path)
     is_defined = any(found.kind in CALLABLE | TYPES for _, found in defined)

@@ -41,7 +41,7 @@ def told(scope: Scope, occasion: Occasion) -> Result:
         release = bold(logged.version)
     stable = scope.releases.first_containing(tag.commit) if logged and tag and not is_stable(tag) else None
     if stable and is_stable(stable):
-        release = f"{release_words(stable)}, first in its pre-release {text(logged and logged.version)}"
+        release = f"the pre-release {release}, and so in {release_words(stable)}"
     if not commit:
         lead = f"{label} was {verb} in {release}." if release else f"{label} has been {verb}, in no release yet."
     elif release and not (scope.query.says("who") or occasion.is_last):

@@ -77,7 +77,7 @@ def _touched(commits: Sequence[Commit]) -> tuple[dict[str, set[str]], Counter[st
             path = renamed.get(change.path, change.path)
             if change.old_path:
                 renamed[change.old_path] = path
-            if (role := classify(path)) not in (*NOT_AUTHORED, Role.CHANGELOG):
+            if (role := classify(path)) not in (*NOT_AUTHORED, Role.CHANGELOG) and change.status != "D":
                 worth = 1 if role is Role.SOURCE else _BESIDE_SOURCE
                 touched.setdefault(path, set()).add(commit.sha)
                 weights[path] = weights.get(path, 0) + worth / max(len(commit.changes) / _FEW_FILES, 1)

@@ -1,0 +1,175 @@
+"""Questions about the history and the project, asked as a user would and checked against what was committed."""
+
+import pytest
+
+from repotell import Workspace
+from repotell.engine.documents.answer import reader
+from repotell.engine.documents.answer.queries import running
+from support.repos import BRUNO, CHEN
+from support.scripted import ScriptedModel
+
+PROJECT = """[project]
+name = "till"
+license = "MIT"
+requires-python = ">={}"
+dependencies = ["httpx>=0.27", "attrs"]
+[project.optional-dependencies]
+pdf = ["reportlab"]
+[dependency-groups]
+dev = ["pytest"]
+"""
+CHANGELOG = """# Changelog
+
+## 1.1.0
+
+- Remove what was deprecated:
+  - The `strict_mode` argument of `Till`.
+- Support for gift vouchers.
+
+## 1.0.0
+
+- Deprecate `strict_mode`, which will be removed soon.
+"""
+CART = "def add_item(cart):\n    return cart\n"
+OPTIONS = 'OPTIONS = ["--dry-run"]\n'
+
+
+@pytest.fixture
+def till(repo):
+    first = {"till/cart.py": CART, "till/tax.py": "RATE = 1\n", "pyproject.toml": PROJECT.format("3.9")}
+    repo.commit("Start", first | {"till/old.py": "def f(strict_mode):\n    pass\n"}, tag="v1.0.0")
+    repo.commit("Round the rate (#12)", {"till/tax.py": "RATE = 2\nCAP = 3\nFLOOR = 0\n"}, author=BRUNO)
+    repo.commit("Let people try", {"till/options.py": OPTIONS, "till/old.py": None}, author=BRUNO)
+    repo.commit("Modernise", {"pyproject.toml": PROJECT.format("3.10"), "CHANGELOG.md": CHANGELOG}, tag="v1.1.0")
+    repo.commit("Raise the cap", {"till/tax.py": "RATE = 2\nCAP = 4\nFLOOR = 0\n"}, author=CHEN)
+    repo.commit("Tidy the cart", {"till/cart.py": CART + "# Done.\n"}, author=BRUNO)
+    with Workspace(repo.path, None) as workspace:
+        yield workspace
+
+
+LEADS = {
+    "what did Bruno Vale work on?": ["**Bruno Vale**", "till/tax.py", "3 commits"],
+    "What did Bruno Vale own?": ["till/tax.py", "2 of 3 lines"],
+    "summarise Chen Yu's contributions": ["till/tax.py", "1 commit"],
+    "who should I ask about the tax code?": ["Ask **Bruno Vale**", "till/tax.py", "67%"],
+    "who wrote add_item?": ["**Ada Quill** wrote"],
+    "who wrote #12?": ["Round the rate", "**Bruno Vale**", "**v1.1.0**"],
+    "is #12 in 1.0.0?": ["No, v1.0.0 does not"],
+    "when was --dry-run added?": ["**v1.1.0**", "Let people try"],
+    "which release removed strict_mode?": ["removed in **v1.1.0**", "Let people try"],
+    "which version deprecated strict_mode?": ["deprecated in **v1.0.0**"],
+    "when was add_item removed?": ["has not been removed"],
+    "when did gift vouchers ship?": ["**v1.1.0**"],
+    "when was Python 3.9 support dropped?": ["**v1.1.0**", "Modernise"],
+    "when was till/old.py deleted?": ["**v1.1.0**", "Let people try"],
+    "what changed in till/tax.py since 1.0?": ["**2 commits**", "shipped in v1.1.0, with 1 not released yet"],
+    "has options.py changed since v1.1.0?": ["Nothing changed", "Let people try"],
+    "who made the most commits in 2024?": ["**Bruno Vale**", "3 of 6"],
+    "which source file was changed most?": ["`till/tax.py`", "3 of 6"],
+    "how many commits are there since v1.1.0?": ["**2 commits**"],
+    "how many commits were made in 2019?": ["**no commits**"],
+    "how many contributors are there?": ["**3 people**"],
+    "who made the first commit?": ["**Ada Quill**", "Start"],
+    "how many releases are there?": ["**2 releases**"],
+    "what is the latest release?": ["**v1.1.0**, the latest release"],
+    "what language is this written in?": ["**Python**"],
+    "what are the runtime dependencies?": ["**2 runtime dependencies**", "`httpx >=0.27` and `attrs`"],
+    "does it depend on reportlab?": ["optional"],
+    "what is the minimum Python version?": ["**Python 3.10**", "pyproject.toml:4"],
+    "does it support Python 3.9?": ["Not by its own account"],
+    "what licence is this under?": ["**MIT**"],
+    "how do I run the tests?": ["`pytest`"],
+}
+
+
+def test_the_first_sentence_answers_and_no_code_is_indexed(till, monkeypatch, subtests):
+    monkeypatch.setattr(reader, "corpus", lambda *_: pytest.fail("The code was indexed."))
+    for question, facts in LEADS.items():
+        with subtests.test(question):
+            reply = till.ask(question)
+            lead, *_, last = reply.markdown.strip().split("\n")
+            assert [fact for fact in facts if fact not in lead] == [], lead
+            assert reply.result.found and last.startswith("*Read as: ")
+
+
+def test_changes_are_listed_under_their_release(till):
+    text = till.answer("what changed in till/tax.py since 1.0?").markdown
+    order = [text.index(part) for part in ("**Not released yet**", "Raise the cap", "**v1.1.0**", "Round the rate")]
+    assert order == sorted(order) and "Start" not in text
+
+
+def test_what_cannot_be_served_says_so_and_offers_the_nearest(till):
+    for question, offer in [
+        ("what did Bruna Vales work on?", "Bruno Vale"),
+        ("what did Zebediah Frobnitz work on?", "Ada Quill"),
+        ("what changed in till/tax.py since 7.7?", "v1.1.0"),
+        ("how many stars does it have?", "unmerged"),
+        ("who wrote #99?", "git fetch"),
+    ]:
+        answer = till.answer(question)
+        assert offer in answer.markdown and (not answer.found or "Bruna" in question)
+
+
+def test_branches(repo, till):
+    repo.branch("feature/refunds")
+    repo.commit("Refund")
+    assert "**1 branch** with commits that the trunk lacks: `feature/refunds`" in (
+        till.answer("which branches are unmerged?").markdown
+    )
+    assert "**feature/refunds**" in till.answer("which branch am I on?").markdown
+
+
+def test_a_name_is_traced_into_the_merge_that_brought_it(repo, till):
+    trunk = repo.git("branch", "--show-current").strip()
+    repo.branch("side")
+    added = repo.commit("Work", {"till/refund.py": "def refund_all():\n    pass\n"}, author=CHEN)
+    repo.commit("More work")
+    repo.switch(trunk)
+    repo.git("merge", "--no-ff", "--no-edit", "side")
+    assert till.answer("who added refund_all?").sources[0].commit == added
+
+
+def test_another_packages_tag_is_not_the_projects_release(repo, till):
+    repo.commit("Add a helper", {"packages/helper/package.json": '{"name": "helper"}'}, tag="helper@0.1.0")
+    assert "in no release yet" in till.answer("who last changed till/cart.py?").markdown
+
+
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [
+        (
+            {"x.gemspec": 's.add_dependency "nio4r", "~> 2.0"\ns.add_development_dependency "rake"\n'},
+            "**1 runtime dependency**: `nio4r ~> 2.0`",
+        ),
+        (
+            {
+                "pom.xml": "<project><artifactId>x</artifactId><properties><v>3</v></properties><dependencies>"
+                "<dependency><groupId>a</groupId><artifactId>b</artifactId><version>${v}</version></dependency>"
+                "<dependency><groupId>c</groupId><artifactId>d</artifactId><scope>test</scope></dependency>"
+                "</dependencies></project>"
+            },
+            "**1 runtime dependency**: `a:b 3`",
+        ),
+        ({"build.gradle": "implementation 'a:b:1'\ntestImplementation 'c:d:2'\n"}, "**1 runtime dependency**: `a:b 1`"),
+    ],
+    ids=["gems", "maven", "gradle"],
+)
+def test_dependencies_in_build_files(repo, files, said):
+    repo.commit("Start", files)
+    with Workspace(repo.path, None) as workspace:
+        assert said in workspace.answer("what are the runtime dependencies?").markdown
+
+
+def test_a_model_chooses_only_where_the_reading_is_unsure(repo, till, monkeypatch):
+    def second(request):
+        return {"operation": request.schema["properties"]["operation"]["enum"][1]}
+
+    question = "who last changed till/tax.py?"
+    with Workspace(repo.path, model := ScriptedModel(second)) as workspace:
+        plain = workspace.answer(question).markdown
+        assert not model.requests
+        monkeypatch.setattr(running, "_SURE", 1.1)
+        chosen = workspace.answer(question).markdown
+        assert len(model.requests) == 1 and "as the model chose" in chosen and chosen != plain
+    with Workspace(repo.path, ScriptedModel({"operation": "poetry"})) as workspace:
+        assert workspace.answer(question, fresh=True).markdown == plain
