@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from repotell.engine.documents.answer.queries.query import Operation
+from repotell.engine.documents.answer.queries.wording import cues_in
 from repotell.engine.prompts.names import Names
 from repotell.engine.prompts.scorer import probabilities, rationale, trained
 from repotell.engine.prompts.terms import Knowledge, Term, last_name, terms
@@ -79,7 +80,7 @@ def _fits_a_query(reading: Reading) -> bool:
     if reading.names is None or not reading.concepts.isdisjoint(_FOR_DOCUMENTS):
         return False
     odds = probabilities(terms(reading.sentence, Knowledge(project=reading.names.project)), trained().operations)
-    fitting = [Operation.TALLY]
+    fitting = [Operation.TALLY] if {"count", "rank"} & set(cues_in(reading.sentence)) else []
     if reading.paths and reading.tags:
         fitting.append(Operation.LOG)
     if reading.people and not (reading.period or "recent" in reading.concepts or reading.sentence.search(_GOES_ON)):
