@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from repotell.engine.code.dispatch.sites import Way
+from repotell.engine.code.dispatch.callees import Way
 from repotell.engine.documents.overview.flow import FlowStep
 from repotell.engine.text.sequence_diagram import Message, Participant, SequenceDiagram
 

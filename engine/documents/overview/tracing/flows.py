@@ -1,25 +1,27 @@
 """The main flows through the code, along calls that really are there."""
 
-import math
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 
 from repotell.engine.code import purpose
-from repotell.engine.code.dispatch.sites import Dispatch, Reached
+from repotell.engine.code.dispatch.callees import Reached, Way, is_on_self
+from repotell.engine.code.dispatch.sites import Dispatch
+from repotell.engine.code.dispatch.syntax import is_constructor
 from repotell.engine.code.graph import CodeGraph, Symbol
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.outlines import outlines_fingerprint
 from repotell.engine.documents.overview.entry_points import EntryPoint
 from repotell.engine.documents.overview.flow import Flow, FlowStep
 from repotell.engine.documents.overview.tracing.drawing import draw
+from repotell.engine.documents.overview.tracing.promise import by_promise
 from repotell.engine.documents.overview.tracing.starts import Starts
 from repotell.engine.documents.overview.tracing.steps import Path
 from repotell.engine.documents.overview.tracing.usage import examples_in
 from repotell.engine.documents.overview.tracing.web import Web
-from repotell.engine.documents.overview.tracing.weights import name_weight, words
+from repotell.engine.documents.overview.tracing.weights import words
 from repotell.engine.repository import Repository
 from repotell.engine.text.descriptions import first_sentence
-from repotell.engine.text.paths import ROLE_RULES
+from repotell.engine.text.paths import ROLE_RULES, within
 from repotell.indexes.cache import digest
 from repotell.job import Job
 
@@ -27,11 +29,12 @@ _MOST_FLOWS, _LARGE = 3, 10_000  # lines of source
 _MAIN_STEPS, _FEWEST_MAIN_STEPS, _MAIN_TRIES = 14, 3, 3
 _FURTHER_STEPS, _FEWEST_FURTHER_STEPS, _FURTHER_TRIES = 10, 6, 8
 _MOST_REPEATED, _FURTHER_EVIDENCE = 0.25, 0.2
-_CANDIDATES, _FAINTEST, _PROGRAMS = 30, 0.03, 3
+_PROGRAMS = 3
 _PROGRAM, _PROGRAM_OF_LIBRARY = 4.0, 0.2  # as evidence, where the function that users call most has 1
-_EVIDENCE, _TRAFFIC, _SPREAD, _NAME = 0.6, 0.2, 0.3, 0.5  # powers in a start's score
 
 
+_GUIDE = re.compile(r"(?i)\bdocs?/(?:[\w-]+/)?(?:quick.?start|getting.?started|intro(?:duction)?|usage)\.(?:md|rst)$")
+_MOST_GUIDES = 3  # which are tried where the README has no example
 _MAKERS = (
     "repotell.engine.code",
     "repotell.engine.code.dispatch",
@@ -75,7 +78,7 @@ def _find_flows(
     for place, main in enumerate(mains):
         evidence[main] = (_PROGRAM_OF_LIBRARY if is_library else _PROGRAM) / (1 + place) ** 2
     web = Web(dispatch, _subject(graph, folder), job)
-    best = _by_promise(web, evidence)
+    best = by_promise(web, evidence)
     tried = ((start, *_flow(web, start, starts.maker(start), _MAIN_STEPS)) for start in best[:_MAIN_TRIES])
     if not (found := next((one for one in tried if len(one[1].steps) >= _FEWEST_MAIN_STEPS), None)):
         return []
@@ -93,31 +96,17 @@ def _examples(graph: CodeGraph, programs: Sequence[EntryPoint], folder: str) -> 
     """A command that is a script with no `main` uses the project as an example does."""
     if programs and programs[0].kind == "command" and not programs[0].symbol:
         yield graph.snapshot.read(programs[0].path) or ""
-    if page := purpose.readme(graph.sources, folder):
-        yield from examples_in(graph.snapshot.read(page) or "")
+    guides = sorted((path for path in graph.snapshot.files if within(path, folder) and _GUIDE.search(path)), key=len)
+    for page in filter(None, [purpose.readme(graph.sources, folder), *guides[:_MOST_GUIDES]]):
+        if examples := list(examples_in(graph.snapshot.read(page) or "")):
+            yield from examples
+            return
 
 
 def _subject(graph: CodeGraph, folder: str) -> frozenset[str]:
     """The words in which the project describes itself, also without their endings."""
     said = words(first_sentence(purpose.introduction(graph.sources, folder, "").text))
     return said | {word[:length] for word in said for length in range(3, len(word))}
-
-
-def _by_promise(web: Web, evidence: Mapping[Symbol, float]) -> list[Symbol]:
-    """First the start that sets most work going, of the kind that other starts share, in most files."""
-    strongest = sorted(evidence, key=lambda symbol: -evidence[symbol])[:_CANDIDATES]
-    reaches = {s: web.reach(web.number(s)) for s in strongest if evidence[s] >= _FAINTEST * evidence[strongest[0]]}
-    traffic = defaultdict[int, float](float)
-    for symbol, reach in reaches.items():
-        for function, strength in reach.items():
-            traffic[function] += strength * evidence[symbol]
-    scores = {}
-    for symbol, reach in reaches.items():
-        files = {web.symbols[function].path: reach[function] for function in reversed(reach)}
-        work = web.work({function: reach[function] * math.pow(traffic[function], _TRAFFIC) for function in reach})
-        name = name_weight(symbol.definition.name, web.subject)
-        scores[symbol] = work * evidence[symbol] ** _EVIDENCE * sum(files.values()) ** _SPREAD * name**_NAME
-    return sorted(scores, key=lambda symbol: -scores[symbol])
 
 
 def _with_further(web: Web, main: Flow, starts: Sequence[Symbol]) -> list[Flow]:
@@ -138,8 +127,16 @@ def _flow(web: Web, start: Symbol, maker: Symbol | None, room: int) -> tuple[Flo
     name = steps[-1].symbol
     path = Path(web, web.number(start), room + 1 - len(steps))
     steps += (_step(edge.reached, depth, edge.call.line) for depth, edge in path.steps())
-    symbols = [*filter(None, (maker, start)), *(edge.reached.symbol for _, edge in path.steps())]
-    return Flow(name, tuple(steps), draw(steps, [_type_of(web, symbol) for symbol in symbols])), path
+    types = [_type_of(web, symbol) for symbol in (maker, start) if symbol]
+    above = types[-1:]
+    for depth, edge in path.steps():
+        own, called = _type_of(web, edge.reached.symbol), edge.reached.symbol.definition
+        is_same_object = edge.reached.way is Way.DIRECT and is_on_self(edge.call) and not is_constructor(called)
+        if own and is_same_object:  # an inherited method is drawn on the object that has it
+            own = above[depth - 1] or own
+        above[depth:] = [own]
+        types.append(own)
+    return Flow(name, tuple(steps), draw(steps, types)), path
 
 
 def _type_of(web: Web, symbol: Symbol) -> str:

@@ -29,7 +29,7 @@ def _owner(definition: Definition) -> str:
 
 class Starts:
     def __init__(self, graph: CodeGraph, dispatch: Dispatch, files: Collection[str], examples: Sequence[str]) -> None:
-        self._dispatch = dispatch
+        self._graph, self._dispatch = graph, dispatch
         self._symbols = [Symbol(p, d) for p in files if not is_tooling(p) for d in graph.outlines[p].definitions]
         self._usage = Usage(graph, examples, {symbol.definition.name for symbol in self._symbols})
         self._functions = [
@@ -48,8 +48,15 @@ class Starts:
             for word in set(re.findall(r"\w+", symbol.definition.returns))
             if word in methods and word != _owner(symbol.definition)
         )
+        self._most_importers = Counter[str]()
+        for symbol in (symbol for symbol in self._functions if symbol.definition.kind != "method"):
+            name = symbol.definition.name
+            self._most_importers[name] = max(self._most_importers[name], self._importers(symbol))
         self._standing = self._own_standing(methods)
         self._standing = self._with_relatives()
+
+    def _importers(self, symbol: Symbol) -> int:
+        return self._graph.used_names.get(symbol.path, {}).get(symbol.definition.qualified, 0)
 
     def _own_standing(self, methods: dict[str, list[Symbol]]) -> dict[str, float]:
         """How much users use each type that has methods."""
@@ -77,12 +84,14 @@ class Starts:
     def _evidence(self, symbol: Symbol) -> float:
         own, rank = symbol.definition, self._rank[symbol.path]
         if own.kind != "method":
-            return max(self._usage.of_function(own.name), _UNSEEN**2 * rank) if own.public else 0
+            # Functions of one name share their uses, so the one that most files import gets most.
+            share = (1 + self._importers(symbol)) / (1 + self._most_importers[own.name])
+            return max(self._usage.of_function(own.name) * math.sqrt(share), _UNSEEN**2 * rank) if own.public else 0
         *outer, owner = own.owner.split(".")
         # Types of one name share their uses, so the one in the weightiest file gets most.
         standing = self._standing[owner] * math.sqrt(rank / (self._homes[owner] or 1))
         if outer and not traits_of(symbol.path).autoloads:
-            standing *= math.sqrt(self._standing.get(outer[-1], 1))
+            standing *= self._standing.get(outer[-1], 1)
         standing = max(standing, _UNSEEN * rank)
         if own.name in traits_of(symbol.path).doors:
             return _DOOR * math.pow(standing, _DOOR_STANDING)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from repotell.engine.code.dispatch.sites import Way
+from repotell.engine.code.dispatch.callees import Way
 from repotell.engine.code.dispatch.syntax import Setting
 from repotell.engine.code.imports.base import Target
 from repotell.engine.documents.overview.tracing.web import Edge, Web
@@ -41,6 +41,7 @@ class Path:
         self._chosen: dict[int, list[Edge]] = defaultdict(list)
         self._objects: dict[int, Target | None] = {start: None}
         """The type that a step's own object is known to have."""
+        self._callers: dict[int, int] = {}
         self._offers: list[_Offer] = []
         self._offer_calls(start, 1)
         while self._offers and len(self._shown) < room and -self._offers[0].against > _LEAST:
@@ -73,8 +74,20 @@ class Path:
         is_told = any(edge.place == offer.edge.place for edge in self._chosen[offer.caller])
         return offer.target not in self._shown and not is_told
 
+    def _first_call(self, caller: int, edge: Edge) -> tuple[int, Edge]:
+        """A function that a step further up always calls is shown there, and not in a special case below."""
+        above = caller
+        while above in self._callers:
+            above = self._callers[above]
+            told = {other.place for other in self._chosen[above]}
+            for other in self._possible(above):
+                if other.target == edge.target and other.place not in told and Setting.BRANCH not in other.call.setting:
+                    caller, edge = above, other
+        return caller, edge
+
     def _take(self, offer: _Offer) -> None:
-        caller, edge, claim = offer.caller, offer.edge, -offer.against
+        (caller, edge), claim = self._first_call(offer.caller, offer.edge), -offer.against
+        self._callers[edge.target] = caller
         self._shown.add(edge.target)
         self._chosen[caller].append(edge)
         self._objects[edge.target] = self._web.dispatch.object_of(edge.call, edge.reached, self._objects[caller])

@@ -9,7 +9,9 @@ from repotell.engine.code.dispatch.values import SELF
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.text.paths import Role
 
-_BLOCK = re.compile(r"(?ms)^ *```+ *([\w+#-]*)[^\n]*\n(.*?)^ *```|::[ \w]*\n\n((?:(?:  [^\n]*)?\n)+)")
+_BLOCK = re.compile(
+    r"(?ms)^ *```+ *([\w+#-]*)[^\n]*\n(.*?)^ *```|(?:::[ \w]*\n\n|\n\n(?=    |\t))((?:(?:(?:  |\t)[^\n]*)?\n)+)"
+)
 _NOT_CODE = frozenset({"sh", "bash", "shell", "console", "zsh", "fish", "text", "toml", "yaml", "json", "xml", "ini"})
 _NOT_NAMES = re.compile(r'"[^"\n]*"|(?:#|//) .*')
 _NAMED = re.compile(r"(?<=[.>:])\w+|\b\w+(?=[(<.`]|::)|\b[A-Z]\w+")

@@ -5,7 +5,8 @@ import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from repotell.engine.code.dispatch.sites import Dispatch, Reached, Site, Way
+from repotell.engine.code.dispatch.callees import Reached, Way
+from repotell.engine.code.dispatch.sites import Dispatch, Site
 from repotell.engine.code.dispatch.syntax import Call, Setting
 from repotell.engine.code.graph import Symbol
 from repotell.engine.documents.overview.tracing.weights import call_weight, name_weight

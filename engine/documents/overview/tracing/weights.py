@@ -4,7 +4,8 @@ import math
 import re
 from functools import lru_cache
 
-from repotell.engine.code.dispatch.sites import Dispatch, Reached, Site, Way
+from repotell.engine.code.dispatch.callees import Reached, Way
+from repotell.engine.code.dispatch.sites import Dispatch, Site
 from repotell.engine.code.dispatch.syntax import Setting, is_constructor
 from repotell.engine.code.graph import Symbol
 from repotell.engine.code.outline import Definition
@@ -19,40 +20,26 @@ _SETTINGS = {
     Setting.LOOP: 1.2,
     Setting.KEPT: 1.1,
 }
-_WAYS = {Way.NAME: 0.8, Way.CALLBACK: 0.8, Way.INTERFACE: 1.2}
+_WAYS = {Way.NAME: 0.8, Way.CALLBACK: 0.8, Way.INTERFACE: 1.3}
 _CONSTRUCTOR = 0.3
 _ECHO = 1.4  # its name shares a word with its caller's, as `send` and `_send_single` do
-_OVERRIDE = 0.7  # beside the method that the call names, where that has a body
+_OVERRIDE = 0.5  # beside the method that the call names, where that has a body
 _CALLS_BACK = 1.3
-_ASSIGNED, _NEVER_MADE = 1.2, 0.6  # an implementation that the caller's file makes, and one that no file does
+_NOT_MADE = 0.4
+_USUAL = 0.4  # the power of its type's use by which one implementation is preferred to another
 _SHARING = 0.3  # the power of its number of users by which a helper is put down
 
-# Structure cannot tell a request's handling from its logging, so names have a say too.
-_WORKING, _PREPARING, _ASIDE = 1.7, 0.6, 0.2
-_WORK_WORDS = frozenset(
-    {
-        "call",
-        "dispatch",
-        "do",
-        "exec",
-        "execute",
-        "handle",
-        "invoke",
-        "main",
-        "perform",
-        "process",
-        "run",
-        "send",
-        "serve",
-    }
+# Structure cannot tell a request's handling from its logging, so names have a say too. The first match counts.
+_ASIDE, _PREPARING, _WORKING, _DOING = 0.2, 0.6, 1.7, 1.3
+_MINOR_WORDS = (
+    ("close|completion|debug|err|error|exception|help|log|usage|warn|warning", _ASIDE),
+    ("check|config|default|has|init|is|new|options?|set|setup", _PREPARING),
 )
-_PREPARING_WORDS = frozenset(
-    {"check", "config", "default", "has", "init", "is", "new", "option", "options", "set", "setup"}
+_MAJOR_WORDS = (
+    ("call|dispatch|do|exec|execute|handle|invoke|main|perform|process|run|send|serve", _WORKING),
+    ("apply|compile|emit|fetch|format|generate|match|parse|read|render|request|route|search|transform|write", _DOING),
 )
 _STAND_IN_WORDS = frozenset({"fake", "mock", "stub", "stubs", "test"})
-_ASIDE_WORDS = frozenset(
-    {"close", "completion", "debug", "err", "error", "exception", "help", "log", "usage", "warn", "warning"}
-)
 
 
 @lru_cache(4096)
@@ -60,13 +47,14 @@ def words(name: str) -> frozenset[str]:
     return frozenset(word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name))
 
 
+@lru_cache(4096)
 def name_weight(name: str, subject: frozenset[str]) -> float:
     """`subject` holds the words of the project's own description: logging is no side issue to a logger."""
-    if words(name) & _ASIDE_WORDS - subject:
-        return _ASIDE
-    if words(name) & _PREPARING_WORDS - subject:
-        return _PREPARING
-    return _WORKING if words(name) & _WORK_WORDS else 1
+    for table, found in ((_MINOR_WORDS, words(name) - subject), (_MAJOR_WORDS, words(name))):
+        for pattern, weight in table:
+            if any(re.fullmatch(pattern, word) for word in found):
+                return weight
+    return 1
 
 
 def is_stand_in(definition: Definition) -> bool:
@@ -87,11 +75,21 @@ def call_weight(dispatch: Dispatch, caller: Symbol, site: Site, reached: Reached
         weight *= _ASIDE
     if reached.way is Way.INTERFACE and site.reached[0].way is Way.DIRECT:
         weight *= _OVERRIDE
-    if reached.way is Way.INTERFACE and called.owner and len(site.reached) > 1:
-        users = types.files_using(called.owner.rpartition(".")[2])
-        if reached.on or (caller.path in users and caller.path != reached.symbol.path):
-            weight *= _ASSIGNED
-        elif not users:
-            weight *= _NEVER_MADE
+    if reached.way is Way.INTERFACE and len(site.reached) > 1:
+        weight *= _among_alternatives(dispatch, caller, site, reached)
     users_each = len(types.files_using(called.name)) / max(1, len(types.named(called.name, reached.symbol.path)))
     return weight / math.pow(max(1, users_each / 2), _SHARING)
+
+
+def _among_alternatives(dispatch: Dispatch, caller: Symbol, site: Site, reached: Reached) -> float:
+    """The usual implementation is one that the caller's file makes, and that many files use."""
+
+    def is_made(one: Reached) -> bool:
+        users = dispatch.types.files_using(one.symbol.definition.owner.rpartition(".")[2])
+        return one.on is not None or (caller.path in users and caller.path != one.symbol.path)
+
+    most = max(dispatch.type_users(other.symbol) for other in site.reached)
+    weight = math.pow((1 + dispatch.type_users(reached.symbol)) / (1 + most), _USUAL)
+    if is_made(reached):
+        return math.sqrt(weight)
+    return weight * _NOT_MADE if any(map(is_made, site.reached)) else weight

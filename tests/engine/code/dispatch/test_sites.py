@@ -58,6 +58,21 @@ def test_a_function_that_is_handed_on_or_called_later_is_a_callback(reached):
     assert reached({"a.js": source}) == [("done", "callback", "p.then"), ("later", "callback", "")]
 
 
+def test_a_group_of_commands_leads_to_those_that_it_decorates(reached):
+    source = "@click.group()\ndef go(): pass\n@go.command(name='b')\ndef build(): print(1)\ndef other(): print(1)"
+    assert reached({"a.py": source}) == [("build", "callback", "go.command")]
+
+
+def test_a_closure_that_is_handed_back_is_a_callback(reached):
+    source = "def go():\n  def inner(): print(1)\n  return inner"
+    assert reached({"a.py": source}) == [("go.inner", "callback", "")]
+
+
+def test_a_helper_does_not_call_what_another_caller_gave_it(reached):
+    source = "def a(): print(1)\ndef b(): print(2)\ndef go(f): f()\ndef one(): go(a)\ndef two(): go(b)"
+    assert reached({"a.py": source}) == []
+
+
 def test_a_hook_leads_to_the_functions_of_its_name(reached):
     files = {
         "spec.py": 'def on_start(x):\n  """Declares it."""',

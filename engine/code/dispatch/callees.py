@@ -1,0 +1,192 @@
+"""The functions that one call can reach, and in what way."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from repotell.engine.code.dispatch.bodies import Bodies
+from repotell.engine.code.dispatch.declared import Value
+from repotell.engine.code.dispatch.hierarchy import Hierarchy, target_of
+from repotell.engine.code.dispatch.syntax import Call, Closure, Name, Setting, is_constructor, syntax
+from repotell.engine.code.dispatch.values import SELF, SUPER, Values
+from repotell.engine.code.graph import Symbol
+from repotell.engine.code.imports.base import Target
+from repotell.engine.code.languages import traits_of
+from repotell.engine.code.outline import CALLABLE, TYPES, Reference
+
+_MAX_OVERRIDES = 12
+
+
+class Way(StrEnum):
+    DIRECT = "direct"
+    INTERFACE = "interface"
+    """The call names a method, and this is one implementation of it."""
+    VALUE = "value"
+    """The call is of a variable or a field, which can hold this."""
+    NAME = "name"
+    """The receiver's type is unknown, and this is the one method in reach that has the name."""
+    CALLBACK = "callback"
+    """It is handed to another function, to be called from there, or is called by a closure that is kept for later."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reached:
+    symbol: Symbol
+    way: Way = Way.DIRECT
+    through: str = ""
+    on: Target | None = None
+    """The type of the object, where it is seen to be made."""
+
+
+class Callees:
+    def __init__(self, types: Hierarchy, bodies: Bodies, values: Values) -> None:
+        self._types, self._bodies, self._values = types, bodies, values
+
+    def called(self, call: Call, where: Symbol) -> Iterator[Reached]:
+        for term in call.callee:
+            if not isinstance(term, Name):
+                maker = _written(term) if isinstance(term, Call) else ""
+                found = self._values.invoked(self._values.of([term], where))
+                yield from (Reached(symbol, Way.VALUE if maker else Way.DIRECT, maker) for symbol in found)
+            elif term.receiver is None:
+                yield from self._named(term, call, where)
+                if traits_of(where.path).implicit_self and not self._values.scope_of(term.text, where):
+                    yield from self._overrides(Value(self._types.owner(where), instance=True), term.text, call)
+            else:
+                yield from self._method(term, call, where)
+
+    def _named(self, name: Name, call: Call, where: Symbol) -> Iterator[Reached]:
+        too_late = self._given_later(name, call, where)
+        values = [value for value in self._values.of([name], where) if value not in too_late]
+        found = self._values.invoked(values)
+        scope = self._values.scope_of(name.text, where) if name.receiver is None and name.text not in SELF else None
+        if scope and len(found) > 1 and any(one.name == name.text for one in scope.definition.parameters or ()):
+            return  # which it is depends on the caller, whose own call shows the callback
+        is_imported = len(values) == 1 and name.text in self._types.resolvers.of(where.path).bindings(where.path)
+        for symbol in found:
+            own = symbol.definition
+            is_named = name.text in (own.name, own.owner.rpartition(".")[2], "new", *SELF)
+            if (is_named or is_imported) and (not scope or own.owner == scope.definition.qualified):
+                yield from (Reached(one) for one in self._fitting(symbol, call, where))
+            else:
+                yield Reached(symbol, Way.VALUE, name.text)
+
+    def _given_later(self, name: Name, call: Call, where: Symbol) -> set[Value]:
+        """What the name is only assigned after the call, in the same function."""
+        body = self._bodies.of(where)
+        stores = (body.variables if name.receiver is None else body.fields).get(name.text, [])
+        if not stores or call.setting & (Setting.LOOP | Setting.CLOSURE):
+            return set()
+        later = self._values.of((term for store in stores if store.line > call.line for term in store.values), where)
+        sooner = self._values.of((term for store in stores if store.line <= call.line for term in store.values), where)
+        return set(later) - set(sooner)
+
+    def _fitting(self, symbol: Symbol, call: Call, where: Symbol | None) -> list[Symbol]:
+        """Of overloads, those that take as many arguments."""
+        overloads = [
+            found
+            for found in self._types.overloads(target_of(symbol))
+            if found.definition.kind in CALLABLE and not found.definition.declaration
+        ]
+        if len(overloads) < 2 or (traits_of(symbol.path).redefines and not traits_of(symbol.path).bare_calls):
+            return [] if symbol.definition.declaration else [symbol]
+        fitting = [found for found in overloads if len(found.definition.parameters or ()) == len(call.arguments)]
+        return [found for found in fitting or overloads if found != where]
+
+    def _method(self, name: Name, call: Call, where: Symbol) -> Iterator[Reached]:
+        if name.text in syntax().methods.calling:
+            held = (term for term in name.receiver or () if isinstance(term, Name))
+            functions = (one for term in held for one in self._named(term, call, where))
+            yield from (one for one in functions if not is_constructor(one.symbol.definition))
+        receivers = self._values.of(name.receiver or (), where)
+        found = [self._on(one, receivers, name.text, call) for one in self._named(name, call, where)]
+        overrides = [one for receiver in receivers for one in self._overrides(receiver, name.text, call)]
+        if overrides or len(found) > 1:
+            found = [one for one in found if not self._is_abstract(one.symbol)]
+        yield from found + overrides
+        if not found and not overrides:
+            kinds = (self._types.symbol(receiver.target) for receiver in receivers)
+            is_known = any(not kind or kind.definition.kind in ("class", "struct") for kind in kinds)
+            yield from self._hooks(name, where) or (() if is_known else self._by_name(name, call, where))
+
+    def _on(self, reached: Reached, receivers: Sequence[Value], name: str, call: Call) -> Reached:
+        """A call is direct only if everything that the receiver can be leads to the same method."""
+        members = {r: member for r in receivers if (member := self._types.calls.member(r.target, name))}
+        made = [r.target for r, member in members.items() if r.exact and member == target_of(reached.symbol)]
+        reached = replace(reached, on=made[0] if len(made) == 1 and not _is_on(call, SUPER) else None)
+        if reached.way is Way.DIRECT and len(set(members.values())) > 1:
+            declared = next((member.name for r, member in members.items() if not r.exact), "")
+            is_declared = declared in ("", reached.symbol.definition.qualified)
+            return replace(reached, way=Way.INTERFACE, through=_written(call) if is_declared else declared)
+        return reached
+
+    def _overrides(self, receiver: Value, name: str, call: Call) -> list[Reached]:
+        kind = self._types.symbol(receiver.target)
+        if not kind or not receiver.target or receiver.exact or kind.definition.kind not in (*TYPES, "module"):
+            return []
+        if receiver.wrapped and name in syntax().methods.built_in:
+            return []
+        declared = self._types.symbol(self._types.calls.member(receiver.target, name))
+        through = declared.definition.qualified if declared else f"{kind.definition.name}.{name}"
+        found = [one for one in self._types.overrides(receiver.target, name) if one != declared][:_MAX_OVERRIDES]
+        fitting = (one for method in found for one in self._fitting(method, call, None))
+        return [
+            Reached(one, Way.INTERFACE, through) for one in fitting if _takes(one, call) and not self._is_abstract(one)
+        ]
+
+    def _hooks(self, name: Name, where: Symbol) -> list[Reached]:
+        """Plain functions that share their name with an empty one, which declares the hook."""
+        functions = [found for found in self._types.named(name.text, where.path) if found.definition.parent < 0]
+        if len(functions) < 2 or "_" not in name.text or any(found.definition.owner for found in functions):
+            return []
+        working = [found for found in functions if not self._is_abstract(found)]
+        return [Reached(one, Way.INTERFACE, name.text) for one in working] if len(working) < len(functions) else []
+
+    def _by_name(self, name: Name, call: Call, where: Symbol) -> list[Reached]:
+        receiver = next((term.text for term in name.receiver or () if isinstance(term, Name)), "?")
+        if name.text in syntax().methods.built_in:
+            return []
+        target = self._types.calls.target(where.path, Reference(name.text, call.line, receiver), where.definition)
+        found = self._types.symbol(target)
+        return [Reached(found, Way.NAME, _written(call))] if found and found.definition.kind in CALLABLE else []
+
+    def handed(self, call: Call, where: Symbol) -> Iterator[Reached]:
+        """The functions that are named or defined among the arguments."""
+        for term in (term for _, terms in call.arguments for term in terms):
+            if isinstance(term, Closure) and term.definition and term.definition.kind in CALLABLE:
+                yield Reached(Symbol(where.path, term.definition), Way.CALLBACK, _written(call))
+            elif isinstance(term, Name) and self._types.named(term.text, where.path):
+                for value in self._values.of([term], where):
+                    found = [] if value.wrapped else self._types.overloads(value.target)
+                    if found and all(s.definition.kind in CALLABLE and s.definition.name == term.text for s in found):
+                        yield Reached(found[0], Way.CALLBACK, _written(call))
+
+    def _is_abstract(self, function: Symbol) -> bool:
+        """Whether it has no body, or one that only fails or passes."""
+        body = self._bodies.of(function)
+        return not body.results and not body.fields and all(Setting.FAILURE in call.setting for call in body.calls)
+
+
+def _takes(function: Symbol, call: Call) -> bool:
+    """Where every argument is declared, a method of the same name that takes fewer is another method."""
+    parameters = function.definition.parameters or ()
+    is_open = not traits_of(function.path).typed or any(parameter.optional for parameter in parameters)
+    return is_open or len(parameters) >= len(call.arguments)
+
+
+def _written(call: Call) -> str:
+    """What a call names, with the word before the dot."""
+    name = next((term for term in call.callee if isinstance(term, Name)), Name(""))
+    before = [term.text for term in name.receiver or () if isinstance(term, Name) and term.text not in SELF]
+    return ".".join([*before[:1], name.text])
+
+
+def _is_on(call: Call, words: Collection[str]) -> bool:
+    before = (term for name in call.callee if isinstance(name, Name) for term in name.receiver or ())
+    return any(
+        (term.text if isinstance(term, Name) else isinstance(term, Call) and _written(term)) in words for term in before
+    )
+
+
+def is_on_self(call: Call) -> bool:
+    return _is_on(call, SELF | SUPER) or any(isinstance(term, Name) and term.receiver is None for term in call.callee)

@@ -1,0 +1,39 @@
+"""Which start leads to the flow that says most about the project."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+
+from repotell.engine.code.graph import Symbol
+from repotell.engine.documents.overview.tracing.web import Web
+from repotell.engine.documents.overview.tracing.weights import name_weight, words
+
+_CANDIDATES, _FAINTEST = 30, 0.03
+_EVIDENCE, _TRAFFIC, _SPREAD, _NAME = 0.6, 0.2, 0.3, 0.5  # powers in a start's score
+_INCLUDED = 1.0  # how much a start gains from the best other start that it leads to
+_ON_SUBJECT = 1.7  # for a start that is named with a word of the project's description
+_FILLERS = frozenset({"a", "an", "and", "as", "by", "for", "in", "is", "of", "on", "the", "to", "with"})
+
+
+def by_promise(web: Web, evidence: Mapping[Symbol, float]) -> list[Symbol]:
+    """First the start that sets most work going, of the kind that other starts share, in most files."""
+    strongest = sorted(evidence, key=lambda symbol: -evidence[symbol])[:_CANDIDATES]
+    starts = {web.number(s): evidence[s] for s in strongest if evidence[s] >= _FAINTEST * evidence[strongest[0]]}
+    reaches = {start: web.reach(start) for start in starts}
+    traffic = defaultdict[int, float](float)
+    for start, reach in reaches.items():
+        for function, strength in reach.items():
+            traffic[function] += strength * starts[start]
+
+    def score(start: int) -> float:
+        reach, name = reaches[start], web.symbols[start].definition.name
+        work = web.work({function: reach[function] * math.pow(traffic[function], _TRAFFIC) for function in reach})
+        included = max(
+            (reach[other] * starts[other] for other in starts if other in reach and other != start), default=0
+        )
+        files = {web.symbols[function].path: reach[function] for function in reversed(reach)}  # each at its surest
+        named = name_weight(name, web.subject) * (_ON_SUBJECT if words(name) & (web.subject - _FILLERS) else 1)
+        used = starts[start] + _INCLUDED * included
+        return work * math.pow(used, _EVIDENCE) * math.pow(sum(files.values()), _SPREAD) * math.pow(named, _NAME)
+
+    return [web.symbols[start] for start in sorted(starts, key=score, reverse=True)]
