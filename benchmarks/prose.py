@@ -21,6 +21,7 @@ from harness import empty_home
 
 from repotell import Job, Workspace
 from repotell.engine.prose.review import Review, Sentence
+from repotell.engine.text import markdown
 from repotell.errors import ReplyCut
 from repotell.indexes.cache import digest
 from repotell.models.chat import ChatModel, ChatRequest, ModelCard
@@ -90,6 +91,13 @@ def written(workspace: Workspace, model: Recorder, method: str, argument: str) -
         document = getattr(workspace, method)(*filter(None, [argument]), fresh=True)
     if any("without the model" in warning for warning in document.warnings):
         raise SystemExit(document.warnings)
+    for sentence in (sentence for call in model.calls for sentence in call["sentences"]):
+        # A document may drop the opening word, or keep its plain version after all.
+        if (
+            not sentence["fault"]
+            and markdown.text(sentence["text"].rstrip(".")).partition(" ")[2] not in document.markdown
+        ):
+            sentence["fault"] = "says less"
     return {"kind": method, "request": argument, "verdict": None, "calls": model.calls}
 
 
@@ -117,7 +125,9 @@ def report(file: Path) -> None:
         sentences = [found for document in chosen for call in document["calls"] for found in call["sentences"]]
         # These are dropped because they are of no use, whether or not they are true.
         counts = Counter(
-            (not found["fault"], found["true"]) for found in sentences if found["fault"] not in ("echo", "unfinished")
+            (not found["fault"], found["true"])
+            for found in sentences
+            if found["fault"] not in ("echo", "unfinished", "says less")
         )
         shown = counts[True, True] + counts[True, False] + counts[True, None]
         figures = [len(chosen), verdicts["better"], verdicts["worse"], shown, counts[True, False]]

@@ -248,6 +248,8 @@ def _other_polarity(clause: Clause, statement: Clause) -> str:
         denies_the_change = clause.change and clause.change == statement.change
         if denies_the_change or not (statement.prevents or statement.change in _NEGATIVE):
             return "a negation that the fact lacks"
+    if clause.prevents and not (statement.prevents or statement.negated or statement.change in _NEGATIVE):
+        return "it prevents what the fact states"
     is_negative = clause.negated or clause.prevents or clause.change in _NEGATIVE
     if statement.denied & clause.terms and not is_negative:
         return "the fact's negation is missing"

@@ -153,6 +153,7 @@ def test_any_other_is_dropped(sentence):
         ("Close the socket before logging", "Before logging, it closes the socket.", "It closes it after logging."),
         ("Retry only idempotent requests", "Only idempotent requests are retried.", "It now retries requests."),
         ("Add experimental HTTP/3", "HTTP/3 is new, and experimental.", "This release adds HTTP/3."),
+        ("Report errors for unknown flags", "Unknown flags are reported as errors.", "It prevents flag errors."),
         ("Add a dark theme", "There is a new dark theme.", "This release adds a dark theme on Windows."),
     ],
 )
