@@ -124,6 +124,8 @@ def _of_tree(scope: Scope, units: Sequence[Unit], *, is_count: bool) -> Result:
     files = [file for file in every if not role or file.role is role]
     where = f" in {scope.place(query.subject.path)}" if query.subject.path else ""
     noun = f"{role} file" if role else "file"
+    if named := next((name for name, one in languages().items() if f" {one.title} " in query.text), None):
+        files, noun = [file for file in files if language_of(file.path) == named], f"{languages()[named].title} {noun}"
     read_as = f"the lines of each {noun}{where} at HEAD, with binary, generated, vendored, lock and empty files aside"
     if not files:
         return Result(f"There is no {noun}{where}.", read_as)
@@ -146,7 +148,7 @@ def _of_tree(scope: Scope, units: Sequence[Unit], *, is_count: bool) -> Result:
         return Result(lead, read_as, [table(("File", "Lines"), longest)])
     number, length = bold(counted(len(files), noun)), bold(counted(lines.total(), "line"))
     lead = f"People wrote {number}{where}, with {length}."
-    if not role:
+    if not (role or named):
         source = [file.lines for file in files if file.role is Role.SOURCE]
         tracked = sum(within(path, query.subject.path) for path in scope.names.files)
         lead += f" Of those, {len(source):,} are source, with {counted(sum(source), 'line')}."

@@ -105,7 +105,7 @@ def _nearest(scope: Scope, label: str, event: Event, logged: Sequence[Record], c
     if (not near or scope.query.subject.name) and (target := find_target(scope, search=False)):
         near = []
         commits = changes_to(scope, target, _NEAREST)
-        lead += f" These last changed {target.label}:"
+        lead += f" These last changed {target.label}:" if commits else ""
     elif near:
         lead += " These come closest:"
     lines = [f"{bold(r.logged.version or 'Unreleased')}: {text(r.logged.words)}" for r in near if r.logged]

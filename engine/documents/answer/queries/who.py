@@ -43,13 +43,15 @@ def answer(scope: Scope) -> Result | None:
         return _of_project(scope)
     if not (target := find_target(scope)):
         return None
+    if not scope.names.paths_like(target.paths[0]) and not scope.entries(target.paths):
+        return Result(f"There is no {target.label}, now or in the history.", "who knows a path", found=False)
     holdings, commits, is_whole = _evidence(scope, target)
     wrote = scope.query.says("wrote")
     read_as = f"who {'wrote' if wrote else 'knows'} {target.label}, by blame and by commits, with bots left out"
     if target.guessed:
         read_as += f". That is the code that best fits “{text(scope.query.subject.topic)}”"
     stakes = _stakes(scope, holdings, commits)
-    if not stakes:
+    if not stakes or (scope.history.shallow and not holdings.traced):
         return Result(f"This clone does not hold the commits that wrote {target.label}.", read_as, found=False)
     by_lines = sorted(stakes, key=lambda stake: -stake.lines)
     if wrote:

@@ -70,6 +70,7 @@ LEADS = {
     "how many commits were made in 2019?": ["**no commits**"],
     "how many contributors are there?": ["**3 people**"],
     "who made the first commit?": ["**Ada Quill**", "Start"],
+    "how many Python files are there?": ["**3 Python files**"],
     "how many releases are there?": ["**2 releases**"],
     "what is the latest release?": ["**v1.1.0**, the latest release"],
     "what language is this written in?": ["**Python**"],
@@ -100,14 +101,19 @@ def test_changes_are_listed_under_their_release(till):
 
 def test_what_cannot_be_served_says_so_and_offers_the_nearest(till):
     for question, offer in [
-        ("what did Bruna Vales work on?", "Bruno Vale"),
+        ("who wrote till/ghost.py?", "There is no `till/ghost.py`"),
         ("what did Zebediah Frobnitz work on?", "Ada Quill"),
         ("what changed in till/tax.py since 7.7?", "v1.1.0"),
         ("how many stars does it have?", "unmerged"),
         ("who wrote #99?", "git fetch"),
     ]:
         answer = till.answer(question)
-        assert offer in answer.markdown and (not answer.found or "Bruna" in question)
+        assert offer in answer.markdown and not answer.found
+
+
+def test_a_shallow_clone_names_no_main_author_from_the_little_that_it_has(repo, till):
+    with Workspace(repo.clone("shallow", "--depth=2").path, None) as workspace:
+        assert not workspace.answer("who wrote till/cart.py?").found
 
 
 def test_branches(repo, till):
