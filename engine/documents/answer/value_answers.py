@@ -104,7 +104,8 @@ def _source(setting: Setting) -> Source:
 def _quoted(topic: Topic, claim: Claim) -> Quoted:
     place = claim.place
     text = claim.remark.text if len(claim.remark.text) <= _DOC else claim.sentence
-    return Quoted(text, speaker(topic.reader, place), Source(place.path, place.start_line, place.end_line), sure=True)
+    source = Source(place.path, place.start_line, place.end_line)
+    return Quoted(text, speaker(topic.reader, place), source, sure=claim.fit >= _FITS)
 
 
 def _of_settings(topic: Topic, shown: Sequence[Setting]) -> list[Finding]:
