@@ -46,12 +46,15 @@ def sort_batch(
         patches = read_patches(repository, graph.commits[::-1], job, _MOST_PATCHES) if release.recent else {}
         accounts.append(account(net, notes, logs.written(release.changelog, release.span), patches))
     sizes = blob_sizes(repository.git, (blob for found in accounts for blob in unsized_blobs(found.drafts)), job)
+    precedents = {
+        habits: precedent_of(repository, habits.base, logs.head, habits.folder, job) if habits else Precedent()
+        for habits in {release.habits for release in batch}
+    }
     for release, accounted in zip(batch, accounts, strict=True):
         job.check()
-        habits = release.habits
-        precedent = precedent_of(repository, habits.base, logs.head, habits.folder, job) if habits else Precedent()
         finished = release.span.tagged and bool(logs.sections(release.changelog, release.span))
-        settled = settle(repository.git, release.span, accounted, Evidence(sizes, precedent, None, finished), job)
+        evidence = Evidence(sizes, precedents[release.habits], None, finished)
+        settled = settle(repository.git, release.span, accounted, evidence, job)
         own = [commits[sha] for sha in release.span.shas]
         omitted = settled.omitted()
         yield Listed(settled.entries(), omitted, credits_of(own, omitted)), authorship(own)
