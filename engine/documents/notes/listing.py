@@ -15,9 +15,12 @@ from repotell.engine.documents.notes.entries import Draft
 from repotell.engine.documents.notes.scorer import features, likelihoods, scale, stems_in
 from repotell.engine.history.bots import is_bot
 from repotell.engine.history.trailers import without_credits
+from repotell.engine.history.vocabulary import says
 
 WEIGHTS_FILE = "notes/listing-weights.json"
 
+_WORDINGS = ("rewriting", "tools", "proofreading", "visible")
+"""Each stands for many words that are too rare to be learnt singly."""
 _BODY_READ = 600
 _COMMITS_READ = 6
 _LEAST_CHANCE = 0.01
@@ -70,6 +73,7 @@ def clues(draft: Draft, sizes: Mapping[str, int]) -> dict[str, float]:
         f"commits:{min(len(work.commits).bit_length(), 4)}",
         f"explained:{scale(len(body))}",
     ]
+    facts += [f"says:{wording}:{side}" for wording in _WORDINGS if says(wording, subject.text)]
     return found | dict.fromkeys(facts, 1.0)
 
 

@@ -26,7 +26,8 @@ _WORDED, _UNSHIPPED, _REPORTED = 1.2, -2.2, 0.4
 _MOST_GROWTH_OF_A_REWRITE = 60
 # It takes more to overrule a change's wording than to decide where that is silent.
 _NEWS_ABOVE, _HIDDEN_BELOW, _SHOWN_ABOVE = -1.0, -1.3, -0.3
-_REWRITE_NEWS_ABOVE = 1.0
+# Rewrites are news only where that is likely, or else where the project lists them.
+_REWRITE_NEWS_ABOVE, _LISTED_REWRITE_ABOVE = 1.0, 0.0
 # A change is less likely to be news if the changelog has most of the others, and not it.
 _NOT_YET_WRITTEN, _PASSED_OVER = -1.2, -3.0
 _FEWEST_WRITTEN = 3
@@ -150,7 +151,9 @@ def _is_news(draft: Draft, odds: float, *, informed: bool) -> bool:
         return not informed or odds > _HIDDEN_BELOW
     if draft.reported or says("visible", text):
         return not informed or odds > _UNSHIPPED
-    return odds > (_REWRITE_NEWS_ABOVE if not informed and _is_rewrite(draft) else _NEWS_ABOVE)
+    if _is_rewrite(draft):
+        return odds > (_LISTED_REWRITE_ABOVE if informed else _REWRITE_NEWS_ABOVE)
+    return odds > _NEWS_ABOVE
 
 
 def _kind(draft: Draft, found: Leaning, precedent: Precedent) -> str:
