@@ -1,29 +1,22 @@
 """Settles each entry's section from the evidence: the diff first, then what the project's maintainers usually list."""
 
-import re
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from repotell.engine.code.api_diff import ApiChange
-from repotell.engine.code.sameness import Difference
+from repotell.engine.documents.notes import signs
 from repotell.engine.documents.notes.entries import WEIGHT, Draft
 from repotell.engine.documents.notes.facts import BACKGROUND
 from repotell.engine.documents.notes.listing import Leaning, leaning
 from repotell.engine.documents.notes.precedent import Precedent
 from repotell.engine.documents.notes.scorer import is_understood
-from repotell.engine.history.bots import is_bot
 from repotell.engine.history.vocabulary import says
 from repotell.engine.text.paths import Role, classify
 
 _NEVER_HIDDEN = ("breaking", "security", "deprecated")
-_CLEARING = re.compile(r"(?:Remov|Delet|Drop)\w* (?:the )?`?\w+`? module\b")
-_TOOL_SETTINGS = re.compile(r"\.(?!npmignore|gitattributes|gitmodules|goreleaser|env)")
-"""Hidden files at the root, but for those that decide what is packaged or show how to set it up."""
-_NO_NEWS = frozenset({Role.TEST, Role.CI, Role.BENCHMARK, Role.LOCK, Role.DOCS, Role.EXAMPLE})
 
 # Log-odds that the maintainers list a change whose wording or paths settle it.
 _WORDED, _UNSHIPPED, _REPORTED = 1.2, -2.2, 0.4
-_MOST_GROWTH_OF_A_REWRITE = 60
 # It takes more to overrule a change's wording than to decide where that is silent.
 _NEWS_ABOVE, _HIDDEN_BELOW, _SHOWN_ABOVE = -1.0, -1.3, -0.3
 # Rewrites are news only where that is likely, or else where the project lists them.
@@ -31,7 +24,6 @@ _REWRITE_NEWS_ABOVE, _LISTED_REWRITE_ABOVE = 1.0, 0.0
 # A change is less likely to be news if the changelog has most of the others, and not it.
 _NOT_YET_WRITTEN, _PASSED_OVER = -1.2, -3.0
 _FEWEST_WRITTEN = 3
-_BODY_READ = 1000
 _CLEARLY = 0.7
 """`changed` tells a reader least, so it must be twice as likely as either of the others."""
 
@@ -80,13 +72,13 @@ def settled(drafts: Sequence[Draft], evidence: Evidence) -> list[Draft]:
     for at, (draft, verdict) in enumerate(zip(drafts, verdicts, strict=True)):
         odds = verdict.odds + unwritten + (0.0 if draft.note else evidence.precedent.news(draft))
         section = _section(draft, verdict, odds, evidence.precedent, unwritten)
-        if section in BACKGROUND and _removes_api(draft, removed, gone):
+        if section in BACKGROUND and signs.removes_api(draft, removed, gone):
             section = "changed"
         elif evidence.api is not None and (
-            (section == "removed" and _removes_a_helper(draft, removed)) or _clears_away(draft, section, gone)
+            (section == "removed" and signs.removes_a_helper(draft, removed)) or signs.clears_away(draft, section, gone)
         ):
             section = "internal"
-        elif section in ("changed", "fixed") and _only_adds_api(draft, offered):
+        elif section in ("changed", "fixed") and signs.only_adds_api(draft, offered):
             section = "added"
         entry = replace(
             draft.entry,
@@ -116,14 +108,14 @@ def _section_by_diff(draft: Draft) -> str:
     section = draft.entry.section
     if draft.note or section in ("breaking", "security"):
         return section
-    return _unnoticed(draft) or ("" if section == "removed" and not _takes_away(draft) else section)
+    return signs.unnoticed(draft) or ("" if section == "removed" and not signs.takes_away(draft) else section)
 
 
 def _is_open(draft: Draft, section: str) -> bool:
     """Nothing is stated, or it is stated to be no news and yet changes what ships."""
     if section not in BACKGROUND:
         return not section
-    return not draft.note and section == draft.entry.section and _may_be_noticed(draft, section)
+    return not draft.note and section == draft.entry.section and signs.may_be_noticed(draft, section)
 
 
 def _section(draft: Draft, verdict: Verdict, odds: float, precedent: Precedent, unwritten: float) -> str:
@@ -151,7 +143,7 @@ def _is_news(draft: Draft, odds: float, *, informed: bool) -> bool:
         return not informed or odds > _HIDDEN_BELOW
     if draft.reported or says("visible", text):
         return not informed or odds > _UNSHIPPED
-    if _is_rewrite(draft):
+    if signs.is_rewrite(draft):
         return odds > (_LISTED_REWRITE_ABOVE if informed else _REWRITE_NEWS_ABOVE)
     return odds > _NEWS_ABOVE
 
@@ -161,7 +153,7 @@ def _kind(draft: Draft, found: Leaning, precedent: Precedent) -> str:
     text, habit = draft.subject.text, precedent.addition(draft) / 2
     if _is_obscure(draft):
         return "fixed" if says("fixed", text) else "changed"
-    if not (draft.reported or says("fixed", text) or says("added", text)) and _only_changes(draft):
+    if not (draft.reported or says("fixed", text) or says("added", text)) and signs.only_changes(draft):
         return "changed"
     scores = {"added": found.added + habit, "fixed": found.fixed - habit, "changed": found.changed - _CLEARLY}
     best = max(scores, key=scores.__getitem__)
@@ -173,70 +165,6 @@ def _is_obscure(draft: Draft) -> bool:
     return not draft.subject.informative or not is_understood(draft.subject.text)
 
 
-def _only_changes(draft: Draft) -> bool:
-    """Nothing in it could be a fix or an addition."""
-    if draft.files.roles <= _NO_NEWS or says("renaming", draft.subject.text):
-        return True
-    return Role.TEST not in draft.files.roles and says("neutral", draft.subject.text)
-
-
-def _unnoticed(draft: Draft) -> str | None:
-    """The section of a change that users cannot notice in the program, whatever its message says."""
-    files, patch, text = draft.files, draft.patch, draft.subject.text
-    if draft.entry.section in BACKGROUND:
-        return None
-    if files.roles and files.roles <= _NO_NEWS - {Role.LOCK} and not says("platform_added", text):
-        return "internal" if files.roles.isdisjoint({Role.DOCS, Role.EXAMPLE}) else "docs"
-    if files.changes and not files.ships and all(_TOOL_SETTINGS.match(change.path) for change in files.changes):
-        return "internal"
-    if files.ships and all(classify(change.path) is Role.VENDORED for change in files.shipped):
-        return None if draft.entry.section else "dependencies"
-    if not patch or not files.ships_only_source or patch.difference is Difference.CODE:
-        return None
-    if says("platform_added", text) or says("platform_dropped", text):
-        return None
-    if patch.difference is Difference.COMMENTS:
-        return "docs" if says("proofreading", text) or Role.DOCS in files.roles else "internal"
-    # Users of a typed library do meet its annotations, if it is they that were wrong.
-    return None if draft.entry.section == "fixed" and not says("tools", text) else "internal"
-
-
-def _is_rewrite(draft: Draft) -> bool:
-    """Its author says so. Or it speaks of the code, and no report, test, page or growth shows a new behaviour."""
-    text, files, patch = draft.subject.text, draft.files, draft.patch
-    if draft.reported or says("mending", text):
-        return False
-    if says("unchanged", message := f"{text} {draft.work.body[:_BODY_READ]}"):
-        return True
-    if not patch or not files.ships_only_source or not files.roles.isdisjoint({Role.TEST, Role.DOCS}):
-        return False
-    is_plain = patch.growth <= _MOST_GROWTH_OF_A_REWRITE and not says("visible", text) and not says("mending", message)
-    return is_plain and says("rewriting", text)
-
-
-def _only_adds_api(draft: Draft, offered: Set[str]) -> bool:
-    """Of a change whose kind nobody stated."""
-    if draft.entry.section or draft.reported or not draft.patch or draft.patch.undefined:
-        return False
-    return bool(draft.patch.defined & offered) and not says("replacing", draft.subject.text)
-
-
-def _takes_away(draft: Draft) -> bool:
-    """Unlike "Remove the race in start-up", which only edits what stays."""
-    text, patch = draft.subject.text, draft.patch
-    if draft.subject.declared or says("removed_for_users", text) or says("platform_dropped", text) or not patch:
-        return True
-    return bool(patch.undefined) or any(change.status != "M" for change in draft.files.shipped)
-
-
-def _may_be_noticed(draft: Draft, section: str) -> bool:
-    if draft.patch and draft.files.ships_only_source and draft.patch.difference is Difference.COMMENTS:
-        return False
-    if section == "docs" or says("tools", draft.subject.text) or is_bot(draft.work.commits[0].author):
-        return False
-    return draft.files.ships or (section == "dependencies" and Role.BUILD in draft.files.roles)
-
-
 def _odds_if_unwritten(drafts: Sequence[Draft], verdicts: Sequence[Verdict], finished: bool) -> float:
     written = sum(draft.note is not None for draft in drafts)
     plain_news = sum(
@@ -246,32 +174,6 @@ def _odds_if_unwritten(drafts: Sequence[Draft], verdicts: Sequence[Verdict], fin
     if written < max(_FEWEST_WRITTEN, plain_news):
         return 0.0
     return _PASSED_OVER if finished else _NOT_YET_WRITTEN
-
-
-def _removes_api(draft: Draft, names: Set[str], paths: Set[str]) -> bool:
-    touched = [change for change in draft.files.changes if change.path in paths or change.old_path in paths]
-    if any(change.new_blob is None or change.old_path for change in touched):
-        return True
-    return bool(touched and draft.patch and draft.patch.undefined & names)
-
-
-def _removes_a_helper(draft: Draft, public: Set[str]) -> bool:
-    """As in "Remove canConvert", of a function that no caller could reach."""
-    if draft.note or draft.subject.declared or not draft.patch or draft.patch.undefined & public:
-        return False
-    named = re.match(r"\w+ (?:the )?`?(?:\w+[.:]+)*(\w*[a-z\d][A-Z_]\w*)", draft.subject.text)
-    return bool(named and named[1] in draft.patch.undefined)
-
-
-def _clears_away(draft: Draft, section: str, lost_api: Set[str]) -> bool:
-    """It deletes a module, and no public name, test or page goes with it."""
-    text, files = draft.subject.text, draft.files
-    if draft.note or draft.subject.declared or draft.reported or section not in ("removed", "changed"):
-        return False
-    if not _CLEARING.match(text) or says("removed_for_users", text) or says("visible", text):
-        return False
-    only_code = files.roles <= {Role.SOURCE, Role.BUILD, Role.CI} and draft.patch is not None
-    return only_code and lost_api.isdisjoint(change.path for change in files.changes)
 
 
 def _is_minor(draft: Draft, odds: float) -> bool:
