@@ -1,4 +1,4 @@
-"""Who should review a change: active people who own its files, wrote its lines, or review here."""
+"""Who should review a change: people who still work here and own its files, wrote its lines, or review."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -31,6 +31,10 @@ _MOST_FILES = 200
 _MOST_BLAMED = 3
 _SWEEPING_FILES = 50
 _BESIDE_SOURCE = 0.25
+_LEAST_SHARE = 0.1
+"""Of one kind of evidence, among the people who could be asked."""
+_FEW_COMMITS = 3
+"""Among more, a single commit or review shows little."""
 _HALF_LIFE = 180 * DAY
 # What each kind of evidence counts for, shared among the people who have it.
 _LINES, _FILES, _REVIEWS, _PRESENCE = 1.0, 1.0, 2.0, 1.0
@@ -49,6 +53,8 @@ class Reviewer:
 class _Claim(NamedTuple):
     score: float
     reason: str
+    is_enough: bool
+    """Whether it would be worth asking them for this alone. The rest only orders people."""
 
 
 def find_reviewers(
@@ -66,18 +72,26 @@ def find_reviewers(
         reason = f"owns {_some(owners[owner])} in CODEOWNERS"
         reviewers.append(Reviewer(owner, "", reason) if isinstance(owner, str) else _reviewer(owner, reason, claims))
     for person in sorted(claims, key=lambda person: -sum(claim.score for claim in claims[person])):
-        if isinstance(person, Person) and person not in owners and len(reviewers) < _SUGGESTED:
+        if len(reviewers) >= _SUGGESTED:
+            break
+        is_founded = any(claim.is_enough for claim in claims[person])
+        if isinstance(person, Person) and person not in owners and is_founded and search.is_working(person):
             reviewers.append(_reviewer(person, "", claims))
     return reviewers[:_MOST_OWNERS]
 
 
 def _reviewer(person: Person, owning: str, claims: dict[Person | str, list[_Claim]]) -> Reviewer:
-    reasons = list(filter(None, [owning, *(claim.reason for claim in claims.get(person, ()))]))
+    own = claims.get(person, ())
+    reasons = list(filter(None, [owning, *(claim.reason for claim in own if claim.is_enough)]))
     return Reviewer(person.name, person.email, ", and ".join(reasons[:2]))
 
 
 def _importance(file: FileChange) -> float:
     return 1 if file.role is Role.SOURCE else _BESIDE_SOURCE
+
+
+def _is_habit(share: float, commits: int, among: int) -> bool:
+    return share >= _LEAST_SHARE and (commits > 1 or among <= _FEW_COMMITS)
 
 
 def _some(paths: Sequence[str]) -> str:
@@ -109,6 +123,10 @@ class _Search:
         is_unnamed = person.name.casefold() in _PLACEHOLDERS
         return not is_unnamed and person not in self._authors and self._team.is_active(person)
 
+    def is_working(self, person: Person) -> bool:
+        """Asked only of those who would be named, since it may take reading the year's commits."""
+        return self._team.is_working(person, (c for c in self._past.commits if self._author(c.author) == person))
+
     def _weight(self, commit: Commit) -> float:
         return float(0.5 ** (max(self._past.commits[0].committed - commit.committed, 0) / _HALF_LIFE))
 
@@ -122,7 +140,7 @@ class _Search:
         owners: dict[Person | str, list[str]] = {}
         for written, paths in owned.items():
             person = None if "/" in written else self._named(Identity("", written))
-            if person and self._may_review(person):
+            if person and self._may_review(person) and self.is_working(person):
                 owners[person] = paths
             elif not (person or is_bot(Identity(written[1:], "")) or written.casefold() in self._authors_addresses):
                 owners[written] = paths
@@ -133,7 +151,8 @@ class _Search:
         claims = defaultdict[Person | str, list[_Claim]](list)
         for person, claim in (*self._by_lines(lines), *self._by_files()):
             claims[person].append(claim)
-        for person, claim in (*([] if claims else self._by_older_work()), *self._by_reviews()):
+        is_settled = any(claim.is_enough for own in claims.values() for claim in own)
+        for person, claim in (*([] if is_settled else self._by_older_work()), *self._by_reviews()):
             claims[person].append(claim)
         # Of those who know the code, the ones who are around most are the likeliest to answer.
         present = defaultdict[Person, float](float)
@@ -141,7 +160,7 @@ class _Search:
             present[self._author(commit.author)] += self._weight(commit)
         for person, share in self._shares(present).items():
             if person in claims:
-                claims[person].append(_Claim(_PRESENCE * share, ""))
+                claims[person].append(_Claim(_PRESENCE * share, "", is_enough=False))
         return claims
 
     def _shares(self, weights: dict[Person, float]) -> dict[Person, float]:
@@ -161,7 +180,7 @@ class _Search:
                 paths[person][edited.file.path] += 1
         for person, share in self._shares(weights).items():
             where = _some([path for path, _ in paths[person].most_common()])
-            yield person, _Claim(_LINES * share, f"wrote lines that this changes in {where}")
+            yield person, _Claim(_LINES * share, f"wrote lines that this changes in {where}", share >= _LEAST_SHARE)
 
     def _by_files(self) -> Iterator[tuple[Person, _Claim]]:
         weights, made = defaultdict[Person, float](float), defaultdict[Person, Counter[str]](Counter)
@@ -173,7 +192,7 @@ class _Search:
             path, count = made[person].most_common(1)[0]
             total = len(self._past.by_path[path])
             commits = f"{count} of the last {total} commits" if total > 1 else "the last commit"
-            yield person, _Claim(_FILES * share, f"made {commits} to `{path}`")
+            yield person, _Claim(_FILES * share, f"made {commits} to `{path}`", _is_habit(share, count, total))
 
     def _by_reviews(self) -> Iterator[tuple[Person, _Claim]]:
         weights, counts, total = defaultdict[Person, float](float), Counter[Person](), len(self._past.commits)
@@ -182,7 +201,8 @@ class _Search:
                 weights[person] += self._weight(commit)
                 counts[person] += 1
         for person, share in self._shares(weights).items():
-            yield person, _Claim(_REVIEWS * share, f"reviewed {counts[person]} of the last {total:,} commits")
+            reason = f"reviewed {counts[person]} of the last {total:,} commits"
+            yield person, _Claim(_REVIEWS * share, reason, _is_habit(share, counts[person], total))
 
     def _by_older_work(self) -> Iterator[tuple[Person, _Claim]]:
         """Where recent commits name nobody: who wrote the files long ago, or who works beside the new ones."""
@@ -199,7 +219,7 @@ class _Search:
                 weights[person := self._author(commit.author)] += self._weight(commit)
                 reasons.setdefault(person, f"works in `{min(shared)}`" if min(shared) else "works in the top folder")
         for person, share in self._shares(weights).items():
-            yield person, _Claim(_FILES * share, reasons[person])
+            yield person, _Claim(_FILES * share, reasons[person], share >= _LEAST_SHARE)
 
     def _blame(self, file: FileChange) -> Counter[Person]:
         repository, job = self._change.repository, self._change.job

@@ -2,13 +2,14 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 
 from repotell.engine.git.log import read_authors
 from repotell.engine.history.change_kinds import is_upkeep
 from repotell.engine.history.people import Person
 from repotell.engine.repository import Repository
-from repotell.indexes.history import Identity
+from repotell.indexes.history import Commit, Identity
 from repotell.job import Job
 
 DAY = 86_400
@@ -45,9 +46,12 @@ class Team:
     def is_active(self, person: Person) -> bool:
         return not (person.bot or person.outsider) and self.is_recent(person.last)
 
-    def is_working(self, person: Person) -> bool:
-        """Active, and with more than version bumps and typos."""
-        return self.is_active(person) and person not in self._upkeepers
+    def is_working(self, person: Person, own: Iterable[Commit] = ()) -> bool:
+        """Active, and with more than version bumps and typos. Any `own` commits at hand may spare reading the year."""
+        if not self.is_active(person):
+            return False
+        is_seen_working = any(self.is_recent(commit.committed) and not is_upkeep(commit) for commit in own)
+        return is_seen_working or person not in self._upkeepers
 
     @cached_property
     def _upkeepers(self) -> set[Person]:

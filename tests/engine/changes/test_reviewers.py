@@ -29,6 +29,20 @@ def test_who_wrote_the_changed_lines_comes_first_and_strangers_not_at_all(repo, 
     assert suggested({"tax.py": source("rate", 4) + source("band", 60)}) == ["Bruno Vale", "Chen Yu"]
 
 
+def test_one_commit_among_many_does_not_fill_the_list(repo, suggested):
+    for lines in range(5, 10):
+        repo.commit("Add a rate", {"tax.py": source("rate", lines)}, BRUNO)
+    repo.commit("Add a band", {"tax.py": source("rate", 9) + source("band", 1)}, CHEN)
+    assert suggested({"tax.py": source("rate", 4) + source("band", 1)}) == ["Bruno Vale"]
+
+
+def test_someone_who_now_only_mends_typos_is_not_asked(repo, suggested):
+    repo.commit("Add rates", {"tax.py": source("rate", 5), "CODEOWNERS": "* bruno@example.com\n"}, BRUNO)
+    repo.clock += 500 * DAY
+    repo.commit("Fix a typo", {"README.md": "Shop\n"}, BRUNO)
+    assert suggested({"tax.py": source("rate", 4)}) == []
+
+
 def test_nobody_if_only_the_author_and_someone_long_gone_know_it(repo, suggested):
     repo.commit("Add rates", {"tax.py": source("rate", 5)}, BRUNO)
     repo.clock += 500 * DAY
