@@ -9,6 +9,7 @@ from functools import cached_property
 from repotell.engine.code import worktree
 from repotell.engine.code.outline import Definition
 from repotell.engine.code.outlines import outlines
+from repotell.engine.code.snapshot import Snapshot
 from repotell.engine.code.sources import folders_above
 from repotell.engine.documents.explain.numbered import commits_numbered
 from repotell.engine.git.refs import commits_starting_with
@@ -26,6 +27,7 @@ _PAGE = re.compile(
 )
 _LINES = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[-–]L?(\d{1,9})|:\d+)?:?")
 _IN_FILE = re.compile(r"(.+?)(?:::?|#)([^\W\d][\w.:$]*)")
+_FROM_HEAD = re.compile(r"(?:HEAD|head|@)(?:[~^]\d*)*")
 _HASH = re.compile(r"[0-9a-fA-F]{4,64}")
 
 
@@ -66,7 +68,10 @@ def find_thing(repository: Repository, job: Job, written: str) -> Thing:
 class _Finder:
     def __init__(self, repository: Repository, job: Job, written: str) -> None:
         self._repository, self._job, self._written = repository, job, written
-        self._snapshot = worktree.snapshot(repository, job)
+
+    @cached_property
+    def _snapshot(self) -> Snapshot:
+        return worktree.snapshot(self._repository, self._job)
 
     @cached_property
     def _files(self) -> set[str]:
@@ -96,6 +101,8 @@ class _Finder:
         is_marked = number and any(number.group(1, 2, 3))
         if not is_marked and (commit := history.resolve(re.sub("^head(?![\\w/-])", "HEAD", revision))):
             return Commits((commit,))
+        if _FROM_HEAD.fullmatch(revision):
+            history.head()  # says so if there is no commit yet
         if number:
             reference = f"{number[3] or ('!' if number[2] else '#')}{int(number[4])}"
             return Commits(commits_numbered(self._repository, self._job, reference), reference)

@@ -180,6 +180,8 @@ def test_first_huge_dangling_and_cut_commits(rounding, repo, workspace, tmp_path
     new.write({"a.py": TAX})
     with Workspace(new.path, model=None) as empty:
         assert "has not been committed" in empty.explain("a.py").markdown
+        with pytest.raises(RequestError, match="has no commits yet"):
+            empty.explain("HEAD")
 
 
 def test_a_model_words_only_a_file_that_does_not_describe_itself(repo):
