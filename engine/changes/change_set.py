@@ -10,7 +10,7 @@ from repotell.engine.code.snapshot import SKIPPED_ROLES, Snapshot, SourceFile, c
 from repotell.engine.code.sources import Sources
 from repotell.engine.git.objects import source_text
 from repotell.engine.repository import Repository
-from repotell.engine.text.paths import Role, sniff
+from repotell.engine.text.paths import Role, classify, sniff
 from repotell.job import Job
 
 
@@ -118,17 +118,34 @@ class ChangeSet:
         return self._texts[file.path]
 
     @cached_property
+    def old(self) -> Sources:
+        """Its own files as they were, which spares listing the whole tree."""
+        files = {
+            file.old_path: SourceFile(file.old_path, file.old_blob, role)
+            for file in self.files
+            if file.old_path and file.old_blob and (role := classify(file.old_path)) not in SKIPPED_ROLES
+        }
+        return Sources(self.repository, Snapshot(files, {}, self.repository.git, on_disk=False), self.job)
+
+    @cached_property
+    def new(self) -> Sources:
+        """Its own files as they are."""
+        return self._applied_to(self.old.snapshot)
+
+    @cached_property
     def before(self) -> Sources:
         """The whole tree without the change."""
         if not self.start:
-            return Sources(self.repository, Snapshot({}, {}, self.repository.git, on_disk=False), self.job)
+            return self.old
         tree = commit_snapshot(self.repository, self.start, self.job, attributes=False)
         return Sources(self.repository, tree, self.job)
 
     @cached_property
     def after(self) -> Sources:
         """The whole tree with the change."""
-        tree = self.before.snapshot
+        return self._applied_to(self.before.snapshot)
+
+    def _applied_to(self, tree: Snapshot) -> Sources:
         gone = {file.old_path for file in self.files}
         files = {path: file for path, file in tree.files.items() if path not in gone}
         skipped = {path: reason for path, reason in tree.skipped.items() if path not in gone}

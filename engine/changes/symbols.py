@@ -47,11 +47,15 @@ class SymbolChange:
 
 
 class _Symbol(NamedTuple):
-    """`tokens` are those of its own lines, less its members'."""
+    """`text` is that of its own lines, less its members'."""
 
     path: str
     definition: Definition
-    tokens: tuple[str, ...]
+    text: str
+
+    @property
+    def tokens(self) -> tuple[str, ...]:
+        return tuple(_TOKEN.findall(self.text))
 
 
 def symbol_changes(change: ChangeSet, files: Iterable[FileChange] | None = None) -> list[SymbolChange]:
@@ -60,8 +64,8 @@ def symbol_changes(change: ChangeSet, files: Iterable[FileChange] | None = None)
     parsed = [file for file in chosen if language_of(file.path) and file.old_blob != file.new_blob]
     change.load(file for file in parsed if file.role not in NOT_AUTHORED)
     parsed = [file for file in parsed if file.role not in NOT_AUTHORED and change.role(file) not in NOT_AUTHORED]
-    change.before.load(file.old_path for file in parsed if file.old_path)
-    change.after.load(file.path for file in parsed)
+    change.old.load(file.old_path for file in parsed if file.old_path)
+    change.new.load(file.path for file in parsed)
     found, removed, added = list[SymbolChange](), list[_Symbol](), list[_Symbol]()
     for file in parsed:
         change.job.check()
@@ -69,8 +73,8 @@ def symbol_changes(change: ChangeSet, files: Iterable[FileChange] | None = None)
         if old_text is None or new_text is None:
             continue
         old_path = file.old_path or file.path
-        before = _symbols(old_path, change.before.outline(old_path), old_text)
-        after = _symbols(file.path, change.after.outline(file.path), new_text)
+        before = _symbols(old_path, change.old.outline(old_path), old_text)
+        after = _symbols(file.path, change.new.outline(file.path), new_text)
         for name in dict.fromkeys([*before, *after]):
             olds, news = _differing(before.get(name, []), after.get(name, []))
             found += [_pair("changed", old, new) for old, new in zip(olds, news, strict=False)]
@@ -89,12 +93,14 @@ def _symbols(path: str, outline: Outline, text: str) -> dict[str, list[_Symbol]]
         own = set(range(definition.start_line, min(definition.end_line, len(lines)) + 1))
         for member in members.get(index, ()):
             own.difference_update(range(max(member.start_line, definition.line + 1), member.end_line + 1))
-        tokens = _TOKEN.findall("\n".join(lines[number - 1] for number in sorted(own)))
-        symbols.append((definition.qualified, _Symbol(path, definition, tuple(tokens))))
+        own_text = "\n".join([lines[number - 1] for number in sorted(own)])
+        symbols.append((definition.qualified, _Symbol(path, definition, own_text)))
     return grouped(symbols)
 
 
 def _differing(olds: list[_Symbol], news: list[_Symbol]) -> tuple[list[_Symbol], list[_Symbol]]:
+    if [old.text for old in olds] == [new.text for new in news]:
+        return [], []
     same = {old.tokens for old in olds} & {new.tokens for new in news}
     return [old for old in olds if old.tokens not in same], [new for new in news if new.tokens not in same]
 

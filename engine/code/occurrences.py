@@ -1,12 +1,15 @@
 """Each place where one file's code spells a name, comments and strings aside, with the arguments if it is called."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from tree_sitter import Node
-
-from repotell.engine.code.extract import reader_of, syntax_tree
 from repotell.engine.git.objects import source_text
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 _NAME = re.compile(r".*identifier(?:_pattern)?|constant|name")
 _QUALIFIED = frozenset(
@@ -50,6 +53,8 @@ class Occurrence:
 
 class ParsedFile:
     def __init__(self, language: str, content: bytes) -> None:
+        from repotell.engine.code.extract import reader_of, syntax_tree
+
         self._source = reader_of(language).prepare(f"{source_text(content)}\n".encode())
         self._root = syntax_tree(language, self._source)
 

@@ -120,7 +120,9 @@ class _Worktree:
             if reason := SKIPPED_ROLES.get(role) or (Skip.OVERSIZED if stamp[0] > size_limit(path) else None):
                 skipped[path] = reason
                 continue
-            if not (entry := known.get(path)) or entry[0] != stamp:
+            if (entry := known.get(path)) and entry[0] == stamp:
+                seen[path] = entry
+            else:
                 if time.monotonic() > next_report:
                     job.progress("Reading files", count, len(present))
                     next_report = time.monotonic() + 0.1
@@ -128,8 +130,8 @@ class _Worktree:
                     skipped[path] = Skip.UNREADABLE
                     continue
                 entry = stamp, blob_hash(content, like), _content_skip(content, path), is_shell_script(path, content)
-            if not watch.unsettled(stamp):
-                seen[path] = entry
+                if not watch.unsettled(stamp):
+                    seen[path] = entry
             if entry[2]:
                 skipped[path] = entry[2]
             else:

@@ -91,7 +91,7 @@ def _partial_form(change: ChangeSet, symbol: SymbolChange) -> str:
     definition, is_new = symbol.definition, symbol.change == "added"
     if symbol.change not in ("added", "removed"):
         return ""
-    other_side = change.before if is_new else change.after
+    other_side = change.old if is_new else change.new
     namesakes = [d for d in other_side.outline(symbol.path).definitions if d.qualified == definition.qualified]
     if definition.kind == "impl" and any(namesake.bases == definition.bases for namesake in namesakes):
         return f"{'Add' if is_new else 'Remove'} an implementation of {named(definition.bases[0])} for {{}}"

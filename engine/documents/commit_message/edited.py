@@ -77,8 +77,8 @@ def edit_statements(
 
 def _edit(change: ChangeSet, file: FileChange, symbol: SymbolChange, renames: Mapping[str, str]) -> _Edit:
     assert symbol.old and symbol.new
-    old = _own_text(change.old_text(file), change.before.outline(file.old_path or ""), symbol.old)
-    new = _own_text(change.new_text(file), change.after.outline(file.path), symbol.new)
+    old = _own_text(change.old_text(file), change.old.outline(file.old_path or ""), symbol.old)
+    new = _own_text(change.new_text(file), change.new.outline(file.path), symbol.new)
     if renames:
         old = re.sub(r"\w+", lambda word: renames.get(word[0], word[0]), old)
     return _Edit(symbol, old, new, find_hunks(old, new), depth_of(file.path, old, new))
@@ -131,8 +131,8 @@ def _of_body(change: ChangeSet, edit: _Edit) -> _Detail | None:
         return _Detail(patterns)
     if size_of(edit.hunks) > _SMALL_EDIT or not symbol.old or symbol.definition.kind not in CALLABLE:
         return None
-    before = _calls(change.before.outline(symbol.old_path or ""), symbol.old)
-    after = _calls(change.after.outline(symbol.path), symbol.definition)
+    before = _calls(change.old.outline(symbol.old_path or ""), symbol.old)
+    after = _calls(change.new.outline(symbol.path), symbol.definition)
     gained, lost = _only_in(edit.new_text, edit.old_text, after), _only_in(edit.old_text, edit.new_text, before)
     if len(gained) == len(lost) == len(edit.hunks) == 1:
         return _Detail((f"Use {names(gained)} instead of {names(lost)} in {{}}", f"Use {names(gained)} in {{}}"))

@@ -67,11 +67,11 @@ def _are_related(change: ChangeSet, one: FileChange, other: FileChange, changed:
 
 def _uses(change: ChangeSet, user: FileChange, used: FileChange, changed: str) -> bool:
     """Whether a file imports the other, or names what changed in it."""
-    outline = change.after.outline(user.path)
+    outline = change.new.outline(user.path)
     imported = " ".join(f"{item.module} {' '.join(name for name, _ in item.names)}" for item in outline.imports)
     if _stem(used.path) in re.findall(r"[\w-]+", imported):
         return True
-    defined = {definition.name for definition in change.after.outline(used.path).definitions}
+    defined = {definition.name for definition in change.new.outline(used.path).definitions}
     return any(name in defined and outline.references_to(name) for name in set(_TELLING_NAME.findall(changed)))
 
 

@@ -30,7 +30,13 @@ def uses_of_definition(graph: CodeGraph, path: str, definition: Definition) -> U
     """One use for each definition that makes any."""
     is_constructor = definition.name in ("__init__", "constructor", "__construct") and definition.owner
     qualified = definition.owner if is_constructor else definition.qualified
-    namesakes = {symbol.path for symbol in graph.definitions(qualified) if not symbol.definition.declaration}
+    last_name = qualified.rpartition(".")[2]
+    namesakes = {
+        other
+        for other, outline in graph.outlines.items()
+        for found in outline.definitions
+        if found.name == last_name and found.qualified == qualified and not found.declaration
+    }
 
     def is_meant(link: Link) -> bool:
         if not link.target or link.target.definition.qualified != qualified:

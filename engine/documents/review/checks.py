@@ -35,6 +35,7 @@ def find_faults(change: ChangeSet, commits: Sequence[Commit], past: Past) -> tup
             continue
         job.progress("Following callers")
         findings += [*broken_callers(code), *api_breaks(code), *untested_logic(code)]
+        code.mentions.keep()
     return in_order(findings)
 
 

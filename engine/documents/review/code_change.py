@@ -46,7 +46,7 @@ class CodeChange:
     def __init__(self, change: ChangeSet, family: str, files: Sequence[FileChange]) -> None:
         self.change, self.family, self.files = change, family, files
         self.traits = families()[family]
-        self.mentions = Mentions(change.after, family)
+        self.mentions = Mentions(change, family)
         self.by_path = {file.path: file for file in files}
         self.by_old_path = {file.old_path: file for file in files if file.old_path}
 
@@ -87,7 +87,7 @@ class CodeChange:
         hooks = self.after.definitions(Target(path, f"{owner}.__getattr__".lstrip(".")))
         if not hooks or owner:
             return bool(hooks)
-        content = self.mentions.contents.get(path, b"")
+        content = self.mentions.content(path)
         body = b"\n".join(content.split(b"\n")[hooks[-1].line : hooks[-1].end_line])
         return (
             b"getattr(" in body or b"import_module(" in body or any(f"{q}{name}{q}".encode() in content for q in "'\"")

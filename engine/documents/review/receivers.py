@@ -34,7 +34,7 @@ class Member:
     def _is_always_made(self, path: str, receiver: str) -> bool:
         """Whether the file gives the variable a value only from the type's constructor."""
         uses = self._code.mentions.parsed(path).occurrences(receiver)
-        lines = self._code.mentions.contents[path].decode(errors="replace").split("\n")
+        lines = self._code.mentions.content(path).decode(errors="replace").split("\n")
         made = re.compile(rf"= *(?:new |&)?(?:\w+\.)?(?:New)?{re.escape(self._owner)}(?:::new)?(?:[({{]| {{)[^.]*$")
         bindings = [lines[use.line - 1] for use in uses if use.binds and use.line <= len(lines)]
         return bool(bindings) and all(map(made.search, bindings))

@@ -32,9 +32,7 @@ def _lost_fixture(code: CodeChange, name: str, symbol: SymbolChange) -> Iterator
         return
     paths = code.mentions.files(name)
     defined = [(path, found) for path in paths for found in code.change.after.outline(path).definitions]
-    is_quoted = any(
-        re.search(rf"[\"'][\w, ]*\b{name}\b[\w, ]*[\"']".encode(), code.mentions.contents[p]) for p in paths
-    )
+    is_quoted = any(re.search(rf"[\"'][\w, ]*\b{name}\b[\w, ]*[\"']".encode(), code.mentions.content(p)) for p in paths)
     if is_quoted or any(found.name == name for _, found in defined):  # a mark or another fixture may supply it
         return
     for path, found in defined:

@@ -129,10 +129,9 @@ class _Reach:
     def _users(self, name: str) -> list[tuple[str, Definition]] | None:
         """The definitions that spell it. None if a test does, or code that runs as its file is loaded."""
         mentions, files = self._code.mentions, self._sources.files
-        paths = mentions.files(name)
-        if name in self._reached or any(files[path].role is Role.TEST for path in paths):
+        if name in self._reached or any(files[path].role is Role.TEST for path in mentions.files(name)):
             return None
-        self._sources.load(paths := [path for path in paths if files[path].role is Role.SOURCE])
+        self._sources.load(paths := [path for path in mentions.files(name) if files[path].role is Role.SOURCE])
         users = []
         for path in paths:
             outline = self._sources.outline(path)

@@ -73,6 +73,20 @@ def test_a_template_may_be_what_uses_a_function(review):
     assert review(SHOP | {"shop/page.j2": "{{ refund(1) }}"}, tax_with("-amount", "-abs(amount)"), "untested") == []
 
 
+def test_what_an_earlier_review_kept_follows_each_edit(review, repo, workspace):
+    def untested():
+        return [found.path for found in workspace.review().findings if found.kind == "untested"]
+
+    trial = "from shop.tax import refund\n\n\ndef test_it():\n    refund(1)\n"
+    assert not review(SHOP | {"tests/test_refund.py": trial}, tax_with("-amount", "-abs(amount)"), "untested")
+    repo.write({"tests/test_refund.py": "def test_it():\n    pass\n"})
+    assert untested() == ["shop/tax.py"]
+    repo.write({"tests/test_more.py": trial})
+    assert untested() == []
+    repo.write({"tests/test_more.py": "", "shop/page.j2": "{{ refund(1) }}"})
+    assert untested() == []
+
+
 def test_a_project_without_tests_is_not_told_so(review):
     assert review({"shop/tax.py": TAX}, tax_with("0.2", "0.3"), "untested") == []
 
