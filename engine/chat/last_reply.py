@@ -35,7 +35,10 @@ _ASKS_FOR_LIST = re.compile(r"(?i)\b(?:bullet\w*|list|points)\b")
 def reworded(host: Host, request: Request, job: Job) -> Reply:
     """An answer, which leaves a document as it is. The model's version is checked, so it can add nothing."""
     if request.document is None:
-        last = next(t.reply for t in reversed(request.earlier) if t.reply and t.reply.kind in ("document", "answer"))
+        replies = [turn.reply for turn in request.earlier if turn.reply and turn.reply.kind in ("document", "answer")]
+        if not replies:
+            raise RequestError("There is no reply to reword yet.", "Open a document, and ask again.")
+        last = replies[-1]
         title, text, sources = last.title, last.markdown, last.sources
     else:
         saved = Documents().get(request.document)

@@ -18,23 +18,42 @@ def carried_over(base: str, ours: str, theirs: str) -> str:
         return theirs if base == ours else ours
     old, mine, new = outline_of(base), outline_of(ours), outline_of(theirs)
     in_mine, in_new = paired_parts(_blocks(old), _blocks(mine)), paired_parts(_blocks(old), _blocks(new))
+    refiled = {block for block, now in in_new.items() if block.kind == "item" and _path(block) != _path(now)}
     known = set(in_new.values())
     fresh = [entry for entry in new.entries if entry not in known and entry.section]
     old_splice, my_splice, new_splice = Splice(old), Splice(mine), Splice(new)
     for block, kept in in_mine.items():  # what we left as it was follows their text, wherever we put it
         if _wording(old, block) != _wording(mine, kept):
             continue
-        if block not in in_new and block.is_entry:
+        follows = block in refiled and _path(block) == _path(kept) and in_new[block].section
+        if follows or (block not in in_new and block.is_entry):
             old_splice.remove([block])
             my_splice.remove([kept])
+            fresh += [in_new[block]] if follows else []
         elif block in in_new and (lines := new.source(in_new[block])) != old.source(block):
             old_splice.replace(block.lines, lines)
             my_splice.replace(kept.lines, lines)
-    rows = [entry for entry in fresh if entry.kind == "row"]
+    # A list that is all new, and that a paragraph leads into, is merged whole with that paragraph.
+    old_lists = {part.group for part in known}
     items = [entry for entry in fresh if entry.kind == "item"]
-    new_splice.remove(items)
-    text = merged(old_splice.text(), my_splice.text(), new_splice.text())
-    return _with_entries(outline_of(text), new, [*items, *rows])
+    new_splice.remove(item for item in items if item.group in old_lists or not new_splice.lead_in(item.group))
+    new_splice.remove(in_new[block] for block in refiled if in_new[block].section)
+    text = merged(old_splice.text(prune=False), my_splice.text(prune=False), new_splice.text())
+    text = _with_entries(outline_of(text), new, fresh)
+    return _without_emptied(outline_of(text), old, mine)
+
+
+def _path(part: Part) -> list[str]:
+    return [section.words for section in part.headings]
+
+
+def _without_emptied(outline: Outline, old: Outline, mine: Outline) -> str:
+    """A heading that we wrote stays, even with nothing left under it."""
+    generated = {section.words for section in old.sections}
+    had_text = {section.words for section in mine.sections if mine.directly_in(section)} & generated
+    splice = Splice(outline)
+    splice.remove(part for part in outline.sections if part.words in had_text and not outline.directly_in(part))
+    return splice.text(prune=False)
 
 
 def _blocks(outline: Outline) -> list[Part]:
@@ -72,9 +91,8 @@ def _with_entries(outline: Outline, source: Outline, entries: Sequence[Part]) ->
 
 def _home(outline: Outline, section: Part, entries: Sequence[Part], headings: Sequence[str]) -> Part | None:
     """The section of that name, or else the renamed one that holds most of its entries."""
-    path = [each.words for each in (section, *section.headings)]
     for candidate in outline.sections:
-        if [each.words for each in (candidate, *candidate.headings)] == path:
+        if (candidate.words, _path(candidate)) == (section.words, _path(section)):
             return candidate
     holders = Counter(entry.section for entry in entries if entry.section)
     renamed = (holder for holder, _ in holders.most_common() if holder.words not in set(headings) - {section.words})

@@ -82,8 +82,9 @@ class Splice:
         following = (part.start for part in self.outline.sections if not part.section and part.words in later)
         return next(following, self.outline.closing)
 
-    def text(self) -> str:
-        self._prune()
+    def text(self, *, prune: bool = True) -> str:
+        if prune:
+            self._prune()
         level = min((section.level for section in self.outline.sections), default=2)
         for heading, items in self._new_sections.items():
             line = f"{'#' * level} {heading}" if level <= 6 else f"**{heading}**"

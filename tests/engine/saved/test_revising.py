@@ -192,6 +192,24 @@ def test_new_entries_find_their_sections_after_any_edit():
     assert under(text, "Dependencies") == ["rich added"] and "two years" in text
 
 
+def test_a_heading_goes_with_its_entries_unless_the_user_wrote_it():
+    theirs = after("drop Added", "drop Dependencies")
+    ours = after("rename Added to Ours")
+    assert headings(carried_over(TEXT, ours, theirs)) == ["Ours", "Fixed", "Risk", "First actions"]
+
+
+def test_an_entry_that_is_filed_anew_follows_unless_the_user_hid_it():
+    theirs = after("move the vouchers entry to Dependencies", "move the wish lists entry to Dependencies")
+    text = carried_over(TEXT, after("drop Dependencies", "hide the vouchers entry"), theirs)
+    assert under(text, "Dependencies") == ["Add wish lists (#12)"]
+    assert "Added" not in headings(text) and "vouchers" not in text
+
+
+def test_a_new_list_comes_with_its_lead_in():
+    base = after("drop Dependencies")
+    assert "These moved:\n\n- `click`" in carried_over(base, base.replace("small", "fine"), TEXT)
+
+
 BLOCKS = ["# T", "## A", "### B", "**C**", "- a", "- b\n  - c", "1. d", "Words:", ""]
 BLOCKS += ["| x |\n|---|\n| 1 |", "```\n- e\n```", "---", "*End.*"]
 TEXTS = st.builds(str.join, st.sampled_from(["\n", "\n\n"]), st.lists(st.sampled_from(BLOCKS), min_size=1, max_size=12))
