@@ -134,6 +134,10 @@ class CodeGraph:
             for found in self.outlines[path].references_to(spelling)
         ]
 
+    def uses_at(self, name: str, path: str, line: int) -> list[Link]:
+        found = self.outlines[path].references_to(name) if path in self.outlines else ()
+        return [self._link(path, reference) for reference in found if reference.line == line]
+
     @cached_property
     def _aliases(self) -> dict[tuple[str, str], list[str]]:
         """The other names under which a file imports a name."""

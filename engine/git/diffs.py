@@ -39,9 +39,11 @@ def resolved_paths(git: Git, merges: Iterable[str], job: Job) -> list[str]:
     return sorted({decode_path(path) for path in output.split(b"\0") if path})
 
 
-def commit_patch(git: Git, commit: str, paths: Sequence[str] = (), *, limit: int, job: Job | None = None) -> str:
+def commit_patch(
+    git: Git, commit: str, paths: Sequence[str] = (), *, limit: int, context: int = 3, job: Job | None = None
+) -> str:
     """The first `limit` bytes of what a commit changed against its first parent."""
-    options = ("--format=", "--patch", "--diff-merges=first-parent", "-M")
+    options = ("--format=", f"--unified={context}", "--diff-merges=first-parent", "-M")
     return decode_text(_patch(git, "show", [*options, commit, "--", *paths], limit, job))
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from repotell.desktop.gui.code.code_view import CodeView
+from repotell.desktop.gui.code.diff_view import DiffView
 from repotell.desktop.gui.common.remedies import explained
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.theme import icon
@@ -38,7 +38,7 @@ class ReviewPane(QWidget):
         self.run: Run | None = None
         self.heading, self.summary = label(look="strong", wrap=True), label(look="muted", wrap=True)
         self.state, self.problem = label(look="muted", wrap=True), label(look="bad", wrap=True)
-        self.files, self.code = QListWidget(), CodeView(session.tasks, session.theme)
+        self.files, self.code = QListWidget(), DiffView(session.tasks, session.theme)
         self.files.setAccessibleName("Changed files")
         self.files.setIconSize(QSize(16, 16))
         self.files.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -57,8 +57,9 @@ class ReviewPane(QWidget):
     def open(self, run_id: str) -> None:
         self._id, self.run = run_id, None
         self.heading.setText("Reading…")
-        for stale in (self.summary, self.state, self.files, self.code):
+        for stale in (self.summary, self.state, self.files):
             stale.clear()
+        self.code.show_text("")
         self._change(lambda: None)
 
     def _change(self, work: Callable[[], object]) -> None:
@@ -124,14 +125,19 @@ class ReviewPane(QWidget):
         self._session.tasks.abandon(self, "output")
         if index < len(run.changes):
             change = run.changes[index]
-            self.code.show_diff("A binary file is not shown." if change.binary else change.diff)
+            if change.binary:
+                self.code.show_text("A binary file is not shown.")
+            elif change.added or change.removed:
+                self.code.show_patch(change.diff, change.path)
+            else:
+                self.code.show_text("None of its lines changed." if change.kind == "modified" else "The file is empty.")
         elif (index := index - len(run.changes)) < len(run.outputs):
             file = Path(run.outputs[index].path)
             self._session.start(
                 self, lambda _: _opening(file), lambda text: self.code.show_code(text, file.name), slot="output"
             )
         else:
-            self.code.show_diff("", _transcript(run))
+            self.code.show_text(_transcript(run))
 
     def _apply(self) -> None:
         run_id, paths, workspace = self._id, self._checked(), self._session.workspace

@@ -1,11 +1,12 @@
-"""Read-only code or a diff. Only the lines on screen are coloured, so length costs little."""
+"""Read-only code with its line numbers. Only the lines on screen are coloured, so length costs little."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QTextBlock, QTextCursor, QTextLayout
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
 from repotell.desktop.gui.common.theme import Theme, code_font
 from repotell.desktop.gui.common.threads import Tasks
@@ -17,13 +18,47 @@ if TYPE_CHECKING:
 _LONGEST_LINE = 2000
 # Qt would start a new line at each of these, and the numbers would no longer be git's.
 _BREAKS = "\r\u2029\u2028\ufdd0\ufdd1"
-_DIFF_HEADERS = ("diff --git", "--- a/", "+++ b/", "--- /dev/null", "+++ /dev/null")
+_BACKGROUNDS = {"added": "added", "removed": "removed", "fold": "chosen", "finding": "chosen"}
+_NOT_CODE = {"remark": "muted", "fold": "link", "finding": "text"}
+_SIGNS = {"added": ("+", "good"), "removed": ("−", "bad"), "finding": ("↳", "link")}
 
 
-def _spans(code: str, path: str, job: Job) -> "list[list[Span]]":
+class Line(Protocol):
+    """`old` and `new` are its numbers, or 0."""
+
+    @property
+    def kind(self) -> str: ...
+    @property
+    def old(self) -> int: ...
+    @property
+    def new(self) -> int: ...
+    @property
+    def text(self) -> str: ...
+
+
+class Row(NamedTuple):
+    kind: str
+    old: int
+    new: int
+    text: str
+
+
+def as_shown(line: str) -> str:
+    return line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…"
+
+
+def _spans(lines: Sequence[Line], path: str, job: Job) -> "dict[tuple[int, int], list[Span]]":
+    """By a line's numbers. Each side of a diff is coloured as the file that it was."""
     from repotell.desktop.gui.code.highlighting import spans_by_line
 
-    return spans_by_line(code, path, job)
+    sides = [[line for line in lines if line.new]]
+    if any(line.kind == "removed" for line in lines):
+        sides.insert(0, [line for line in lines if line.old])
+    found: dict[tuple[int, int], list[Span]] = {}
+    for side in sides:
+        spans = spans_by_line("\n".join(as_shown(line.text) for line in side), path, job)
+        found.update(zip(((line.old, line.new) for line in side), spans, strict=False))
+    return found
 
 
 class _Gutter(QWidget):
@@ -31,108 +66,163 @@ class _Gutter(QWidget):
         view = self.parent()
         assert isinstance(view, CodeView)
         with QPainter(self) as painter:
-            painter.setPen(self.palette().placeholderText().color())
-            painter.setFont(view.font())
-            for block, box in view.visible_lines():
-                place = QRectF(0, box.top(), self.width() - 8, box.height())
-                painter.drawText(place, Qt.AlignmentFlag.AlignRight, str(block.blockNumber() + 1))
+            view.paint_gutter(painter, self.width())
 
 
 class CodeView(QPlainTextEdit):
+    """`rows` has an item for each line on screen, and `marked` the numbers of the lines that were cited."""
+
     def __init__(self, tasks: Tasks, theme: Theme) -> None:
         super().__init__()
         self._tasks, self._theme = tasks, theme
-        self._spans: list[list[Span]] = []
+        self._spans: dict[tuple[int, int], list[Span]] = {}
         self._coloured: set[int] = set()
-        self._diff_from: int | None = None
+        self._digits = 0
+        self._numbers: tuple[str, ...] = ()
+        self.rows: Sequence[Line] = ()
         self.marked = range(0)
         self._gutter = _Gutter(self)
         self.setReadOnly(True)
         self.setUndoRedoEnabled(False)
         self.setTextInteractionFlags(self.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard)
-        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.setFont(code_font())
-        self.setTabStopDistance(4 * self.fontMetrics().horizontalAdvance(" "))
         self.setAccessibleName("Code")
-        self.document().setDocumentMargin(8)
+        self.document().setDocumentMargin(6)
         self.updateRequest.connect(lambda *_: self._gutter.update())
-        theme.changed.connect(self._recolour)
-        theme.changed.connect(self._fit_gutter)
+        theme.changed.connect(self._restyle)
+        self._restyle()
 
-    def show_code(self, code: str, path: str, first: int | None = None, last: int | None = None) -> None:
-        """Marks the lines from `first` to `last`, counted from 1, and scrolls to them."""
-        shown = self._show(code, None)
-        self.marked = range(first - 1, last or first) if first else range(0)
-        self._tasks.start(self, lambda job: _spans(shown, path, job), self._take_spans, slot="colours")
+    def show_code(
+        self,
+        code: str,
+        path: str,
+        first: int | None = None,
+        last: int | None = None,
+        findings: Sequence[tuple[int, str]] = (),
+    ) -> None:
+        """Marks the lines from `first` to `last`, and scrolls to them. A finding stands below its line."""
+        texts = code.removesuffix("\n").split("\n")
+        below = defaultdict(list)
+        for number, text in findings:
+            below[min(number, len(texts))].append(Row("finding", 0, 0, text))
+        rows = below[0]
+        for number, text in enumerate(texts, 1):
+            rows.append(Row("kept", 0, number, text))
+            rows += below.get(number, ())
+        self.show_rows(rows, wrap=bool(findings))
+        self.colour_as(path, rows)
         if first:
-            self.setTextCursor(QTextCursor(self.document().findBlockByNumber(min(first, self.blockCount()) - 1)))
-            self.verticalScrollBar().setValue(max(0, first - 4))
+            self.marked = range(first, (last or first) + 1)
+            self.go_to(next((at for at, row in enumerate(rows) if row.new == first), len(rows) - 1))
 
-    def show_diff(self, diff: str, message: str = "") -> None:
-        opening = f"{message}\n\n" if message else ""
-        self._show(opening + diff, opening.count("\n"))
+    def show_text(self, text: str) -> None:
+        """Words that are no file's, and so have no numbers."""
+        self.show_rows([Row("kept", 0, 0, line) for line in text.split("\n")], wrap=True)
+        self.colour_as("", ())
 
-    def _show(self, text: str, diff_from: int | None) -> str:
-        self._tasks.abandon(self, "colours")
-        lines = text.removesuffix("\n").split("\n")
-        text = "\n".join(line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…" for line in lines)
+    def show_rows(self, rows: Sequence[Line], *, wrap: bool, numbers: tuple[str, ...] = ("new",)) -> None:
+        text = "\n".join(as_shown(row.text) for row in rows)
         for character in _BREAKS:
             text = text.replace(character, " ")
-        self._diff_from, self.marked = diff_from, range(0)
-        self._take_spans([])
+        self.rows, self.marked, self._numbers = rows, range(0), numbers
+        highest = max((max(row.old, row.new) for row in rows), default=0)
+        self._digits = max(2, len(str(highest))) if highest else 0
+        self.clear()
+        self.setLineWrapMode(self.LineWrapMode.WidgetWidth if wrap else self.LineWrapMode.NoWrap)
+        self._restyle()
         self.setPlainText(text)
-        self._fit_gutter()
-        return text
 
-    def _fit_gutter(self) -> None:
-        numbers = self.fontMetrics().horizontalAdvance(f"{self.blockCount()}0")
-        self.setViewportMargins(0 if self._diff_from is not None else numbers + 14, 0, 0, 0)
+    def colour_as(self, path: str, lines: Sequence[Line]) -> None:
+        self._take_spans({})
+        self._tasks.abandon(self, "colours")
+        if path and lines:
+            self._tasks.start(self, lambda job: _spans(lines, path, job), self._take_spans, slot="colours")
+
+    def go_to(self, row: int, above: int = 3) -> None:
+        self.setTextCursor(QTextCursor(self.document().findBlockByNumber(row)))
+        self.verticalScrollBar().setValue(self.document().findBlockByNumber(max(0, row - above)).firstLineNumber())
+
+    def row_of(self, block: QTextBlock) -> Line | None:
+        return self.rows[block.blockNumber()] if 0 <= block.blockNumber() < len(self.rows) else None
+
+    def selected_lines(self) -> tuple[int, int] | None:
+        """The numbers of the first and the last."""
+        cursor, text = self.textCursor(), self.document()
+        if not cursor.hasSelection():
+            return None
+        first, last = text.findBlock(cursor.selectionStart()), text.findBlock(cursor.selectionEnd() - 1)
+        numbers = [row.new for row in self.rows[first.blockNumber() : last.blockNumber() + 1] if row.new]
+        return (numbers[0], numbers[-1]) if numbers else None
+
+    def colour_at(self, cursor: QTextCursor) -> str:
+        row, column = self.row_of(cursor.block()), cursor.positionInBlock()
+        spans = self._spans.get((row.old, row.new), ()) if row else ()
+        return next((colour for start, length, colour in spans if start <= column < start + length), "")
+
+    def _restyle(self) -> None:
+        self.setFont(code_font())
+        self.setTabStopDistance(4 * self.fontMetrics().horizontalAdvance(" "))
+        columns = len(self._numbers) * (self._digits + 1) + 2 if self._digits else 0
+        self.setViewportMargins(columns * self.fontMetrics().horizontalAdvance("0"), 0, 0, 0)
         self._place_gutter()
+        self._take_spans(self._spans)
 
-    def _take_spans(self, spans: "list[list[Span]]") -> None:
+    def _take_spans(self, spans: "dict[tuple[int, int], list[Span]]") -> None:
         self._spans = spans
-        self._recolour()
-
-    def _recolour(self) -> None:
         self._coloured.clear()
         self.viewport().update()
 
-    def visible_lines(self) -> Iterator[tuple[QTextBlock, QRectF]]:
+    def _visible_rows(self) -> Iterator[tuple[Line, QRectF]]:
         block, bottom = self.firstVisibleBlock(), self.viewport().height()
-        box = self.blockBoundingGeometry(block).translated(self.contentOffset())
-        top = box.top()
-        while block.isValid() and top < bottom:
+        top = self.blockBoundingGeometry(block).translated(self.contentOffset()).top()
+        while top < bottom and (row := self.row_of(block)):
+            if block.blockNumber() not in self._coloured:
+                self._coloured.add(block.blockNumber())
+                block.layout().setFormats(self.formats(block.blockNumber()))
+                block.clearLayout()
             margin = 0 if block.next().isValid() else self.document().documentMargin()  # Qt adds it to the last line
             height = self.blockBoundingRect(block).height() - margin
-            yield block, QRectF(0, top, self.viewport().width(), height)
+            yield row, QRectF(0, top, self.viewport().width(), height)
             block, top = block.next(), top + height
 
-    def _background(self, number: int, text: str) -> str:
-        colours = self._theme.colours
-        if self._diff_from is None or number < self._diff_from:
-            return colours.marked if number in self.marked else ""
-        if text.startswith(_DIFF_HEADERS):
-            return colours.hover
-        return {"+": colours.added, "-": colours.removed, "@": colours.chosen}.get(text[:1], "")
+    def _colour(self, name: str) -> QColor:
+        return QColor(getattr(self._theme.colours, name))
 
-    def _colour(self, block: QTextBlock, number: int) -> None:
-        self._coloured.add(number)
-        ranges = []
-        for start, length, colour in self._spans[number]:
+    def _background(self, row: Line) -> str:
+        return "marked" if row.new in self.marked else _BACKGROUNDS.get(row.kind, "")
+
+    def formats(self, at: int) -> list[QTextLayout.FormatRange]:
+        row, ranges = self.rows[at], []
+        is_code = row.kind not in _NOT_CODE
+        spans = self._spans.get((row.old, row.new), []) if is_code else [(0, 2 * len(row.text), _NOT_CODE[row.kind])]
+        for start, length, colour in spans:
             ranges.append(piece := QTextLayout.FormatRange())
             piece.start, piece.length = start, length
-            piece.format.setForeground(QColor(getattr(self._theme.colours, colour)))
-        block.layout().setFormats(ranges)
-        block.clearLayout()
+            piece.format.setForeground(self._colour(colour))
+            if not is_code:
+                piece.format.setFontFamilies([QApplication.font().family()])
+        return ranges
+
+    def paint_gutter(self, painter: QPainter, width: int) -> None:
+        painter.setFont(self.font())
+        digit = self.fontMetrics().horizontalAdvance("0")
+        column = (self._digits + 1) * digit
+        for row, box in self._visible_rows():
+            if background := self._background(row):
+                painter.fillRect(QRectF(0, box.top(), width, box.height()), self._colour(background))
+            painter.setPen(self._colour("muted"))
+            for at, side in enumerate(self._numbers):
+                place = QRectF(at * column, box.top(), column, box.height())
+                painter.drawText(place, Qt.AlignmentFlag.AlignRight, str(getattr(row, side) or ""))
+            if row.kind in _SIGNS:
+                sign, colour = _SIGNS[row.kind]
+                painter.setPen(self._colour(colour))
+                painter.drawText(QRectF(0, box.top(), width, box.height()), Qt.AlignmentFlag.AlignRight, sign)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
-            for block, box in self.visible_lines():
-                number = block.blockNumber()
-                if number < len(self._spans) and number not in self._coloured:
-                    self._colour(block, number)
-                if background := self._background(number, block.text()):
-                    painter.fillRect(box, QColor(background))
+            for row, box in self._visible_rows():
+                if background := self._background(row):
+                    painter.fillRect(box, self._colour(background))
         super().paintEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -42,6 +42,8 @@ class Session(QObject):
     draft_ended = Signal(object, object, bool)
     """That task, the saved document's id if it got that far, and whether its conversation is on screen."""
     run_wanted = Signal(str)
+    asked = Signal(str, str, object)
+    """A message for the chat, with the kind and the parameters of its route."""
     command = Signal(str)
     """The name of one of the window's menu commands."""
 

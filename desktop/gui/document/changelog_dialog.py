@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
-from repotell.desktop.gui.code.code_view import CodeView
+from repotell.desktop.gui.code.diff_view import DiffView
 from repotell.desktop.gui.common.remedies import explained
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.widgets import Line, button, column, frame, label, row
@@ -30,9 +30,8 @@ class ChangelogDialog(QDialog):
         self.resize(860, 560)
         self._heading, self._place = label(look="heading"), Line(look="muted")
         self._remarks, self._problem = label(look="muted", wrap=True), label(look="bad", wrap=True)
-        self.diff = CodeView(session.tasks, session.theme)
+        self.diff = DiffView(session.tasks, session.theme)
         self.diff.setAccessibleName("Change to the changelog")
-        self.diff.setLineWrapMode(QPlainTextEdit.LineWrapMode.WidgetWidth)
         self._add = button("Add", self._write, "primary")
         self._add.setDefault(True)
         other = button("Another file…", lambda: choose_changelog(self, self._file, self._look))
@@ -60,7 +59,7 @@ class ChangelogDialog(QDialog):
         self._edit = edit
         self._add.setEnabled(edit is not None)
         self._problem.hide()
-        self.diff.show_diff(edit.diff.split("\n", 2)[-1] if edit else "")  # the heading names the file
+        self.diff.show_patch(edit.diff if edit else "", self._file.name)
         self._remarks.setText("\n".join(edit.remarks) if edit else "")
         self._remarks.setVisible(bool(self._remarks.text()))
 

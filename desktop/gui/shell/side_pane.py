@@ -160,7 +160,10 @@ class SidePane(QTabWidget):
 
         if source := citation(target):
             self._target = target
-            self.present(self.source, "Source").open(source, target)
+            pane = self.shown_document
+            saved = pane.document.saved if pane and pane.document else None
+            review = saved if saved and saved.kind == "review" else None
+            self.present(self.source, "Source").open(source, target, review)
         return source is not None
 
     @cached_property

@@ -1,5 +1,6 @@
 """The main window: sidebar, chat and side pane, joined up."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from types import EllipsisType
 from typing import TYPE_CHECKING
@@ -78,6 +79,7 @@ class Window(QMainWindow):
         self._splitter.setSizes([self.session.remembered("sidebar", _SIDEBAR_WIDTH), self.width() - _SIDEBAR_WIDTH, 0])
 
     def _connect(self) -> None:
+        self.session.asked.connect(self._ask)
         session, sidebar, chat = self.session, self.sidebar, self.chat
         session.tasks.failed.connect(self.show_error)
         session.repository_changed.connect(self._repository_changed)
@@ -151,13 +153,17 @@ class Window(QMainWindow):
 
     def take(self, offer: "Offer") -> None:
         from repotell.engine.documents.offers import NEWS
+
+        self._ask(offer.title, offer.kind, offer.parameters)
+        if offer.kind == NEWS:
+            self.whereabouts.mark_seen()
+
+    def _ask(self, message: str, kind: str, parameters: Mapping[str, object]) -> None:
         from repotell.engine.routing.route import Route
 
         if self.chat.busy:
             self.chat.new()
-        self.chat.send(offer.title, Route(kind=offer.kind).filled(offer.parameters))
-        if offer.kind == NEWS:
-            self.whereabouts.mark_seen()
+        self.chat.send(message, Route(kind=kind).filled(parameters))
 
     def _show_conversations(self) -> None:
         working, current = self.chat.working, self.chat.current

@@ -53,6 +53,8 @@ def _callers(reader: Reader, graph: CodeGraph, asked: Question, place: Place) ->
         # Where the name could not be resolved, it may still be this definition that is meant.
         links = [link for link in links if not link.target or link.target.definition.qualified == place.title]
         label = code(place.title)
+    if place.path in asked.text and not any(found.definition.declaration for found in graph.definitions(place.name)):
+        links = [link for link in links if not link.target or link.target.path == place.path]  # not its namesakes
     links.sort(key=lambda link: (reader.role(link.path) is not Role.SOURCE, link.target is None))
     findings = [
         from_place(

@@ -13,7 +13,7 @@ def test_a_citation_opens_the_code_at_its_lines(user):
     user.follow(turn.body, "shop/prices.py")
     code = user.side.source.code
     user.wait(lambda: "amount * 0.9" in code.toPlainText())
-    assert code.marked == range(3)
+    assert f"shop/prices.py#L{code.marked[0]}-L{code.marked[-1]})" in turn.reply.markdown
 
 
 def test_opening_a_repository_leaves_assistant_mode_at_once(open_window, project):

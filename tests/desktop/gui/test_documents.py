@@ -142,7 +142,7 @@ def test_edited_notes_go_into_the_changelog_once_its_diff_is_shown(user, notes, 
     QTest.keyClicks(notes.editor, "the sums")
     more(user, "changelog")
     dialog = user.find(QDialog)
-    user.wait(lambda: "+## 1.1.0" in dialog.diff.toPlainText())
+    user.wait(lambda: any(row.kind == "added" and "## 1.1.0" in row.text for row in dialog.diff.rows))
     assert "1.1.0" not in changelog.read_text("utf-8")
     user.click("Add")
     user.wait(lambda: "the sums" in changelog.read_text("utf-8"))
@@ -155,7 +155,7 @@ def test_a_changelog_that_has_the_release_is_refused_and_another_chosen(user, no
     user.sees("already has a section")
     user.click("Another file…")
     user.pick(project.path / "NEWS.rst")
-    user.wait(lambda: "+Changelog" in user.find(QDialog).diff.toPlainText())
+    user.wait(lambda: ("added", 0, 1, "Changelog") in user.find(QDialog).diff.rows)
 
 
 def test_notes_are_copied_as_an_announcement(user, notes):
@@ -166,7 +166,7 @@ def test_notes_are_copied_as_an_announcement(user, notes):
 def test_a_hash_opens_its_commit(user, notes, project):
     user.follow(notes.view, project.git("rev-parse", "--short=7", "HEAD~2"))
     user.sees("feat: add gift vouchers")
-    assert "+voucher_0" in user.side.source.code.toPlainText()
+    user.wait(lambda: "voucher_0" in user.side.source.commit.diff.toPlainText())
 
 
 def test_the_outline_and_find_go_to_their_place(user, notes):

@@ -25,7 +25,7 @@ def reviewing(open_window, project):
 def test_a_diff_is_applied_by_file_then_whole_then_undone(reviewing, project):
     user, review = reviewing, reviewing.side.review
     caps, limits = project.path / "shop/caps.py", project.path / "shop/limits.py"
-    assert "+LIMIT = 3" in review.code.toPlainText()
+    assert ("added", 0, 1, "LIMIT = 3") in review.code.rows
     assert not caps.exists()
     user.click("3 steps")
     assert "write_file shop/caps.py" in user.turn.steps.toPlainText()
