@@ -9,7 +9,8 @@ _THANKED = "\1"
 _ISSUES = re.compile(
     r"(?=[:{`\[#<h])(?:"  # spares trying every form at every character
     r"(?::(?:issue|pr|gh|pull):?|\{(?:issue|pr)\})`?#?(\d+)[\d, ]*`|`(?:issue ?|PR ?)?#?(\d+)(?: ?<[^>]*>)?`_+|"
-    r"\[(?:[A-Z]+ |pull request |GH-|gh-)?#?(\d+)\]\([^)]*\)|\[#(\d+)\](?:\[[^\]]*\])?|(?<![\w&/])#(\d+)\b|"
+    r"\[(?:[A-Z]+ |pull request |GH-|gh-)?#?(\d+)\]\((?![^)]*/commits?/\w+\))[^)]*\)|"
+    r"\[#(\d+)\](?:\[[^\]]*\])?|(?<![\w&/])#(\d+)\b|"
     r"<?(?<!\]\()https://[\w./-]+/(?:pull|issues|merge_requests)/(\d+)\b>?)"
 )
 _CREDITS = re.compile(

@@ -28,7 +28,7 @@ def pick(user, picker, title):
 def test_the_answer_comes_first_and_its_evidence_is_folded(open_window, project):
     user = open_window(project.path, ScriptedModel("`discount` takes off the loyalty rebate."))
     body = user.ask("where is the loyalty rebate taken off?").body
-    assert body.toPlainText().startswith("discount takes off the loyalty rebate.")
+    assert body.toPlainText().startswith("discount (shop/prices.py:1) takes off the loyalty rebate.")
     assert "amount * 0.9" not in body.toPlainText()
     user.follow(body, "Show excerpts")
     assert "amount * 0.9" in body.toPlainText()

@@ -10,7 +10,8 @@ from repotell.engine.documents.notes.changelogs.outline import Markup
 from repotell.engine.documents.notes.draft import Reference
 
 _NUMBER = re.compile(
-    r"\[(?:PR |GH-)?[#!]?\d+\]\(http[^)\s]+\)|\[#\d+\](?:\[\])?|`(?:PR |issue )?#?\d+ ?<http[^>]+>`__?|"
+    r"\[(?:PR |GH-)?[#!]?\d+\]\((?![^)]*/commits?/\w+\))http[^)\s]+\)|"
+    r"\[#\d+\](?:\[\])?|`(?:PR |issue )?#?\d+ ?<http[^>]+>`__?|"
     r"(?::[a-z]+:|\{[a-z]+\})`#?\d+`|(?<![\w&/])(?:#|GH-|gh-)\d+\b|https://\S+/(?:pull|issues|merge_requests)/\d+"
 )
 _COMMIT = re.compile(r"\(?\[`?[0-9a-f]{7,40}`?\]\(http[^)\s]+\)\)?|\(`?[0-9a-f]{7,40}`?\)")

@@ -36,3 +36,8 @@ def test_what_the_sentence_needs_stays(written):
 @given(st.lists(st.sampled_from(["fix it", "#1", "@a", "(", ")", "[", "]", "`", " by ", " ", ",", "\0", "\1"])))
 def test_no_marker_is_left(pieces):
     assert not {"\0", "\1"} & set(plain_words("".join(pieces)))
+
+
+def test_a_hash_of_digits_is_no_issue():
+    item = "Add inline queries (#154) ([9162172](https://github.com/shop/till/commit/9162172e039ae67a))"
+    assert (cited_in(item), plain_words(item)) == (["#154"], "Add inline queries")
