@@ -3,7 +3,7 @@
 from repotell.engine.documents.answer import provenance
 from repotell.engine.documents.answer.findings import AnswerFacts, author, from_commit
 from repotell.engine.documents.answer.questions import Question
-from repotell.engine.documents.answer.reader import Place, Reader
+from repotell.engine.documents.answer.reader import Reader
 from repotell.engine.history.releases import Releases
 from repotell.engine.retrieval.terms import parts
 from repotell.engine.text.markdown import Markdown, code, text
@@ -18,12 +18,6 @@ def told(reader: Reader, opening: str, commit: Commit) -> Markdown:
     return Markdown(
         f"{opening} {reader.links.commit(commit.sha)} “{text(commit.subject)}”, {made}. That commit {shipped}."
     )
-
-
-def last_changes(reader: Reader, place: Place) -> list[Commit]:
-    """The commits that blame gives for the lines, newest first."""
-    blamed = provenance.load(reader, [span.commit for span in reader.blame(place) if span.commit])
-    return sorted(blamed, key=lambda commit: -commit.committed)
 
 
 def of_removed(reader: Reader, question: Question) -> AnswerFacts | None:

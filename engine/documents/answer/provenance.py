@@ -8,7 +8,7 @@ from posixpath import dirname
 
 from repotell.engine.code.extract import extract
 from repotell.engine.code.languages import language_of
-from repotell.engine.documents.answer.reader import Place, Reader, share
+from repotell.engine.documents.answer.places import FileReader, Place, share
 from repotell.engine.git.objects import read_blobs, read_file, source_text
 from repotell.engine.history.change_kinds import is_cosmetic, is_reshuffle
 from repotell.engine.history.reasons import gives_reason
@@ -24,8 +24,14 @@ _SOURCES_READ = 40
 _COMMITS_SEARCHED = 3000  # git has to compare every file that they changed
 
 
-def load(reader: Reader, shas: Sequence[str]) -> list[Commit]:
+def load(reader: FileReader, shas: Sequence[str]) -> list[Commit]:
     return reader.repository.history.commits(list(dict.fromkeys(shas)), reader.job)
+
+
+def last_changes(reader: FileReader, place: Place) -> list[Commit]:
+    """The commits that blame gives for the lines, newest first."""
+    blamed = load(reader, [span.commit for span in reader.blame(place) if span.commit])
+    return sorted(blamed, key=lambda commit: -commit.committed)
 
 
 def explains(commit: Commit, weights: Mapping[str, float]) -> float:
@@ -42,7 +48,7 @@ def explains(commit: Commit, weights: Mapping[str, float]) -> float:
 
 
 def explanations(
-    reader: Reader, place: Place, weights: Mapping[str, float], *, deep: bool = False
+    reader: FileReader, place: Place, weights: Mapping[str, float], *, deep: bool = False
 ) -> list[tuple[Commit, float]]:
     """The commits that blame gives for the lines, best first. `deep` looks behind them, as past a reformatting."""
     lines = reader.text(place.path).split("\n")
@@ -63,27 +69,27 @@ def explanations(
     return sorted(ranked, key=lambda pair: (-pair[1], -pair[0].committed))
 
 
-def _line_history(reader: Reader, path: str, first: int, last: int) -> list[str]:
+def _line_history(reader: FileReader, path: str, first: int, last: int) -> list[str]:
     committed = read_file(reader.repository.git, "HEAD", path) if "\n" not in path else None
     if (committed or "").replace("\r\n", "\n") != reader.text(path):
         return []  # its lines are not numbered as git has them
     return reader.log.changing_lines(path, first, last, _EARLIER_CHANGES)
 
 
-def _holding(reader: Reader, name: str, blob: str | None) -> bytes | None:
+def _holding(reader: FileReader, name: str, blob: str | None) -> bytes | None:
     """One version of a file, if the name occurs in it."""
     contents = dict(read_blobs(reader.repository.git, [blob], reader.job)).values() if blob else ()
     return next((content for content in contents if name in source_text(content)), None)
 
 
-def _definitions(reader: Reader, name: str, path: str, blob: str | None) -> list[str]:
+def _definitions(reader: FileReader, name: str, path: str, blob: str | None) -> list[str]:
     """The qualified names under which one version of a file defines the name."""
     if not ((language := language_of(path)) and (content := _holding(reader, name, blob))):
         return []
     return [found.qualified for found in extract(language, content).definitions if found.name == name]
 
 
-def removal(reader: Reader, name: str) -> tuple[Commit, Place] | None:
+def removal(reader: FileReader, name: str) -> tuple[Commit, Place] | None:
     """The latest commit that took away a definition of the name, and where that stood."""
     for commit in load(reader, reader.log.changing_count(name, _EARLIER_CHANGES, _COMMITS_SEARCHED)):
         for change in commit.changes[:_MENTIONS_READ]:
@@ -94,11 +100,12 @@ def removal(reader: Reader, name: str) -> tuple[Commit, Place] | None:
     return None
 
 
-def origin(reader: Reader, place: Place, start: str = "HEAD", *, as_text: bool = False) -> Commit | None:
+def origin(reader: FileReader, place: Place, start: str = "HEAD", *, as_text: bool = False) -> Commit | None:
     """The commit that first defined it, or `as_text` first spelled it, in its file or those that it was moved from."""
     word = f"(^|[^[:alnum:]_]){re.sub(r'[^0-9A-Za-z_]', '.+', place.name)}([^[:alnum:]_]|$)"
     # A class may have been renamed, so its name is asked for only where it tells two methods apart.
-    ambiguous = len({other.title for other in reader.defined(place.name) if other.path == place.path}) > 1
+    namesakes = (found for found in reader.outline(place.path).definitions if found.name == place.name)
+    ambiguous = len({found.qualified for found in namesakes if found.kind != "impl"}) > 1
 
     def defines(path: str, blob: str | None) -> bool:
         if as_text:

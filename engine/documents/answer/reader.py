@@ -2,8 +2,6 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
@@ -11,14 +9,12 @@ from operator import attrgetter
 import numpy as np
 
 from repotell.engine.code.languages import language_of
-from repotell.engine.code.outline import VALUES, Definition, Outline
+from repotell.engine.code.outline import VALUES, Definition
 from repotell.engine.code.outlines import outlines
+from repotell.engine.documents.answer.places import FileReader, Place, share
 from repotell.engine.documents.answer.questions import Question, Sort
 from repotell.engine.documents.answer.remarks import Remark, remarks, split_comments
 from repotell.engine.forges.citations import Links
-from repotell.engine.git.blame import Blamer
-from repotell.engine.git.search import LogSearch
-from repotell.engine.ownership.blame import BlameSpan, blame_lines
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval.chunks import passage
 from repotell.engine.retrieval.corpus import ROLES, corpus
@@ -27,62 +23,30 @@ from repotell.engine.retrieval.notebooks import is_notebook
 from repotell.engine.retrieval.query import Query, parse
 from repotell.engine.retrieval.scoring import Found, named_files
 from repotell.engine.retrieval.search import find
-from repotell.engine.retrieval.terms import fold, stem, terms, words
+from repotell.engine.retrieval.terms import fold, stem, words
 from repotell.engine.text.paths import Role
 from repotell.engine.text.redaction import redact
 from repotell.errors import RequestError
 from repotell.job import Job
+
+__all__ = ["Place", "Reader", "share"]
 
 _CONSTANT = re.compile(r"\b_?[A-Z][A-Z0-9_]{2,}\b(?!\()")
 _LITERAL = re.compile(r"""=\s*(?:-?\d|["']|[Tt]rue\b|[Ff]alse\b)""")
 _COMMON_CONSTANT = 15
 
 
-@dataclass(frozen=True)
-class Place:
-    """Lines of a file. `name` is set if they are one whole definition."""
-
-    path: str
-    start_line: int
-    end_line: int
-    title: str = ""
-    name: str = ""
-
-    @classmethod
-    def of_hit(cls, found: Found) -> "Place":
-        return cls(found.path, found.chunk.start_line, found.chunk.end_line, found.chunk.title)
-
-    @classmethod
-    def of_definition(cls, path: str, found: Definition) -> "Place":
-        return cls(path, found.start_line, found.end_line, found.qualified, found.name)
-
-    def overlaps(self, other: "Place") -> bool:
-        return self.path == other.path and self.start_line <= other.end_line and other.start_line <= self.end_line
-
-
-class Reader:
-    """A `blamer` for HEAD takes the place of the usual one, and its git reads the history."""
-
-    def __init__(self, repository: Repository, job: Job, blamer: Blamer | None = None) -> None:
-        self.repository = repository
-        self.job = job
+class Reader(FileReader):
+    def __init__(self, repository: Repository, job: Job) -> None:
         self.files = corpus(repository, job)
-        self._blamer = blamer
-        self._texts: dict[str, str] = {}
+        super().__init__(repository, job, self.files.snapshot)
         self._lines: dict[str, list[str]] = {}
-        self._outlines: dict[str, Outline] = {}
         self._remarks: dict[str, list[Remark]] = {}
         self._splits: dict[str, list[tuple[str, str]]] = {}
-        self._blamed: dict[Place, list[BlameSpan]] = {}
 
     @cached_property
     def links(self) -> Links:
         return Links.of(self.repository.git)
-
-    @cached_property
-    def log(self) -> LogSearch:
-        search = self.repository.history.search(self.job)
-        return replace(search, git=self._blamer.git) if self._blamer else search
 
     @cached_property
     def has_history(self) -> bool:
@@ -91,24 +55,11 @@ class Reader:
     def role(self, path: str) -> Role:
         return self.files.snapshot.files[path].role if path in self.files.snapshot.files else Role.OTHER
 
-    def text(self, path: str) -> str:
-        """Not redacted."""
-        if path not in self._texts:
-            self._texts[path] = self.files.snapshot.read(path) or ""
-        return self._texts[path]
-
     def lines(self, path: str) -> list[str]:
         """Redacted. Line 1 is the first of the list."""
         if path not in self._lines:
             self._lines[path] = redact(self.text(path), path).split("\n")
         return self._lines[path]
-
-    def outline(self, path: str) -> Outline:
-        """Empty for a file in no parsed language."""
-        if path not in self._outlines:
-            found = outlines(self.repository, self.files.snapshot, self.job, [path])
-            self._outlines[path] = found.get(path) or Outline("")
-        return self._outlines[path]
 
     def is_prose(self, path: str) -> bool:
         return self.role(path) in (Role.DOCS, Role.CHANGELOG) and not language_of(path)
@@ -137,15 +88,6 @@ class Reader:
 
     def passage(self, place: Place) -> str:
         return passage(place.path, self.text(place.path), place.start_line, place.end_line)
-
-    def blame(self, place: Place) -> list[BlameSpan]:
-        if place not in self._blamed:
-            lines, text = (place.start_line, place.end_line), self.text(place.path)
-            self._blamed[place] = blame_lines(self.repository, place.path, self.job, *lines, text, self._blamer)
-        return self._blamed[place]
-
-    def whole(self, path: str) -> Place:
-        return Place(path, 1, self.text(path).removesuffix("\n").count("\n") + 1)
 
     def find(self, query: Query, limit: int, path: str | None = None) -> list[Found]:
         return find(self.repository, self.job, self.files, query, limit, path)
@@ -246,13 +188,3 @@ class Reader:
             names = [one.text + other.text for one, other in pairwise(subject.words)]
         qualifiers = re.findall(r"(\w+)(?:\.|::|#|->)(?=\w)", subject.text[:2000])
         return sorted(names, key=lambda name: (name in qualifiers, -len(name)))
-
-
-def share(weights: Mapping[str, float], text: str) -> float:
-    """How much of a query's weight occurs in a text. A shortened word, as `redir` for redirect, counts for half."""
-    present = set(terms(text).split())
-
-    def presence(stem: str) -> float:
-        return 1 if stem in present else 0.5 * any(stem[:length] in present for length in range(5, len(stem)))
-
-    return sum(weight * presence(stem) for stem, weight in weights.items()) / (sum(weights.values()) or 1)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from repotell.engine.documents.digest.themes import main_folder
+from repotell.engine.documents.explain.walking import with_commit_graph
 from repotell.engine.forges.messages import reverted_numbers
 from repotell.engine.git.head import refs_containing
 from repotell.engine.git.refs import Tag, read_refs
@@ -62,18 +63,19 @@ def fate_of(repository: Repository, job: Job, commit: Commit, members: Sequence[
         commit.sha, [c.sha for c in members], history.head(), refs, history.tags(), history.shape(), repr(history.team)
     )
 
-    def find() -> Fate:
+    def find(history: History) -> Fate:
         job.progress("Following the commit")
         releases = Releases(history).of_package(main_folder(members))
         trunk, release = trunk_tips(history, refs), releases.first_containing(commit.sha)
         landed = not history.rev_list([commit.sha, *(f"^{tip}" for tip in trunk)], limit=1)
-        holders = [] if landed or release else sorted(refs_containing(repository.git, commit.sha, refs))
+        holders = [] if landed or release else sorted(refs_containing(history.git, commit.sha, refs))
         branches = {local: name for name, local in map(names_of_branch, reversed(holders)) if local != "HEAD"}
         merge = _bringing(history, job, commit, trunk) if landed and not pull_request_of(commit) else None
         sequels = _sequels(history, job, releases, commit, members)
         return Fate(release, landed, tuple(sorted(branches.values())), merge, sequels)
 
-    return repository.cache("fates", Fate, fingerprint(__name__, "repotell.engine.history")).fetch(key, find)
+    stored = repository.cache("fates", Fate, fingerprint(__name__, "repotell.engine.history"))
+    return stored.fetch(key, lambda: with_commit_graph(repository, find))
 
 
 def _bringing(history: History, job: Job, commit: Commit, trunk: Sequence[str]) -> str | None:

@@ -36,7 +36,7 @@ def past_of(repository: Repository, job: Job, snapshot: Snapshot, thing: Code | 
     def trace() -> Past:
         from repotell.engine.documents.explain.tracing import traced
 
-        return traced(repository, job, thing)
+        return traced(repository, job, snapshot, thing)
 
     blob = snapshot.files[thing.path].blob if thing.path in snapshot.files else None
     ignored = blamer_at(repository, head).ignored

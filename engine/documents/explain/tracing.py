@@ -6,22 +6,23 @@ from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+from repotell.engine.code.snapshot import Snapshot
 from repotell.engine.documents.answer import provenance
-from repotell.engine.documents.answer.history_summary import last_changes
-from repotell.engine.documents.answer.reader import Place, Reader
+from repotell.engine.documents.answer.places import FileReader, Place
 from repotell.engine.documents.explain.past import Past
 from repotell.engine.documents.explain.things import Code, Folder
+from repotell.engine.documents.explain.walking import with_commit_graph
 from repotell.engine.documents.notes.news import added_notes
 from repotell.engine.git.commit_graph import CommitGraph
 from repotell.engine.history.bots import is_bot
 from repotell.engine.history.change_kinds import is_cosmetic, is_reshuffle
+from repotell.engine.history.history import History
 from repotell.engine.history.pull_requests import work_of
 from repotell.engine.history.reasons import paragraphs
 from repotell.engine.history.releases import Releases
 from repotell.engine.ownership.blame import blamer_at
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import within
-from repotell.errors import GitError
 from repotell.indexes.history import Commit
 from repotell.job import Job
 
@@ -35,7 +36,7 @@ _SHARE_WEIGHT = 3
 _SWEEPING_FILES = 40
 
 
-def traced(repository: Repository, job: Job, thing: Code | Folder) -> Past:
+def traced(repository: Repository, job: Job, snapshot: Snapshot, thing: Code | Folder) -> Past:
     history, graph = repository.history, CommitGraph(repository.checkout, repository.folder)
     if not graph.env and len(history.rev_list([history.head()], limit=_LONG_HISTORY, job=job)) == _LONG_HISTORY:
         job.progress("Mapping the history")
@@ -43,18 +44,16 @@ def traced(repository: Repository, job: Job, thing: Code | Folder) -> Past:
     # A whole file's lines are counted as the owners document counts them.
     is_part = isinstance(thing, Code) and thing.lines is not None
     blamer = replace(blamer_at(repository, history.head()), follows_moves=is_part)
-    try:
-        return _traced(Reader(repository, job, replace(blamer, git=graph.git)), thing)
-    except GitError:
-        if not graph.env:
-            raise
-    graph.discard()  # it may be damaged
-    return _traced(Reader(repository, job, blamer), thing)
+
+    def trace(quick: History) -> Past:
+        return _traced(FileReader(repository, job, snapshot, replace(blamer, git=quick.git)), quick, thing)
+
+    return with_commit_graph(repository, trace)
 
 
-def _traced(reader: Reader, thing: Code | Folder) -> Past:
+def _traced(reader: FileReader, history: History, thing: Code | Folder) -> Past:
     reader.job.progress("Reading its history")
-    place, history = _place(reader, thing), reader.repository.history
+    place = _place(reader, thing)
     with ThreadPoolExecutor(2) as pool:
         blaming = pool.submit(lambda: reader.blame(place) if place else [])
         first, first_path, recent = None, None, list[Commit]()
@@ -68,7 +67,8 @@ def _traced(reader: Reader, thing: Code | Folder) -> Past:
         del held[""]
         if place and isinstance(thing, Code) and thing.lines:
             # Lines that are older than the definition came from elsewhere.
-            recent = [c for c in last_changes(reader, place) if not first or c.committed >= first.committed][:_RECENT]
+            blamed = provenance.last_changes(reader, place)
+            recent = [c for c in blamed if not first or c.committed >= first.committed][:_RECENT]
         if history.shallow and (not spans or any(not (span.commit or span.uncommitted) for span in spans)):
             first = None  # it may be older than this clone shows
         dated = list(dict.fromkeys(commit.sha for commit in (first, *recent[:1]) if commit))
@@ -84,7 +84,7 @@ def _traced(reader: Reader, thing: Code | Folder) -> Past:
         )
 
 
-def _place(reader: Reader, thing: Code | Folder) -> Place | None:
+def _place(reader: FileReader, thing: Code | Folder) -> Place | None:
     """None for what has no lines to read."""
     if isinstance(thing, Folder) or not reader.text(thing.path):
         return None
@@ -93,7 +93,7 @@ def _place(reader: Reader, thing: Code | Folder) -> Place | None:
     return Place(thing.path, *thing.lines) if thing.lines else reader.whole(thing.path)
 
 
-def _of_path(reader: Reader, path: str) -> tuple[Commit | None, str | None, list[Commit]]:
+def _of_path(reader: FileReader, path: str) -> tuple[Commit | None, str | None, list[Commit]]:
     """Its first commit, any other name that it had then, and its latest commits. `git log --follow` is far slower."""
     shas = reader.log.changing_path(path or ".", is_file=False)
     first, name, recent = None, path, provenance.load(reader, shas[:_RECENT])
@@ -120,7 +120,7 @@ def _moved_from(commit: Commit, path: str) -> str | None:
 
 
 def _reasons(
-    reader: Reader, thing: Code | Folder, place: Place | None, first: Commit | None, held: Mapping[str, int]
+    reader: FileReader, thing: Code | Folder, place: Place | None, first: Commit | None, held: Mapping[str, int]
 ) -> tuple[str, ...]:
     """The commit that made it, and then those that wrote much of it, where their messages say more than a subject."""
     is_few_lines = isinstance(thing, Code) and thing.lines is not None and not thing.definition
