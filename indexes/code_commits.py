@@ -1,4 +1,4 @@
-"""The full text of commit messages, with the paths that each commit touched."""
+"""The full text of commit messages, and the subjects of the latest, with the paths that each commit touched."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -11,13 +11,16 @@ CREATE TABLE state (key TEXT NOT NULL);
 CREATE TABLE commits (
     id INTEGER PRIMARY KEY, sha TEXT NOT NULL UNIQUE, committed INTEGER NOT NULL, weight REAL NOT NULL
 );
-CREATE VIRTUAL TABLE messages USING fts5(subject, body, paths, tokenize = ascii);
+CREATE VIRTUAL TABLE messages USING fts5(subject, body, paths, tokenize = ascii)
+"""
+SUBJECTS_SCHEMA = """
+CREATE TABLE state (key TEXT NOT NULL);
 CREATE VIRTUAL TABLE subjects USING fts5(subject, files UNINDEXED, tokenize = ascii)
 """
 
 
 class Message(NamedTuple):
-    """`subject`, `body` and `paths` hold terms. `files` are the paths as written, if the subject describes them."""
+    """`subject`, `body` and `paths` hold terms."""
 
     sha: str
     committed: int
@@ -25,7 +28,6 @@ class Message(NamedTuple):
     subject: str
     body: str
     paths: str
-    files: Sequence[str]
 
 
 class CommitText:
@@ -42,22 +44,18 @@ class CommitText:
     def add(self, messages: Iterable[Message]) -> None:
         with self._database.transaction() as connection:
             connection.execute("DELETE FROM state")
-            rows, subjects = [], []
+            rows = []
             for message in messages:
                 added = connection.execute("INSERT OR IGNORE INTO commits VALUES (NULL, ?, ?, ?)", message[:3])
                 if added.rowcount:
                     rows.append((added.lastrowid, message.subject, message.body, message.paths))
-                if added.rowcount and message.files:
-                    subjects.append((added.lastrowid, message.subject, json_list(message.files)))
-            connection.executemany("INSERT INTO subjects (rowid, subject, files) VALUES (?, ?, ?)", subjects)
             connection.executemany("INSERT INTO messages (rowid, subject, body, paths) VALUES (?, ?, ?, ?)", rows)
 
     def finish(self, key: str, gone: Iterable[str]) -> None:
         chosen = (json_list(gone),)
         with self._database.transaction() as connection:
-            for table in ("messages", "subjects"):
-                sql = f"DELETE FROM {table} WHERE rowid IN (SELECT id FROM commits WHERE sha {IN_LIST})"
-                connection.execute(sql, chosen)
+            sql = f"DELETE FROM messages WHERE rowid IN (SELECT id FROM commits WHERE sha {IN_LIST})"
+            connection.execute(sql, chosen)
             connection.execute(f"DELETE FROM commits WHERE sha {IN_LIST}", chosen)
             connection.execute("DELETE FROM state")
             connection.execute("INSERT INTO state VALUES (?)", (key,))
@@ -70,6 +68,31 @@ class CommitText:
         """
         return self._database.query(sql, (" OR ".join(map(_quoted, phrases)), limit)) if phrases else []
 
+    def starting_with(self, prefix: str) -> list[str]:
+        sql = "SELECT sha FROM commits WHERE sha BETWEEN ?1 AND ?1 || 'g' ORDER BY sha LIMIT 10"
+        return [sha for (sha,) in self._database.query(sql, (prefix,))]
+
+    def among(self, shas: Iterable[str]) -> set[str]:
+        rows = self._database.query(f"SELECT sha FROM commits WHERE sha {IN_LIST}", (json_list(shas),))
+        return {sha for (sha,) in rows}
+
+
+class Subjects:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def key(self) -> str:
+        return "".join(key for (key,) in self._database.query("SELECT key FROM state"))
+
+    def replace(self, key: str, subjects: Iterable[tuple[str, Sequence[str]]]) -> None:
+        """Each is a subject's terms, and the paths that its commit touched."""
+        rows = [(at, subject, json_list(paths)) for at, (subject, paths) in enumerate(subjects)]
+        with self._database.transaction() as connection:
+            connection.execute("DELETE FROM subjects")
+            connection.executemany("INSERT INTO subjects (rowid, subject, files) VALUES (?, ?, ?)", rows)
+            connection.execute("DELETE FROM state")
+            connection.execute("INSERT INTO state VALUES (?)", (key,))
+
     def touched(self, terms: Sequence[str], limit: int) -> list[tuple[list[str], float]]:
         """The files of the commits whose subjects best fit the terms, with each commit's score, best first."""
         sql = """
@@ -80,14 +103,6 @@ class CommitText:
         """
         rows = self._database.query(sql, (" OR ".join(map(_quoted, terms)), limit)) if terms else []
         return [(json.loads(files), score) for files, score in rows]
-
-    def starting_with(self, prefix: str) -> list[str]:
-        sql = "SELECT sha FROM commits WHERE sha BETWEEN ?1 AND ?1 || 'g' ORDER BY sha LIMIT 10"
-        return [sha for (sha,) in self._database.query(sql, (prefix,))]
-
-    def among(self, shas: Iterable[str]) -> set[str]:
-        rows = self._database.query(f"SELECT sha FROM commits WHERE sha {IN_LIST}", (json_list(shas),))
-        return {sha for (sha,) in rows}
 
 
 def _quoted(phrase: str) -> str:

@@ -1,8 +1,6 @@
 """Search in the messages of every commit on a branch or tag."""
 
-import math
 import re
-from collections import defaultdict
 from itertools import pairwise
 
 from repotell.engine.history.trailers import without_credits
@@ -21,8 +19,6 @@ from repotell.job import Job
 _BATCH = 5000
 _LONGEST_BODY = 20_000
 _MOST_PATHS = 12
-_SUBJECTS = 40
-_SUBJECT_WORDS = 12
 _NEAR_ENOUGH = 0.4
 _HASH = re.compile(r"\b[0-9a-f]{7,64}\b")
 
@@ -52,23 +48,8 @@ def _message(commit: Commit) -> Message:
     paths = [change.path for change in commit.changes] if len(commit.changes) <= _MOST_PATHS else []
     body = terms(without_credits(commit.body[:_LONGEST_BODY]))
     # A merge mostly repeats the words of the commit that did the work.
-    weight, files = (0.6, []) if commit.is_merge else (1, paths)
-    return Message(commit.sha, commit.committed, weight, terms(commit.subject), body, terms(" ".join(paths)), files)
-
-
-def described_files(repository: Repository, query: Query) -> dict[str, float]:
-    """From 0 to 1, how well the subjects of a file's commits fit: they say what code is for in its users' words.
-
-    Only the commits that are indexed count, so that a search of the code never waits for the history.
-    """
-    stems = [word.stem for word in query.words[:_SUBJECT_WORDS] if word.weight == 1]
-    commits = [] if query.is_name else repository.part(_stored).touched(stems, _SUBJECTS)
-    totals = defaultdict[str, float](float)
-    for paths, score in commits:
-        for path in paths:
-            totals[path] += (score / (commits[0][1] or 1)) ** 2 / max(len(paths), 2)
-    most = max(totals.values(), default=0) or 1
-    return {path: math.sqrt(total / most) for path, total in totals.items()}
+    weight = 0.6 if commit.is_merge else 1
+    return Message(commit.sha, commit.committed, weight, terms(commit.subject), body, terms(" ".join(paths)))
 
 
 def named_commits(repository: Repository, job: Job, text: str) -> list[str]:

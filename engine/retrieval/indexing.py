@@ -31,8 +31,9 @@ def update_index(repository: Repository, job: Job, *, vectors: bool) -> int:
         from repotell.engine.code.graph import code_graph
         from repotell.engine.retrieval.commits import commit_text
         from repotell.engine.retrieval.corpus import corpus
+        from repotell.engine.retrieval.subjects import latest_subjects
 
-        for update in (corpus, commit_text, code_graph):
+        for update in (corpus, commit_text, latest_subjects, code_graph):
             update(repository, job)
         done.put("state", digest(wanted, _databases(repository)))
     if vectors and not embeddings_present(repository.settings):

@@ -7,12 +7,13 @@ from repotell.engine.forges.citations import Source
 from repotell.engine.git.objects import source_text
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval.chunks import passage
-from repotell.engine.retrieval.commits import described_files, rank_commits
+from repotell.engine.retrieval.commits import rank_commits
 from repotell.engine.retrieval.corpus import Corpus, corpus
 from repotell.engine.retrieval.passages import Passages
 from repotell.engine.retrieval.query import Query, parse
 from repotell.engine.retrieval.scoring import Found, rank, score
 from repotell.engine.retrieval.semantic import Semantic
+from repotell.engine.retrieval.subjects import described_files
 from repotell.errors import RequestError
 from repotell.indexes.vectors_store import Shelf
 from repotell.job import Job
@@ -71,14 +72,15 @@ def find(
     # An identifier means itself, and its parts are already matched as words.
     is_identifier = query.is_name and len(query.words) != 1
     near = [] if is_identifier else repository.part(Semantic).near(query.text, _CARDS, files, job)
-    return (
-        rank(files, score(files, query, near, described_files(repository, query)), limit, path) if files.paths else []
-    )
+    if not files.paths:
+        return []
+    return rank(files, score(files, query, near, described_files(repository, job, query)), limit, path)
 
 
 def passages(repository: Repository, job: Job, files: Corpus, query: Query) -> Passages:
     near = repository.part(Semantic).near(query.text, _CARDS_FOR_PASSAGES, files, job)
-    return Passages(files, score(files, query, near, described_files(repository, query)) if files.paths else None, near)
+    scores = score(files, query, near, described_files(repository, job, query)) if files.paths else None
+    return Passages(files, scores, near)
 
 
 def _hit(found: Found, text: str, query: Query) -> Hit:

@@ -225,13 +225,15 @@ def test_a_notebook_is_not_skipped_for_its_pictures(shop, workspace):
     assert "Ada Quill" in workspace.answer("who wrote train_churn?").markdown
 
 
-def test_the_subjects_of_indexed_commits_speak_for_their_files(repo):
+def test_the_subjects_of_commits_speak_for_their_files_whatever_ran_before(repo):
     repo.commit("Start", {"a.py": "def flush():\n    pass\n", "b.py": "def flush():\n    pass\n\n"})
     repo.commit("Flush on shutdown", {"b.py": "def flush():\n    pass\n"})
     with Workspace(repo.path, None) as workspace:
-        assert workspace.search("flush on shutdown")[0].path == "a.py"
+        first = workspace.search("flush on shutdown")
         workspace.index(vectors=False)
-        assert workspace.search("flush on shutdown")[0].path == "b.py"
+        assert first[0].path == "b.py" and workspace.search("flush on shutdown") == first
+        repo.commit("Flush before a fork", {"a.py": "def flush():\n    pass\n\n\n"})
+        assert workspace.search("flush before a fork")[0].path == "a.py"
 
 
 def test_a_word_finds_what_the_code_calls_it(repo):
