@@ -15,6 +15,7 @@ _BOUNDARIES = frozenset([*",;:.!?\n", "and", "but", "while", "whereas"])
 _SENTENCE_ENDS = frozenset(";.!?\n")
 _DETERMINERS = frozenset({"the", "a", "an", "of", "for", "in", "with", "from", "to", "all", "previously"})
 _AUXILIARIES = frozenset({"is", "are", "was", "were", "has", "have", "can", "now", "will", "it", "they", "you", "also"})
+_OFFERS = re.compile(r"can|now|has|have|(?:allow|let|support|include|provide|offer|bring|give)s?")
 _DEGREES = frozenset({"more", "less", "faster", "slower"})
 _REPHRASED = (
     (re.compile(r"(?i)n['’]t\b"), " not"),
@@ -22,6 +23,7 @@ _REPHRASED = (
     (re.compile(r"(`[^`]+`), which\b"), r"\1, \1"),
     (re.compile(r"(?i)\bcommand.line(?: interfaces?)?\b"), "cli"),
     (re.compile(r"(?i)\braise[sd]? (?=(?:to|from) \d|the (?:default|minimum|maximum|limit)\b)"), "increases "),
+    (re.compile(r"(?<![`\w])except(?![`\w])"), "but"),  # its stem is that of "exception"
     (re.compile(r"(?i)\bnot only\b"), ""),
     (re.compile(r"(?i)\b(?:will|to) be (?:removed|dropped)\b"), "is deprecated"),
     (re.compile(r"(?i)\bspeed(?:s|ing)? up\b|\bimprov\w+ (?:the )?(?:performance|speed)\b"), "faster"),
@@ -79,11 +81,13 @@ class Clause:
     changes: frozenset[str] = frozenset()
     negated: bool = False
     denied: frozenset[str] = frozenset()
-    roles: frozenset[tuple[str, str]] = frozenset()
+    roles: tuple[tuple[str, str], ...] = ()
     patient: str = ""
     """The name, if any, that comes straight after the change: what it happened to."""
     condition: str = ""
     prevents: bool = False
+    offers: bool = False
+    """Whether it says that something is there to be used, as "can" and "includes" do."""
     has_verb: bool = False
 
 
@@ -99,6 +103,10 @@ def actors(text: str) -> frozenset[str]:
 
 def terms_of(text: str) -> frozenset[str]:
     return frozenset(term for clause in clauses(text) for term in clause.terms)
+
+
+def terms_in_order(text: str) -> list[str]:
+    return [term for sentence in _sentences(text) for tokens in sentence for term, _ in _clause(tokens).roles]
 
 
 def clauses(text: str) -> list[Clause]:
@@ -147,12 +155,13 @@ def _clause(tokens: list[str]) -> Clause:
         names=frozenset(names),
         change=next((known.changes[words[at]] for at in changes if _is_asserted(words, at)), ""),
         changes=frozenset(known.changes[words[at]] for at in changes),
-        roles=frozenset(zip(terms, relations, strict=True)),
+        roles=tuple(zip(terms, relations, strict=True)),
         negated=negated_at is not None,
         denied=frozenset(() if negated_at is None else terms[negated_at : negated_at + _NEGATION_REACH]),
         patient=patient,
         condition=next((word for word in words if word in ("if", "unless", "when", "where")), ""),
         prevents=any(stem(word) in known.preventions for word in words),
+        offers=any(map(_OFFERS.fullmatch, words)),
         has_verb=bool(changes) or not _AUXILIARIES.isdisjoint(words) or _opens_with_verb(words),
     )
 
@@ -198,4 +207,5 @@ def _sharing_verbs(sentence: list[Clause]) -> Iterator[Clause]:
             continue
         nearest = [*reversed(sentence[:at]), *sentence[at + 1 :]]
         lead = next((other for other in nearest if other.has_verb), clause)
-        yield replace(clause, change=lead.change, changes=lead.changes, prevents=clause.prevents or lead.prevents)
+        prevents, offers = clause.prevents or lead.prevents, clause.offers or lead.offers
+        yield replace(clause, change=lead.change, changes=lead.changes, prevents=prevents, offers=offers)

@@ -118,7 +118,7 @@ class Meaning:
             clause,
             terms=frozenset(map(known, clause.terms)),
             denied=frozenset(map(known, clause.denied)),
-            roles=frozenset((known(term), role) for term, role in clause.roles),
+            roles=tuple((known(term), role) for term, role in clause.roles),
         )
 
     def _has_change(self, change: str) -> bool:
@@ -209,6 +209,8 @@ def _other_change(clause: Clause, statement: Clause, label: str) -> str:
     if clause.change:
         agrees = _supports(statement, clause) or (clause.change == label and stated not in _ENDED)
         return "" if agrees else f"{clause.change}, where the fact says {stated or 'nothing of the kind'}"
+    if stated == "added" and "added" in statement.changes and not (clause.offers or "added" in clause.changes):
+        return "not said to be added"  # "add a retry limit" does not mean that retries are limited
     has_ended = stated in _ENDED or (
         "fixed" in statement.changes and clause.terms & statement.terms & lexicon().troubles
     )

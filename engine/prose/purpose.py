@@ -1,5 +1,6 @@
 """What some code does, worded from what its authors say of its parts."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from repotell.engine.code.outline import CALLABLE, TYPES, Definition, Outline
@@ -37,7 +38,9 @@ def purpose_facts(outlines: Mapping[str, Outline], described: str = "") -> list[
     ranked.sort(key=lambda item: (item[0], item[1].line - item[1].end_line))  # one from each file in turn
     comments = {found.name: _comment(found) for _, found in ranked[:_MOST_FACTS]}
     needed = _FEWEST_COMMENTS if len(outlines) == 1 else _FEWEST_COMMENTS_FOR_A_FOLDER
-    if sum(map(bool, comments.values())) < needed:
+    # Of parts that have nothing in common, a model makes one detail stand for the whole.
+    shared = Counter(term for comment in comments.values() for term in terms_of(comment))
+    if max(shared.values(), default=0) < max(needed, sum(map(bool, comments.values()))):
         return []
     return [Evidence(f"`{name}`: {comment}" if comment else f"`{name}`") for name, comment in comments.items()]
 

@@ -85,15 +85,13 @@ def _logic(lead: Logic, links: Links) -> Markdown:
     own = lead.definition
     link = links.source(own.source)
     place = f"{code(own.name)} ({link})" if own.name else link
-    if own.does and lead.sure:
+    if own.does:
         said = [f"{place} {own.does}"]
     elif lead.is_named and own.name:
         said = [f"{code(own.name)} is defined at {link}."]
     else:
         said = [f"The code for this is {place}." if lead.sure else f"The closest match is {place}."]
-    if own.does and not lead.sure:
-        said.append(f"It {own.does}")
-    elif own.doc and not own.does:
+    if own.doc and not own.does:
         said.append(f"Its documentation says: {_quoted(own.doc)}")
     if lead.calls:
         said.append(f"It calls {_names(lead.calls)}{', among others' if lead.more_calls else ''}.")

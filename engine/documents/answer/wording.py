@@ -6,19 +6,23 @@ It is not shown the question. Given one, a small model joins it to whatever it r
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 from repotell.engine.documents.answer.leads import Lead, Logic, Named
-from repotell.engine.prose.clauses import terms_of
+from repotell.engine.prose.clauses import terms_in_order
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer
 from repotell.engine.text import markdown
 
-_SHARE_KEPT = 0.9
+_SAMENESS = 0.9
 
 
 def worded_lead(writer: Writer, lead: Lead, show: Callable[[Lead], None]) -> Lead:
-    """A value and a reason stay as they are, since the code's and the author's own words are the answer."""
-    if not isinstance(lead, Logic):
+    """A value and a reason stay as they are, since the code's and the author's own words are the answer.
+
+    A match that is only the closest is not worth the wait.
+    """
+    if not (isinstance(lead, Logic) and lead.sure):
         return lead
     lead = replace(lead, definition=_told(writer, lead.definition))
     if lead.step:
@@ -33,7 +37,7 @@ def _told(writer: Writer, named: Named) -> Named:
     name = named.name.rpartition(".")[2]
     said = writer.word("answer", [Evidence(f"`{name}`: {named.doc}")], on_page=()).text
     opening = re.match(rf"(?:It|`?(?:\w+\.)?{re.escape(name)}(?:\(\))?`?) (?=[a-z])", said)
-    documented = terms_of(named.doc) - terms_of(name)
-    if not opening or len(documented & terms_of(said)) < _SHARE_KEPT * len(documented):
-        return named
-    return replace(named, does=markdown.text(said[opening.end() :]))
+    does = said[opening.end() :] if opening else ""
+    # The same words in another order can say something else.
+    sameness = SequenceMatcher(None, terms_in_order(named.doc.removeprefix(f"{name} ")), terms_in_order(does)).ratio()
+    return replace(named, does=markdown.text(does)) if does and sameness >= _SAMENESS else named

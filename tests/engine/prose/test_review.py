@@ -154,6 +154,7 @@ def test_any_other_is_dropped(sentence):
         ("Retry only idempotent requests", "Only idempotent requests are retried.", "It now retries requests."),
         ("Add experimental HTTP/3", "HTTP/3 is new, and experimental.", "This release adds HTTP/3."),
         ("Report errors for unknown flags", "Unknown flags are reported as errors.", "It prevents flag errors."),
+        ("Add a retry limit", "Retries can be limited.", "This release limits retries."),
         ("Add a dark theme", "There is a new dark theme.", "This release adds a dark theme on Windows."),
     ],
 )

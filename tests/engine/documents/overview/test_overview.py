@@ -42,7 +42,7 @@ def many_packages(count):
     return {
         f"src/app/part{n}/{name}.py": f"from app.part{(n + 1) % count}.a import a\n"
         f'def {name}():\n    """Weighs the parcels of depot {n}."""\n    a()\n'
-        f'def {name}{n}():\n    """Prints labels."""\n'
+        f'def {name}{n}():\n    """Prints labels for parcels."""\n'
         for n in range(count)
         for name in "ab"
     }
@@ -104,12 +104,21 @@ def test_the_facts_come_first_and_invented_names_never(repo):
     ],
 )
 def test_an_authors_description_gives_way_only_to_one_that_says_more(repo, authors, reply, shown):
-    body = 'def weigh():\n    """Weighs the parcels of a depot."""\ndef label():\n    """Prints labels."""\n'
+    body = (
+        'def weigh():\n    """Weighs the parcels of a depot."""\ndef label():\n    """Prints labels for parcels."""\n'
+    )
     repo.commit("Start", {"post/__init__.py": "", "post/depot.py": f'"""{authors}"""\n{body}'})
     with Workspace(repo.path, model=ScriptedModel(reply)) as workspace:
         overview = workspace.overview()
     components = overview.markdown.partition("## Components")[2].partition("## Key")[0]
     assert (reply if shown == "reply" else authors) in components and "It was asked" not in str(overview.warnings)
+
+
+def test_parts_with_nothing_in_common_are_not_summed_up(repo):
+    body = 'def weigh():\n    """Weighs loose fruit."""\ndef label():\n    """Prints customs forms."""\n'
+    repo.commit("Start", {"post/__init__.py": "", "post/depot.py": body})
+    with Workspace(repo.path, model=(model := ScriptedModel("Weighs loose fruit."))) as workspace:
+        assert "depot" in workspace.overview().markdown and not model.requests
 
 
 def test_a_failing_model_costs_only_its_prose(shop, workspace):
@@ -169,7 +178,9 @@ def test_pages_link_to_each_other_and_to_the_code(shop, cli):
 
 
 def test_only_a_changed_component_costs_a_call(repo, tmp_path):
-    body = 'def weigh():\n    """Weighs the parcels of a depot."""\ndef label():\n    """Prints labels."""\n'
+    body = (
+        'def weigh():\n    """Weighs the parcels of a depot."""\ndef label():\n    """Prints labels for parcels."""\n'
+    )
     repo.commit("Start", {"north.py": f'"""Parcel depots."""\n{body}', "south.py": f'"""Parcel labels."""\n{body}'})
     with Workspace(
         repo.path, model=(model := ScriptedModel("Weighs the parcels of a depot, and prints labels."))
