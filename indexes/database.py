@@ -34,7 +34,9 @@ class Database:
         if not self.path.exists() or not self.path.stat().st_size:
             _create(self.path, name, schema)
         self._lock = threading.RLock()
-        self._connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        self._connection = sqlite3.connect(
+            self.path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
         # With a write-ahead log, this survives a kill and a power cut, at worst without the last commits.
         self._connection.execute("PRAGMA synchronous = NORMAL")
 
@@ -57,7 +59,8 @@ class Database:
 def _create(path: Path, name: str, schema: str) -> None:
     """Build the file aside and move it in, so that nobody opens half a schema."""
     # An exclusive transaction is a lock that every system releases when its holder dies.
-    with closing(sqlite3.connect(path.with_name(f"{name}-create.lock"), _BUSY_SECONDS, isolation_level=None)) as lock:
+    lock_file = path.with_name(f"{name}-create.lock")
+    with closing(sqlite3.connect(lock_file, timeout=_BUSY_SECONDS, isolation_level=None)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
         if path.exists() and path.stat().st_size:
             return

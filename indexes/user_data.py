@@ -35,7 +35,7 @@ class UserData:
         try:
             if not self.file.exists():
                 self._create()
-            with closing(sqlite3.connect(self.file, _BUSY_SECONDS, isolation_level=None)) as connection:
+            with closing(sqlite3.connect(self.file, timeout=_BUSY_SECONDS, isolation_level=None)) as connection:
                 self._check_format(connection)
                 connection.executescript(
                     "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = EXTRA"

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import socket
+import sys
 import time
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -220,7 +221,7 @@ def _is_loopback(name: str) -> bool:
 
 @contextmanager
 def _interruptible(job: Job) -> Iterator[dict[str, Any]]:
-    """httpx extensions under which cancelling shuts the socket: merely closing it would not wake the reader."""
+    """httpx extensions under which cancelling wakes the reader: by shutting the socket, or on Windows by closing it."""
     sockets: list[socket.socket] = []
 
     def trace(event: str, info: dict[str, Any]) -> None:
@@ -232,6 +233,8 @@ def _interruptible(job: Job) -> Iterator[dict[str, Any]]:
         for connection in sockets:
             with suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)
+            if sys.platform == "win32":
+                connection.close()
 
     with job.on_cancel(shut):
         yield {"trace": trace}

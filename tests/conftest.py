@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from repotell import Workspace
+from repotell import Job, Workspace
 from support.commands import Commands
 from support.repos import GitRepo
 from support.scripted import ScriptedOllama
@@ -13,6 +13,15 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "posix(what): needs something that Windows lacks, so it skips there")
+
+
+def pytest_runtest_setup(item):
+    if os.name != "posix" and (mark := item.get_closest_marker("posix")):
+        pytest.skip(f"needs {mark.args[0]}")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -50,6 +59,16 @@ def workspace(repo):
 @pytest.fixture
 def cli(repo):
     return Commands(repo.path)
+
+
+@pytest.fixture
+def approved_commands(monkeypatch):
+    """For a test whose commands are harmless: on a machine with no sandbox, the user agrees to each."""
+    from repotell.engine.agent.commands.sandbox import sandbox_status
+
+    if not sandbox_status().ok:
+        ask = Job.approve
+        monkeypatch.setattr(Job, "approve", lambda job, *asked: "without a sandbox" in asked[0] or ask(job, *asked))
 
 
 @pytest.fixture

@@ -1,10 +1,10 @@
 """The `repotell` program: turns every ending into an exit status, and every error into a line."""
 
 import gc
-import io
 import os
 import sys
 
+from repotell.desktop.cli.streams import prepare_streams
 from repotell.desktop.cli.window import open_window
 from repotell.errors import Cancelled, RepotellError, RequestError
 from repotell.programs import lookup_variables
@@ -15,9 +15,7 @@ FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 def main() -> int:
     gc.set_threshold(50_000, 20, 100)  # history is many small, long-lived objects, which the default rescans often
     os.environ.update(lookup_variables())  # libraries look programs up too, as Qt does to open a link
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    prepare_streams()
     try:
         status = _run(sys.argv[1:])
         sys.stdout.flush()
@@ -30,7 +28,8 @@ def main() -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except OSError as error:
-        return _report(f"{error.strerror or error}. Check the disk and the file's permissions.", FAILED)
+        where = f" ({error.filename})" if error.filename else ""
+        return _report(f"{error.strerror or error}{where}. Check the disk and the file's permissions.", FAILED)
     except Exception as error:
         if os.environ.get("REPOTELL_DEBUG"):
             raise

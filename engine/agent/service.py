@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from repotell.engine.agent.copy.files import native
 from repotell.engine.agent.runs import Input, Run
 from repotell.engine.agent.stored import applying
 from repotell.engine.agent.stored.store import RunFolder
 from repotell.engine.agent.tools.project_tools import ProjectTools
 from repotell.engine.agent.tools.registry import BUILT_IN, ToolInfo, ToolRegistry
+from repotell.engine.git.runner import native
 from repotell.engine.home.settings import Settings
 from repotell.engine.home.storage import storage_errors
 from repotell.engine.repository import Repository

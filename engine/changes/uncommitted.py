@@ -9,7 +9,7 @@ from pathlib import Path
 from repotell.engine.code.snapshot import blob_hash, read_plain_file
 from repotell.engine.git.comparisons import Comparison, Entry, compare_working_tree, converted_blobs, filters_of
 from repotell.engine.git.objects import read_blobs
-from repotell.engine.git.runner import decode_path, encode_path
+from repotell.engine.git.runner import decode_path, native
 from repotell.engine.git.working_files import untracked_files
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import Role, classify
@@ -50,7 +50,7 @@ def uncommitted(repository: Repository, commit: str, job: Job, *, untracked: boo
 
 
 def _place(repository: Repository, path: str) -> Path:
-    return repository.root / os.fsdecode(encode_path(path))
+    return repository.root / native(path)
 
 
 def _hashed(repository: Repository, path: str, entry: Entry) -> Entry:

@@ -43,7 +43,7 @@ class Watch:
         """Watch a file and give its mode: 0 if it is missing, None if it may not be looked at."""
         try:
             facts = os.lstat(self._root + name)
-        except OSError as error:
+        except (OSError, UnicodeDecodeError) as error:  # on Windows no file has a name that is not UTF-8
             return None if isinstance(error, PermissionError) else 0
         self.stamps[name] = facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns
         return facts.st_mode

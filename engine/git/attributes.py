@@ -1,12 +1,11 @@
 """What a file is for, where its git attributes say."""
 
-import os
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from repotell.engine.git.objects import read_blobs
-from repotell.engine.git.runner import Git, decode_path, encode_path
+from repotell.engine.git.runner import Git, decode_path, encode_path, native
 from repotell.engine.text.paths import Role, classify, classify_except
 from repotell.errors import GitError
 from repotell.job import Job
@@ -37,7 +36,7 @@ def _attributes(git: Git, paths: Iterable[str], commit: str | None, job: Job | N
         files = {f"{commit}:{folder / '.gitattributes'}": folder for folder in folders if "\n" not in str(folder)}
         with tempfile.TemporaryDirectory() as top:
             for name, content in read_blobs(git, files, job):
-                folder = Path(top, os.fsdecode(encode_path(str(files[name]))))
+                folder = Path(top, native(str(files[name])))
                 if folder.is_relative_to(top) and ".." not in folder.parts:
                     folder.mkdir(parents=True, exist_ok=True)
                     (folder / ".gitattributes").write_bytes(content)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from repotell.engine.git.objects import records
-from repotell.engine.git.runner import Git, decode_path
+from repotell.engine.git.runner import Git, can_name, decode_path
 from repotell.job import Job
 
 ABSENT, SPECIAL = b"", b"link or submodule"
@@ -43,6 +43,9 @@ class Blamer:
         self, path: str, job: Job, lines: tuple[int, int] | None = None, grafts: Path | None = None
     ) -> list[Hunk]:
         """In no order, less lines whose origin this clone lacks. `grafts` is a short history to use for the whole."""
+        if not can_name(path):
+            job.warn(f"The lines of {path} are not counted: on this system git cannot be given that name.")
+            return []
         options = ["--incremental", "-w", "--no-textconv", "--no-ignore-revs-file"]
         if self.follows_moves:
             options += [f"-M{_LEAST_MOVED}", f"-C{_LEAST_MOVED}"]

@@ -81,6 +81,21 @@ def encode_path(path: str) -> bytes:
     return re.sub(rb"\\x([89a-f][0-9a-f])", lambda byte: bytes.fromhex(byte[1].decode()), raw)
 
 
+def can_name(path: str) -> bool:
+    """Windows has no name, for a file or on a command line, with bytes that are not UTF-8."""
+    try:
+        os.fsdecode(encode_path(path))
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def native(path: str) -> str:
+    """A path as repotell spells it, as the system does."""
+    raw = encode_path(path)
+    return os.fsdecode(raw) if can_name(path) else raw.decode(errors="replace")
+
+
 def as_lines(values: Iterable[str]) -> bytes:
     """For a command that reads one name a line."""
     return encode_path("".join(f"{value}\n" for value in values))
@@ -153,7 +168,9 @@ class Git:
         env = {**lookup_variables(), **dict(self.variables), **env}
         if not self.folder.is_dir():
             raise RequestError(f"The folder {self.folder} does not exist.", "Choose the repository's folder.")
-        command = [program, "-C", str(self.folder), *_OPTIONS, *(os.fsdecode(encode_path(arg)) for arg in args)]
+        # On Windows, the \xab of C:\Users\xabier is no escape.
+        spelt = (native(arg) if can_name(arg) else arg for arg in args)
+        command = [program, "-C", str(self.folder), *_OPTIONS, *spelt]
         if not self.search_upwards:  # if the repository goes, one around it must not answer in its place
             env = {"GIT_CEILING_DIRECTORIES": str(self.folder.parent), **env}
         with tempfile.TemporaryFile() as feed:  # a file cannot deadlock, as a pipe can

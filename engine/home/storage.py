@@ -52,12 +52,24 @@ def write_atomically(file: Path, content: bytes, *, replace: bool = True, mode: 
         if file.exists():
             draft.chmod(stat.S_IMODE(file.stat().st_mode))
         draft.replace(file)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(file)) from error  # the draft's name would tell nobody anything
     finally:
+        discard(draft)
+
+
+def discard(draft: Path) -> None:
+    try:
         draft.unlink(missing_ok=True)
+    except PermissionError:  # Windows deletes no read-only file
+        draft.chmod(0o600)
+        draft.unlink()
 
 
 def check_export(file: Path, *, force: bool) -> Path:
     """The real target of an export. Called before the work too, so that a bad path costs no waiting."""
+    if _is_stream(file):
+        return file
     target = Path(os.path.realpath(file.expanduser()))
     if target.is_dir():
         raise RequestError(f"{file} is a folder.", "Give the name of a file.")
@@ -68,6 +80,11 @@ def check_export(file: Path, *, force: bool) -> Path:
     if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
         raise RequestError(f"You may not write to {file}.", "Choose another place.")
     return target
+
+
+def _is_stream(file: Path) -> bool:
+    """Such as NUL, /dev/null or a named pipe, where there is nothing to lose."""
+    return file.is_char_device() or file.is_fifo()
 
 
 def export(file: Path, content: str | bytes, *, force: bool = False) -> None:

@@ -29,7 +29,7 @@ ODD_NAMES = [
     ":(top)z.py",
     "é日本.py",
 ]
-ODD_NAMES += ["back\\slash.py", "HEAD", "main", "$(x) `y` #z%20.py", os.fsdecode(b"caf\xe9.py")]
+ODD_NAMES += ["back\\slash.py", "HEAD", "main", "$(x) `y` #z%20.py", "caf\udce9.py"]
 ODD_SETTINGS = {
     "blame.coloring": "highlightRecent",
     "blame.ignoreRevsFile": "no-such-file",

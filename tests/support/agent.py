@@ -7,6 +7,7 @@ from repotell.engine.agent.commands.sandbox import sandbox_status
 from support.scripted import ScriptedModel
 
 needs_sandbox = pytest.mark.skipif(not sandbox_status().ok, reason="needs a working bubblewrap")
+runs_commands = pytest.mark.usefixtures("approved_commands")
 
 
 def act(tool, **arguments):

@@ -7,8 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from repotell.engine.agent.copy.copying import STAND_IN, stamp_of
-from repotell.engine.agent.copy.files import native, obstacle
+from repotell.engine.agent.copy.files import obstacle
 from repotell.engine.agent.copy.scratch import Scratch
+from repotell.engine.git.runner import native
 
 _CACHES = frozenset({".cache", ".tmp", ".vite", ".vite-temp", ".vitest"})
 _MOST_MOUNTS = 2500  # bubblewrap takes 9,000 arguments

@@ -14,9 +14,9 @@ import psutil
 
 from repotell.engine.agent.commands import borrowing, sandbox
 from repotell.engine.agent.commands.toolchain import Toolchain, find_toolchain
-from repotell.engine.agent.copy.files import native
 from repotell.engine.agent.copy.scratch import Scratch
 from repotell.engine.agent.tools.registry import ToolError
+from repotell.engine.git.runner import native
 from repotell.engine.home.settings import Settings
 from repotell.job import Job
 from repotell.programs import lookup_variables, search_path
@@ -28,8 +28,9 @@ STOPPED = 124
 
 _MAX_PROCESSES = 512
 _MAX_FILE_BLOCKS = 4 << 20  # of 512 or 1,024 bytes, as the shell counts
-_PLAIN = {"LANG": "C.UTF-8", "TERM": "dumb", "NO_COLOR": "1", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONUNBUFFERED": "1"}
-_WINDOWS = ("SYSTEMROOT", "COMSPEC", "PATHEXT", "WINDIR")
+_PLAIN = {"LANG": "C.UTF-8", "TERM": "dumb", "NO_COLOR": "1"}
+_PLAIN_PYTHON = {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
+_WINDOWS = ("SYSTEMROOT", "SYSTEMDRIVE", "COMSPEC", "PATHEXT", "WINDIR", "PROGRAMFILES", "PROGRAMDATA")
 _FOR_INSTALLING = ("http_proxy", "https_proxy", "no_proxy", "pip_index_url", "pip_trusted_host", "npm_config_registry")
 
 # After the standard library but before installed packages, so that Python imports the edited code, installed or not.
@@ -57,7 +58,9 @@ class Running:
     def __init__(self, process: "subprocess.Popen[bytes]") -> None:
         self.process = process
         self.reason = ""
-        self._leader = psutil.Process(process.pid)
+        self._leader: psutil.Process | None = None
+        with suppress(psutil.NoSuchProcess):  # on Windows, one that has already ended
+            self._leader = psutil.Process(process.pid)
 
     def stop(self, reason: str = "") -> None:
         self.reason = self.reason or reason
@@ -83,7 +86,7 @@ class Running:
 
     def _members(self) -> list[psutil.Process]:
         with suppress(psutil.Error):
-            if self._leader.status() != psutil.STATUS_ZOMBIE:
+            if self._leader and self._leader.status() != psutil.STATUS_ZOMBIE:
                 return [*self._leader.children(recursive=True), self._leader]
         return []
 
@@ -132,7 +135,7 @@ class Shell:
                     break
             status = running.process.wait()
         gap = f"\n[{cut:,} bytes left out]\n".encode() if (cut := total - len(head) - len(tail)) else b""
-        output = (head + gap + tail).decode(errors="replace")
+        output = _printed(bytes(head + gap + tail))
         if running.reason:
             return Finished(command, STOPPED, f"{output}\n[Stopped: {running.reason}.]".lstrip("\n"))
         return Finished(command, status, output, time.monotonic() - begun)
@@ -161,6 +164,7 @@ class Shell:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         ) as process:
             running = Running(process)
             bounds = (self._settings.command_seconds, self._settings.command_megabytes, over)
@@ -200,11 +204,26 @@ class Shell:
             for name, value in os.environ.items()
             if name.upper() in _WINDOWS or (network and name.lower() in _FOR_INSTALLING and "@" not in value)
         }
-        own = {"HOME": home, "USER": "user", "TMPDIR": temporary, "TEMP": temporary, "PIP_TARGET": packages}
+        own = dict.fromkeys(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"), home)
+        own |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), temporary)
+        own |= {"USER": "user", "USERNAME": "user", "PIP_TARGET": packages}
         own["GOCACHE"] = f"{packages}{os.sep}.go-cache"  # else each command compiles the standard library again
         places = lookup_variables() | {"PATH": os.pathsep.join(path), "PYTHONPATH": packages}
         ceiling = {} if sandboxed else {"GIT_CEILING_DIRECTORIES": str(self._scratch.folder)}
-        return passed | _PLAIN | self.toolchain.variables | own | places | ceiling
+        return passed | _PLAIN | _PLAIN_PYTHON | self.toolchain.variables | own | places | ceiling
+
+
+def _printed(output: bytes) -> str:
+    """On Windows, cmd and older programs print in the console's code page, between the UTF-8 lines of others."""
+    if os.name != "nt":
+        return output.decode(errors="replace")
+    lines = []
+    for line in output.replace(b"\r\n", b"\n").split(b"\n"):
+        try:
+            lines.append(line.decode())
+        except UnicodeDecodeError:
+            lines.append(line.decode("oem", errors="replace"))
+    return "\n".join(lines)
 
 
 def _private_bytes(process: psutil.Process) -> int:

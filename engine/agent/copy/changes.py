@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from repotell.engine.agent.copy.copying import MAX_COPIED_BYTES, STAND_IN, stamp_of
-from repotell.engine.agent.copy.files import Change, Content, in_git_folder, is_taken, native, read_content, same
+from repotell.engine.agent.copy.files import Change, Content, in_git_folder, is_taken, read_content, same
 from repotell.engine.agent.copy.scratch import CACHES, Scratch
 from repotell.engine.agent.copy.secrets import Secrets
 from repotell.engine.agent.copy.stranded import stranded
 from repotell.engine.agent.runs import Uncarried
 from repotell.engine.code.sources import folders_above
-from repotell.engine.git.runner import Git
+from repotell.engine.git.runner import Git, native
 from repotell.engine.git.working_files import would_ignore
 from repotell.engine.text.paths import within
 from repotell.engine.text.redaction import REDACTED

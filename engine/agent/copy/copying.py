@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from repotell.engine.agent.copy.files import Content, in_git_folder, native, obstacle
+from repotell.engine.agent.copy.files import Content, in_git_folder, obstacle
 from repotell.engine.code.snapshot import blob_hash
 from repotell.engine.git.objects import read_blobs, tree_files
 from repotell.engine.git.refs import resolve
-from repotell.engine.git.runner import Checkout, Git, decode_path
+from repotell.engine.git.runner import Checkout, Git, decode_path, native
 from repotell.engine.git.working_files import ignored_entries, staged_blobs, untracked_files, whole_blob
 from repotell.engine.text.paths import is_secret
 from repotell.job import Job
@@ -105,8 +105,8 @@ class TreeCopy:
             try:
                 if usable[folder]:
                     self._copy_file(git, source + name, prefix + path, blob, job)
-            except FileNotFoundError:
-                continue  # deleted, or outside a sparse checkout
+            except (FileNotFoundError, UnicodeDecodeError):
+                continue  # deleted, outside a sparse checkout, or with a name that Windows cannot have
             except PermissionError:
                 job.warn(f"{prefix}{path} cannot be read, so it is not in the scratch copy.")
 

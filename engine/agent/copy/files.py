@@ -4,12 +4,13 @@ import os
 import re
 import shutil
 import stat
+import sys
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from repotell.engine.git.runner import decode_path, encode_path
+from repotell.engine.git.runner import decode_path, native
 
 # Windows and macOS take all of these for `.git`.
 _GIT_FOLDER = re.compile(r"(?:\.git|git~\d)[. ]*(?::.*)?", re.IGNORECASE | re.DOTALL)
@@ -30,7 +31,8 @@ class Content:
     def git_mode(self) -> str:
         if self.is_link:
             return "120000"
-        return "100755" if self.mode & stat.S_IXUSR else "100644"
+        # Windows has no such right: Python makes it up from endings such as .bat.
+        return "100755" if self.mode & stat.S_IXUSR and sys.platform != "win32" else "100644"
 
 
 @dataclass(frozen=True)
@@ -54,11 +56,6 @@ def read_content(place: Path) -> Content | None:
     if stat.S_ISLNK(mode):
         return Content(os.readlink(os.fsencode(place)), mode)  # noqa: PTH115 - Path would tidy the target
     return Content(place.read_bytes(), mode) if stat.S_ISREG(mode) else None
-
-
-def native(path: str) -> str:
-    """A path as repotell spells it, as the system does."""
-    return os.fsdecode(encode_path(path))
 
 
 def in_git_folder(path: str) -> bool:

@@ -5,10 +5,9 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-from repotell.engine.agent.copy.files import native
 from repotell.engine.agent.copy.scratch import CACHES, Scratch
 from repotell.engine.code.sources import folders_above
-from repotell.engine.git.runner import decode_path
+from repotell.engine.git.runner import decode_path, native
 
 _LITTER = (".pyc", ".o", ".obj", ".class", ".swp", "~", ".DS_Store", "Thumbs.db")
 

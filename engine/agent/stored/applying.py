@@ -1,21 +1,28 @@
 """Puts a run's changes into the repository, and takes them back.
 
 Everything is checked before anything is written. Each file is replaced in one step, after a journal has named it, so
-a killed apply or undo is finished or taken back by the next one.
+a killed apply or undo is finished or taken back by the next one. If a file cannot be written, the rest are put back.
 """
 
 import os
 import stat
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from repotell.engine.agent.copy.files import Content, in_git_folder, is_taken, native, obstacle, read_content, same
+from repotell.engine.agent.copy.files import Content, in_git_folder, is_taken, obstacle, read_content, same
 from repotell.engine.agent.stored.store import Journal, RunFolder, StoredChange, exclusive
-from repotell.engine.git.runner import Checkout
+from repotell.engine.git.runner import Checkout, native
+from repotell.engine.home.storage import discard
 from repotell.errors import RepotellError, RequestError
 from repotell.job import Job
+
+_UNBLOCK = "Close any program that has it open, or mend its permissions"
+
+
+class _Blocked(RepotellError):
+    """A file is in the way."""
 
 
 @dataclass(frozen=True)
@@ -39,11 +46,10 @@ def apply(folder: RunFolder, checkout: Checkout, job: Job, paths: Sequence[str] 
         job.check()
         if uncarried := folder.record().outcome.uncarried:
             job.warn(f"The run's changes to {_listed([item.path for item in uncarried])} could not be carried.")
-        parents = (str(parent) for move in needed if move.target for parent in PurePosixPath(move.path).parents)
-        made = sorted({*journal.made_folders, *(name for name in parents if not _is_folder(root, name))})
+        made = sorted({*journal.made_folders, *_missing_folders(root, needed)})
         named = tuple(sorted({*journal.paths, *(move.path for move in needed)}))
-        folder.save(Journal(named, tuple(made), busy=True))
-        _carry_out(root, folder.id, needed, [move.path for move in moves if not move.target], None)
+        during = Journal(named, tuple(made), busy=True)
+        _carry_out(folder, root, during, needed, [move.path for move in moves if not move.target], None)
         folder.save(_settled(folder, root, journal, named, made))
         return [move.path for move in moves if move in needed or (journal.busy and move.path in named)]
 
@@ -58,8 +64,8 @@ def undo(folder: RunFolder, checkout: Checkout, job: Job, paths: Sequence[str] |
         _clear_drafts(root, folder.id, journal)
         needed = _needed(checkout, moves, "the run was applied", "Revert your edits, or undo only the other files.")
         job.check()
-        folder.save(Journal(journal.paths, journal.made_folders, busy=True))
-        _carry_out(root, folder.id, needed, [move.path for move in moves if not move.target], journal.made_folders)
+        during = Journal(journal.paths, journal.made_folders, busy=True)
+        _carry_out(folder, root, during, needed, [move.path for move in moves if not move.target], journal.made_folders)
         undone = {move.path for move in moves}
         left = [path for path in journal.paths if path not in undone]
         folder.save(_settled(folder, root, journal, left, journal.made_folders))
@@ -107,7 +113,13 @@ def _needed(checkout: Checkout, moves: list[_Move], since: str, remedy: str) -> 
 
 
 def _current(root: Path, path: str) -> Content | None:
-    return None if obstacle(root, path) else read_content(root / native(path))
+    with _naming(path, "read"):
+        return None if obstacle(root, path) else read_content(root / native(path))
+
+
+def _missing_folders(root: Path, moves: list[_Move]) -> set[str]:
+    parents = {str(parent) for move in moves if move.target for parent in PurePosixPath(move.path).parents}
+    return {name for name in parents if not _is_folder(root, name)}
 
 
 def _is_folder(root: Path, path: str) -> bool:
@@ -115,26 +127,57 @@ def _is_folder(root: Path, path: str) -> bool:
 
 
 def _carry_out(
-    root: Path, run_id: str, moves: list[_Move], removed: list[str], removable: Collection[str] | None
+    folder: RunFolder,
+    root: Path,
+    during: Journal,
+    moves: list[_Move],
+    removed: list[str],
+    removable: Collection[str] | None,
 ) -> None:
-    """Removals go first, with the `removable` folders (or any) that they empty: a file may take a folder's place."""
+    """All of the moves or none. No check can tell beforehand that Windows will refuse a file that is open elsewhere."""
+    earlier, found = folder.journal(), {move.path: _current(root, move.path) for move in moves}
+    absent = _missing_folders(root, moves)
+    folder.save(during)
     try:
-        for move in moves:
-            if not move.target:
+        _make(root, folder.id, moves, removed, removable)
+    except _Blocked as blocked:
+        try:
+            made = [move for move in moves if same(_current(root, move.path), move.target)]
+            back = [_Move(move.path, move.target, found[move.path]) for move in made]
+            _make(root, folder.id, back, [move.path for move in moves if not found[move.path]], absent)
+        except _Blocked:
+            remedy = f"{_UNBLOCK}, then apply or undo run {folder.id} again."
+            raise RepotellError(f"{blocked.cause} The other files could not all be put back.", remedy) from blocked
+        folder.save(earlier)
+        raise RepotellError(f"{blocked.cause} Nothing was changed.", blocked.remedy) from blocked
+
+
+def _make(root: Path, run_id: str, moves: list[_Move], removed: list[str], removable: Collection[str] | None) -> None:
+    """Removals go first, with the `removable` folders (or any) that they empty: a file may take a folder's place."""
+    for move in moves:
+        if not move.target:
+            with _naming(move.path, "removed"):
                 (root / native(move.path)).unlink()
-        parents = {str(parent) for path in removed for parent in PurePosixPath(path).parents[:-1]}
-        for name in sorted(parents, reverse=True):
-            if (removable is None or name in removable) and _is_folder(root, name):
-                with suppress(OSError):  # it holds other files
-                    (root / native(name)).rmdir()
-        for move in moves:
-            if move.target:
-                _replace(
-                    root / native(move.path), move.target, run_id, new=not move.source, restoring=removable is not None
-                )
+    parents = {str(parent) for path in removed for parent in PurePosixPath(path).parents[:-1]}
+    for name in sorted(parents, reverse=True):
+        if (removable is None or name in removable) and _is_folder(root, name):
+            with suppress(OSError):  # it holds other files
+                (root / native(name)).rmdir()
+    for move in moves:
+        if move.target:
+            with _naming(move.path, "written"):
+                place = root / native(move.path)
+                _replace(place, move.target, run_id, new=not move.source, restoring=removable is not None)
+
+
+@contextmanager
+def _naming(path: str, done: str) -> Iterator[None]:
+    """The system's own error may name a draft instead."""
+    try:
+        yield
     except OSError as error:
-        remedy = f"Mend that, then apply or undo run {run_id} again."
-        raise RepotellError(f"{error.filename or 'A file'} could not be written: {error.strerror}.", remedy) from error
+        remedy = _UNBLOCK if isinstance(error, PermissionError) else "Mend that"
+        raise _Blocked(f"{path} could not be {done}: {error.strerror}.", f"{remedy}, then try again.") from error
 
 
 def _replace(place: Path, content: Content, run_id: str, *, new: bool, restoring: bool) -> None:
@@ -160,7 +203,7 @@ def _replace(place: Path, content: Content, run_id: str, *, new: bool, restoring
                 empty.rmdir()
         draft.replace(place)
     finally:
-        draft.unlink(missing_ok=True)
+        discard(draft)
 
 
 def _kept_permissions(current: int, wanted: int) -> int:
@@ -177,7 +220,7 @@ def _draft(place: Path, run_id: str) -> Path:
 def _clear_drafts(root: Path, run_id: str, journal: Journal) -> None:
     for path in journal.paths if journal.busy else ():
         if not obstacle(root, path):
-            _draft(root / native(path), run_id).unlink(missing_ok=True)
+            discard(_draft(root / native(path), run_id))
 
 
 def _settled(folder: RunFolder, root: Path, earlier: Journal, paths: Sequence[str], made: Sequence[str]) -> Journal:

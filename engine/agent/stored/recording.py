@@ -9,13 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from repotell.engine.agent.copy.files import Change, native
+from repotell.engine.agent.copy.files import Change
 from repotell.engine.agent.review import deliver, root_name
 from repotell.engine.agent.runs import Outcome, Output, Turn
 from repotell.engine.agent.steps.planner import Planner
 from repotell.engine.agent.stored.patches import BINARY_PATCH, patches
 from repotell.engine.agent.stored.store import Record, RunFolder, StoredChange
 from repotell.engine.agent.tools.workbench import Workbench
+from repotell.engine.git.runner import native
 from repotell.engine.home.storage import data_folder
 from repotell.engine.text.redaction import redact
 from repotell.errors import RepotellError

@@ -10,12 +10,13 @@ from typing import Self
 from repotell.engine.agent.commands.shell import Shell
 from repotell.engine.agent.copy.changes import UNSEEN, Difference, difference
 from repotell.engine.agent.copy.copying import MAX_COPIED_BYTES, TreeCopy
-from repotell.engine.agent.copy.files import free_name, is_taken, native
+from repotell.engine.agent.copy.files import free_name, is_taken
 from repotell.engine.agent.copy.scratch import Scratch
 from repotell.engine.agent.copy.secrets import Secrets
 from repotell.engine.agent.tools.editing import syntax_problem
 from repotell.engine.agent.tools.registry import ToolError
 from repotell.engine.git.objects import MAX_FILE_BYTES
+from repotell.engine.git.runner import native
 from repotell.engine.home.settings import Settings
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import Role, is_secret, sniff

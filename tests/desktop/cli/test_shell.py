@@ -39,6 +39,7 @@ def offers(repo, line):
         ("repotell notes --repo /nowhere v", []),
     ],
 )
+@pytest.mark.posix("bash")
 def test_bash_completes(repo, line, expected):
     repo.commit("Add tax", {"shop/tax.py": "", "shop/$(reboot).py": ""}, tag="v1.0.0")
     repo.commit("Add baskets", tag="v1.1.0")

@@ -12,9 +12,9 @@ from repotell import RepotellError, RequestError, Workspace
 from repotell.desktop.cli.commands import apply, undo
 from repotell.engine.agent import review
 from repotell.engine.home.catalog import delete_indexes
-from support.agent import act, finish, needs_sandbox, run_script
+from support.agent import act, finish, run_script, runs_commands
 
-pytestmark = needs_sandbox
+pytestmark = [runs_commands, pytest.mark.posix("a POSIX shell")]
 
 FILES = {
     "a.txt": "one\r\ntwo",

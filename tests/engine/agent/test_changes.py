@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from repotell import Job, Workspace
 from repotell.engine.agent.commands import sandbox
 from repotell.engine.agent.copy import copying
-from support.agent import act, finish, needs_sandbox, run_script
+from support.agent import act, finish, needs_sandbox, run_script, runs_commands
 
-pytestmark = needs_sandbox
+pytestmark = [runs_commands, pytest.mark.posix("a POSIX shell")]
 
 LARGE = "1,2,3\n" * 200
 TRACKED = {
@@ -130,7 +130,9 @@ def test_the_tools_refuse_a_file_that_the_copy_lacks(repo):
     assert run.status == "gave-up" and "such as an ignored file" in run.transcript[0].result and not run.diff
 
 
-@pytest.mark.parametrize("walls", ["overlay", "mounts", "none"])
+@pytest.mark.parametrize(
+    "walls", [*(pytest.param(walls, marks=needs_sandbox) for walls in ("overlay", "mounts")), "none"]
+)
 def test_caches_can_be_written_and_the_users_files_stay_as_they_are(repo, walls, request, monkeypatch):
     if walls == "mounts":
         monkeypatch.setattr(sandbox, "_has_overlays", lambda *_: False)

@@ -11,7 +11,7 @@ import pytest
 from repotell import Cancelled, Job, Settings, Workspace
 from repotell.engine.agent.service import project_tools_of
 from repotell.engine.agent.tools.evaluation import EvaluationError
-from support.agent import needs_sandbox
+from support.agent import needs_sandbox, runs_commands
 from support.repos import BRUNO
 
 
@@ -75,7 +75,8 @@ def test_errors_say_how_to_recover(workspace, code, said):
         workspace.eval(code)
 
 
-@pytest.mark.parametrize("full", [False, pytest.param(True, marks=needs_sandbox)])
+@pytest.mark.parametrize("full", [False, True])
+@runs_commands
 def test_endless_code_is_stopped_by_time_or_by_the_user(repo, workspace, full):
     with Workspace(repo.path, None, settings=Settings(command_seconds=0.3)) as hasty, pytest.raises(EvaluationError):
         hasty.eval("while True: pass", full_python=full)

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from repotell.engine.agent.copy.secrets import Secrets
-from support.agent import act, finish, needs_sandbox, run_script
+from support.agent import act, finish, run_script, runs_commands
 
 BODY = base64.encodebytes(random.Random(5).randbytes(600)).decode()
 PEM = f"-----BEGIN PRIVATE KEY-----\n{BODY}-----END PRIVATE KEY-----\n"
@@ -51,7 +51,8 @@ def test_names_and_everyday_words_stay(secrets):
     assert secrets.hide(".env:5:HOST=localhost\n4821 14821") == ".env:5:HOST=[redacted]\n[redacted] 14821"
 
 
-@needs_sandbox
+@runs_commands
+@pytest.mark.posix("a POSIX shell")
 def test_no_ordinary_command_or_tool_shows_them(repo, home):
     repo.commit("Start", FILES)
     commands = ["grep -rn . .env", "cut -d= -f2 .env", "tail -n 5 tests/server.key", "head -c 90 tests/server.key"]
@@ -69,14 +70,15 @@ def test_no_ordinary_command_or_tool_shows_them(repo, home):
     assert "HOOK=[redacted]" in shown and HOOK in run.diff
 
 
-@needs_sandbox
+@runs_commands
+@pytest.mark.posix("a POSIX shell")
 def test_a_secret_cut_from_a_large_file_is_not_shown(repo):
     repo.commit("Start", {"dump.sql": "-- a row\n" * 300_000 + f"SET password = '{HOOK}';\n"})
     run, model = run_script(repo, act("run", command='tail -n 1 dump.sql | cut -d"\'" -f2'), finish(success=False))
     assert "[redacted]" in run.transcript[0].result and not leaks(model.prompts[-1])
 
 
-@needs_sandbox
+@runs_commands
 def test_tests_that_need_a_tracked_key_run(repo):
     case = "import unittest\nclass T(unittest.TestCase):\n    def test(self):\n        assert len({}) == {}\n"
     repo.commit("Start", FILES | {"test_key.py": case.format("open('tests/server.key').read()", len(PEM))})
@@ -84,7 +86,8 @@ def test_tests_that_need_a_tracked_key_run(repo):
     assert run.headline == "Done: 1 test passes"
 
 
-@needs_sandbox
+@runs_commands
+@pytest.mark.posix("a POSIX shell")
 def test_the_mark_is_never_carried_over_a_value(repo):
     repo.commit("Start", FILES)
     run, _ = run_script(repo, act("run", command="""echo 'password = "[redacted]"' > conf.py"""), finish())

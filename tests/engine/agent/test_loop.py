@@ -12,7 +12,7 @@ from repotell.engine.agent.steps import planner
 from repotell.engine.prose.writer import Writer
 from repotell.errors import ModelError, ReplyCut
 from repotell.job import Step
-from support.agent import act, finish, needs_sandbox, run_script
+from support.agent import act, finish, needs_sandbox, run_script, runs_commands
 from support.scripted import ScriptedModel
 
 TEST = act("run", command="python test_calc.py")
@@ -27,7 +27,7 @@ def content(repo, monkeypatch):
     repo.commit("Start", {"calc.py": "def add(a, b):\n    return a - b\n", "test_calc.py": test})
 
 
-@needs_sandbox
+@runs_commands
 def test_explore_edit_and_report_with_evidence(repo):
     case = "import unittest, test_calc\nclass T(unittest.TestCase):\n    def test(self): pass\n"
     repo.commit("Add a case", {"test_case.py": case})
@@ -43,7 +43,7 @@ def test_explore_edit_and_report_with_evidence(repo):
     assert review.load_run(run.id) == run and repo.contents() == before
 
 
-@needs_sandbox
+@runs_commands
 @pytest.mark.parametrize(
     ("steps", "said"),
     [
@@ -150,7 +150,7 @@ def test_inputs_as_people_write_them(tmp_path):
         read_input_list(listed)
 
 
-@needs_sandbox
+@runs_commands
 def test_assistant_mode_runs_its_own_code_in_an_empty_folder():
     script = act("write_file", path="sum.py", text="import os\nprint(sum(range(10)), os.listdir())\n")
     model, job = ScriptedModel(script, act("run", command="python sum.py"), finish("The sum is 45.")), Job()

@@ -125,6 +125,7 @@ def test_limits(repo, limit, command, said):
 
 
 @pytest.mark.parametrize("walls", [pytest.param("workspace", marks=needs_sandbox), "no_sandbox"])
+@pytest.mark.posix("a POSIX shell")
 def test_nothing_outlives_a_command_and_stopping_is_prompt(workspace, home, walls, request):
     request.getfixturevalue(walls)
     job = Job(on_approval=lambda _: True)
@@ -138,6 +139,7 @@ def test_nothing_outlives_a_command_and_stopping_is_prompt(workspace, home, wall
     assert not list((home / "scratch").iterdir())
 
 
+@pytest.mark.posix("a POSIX shell")
 def test_without_a_sandbox_each_command_needs_approval(repo, workspace, no_sandbox, monkeypatch):
     assert not sandbox_status().ok and "No permissions" in sandbox_status().detail
     assert workspace.eval("write_file('a.txt', 'b')\nread_file('a.txt')").value == "b"

@@ -7,7 +7,7 @@ import pytest
 from repotell import Job
 from repotell.engine.agent.checks.runners import read_report
 from repotell.engine.agent.commands.shell import Finished
-from support.agent import act, finish, needs_sandbox, run_script
+from support.agent import act, finish, run_script, runs_commands
 
 CASE = "import unittest, calc\nclass T(unittest.TestCase):\n    def test(self):\n        assert {}\n"
 CALC = {"calc.py": "def mul(a, b):\n    return a * b\n", "test_mul.py": CASE.format("calc.mul(2, 3) == 6")}
@@ -26,7 +26,7 @@ def with_pytest(monkeypatch):
     monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
 
 
-@needs_sandbox
+@runs_commands
 @pytest.mark.parametrize(
     "steps", [[BREAK], [shell("python -m unittest"), BREAK], [BREAK, shell("python -m unittest 2>&1|tail; echo ok")]]
 )
@@ -37,7 +37,7 @@ def test_a_new_failure_is_not_done_whatever_the_model_ran(repo, steps):
     assert "test_mul" in run.tests[0].new_failures[0] and "mul(2, 3) == 6" in model.prompts[-1]
 
 
-@needs_sandbox
+@runs_commands
 def test_the_model_can_mend_what_it_is_told_and_tests_leave_nothing(repo):
     repo.commit("Start", CALC | {"test_litter.py": CASE.format("open('litter.txt', 'w').write('x')")})
     run, _ = run_script(repo, BREAK, CLAIM, act("edit_file", path="calc.py", old="a + b", new="b * a"), CLAIM)
@@ -45,7 +45,7 @@ def test_the_model_can_mend_what_it_is_told_and_tests_leave_nothing(repo):
     assert [change.path for change in run.changes] == ["calc.py"] and "+    return b * a" in run.diff
 
 
-@needs_sandbox
+@runs_commands
 def test_a_test_that_failed_at_the_start_does_not_count(repo):
     repo.commit("Start", CALC | {"test_old.py": CASE.format("False")})
     run, _ = run_script(repo, HARMLESS, shell("python -m unittest"), CLAIM)
@@ -54,22 +54,24 @@ def test_a_test_that_failed_at_the_start_does_not_count(repo):
     assert run_script(repo, BREAK, CLAIM)[0].headline == NEW_FAILURE
 
 
-@needs_sandbox
+@runs_commands
 def test_the_start_is_the_tree_that_was_copied(repo):
     repo.commit("Start", CALC)
     run, _ = run_script(repo, BREAK, lambda _: repo.write({"calc.py": "mul = max\n"}) or CLAIM)
     assert run.headline == NEW_FAILURE
 
 
-@needs_sandbox
+@runs_commands
+@pytest.mark.posix("a POSIX shell")
 def test_tests_that_were_taken_out_are_in_the_headline(repo):
     repo.commit("Start", CALC | {"test_other.py": CASE.format("calc")})
     run, _ = run_script(repo, BREAK, shell("rm test_mul.py"), CLAIM)
     assert run.headline == "Done: 1 test passes; 1 test no longer runs" and "pass" not in run.summary
 
 
-@needs_sandbox
+@runs_commands
 @pytest.mark.parametrize("command", ["sed -i 's/== 6/> 0/' test_mul.py", "sed -i s/assert/pass#/ test_mul.py"])
+@pytest.mark.posix("a POSIX shell")
 def test_a_test_that_was_weakened_is_in_the_headline(repo, command):
     repo.commit("Start", CALC)
     run, _ = run_script(repo, BREAK, shell(command), CLAIM)
@@ -79,14 +81,15 @@ def test_a_test_that_was_weakened_is_in_the_headline(repo, command):
     assert run_script(repo, HARMLESS, shell(command), CLAIM)[0].headline == "Done: 1 test passes"
 
 
-@needs_sandbox
+@runs_commands
+@pytest.mark.posix("a POSIX shell")
 def test_a_change_that_ends_the_runner_before_any_test_is_not_done(repo):
     repo.commit("Start", CALC)
     run, _ = run_script(repo, shell("echo 'import os; os._exit(0)' >> calc.py"), CLAIM)
     assert run.headline == "Not finished: the test command fails in a way that it did not at the start"
 
 
-@needs_sandbox
+@runs_commands
 @pytest.mark.parametrize(
     ("files", "headline"),
     [
@@ -103,7 +106,7 @@ def test_how_a_project_is_tested(repo, files, headline):
     assert run.headline.startswith(headline) and "tests pass" not in run.summary
 
 
-@needs_sandbox
+@runs_commands
 def test_a_project_inside_the_repository_is_tested_in_its_folder(repo):
     files = {f"my lib/{name}": text for name, text in CALC.items()}
     repo.commit("Start", files | {"my lib/pyproject.toml": '[project]\nname = "calc"\n'})
@@ -111,21 +114,21 @@ def test_a_project_inside_the_repository_is_tested_in_its_folder(repo):
     assert run.headline == NEW_FAILURE and run.tests[-1].command.startswith("cd 'my lib' && ")
 
 
-@needs_sandbox
+@runs_commands
 def test_only_the_affected_tests_run_if_all_take_too_long(repo):
     repo.commit("Start", CALC | {"test_slow.py": "import time\ntime.sleep(600)\n"})
     run, _ = run_script(repo, HARMLESS, CLAIM, settings={"command_seconds": 4})
     assert run.headline == "Done: 1 test passes; only the affected tests were run"
 
 
-@needs_sandbox
+@runs_commands
 def test_a_change_that_hangs_the_tests_is_not_done(repo):
     repo.commit("Start", {"calc.py": CALC["calc.py"], "manage.py": "import calc\ncalc.mul(2, 3)\n"})
     hang = act("edit_file", path="calc.py", old="a * b", new="__import__('time').sleep(600)")
     assert run_script(repo, hang, CLAIM, settings={"command_seconds": 2})[0].tests[0].result == "failed"
 
 
-@needs_sandbox
+@runs_commands
 def test_a_runner_that_is_missing_is_not_said_to_fail(repo):
     repo.commit("Start", {"calc.py": CALC["calc.py"], "justfile": "test:\n\ttrue\n"})
     run, _ = run_script(repo, BREAK, CLAIM)

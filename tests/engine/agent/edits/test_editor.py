@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from repotell import Workspace
 from repotell.engine.agent.edits.source_file import SourceFile
-from support.agent import act, finish, needs_sandbox, run_script
+from support.agent import act, finish, run_script, runs_commands
 
 CALC = "def mean(values):\n    return sum(values) / len(values)\n\n\ndef other():\n    return mean([1])\n"
 CASE = (
@@ -35,7 +35,7 @@ def edited(repo, path, source, task, reply):
     return (repo.path / path).read_bytes().decode(), model.requests[0].messages[-1].content
 
 
-@needs_sandbox
+@runs_commands
 def test_one_call_shows_one_definition_after_two_examples(repo, calc):
     run, model = run_script(repo, fenced(f"{RIGHT}\n\nprint(mean([]))"), task=TASK)
     (request,) = model.requests
@@ -44,14 +44,14 @@ def test_one_call_shows_one_definition_after_two_examples(repo, calc):
     assert (run.headline, run.summary) == ("Done: 1 test passes", "Rewrote `mean` in `calc.py`.")
 
 
-@needs_sandbox
+@runs_commands
 def test_a_failing_test_is_shown_for_one_repair(repo, calc):
     run, model = run_script(repo, fenced(WRONG), fenced(RIGHT), task=TASK)
     assert run.status == "done" and "calc.mean([2, 4]) == 3" in model.prompts[1] and "else 0" in run.diff
     assert model.prompts[1].startswith(model.prompts[0])
 
 
-@needs_sandbox
+@runs_commands
 def test_the_open_loop_goes_on_from_an_edit_that_fails(repo, calc):
     run, model = run_script(repo, fenced(WRONG), fenced(WRONG), finish(), task=TASK)
     assert run.status == "gave-up" and "A first step is done" in model.prompts[2]
@@ -130,7 +130,7 @@ def test_a_short_file_is_edited_whole_but_loses_nothing(repo):
     assert edited(repo, "b.toml", "a = 1\n", "Add e = 5 to b.toml", "a = 1\ne = 5")[0] == "a = 1\ne = 5\n"
 
 
-@needs_sandbox
+@runs_commands
 @pytest.mark.parametrize("path", ["test_calc.py", "./test_more.py"])
 def test_a_new_test_counts_only_if_it_runs(repo, calc, path):
     never_run = "def check_other():\n    assert other() == 1"

@@ -2,7 +2,7 @@ import pytest
 
 from repotell import Job, RequestError, Workspace
 from repotell.job import Notice
-from support.agent import needs_sandbox
+from support.agent import runs_commands
 
 
 def applied(repo, files, task):
@@ -86,7 +86,7 @@ def test_a_deletion_takes_its_comment_and_one_gap(repo):
     assert after["a.py"] == "def a():\n    pass\n\n\ndef b():\n    pass\n"
 
 
-@needs_sandbox
+@runs_commands
 def test_a_rename_that_breaks_a_test_is_not_done(repo):
     case = "import unittest, a\nclass T(unittest.TestCase):\n    def test(self): getattr(a, 'old')()\n"
     run, _ = applied(repo, {"a.py": "def old(): pass\n", "test_a.py": case}, "rename old to new")
