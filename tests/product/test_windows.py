@@ -144,7 +144,8 @@ def test_the_windows_error_for_a_closed_pipe_is_translated():
 
 def test_it_runs_with_no_standard_streams_as_under_pythonw(repo, cli, tmp_path):
     repo.commit("Add themes")
-    code = "import sys\nsys.stdin = sys.stdout = sys.stderr = None\nfrom repotell.desktop.cli.main import main\nexit(main())"
+    code = "import runpy, sys\nsys.stdin = sys.stdout = sys.stderr = None\n"
+    code += "runpy.run_module('repotell', run_name='__main__')"
     for extra in ([], ["-o", tmp_path / "notes.md"]):
         assert subprocess.call([sys.executable, "-Pc", code, *cli.line("notes", *extra)[1:]]) == 0
     assert "Add themes" in (tmp_path / "notes.md").read_text()
