@@ -199,7 +199,7 @@ class CodeView(QPlainTextEdit):
             piece.start, piece.length = start, length
             piece.format.setForeground(self._colour(colour))
             if not is_code:
-                piece.format.setFontFamilies([QApplication.font().family()])
+                piece.format.setFont(QApplication.font())
         return ranges
 
     def paint_gutter(self, painter: QPainter, width: int) -> None:

@@ -15,6 +15,7 @@ from repotell.job import Job
 
 if TYPE_CHECKING:
     from repotell.desktop.gui.document.places import Places
+    from repotell.desktop.gui.document.rendering import Page
     from repotell.engine.saved.revising.edits import Place
     from repotell.engine.saved.revising.outline import Part
 
@@ -50,13 +51,22 @@ class DocumentView(MarkdownView):
         self.grip.dragged.connect(self._drag)
         self.grip.dropped.connect(self._end_drag)
         self.shown.connect(self._find_places)
+        self.shown.connect(self._watch_diagrams)
+        self._watches_diagrams = False
         self.verticalScrollBar().valueChanged.connect(self._let_go)
 
     def _find_places(self) -> None:
         self.places = None
         self._point(None)
-        if self.editable and isinstance(self._content, str) and not self._outdated:
+        if self.editable and not self._outdated:
             self._session.start(self, partial(_read, self._content), self._take_places, slot="places")
+
+    def _watch_diagrams(self, page: "Page") -> None:
+        if page.diagrams and not self._watches_diagrams:
+            from repotell.desktop.gui.pictures.in_document import DiagramPointer
+
+            self._watches_diagrams = True
+            DiagramPointer(self, self._session)
 
     def allow_edits(self) -> None:
         if not self.editable:

@@ -1,9 +1,11 @@
 """Files and the clipboard: Markdown, HTML and PDF."""
 
 import re
+from base64 import b64encode
 from collections.abc import Callable
 from html import escape
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import (
     QBuffer,
@@ -26,7 +28,6 @@ from PySide6.QtGui import (
     QPainter,
     QPalette,
     QPdfWriter,
-    QTextDocument,
 )
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -34,7 +35,11 @@ from repotell import resources
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.theme import LIGHT, text_style, usual_points
 
-FORMATS = {"md": "Markdown", "html": "HTML", "pdf": "PDF", "patch": "Patch"}
+if TYPE_CHECKING:
+    from repotell.desktop.gui.document.markdown_view import SealedDocument
+
+FORMATS = {"md": "Markdown", "html": "HTML", "pdf": "PDF", "patch": "Patch", "svg": "SVG", "png": "PNG"}
+_PAGE_SHARE = 0.95
 
 
 def _dialog(parent: QWidget, title: str, folder: str) -> QFileDialog:
@@ -117,18 +122,21 @@ def export_markdown(
     save_as(parent, session, title, suffix, write)
 
 
-def _html_body(markdown: str) -> str:
+def _html_body(markdown: str, *, for_pasting: bool = False) -> str:
+    """Diagrams are SVG, except for pasting, since mail and word processors drop that."""
     from repotell.desktop.gui.document.rendering import render
-    from repotell.desktop.gui.pictures.diagram import draw_diagram
+    from repotell.desktop.gui.pictures.diagrams import as_png, as_svg, draw
 
     page = render(markdown, in_window=False, split=False)
-    html = page.html
-    for number, chart in enumerate(page.diagrams):
-        image, buffer = draw_diagram(chart, LIGHT), QBuffer()
-        image.save(buffer, "PNG")  # type: ignore[call-overload]
-        data, width = bytes(buffer.data().toBase64().data()).decode(), int(image.deviceIndependentSize().width())
-        html = html.replace(f'src="diagram:{number}"', f'width="{width}" src="data:image/png;base64,{data}"')
-    return html
+
+    def picture(image: re.Match[str]) -> str:
+        drawing = draw(page.diagrams[int(image[1])])
+        if not for_pasting:
+            return as_svg(drawing)
+        source = f"data:image/png;base64,{b64encode(as_png(drawing)).decode()}"
+        return f'<img width="{drawing.size.width():.0f}" alt="{drawing.title}" src="{source}">'
+
+    return re.sub(r'<img src="diagram:(\d+)"[^>]*>', picture, page.html)
 
 
 def as_html(title: str, markdown: str) -> bytes:
@@ -152,8 +160,6 @@ def as_pdf(title: str, markdown: str) -> bytes:
     font.setPointSizeF(usual_points())  # whatever the window's zoom
     document.setDefaultFont(font)
     document.setDefaultStyleSheet(text_style(LIGHT, usual_points()))
-    for _ in document.fill(page):
-        pass
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setTitle(title)
@@ -161,11 +167,13 @@ def as_pdf(title: str, markdown: str) -> bytes:
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF(18, 18, 18, 18), QPageLayout.Unit.Millimeter)
     writer.setResolution(96)
+    for _ in document.fill(page, tallest=writer.height() * _PAGE_SHARE):
+        pass
     _print(document, writer)
     return bytes(buffer.data().data())
 
 
-def _print(document: QTextDocument, writer: QPdfWriter) -> None:
+def _print(document: "SealedDocument", writer: QPdfWriter) -> None:
     """A page at a time, where `QTextDocument.print_` would keep every other thread waiting until the last."""
     size, layout = QSizeF(writer.width(), writer.height()), document.documentLayout()
     layout.setPaintDevice(writer)
@@ -182,6 +190,9 @@ def _print(document: QTextDocument, writer: QPdfWriter) -> None:
             context.clip = clip = QRectF(QPointF(0, number * size.height()), size)
             painter.setClipRect(clip)
             layout.draw(painter, context)
+            for drawing, block in document.drawings:
+                if clip.contains((place := document.place_of(block)).center()):
+                    drawing.paint(painter, place, LIGHT)
 
 
 def copy_markdown(session: Session, markdown: str, said: str = "Copied as Markdown") -> None:
@@ -197,4 +208,4 @@ def copy_rich_text(session: Session, markdown: str) -> None:
         QGuiApplication.clipboard().setMimeData(data)
         session.said.emit("Copied as rich text")
 
-    session.start(session, lambda _: _html_body(markdown), done)
+    session.start(session, lambda _: _html_body(markdown, for_pasting=True), done)

@@ -1,11 +1,12 @@
 """Shows Markdown of any length without holding up the window, and loads nothing that the text names."""
 
+import math
 import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, Qt, QTimer, QUrl, Signal
-from PySide6.QtGui import QFontMetricsF, QImage, QTextCursor, QTextDocument
+from PySide6.QtCore import QObject, QRectF, Qt, QTimer, QUrl, Signal
+from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QPaintEvent, QTextBlock, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QApplication, QTextBrowser
 
 from repotell.desktop.gui.common.theme import Colours, Theme, code_font, text_style
@@ -14,19 +15,21 @@ from repotell.job import Job
 
 if TYPE_CHECKING:
     from repotell.desktop.gui.document.rendering import Page
-    from repotell.engine.text.diagram import Diagram
+    from repotell.desktop.gui.pictures.drawing import Drawing
 
 _SLICE_SECONDS = 0.015
 _OPENING = 12_000
+_OBJECT = "\ufffc"  # an image, in a document's text
 
 
 class SealedDocument(QTextDocument):
-    """Its only images are the page's own diagrams."""
+    """Its only images are blanks, which keep room for the page's diagrams. Those are painted over them, as shapes."""
 
     def __init__(self, colours: Colours, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._colours = colours
         self._images: dict[str, QImage] = {}
+        self.drawings: list[tuple[Drawing, QTextBlock]] = []
         self.setUndoRedoEnabled(False)
         self.setDefaultFont(QApplication.font())
         self.setDefaultStyleSheet(text_style(colours))
@@ -41,12 +44,17 @@ class SealedDocument(QTextDocument):
             image.fill(Qt.GlobalColor.transparent)
         return image
 
-    def fill(self, page: "Page") -> Iterator[None]:
-        """Adds the page a piece at a time."""
+    def fill(self, page: "Page", zoom: float = 1, tallest: float = math.inf) -> Iterator[None]:
+        """Adds the page a piece at a time. `zoom` and `tallest` are for its diagrams."""
+        drawings = {}
         for number, chart in enumerate(page.diagrams):
-            from repotell.desktop.gui.pictures.diagram import draw_diagram
+            from repotell.desktop.gui.pictures.diagrams import draw
 
-            self._images[f"diagram:{number}"] = draw_diagram(chart, self._colours)
+            drawing = drawings[f"diagram:{number}"] = draw(chart)
+            size = drawing.size * min(zoom, tallest / drawing.size.height())
+            blank = self._images[f"diagram:{number}"] = QImage(size.toSize(), QImage.Format.Format_Mono)
+            blank.setColorTable([0, 0])
+            blank.fill(0)
             yield
         self.setHtml("".join(page.pieces[:1]))
         cursor = QTextCursor(self)
@@ -58,16 +66,29 @@ class SealedDocument(QTextDocument):
             cursor.insertHtml(f"<p>.</p>{piece}")
             cursor.setPosition(joint)
             cursor.deleteChar()
+        cursor = QTextCursor(self)
+        while drawings and not (cursor := self.find(_OBJECT, cursor)).isNull():
+            if found := drawings.pop(cursor.charFormat().toImageFormat().name(), None):
+                self.drawings.append((found, cursor.block()))
+
+    def clear(self) -> None:
+        self.drawings.clear()
+        super().clear()
+
+    def place_of(self, block: QTextBlock) -> QRectF:
+        """Of the diagram in a block."""
+        corner = self.documentLayout().blockBoundingRect(block).topLeft()
+        return block.layout().lineAt(0).naturalTextRect().translated(corner)
 
 
 def link_target(url: QUrl) -> str:
     return bytes(url.toEncoded().data()).decode()
 
 
-def _render(content: "str | Diagram", _: Job) -> "Page":
-    from repotell.desktop.gui.document.rendering import diagram_page, render
+def _render(markdown: str, _: Job) -> "Page":
+    from repotell.desktop.gui.document.rendering import render
 
-    return render(content) if isinstance(content, str) else diagram_page(content)
+    return render(markdown)
 
 
 class MarkdownView(QTextBrowser):
@@ -78,7 +99,7 @@ class MarkdownView(QTextBrowser):
     def __init__(self, tasks: Tasks, theme: Theme) -> None:
         super().__init__()
         self._tasks, self._theme = tasks, theme
-        self._content: str | Diagram = ""
+        self._content = ""
         self._rendering = self._outdated = False
         self._filling: tuple[Page, SealedDocument, Iterator[None]] | None = None
         self._scroll_to = 0
@@ -112,9 +133,24 @@ class MarkdownView(QTextBrowser):
             self._content = markdown
             self._refresh()
 
-    def show_diagram(self, diagram: "Diagram") -> None:
-        self._content = diagram
-        self._refresh()
+    def diagrams_in_view(self) -> "list[tuple[Drawing, QRectF]]":
+        """Each with its place in the viewport. The others are not measured, which would lay out all before them."""
+        document, room = self.document(), self.viewport().rect()
+        if not (isinstance(document, SealedDocument) and document.drawings):
+            return []
+        first, last = (self.cursorForPosition(corner).blockNumber() for corner in (room.topLeft(), room.bottomRight()))
+        scrolled = -self.horizontalScrollBar().value(), -self.verticalScrollBar().value()
+        return [
+            (drawing, document.place_of(block).translated(*scrolled))
+            for drawing, block in document.drawings
+            if first - 1 <= block.blockNumber() <= last + 1
+        ]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        for drawing, place in self.diagrams_in_view():
+            with QPainter(self.viewport()) as painter:
+                drawing.paint(painter, place, self._theme.colours)
 
     def _refresh(self) -> None:
         """One rendering at a time, so that a fast stream still shows."""
@@ -126,7 +162,7 @@ class MarkdownView(QTextBrowser):
     def _begin(self, page: "Page") -> None:
         document = SealedDocument(self._theme.colours, self)
         document.setLayoutEnabled(False)
-        self._filling = page, document, document.fill(page)
+        self._filling = page, document, document.fill(page, self._theme.zoom / 100)
         self._timer.start()
 
     def _fill(self) -> None:

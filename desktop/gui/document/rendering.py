@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from html import escape
+from itertools import pairwise
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -14,7 +15,9 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from repotell.desktop.gui.code.highlighting import coloured
+from repotell.desktop.gui.pictures.linking import linked
 from repotell.engine.text.diagram import Diagram, read_mermaid
+from repotell.engine.text.sequence_diagram import SequenceDiagram, read_sequence_mermaid
 
 # Qt takes a piece in one call, during which the window stands still; and its tables are slow past a few hundred rows.
 _PIECE_LINES = 60
@@ -37,7 +40,7 @@ class Heading:
 class Page:
     pieces: tuple[str, ...] = ()
     headings: tuple[Heading, ...] = ()
-    diagrams: tuple[Diagram, ...] = ()
+    diagrams: tuple[Diagram | SequenceDiagram, ...] = ()
     """`<img src="diagram:0">` stands for the first."""
 
     @property
@@ -58,8 +61,9 @@ class _Renderer(RendererHTML):
 
     def fence(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
         code, language = tokens[idx].content, "".join(tokens[idx].info.split()[:1])
-        if language == "mermaid" and env["diagrams"] is not None and (chart := read_mermaid(code)):
-            env["diagrams"].append(chart)
+        is_drawn = language == "mermaid" and env["diagrams"] is not None
+        if is_drawn and (chart := read_mermaid(code) or read_sequence_mermaid(code)):
+            env["diagrams"].append(linked(chart, env["links"][id(tokens[idx])]))
             return _DIAGRAM.format(len(env["diagrams"]) - 1)
         return _code_block(code, language)
 
@@ -107,9 +111,10 @@ def _parser() -> MarkdownIt:
 
 def render(markdown: str, *, in_window: bool = True, diagrams: bool = True, split: bool = True) -> Page:
     """Unless `split`, long lists and tables stay whole, as an HTML file wants them."""
-    parser, charts = _parser(), list[Diagram]()
-    env = {"in_window": in_window, "diagrams": charts if diagrams else None}
+    parser, charts = _parser(), list[Diagram | SequenceDiagram]()
+    env: dict[str, Any] = {"in_window": in_window, "diagrams": charts if diagrams else None}
     tokens = parser.parse(markdown, env)
+    env["links"] = _links_below_fences(tokens)
     headings = tuple(_anchor_headings(tokens))
     if split:
         _space_bullets(tokens)
@@ -117,8 +122,19 @@ def render(markdown: str, *, in_window: bool = True, diagrams: bool = True, spli
     return Page(tuple(map(_finished, pieces)), headings, tuple(charts))
 
 
-def diagram_page(diagram: Diagram) -> Page:
-    return Page((_DIAGRAM.format(0),), diagrams=(diagram,))
+def _links_below_fences(tokens: Sequence[Token]) -> dict[int, list[tuple[str, str]]]:
+    """By a fence's identity, the text and target of each link from there to the next heading or fence."""
+    found: dict[int, list[tuple[str, str]]] = {}
+    links = None
+    for token in tokens:
+        if token.type == "fence":
+            links = found[id(token)] = []
+        elif token.type == "heading_open":
+            links = None
+        elif links is not None:
+            pairs = pairwise(token.children or ())
+            links += [(text.content, str(link.attrs["href"])) for link, text in pairs if link.type == "link_open"]
+    return found
 
 
 def _finished(html: str) -> str:

@@ -53,26 +53,39 @@ class Chart(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.redraw()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self._picture is None:
-            self._picture = QPixmap(self.size() * self.devicePixelRatioF())
-            self._picture.setDevicePixelRatio(self.devicePixelRatioF())
+    @property
+    def current(self) -> Mark | None:
+        return self.marks[self._current] if self._current >= 0 else None
+
+    def paint_picture(self, painter: QPainter) -> None:
+        """It is drawn once, as if the text were of its usual size, and kept until the screen's density changes."""
+        density, zoom = self.devicePixelRatioF(), self._theme.zoom / 100
+        if self._picture is None or self._picture.devicePixelRatio() != density:
+            self._picture = QPixmap(self.size() * density)
+            self._picture.setDevicePixelRatio(density)
             self._picture.fill(QColor(self.colours.page))
-            with QPainter(self._picture) as painter:
+            with QPainter(self._picture) as drawer:
                 font = self.font()
                 font.setPixelSize(11)
-                painter.setFont(font)
-                self.marks = list(self.draw(painter, QRectF(self.rect())))
+                drawer.setFont(font)
+                drawer.scale(zoom, zoom)
+                marks = self.draw(drawer, QRectF(0, 0, self.width() / zoom, self.height() / zoom))
+                self.marks = [m._replace(box=QRectF(m.box.topLeft() * zoom, m.box.size() * zoom)) for m in marks]
+        painter.drawPixmap(0, 0, self._picture)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._picture)
-            if self._current >= 0:
+            self.paint_picture(painter)
+            if mark := self.current:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setPen(QPen(QColor(self.colours.text), 1.5))
-                painter.drawRect(self.marks[self._current].box.adjusted(0, 0, -1, -1))
+                painter.drawRoundedRect(mark.box, 3, 3)
 
     def _point(self, index: int) -> None:
         if index != self._current:
             self._current = index
             self.setAccessibleDescription(description := self.marks[index].description if index >= 0 else "")
+            self.setCursor(Qt.CursorShape.PointingHandCursor if index >= 0 else Qt.CursorShape.ArrowCursor)
             self.pointed.emit(description)
             self.update()
 

@@ -1,4 +1,4 @@
-"""The repository in pictures: ownership and risk, components, and activity by release."""
+"""The repository in pictures: ownership and risk, components, flows of calls, and activity by release."""
 
 from collections.abc import Callable
 from html import escape
@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLabel, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QLabel, QStackedWidget, QWidget
 
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.widgets import Busy, Line, button, choice_buttons, column, frame, message, row
-from repotell.desktop.gui.document.markdown_view import MarkdownView
 from repotell.desktop.gui.pictures.activity_chart import ActivityChart
+from repotell.desktop.gui.pictures.diagram_view import DiagramView
+from repotell.desktop.gui.pictures.diagrams import draw
 from repotell.desktop.gui.pictures.treemap import Treemap
 from repotell.job import Job, Progress
 
@@ -29,6 +30,12 @@ def _diagram(workspace: "Workspace", job: Job) -> Any:
 
     diagram = workspace.call(component_diagram, job)
     return diagram if diagram.nodes else None
+
+
+def _flows(workspace: "Workspace", job: Job) -> Any:
+    from repotell.engine.documents.overview.facts import project_flows
+
+    return workspace.call(project_flows, job)
 
 
 def _activity(workspace: "Workspace", job: Job) -> Any:
@@ -49,7 +56,16 @@ _PICTURES: dict[str, tuple[Callable[["Workspace", Job], Any], str, str]] = {
         "Each file has the colour of the person who holds most of it.",
         "No lines can be traced to an author.",
     ),
-    "Components": (_diagram, "An arrow points to what a component depends on.", "No components were found to draw."),
+    "Components": (
+        _diagram,
+        "An arrow means “uses”. Click a box to open it.",
+        "No components were found to draw.",
+    ),
+    "Flows": (
+        _flows,
+        "Click a call to open it. A dashed one is indirect.",
+        "No path of calls could be traced from an entry point.",
+    ),
     "Activity": (
         _activity,
         "Click a release to write its notes.",
@@ -67,7 +83,11 @@ class PicturesPane(QWidget):
         self._read: dict[object, Any] = {}
         self.treemap = Treemap(session.theme, "Treemap of ownership and risk")
         self.activity = ActivityChart(session.theme, "Activity by release")
-        self.diagram, self.empty, self.busy = MarkdownView(session.tasks, session.theme), message(), Busy()
+        self.flow = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.flow.setMinimumWidth(100)
+        self.flow.setAccessibleName("Flow")
+        self.flow.activated.connect(self._show_flow)
+        self.diagram, self.empty, self.busy = DiagramView(session, self.flow), message(), Busy()
         self._legend = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
         self._captions = Line(), Line(look="muted")
         self._stack = QStackedWidget()
@@ -81,6 +101,8 @@ class PicturesPane(QWidget):
         self.treemap.pointed.connect(self._caption)
         self.activity.pointed.connect(self._caption)
         self.treemap.opened.connect(lambda path: session.link_followed.emit(quote(path)))
+        self.diagram.canvas.pointed.connect(self._caption)
+        self.diagram.canvas.opened.connect(session.link_followed)
         self.activity.opened.connect(self.notes_wanted)
 
     def forget(self) -> None:
@@ -112,7 +134,7 @@ class PicturesPane(QWidget):
         self._session.tasks.abandon(self, "picture")
         self.empty.setText(text)
         self._stack.setCurrentWidget(self.empty)
-        for part in (self.busy, self._legend):
+        for part in (self.busy, self._legend, self.flow):
             part.hide()
         for caption in self._captions:
             caption.clear()
@@ -122,7 +144,15 @@ class PicturesPane(QWidget):
         if not found:
             return
         if self._name == "Components":
-            self.diagram.show_diagram(found)
+            self.diagram.show_drawing(draw(found))
+            self._stack.setCurrentWidget(self.diagram)
+        elif self._name == "Flows":
+            chosen = self.flow.currentText()
+            self.flow.clear()
+            self.flow.addItems([f"From {flow.name}" for flow in found])
+            self.flow.setCurrentText(chosen)
+            self.flow.show()
+            self._show_flow(self.flow.currentIndex())
             self._stack.setCurrentWidget(self.diagram)
         elif self._name == "Activity":
             self.activity.releases = found
@@ -136,6 +166,10 @@ class PicturesPane(QWidget):
             self._legend.show()
             self._stack.setCurrentWidget(self.treemap)
         self._caption("")
+
+    def _show_flow(self, index: int) -> None:
+        if flows := self._read.get(_flows):
+            self.diagram.show_drawing(draw(flows[index].diagram))
 
     def _caption(self, description: str) -> None:
         first, _, second = (description or f"\n{_PICTURES[self._name][1]}").partition("\n")

@@ -150,6 +150,16 @@ def component_diagram(repository: Repository, job: Job) -> Diagram:
     return layers.draw(shape.parts, labels(shape.parts, repository.name), shape.links)
 
 
+def project_flows(repository: Repository, job: Job) -> list[Flow]:
+    """The overview's flows alone."""
+    graph = code_graph(repository, job)
+    project = _project_name(graph, repository.name)
+    shape = _shape(graph, None, project)
+    if shape.unparsed_share or not shape.files:
+        return []
+    return main_flows(repository, graph, shape.files, find_entry_points(graph, shape.files, project), "", job)
+
+
 @dataclass(frozen=True)
 class _Shape:
     lines: dict[str, int]

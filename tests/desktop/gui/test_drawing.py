@@ -10,10 +10,11 @@ from PySide6.QtCore import QRectF
 from repotell.desktop.gui.common.theme import LIGHT
 from repotell.desktop.gui.document.markdown_view import SealedDocument
 from repotell.desktop.gui.document.rendering import render
-from repotell.desktop.gui.pictures.diagram import draw_diagram
+from repotell.desktop.gui.pictures.diagrams import draw
 from repotell.desktop.gui.pictures.flowchart import place
 from repotell.desktop.gui.pictures.treemap import squarify
 from repotell.engine.text.diagram import Diagram, DiagramEdge, DiagramNode, read_mermaid
+from repotell.engine.text.sequence_diagram import read_sequence_mermaid
 
 
 def blocks(page):
@@ -62,7 +63,16 @@ def test_any_graph_is_placed_without_overlap(qapp, edges):
     nodes = [placement.places[node.id] for node in chart.nodes]
     assert all(abs(a[0] - b[0]) >= 80 for a, b in combinations(nodes, 2) if a[1] == b[1])
     assert all(40 <= x <= placement.width - 40 for x, _ in nodes)
-    assert not draw_diagram(chart, LIGHT).isNull()
+    assert len(draw(chart).heads) == len(chart.edges)
+
+
+@given(st.lists(st.tuples(st.sampled_from("abcde"), st.sampled_from("abcde"), st.integers(0, 80)), min_size=1))
+def test_any_sequence_is_drawn_without_overlap(qapp, calls):
+    lines = (f"{one}->>{other}: {'w' * length}" for one, other, length in calls[:30])
+    drawing = draw(read_sequence_mermaid("sequenceDiagram\n" + "\n".join(lines)))
+    boxes = [part.box for part in drawing.parts]
+    assert all(map(QRectF(0, 0, *drawing.size.toTuple()).contains, boxes))
+    assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
 
 
 @given(st.lists(st.integers(1, 10_000), min_size=1, max_size=30))

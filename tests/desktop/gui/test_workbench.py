@@ -84,7 +84,7 @@ def test_pictures_are_drawn_and_their_parts_open(user):
     user.wait(lambda: "voucher_0" in user.side.source.code.toPlainText())
     user.command("pictures")
     user.click("Components")
-    user.wait(lambda: "diagram:0" in pictures.diagram.toHtml())
+    user.wait(lambda: pictures.diagram.canvas.marks)
     user.click("Activity")
     user.wait(lambda: [mark.target for mark in pictures.activity.marks] == ["v1.0.0", "v1.1.0"])
     QTest.keyClick(pictures.activity, Qt.Key.Key_Right)
