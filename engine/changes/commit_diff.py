@@ -1,6 +1,7 @@
 """A commit as a reader is shown it: its files at once, and each file's lines when they are wanted."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from repotell.engine.changes.change_set import FileChange, Status
@@ -52,7 +53,7 @@ def file_diff(repository: Repository, job: Job, sha: str, file: FileChange) -> F
     header, notes = patch.partition("\n@@ ")[0], []
     if modes := re.search(r"(?m)^old mode (\d+)\nnew mode (\d+)$", header):
         notes.append("It was made executable." if modes[2].endswith("755") else "It is no longer executable.")
-    if len(patch.encode()) >= MOST_PATCH_BYTES:
+    if is_cut := len(patch.encode()) >= MOST_PATCH_BYTES:
         patch = patch.rpartition("\n")[0]
         notes.append(f"The diff goes on: `git show {sha[:12]}` prints all of it.")
     lines = list(read_patch(patch))
@@ -66,7 +67,8 @@ def file_diff(repository: Repository, job: Job, sha: str, file: FileChange) -> F
         notes.append("Only the ends of its lines changed.")
     for name in dict.fromkeys(paths):
         lines = _redacted(lines, name)
-    return FileDiff(file.path, lines, " ".join(notes))
+    kinds = Counter(line.kind for line in lines if not is_cut)
+    return FileDiff(file.path, lines, " ".join(notes), kinds["added"], kinds["removed"])
 
 
 def _only_line_ends_differ(lines: list[DiffLine]) -> bool:

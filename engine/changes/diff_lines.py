@@ -20,19 +20,13 @@ class DiffLine(NamedTuple):
 
 @dataclass(frozen=True)
 class FileDiff:
-    """`note` says what the lines cannot, such as why there are none."""
+    """`note` says what the lines cannot, such as why there are none. A diff that is cut has no counts."""
 
     path: str
     lines: Sequence[DiffLine] = ()
     note: str = ""
-
-    @property
-    def added(self) -> int:
-        return sum(line.kind == "added" for line in self.lines)
-
-    @property
-    def removed(self) -> int:
-        return sum(line.kind == "removed" for line in self.lines)
+    added: int = 0
+    removed: int = 0
 
 
 def read_patch(patch: str) -> Iterator[DiffLine]:

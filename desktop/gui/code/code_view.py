@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from repotell.desktop.gui.code.highlighting import Span
 
 _LONGEST_LINE = 2000
+_LINES_ABOVE = 3
 # Qt would start a new line at each of these, and the numbers would no longer be git's.
 _BREAKS = "\r\u2029\u2028\ufdd0\ufdd1"
 _BACKGROUNDS = {"added": "added", "removed": "removed", "fold": "chosen", "finding": "chosen"}
@@ -45,6 +46,18 @@ class Row(NamedTuple):
 
 def as_shown(line: str) -> str:
     return line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…"
+
+
+def _text(rows: Sequence[Line]) -> str:
+    text = "\n".join(as_shown(row.text) for row in rows)
+    for character in _BREAKS:
+        text = text.replace(character, " ")
+    return text
+
+
+def _digits(rows: Sequence[Line]) -> int:
+    highest = max((max(row.old, row.new) for row in rows), default=0)
+    return max(2, len(str(highest))) if highest else 0
 
 
 def _spans(lines: Sequence[Line], path: str, job: Job) -> "dict[tuple[int, int], list[Span]]":
@@ -79,7 +92,7 @@ class CodeView(QPlainTextEdit):
         self._coloured: set[int] = set()
         self._digits = 0
         self._numbers: tuple[str, ...] = ()
-        self.rows: Sequence[Line] = ()
+        self.rows: list[Line] = []
         self.marked = range(0)
         self._gutter = _Gutter(self)
         self.setReadOnly(True)
@@ -112,7 +125,7 @@ class CodeView(QPlainTextEdit):
         self.colour_as(path, rows)
         if first:
             self.marked = range(first, (last or first) + 1)
-            self.go_to(next((at for at, row in enumerate(rows) if row.new == first), len(rows) - 1))
+            self._go_to(next((at for at, row in enumerate(rows) if row.new == first), len(rows) - 1))
 
     def show_text(self, text: str) -> None:
         """Words that are no file's, and so have no numbers."""
@@ -120,16 +133,21 @@ class CodeView(QPlainTextEdit):
         self.colour_as("", ())
 
     def show_rows(self, rows: Sequence[Line], *, wrap: bool, numbers: tuple[str, ...] = ("new",)) -> None:
-        text = "\n".join(as_shown(row.text) for row in rows)
-        for character in _BREAKS:
-            text = text.replace(character, " ")
-        self.rows, self.marked, self._numbers = rows, range(0), numbers
-        highest = max((max(row.old, row.new) for row in rows), default=0)
-        self._digits = max(2, len(str(highest))) if highest else 0
+        self.rows, self.marked, self._numbers, self._digits = list(rows), range(0), numbers, _digits(rows)
         self.clear()
         self.setLineWrapMode(self.LineWrapMode.WidgetWidth if wrap else self.LineWrapMode.NoWrap)
         self._restyle()
-        self.setPlainText(text)
+        self.setPlainText(_text(rows))
+
+    def replace_row(self, block: QTextBlock, rows: Sequence[Line]) -> None:
+        at, cursor, scrolled = block.blockNumber(), QTextCursor(block), self.verticalScrollBar().value()
+        self.rows[at : at + 1] = rows
+        self._digits = max(self._digits, _digits(rows))
+        cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+        cursor.insertText(_text(rows))
+        self.setTextCursor(QTextCursor(self.document().findBlockByNumber(at)))
+        self.verticalScrollBar().setValue(scrolled)
+        self._restyle()
 
     def colour_as(self, path: str, lines: Sequence[Line]) -> None:
         self._take_spans({})
@@ -137,9 +155,11 @@ class CodeView(QPlainTextEdit):
         if path and lines:
             self._tasks.start(self, lambda job: _spans(lines, path, job), self._take_spans, slot="colours")
 
-    def go_to(self, row: int, above: int = 3) -> None:
+    def _go_to(self, row: int) -> None:
         self.setTextCursor(QTextCursor(self.document().findBlockByNumber(row)))
-        self.verticalScrollBar().setValue(self.document().findBlockByNumber(max(0, row - above)).firstLineNumber())
+        self.verticalScrollBar().setValue(
+            self.document().findBlockByNumber(max(0, row - _LINES_ABOVE)).firstLineNumber()
+        )
 
     def row_of(self, block: QTextBlock) -> Line | None:
         return self.rows[block.blockNumber()] if 0 <= block.blockNumber() < len(self.rows) else None

@@ -1,9 +1,10 @@
 """A commit: its message, its files, and the diff of the one that is chosen."""
 
+import math
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QResizeEvent
 from PySide6.QtWidgets import QListView, QPlainTextEdit, QSplitter, QStyle, QStyledItemDelegate, QWidget
 
 from repotell.desktop.gui.code.diff_view import DiffView
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 _STATUS = Qt.ItemDataRole.UserRole
 _COLOURS = {"added": "good", "deleted": "bad", "modified": "caution", "renamed": "link"}
-_MESSAGE_LINES, _STACKED_FILES = 6, 5
+_MESSAGE_LINES, _STACKED_FILES = 5, 5
 _LONGEST_MESSAGE = 20_000
 _SIDE_BY_SIDE, _LIST_WIDTH = 48, 15  # in heights of a line, so that they follow the text's size
 _PADDING = 8
@@ -87,6 +88,7 @@ class CommitView(QWidget):
         self._workspace: Workspace | None = None
         self.file: FileChange | None = None
         self.message = QPlainTextEdit(readOnly=True)
+        self.message.document().setDocumentMargin(0)
         self.message.setAccessibleName("Commit message")
         self.message.document().documentLayout().documentSizeChanged.connect(self._fit_message)
         self._model, self.files = _Files(self), QListView(uniformItemSizes=True)
@@ -99,7 +101,7 @@ class CommitView(QWidget):
         self.files.selectionModel().currentChanged.connect(self._choose)
         self.diff, self.name, self.counts = DiffView(session.tasks, session.theme), Line(), label(look="muted")
         self._count = Line(look="muted")
-        self._said = frame(row(self.message, margins=(10, 4)), "bar")
+        self._said = frame(row(self.message, margins=(14, 8)), "bar")
         self._list = frame(column(row(self._count, margins=(8, 2)), self.files, margins=(6, 4), spacing=2))
         heading = frame(row(self.name, self.counts, margins=(14, 6)), "bar")
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
@@ -145,13 +147,12 @@ class CommitView(QWidget):
         )
 
     def _show(self, diff: FileDiff) -> None:
-        self.counts.setText(f"+{diff.added:,} −{diff.removed:,}" if diff.lines else "")
+        self.counts.setText(f"+{diff.added:,} −{diff.removed:,}" if diff.added or diff.removed else "")
         self.diff.show_diff(diff)
 
     def _fit_message(self) -> None:
         lines = min(_MESSAGE_LINES, max(1, self.message.document().lineCount()))
-        margins = 2 * self.message.document().documentMargin() + 2
-        self.message.setFixedHeight(round(lines * (self.message.fontMetrics().lineSpacing() + 1) + margins))
+        self.message.setFixedHeight(lines * math.ceil(QFontMetricsF(self.message.font()).height()) + 2)
 
     def _orientation(self) -> Qt.Orientation:
         is_wide = self.width() >= _SIDE_BY_SIDE * self.fontMetrics().height()

@@ -1,35 +1,54 @@
 """Which lines of a diff are on screen, and which part of a changed line is the change."""
 
-from collections.abc import Container, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
 
 from repotell.desktop.gui.code.code_view import Line, Row, as_shown
 from repotell.engine.changes.diff_lines import DiffLine
 from repotell.engine.text.templates import counted
 
 _CONTEXT = 3
+_ROWS_AT_ONCE = 5000
 _MOST_PAIRED = 50
 
 
-def folded(lines: Sequence[DiffLine], opened: Container[int]) -> Iterator[tuple[Line, int]]:
-    """Each row with the place of its first line. Unchanged lines far from a change are folded, unless `opened`."""
+@dataclass(frozen=True)
+class Fold:
+    """A row that stands for others."""
+
+    text: str
+    hidden: Iterator[Line]
+    kind = "fold"
+    old = new = 0
+
+
+def folded(lines: Sequence[DiffLine]) -> Iterator[Line]:
+    """Unchanged lines far from a change are folded, and those that the diff lacks are counted."""
     at = last_new = 0
-    for is_kept, group in groupby(lines, lambda line: line.kind == "kept"):
-        run = list(group)
-        end = at + len(run)
-        hidden = range(at + _CONTEXT if at else 0, end - _CONTEXT if end < len(lines) else end)
-        is_whole = run[-1].new - run[0].new == len(run) - 1
-        if not (is_kept and is_whole) or len(hidden) < 2 or hidden.start in opened:
-            hidden = range(0)
-        for place, line in enumerate(run, at):
-            if line.new > last_new + 1:
-                yield Row("remark", 0, 0, f"⋯ {counted(line.new - last_new - 1, 'unchanged line')}"), place
-            last_new = line.new or last_new
-            if place not in hidden:
-                yield line, place
-            elif place == hidden.start:
-                yield Row("fold", 0, 0, f"Show {counted(len(hidden), 'unchanged line')}"), place
-        at = end
+    while at < len(lines):
+        line = lines[at]
+        if line.new > last_new + 1:
+            yield Row("remark", 0, 0, f"⋯ {counted(line.new - last_new - 1, 'unchanged line')}")
+        end = at + 1
+        while line.kind == "kept" and end < len(lines) and lines[end][:2] == ("kept", line.old + end - at):
+            end += 1
+        first, last = at + _CONTEXT if at else 0, end - _CONTEXT if end < len(lines) else end
+        if last - first > 1:
+            yield from lines[at:first]
+            yield Fold(f"Show {counted(last - first, 'unchanged line')}", iter(lines[first:last]))
+            yield from lines[last:end]
+        else:
+            yield from lines[at:end]
+        at, last_new = end, lines[end - 1].new or last_new
+
+
+def first_step(rows: Iterator[Line]) -> list[Line]:
+    """Qt takes text in one call, so very many rows come in steps."""
+    step = list(islice(rows, _ROWS_AT_ONCE + 1))
+    if len(step) > _ROWS_AT_ONCE:
+        step.append(Fold("Show more lines", chain([step.pop()], rows)))
+    return step
 
 
 def changed_part(rows: Sequence[Line], at: int) -> tuple[int, int] | None:

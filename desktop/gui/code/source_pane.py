@@ -1,89 +1,30 @@
 """What a citation points to: code at its lines, a folder's files, or a commit with its diff."""
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from PySide6.QtCore import QPoint, Qt, QUrl, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QMenu, QStackedWidget, QWidget
 
 from repotell.desktop.gui.code.asking import Asker, name_at
 from repotell.desktop.gui.code.code_view import CodeView
+from repotell.desktop.gui.code.reading import changed_since, read_outline, read_source
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.widgets import Line, button, column, frame, menu_item, message, row, tip
-from repotell.engine.forges.citations import SHORT_HASH, Source, cited_source
+from repotell.engine.forges.citations import SHORT_HASH, Source
 from repotell.engine.text.templates import counted, day
-from repotell.errors import RepotellError, RequestError
-from repotell.job import Job
+from repotell.errors import RepotellError
 
 if TYPE_CHECKING:
     from repotell.desktop.gui.code.commit_view import CommitView
-    from repotell.engine.app import App
     from repotell.engine.changes.commit_diff import CommitDiff
     from repotell.engine.code.outline import Outline
-    from repotell.engine.repository import Repository
     from repotell.engine.retrieval.cited_text import SourceText
     from repotell.engine.saved.documents import SavedDocument
     from repotell.engine.workspace import Workspace
-
-    _Found = tuple[Workspace, SourceText | CommitDiff]
-
-
-def citation(target: str) -> Source | None:
-    """None for a link to the web. A file of another repository has an absolute path."""
-    if target.startswith("commit:"):
-        return Source(commit=target.removeprefix("commit:"))
-    if target.startswith("file:"):
-        url = QUrl(target)
-        lines = cited_source(f"file#{url.fragment()}") or Source()
-        return Source(url.toLocalFile(), lines.start_line, lines.end_line)
-    return cited_source(target) or (None if ":" in target else cited_source(target.partition("#")[0]))
-
-
-def _content(source: Source, repository: "Repository", job: Job) -> "SourceText | CommitDiff":
-    from repotell.engine.changes.commit_diff import commit_diff
-    from repotell.engine.retrieval.cited_text import open_source
-
-    if source.path is None:
-        return commit_diff(repository, job, source.commit or "")
-    return open_source(repository, job, source)
-
-
-def _outline(path: str, repository: "Repository", job: Job) -> "Outline | None":
-    from repotell.engine.code.outlines import outlines
-    from repotell.engine.code.worktree import snapshot
-
-    return outlines(repository, snapshot(repository, job), job, [path]).get(path)
-
-
-def _changed_since(file: Path, moment: float) -> bool:
-    try:
-        return file.stat().st_mtime > moment
-    except OSError:
-        return False
-
-
-def _read(app: "App", workspace: "Workspace | None", source: Source, job: Job) -> "_Found":
-    def read(where: "Workspace") -> "_Found":
-        return where, where.call(partial(_content, source), job)
-
-    known = sorted(app.repositories(), key=lambda root: -len(root.parts))
-    if source.path and Path(source.path).is_absolute():
-        if root := next((root for root in known if Path(source.path).is_relative_to(root)), None):
-            return read(app.open(root))
-        raise RequestError("That link leads outside your repositories.", "It is not opened.")
-    if workspace is None:
-        raise RequestError("That link leads into a repository, and none is open.", "Open the one that it is about.")
-    try:
-        return read(workspace)
-    except RequestError:
-        for root in known if source.commit else ():  # research cites commits of other repositories too
-            with suppress(RepotellError):
-                return read(app.open(root))
-        raise
 
 
 class SourcePane(QWidget):
@@ -180,7 +121,7 @@ class SourcePane(QWidget):
         self.titled.emit(Path(source.path).name or "Files" if source.path else source.label)
         session.start(
             self,
-            lambda job: _read(session.app, workspace, source, job),
+            lambda job: read_source(session.app, workspace, source, job),
             lambda found: self._show(source, review, *found),
             failed=failed,
             slot="source",
@@ -219,7 +160,7 @@ class SourcePane(QWidget):
         else:
             self._show_file(replace(source, path=path), found.text, review if is_open else None)
             self._session.start(
-                self, lambda job: where.call(partial(_outline, path), job), self._take_outline, slot="outline"
+                self, lambda job: where.call(partial(read_outline, path), job), self._take_outline, slot="outline"
             )
 
     def _show_file(self, source: Source, text: str, review: "SavedDocument | None") -> None:
@@ -228,7 +169,7 @@ class SourcePane(QWidget):
             from repotell.desktop.gui.code.findings import findings_in
 
             if findings := findings_in(review.markdown, path):
-                is_stale = _changed_since(self._root / path, review.updated)
+                is_stale = changed_since(self._root / path, review.updated)
                 state = "Edited since the review, so lines may have moved" if is_stale else self.detail.text()
                 self.detail.setText(f"{counted(len(findings), 'finding')} · {state}")
         self._stack.setCurrentWidget(self.code)

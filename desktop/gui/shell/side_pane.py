@@ -156,7 +156,7 @@ class SidePane(QTabWidget):
             self._session.open_on_web(target)
 
     def _show_source(self, target: str) -> bool:
-        from repotell.desktop.gui.code.source_pane import citation
+        from repotell.desktop.gui.code.reading import citation
 
         if source := citation(target):
             self._target = target

@@ -1,10 +1,17 @@
 """Commits, a review's findings in the code, and the menu of a line or a name."""
 
+import difflib
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
+
+from repotell.desktop.gui.code.diff_rows import folded
+from repotell.engine.changes.diff_lines import read_patch
 
 LINES = [f"value_{number} = {number}\n" for number in range(1, 41)]
 
@@ -78,6 +85,7 @@ def test_a_commit_shows_its_message_files_and_numbered_lines(user, project):
     user.follow(view.diff, "Show 16 unchanged lines")
     assert view.diff.rows[0] == ("kept", 1, 1, "value_1 = 1")
     assert view.diff.rows[-1].text == "Show 17 unchanged lines"
+    assert view.diff.toPlainText().split("\n") == [row.text for row in view.diff.rows]
 
 
 def test_a_merge_shows_what_it_brought_in_and_a_long_diff_comes_in_steps(user, project):
@@ -94,6 +102,16 @@ def test_a_merge_shows_what_it_brought_in_and_a_long_diff_comes_in_steps(user, p
     QTest.keyClick(view.diff, Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
     QTest.keyClick(view.diff, Qt.Key.Key_Return)
     assert view.diff.rows[-1] == ("added", 0, 6000, "row 6000")
+
+
+@given(st.lists(st.integers(0, 39)), st.sampled_from([0, 3, 99]))
+def test_folding_loses_no_line_and_counts_those_that_the_patch_lacks(edited, context):
+    new = [f"new {line}" if at in edited else line for at, line in enumerate(LINES)]
+    lines = list(read_patch("".join(difflib.unified_diff(LINES, new, n=context))))
+    rows = [line for row in folded(lines) for line in (row.hidden if row.kind == "fold" else [row])]
+    assert [row for row in rows if row.kind != "remark"] == lines
+    lacking = sum(int(row.text.split()[1]) for row in rows if row.kind == "remark")
+    assert lacking + sum(1 for line in lines if line.new) == max((line.new for line in lines), default=0)
 
 
 def test_a_commit_shows_no_secret(user, project):

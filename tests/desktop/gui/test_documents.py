@@ -204,7 +204,7 @@ def test_the_overview_is_drawn_and_exported_in_every_form(user, tmp_path):
     overview = user.document()
     assert "flowchart TD" in overview.markdown
     assert "flowchart" not in overview.view.toPlainText()
-    for suffix, opening, holds in (("html", b"<!DOCTYPE html>", b"data:image/png"), ("pdf", b"%PDF", b"/Image")):
+    for suffix, opening, holds in (("html", b"<!DOCTYPE html>", b"<svg"), ("pdf", b"%PDF", b"/URI (shop/prices.py)")):
         user.command(f"export_{suffix}")
         user.pick(file := tmp_path / f"overview.{suffix}")
         user.wait(file.exists)
@@ -217,4 +217,5 @@ def test_the_overview_is_drawn_and_exported_in_every_form(user, tmp_path):
     user.command("copy_rich")
     user.wait(lambda: QApplication.clipboard().text() == overview.markdown)
     assert "<h1" in QApplication.clipboard().mimeData().html()
+    assert "data:image/png" in QApplication.clipboard().mimeData().html()
     QApplication.clipboard().clear()
