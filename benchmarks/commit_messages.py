@@ -19,11 +19,13 @@ from harness import empty_home
 
 from repotell import Workspace
 from repotell.engine.changes.reading import change_between, commit_change
+from repotell.engine.documents.commit_message.gist import Gist, gist_of
 from repotell.engine.documents.commit_message.message import compose
 from repotell.engine.documents.commit_message.mixing import unrelated_parts
 from repotell.engine.documents.commit_message.summary import summarise
 from repotell.engine.history.bots import is_bot
 from repotell.engine.history.convention import read_convention
+from repotell.engine.history.subject_forms import form_of
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import Role, classify
 from repotell.indexes.history import Commit
@@ -44,6 +46,12 @@ def opening(subject: str) -> str:
     return match[0] if (match := re.match(r"[\w./-]+(?=(\(.*\))?!?: )|[^\x00-\x7f]", subject)) else ""
 
 
+def is_only_update(subject: str) -> bool:
+    """Whether it says where the change is, and not what. A new version says what."""
+    text = form_of(subject).text
+    return bool(re.match(r"(?i)update[sd]? ", text)) and not re.search(r" to \W*v?\d", text)
+
+
 def replay(repository: Repository, count: int, *, show: bool) -> Iterator[dict[str, bool]]:
     pattern = re.compile(PATTERNS[repository.name])
     for commit in newest_by_people(repository, count):
@@ -51,7 +59,9 @@ def replay(repository: Repository, count: int, *, show: bool) -> Iterator[dict[s
         change = commit_change(repository, job, commit)
         summary = summarise(change)
         ticket = re.match(r"[A-Z]+-\d+", theirs)
-        ours = compose(summary, read_convention(repository.history, change.start, job), ticket[0] if ticket else None)
+        convention, branch = read_convention(repository.history, change.start, job), ticket[0] if ticket else None
+        ours = compose(summary, gist_of(change, summary), convention, branch)
+        from_symbols = compose(summary, Gist(), convention, branch)
         parts = unrelated_parts(change, summary)
         fits = bool(pattern.fullmatch(ours.subject)) and len(ours.subject) <= LONGEST_SUBJECT
         if show:
@@ -61,6 +71,8 @@ def replay(repository: Repository, count: int, *, show: bool) -> Iterator[dict[s
         yield {
             "commits": True,
             "ours fit": fits,
+            "only update": is_only_update(ours.subject),
+            "only update, from symbols alone": is_only_update(from_symbols.subject),
             "the authors' fit": bool(pattern.fullmatch(theirs)),
             "both labelled": labelled,
             "same label": labelled and opening(theirs) == opening(ours.subject),

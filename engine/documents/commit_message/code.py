@@ -50,6 +50,7 @@ def code_statements(
         yield _renames(renamed)
     for path, moved in grouped((symbol.path, symbol) for symbol in by_what.get("moved", [])).items():
         wordings = [f"Move {what} to {place}" for what in naming(moved) for place in places([path])[:-1]]
+        wordings += [f"Move code to {place}" for place in places([path])[:-1]]
         paths = dict.fromkeys([path, *(symbol.old_path or path for symbol in moved)])
         yield Statement((*wordings, "Move code"), tuple(paths), 2 * sum(map(lines_in, moved)), "refactor")
     new_names = {symbol.old.name: symbol.new.name for symbol in renamed if symbol.old and symbol.new}

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
+from repotell.engine.changes.base import find_base
 from repotell.engine.changes.reading import staged_change
+from repotell.engine.documents.commit_message.gist import gist_of
 from repotell.engine.documents.commit_message.kind import CommitMessageParameters
 from repotell.engine.documents.commit_message.message import compose
 from repotell.engine.documents.commit_message.mixing import unrelated_parts
+from repotell.engine.documents.commit_message.orders import from_branch
 from repotell.engine.documents.commit_message.statement import listed
 from repotell.engine.documents.commit_message.summary import summarise
-from repotell.engine.git.head import read_head
+from repotell.engine.git.head import Head, read_head
 from repotell.engine.history.convention import read_convention
 from repotell.engine.repository import Repository
 from repotell.engine.text.document import Document
@@ -34,7 +37,8 @@ def gather(repository: Repository, job: Job, _: CommitMessageParameters) -> Comm
     if not change.files:
         raise RequestError("Nothing is staged.", "Stage what you want to commit with `git add`.")
     summary = summarise(change)
-    message = compose(summary, read_convention(repository.history, head.commit, job), head.branch)
+    gist = gist_of(change, summary, _unstarted_branch(repository, head))
+    message = compose(summary, gist, read_convention(repository.history, head.commit, job), head.branch)
     parts = unrelated_parts(change, summary)
     if parts:
         apart = "; ".join(listed(part, 3) for part in parts)
@@ -51,3 +55,9 @@ def gather(repository: Repository, job: Job, _: CommitMessageParameters) -> Comm
         body=message.body,
         parts=tuple(map(tuple, parts)),
     )
+
+
+def _unstarted_branch(repository: Repository, head: Head) -> str | None:
+    """Its name, if that is a sentence and this will be its first commit."""
+    base = find_base(repository, head) if head.branch and from_branch(head.branch) else None
+    return head.branch if base and base.fork == head.commit else None

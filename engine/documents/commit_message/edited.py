@@ -129,7 +129,8 @@ def _of_body(change: ChangeSet, edit: _Edit) -> _Detail | None:
         return _Detail((f"Replace {named(pair[0])} with {named(pair[1])} in {{}}",))
     if symbol.definition.kind in CALLABLE and (patterns := flow_patterns(edit.hunks)):
         return _Detail(patterns)
-    if size_of(edit.hunks) > _SMALL_EDIT or not symbol.old or symbol.definition.kind not in CALLABLE:
+    unindented = (re.sub(r"(?m)^[ \t]+", "", text) for text in (edit.old_text, edit.new_text))
+    if size_of(find_hunks(*unindented)) > _SMALL_EDIT or not symbol.old or symbol.definition.kind not in CALLABLE:
         return None
     before = _calls(change.old.outline(symbol.old_path or ""), symbol.old)
     after = _calls(change.new.outline(symbol.path), symbol.definition)

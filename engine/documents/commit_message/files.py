@@ -108,7 +108,7 @@ def substitution_statement(change: ChangeSet, files: Sequence[FileChange]) -> St
     if any(file.status is not Status.MODIFIED or not change.hunks(file) for file in files):
         return None
     hunks = [hunk for file in files for hunk in change.hunks(file)]
-    if not (pair := substitution(hunks)) or not all(_may_quote(change, file, *pair) for file in files):
+    if not (pair := substitution(hunks)) or not all(may_quote(change, file, *pair) for file in files):
         return None
     old, new = pair
     ways = places([file.path for file in files])
@@ -140,10 +140,13 @@ def actions_statement(change: ChangeSet, files: Sequence[FileChange]) -> Stateme
     return _about(files, wordings, size_of(hunks))
 
 
-def _may_quote(change: ChangeSet, file: FileChange, old: str, new: str) -> bool:
-    sides = (change.old_text(file) or "", old), (change.new_text(file) or "", new)
-    hidden = any(redact(text, file.path).count(word) != text.count(word) for text, word in sides)
-    return not hidden and change.role(file) is not Role.SECRET
+def may_quote(change: ChangeSet, file: FileChange, *words: str) -> bool:
+    """Whether none of them is a part of a secret, before or after the change."""
+    for text in (change.old_text(file) or "", change.new_text(file) or "") if words else ():
+        shown = redact(text, file.path)
+        if any(shown.count(word) < text.count(word) for word in words):
+            return False
+    return change.role(file) is not Role.SECRET
 
 
 def page_statement(change: ChangeSet, file: FileChange) -> Statement | None:

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from repotell.engine.documents.commit_message.gist import Gist
 from repotell.engine.documents.commit_message.statement import Rank, Statement
 from repotell.engine.documents.commit_message.summary import Summary
 from repotell.engine.documents.notes.news import Note
@@ -32,7 +33,7 @@ class Message:
     lacks_ticket: bool
 
 
-def compose(summary: Summary, convention: Convention, branch: str | None) -> Message:
+def compose(summary: Summary, gist: Gist, convention: Convention, branch: str | None) -> Message:
     note = _own_note(summary)
     tickets = [*tickets_in_branch(branch or "", convention.keys), *(note.issues if note else ())]
     sort = evident_sort(summary, branch)
@@ -43,7 +44,12 @@ def compose(summary: Summary, convention: Convention, branch: str | None) -> Mes
         paragraphs.append(" ".join(list(split_sentences(note.text))[1:]))
     else:
         subject, rest = subject_of(summary.statements, convention, opening)
-        paragraphs.append(note.text if note else _quoting(summary.statements[0].detail, convention))
+        subjects = (convention.subject(opening, _spelled(wording, convention)) for wording in gist.wordings)
+        if telling := next((other for other in subjects if len(other) <= convention.limit), None):
+            subject, rest = telling, [item for item in summary.statements if not _only_repeats(item, telling)]
+        detail = summary.statements[0].detail or gist.remark
+        is_said = _letters(detail) in _letters(subject)
+        paragraphs.append(note.text if note else _quoting("" if is_said else detail, convention))
     blocks = [_wrapped(text) for text in paragraphs if text]
     blocks.append(_listing([item for item in rest if item.rank < Rank.FOLLOWING or len(item.paths) > 1], convention))
     if convention.reference and not opening.ticket:
@@ -54,6 +60,16 @@ def compose(summary: Summary, convention: Convention, branch: str | None) -> Mes
         guess="" if sort else convention.sort_mark(opening),
         lacks_ticket=convention.layout is not None and not opening.ticket,
     )
+
+
+def _only_repeats(statement: Statement, subject: str) -> bool:
+    """Whether it only names a place that the subject names."""
+    places = (re.fullmatch(r"Update `([^`]+)`", wording) for wording in statement.wordings)
+    return statement.text.startswith("Update `") and any(place and place[1] in subject for place in places)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W", "", text).lower()
 
 
 def _own_note(summary: Summary) -> Note | None:

@@ -28,6 +28,8 @@ class Summary:
     """Those of the source, without its tests."""
     tests: dict[str, list[str]]
     notes: list[Note]
+    read: frozenset[str]
+    """The paths whose contents it was told from."""
 
     @property
     def leading_weights(self) -> dict[str, float]:
@@ -63,7 +65,8 @@ def summarise(change: ChangeSet) -> Summary:
     found += files.move_statements(every)
     found += _of_the_rest(change, [file for file in every if file.path not in told], set(read), weights)
     found.sort(key=lambda statement: (statement.rank, -statement.weight))
-    return Summary(tuple(found), weights, symbols, tests, beside.changelog_notes(change, read, symbols))
+    notes = beside.changelog_notes(change, read, symbols)
+    return Summary(tuple(found), weights, symbols, tests, notes, frozenset(file.path for file in read))
 
 
 def _mostly_untold(read: Sequence[FileChange], symbols: Sequence[SymbolChange], weights: dict[str, float]) -> set[str]:
