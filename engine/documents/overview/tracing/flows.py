@@ -1,7 +1,7 @@
 """The main flows through the code, along calls that really are there."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from repotell.engine.code import purpose
 from repotell.engine.code.dispatch.callees import Reached, Way, is_on_self
@@ -18,7 +18,7 @@ from repotell.engine.documents.overview.tracing.starts import Starts
 from repotell.engine.documents.overview.tracing.steps import Path
 from repotell.engine.documents.overview.tracing.usage import examples_in
 from repotell.engine.documents.overview.tracing.web import Web
-from repotell.engine.documents.overview.tracing.weights import words
+from repotell.engine.documents.overview.tracing.weights import name_weight, words
 from repotell.engine.repository import Repository
 from repotell.engine.text.descriptions import first_sentence
 from repotell.engine.text.paths import ROLE_RULES, within
@@ -28,7 +28,7 @@ from repotell.job import Job
 _MOST_FLOWS, _LARGE = 3, 10_000  # lines of source
 _MAIN_STEPS, _FEWEST_MAIN_STEPS, _MAIN_TRIES = 14, 3, 3
 _FURTHER_STEPS, _FEWEST_FURTHER_STEPS, _FURTHER_TRIES = 10, 6, 8
-_MOST_REPEATED, _FURTHER_EVIDENCE = 0.25, 0.2
+_MOST_REPEATED, _FURTHER_EVIDENCE, _FURTHER_PROMISE = 0.25, 0.2, 0.15
 _PROGRAMS = 3
 _PROGRAM, _PROGRAM_OF_LIBRARY = 4.0, 0.2  # as evidence, where the function that users call most has 1
 
@@ -78,17 +78,18 @@ def _find_flows(
     for place, main in enumerate(mains):
         evidence[main] = (_PROGRAM_OF_LIBRARY if is_library else _PROGRAM) / (1 + place) ** 2
     web = Web(dispatch, _subject(graph, folder), job)
-    best = by_promise(web, evidence)
-    tried = ((start, *_flow(web, start, starts.maker(start), _MAIN_STEPS)) for start in best[:_MAIN_TRIES])
+    best = by_promise(web, evidence, mains if is_library else ())
+    tried = ((start, *_flow(web, start, starts.maker(start), _MAIN_STEPS)) for start in list(best)[:_MAIN_TRIES])
     if not (found := next((one for one in tried if len(one[1].steps) >= _FEWEST_MAIN_STEPS), None)):
         return []
     start, flow, path = found
     if sum(graph.outlines[file].lines for file in files) < _LARGE:
         return [flow]
     if start in mains and not is_library:  # a program has one way in, and its other flows branch off from that
-        others = [web.symbols[function] for function in path.left_out()]
+        others = _tested_branches(web, path, evidence)
     else:
-        others = [symbol for symbol in best if evidence[symbol] >= _FURTHER_EVIDENCE]
+        used = (symbol for symbol in best if evidence[symbol] >= _FURTHER_EVIDENCE)
+        others = [symbol for symbol in used if best[symbol] >= _FURTHER_PROMISE * best[start]]
     return _with_further(web, flow, others)
 
 
@@ -107,6 +108,17 @@ def _subject(graph: CodeGraph, folder: str) -> frozenset[str]:
     """The words in which the project describes itself, also without their endings."""
     said = words(first_sentence(purpose.introduction(graph.sources, folder, "").text))
     return said | {word[:length] for word in said for length in range(3, len(word))}
+
+
+def _tested_branches(web: Web, path: Path, evidence: Mapping[Symbol, float]) -> list[Symbol]:
+    """The large calls that a program's main flow left out, by how much the tests call what they lead to."""
+    least = _FURTHER_PROMISE * web.work(web.reach(path.start))
+    tested = {
+        web.symbols[branch]: sum(evidence.get(web.symbols[function], 0) * reach[function] for function in reach)
+        for branch, reach in path.left_out().items()
+        if web.work(reach) >= least and name_weight(web.symbols[branch].definition.name, web.subject) > 1
+    }
+    return sorted((branch for branch in tested if tested[branch] >= _FURTHER_EVIDENCE), key=lambda one: -tested[one])
 
 
 def _with_further(web: Web, main: Flow, starts: Sequence[Symbol]) -> list[Flow]:

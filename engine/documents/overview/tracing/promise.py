@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from repotell.engine.code.graph import Symbol
 from repotell.engine.documents.overview.tracing.web import Web
@@ -10,13 +10,15 @@ from repotell.engine.documents.overview.tracing.weights import name_weight, word
 
 _CANDIDATES, _FAINTEST = 30, 0.03
 _EVIDENCE, _TRAFFIC, _SPREAD, _NAME = 0.6, 0.2, 0.3, 0.5  # powers in a start's score
-_INCLUDED = 1.0  # how much a start gains from the best other start that it leads to
 _ON_SUBJECT = 1.7  # for a start that is named with a word of the project's description
 _FILLERS = frozenset({"a", "an", "and", "as", "by", "for", "in", "is", "of", "on", "the", "to", "with"})
 
 
-def by_promise(web: Web, evidence: Mapping[Symbol, float]) -> list[Symbol]:
-    """First the start that sets most work going, of the kind that other starts share, in most files."""
+def by_promise(web: Web, evidence: Mapping[Symbol, float], programs: Collection[Symbol]) -> dict[Symbol, float]:
+    """Each start with its score: the best sets most work going, of the kind that other starts share, in most files.
+
+    A start gains the evidence of another that it leads to. A program does not, as it would always beat its library.
+    """
     strongest = sorted(evidence, key=lambda symbol: -evidence[symbol])[:_CANDIDATES]
     starts = {web.number(s): evidence[s] for s in strongest if evidence[s] >= _FAINTEST * evidence[strongest[0]]}
     reaches = {start: web.reach(start) for start in starts}
@@ -33,7 +35,8 @@ def by_promise(web: Web, evidence: Mapping[Symbol, float]) -> list[Symbol]:
         )
         files = {web.symbols[function].path: reach[function] for function in reversed(reach)}  # each at its surest
         named = name_weight(name, web.subject) * (_ON_SUBJECT if words(name) & (web.subject - _FILLERS) else 1)
-        used = starts[start] + _INCLUDED * included
+        used = starts[start] + (0 if web.symbols[start] in programs else included)
         return work * math.pow(used, _EVIDENCE) * math.pow(sum(files.values()), _SPREAD) * math.pow(named, _NAME)
 
-    return [web.symbols[start] for start in sorted(starts, key=score, reverse=True)]
+    scores = {start: score(start) for start in starts}
+    return {web.symbols[start]: scores[start] for start in sorted(starts, key=lambda start: -scores[start])}

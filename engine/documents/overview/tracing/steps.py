@@ -9,12 +9,13 @@ from dataclasses import dataclass, field, replace
 from repotell.engine.code.dispatch.callees import Way
 from repotell.engine.code.dispatch.syntax import Setting
 from repotell.engine.code.imports.base import Target
-from repotell.engine.documents.overview.tracing.web import Edge, Web
+from repotell.engine.documents.overview.tracing.web import Edge, Reach, Web
 from repotell.engine.documents.overview.tracing.weights import words
 
 # The start has a claim of 1, and passes it on to its calls by these factors and powers.
 _DEEPER, _NOT_BEST, _LEAST = 0.95, 0.85, 0.2
-_WORK, _CONTRAST, _NARROWING = 0.7, 0.6, 0.15
+_WORK, _CONTRAST, _NARROWING = 0.7, 0.6, 0.2
+_FIRST_LEVELS, _PLAIN_CALL = 2, 0.6  # of a call that deserves a flow of its own
 _VARIANT = 0.7
 _LIGHT = 4.0  # the score below which a call is a mere helper, unless there is little else
 _SUPPLIER, _BELOW_SUPPLIER, _LIGHTEST_SUPPLIER = 0.9, 0.7, 0.4
@@ -35,7 +36,7 @@ class Path:
     """Takes the call with the best claim until there is no room. A step's best call has nearly the step's own."""
 
     def __init__(self, web: Web, start: int, room: int) -> None:
-        self._web, self._start = web, start
+        self._web, self.start = web, start
         self._shown = {start}
         self._light = min(_LIGHT, web.work(web.reach(start)) / _LIGHT)
         self._chosen: dict[int, list[Edge]] = defaultdict(list)
@@ -53,13 +54,15 @@ class Path:
 
     def steps(self, caller: int | None = None, depth: int = 1) -> Iterator[tuple[int, Edge]]:
         """Each call with its depth, in the order of running."""
-        for edge in sorted(self._chosen[self._start if caller is None else caller], key=lambda edge: edge.place):
+        for edge in sorted(self._chosen[self.start if caller is None else caller], key=lambda edge: edge.place):
             yield depth, edge
             yield from self.steps(edge.target, depth + 1)
 
-    def left_out(self) -> list[int]:
-        """The functions that were next in line."""
-        return list(dict.fromkeys(offer.target for offer in sorted(self._offers) if self._is_open(offer)))
+    def left_out(self) -> dict[int, Reach]:
+        """The functions that the first steps call but that found no room, with what only they set going."""
+        first = {self.start, *(edge.target for depth, edge in self.steps() if depth <= _FIRST_LEVELS)}
+        offers = (offer for offer in sorted(self._offers) if offer.caller in first and self._is_open(offer))
+        return {o.target: self._web.reach(o.target, self._shown) for o in offers if o.edge.weight >= _PLAIN_CALL}
 
     def _is_variant(self, offer: _Offer) -> bool:
         """As `run_async` is of `run_sync`, once that is shown, if either is called only on a condition."""

@@ -17,7 +17,6 @@ _SETTINGS = {
     Setting.CLEANUP: 0.3,
     Setting.CLOSURE: 0.9,
     Setting.LATER: 0.6,
-    Setting.LOOP: 1.2,
     Setting.KEPT: 1.1,
 }
 _WAYS = {Way.NAME: 0.8, Way.CALLBACK: 0.8, Way.INTERFACE: 1.3}
@@ -37,7 +36,10 @@ _MINOR_WORDS = (
 )
 _MAJOR_WORDS = (
     ("call|dispatch|do|exec|execute|handle|invoke|main|perform|process|run|send|serve", _WORKING),
-    ("apply|compile|emit|fetch|format|generate|match|parse|read|render|request|route|search|transform|write", _DOING),
+    (
+        "apply|compile|emit|fetch|format|generate|match|parse|read|render|request|route|search|transform|write",
+        _DOING,
+    ),
 )
 _STAND_IN_WORDS = frozenset({"fake", "mock", "stub", "stubs", "test"})
 
