@@ -24,7 +24,7 @@ class Way(StrEnum):
     VALUE = "value"
     """The call is of a variable or a field, which can hold this."""
     NAME = "name"
-    """The receiver's type is unknown, and this is the one method in reach that has the name."""
+    """Only the name says so: the receiver's type is unknown, or several overloads fit."""
     CALLBACK = "callback"
     """It is handed to another function, to be called from there, or is called by a closure that is kept for later."""
 
@@ -63,11 +63,17 @@ class Callees:
         if scope and len(found) > 1 and any(one.name == name.text for one in scope.definition.parameters or ()):
             return  # which it is depends on the caller, whose own call shows the callback
         is_imported = len(values) == 1 and name.text in self._types.resolvers.of(where.path).bindings(where.path)
+        held = (self._types.symbol(value.target) for value in values)
+        is_field = any(holder and holder.definition.kind == "field" for holder in held)
         for symbol in found:
             own = symbol.definition
             is_named = name.text in (own.name, own.owner.rpartition(".")[2], "new", *SELF)
-            if (is_named or is_imported) and (not scope or own.owner == scope.definition.qualified):
-                yield from (Reached(one) for one in self._fitting(symbol, call, where))
+            if (is_named or is_imported) and not is_field and (not scope or own.owner == scope.definition.qualified):
+                fitting = self._fitting(symbol, call, where)
+                is_sure = (
+                    len(fitting) == 1
+                )  # the types of arguments are not known, so overloads may be left to choose from
+                yield from (Reached(one) if is_sure else Reached(one, Way.NAME, _written(call)) for one in fitting)
             else:
                 yield Reached(symbol, Way.VALUE, name.text)
 
@@ -111,7 +117,7 @@ class Callees:
 
     def _on(self, reached: Reached, receivers: Sequence[Value], name: str, call: Call) -> Reached:
         """A call is direct only if everything that the receiver can be leads to the same method."""
-        members = {r: member for r in receivers if (member := self._types.calls.member(r.target, name))}
+        members = {r: member for r in receivers if (member := self._types.member(r.target, name))}
         made = [r.target for r, member in members.items() if r.exact and member == target_of(reached.symbol)]
         reached = replace(reached, on=made[0] if len(made) == 1 and not _is_on(call, SUPER) else None)
         if reached.way is Way.DIRECT and len(set(members.values())) > 1:
@@ -126,7 +132,7 @@ class Callees:
             return []
         if receiver.wrapped and name in syntax().methods.built_in:
             return []
-        declared = self._types.symbol(self._types.calls.member(receiver.target, name))
+        declared = self._types.symbol(self._types.member(receiver.target, name))
         through = declared.definition.qualified if declared else f"{kind.definition.name}.{name}"
         found = [one for one in self._types.overrides(receiver.target, name) if one != declared][:_MAX_OVERRIDES]
         fitting = (one for method in found for one in self._fitting(method, call, None))

@@ -50,7 +50,7 @@ def _meaning(types: Hierarchy, word: str, where: Symbol, aliases: int) -> Iterat
     first, *rest = word.split(".")
     target = types.calls.plain(where.path, first, where.definition)
     for part in rest:
-        target = types.calls.member(target, part)
+        target = types.member(target, part)
     found = types.symbol(target)
     if found and found.definition.kind == "method":  # a constructor that bears its type's name
         found = types.symbol(target := types.owner(found))

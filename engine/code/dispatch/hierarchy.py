@@ -59,6 +59,12 @@ class Hierarchy:
     def owner(self, symbol: Symbol) -> Target | None:
         return self.calls.own_type(symbol.path, symbol.definition)
 
+    def member(self, owner: Target | None, name: str) -> Target | None:
+        """A variable has only the members that are written inside it, whatever type shares its name."""
+        if owner and (holder := self.symbol(owner)) and holder.definition.kind in VALUES | CALLABLE:
+            return self.resolvers.of(owner.path).member(owner, name)
+        return self.calls.member(owner, name)
+
     def overrides(self, kind: Target, name: str) -> list[Symbol]:
         """The methods of that name which the types below `kind` have."""
         if not self.named(name, kind.path):

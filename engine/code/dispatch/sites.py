@@ -104,7 +104,7 @@ class Dispatch:
         """Whether a call on the caller's own object can go there, if that object is of the type `own`."""
         if not own or not is_on_self(call) or reached.way is not Way.INTERFACE:
             return True
-        inherited = self.types.calls.member(own, reached.symbol.definition.name)
+        inherited = self.types.member(own, reached.symbol.definition.name)
         return inherited == target_of(reached.symbol) or self.types.owner(reached.symbol) in self.types.subtypes(own)
 
     def suppliers(self, call: Call, function: Symbol) -> list[Call]:

@@ -138,11 +138,11 @@ class Values:
         return self._once((owner.target, name), self._member, owner.target, name)
 
     def _member(self, owner: Target, name: str) -> Iterator[Value]:
-        target, holder = self._types.calls.member(owner, name), self._types.symbol(owner)
+        target, holder = self._types.member(owner, name), self._types.symbol(owner)
         found = self._types.symbol(target)
         if target:
             yield from self._defined(target)
-        elif field := self._types.calls.member(owner, f"${name}"):
+        elif field := self._types.member(owner, f"${name}"):
             yield from self._defined(field)
         if not holder or (found and found.definition.kind not in VALUES):
             return
@@ -172,7 +172,7 @@ class Values:
             own, methods = symbol.definition, syntax().methods
             if own.kind in TYPES:
                 names = methods.called if value.instance else (*methods.constructors, own.name)
-                members = (self._types.calls.member(value.target, name) for name in names)
+                members = (self._types.member(value.target, name) for name in names)
                 found.append(self._types.symbol(next(filter(None, members), None)))
             elif own.kind in CALLABLE or (own.kind in VALUES and not value.instance):
                 found.append(symbol)

@@ -79,6 +79,8 @@ def _find_flows(
         evidence[main] = (_PROGRAM_OF_LIBRARY if is_library else _PROGRAM) / (1 + place) ** 2
     web = Web(dispatch, _subject(graph, folder), job)
     best = by_promise(web, evidence, mains if is_library else ())
+    if mains and not is_library:  # what a program's tests call is no way in, unless its name says that it works
+        best = {s: best[s] for s in best if s in mains or name_weight(s.definition.name, web.subject) > 1}
     tried = ((start, *_flow(web, start, starts.maker(start), _MAIN_STEPS)) for start in list(best)[:_MAIN_TRIES])
     if not (found := next((one for one in tried if len(one[1].steps) >= _FEWEST_MAIN_STEPS), None)):
         return []

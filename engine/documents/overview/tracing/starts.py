@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
+from repotell.engine.code.dispatch.declared import declared_values
 from repotell.engine.code.dispatch.sites import Dispatch
 from repotell.engine.code.dispatch.syntax import Name, is_constructor
 from repotell.engine.code.graph import CodeGraph, Symbol
@@ -137,5 +138,12 @@ class Starts:
         owner = _owner(start.definition)
         makers = (maker for name in (owner, *sorted(self._bases[owner])) for maker in self._makers.get(name, ()))
         shown = [m for m in makers if m.definition.name in self._usage.shown and not m.definition.declaration]
+        types = self._dispatch.types
+        lineage = set(types.calls.lineage(types.owner(start)))
+        shown = [
+            maker
+            for maker in shown
+            if any(v.target in lineage for v in declared_values(types, maker.definition.returns, maker))
+        ]
         best = max(shown, key=self._evidence, default=None)
         return best if best and owner not in self._usage.shown and self._evidence(best) > _UNSEEN else None

@@ -103,7 +103,7 @@ def _shares(edges: Sequence[Edge], sites: Sequence[Site]) -> list[tuple[int, flo
     shares = []
     for edge in edges:
         alternatives = sites[edge.place].reached
-        is_named = edge.reached.way is Way.DIRECT and edge.reached == alternatives[0]
+        is_named = edge.reached.way in (Way.DIRECT, Way.NAME) and edge.reached == alternatives[0]
         share = 1 if is_named else math.pow(len(alternatives), -_ALTERNATIVES)
         shares.append((edge.target, _FADING * min(1, edge.weight / full) * share))
     return shares

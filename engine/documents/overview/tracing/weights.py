@@ -19,7 +19,7 @@ _SETTINGS = {
     Setting.LATER: 0.6,
     Setting.KEPT: 1.1,
 }
-_WAYS = {Way.NAME: 0.8, Way.CALLBACK: 0.8, Way.INTERFACE: 1.3}
+_WAYS = {Way.CALLBACK: 0.8, Way.INTERFACE: 1.3}
 _CONSTRUCTOR = 0.3
 _ECHO = 1.4  # its name shares a word with its caller's, as `send` and `_send_single` do
 _OVERRIDE = 0.5  # beside the method that the call names, where that has a body

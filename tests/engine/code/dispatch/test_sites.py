@@ -73,6 +73,16 @@ def test_a_helper_does_not_call_what_another_caller_gave_it(reached):
     assert reached({"a.py": source}) == []
 
 
+def test_overloads_that_fit_alike_are_not_called_sure(reached):
+    source = "class A {\n void put(int a) { x(); }\n void put(String a) { x(); }\n void put() { x(); }\n void go() { put(1); }\n}"
+    assert reached({"A.java": source}) == [("A.put", "name", "put")] * 2
+
+
+def test_a_field_is_not_taken_for_a_type_of_its_name(reached):
+    source = "struct Rt;\nimpl Rt {\n fn wait_for(&self) { x() }\n}\nstruct A {\n rt: other::Handle,\n}\nimpl A {\n fn go(&self) { self.rt.wait_for() }\n}"
+    assert reached({"src/lib.rs": source}) == []
+
+
 def test_a_hook_leads_to_the_functions_of_its_name(reached):
     files = {
         "spec.py": 'def on_start(x):\n  """Declares it."""',
