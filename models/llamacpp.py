@@ -16,6 +16,7 @@ from repotell.job import Job, Usage
 from repotell.models.chat import ChatRequest, ModelCard
 
 _TOKENS_WORTH_A_LOAD = 32
+_REQUIREMENT = "llama-cpp-python>=0.3.38,<0.4"
 
 
 def is_installed() -> bool:
@@ -24,8 +25,16 @@ def is_installed() -> bool:
 
 def check_installed() -> None:
     if not is_installed():
-        remedy = f'In repotell\'s folder, run: "{sys.executable}" -m pip install -e ".[llamacpp]"'
-        raise ModelError("Running a .gguf file needs the llamacpp extra.", remedy)
+        raise ModelError("Running a .gguf file needs the llamacpp extra.", _how_to_install())
+
+
+def _how_to_install() -> str:
+    """pipx and uv make environments that have no pip, and leave a file of their own in them."""
+    if Path(sys.prefix, "pipx_metadata.json").exists():
+        return f'Run: pipx inject repotell "{_REQUIREMENT}"'
+    if Path(sys.prefix, "uv-receipt.toml").exists():
+        return f'Run your `uv tool install` command again, with: --with "{_REQUIREMENT}"'
+    return f'Run: "{sys.executable}" -m pip install "{_REQUIREMENT}"'
 
 
 class LlamaCppChat:

@@ -37,7 +37,11 @@ def _from_repository(holds: Holds, context: click.Context, asked: click.Paramete
     # Bash puts an offer into the line unquoted, so a space would split it and `$(…)` would run.
     marks = "/._-+@ " if asked.nargs == -1 else "/._-+@"
     plain = (name for name in names if all(character.isalnum() or character in marks for character in name))
-    return [CompletionItem(name) for name in plain if name.lower().startswith(typed.lower())]
+    fitting = [name for name in plain if name.lower().startswith(typed.lower())]
+    # Zsh replaces the word with what all offers start with, so they must start alike.
+    starts = [name[: len(typed)] for name in fitting]
+    start = typed if typed in starts or not starts else starts[0]
+    return [CompletionItem(name) for name in fitting if name.startswith(start)]
 
 
 def _names(workspace: Workspace, holds: Holds, typed: str) -> list[str]:
