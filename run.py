@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
 # With no wheel, pip would compile these for many minutes and then most likely fail.
-WHEELS_ONLY = "chromadb,numpy,onnxruntime,pydantic-monty-runtime,PySide6-Essentials,rustworkx,tokenizers"
+WHEELS_ONLY = "chromadb,numpy,onnxruntime,pydantic-monty-runtime,PySide6-Essentials,PyStemmer,rustworkx,tokenizers"
 
 
 def known_gap(python: "tuple[int, int]", target: str, libc: "tuple[str, str]") -> str:
