@@ -88,7 +88,7 @@ class Checker:
         for _, span in CODE_SPAN.findall(rest):
             if not self._occurs(folded(span)) and not all(map(self._has_name, _NAME.findall(span))):
                 return str(span)
-        rest = _NEGATION.sub("not", CODE_SPAN.sub("it", rest))
+        rest = _NEGATION.sub("not", CODE_SPAN.sub("it", rest.replace("`/`", "` or `")))
         for match in _NAME.finditer(rest):
             before = rest[: match.start()].rstrip(" \"'“(*_")
             opens = before[-1:] in ("", *":.?!") and not _CREDITS.match(rest, match.start())

@@ -16,6 +16,8 @@ _SENTENCE_ENDS = frozenset(";.!?\n")
 _DETERMINERS = frozenset({"the", "a", "an", "of", "for", "in", "with", "from", "to", "all", "previously"})
 _AUXILIARIES = frozenset({"is", "are", "was", "were", "has", "have", "can", "now", "will", "it", "they", "you", "also"})
 _OFFERS = re.compile(r"can|now|has|have|(?:allow|let|support|include|provide|offer|bring|give)s?")
+_CONDITIONS = frozenset({"if", "unless", "when", "where"})
+_PERHAPS = frozenset({"possibly", "potentially"})
 _DEGREES = frozenset({"more", "less", "faster", "slower"})
 _REPHRASED = (
     (re.compile(r"(?i)n['’]t\b"), " not"),
@@ -105,8 +107,17 @@ def terms_of(text: str) -> frozenset[str]:
     return frozenset(term for clause in clauses(text) for term in clause.terms)
 
 
-def terms_in_order(text: str) -> list[str]:
-    return [term for sentence in _sentences(text) for tokens in sentence for term, _ in _clause(tokens).roles]
+def gist(text: str) -> list[str]:
+    """In their order, the words that bear its meaning. Two texts with one gist differ only in grammar."""
+    known, found = lexicon(), list[str]()
+    for token in (token for sentence in _sentences(text) for tokens in sentence for token in tokens):
+        if (word := token.lower()) in known.changes:
+            found.append(known.changes[word])
+        elif word in known.negations or word in _RELATIONS or word in _CONDITIONS:
+            found.append(word)
+        else:
+            found += _terms(token)
+    return found
 
 
 def clauses(text: str) -> list[Clause]:
@@ -142,12 +153,11 @@ def _clause(tokens: list[str]) -> Clause:
             if not _describes(words, at):
                 changes.append(at)
                 terms_at_change = len(terms) if terms_at_change is None else terms_at_change
-        elif _is_name(tokens[at]):
-            names.add(name := bare(word))
-            patient = name if terms_at_change == len(terms) else patient
-            terms += _name_terms(tokens[at])
-        elif len(word) > 1 and (term := stem(word)) not in known.neutral:
-            terms.append(known.alike.get(term, term))
+        else:
+            if _is_name(tokens[at]):
+                names.add(name := bare(word))
+                patient = name if terms_at_change == len(terms) else patient
+            terms += _terms(tokens[at])
         relations += [relation] * (len(terms) - len(relations))
         relation = _RELATIONS.get(word, relation)
     return Clause(
@@ -159,7 +169,7 @@ def _clause(tokens: list[str]) -> Clause:
         negated=negated_at is not None,
         denied=frozenset(() if negated_at is None else terms[negated_at : negated_at + _NEGATION_REACH]),
         patient=patient,
-        condition=next((word for word in words if word in ("if", "unless", "when", "where")), ""),
+        condition=next((word for word in words if word in _CONDITIONS), ""),
         prevents=any(stem(word) in known.preventions for word in words),
         offers=any(map(_OFFERS.fullmatch, words)),
         has_verb=bool(changes) or not _AUXILIARIES.isdisjoint(words) or _opens_with_verb(words),
@@ -170,7 +180,7 @@ def _describes(words: list[str], at: int) -> bool:
     """In "removes the deprecated flag", nothing is said to have been deprecated now."""
     before = words[at - 1] if at else ""
     is_participle = words[at].endswith("ed") and at + 1 < len(words)
-    return is_participle and (before in _DETERMINERS or before in lexicon().changes)
+    return is_participle and (before in _DETERMINERS or before in lexicon().changes or before in _PERHAPS)
 
 
 def _is_asserted(words: list[str], at: int) -> bool:
@@ -191,10 +201,14 @@ def _is_name(token: str) -> bool:
     return not token.isalpha() or not (token.islower() or token.istitle())
 
 
-def _name_terms(token: str) -> list[str]:
+def _terms(token: str) -> list[str]:
+    """None for a word of grammar, and several for a name with parts."""
+    known = lexicon()
+    if not _is_name(token):
+        term = stem(token.lower())
+        return [known.alike.get(term, term)] if len(token) > 1 and term not in known.neutral else []
     if re.fullmatch(r"`?v?\d+(?:\.\d+)+`?", token):
         return [token.strip("`v")]
-    known = lexicon()
     stems = [stem(part) for part in parts(token)]
     content = [term for term in stems if term not in known.neutral] or stems
     return [known.alike.get(term, term) for term in content]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from repotell.engine.prose.clauses import Clause, actors, clauses, lexicon, terms_of
+from repotell.engine.prose.clauses import Clause, actors, clauses, gist, lexicon, terms_of
 from repotell.engine.prose.evidence import Evidence
 
 _LABEL = re.compile(r"(Added|Removed|Deprecated|Fixed|Security|Performance): ")
@@ -55,16 +55,24 @@ class Meaning:
     def __init__(self, facts: Sequence[Evidence], subject: str = "") -> None:
         self._facts = list(map(_fact, facts))
         self._terms = frozenset(term for fact in self._facts for term in fact.terms)
+        self._gists = [gist(fact.text) for fact in facts]
         self._lower_case_words = {word for fact in facts for word in re.findall(r"\b[a-z]+\b", fact.text)}
         self._subject = terms_of(subject)
         self._subject_names = {name for clause in clauses(subject) for name in clause.names}
 
     def judge(self, sentence: str) -> Verdict:
+        """One that is a fact in other grammar needs no taking apart."""
+        sentence = _MIXED_CASE.sub(self._as_spelled, sentence)
+        if (said := gist(sentence)) and said in self._gists:
+            return Verdict((self._gists.index(said),))
+        return self._by_clauses(sentence)
+
+    def _by_clauses(self, sentence: str) -> Verdict:
         tied: list[int] = []
         founded: set[str] = set()
         free: set[str] = set()
         adds_to_subject = False
-        parts = list(map(self._in_the_facts_words, clauses(_MIXED_CASE.sub(self._as_spelled, sentence))))
+        parts = list(map(self._in_the_facts_words, clauses(sentence)))
         said = frozenset(term for clause in parts for term in clause.terms)
         for clause in parts:
             unknown = clause.terms - self._terms - self._subject
@@ -154,6 +162,11 @@ class Meaning:
             return f"the fact's limit is missing: {min(limits)}"
         if borrowed := added & self._terms:
             return f"another fact's word: {min(borrowed)}"
+        if clause.roles[0][0] in added - lexicon().preventions:  # most often the verb, as in "they plan to"
+            return f"no fact for: {clause.roles[0][0]}"
+        stated = {role for statement in fact.statements for _, role in statement.roles}
+        if "from" in {role for _, role in clause.roles} - stated and clause.change != "removed":
+            return "an origin that the fact lacks"
         return f"{min(added)} in place of {min(lost)}" if added and lost else ""
 
     def _borrowed(self, clause: Clause, own: _Fact) -> str:

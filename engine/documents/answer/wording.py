@@ -9,7 +9,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from repotell.engine.documents.answer.leads import Lead, Logic, Named
-from repotell.engine.prose.clauses import terms_in_order
+from repotell.engine.prose.clauses import gist
 from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.writer import Writer
 from repotell.engine.text import markdown
@@ -39,5 +39,5 @@ def _told(writer: Writer, named: Named) -> Named:
     opening = re.match(rf"(?:It|`?(?:\w+\.)?{re.escape(name)}(?:\(\))?`?) (?=[a-z])", said)
     does = said[opening.end() :] if opening else ""
     # The same words in another order can say something else.
-    sameness = SequenceMatcher(None, terms_in_order(named.doc.removeprefix(f"{name} ")), terms_in_order(does)).ratio()
+    sameness = SequenceMatcher(None, gist(named.doc.removeprefix(f"{name} ")), gist(does)).ratio()
     return replace(named, does=markdown.text(does)) if does and sameness >= _SAMENESS else named

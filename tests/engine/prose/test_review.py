@@ -155,6 +155,14 @@ def test_any_other_is_dropped(sentence):
         ("Add experimental HTTP/3", "HTTP/3 is new, and experimental.", "This release adds HTTP/3."),
         ("Report errors for unknown flags", "Unknown flags are reported as errors.", "It prevents flag errors."),
         ("Add a retry limit", "Retries can be limited.", "This release limits retries."),
+        ("Refactor the new exporters", "The new exporters were refactored.", "They plan to refactor new exporters."),
+        ("Store sizes as uint", "Sizes are stored as uint.", "They changed how sizes are stored, from uint."),
+        ("`ls -a`/`ls --all` shows hidden files", "Hidden files show with `ls -a`/`ls --all`.", "It hides files."),
+        (
+            "Add an option, `:quiet`, to disable logs",
+            "It now adds an option, `:quiet`, to disable the logs.",
+            "It logs.",
+        ),
         ("Add a dark theme", "There is a new dark theme.", "This release adds a dark theme on Windows."),
     ],
 )
