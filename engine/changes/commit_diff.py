@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from repotell.engine.changes.change_set import FileChange, Status
-from repotell.engine.changes.diff_lines import DiffLine, FileDiff, read_patch
+from repotell.engine.changes.diff_lines import DiffLine, FileDiff, mode_note, read_patch
 from repotell.engine.changes.reading import commit_change
 from repotell.engine.forges.citations import Links
 from repotell.engine.git.diffs import commit_patch
@@ -50,9 +50,8 @@ def file_diff(repository: Repository, job: Job, sha: str, file: FileChange) -> F
     context = MAX_FILE_BYTES if max(sizes.values(), default=0) <= MAX_FILE_BYTES else _USUAL_CONTEXT
     paths = [file.old_path or file.path, file.path]
     patch = commit_patch(repository.git, sha, paths, limit=MOST_PATCH_BYTES, context=context, job=job)
-    header, notes = patch.partition("\n@@ ")[0], []
-    if modes := re.search(r"(?m)^old mode (\d+)\nnew mode (\d+)$", header):
-        notes.append("It was made executable." if modes[2].endswith("755") else "It is no longer executable.")
+    header = patch.partition("\n@@ ")[0]
+    notes = [note] if (note := mode_note(header)) else []
     if is_cut := len(patch.encode()) >= MOST_PATCH_BYTES:
         patch = patch.rpartition("\n")[0]
         notes.append(f"The diff goes on: `git show {sha[:12]}` prints all of it.")

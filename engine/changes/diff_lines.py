@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 _HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@")
+_MODES = {"100644": "It is no longer executable.", "100755": "It was made executable.", "120000": "It is a link."}
 _NO_NEWLINE = "No newline at the end of the file"
 
 
@@ -27,6 +28,12 @@ class FileDiff:
     note: str = ""
     added: int = 0
     removed: int = 0
+
+
+def mode_note(patch: str) -> str:
+    """What the header of a patch says of the file's mode, if that is worth a reader's notice."""
+    mode = re.search(r"(?m)^new (mode 100644|(?:file )?mode (?:100755|120000))$", patch.partition("\n@@ ")[0])
+    return _MODES[mode[1][-6:]] if mode else ""
 
 
 def read_patch(patch: str) -> Iterator[DiffLine]:

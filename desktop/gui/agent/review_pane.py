@@ -127,10 +127,10 @@ class ReviewPane(QWidget):
             change = run.changes[index]
             if change.binary:
                 self.code.show_text("A binary file is not shown.")
-            elif change.added or change.removed:
+            elif change.added or change.removed or change.kind == "modified":
                 self.code.show_patch(change.diff, change.path)
             else:
-                self.code.show_text("None of its lines changed." if change.kind == "modified" else "The file is empty.")
+                self.code.show_text("The file is empty.")
         elif (index := index - len(run.changes)) < len(run.outputs):
             file = Path(run.outputs[index].path)
             self._session.start(

@@ -8,7 +8,7 @@ from repotell.desktop.gui.code.diff_rows import Fold, changed_part, first_step, 
 from repotell.desktop.gui.common.theme import Theme
 from repotell.desktop.gui.common.threads import Tasks
 from repotell.desktop.gui.common.widgets import quoted
-from repotell.engine.changes.diff_lines import FileDiff, read_patch
+from repotell.engine.changes.diff_lines import FileDiff, mode_note, read_patch
 
 _EMPHASIS = 0.25
 
@@ -21,7 +21,7 @@ class DiffView(CodeView):
         self.setAccessibleName("Diff")
 
     def show_patch(self, patch: str, path: str) -> None:
-        self.show_diff(FileDiff(path, list(read_patch(patch))))
+        self.show_diff(FileDiff(path, list(read_patch(patch)), mode_note(patch)))
 
     def show_diff(self, diff: FileDiff) -> None:
         note = [Row("remark", 0, 0, quoted(diff.note))] if diff.note else []

@@ -163,6 +163,13 @@ def test_callers_are_those_of_the_namesake_that_was_clicked(user, project):
     assert "cart.py" not in reply
 
 
+def test_callers_are_those_of_a_method_and_not_of_its_class(user, project):
+    till = "class Till:\n    def ring(self):\n        pass\n\n    def close(self):\n        self.ring()\n\n\nTill()\n"
+    project.commit("Add a till", {"till.py": till})
+    reply = ask_from(user, right_click(user, open_file(user, "till.py"), "ring(self"), "Find callers")
+    assert reply.startswith("`Till.ring` is used in 1 place")
+
+
 def test_the_menu_offers_only_what_can_be_answered(user):
     view = open_file(user, "shop/cart.py")
     view.selectAll()

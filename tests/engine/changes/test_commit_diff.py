@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from repotell.engine.app import App
 from repotell.engine.changes.commit_diff import commit_diff, file_diff
-from repotell.engine.changes.diff_lines import read_patch
+from repotell.engine.changes.diff_lines import mode_note, read_patch
 from repotell.job import Job
 
 TEXTS = st.lists(
@@ -30,6 +30,11 @@ def test_each_line_of_a_patch_has_its_number_in_each_file(old, new, context):
     assert sum(line.kind == "added" for line in lines) - sum(line.kind == "removed" for line in lines) == len(
         new
     ) - len(old)
+
+
+def test_only_the_header_of_a_patch_tells_a_mode():
+    assert mode_note("diff --git a/x b/x\nnew file mode 120000\n@@ -0,0 +1 @@\n+y\n") == "It is a link."
+    assert mode_note("diff --git a/x b/x\nnew file mode 100644\n@@ -0,0 +1 @@\n+new mode 100755\n") == ""
 
 
 def test_a_change_deep_inside_a_key_is_redacted(repo):
