@@ -31,7 +31,7 @@ class SidePane(QTabWidget):
     notes_wanted = Signal(str)
 
     def __init__(self, session: Session, indexer: Indexer) -> None:
-        super().__init__(tabsClosable=True, elideMode=Qt.TextElideMode.ElideMiddle)
+        super().__init__(tabsClosable=True, elideMode=Qt.TextElideMode.ElideNone, usesScrollButtons=True)
         self._session, self._indexer = session, indexer
         self._target = self._run = ""
         self.document_tabs = DocumentTabs(self, session)
