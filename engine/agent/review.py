@@ -8,13 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from repotell.engine.agent.copy.files import free_name, remove_tree
+from repotell.engine.agent.copy.files import free_name
 from repotell.engine.agent.runs import FileChange, Output, Run, State
 from repotell.engine.agent.stored.applying import chosen
 from repotell.engine.agent.stored.patches import BINARY_PATCH
 from repotell.engine.agent.stored.store import Journal, Record, RunFolder, StoredChange, exclusive
 from repotell.engine.git.runner import decode_path, native
-from repotell.engine.home.storage import data_folder, export, storage_errors
+from repotell.engine.home.storage import data_folder, export, remove_tree, storage_errors
 from repotell.engine.text import templates
 from repotell.engine.text.paths import suffix
 from repotell.errors import Action, RepotellError, RequestError

@@ -2,14 +2,13 @@
 
 import hashlib
 import re
-import shutil
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
 
 from repotell.engine.git.runner import Git
-from repotell.engine.home.storage import data_folder, storage_errors
+from repotell.engine.home.storage import data_folder, remove_tree, storage_errors
 from repotell.errors import GitError, RequestError
 from repotell.job import Job
 
@@ -55,12 +54,13 @@ def clone(url: str, job: Job) -> Path:
             job.check()
         try:
             if not target.exists():
-                shutil.rmtree(draft, ignore_errors=True)
+                remove_tree(draft)
                 job.progress(f"Cloning {public}")
                 _fetch(url.strip(), public, draft, job)
                 draft.rename(target)
         finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            with suppress(OSError):
+                remove_tree(draft)
             lock.release()
     return target
 

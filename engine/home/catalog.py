@@ -2,12 +2,11 @@
 
 import hashlib
 import os
-import shutil
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-from repotell.engine.home.storage import data_folder, storage_errors, write_atomically
+from repotell.engine.home.storage import data_folder, remove_tree, storage_errors, write_atomically
 
 _NAMEPLATE = "repository"
 
@@ -39,7 +38,7 @@ def drop_other_editions(edition: str) -> None:
             continue
         with suppress(OSError):
             if entry.is_dir():
-                shutil.rmtree(entry, ignore_errors=True)
+                remove_tree(entry)
             else:
                 entry.unlink()
 
@@ -76,5 +75,4 @@ def delete_indexes(root: Path) -> None:
     """Forget a repository. Its conversations and documents are kept elsewhere."""
     folder = data_folder("indexes") / folder_name(root)
     with storage_errors():
-        if folder.exists():
-            shutil.rmtree(folder)
+        remove_tree(folder)

@@ -2,11 +2,13 @@
 
 import errno
 import os
+import shutil
 import sqlite3
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -64,6 +66,26 @@ def discard(draft: Path) -> None:
     except PermissionError:  # Windows deletes no read-only file
         draft.chmod(0o600)
         draft.unlink()
+
+
+def remove_tree(folder: Path) -> None:
+    """Delete a folder, even if a command took away permissions in it, or on Windows git made its files read-only."""
+    unlocked = set()
+
+    def unlock(_: Callable[..., Any], name: str, __: object) -> None:
+        place = Path(name)
+        if place in unlocked or not os.path.lexists(place):
+            return
+        unlocked.add(place)
+        for locked in (place.parent, place):
+            if locked.is_relative_to(folder) and not locked.is_symlink():
+                locked.chmod(0o700)
+        if place.is_dir() and not place.is_symlink():
+            shutil.rmtree(place, onerror=unlock)
+        else:
+            place.unlink()
+
+    shutil.rmtree(folder, onerror=unlock)
 
 
 def check_export(file: Path, *, force: bool) -> Path:

@@ -9,11 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from repotell import Job, RepotellError, RequestError
+from repotell import Job, RepotellError, RequestError, Workspace
 from repotell.child import Child
 from repotell.desktop.cli.streams import WindowsPipe
 from repotell.engine.agent import review
+from repotell.engine.agent.commands.shell import command_line
 from repotell.engine.agent.copy import files
+from repotell.engine.home.catalog import delete_indexes
 from repotell.engine.home.storage import export, storage_errors, write_atomically
 from support.agent import act, finish, run_script, runs_commands
 
@@ -117,6 +119,30 @@ def test_commands_have_a_home_and_print_any_letter(repo, workspace):
     repo.commit("Start", {"show.py": script})
     printed = workspace.eval("run('python show.py && echo é')['output']").value
     assert printed.startswith("True ") and printed.endswith("home é → 日本\né\n")
+
+
+def test_names_are_quoted_for_cmd(monkeypatch):
+    with monkeypatch.context() as staged:
+        staged.setattr(sys, "platform", "win32")
+        assert command_line(["tests/a.py", "my lib", "a&b"]) == 'tests/a.py "my lib" "a&b"'
+
+
+def test_indexes_are_deleted_though_git_made_files_read_only(repo, home, monkeypatch):
+    repo.commit("Add themes")
+    with Workspace(repo.path, None) as workspace:
+        workspace.notes()
+    (folder,) = (home / "indexes").iterdir()
+    (folder / "commit-graph").touch(0o444)
+    unlink = os.unlink
+
+    def unlink_if_writable(name, *, dir_fd=None):
+        if not os.stat(name, dir_fd=dir_fd).st_mode & stat.S_IWUSR:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        unlink(name, dir_fd=dir_fd)
+
+    monkeypatch.setattr(os, "unlink", unlink_if_writable)
+    delete_indexes(repo.path)
+    assert not folder.exists()
 
 
 def test_output_can_be_thrown_away(repo, cli):

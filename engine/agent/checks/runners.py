@@ -11,7 +11,7 @@ from functools import cache
 import msgspec
 
 from repotell import resources
-from repotell.engine.agent.commands.shell import Finished
+from repotell.engine.agent.commands.shell import Finished, command_line
 from repotell.engine.code.commands import find_commands
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.sources import folder_of, folders_above
@@ -70,11 +70,11 @@ class Suite:
         """For all the tests, or for those in some files."""
         inner = [file.removeprefix(f"{self.folder}/") for file in files]
         part = self.some.format(
-            files=shlex.join(f"./{file}" if file.startswith("-") else file for file in inner),
-            folders=shlex.join(sorted({f"./{folder_of(file)}" for file in inner})),
-            modules=shlex.join(file.removesuffix(".py").replace("/", ".") for file in inner),
+            files=command_line(f"./{file}" if file.startswith("-") else file for file in inner),
+            folders=command_line(sorted({f"./{folder_of(file)}" for file in inner})),
+            modules=command_line(file.removesuffix(".py").replace("/", ".") for file in inner),
         )
-        start = f"cd {shlex.quote(self.folder)} && " if self.folder else ""
+        start = f"cd {command_line([self.folder])} && " if self.folder else ""
         return start + (part if files else self.whole)
 
 

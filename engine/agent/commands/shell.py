@@ -1,10 +1,12 @@
 """Runs commands on the scratch copy: in the sandbox, or else one by one with the user's approval."""
 
 import os
+import shlex
 import subprocess
+import sys
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -211,6 +213,13 @@ class Shell:
         places = lookup_variables() | {"PATH": os.pathsep.join(path), "PYTHONPATH": packages}
         ceiling = {} if sandboxed else {"GIT_CEILING_DIRECTORIES": str(self._scratch.folder)}
         return passed | _PLAIN | _PLAIN_PYTHON | self.toolchain.variables | own | places | ceiling
+
+
+def command_line(words: Iterable[str]) -> str:
+    """Quoted for the shell that runs commands here. To cmd, a single quote is a letter."""
+    if sys.platform != "win32":
+        return shlex.join(words)
+    return " ".join(word if shlex.quote(word) == word else f'"{word}"' for word in words)
 
 
 def _printed(output: bytes) -> str:

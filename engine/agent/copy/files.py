@@ -2,13 +2,11 @@
 
 import os
 import re
-import shutil
 import stat
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from repotell.engine.git.runner import decode_path, native
 
@@ -91,23 +89,3 @@ def free_name(place: Path) -> Path:
     while candidate.exists() or candidate.is_symlink():
         candidate = place.with_name(f"{place.stem}-{(number := number + 1)}{place.suffix}")
     return candidate
-
-
-def remove_tree(folder: Path) -> None:
-    """Delete a folder, even if a command took away permissions inside it."""
-    unlocked = set()
-
-    def unlock(_: Callable[..., Any], name: str, __: object) -> None:
-        place = Path(name)
-        if place in unlocked or not os.path.lexists(place):
-            return
-        unlocked.add(place)
-        for locked in (place.parent, place):
-            if locked.is_relative_to(folder) and not locked.is_symlink():
-                locked.chmod(0o700)
-        if place.is_dir() and not place.is_symlink():
-            shutil.rmtree(place, onerror=unlock)
-        else:
-            place.unlink()
-
-    shutil.rmtree(folder, onerror=unlock)

@@ -11,10 +11,10 @@ from pathlib import Path
 import filelock
 
 from repotell.engine.agent.copy.copying import TreeCopy, create, stamp_of
-from repotell.engine.agent.copy.files import Change, Content, in_git_folder, obstacle, remove_tree
+from repotell.engine.agent.copy.files import Change, Content, in_git_folder, obstacle
 from repotell.engine.agent.tools.registry import ToolError
 from repotell.engine.git.runner import Checkout, decode_path, native
-from repotell.engine.home.storage import data_folder
+from repotell.engine.home.storage import data_folder, remove_tree
 from repotell.job import Job
 
 CACHES = frozenset(

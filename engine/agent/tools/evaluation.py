@@ -102,7 +102,13 @@ def _restricted(bench: Workbench, registry: ToolRegistry, code: str) -> Evaluati
 def _watchdog(worker: int | None) -> Iterator[Callable[[], None]]:
     """A busy worker would not notice our death. The watchdog ends it when our pipe closes, even by a kill."""
     command = [sys.executable, "-I", "-S", "-c", _WATCHDOG, str(worker)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True) as process:
+    with subprocess.Popen(
+        command,
+        stdin=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    ) as process:
         assert process.stdin
         try:
             yield process.stdin.close
@@ -121,7 +127,7 @@ def _full(bench: Workbench, registry: ToolRegistry, code: str) -> Evaluation:
         assert requests and replies
 
         def send(**message: Any) -> None:
-            with suppress(BrokenPipeError):
+            with suppress(OSError):  # it has ended
                 replies.write(json.dumps(message, default=repr).encode() + b"\n")
                 replies.flush()
 

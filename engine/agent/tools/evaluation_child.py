@@ -20,7 +20,7 @@ def main() -> None:
     replies, requests = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n", line_buffering=True)
     lock = threading.Lock()
 
     def send(**message: object) -> None:

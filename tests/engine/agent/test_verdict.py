@@ -111,7 +111,7 @@ def test_a_project_inside_the_repository_is_tested_in_its_folder(repo):
     files = {f"my lib/{name}": text for name, text in CALC.items()}
     repo.commit("Start", files | {"my lib/pyproject.toml": '[project]\nname = "calc"\n'})
     run, _ = run_script(repo, act("edit_file", path="my lib/calc.py", old="a * b", new="a + b"), CLAIM)
-    assert run.headline == NEW_FAILURE and run.tests[-1].command.startswith("cd 'my lib' && ")
+    assert run.headline == NEW_FAILURE and run.tests[-1].command.replace('"', "'").startswith("cd 'my lib' && ")
 
 
 @runs_commands
