@@ -162,7 +162,8 @@ class Meaning:
             return f"the fact's limit is missing: {min(limits)}"
         if borrowed := added & self._terms:
             return f"another fact's word: {min(borrowed)}"
-        if clause.roles[0][0] in added - lexicon().preventions:  # most often the verb, as in "they plan to"
+        # The first word is most often the verb: "you can pick themes" words an addition, and "they plan to" nothing.
+        if clause.roles[0][0] in added - lexicon().preventions and not clause.offers:
             return f"no fact for: {clause.roles[0][0]}"
         stated = {role for statement in fact.statements for _, role in statement.roles}
         if "from" in {role for _, role in clause.roles} - stated and clause.change != "removed":
@@ -224,6 +225,8 @@ def _other_change(clause: Clause, statement: Clause, label: str) -> str:
         return "" if agrees else f"{clause.change}, where the fact says {stated or 'nothing of the kind'}"
     if stated == "added" and "added" in statement.changes and not (clause.offers or "added" in clause.changes):
         return "not said to be added"  # "add a retry limit" does not mean that retries are limited
+    if "disabled" in statement.changes - clause.changes and not is_negative:
+        return "not said to be disabled"
     has_ended = stated in _ENDED or (
         "fixed" in statement.changes and clause.terms & statement.terms & lexicon().troubles
     )
