@@ -1,12 +1,18 @@
 """Gathers the spellings of authors into people, by the strongest evidence first."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from repotell.engine.history.bots import is_bot
-from repotell.engine.history.spellings import fold, forge_account, full_name_keys, is_placeholder_address
+from repotell.engine.history.spellings import (
+    fold,
+    forge_account,
+    full_name_keys,
+    is_distinctive_handle,
+    is_placeholder_address,
+)
 from repotell.indexes.history import Identity
 
 _SHARED_BY = 3
@@ -45,13 +51,13 @@ class Group:
 
 def join_authors(authors: Sequence[Author]) -> list[Group]:
     groups = {author: Group([author], _claims(author)) for author in authors}
-    shared = _shared_addresses(authors)
+    shared, handles = _shared_addresses(authors), _handles(authors)
     for link in Link:
         alike = defaultdict[tuple[str, bool], list[Author]](list)
         for author in authors:
             # Build jobs commit under people's names and addresses, and must not turn them into bots.
             bot = link not in (Link.SETTINGS, Link.MAILMAP) and is_bot(author.proper)
-            for key in _keys(author, link, shared):
+            for key in _keys(author, link, shared, handles):
                 alike[key, bot].append(author)
         for _, members in sorted(alike.items(), key=lambda pair: pair[0]):
             if len(members) > 1:
@@ -66,7 +72,7 @@ def _claims(author: Author) -> set[str]:
     return claims
 
 
-def _keys(author: Author, link: Link, shared: set[str]) -> Iterator[str]:
+def _keys(author: Author, link: Link, shared: set[str], handles: Mapping[str, str]) -> Iterator[str]:
     name, address = author.proper.name, author.proper.email.casefold()
     if link is Link.SETTINGS and author.entry:
         yield author.entry
@@ -78,8 +84,20 @@ def _keys(author: Author, link: Link, shared: set[str]) -> Iterator[str]:
         yield f"{account.forge} @{account.login}"
         if account.number:
             yield f"{account.forge} #{account.number}"
+    elif link is Link.ACCOUNT and name in handles:
+        yield handles[name]
     elif link is Link.NAME:
         yield from full_name_keys(name)
+
+
+def _handles(authors: Iterable[Author]) -> dict[str, str]:
+    """The keys of accounts whose holders sign with their login, by that name."""
+    found = {}
+    for name, address in sorted(author.proper for author in authors):
+        account = forge_account(address)
+        if account and account.login == name.casefold() and is_distinctive_handle(name):
+            found[name] = f"{account.forge} @{account.login}"
+    return found
 
 
 def _shared_addresses(authors: Iterable[Author]) -> set[str]:

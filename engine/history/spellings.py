@@ -84,5 +84,14 @@ def full_name_keys(name: str) -> frozenset[str]:
     return frozenset(" ".join(sorted(spelling.split())) for spelling in foldings(name)) - _PLACEHOLDER_NAMES
 
 
+def is_distinctive_handle(name: str) -> bool:
+    """Like `MSP-Greg` or `ana42`, and so no first name, as `sam` or `Jean-Pierre` may be."""
+    return bool(re.search("[a-z]", name) and re.search(r"\d|[A-Z]{3}", name)) and not _is_placeholder_word(name)
+
+
+def _is_placeholder_word(name: str) -> bool:
+    return re.sub(r"[\W\d_]", "", name).casefold() in _PLACEHOLDER_WORDS
+
+
 def is_placeholder_address(email: str) -> bool:
     return bool(_PLACEHOLDER_ADDRESS.fullmatch(email.casefold()))

@@ -1,6 +1,7 @@
 """The areas in which someone holds lines, and the files among them that rest on them."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -20,6 +21,8 @@ _FEWEST_OTHER_LINES = 100
 _LEAST_SHARE = 1 / 4
 _STAND_IN = 1 / 3
 """Someone who wrote this much, beside what the leaver wrote, knows the file too."""
+_FAR_MORE, _STILL_AT_IT = 2, 1 / 4
+"""Lines and recent substantial commits, beside the leaver's."""
 
 
 @dataclass(frozen=True)
@@ -116,7 +119,7 @@ def _risk(study: Study, path: str) -> FileAtRisk | None:
     )
     known, nearest, held = max(others, default=(0.0, None, 0))
     sole_author = theirs >= holdings.to_know * _LEAST_SHARE and known < theirs * _STAND_IN
-    if not (sole_author or recent.rests_on_them):
+    if not sole_author and (not recent.rests_on_them or _main_author_is_at_hand(study, path)):
         return None
     return FileAtRisk(
         path=path,
@@ -128,6 +131,18 @@ def _risk(study: Study, path: str) -> FileAtRisk | None:
         nearest_share=held / file.lines,
         sole_author=sole_author,
         recent=recent,
+    )
+
+
+def _main_author_is_at_hand(study: Study, path: str) -> bool:
+    """Whether someone who wrote far more of the file still works on it. They need no teaching."""
+    known = study.knowledge.files[path].known
+    recent = [commit for commit in study.work_on(path) if study.team.is_recent(commit.committed)]
+    others = Counter(study.team.of(commit.author) for commit in recent)
+    theirs = others.pop(study.person, 0)
+    return any(
+        known.get(other, 0) >= known[study.person] * _FAR_MORE and commits >= theirs * _STILL_AT_IT
+        for other, commits in others.items()
     )
 
 

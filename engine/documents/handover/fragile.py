@@ -15,6 +15,9 @@ YEARS = 2
 
 _NO_FAULT = re.compile(r"""(?i)^revert\W+(?:revert|merge (?!pull))""")
 """Undoing a revert, or a merge between long-lived branches, says nothing of the code."""
+_FIX_OF_TOOLING = re.compile(
+    r"(?i)\bfix\w*:? (?:the |some |flaky |failing |broken )*(?:ci|tests?|mypy|typ(?:ing|e hints?)|warnings?)\b"
+)
 _SHOWN = 4
 _REPEATED, _MANY_FIXES, _SHARE_OF_CHANGES = 2, 5, 0.25
 _TOGETHER = 3
@@ -79,7 +82,7 @@ def _repairs(study: Study, paths: list[str]) -> tuple[Repairs, ...]:
     found = []
     for path in paths:
         changes = study.changes(path, YEARS)
-        fixes = [commit for commit in changes if is_fix(commit)]
+        fixes = [commit for commit in changes if is_fix(commit) and not _FIX_OF_TOOLING.search(commit.subject)]
         if len(fixes) >= max(_REPEATED, min(_MANY_FIXES, len(changes) * _SHARE_OF_CHANGES)):
             example = min(fixes, key=lambda fix: (fix.author not in study.identities, len(fix.changes) > 4))
             found.append(Repairs(path, len(fixes), len(changes), example.sha, example.subject))

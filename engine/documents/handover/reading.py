@@ -13,6 +13,7 @@ from repotell.engine.text.templates import counted, percent
 
 _MOST = 7
 _AREAS = 3
+_TEST_WORDS = ("test", "tests", "spec")
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def reading_order(
             steps.setdefault(test, "what that file is meant to do")
     for risk in risks:
         if risk.sole_author:
-            steps.setdefault(risk.path, f"{percent(risk.share)} theirs, with no second author at hand")
+            steps.setdefault(risk.path, f"{percent(risk.share)} theirs, and nobody active wrote a third as much")
         else:
             steps.setdefault(
                 risk.path, f"they made {risk.recent.commits} of its {risk.changes} commits in the last year"
@@ -52,7 +53,7 @@ def _companion(study: Study, path: str, role: Role) -> str | None:
     if study.files[path].role is not Role.SOURCE:
         return None
     name = _bare_name(path)
-    names = {name, f"test_{name}", f"{name}_test", f"{name}test", f"{name}_spec", f"{name}tests"}
+    names = {name, f"test_{name}", *(f"{name}{joint}{word}" for joint in ("", "_", ".") for word in _TEST_WORDS)}
     named = [other for other, file in study.files.items() if file.role is role and _bare_name(other) in names]
     if role is Role.DOCS:
         named = [other for other in named if name not in ("index", "main") and "/test" not in other]
@@ -62,4 +63,4 @@ def _companion(study: Study, path: str, role: Role) -> str | None:
 
 
 def _bare_name(path: str) -> str:
-    return posixpath.basename(path).partition(".")[0].lower()
+    return posixpath.splitext(posixpath.basename(path))[0].lower()

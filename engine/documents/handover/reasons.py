@@ -24,6 +24,10 @@ _LONGEST_QUOTE = 600
 _SETTINGS = 0.2
 """The `weight` of configuration, the least in which a decision can lie."""
 _ABOUT_TESTS = re.compile(r"(?i)^tests?\b|^(?:\S+: )?(?:add|more|fix|improve)\w* (?:\S+ ){0,3}tests?\b")
+_CARRIER = re.compile(
+    r"(?i)(?:merge (?:commit|branch|pull request|remote|from|tag)|squashed commit|wip\W*$|"
+    r"(?:(?:prepare )?(?:release|version) )?v?\d+\.\d[\w.-]*(?: \(#\d+\))?$)"
+)
 _EXPLAINED_WORDS = 12
 _HINTED_WORDS = 18
 """A shorter text with only a hint of a reason, such as "instead", says what was done and not why."""
@@ -87,6 +91,11 @@ def _is_decisive(study: Study, commit: Commit, path: str | None) -> bool:
     return any(change.status == "D" and classify(change.path) is Role.SOURCE for change in commit.changes)
 
 
+def is_carrier(commit: Commit) -> bool:
+    """Whether its subject tells only how the work arrived, as in "Merge commit from fork" or "Release 2.1"."""
+    return bool(_CARRIER.match(commit.subject))
+
+
 def _whole_reason(commit: Commit) -> str:
     """The body from its start to the end of the paragraph that gives a reason, or to that sentence if it is long.
 
@@ -94,7 +103,8 @@ def _whole_reason(commit: Commit) -> str:
     """
     kept, is_given = list[str](), False
     # In a squash's list, the later commits are corrections along the way.
-    body = commit.body.partition("\n\n* ")[0] if commit.body.startswith("* ") else commit.body
+    is_squash = commit.body.startswith("* ") or commit.body.count("\n\n* ") > 1
+    body = commit.body.partition("\n\n* ")[0] if is_squash else commit.body
     for paragraph in paragraphs(body):
         for sentence in split_sentences(paragraph):
             # What a colon introduces has been left out, so the quotation must end before it.

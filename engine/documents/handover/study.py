@@ -32,7 +32,7 @@ SWEEP = 25
 WORKING_CODE = 0.4
 """The least `weight` of a file that runs: source, build and CI."""
 PAPERWORK = 0.01
-"""The `weight` of changelogs, licences and issue forms, which nobody needs to learn."""
+"""The `weight` of changelogs, licences, issue forms and Sphinx's scaffolding, which nobody needs to learn."""
 
 _WEIGHTS = {
     Role.SOURCE: 1.0,
@@ -47,6 +47,7 @@ _CODE = (Role.SOURCE, Role.TEST)
 _TIDYING = re.compile(r"(?i)^(?:\S+: )?(?:\w+ )?(?:clean[ -]?ups?|format|fmt|nits?)\W*$|\bclippy\b")
 _FORMS = re.compile(
     r"^\.git(?:hub|lab)/.*(?i:_template|funding|codeowners|\.(?:md|txt|words)$)|^(?:AUTHORS|LICEN[CS]E)"
+    r"|(?:^|/)docs?/(?:\w+/)?(?:Makefile|make\.bat)$"
 )
 
 
@@ -142,9 +143,9 @@ class Study:
 
     def work_on(self, path: str) -> list[Commit]:
         """The commits that show knowledge of a file: no bots', imports, sweeps, version bumps or tidying."""
-        return [commit for commit in self.trails[path] if self._shows_knowledge(commit, path)]
+        return [commit for commit in self.trails[path] if self.shows_knowledge(commit, path)]
 
-    def _shows_knowledge(self, commit: Commit, path: str) -> bool:
+    def shows_knowledge(self, commit: Commit, path: str) -> bool:
         if commit.sha in self.ignored or commit.sha in self.knowledge.imports or self.team.of(commit.author).bot:
             return False
         if commit.sha not in self._chores:

@@ -23,6 +23,7 @@ _REAL_SHARE, _FEWEST_LINES, _AMPLE_LINES = 0.02, 8, 100
 """Real work has left this share of an area, within these bounds."""
 _REGULAR_DAYS = 5
 _THIN_SHARE, _THIN_COMMITS = 0.05, 10
+_ONE_OFF_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -126,5 +127,12 @@ def _successor(study: Study, person: Person, work: _Work, size: int) -> Successo
         lines=work.lines,
         commit=latest.sha,
         last=latest.committed,
-        thin=work.lines + work.elsewhere < size * _THIN_SHARE and len(commits) < _THIN_COMMITS,
+        thin=_is_thin(work, size),
     )
+
+
+def _is_thin(work: _Work, size: int) -> bool:
+    """One contribution, however it went, shows little of the rest of an area."""
+    is_one_off = len({commit.authored // DAY for commit in work.commits.values()}) == 1
+    enough = size * (_ONE_OFF_SHARE if is_one_off else _THIN_SHARE)
+    return work.lines + work.elsewhere < enough and len(work.commits) < _THIN_COMMITS

@@ -15,7 +15,7 @@ def outlines_at_head(study: Study, paths: Sequence[str]) -> dict[str, Outline]:
 
 
 def written_in(outline: Outline | None, stakes: Iterable[Stake]) -> list[Definition]:
-    """The outermost definitions of which the stakes make up a third or more, by how many lines that is."""
+    """The outermost definitions of which the stakes make up half or more, by how many lines that is."""
     lines = {start + offset for stake in stakes for start, length in stake.hunks for offset in range(length)}
     found: list[tuple[int, Definition]] = []
     covered_to = 0
@@ -23,7 +23,7 @@ def written_in(outline: Outline | None, stakes: Iterable[Stake]) -> list[Definit
         if definition.kind in CALLABLE | TYPES and definition.line > covered_to:
             span = range(definition.line, definition.end_line + 1)
             inside = len(lines.intersection(span))
-            chosen = inside >= max(_FEWEST_LINES, len(span) / 3)
+            chosen = inside >= max(_FEWEST_LINES, len(span) / 2)
             if chosen and not definition.qualified.startswith("tests."):  # Rust keeps its tests beside the code
                 found.append((inside, definition))
             if chosen or definition.kind in CALLABLE:  # what a function defines inside itself has no name outside

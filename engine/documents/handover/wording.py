@@ -1,13 +1,15 @@
 """The model's part in a handover: their main recent work, and the purpose of areas that state none."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 
 from repotell.engine.documents.handover.facts import HandoverFacts
+from repotell.engine.documents.handover.reasons import is_carrier
 from repotell.engine.documents.handover.study import WORKING_CODE, Study
 from repotell.engine.documents.handover.symbols import outlines_at_head
 from repotell.engine.forges.citations import Source
-from repotell.engine.history.change_kinds import is_cosmetic
+from repotell.engine.history.change_kinds import is_cosmetic, is_reshuffle
 from repotell.engine.history.reverts import is_revert
 from repotell.engine.history.subjects import parse_subject, tidy
 from repotell.engine.prose.clauses import terms_of
@@ -15,6 +17,7 @@ from repotell.engine.prose.evidence import Evidence
 from repotell.engine.prose.purpose import MOST_FILES, purpose, purpose_facts
 from repotell.engine.prose.writer import Writer
 from repotell.engine.text.markdown import Markdown
+from repotell.indexes.history import Commit
 
 SUMMARY = "summary"
 
@@ -68,12 +71,16 @@ def _summary(
 
 
 def _main_work(study: Study) -> dict[str, str]:
-    """The subjects, by hash, of their recent commits to the code that they hold most of."""
+    """The subjects, by hash, of those recent commits that left the most working code and say what it is."""
     scored = []
     for commit in study.commits[:_RECENT_COMMITS]:
-        held = [change.path for change in commit.changes if change.path in study.held]
-        stake = max((study.held[path] for path in held if study.weight(path) >= WORKING_CODE), default=0)
+        left = study.surviving.get(commit.sha, Counter[str]())
+        code = [path for path in left if study.weight(path) >= WORKING_CODE and study.shows_knowledge(commit, path)]
         text = tidy(parse_subject(commit.subject).text)
-        if stake and not (is_cosmetic(commit) or is_revert(commit)) and len(terms_of(text)) >= _FEWEST_TERMS:
-            scored.append((stake, commit.sha, text))
+        if code and _tells_of_work(commit) and len(terms_of(text)) >= _FEWEST_TERMS:
+            scored.append((sum(left[path] * study.weight(path) for path in code), commit.sha, text))
     return {sha: text for _, sha, text in sorted(scored, key=lambda item: -item[0])[:_MOST_FACTS]}
+
+
+def _tells_of_work(commit: Commit) -> bool:
+    return not (is_carrier(commit) or is_cosmetic(commit) or is_reshuffle(commit) or is_revert(commit))

@@ -28,8 +28,13 @@ ONE = [
     ("ana <Ana@one.example>", "A. Lima <ana@one.example>"),
     (f"old <7+old{GITHUB}>", f"new <7+new{GITHUB}>", f"Ana <new{GITHUB}>"),
     (f"Ana Lima <7+ana{GITHUB}>", "Ana Lima <8-lima@users.noreply.gitlab.com>"),
+    (f"MSP-Kim <MSP-Kim{GITHUB}>", "MSP-Kim <kim@one.example>"),
 ]
 APART = [
+    (f"sam <7+sam{GITHUB}>", "sam <a@one.example>"),
+    (f"Jean-Pierre <jean-pierre{GITHUB}>", "Jean-Pierre <a@one.example>"),
+    (f"user1 <user1{GITHUB}>", "user1 <a@one.example>"),
+    ("ana42 <a@one.example>", "ana42 <b@two.example>"),
     ("Sam <a@one.example>", "Sam <b@two.example>"),
     ("Jean-Pierre <a@one.example>", "Jean-Pierre <b@two.example>"),
     ("Sam P. <a@one.example>", "Sam P. <b@two.example>"),

@@ -2,7 +2,10 @@
 
 import pytest
 
+from repotell.engine.documents.handover.study import make_study
+from repotell.engine.documents.handover.wording import _main_work
 from repotell.engine.ownership.codeowners import covers
+from repotell.job import Job
 from support.repos import BRUNO, CHEN, DAY, source
 
 
@@ -86,3 +89,64 @@ def test_splitting_a_module_makes_no_successor(repo, workspace):
     repo.commit("Start", {"lib/core.py": source("core", 300) + source("part", 100)})
     repo.commit("Split the core", {"lib/core.py": source("core", 300), "lib/part.py": source("part", 100)}, BRUNO)
     assert workspace.handover("Ada").areas[0].successors == ()
+
+
+def test_a_file_whose_main_author_still_works_on_it_is_no_risk(repo, workspace):
+    repo.commit("Start", {"lib/core.py": source("core", 900)}, BRUNO)
+    repo.commit("Add a limit", {"lib/core.py": source("core", 910)}, BRUNO)
+    for n in range(1, 7):
+        repo.commit("Extend the core", {"lib/core.py": source("core", 910) + source("more", 5 * n)})
+    assert workspace.handover("Ada").risks == ()
+
+
+def test_the_commits_in_a_squash_are_no_reason(repo, workspace):
+    steps = "* Put the pointer on the context instead of passing it\n\n* Rename it\n\n* Update the README"
+    opening = "Add a way to match routes, and route missing head requests to the handlers of get."
+    repo.commit(f"Route heads (#4)\n\n{opening}\n\n{steps}", {"head.py": source("head", 40)})
+    assert workspace.handover("Ada").decisions == ()
+
+
+@pytest.mark.parametrize(("test", "is_read"), [("command.test.js", True), ("command.chain.test.js", False)])
+def test_a_test_of_one_aspect_is_not_the_test_of_a_file(repo, workspace, test, is_read):
+    repo.commit("Start", {"lib/command.js": "run();\n" * 200, f"tests/{test}": "check();\n" * 20})
+    assert (f"tests/{test}" in [step.path for step in workspace.handover("Ada").reading]) == is_read
+
+
+def test_credits_are_no_purpose(repo, workspace):
+    repo.commit("Start", {"lib/tax.py": '"""Types for tax\nWritten by: Ana, Ben"""\n' + source("tax", 200)})
+    assert "Written by" not in workspace.handover("Ada").markdown
+
+
+def test_the_summary_is_of_substantial_work_that_says_what_it_is(repo, workspace):
+    subjects = {"Merge commit from fork": 90, "Release 2.1.0": 80, "Round taxes to cents": 50, "Export invoices": 40}
+    subjects |= {"Cache exchange rates": 30, "Rename one variable": 1}
+    text = ""
+    for number, (subject, lines) in enumerate(subjects.items()):
+        text += source(f"part{number}", lines)
+        repo.commit(subject, {"lib/core.py": text})
+    work = _main_work(make_study(workspace.repository, Job(), "Ada", None, None))
+    assert list(work.values()) == ["Round taxes to cents", "Export invoices", "Cache exchange rates"]
+
+
+def test_every_area_that_is_not_named_is_counted(repo, workspace):
+    small = {f"{name}/notes.md": "A note.\n" for name in ("docs", "guides", "plans", "talks")}
+    repo.commit("Start", {"lib/core.py": source("core", 900)} | small)
+    assert "100% of `lib`, and parts of 4 other areas." in workspace.handover("Ada").markdown
+
+
+def test_scaffolding_is_no_risk(repo, workspace):
+    repo.commit("Start", {"lib/core.py": source("core", 900)}, BRUNO)
+    repo.commit("Add a manual", {"docs/Makefile": "html:\n\tsphinx-build\n" * 80})
+    assert workspace.handover("Ada").risks == ()
+
+
+def test_mending_the_tooling_makes_no_file_fragile(repo, workspace):
+    for n, subject in enumerate(["Start", "Improve crate && fix CI", "Fix the tests", "Fix a crash"]):
+        repo.commit(subject, {"lib/core.py": source("core", 100 + n)})
+    assert workspace.handover("Ada").fragile.repairs == ()
+
+
+def test_one_contribution_is_little_experience(repo, workspace):
+    repo.commit("Start", {"lib/core.py": source("core", 900)})
+    repo.commit("Add an option", {"lib/core.py": source("core", 900) + source("option", 100)}, BRUNO)
+    assert "Bruno Vale, who has done only a little there," in workspace.handover("Ada").markdown

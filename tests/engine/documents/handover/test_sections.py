@@ -62,7 +62,7 @@ def handover(shop):
 def test_one_minute(handover):
     minute = section(handover, "In one minute")
     assert f"**Holds** {sum(file.lines for file in handover.files)} lines in 9 files" in minute
-    assert "Nobody else who is active has done substantial work in `crypto`" in minute
+    assert "Nobody else who is active has done more than a little work in `crypto`" in minute
     assert "1. Decide whether to finish or drop `refunds`.\n2. Name an owner for `crypto`." in minute
     assert "Pair them with Bruno Vale on `billing`, starting with [`billing/tax.py`]" in minute
 
@@ -130,7 +130,7 @@ def test_build_and_release_files(handover):
 
 def test_questions_are_about_large_unexplained_changes(handover, sha):
     text = section(handover, "Questions")
-    assert f"(`{sha['ledger']}`, 2026-09-30) left 46 lines" in text and "in `post_entry`." in text
+    assert f"(`{sha['ledger']}`, 2026-09-30) left 46 lines" in text and "among them most of `post_entry`." in text
     assert sha["cents"] not in text and sha["Fix rounding"] not in text
 
 
