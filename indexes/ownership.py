@@ -36,6 +36,11 @@ class OwnershipIndex:
         rows = self._database.query("SELECT DISTINCT head FROM blames WHERE rules = ?", (self._rules,))
         return [head for (head,) in rows]
 
+    def count(self, paths: Iterable[str]) -> int:
+        """How many of these have a blame, be it at another commit."""
+        sql = f"SELECT count(*) FROM blames WHERE rules = ? AND path {IN_LIST}"
+        return int(self._database.query(sql, (self._rules, json_list(paths)))[0][0])
+
     def advance(self, old_head: str, new_head: str, changed: Iterable[str] | None) -> None:
         """Carry blames over to another commit, but for the `changed` paths; None means that any may have changed."""
         with self._database.transaction() as connection:

@@ -67,6 +67,8 @@ class Step(NamedTuple):
     parents: list[str]
     changes: dict[str, bytes]
     """Each path's new blob, against the first parent."""
+    came_or_went: list[bytes]
+    """The blobs of the files that it added or deleted."""
 
 
 def read_steps(git: Git, job: Job, start: str, stop: str | None = None) -> Generator[Step, None, None]:
@@ -80,10 +82,12 @@ def read_steps(git: Git, job: Job, start: str, stop: str | None = None) -> Gener
                 if step:
                     yield step
                 commit, *parents = token[1:].decode().split()
-                step = Step(commit, parents, {})
+                step = Step(commit, parents, {}, [])
             elif step and token:
-                _, mode, _, blob, status = token.split()
+                _, mode, old_blob, blob, status = token.split()
                 state = blob if mode.startswith(b"100") else SPECIAL
                 step.changes[decode_path(next(tokens, b""))] = ABSENT if status == b"D" else state
+                if status in (b"A", b"D"):
+                    step.came_or_went.append(blob if status == b"A" else old_blob)
         if step:
             yield step

@@ -12,6 +12,13 @@ _SHARPER_FILTERS = {"GIT_TEST_BLOOM_SETTINGS_BITS_PER_ENTRY": "32", "GIT_TEST_BL
 """Each false "this path may have changed" costs blame a tree diff. The graph records these sizes for its readers."""
 
 
+def borrowing_objects(checkout: Checkout, folder: Path) -> dict[str, str]:
+    """Makes git write to `folder`, and still read the repository's objects."""
+    theirs = os.fsencode(checkout.common_dir / "objects")
+    quoted = theirs.replace(b"\\", b"\\\\").replace(b'"', b'\\"').replace(b"\n", b"\\n")
+    return {"GIT_OBJECT_DIRECTORY": str(folder), "GIT_ALTERNATE_OBJECT_DIRECTORIES": f'"{os.fsdecode(quoted)}"'}
+
+
 class CommitGraph:
     """It lives in an object folder of our own that borrows the repository's objects."""
 
@@ -23,20 +30,12 @@ class CommitGraph:
     @property
     def env(self) -> dict[str, str]:
         """Makes git use the graph, if there is one. An old graph is still right about the commits that it holds."""
-        return self._borrowing() if self._file.exists() else {}
+        return borrowing_objects(self._checkout, self._objects) if self._file.exists() else {}
 
     @property
     def git(self) -> Git:
         """For commands that only read history."""
         return Git(self._checkout.root, variables=tuple(self.env.items()))
-
-    def _borrowing(self) -> dict[str, str]:
-        theirs = os.fsencode(self._checkout.common_dir / "objects")
-        quoted = theirs.replace(b"\\", b"\\\\").replace(b'"', b'\\"').replace(b"\n", b"\\n")
-        return {
-            "GIT_OBJECT_DIRECTORY": str(self._objects),
-            "GIT_ALTERNATE_OBJECT_DIRECTORIES": f'"{os.fsdecode(quoted)}"',
-        }
 
     def update(self, head: str, job: Job) -> None:
         from filelock import FileLock, Timeout
@@ -46,7 +45,7 @@ class CommitGraph:
         # Blame is only slower without it, so neither a busy lock nor a failure is worth stopping for.
         with suppress(GitError, Timeout), FileLock(self._objects / "writing.lock", timeout=0):
             self._file.with_suffix(".lock").unlink(missing_ok=True)  # left by a git that was killed
-            env = self._borrowing() | _SHARPER_FILTERS
+            env = borrowing_objects(self._checkout, self._objects) | _SHARPER_FILTERS
             Git(self._checkout.root).run("-c", "core.commitGraph=true", *command, stdin=head.encode(), env=env, job=job)
 
     def discard(self) -> None:

@@ -7,11 +7,13 @@ follows the file's history and not the repository's.
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Mapping, Sequence
 from contextlib import closing, suppress
+from dataclasses import dataclass, field
 from typing import Self
 
 from repotell.engine.git.blame import ABSENT, SPECIAL, Step, read_steps
+from repotell.engine.git.objects import blob_sizes
 from repotell.engine.git.runner import Git
 from repotell.errors import GitError
 from repotell.job import Job
@@ -37,6 +39,15 @@ def changed_between(git: Git, one: str, other: str, job: Job) -> set[str] | None
     return changed
 
 
+@dataclass(frozen=True, eq=False, slots=True)
+class Version:
+    """A file as a commit left it."""
+
+    commit: str
+    blob: bytes
+    parents: list["Version"] = field(repr=False)
+
+
 class Lineage:
     """Commits have places. Those of a first-parent line are consecutive, newest first, until it joins another."""
 
@@ -49,10 +60,13 @@ class Lineage:
                 steps[step.commit] = step
                 if (changes := changes + len(step.changes)) > _MOST_CHANGES:
                     return None
-            return cls(head, steps)
+            deleting = (step for step in steps.values() if ABSENT in step.changes.values())
+            sizes = blob_sizes(git, (blob.decode() for step in deleting for blob in step.came_or_went), job)
+            return cls(head, steps, {blob.encode(): size for blob, size in sizes.items()})
         return None
 
-    def __init__(self, head: str, unplaced: dict[str, Step]) -> None:
+    def __init__(self, head: str, unplaced: dict[str, Step], sizes: Mapping[bytes, int]) -> None:
+        self._sizes = sizes
         self._steps: list[Step] = []
         self._line_ends: list[int] = []
         starts = [head]
@@ -73,6 +87,32 @@ class Lineage:
     def last_change(self, path: str) -> str:
         """Blame gives the same from here as from the head, and has less to walk."""
         return self._steps[self._changed[path][0]].commit
+
+    def versions(self, path: str, ignored: Container[str], most: int) -> list[Version] | None:
+        """A file's whole history, the newest first.
+
+        None if it has over `most` versions, or takes git's judgement: of a rename with edits, or an `ignored` commit.
+        """
+        found: dict[tuple[str, int], Version] = {}
+        pending: list[tuple[str, int]] = []
+
+        def version_at(name: str, start: int) -> Version:
+            place = self._nearest(self._changed[name], start)
+            assert place is not None
+            if (name, place) not in found:
+                found[name, place] = Version(self._steps[place].commit, self._steps[place].changes[name], [])
+                pending.append((name, place))
+            return found[name, place]
+
+        version_at(path, 0)
+        while pending:
+            version, sources = found[pending[-1]], self._sources(*pending.pop())
+            if sources is None or len(found) > most:
+                return None
+            version.parents.extend(version_at(*source) for source in sources)
+            if version.commit in ignored and any(parent.blob != version.blob for parent in version.parents):
+                return None
+        return list(found.values())
 
     def grafts(self, path: str) -> list[list[str]] | None:
         """A short history over which blame gives what it gives over the whole; None if unsure.
@@ -102,14 +142,41 @@ class Lineage:
                 names = [name]
                 if before == ABSENT:  # blame seeks a former name among all that is gone, so it needs the true parent
                     kept.add(parent)
-                    gone = self._gone(place, parent)
-                    names = [source for source, old in gone.items() if old == blob] or list(gone)
+                    names = self._former_names(place, parent, blob)
                 if len(names) > _MOST_RENAME_SOURCES:
                     return None
                 pending += [(source, parent) for source in names]
-        if len(working) == 1 and not borrowed:
-            return [[self._steps[working[0]].commit]]
         return self._rows(working[0], sorted(kept))
+
+    def _sources(self, name: str, place: int) -> list[tuple[str, int]] | None:
+        """The names and commits to which blame offers a file's lines, in order. None if only git can tell."""
+        blob, parents = self._steps[place].changes[name], self._parents[place]
+        blobs = [self._blob(name, parent) for parent in parents]
+        if SPECIAL in (blob, *blobs):
+            return None
+        if blob in blobs:
+            return [(name, parents[blobs.index(blob)])]
+        sources = []
+        for parent, before in zip(parents, blobs, strict=True):
+            if before != ABSENT:
+                sources.append((name, parent))
+            elif names := self._former_names(place, parent, blob):
+                is_plain_move = len(parents) == len(names) == 1 and self._blob(names[0], parent) == blob
+                return [(names[0], parent)] if is_plain_move else None
+        return sources
+
+    def _former_names(self, place: int, parent: int, blob: bytes) -> list[str]:
+        """All that git may take for a file's earlier name."""
+        gone = self._gone(place, parent)
+        same = [name for name, old in gone.items() if old == blob]
+        return same or [name for name, old in gone.items() if self._may_be_alike(old, blob)]
+
+    def _may_be_alike(self, one: bytes, other: bytes) -> bool:
+        """git never takes a file for the rename of one that is over twice its size, or under half."""
+        if one not in self._sizes or other not in self._sizes:
+            return True
+        smaller, larger = sorted((self._sizes[one], self._sizes[other]))
+        return smaller * 2 >= larger
 
     def _blob(self, path: str, place: int) -> bytes:
         changed = self._nearest(self._changed[path], place)

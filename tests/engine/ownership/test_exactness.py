@@ -9,8 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from repotell.engine.ownership.areas import areas_of
+from repotell.engine.ownership.blame import blamer_at
 from repotell.engine.ownership.codeowners import covers
+from repotell.engine.ownership.inventory import inventory
+from repotell.engine.ownership.ledger import blame_files
 from repotell.engine.ownership.risk import bus_factor
+from repotell.job import Job
 from support.repos import ADA, BRUNO, CHEN, START, source
 
 GUEST = "Dara Guest <dara@example.com>"
@@ -135,3 +139,31 @@ def test_a_file_removed_long_before_is_not_taken_for_a_former_name(repo, workspa
     repo.commit("Bring it back", {"second.py": source("same", 20)}, BRUNO)
     repo.commit("Tidy", {"second.py": None, "third.py": source("same", 20), "unrelated.py": None})
     assert {person.name: person.lines for person in workspace.owners().people} == {"Bruno Vale": 20, "Ada Quill": 15}
+
+
+def test_replayed_lines_have_the_commits_that_blame_gives(repo, workspace):
+    """Repeated lines, white space and missing line ends are where two ways of comparing would part."""
+    chance, files = random.Random(5), {f"f{n}.py": ["start"] for n in range(14)}
+    for _ in range(10):
+        for lines in files.values():
+            at = chance.randrange(len(lines) + 1)
+            words = ["", "}", "  }", "x = 1", "x=1\r", "@@ -1 +1 @@", "diff --git a/0 b/0"]
+            lines[at : at + chance.randrange(3)] = [*chance.choices(words, k=chance.randrange(5)), "end"]
+        repo.commit("Work", {path: "\n".join(lines) + chance.choice(["", "\n"]) for path, lines in files.items()})
+    repository, job = workspace.repository, Job()
+    listed = list(inventory(repository, repo.head, None, job).values())
+    assert len(listed) == len(files)
+    for path, stakes in blame_files(repository, blamer_at(repository, repo.head), listed, job).items():
+        ours = {start + n: stake.commit for stake in stakes for start, length in stake.hunks for n in range(length)}
+        plain = re.findall(r"(?m)^([0-9a-f]{40}) \d+ \d+", repo.git("blame", "-w", "--porcelain", "HEAD", path))
+        assert ours == dict(enumerate(plain, 1))
+
+
+@pytest.mark.parametrize("kept", [49, 50, 51, 60])
+def test_a_rename_that_halves_a_file_is_gits_to_judge(repo, workspace, kept):
+    lines = [f"line_{n:03} = made({n:03})\n" for n in range(100)]
+    others = {f"m{n}.py": source(f"m{n}", 1) for n in range(15)}
+    repo.commit("Start", others | {"old.py": "".join(lines), ".git-blame-ignore-revs": "# none\n"})
+    repo.commit("Cut", {"old.py": None, "new.py": "".join(lines[:kept])}, BRUNO)
+    (file,) = (file for file in workspace.owners().files if file.path == "new.py")
+    assert plain_blame(repo)[file.holders[0].name, "new.py"] == kept
