@@ -22,6 +22,8 @@ class Draft:
     markdown: str
     document: object = field(default=None, compare=False, repr=False)
     """What has that text, to keep if the work is stopped."""
+    provisional: bool = False
+    """Whether it is a short sketch from quicker evidence, which the facts will replace."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from repotell.job import Approval, Event, Notice, Progress, Step, Text
+from repotell.job import Approval, Draft, Event, Notice, Progress, Step, Text
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -15,7 +15,7 @@ _QUIET_SECONDS = 0.3
 
 
 class Terminal:
-    """Bars and the model's words as they come are for people, so they appear only on a real terminal."""
+    """Bars, sketches and the model's words as they come are for people, so they appear only on a real terminal."""
 
     def __init__(self) -> None:
         self._live = sys.stderr.isatty()
@@ -32,6 +32,9 @@ class Terminal:
                     self._close_bar()
                     click.secho(_printable(markdown), nl=False, dim=True, err=True)
                     self._mid_line = True
+                case Draft(markdown, provisional=True) if self._live:
+                    self.close()
+                    click.secho(_printable(markdown), dim=True, err=True)
                 case Notice(message):
                     self._say(f"warning: {message}")
                 case Step(title):

@@ -10,6 +10,7 @@ from functools import cached_property
 from repotell.engine.code.snapshot import commit_snapshot
 from repotell.engine.code.sources import Sources
 from repotell.engine.documents.handover.feature import Feature
+from repotell.engine.documents.handover.sketch import sketch
 from repotell.engine.history.change_kinds import is_cosmetic, is_reshuffle, is_upkeep
 from repotell.engine.history.people import Person
 from repotell.engine.history.person_lookup import find_person
@@ -17,11 +18,13 @@ from repotell.engine.ownership.areas import areas_of
 from repotell.engine.ownership.blame import blamer_at
 from repotell.engine.ownership.inventory import AuthoredFile, inventory
 from repotell.engine.ownership.knowledge import Knowledge, read_knowledge
-from repotell.engine.ownership.ledger import blame_files
+from repotell.engine.ownership.ledger import blame_files, count_traced
+from repotell.engine.ownership.sketch import WORTH_A_SKETCH
 from repotell.engine.ownership.team import Team
 from repotell.engine.ownership.trails import reachable_paths, resolved_in, trails_of
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import Role, within
+from repotell.indexes.cache import digest
 from repotell.indexes.history import Commit, Identity
 from repotell.indexes.ownership import Stake
 from repotell.job import Job
@@ -176,7 +179,12 @@ def make_study(repository: Repository, job: Job, written: str, folder: str | Non
     head = repository.history.head()
     person = find_person(repository.history.people(job), written)
     repository.history.warn_if_incomplete(job)
-    files = inventory(repository, head, folder, job)
+    files, blamer = inventory(repository, head, folder, job), blamer_at(repository, head)
+    # Their files are not known yet, so only an earlier handover can tell that those have been traced.
+    written_before, key = repository.cache("handovers-written", bool), digest(person.email, folder)
+    is_slow = not written_before.get(key) and len(files) - count_traced(repository, blamer, files) >= WORTH_A_SKETCH
+    if job.watched and is_slow and not words:
+        sketch(repository, files, person, folder, job)
     history = repository.history.commits(repository.history.rev_list([head], children_first=True, job=job), job)
     trails = trails_of(history, files)
     feature = Feature.of(words) if words and words.strip() else None
@@ -189,7 +197,9 @@ def make_study(repository: Repository, job: Job, written: str, folder: str | Non
     touched.update(resolved_in(repository, [commit.sha for commit in theirs if commit.is_merge], job))
     possible = reachable_paths(history, touched) if theirs else set()
     suspects = [file for path, file in files.items() if path in possible or (theirs and not trails[path])]
-    team, blamer = Team.of_repository(repository, head, job, person), blamer_at(repository, head)
+    team = Team.of_repository(repository, head, job, person)
     knowledge = read_knowledge(repository, suspects, blame_files(repository, blamer, suspects, job), team, job)
+    if is_slow and not words:
+        written_before.put(key, True)
     ignored = frozenset(blamer.ignored) | blamer.cut_at
     return Study(repository, job, head, team, person, folder, feature, files, history, trails, knowledge, ignored)

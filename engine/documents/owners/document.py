@@ -5,14 +5,16 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from repotell.engine.documents.owners.kind import OwnersParameters
+from repotell.engine.documents.owners.sketch import sketch
 from repotell.engine.forges.citations import Links
 from repotell.engine.ownership.areas import areas_of
 from repotell.engine.ownership.blame import blamer_at
 from repotell.engine.ownership.inventory import inventory
 from repotell.engine.ownership.knowledge import Holdings, read_knowledge
-from repotell.engine.ownership.ledger import blame_files
+from repotell.engine.ownership.ledger import blame_files, count_traced
 from repotell.engine.ownership.risk import KEEPER_LINES, KEEPER_SHARE, Risk, bus_factor, keepers, risk
 from repotell.engine.ownership.roster import member_of
+from repotell.engine.ownership.sketch import WORTH_A_SKETCH
 from repotell.engine.ownership.team import Team
 from repotell.engine.repository import Repository
 from repotell.engine.text.document import Document
@@ -65,9 +67,12 @@ def gather(repository: Repository, job: Job, asked: OwnersParameters) -> Owners:
     head, path = repository.history.head(), asked.path
     repository.history.warn_if_incomplete(job)
     files = inventory(repository, head, path, job)
+    title, blamer = f"Code ownership of {path or repository.name}", blamer_at(repository, head)
+    if job.watched and len(files) - count_traced(repository, blamer, files) >= WORTH_A_SKETCH:
+        sketch(repository, files, path, title, job)
     with ThreadPoolExecutor(1) as pool:  # blame leaves a core idle while it prepares
         gathering = pool.submit(Team.of_repository, repository, head, job)
-        stakes = blame_files(repository, blamer_at(repository, head), list(files.values()), job)
+        stakes = blame_files(repository, blamer, list(files.values()), job)
         team = gathering.result()
     knowledge = read_knowledge(repository, files.values(), stakes, team, job)
     area_of, members = areas_of({name: file.lines for name, file in files.items()}, path), defaultdict(list)
@@ -80,7 +85,6 @@ def gather(repository: Repository, job: Job, asked: OwnersParameters) -> Owners:
     by_file = _largest_first([_holding(name, area_of[name], part, team) for name, part in knowledge.files.items()])
     joined = [member_of(team.people, person) for person, _ in whole.ranked() if person.links and person.unmapped]
     mailmap = tuple(line for member in joined for line in member.mailmap)
-    title = f"Code ownership of {path or repository.name}"
     markdown = render(
         "owners",
         title=title,

@@ -1,0 +1,48 @@
+"""A first picture of who works where, from the latest commits, to show while lines are traced."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from repotell.engine.ownership.areas import areas_of
+from repotell.engine.ownership.inventory import AuthoredFile
+from repotell.engine.text.paths import Role
+from repotell.engine.text.templates import render
+from repotell.indexes.history import Commit
+from repotell.job import Draft, Job
+
+LATEST_COMMITS = 200
+WORTH_A_SKETCH = 50
+"""With fewer files to trace, the document itself comes as soon."""
+
+
+@dataclass(frozen=True)
+class BusyArea:
+    """`files` are those that the `commits` changed most, and source comes first."""
+
+    path: str
+    commits: list[Commit]
+    files: list[str]
+
+
+def busy_areas(commits: Iterable[Commit], files: Mapping[str, AuthoredFile], folder: str | None) -> list[BusyArea]:
+    """The areas of today's `files` that the commits changed, the busiest first."""
+    area_of = areas_of({path: file.lines for path, file in files.items()}, folder)
+    made, changed = defaultdict[str, list[Commit]](list), defaultdict[str, Counter[str]](Counter)
+    for commit in commits:
+        paths = [change.path for change in commit.changes if change.path in files]
+        for area in {area_of[path] for path in paths}:
+            made[area].append(commit)
+        for path in paths:
+            changed[area_of[path]][path] += 1
+    found = []
+    for area in sorted(made, key=lambda area: (-len(made[area]), area)):
+        ranked = [path for path, _ in changed[area].most_common()]
+        found.append(BusyArea(area, made[area], sorted(ranked, key=lambda path: files[path].role is not Role.SOURCE)))
+    return found
+
+
+def show_sketch(job: Job, template: str, areas: list[BusyArea], **values: object) -> None:
+    if commits := {commit.sha: commit for area in areas for commit in area.commits}:
+        since = min(commit.authored for commit in commits.values())
+        job.emit(Draft(render(template, areas=areas, commits=len(commits), since=since, **values), provisional=True))
