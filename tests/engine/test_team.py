@@ -27,6 +27,7 @@ def test_a_bad_file_is_refused_with_its_cause(text, named):
         parse_team(text)
 
 
+@pytest.mark.posix("symbolic links")
 def test_a_link_out_of_the_repository_is_not_read(repo, workspace, tmp_path):
     repo.commit("Begin")
     (tmp_path / "other.toml").write_text("")

@@ -40,6 +40,7 @@ def test_requests_that_cannot_be_met_take_one_line(repo, cli, args):
     assert len(cli.refusal("notes", *args).splitlines()) == 1
 
 
+@pytest.mark.posix("symbolic links and POSIX permissions")
 def test_exports(repo, cli, tmp_path):
     repo.commit("Add themes")
     mine, link = tmp_path / "out" / "notes.md", tmp_path / "link.md"

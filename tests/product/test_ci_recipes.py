@@ -63,6 +63,7 @@ def run_job(project, job, ref, tmp_path):
 
 
 @pytest.mark.parametrize("job", [on_github(RELEASE), on_gitlab("notes")], ids=["github", "gitlab"])
+@pytest.mark.posix("bash")
 def test_a_release_job_publishes_only_that_release(project, job, tmp_path):
     status, published, errors = run_job(project, job, "v1.1.0", tmp_path)
     assert (status, errors) == (0, "")
@@ -73,6 +74,7 @@ REVIEWS = pytest.mark.parametrize("job", [on_github(PULL_REQUEST), on_gitlab("re
 
 
 @REVIEWS
+@pytest.mark.posix("bash")
 def test_a_review_job_fails_on_a_broken_caller_and_shows_it(project, job, tmp_path):
     project.commit("Rename tax", {"tax.py": TAX.replace("def tax", "def vat")})
     status, shown, errors = run_job(project, job, "work", tmp_path)
@@ -80,6 +82,7 @@ def test_a_review_job_fails_on_a_broken_caller_and_shows_it(project, job, tmp_pa
 
 
 @REVIEWS
+@pytest.mark.posix("bash")
 def test_a_review_job_passes_a_sound_change(project, job, tmp_path):
     project.commit("Lower the tax", {"tax.py": TAX.replace("5", "6")})
     assert run_job(project, job, "work", tmp_path)[0] == 0
@@ -90,6 +93,7 @@ def test_a_review_job_passes_a_sound_change(project, job, tmp_path):
     [on_github(PULL_REQUEST)[1], on_gitlab("review")[1], ["repotell review --fail-on any --no-model"]],
     ids=["github", "gitlab", "no base"],
 )
+@pytest.mark.posix("bash")
 def test_a_shallow_checkout_fails_with_its_remedy(project, commands, tmp_path):
     project.commit("Rename tax", {"tax.py": TAX.replace("def tax", "def vat")})
     status, _, errors = run_job(project, (1, commands), "work", tmp_path)

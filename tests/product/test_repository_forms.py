@@ -104,7 +104,7 @@ def bare(repo):
 
 
 def odd_folder(repo):
-    return cloned(repo, name='Mes "projets" (été): #1')
+    return cloned(repo, name="Mes 'projets' (été) #1" if os.name == "nt" else 'Mes "projets" (été): #1')
 
 
 def borrowed_objects(repo):
@@ -277,8 +277,11 @@ def changes_code(workspace, form):
 
 USES = [reads_history, knows_owners, reads_code, answers, digests_and_explains, gives_the_agent_tools, changes_code]
 FORMS = [subfolder, bare, odd_folder, borrowed_objects, separate_git_folder, shallow, partial, sparse, worktree]
-FORMS += [detached, submodule, submodule_and_links_inside, sha256, latin1, odd_file_names, odd_settings]
-FORMS += [stopped_in_a_conflict, own_programs]
+FORMS += [detached, submodule, sha256, odd_settings, stopped_in_a_conflict]
+FORMS += [
+    pytest.param(form, marks=pytest.mark.posix("links, shell scripts and names of any bytes"))
+    for form in (submodule_and_links_inside, latin1, odd_file_names, own_programs)
+]
 
 
 def files_beside(home):
@@ -297,6 +300,7 @@ def test_every_command(repo, home, subtests, make):
                 assert files_beside(home) == before
 
 
+@pytest.mark.posix("file names of any bytes")
 def test_odd_file_names_keep_their_lines(repo, workspace):
     odd_file_names(repo)
     held = {file.path: file.lines for file in workspace.handover("Ada").files}

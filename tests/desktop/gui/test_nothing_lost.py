@@ -127,6 +127,7 @@ def test_a_folder_that_moves_while_open_keeps_its_documents(user, project, tmp_p
     assert user.document().markdown.startswith("Written after the move")
 
 
+@pytest.mark.posix("symbolic links")
 def test_an_export_that_fails_says_so(user, tmp_path):
     user.ask("release notes for 1.1.0")
     user.document()

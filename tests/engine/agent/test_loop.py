@@ -55,6 +55,7 @@ def test_explore_edit_and_report_with_evidence(repo):
         ([act("run", command="touch outputs/result.csv")], "empty"),
     ],
 )
+@pytest.mark.posix("a POSIX shell")
 def test_success_needs_evidence(repo, steps, said):
     run, _ = run_script(repo, *steps, finish("All is well."), task="fix add")
     assert run.status == "gave-up" and said in run.markdown and "well" not in run.summary

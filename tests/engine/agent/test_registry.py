@@ -138,6 +138,7 @@ def test_a_tool_file_stays_in_its_folder(repo, workspace, name):
     assert not (repo.path / ".repotell").exists()
 
 
+@pytest.mark.posix("symbolic links")
 def test_a_linked_tools_folder_is_neither_written_nor_loaded(repo, workspace, tmp_path):
     (tmp_path / "elsewhere/tools").mkdir(parents=True)
     (tmp_path / "elsewhere/tools/x.py").write_text(source("linked", 1))

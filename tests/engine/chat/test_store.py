@@ -198,6 +198,7 @@ def test_newer_or_damaged_data_is_refused_unharmed(workspace, app, home, fault):
     assert file.read_bytes() == before and workspace.ask("notes for 1.2").kind == "document"
 
 
+@pytest.mark.posix("POSIX permissions")
 def test_the_store_is_private(app, home):
     app.prompts.save("Mine", "text")
     assert [file.stat().st_mode & 0o077 for file in (home, home / "user-data.db")] == [0, 0]

@@ -25,6 +25,7 @@ def test_files_have_gits_own_hashes(tmp_path, hashes):
     assert all(file.blob == repo.git("hash-object", path) for path, file in found.files.items())
 
 
+@pytest.mark.posix("symbolic links")
 def test_what_is_skipped_has_a_reason_and_cannot_be_read(repo, tmp_path):
     (tmp_path / "outside").mkdir()
     (tmp_path / "outside/a.py").write_text("private = 1\n")
@@ -52,6 +53,7 @@ def test_what_is_skipped_has_a_reason_and_cannot_be_read(repo, tmp_path):
     assert {found.read(path) for path in (*found.skipped, "swapped/a.py", "../outside/a.py")} == {None}
 
 
+@pytest.mark.posix("symbolic links")
 def test_a_file_that_becomes_a_link_is_not_followed(repo, tmp_path):
     repo.commit("Start", {"a.py": ""})
     found = fresh(repo.path)

@@ -13,6 +13,7 @@ from repotell.job import Progress
 from support.repos import ADA, BRUNO, GitRepo, source
 
 
+@pytest.mark.posix("file names of any bytes")
 def test_a_commit_is_stored_whole(repo, workspace):
     first = repo.commit("Begin", {"old name.py": source("a", 20)})
     files = {"old name.py": None, "new\nname.py": source("a", 21), os.fsdecode(b"\xff.txt"): "x"}

@@ -157,6 +157,7 @@ def test_secrets_are_neither_stored_nor_shown(shop, workspace, home):
     assert b"deploy" in stored and b"a1b2a1b2" not in stored.lower() and b"quokka" not in stored
 
 
+@pytest.mark.posix("symbolic links")
 def test_what_is_skipped_is_listed_with_its_reason(shop, cli, tmp_path):
     (tmp_path / "outside.py").write_text("zebra = 1\n")
     (shop.path / "link.py").symlink_to(tmp_path / "outside.py")

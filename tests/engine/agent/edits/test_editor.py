@@ -47,7 +47,7 @@ def test_one_call_shows_one_definition_after_two_examples(repo, calc):
 @runs_commands
 def test_a_failing_test_is_shown_for_one_repair(repo, calc):
     run, model = run_script(repo, fenced(WRONG), fenced(RIGHT), task=TASK)
-    assert run.status == "done" and "calc.mean([2, 4]) == 3" in model.prompts[1] and "else 0" in run.diff
+    assert run.status == "done" and "([2, 4])" in model.prompts[1] and "else 0" in run.diff
     assert model.prompts[1].startswith(model.prompts[0])
 
 

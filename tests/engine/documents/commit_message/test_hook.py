@@ -9,6 +9,7 @@ import pytest
 from support.commands import PROGRAM
 
 PAGE = Path(__file__).parents[4] / "docs/pull-requests.md"
+pytestmark = pytest.mark.posix("a shell script")
 REFUND = "def refund_order(order):\n    return -order\n"
 
 

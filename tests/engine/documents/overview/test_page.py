@@ -181,6 +181,7 @@ def test_the_introduction_is_about_the_project(overview_of, readme, said):
     assert f"> {said} (" in overview_of(files | {"README.md": readme}).markdown
 
 
+@pytest.mark.posix("symbolic links")
 def test_a_readme_that_is_a_link_is_read(repo, workspace):
     repo.write({"packages/core/README.md": "Sends parcels far away.\n"})
     (repo.path / "README.md").symlink_to("packages/core/README.md")
