@@ -148,9 +148,8 @@ class ProjectTools:
             exec(compile(file.source, module.__file__, "exec", dont_inherit=True), vars(module))
             added = self._registry.register_object(module, origin=f"{FOLDER}/{file.name}")
         except (Exception, SystemExit) as error:
-            lines = [
-                frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == module.__file__
-            ]
+            frames = traceback.walk_tb(error.__traceback__)
+            lines = [line for frame, line in frames if frame.f_code.co_filename == module.__file__]
             return replace(file, error=f"{type(error).__name__}: {error}" + (f" (line {lines[-1]})" if lines else ""))
         return replace(file, tools=tuple(info.name for info in added))
 
