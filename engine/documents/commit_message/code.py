@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from posixpath import basename
 
-from repotell.engine.changes.change_set import ChangeSet, FileChange
+from repotell.engine.changes.change_set import ChangeSet, FileChange, Status
 from repotell.engine.changes.symbols import SymbolChange
 from repotell.engine.code.grouping import grouped
 from repotell.engine.code.outline import CALLABLE, TYPES, Definition
@@ -41,7 +42,8 @@ def code_statements(
     if offered:
         statement = _whole("Add", "to", offered, TELLING, "feature")
         detail = _described(offered[0].definition) if len(offered) == 1 else ""
-        yield replace(statement, weight=statement.weight + NEWS, detail=detail)
+        statement = replace(statement, weight=statement.weight + NEWS, detail=detail)
+        yield _as_modules(change, files, statement) if len(offered) > MOST_NAMES else statement
     if helpers := [symbol for symbol in added if symbol not in offered]:
         yield _whole("Add", "to", helpers, _PRIVATE, None)
     if removed := by_what.get("removed"):
@@ -55,6 +57,16 @@ def code_statements(
         yield Statement((*wordings, "Move code"), tuple(paths), 2 * sum(map(lines_in, moved)), "refactor")
     new_names = {symbol.old.name: symbol.new.name for symbol in renamed if symbol.old and symbol.new}
     yield from edit_statements(change, files, by_what.get("changed", []), new_names)
+
+
+def _as_modules(change: ChangeSet, files: Sequence[FileChange], statement: Statement) -> Statement:
+    """Many names that all come in a few new files are better told by those, and by what each says that it is for."""
+    new = {file.path for file in files if file.status is Status.ADDED}
+    if len(statement.paths) > MOST_NAMES or not new.issuperset(statement.paths):
+        return statement
+    purposes = ((basename(path), first_sentence(change.new.outline(path).doc)) for path in statement.paths)
+    detail = " ".join(f"{named(name)}: {purpose}" for name, purpose in purposes if purpose)
+    return replace(statement, wordings=tuple(f"Add {place}" for place in places(statement.paths)), detail=detail)
 
 
 def _described(definition: Definition) -> str:

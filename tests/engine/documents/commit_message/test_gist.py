@@ -90,6 +90,12 @@ def test_a_branch_names_only_its_first_commit_and_only_work_that_it_fits(repo, s
     assert staged({"shop/tax.py": TAX}).subject == "Update compute_tax"
 
 
+def test_a_new_module_of_many_names_is_told_by_its_own_name_and_purpose(staged):
+    code = '"""Works out what each region charges."""\n' + "".join(f"def rate_{n}():\n    pass\n" for n in range(5))
+    message = staged({"shop/regions.py": code})
+    assert message.markdown == "Add shop/regions.py\n\nregions.py: Works out what each region charges.\n"
+
+
 def before_the_return(*lines):
     return {"shop/tax.py": TAX.replace("    return", "".join(f"    {line}\n" for line in lines) + "    return")}
 
