@@ -13,6 +13,7 @@ from repotell.engine.forges.citations import Links
 from repotell.engine.history.convention import third_person
 from repotell.engine.text import markdown
 from repotell.engine.text.markdown import Markdown
+from repotell.engine.text.paths import Role
 from repotell.engine.text.templates import render
 
 if TYPE_CHECKING:
@@ -85,7 +86,9 @@ def _lead(facts: Facts, *, repeats: bool) -> list[str]:
 
 def _tests(facts: Facts) -> str:
     """What changes in them. Whether they were run is not known."""
-    found = (statement.text.split(" ", 1) for statement in facts.summary.statements if statement.sort == "test")
+    benchmarks = {file.path for file in facts.change.files if file.role is Role.BENCHMARK}
+    of_tests = (s for s in facts.summary.statements if s.sort == "test" and not benchmarks.issuperset(s.paths))
+    found = (statement.text.split(" ", 1) for statement in of_tests)
     return " ".join(f"{third_person(verb)} {rest}." for verb, rest in islice(found, _MOST_SENTENCES))
 
 
