@@ -8,6 +8,7 @@ from typing import NamedTuple
 from repotell.engine.changes.change_set import ChangeSet, FileChange
 from repotell.engine.changes.line_history import EditedLines, line_history
 from repotell.engine.changes.past import Past, recent_past
+from repotell.engine.code.grouping import grouped
 from repotell.engine.code.sources import folder_of
 from repotell.engine.git.config import user_email, user_name
 from repotell.engine.git.log import read_authors
@@ -102,7 +103,8 @@ class _Search:
     def __init__(self, change: ChangeSet, start: str, past: Past, commits: list[Commit]) -> None:
         self._change, self._start, self._past = change, start, past
         self._team = Team.of_repository(change.repository, start, change.job)
-        self._directory = directory(self._team.people)
+        spellings = ((text, person) for person in self._team.people.all for text in {*person.emails, *person.names})
+        self._spelled = grouped(spellings)
         authors = [author for commit in commits for author in (commit.author, *co_authors(commit.body))]
         if not commits or any(file.uncommitted for file in change.files):
             authors.append(Identity(user_name(change.repository.git), user_email(change.repository.git)))
@@ -112,8 +114,12 @@ class _Search:
         self._files = sorted(files, key=lambda file: file.role is not Role.SOURCE)[:_MOST_FILES]
 
     def _named(self, identity: Identity) -> Person | None:
-        matches = self._directory.matches(identity.email) or self._directory.matches(identity.name)
-        people = set(matches)
+        """The directory of all that people may be called is slow to make, and seldom needed."""
+        written = identity.email or (identity.name if " " in identity.name else "")
+        if written and len(exact := self._spelled.get(written, ())) == 1:
+            return exact[0]
+        everyone = directory(self._team.people)
+        people = set(everyone.matches(identity.email) or everyone.matches(identity.name))
         return people.pop() if len(people) == 1 else None
 
     def _author(self, identity: Identity) -> Person:

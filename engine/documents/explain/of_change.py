@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from repotell.engine.changes.change_set import ChangeSet, FileChange
@@ -55,14 +56,16 @@ def explain_change(repository: Repository, job: Job, thing: Commits) -> Explanat
     named = teller.load(thing.shas)
     tip = named[-1]
     members = _brought_by(repository, job, tip) if tip.is_merge else named
-    fate = fate_of(repository, job, tip, members)
+    with ThreadPoolExecutor(1) as pool:  # git follows it while its code is read
+        following = pool.submit(fate_of, repository, job, tip, members)
+        known = _change(repository, job, named)
+        change = known or ChangeSet(repository, job, None, ())
+        shown = sorted(change.files, key=lambda file: (file.role is not Role.SOURCE, file.role is not Role.TEST))
+        shown = shown[:_MOST_FILES]
+        symbols = sorted(_outermost(symbol_changes(change, shown)), key=_unimportance)
+        touched, uses = _touched(change, shown, symbols), _uses(repository, job, symbols)
+    fate = following.result()
     request = teller.load([fate.merge])[0] if fate.merge else tip
-    known = _change(repository, job, named)
-    change = known or ChangeSet(repository, job, None, ())
-    shown = sorted(change.files, key=lambda file: (file.role is not Role.SOURCE, file.role is not Role.TEST))
-    shown = shown[:_MOST_FILES]
-    symbols = sorted(_outermost(symbol_changes(change, shown)), key=_unimportance)
-    touched = _touched(change, shown, symbols)
     writers = [person for commit in members for person in (commit.author, *co_authors(commit.body))] or [tip.author]
     authors = list(dict.fromkeys(map(teller.name, [one for one in writers if not is_bot(one)] or writers)))
     first = teller.told(named[0], _MESSAGE_CHARACTERS)
@@ -87,7 +90,7 @@ def explain_change(repository: Repository, job: Job, thing: Commits) -> Explanat
         files=len(change.files),
         touched=touched,
         patch=_short_patch(change, tip, touched) if len(named) == 1 else "",
-        uses=_uses(repository, job, symbols),
+        uses=uses,
         gone=[name for name in authors if not _is_active(teller, members, name)],
         others=others,
         links=Links.of(repository.git),

@@ -1,5 +1,6 @@
 """The review: what is wrong with the work in hand, and apart from that, what and who may help."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from repotell.engine.changes.branch import current_branch
@@ -61,7 +62,11 @@ def gather(repository: Repository, job: Job, asked: ReviewParameters) -> Review:
     if lacks_commits := bool(branch.head.commit and not branch.base):
         job.warn("No long-lived branch shares this one's history, so its commits are not reviewed. Name a base.")
     repository.history.warn_if_incomplete(job)
-    change = working_change(repository, job, branch)
+    with ThreadPoolExecutor(1) as pool:  # git compares the working tree while the people are read
+        reading = pool.submit(working_change, repository, job, branch)
+        if branch.steps:
+            repository.history.people(job)
+    change = reading.result()
     past = recent_past(change)
     findings = find_faults(change, [*branch.commits, *branch.cancelled], past)
     job.progress("Finding reviewers")
