@@ -69,7 +69,7 @@ def small_edits(change: ChangeSet, files: Sequence[FileChange]) -> list[str]:
     found = list(_of_page(old, new, change.old_text(file) or "")) if file.role is Role.DOCS else []
     if file.role is Role.CHANGELOG:
         is_entry = not old and len(re.findall(r"(?m)^[-*] ", new)) == 1 and not re.search(r"(?m)^(?:#|---|===)", new)
-        return ["Add an entry to \0"] if is_entry else []
+        return ["Add an entry to \0"] if is_entry and len(change.files) == 1 else []
     if suffix(file.path) in _SETTINGS:
         found += _of_settings(hunks)
     if file.role is Role.SOURCE and _STRING.sub("", old).split() == _STRING.sub("", new).split():

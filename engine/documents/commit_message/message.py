@@ -159,7 +159,7 @@ def _listing(statements: Sequence[Statement], convention: Convention) -> str:
 
 def _wrapped(text: str, mark: str = "") -> str:
     """git takes a line that opens with `#` for a comment, so a number stays with the word before it."""
-    text = text.replace(" #", "\0#")
+    text = text.replace(" #", "\0#").replace(" ", "\0", 1)  # and no verb stands alone before a long name
     indent = " " * len(mark)
     lines = textwrap.fill(
         text, _WIDTH, initial_indent=mark, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
