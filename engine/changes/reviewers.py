@@ -116,7 +116,7 @@ class _Search:
     def _named(self, identity: Identity) -> Person | None:
         """The directory of all that people may be called is slow to make, and seldom needed."""
         written = identity.email or (identity.name if " " in identity.name else "")
-        if written and len(exact := self._spelled.get(written, ())) == 1:
+        if written and len(exact := self._spelled.get(written, [])) == 1:
             return exact[0]
         everyone = directory(self._team.people)
         people = set(everyone.matches(identity.email) or everyone.matches(identity.name))
