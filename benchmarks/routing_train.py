@@ -98,7 +98,14 @@ def operation_cases() -> Iterator[Case]:
 
 def _reworded(found: list[Term], chance: random.Random) -> list[Term]:
     """With other words for its subject, so that what a question is about says little of its operation."""
-    return [chance.choice(_subjects()) if term.standing and chance.random() < 0.25 else term for term in found]
+    varied = []
+    for term in found:
+        if term.standing and chance.random() < 0.25:
+            term = chance.choice(_subjects())
+        elif term.text == "it" and chance.random() < 0.3:  # any question may call the project by its name
+            term = Term("<project>", "<project>", "")
+        varied.append(term)
+    return varied
 
 
 @cache

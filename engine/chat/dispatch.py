@@ -13,6 +13,7 @@ from repotell.engine.documents.writing import write
 from repotell.engine.prompts.words import checked_prompt
 from repotell.engine.routing.route import Route, checked_mode
 from repotell.engine.routing.router import route_prompt
+from repotell.errors import Action
 from repotell.job import Job
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 OnRoute = Callable[[Route], None] | None
 
 _CONTEXT_SHARE = 8
+_PLAINLY_GENERAL = 0.98
 
 
 def ask(
@@ -49,7 +51,7 @@ def dispatch(host: Host, request: Request, job: Job) -> Reply:
     if route.kind == "coding":
         from repotell.engine.chat.assistant import assist
 
-        reply = assist(host, request, job)
+        reply = _from_repository(host, request, job) or assist(host, request, job)
     elif route.kind == "task":
         reply = _task(host, request, job)
     elif route.about_last in ("edit", "ask"):
@@ -77,6 +79,20 @@ def _document(host: Host, request: Request, job: Job) -> Reply:
     values = {name: value for name, value in given.items() if name in kind.options} | route.parameters
     document = write(host, route.kind, values, job, fresh=request.fresh)
     return request.reply("document" if kind.saved else "answer", document)
+
+
+def _from_repository(host: Host, request: Request, job: Job) -> Reply | None:
+    """General help needs a model. Without one, a prompt that may be a question gets the answer, if there is one."""
+    route = request.route
+    may_be_a_question = route.alternatives[:1] == ("question",) and route.confidence < _PLAINLY_GENERAL
+    if host.model or host.repository is None or route.parameters or not may_be_a_question:
+        return None
+    as_question = replace(route, kind="question", confidence=round(1 - route.confidence, 2), alternatives=("coding",))
+    reply = _document(host, replace(request, route=as_question), job)
+    if not getattr(reply.result, "found", False):
+        return None
+    job.warn("This is answered from the repository. General programming help needs a model.", Action("set_up"))
+    return reply
 
 
 def _from_conversation(request: Request, tokens: int) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""What the build files of Gradle, Maven, sbt, SwiftPM and Mix state in so many words. None of them is run."""
+"""What the build files of Gradle, Maven, sbt, SwiftPM, Mix and RubyGems state in so many words. None of them is run."""
 
 import re
 from collections.abc import Iterator
@@ -25,6 +25,9 @@ _SWIFT_PACKAGE = re.compile(
 )
 _SWIFT_TARGET = re.compile(r"\.(testTarget|target|executableTarget|macro)\(")
 _MIX_USE = re.compile(r'\{:(\w+),\s*(?:"([~<>=\d][^"]*)"|(?=git(?:hub)?:))([^{}]*)\}')
+_GEM_USE = re.compile(r"""\s*(?:\w+\.add_(?:runtime_|development_)?dependency|gem)[ (]+["']([\w.-]+)["']([^#]*)""")
+_GEM_BOUND = re.compile(r"""(?:^|,)[\s\[]*["']([<>=~!\d][^"']*)["']""")
+_GEM_ASIDE = re.compile(r"add_development|\bgroups?\b(?!.*(?:production|default))")
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Stated:
     """Those that it takes from a catalog."""
     in_part: bool = False
     """Whether it has further dependencies, which only running it would tell."""
+    licence: str = ""
 
 
 def _code(text: str) -> str:
@@ -145,3 +149,17 @@ def mix(text: str) -> Stated:
         for name, version, options in _MIX_USE.findall(text)
     )
     return Stated(_first(r"\bapp: *:(\w+)", text), _first(r'(?:\bdescription:|@description)\s*"([^"#]+)"', text), found)
+
+
+def gems(text: str) -> Stated:
+    """A gemspec or a Gemfile. A Gemfile that loads a gemspec only sets up the place where the gem is worked on."""
+    is_workbench = bool(re.search(r"(?m)^gemspec\b", text))
+    found, is_aside = [], False
+    for line in text.split("\n"):
+        if line.startswith(("group", "end")):
+            is_aside = bool(_GEM_ASIDE.match(line))
+        if use := _GEM_USE.match(line):
+            development = is_workbench or is_aside or bool(_GEM_ASIDE.search(line))
+            found.append(Dependency(use[1], ", ".join(_GEM_BOUND.findall(use[2])) or "*", development))
+    name = _first(r"""(?:\.name *= *|Specification\.new[ (]+)["']([\w.-]+)["']""", text)
+    return Stated(name, dependencies=tuple(found), licence=_first(r"""\.licenses? *= *\[?["']([^"'\n]+)""", text))

@@ -65,14 +65,18 @@ def read_json(text: str) -> dict[str, Any]:
     return table(json.loads(re.sub(r",(\s*[}\]])", r"\1", _JSON_EXTRAS.sub(lambda match: match[1] or "", text))))
 
 
+def _kind(path: str) -> str:
+    return ".gemspec" if path.endswith(".gemspec") else path.rpartition("/")[2]
+
+
 def is_manifest(path: str) -> bool:
-    return path.rpartition("/")[2] in _READERS or _REQUIREMENTS.fullmatch(path) is not None
+    return _kind(path) in _READERS or _REQUIREMENTS.fullmatch(path) is not None
 
 
 def read_manifest(path: str, text: str) -> Manifest | None:
     """None if the file does not parse."""
     try:
-        return _READERS.get(path.rpartition("/")[2], _requirements)(path, text)
+        return _READERS.get(_kind(path), _requirements)(path, text)
     except (ValueError, SyntaxError, RecursionError, configparser.Error):
         return None
 
@@ -221,8 +225,9 @@ def _pubspec(path: str, text: str) -> Manifest:
 
 def _script(ecosystem: str, read: Callable[[str], build_scripts.Stated], path: str, text: str) -> Manifest:
     said = read(text)
+    data = {"license": said.licence} if said.licence else {}
     return Manifest(
-        path, ecosystem, said.name, said.description, said.dependencies, shared=said.shared, in_part=said.in_part
+        path, ecosystem, said.name, said.description, said.dependencies, {}, data, said.shared, said.in_part
     )
 
 
@@ -244,6 +249,8 @@ _READERS: dict[str, Callable[[str, str], Manifest]] = {
     "build.sbt": partial(_script, "maven", build_scripts.sbt),
     "Package.swift": partial(_script, "swift", build_scripts.swift_package),
     "mix.exs": partial(_script, "hex", build_scripts.mix),
+    ".gemspec": partial(_script, "ruby", build_scripts.gems),
+    "Gemfile": partial(_script, "ruby", build_scripts.gems),
 }
 
 

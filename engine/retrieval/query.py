@@ -29,7 +29,8 @@ _FAINT = frozenset(
 _HINTS = {
     Role.TEST: r"\btests? (?:for|of|covers?|covering|checks?|cases?|suite|coverage)\b|\btested\b|\btest_\w|_test\b|"
     r"(?:\b(?:which|what|any|unit|integration|is the|are the|is there an?|are there) |^)tests?\b(?! client)|\w tests$",
-    Role.DOCS: r"\b(?:docs?|documentation|documented|readme|guide|tutorial|manual|faq|contribut(?:e|ing))\b",
+    Role.DOCS: r"\b(?:docs?|documentation|documented|readme|guide|tutorial|manual|faq|contribut(?:e|ing))\b|"
+    r"\b(?:my|a) (?:pull request|pr)\b",
     Role.EXAMPLE: r"\b(?:examples?|samples?|demos?)\b",
     Role.CHANGELOG: r"\b(?:in|does|did) the (?:change ?log|release notes)\b",
     Role.BENCHMARK: r"\bbenchmarks?\b",

@@ -13,7 +13,7 @@ _ASSIGNS = re.compile(
     rf"""|(?<![\w$@.-])(?P<name>{_NAME})["']?\]?(?:{_TYPE}\s*(?:\|\||\?\?|:)?=(?![=~>])|\s*=>|\??:(?=\s)))\s*"""
 )
 _KEYED = re.compile(r"""\w(?:\(|\s)\s*(?:&[\w.]+,\s*)?(?:["']|:)(?P<name>-{0,2}[A-Za-z][\w .-]{1,40}?)["']?,\s*""")
-_SHORT_FLAG = re.compile(r"""["']\w?["'],\s*(?=\S)""")
+_FLAG_OR_TYPE = re.compile(r"""(?:["']\w?["']|str|int|float|bool),\s*(?=\S)""")
 _FALLBACK = re.compile(
     rf"""(?P<name>{_NAME})["'\])]*(?:\s+(?:\|\||\?\?|\?:|or)\s+|\s*\.(?:unwrap_or|orElse|getOrElse)\()"""
 )
@@ -80,8 +80,8 @@ def _starts(line: str) -> Iterator[tuple[str, int, bool]]:
         name = found["typed"] or found["macro"] or found["name"]
         yield name, found.end(), found[0].rstrip().endswith(("||=", "??="))
     for found in _KEYED.finditer(line):
-        short = _SHORT_FLAG.match(line, found.end())
-        yield found["name"], short.end() if short else found.end(), False
+        between = _FLAG_OR_TYPE.match(line, found.end())
+        yield found["name"], between.end() if between else found.end(), False
     for found in (*_FALLBACK.finditer(line), *_DEFAULT_CALL.finditer(line)):
         yield found["name"], found.end(), True
     first = _ASSIGNS.search(line) or _KEYED.search(line)

@@ -80,6 +80,7 @@ class AnswerManuscript:
             found=self.found,
             vague=self.asked.vague,
             absent=self.gathered.absent,
+            mended=self.gathered.mended,
             nearest=self.gathered.nearest,
             stated=self.gathered.stated,
         )

@@ -1,4 +1,4 @@
-"""Passages and commits as evidence: what the model reads of each, and what the user is shown."""
+"""Passages and commits as evidence: where each stands, and what the user is shown of it."""
 
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,7 +10,6 @@ from repotell.engine.documents.answer.reader import Place, Reader, share
 from repotell.engine.forges.citations import Source
 from repotell.engine.git.diffs import commit_patch
 from repotell.engine.history.trailers import without_credits
-from repotell.engine.prose.evidence import Evidence
 from repotell.engine.retrieval.notebooks import is_notebook
 from repotell.engine.text import markdown
 from repotell.engine.text.markdown import Markdown
@@ -24,7 +23,7 @@ _PASSAGE_LINES = 60
 _SHOWN_LINES = 9
 _SHOWN_WIDTH = 240
 _SHOWN_MESSAGE = 900
-_ITEM_TOKENS = 700
+_PATCH_TOKENS = 1400
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,6 @@ class Finding:
     note: Markdown
     """How it was reached, or who wrote it."""
     excerpt: Markdown
-    evidence: Evidence
 
 
 @dataclass(frozen=True)
@@ -62,20 +60,14 @@ def from_place(
     source = Source(place.path, place.start_line, place.end_line)
     shown = _shown(lines, _window(lines, weights, _SHOWN_LINES, focus))
     excerpt = markdown.code_block(shown, language_of(place.path) or "") if shown.strip() else Markdown("")
-    evidence = Evidence(clip(textwrap.dedent("\n".join(lines)), _ITEM_TOKENS), source)
     return Finding(
-        source,
-        reader.links.source(source),
-        redact(place.title).replace("`", ""),
-        markdown.text(note),
-        excerpt,
-        evidence,
+        source, reader.links.source(source), redact(place.title).replace("`", ""), markdown.text(note), excerpt
     )
 
 
 def from_file(reader: Reader, path: str) -> Finding:
     source = Source(path, 1, reader.whole(path).end_line)
-    return Finding(source, reader.links.file(path), "", Markdown(""), Markdown(""), Evidence("", source))
+    return Finding(source, reader.links.file(path), "", Markdown(""), Markdown(""))
 
 
 def _shown(lines: Sequence[str], first: int) -> str:
@@ -105,9 +97,8 @@ def from_commit(reader: Reader, commit: Commit, note: str = "") -> Finding:
     source, body = Source(commit=commit.sha), without_credits(commit.body)
     byline = f"{author(reader, commit)}, {day(commit.authored)}"
     shown = body if len(body) <= _SHOWN_MESSAGE else body[:_SHOWN_MESSAGE].rsplit(maxsplit=1)[0] + " …"
-    text = clip(f"Commit by {byline}. {note}\n{commit.subject}\n{body}", _ITEM_TOKENS // 2)
     link, quoted = reader.links.commit(commit.sha), markdown.quotation(shown)
-    return Finding(source, link, commit.subject, markdown.text(f"{byline}. {note}"), quoted, Evidence(text, source))
+    return Finding(source, link, commit.subject, markdown.text(f"{byline}. {note}"), quoted)
 
 
 def with_patch(reader: Reader, commit: Commit) -> Finding:
@@ -121,10 +112,10 @@ def with_patch(reader: Reader, commit: Commit) -> Finding:
         if not is_secret(change.path) and not is_secret(change.old_path or "")
     ]
     patch = commit_patch(reader.repository.git, commit.sha, shown, limit=20_000, job=reader.job) if shown else ""
-    if not (patch := clip(redact(patch), 2 * _ITEM_TOKENS)):
+    if not (patch := clip(redact(patch), _PATCH_TOKENS)):
         return finding
     excerpt = Markdown(f"{finding.excerpt}\n\n{markdown.code_block(patch, 'diff')}")
-    return replace(finding, excerpt=excerpt, evidence=Evidence(f"{finding.evidence.text}\n{patch}", finding.source))
+    return replace(finding, excerpt=excerpt)
 
 
 def distinct(findings: Iterable[Finding]) -> list[Finding]:

@@ -1,17 +1,18 @@
 """Questions about the code: what a search, the code graph and the history of the lines found can show."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from repotell.engine.documents.answer import history_summary, provenance
+from repotell.engine.documents.answer import provenance, removals
 from repotell.engine.documents.answer.findings import AnswerFacts, from_commit, with_patch
-from repotell.engine.documents.answer.git_answers import NEARLY_ALL_WORDS, matching_commits
 from repotell.engine.documents.answer.logic_answers import is_the_subject, logic_facts
+from repotell.engine.documents.answer.matching_commits import NEARLY_ALL_WORDS, matching_commits
 from repotell.engine.documents.answer.page_answers import page_facts
 from repotell.engine.documents.answer.questions import Question, Sort
 from repotell.engine.documents.answer.reader import Place, Reader
 from repotell.engine.documents.answer.reason_answers import reason_facts
 from repotell.engine.documents.answer.topic import Topic, Want
+from repotell.engine.documents.answer.typos import without_typos
 from repotell.engine.documents.answer.unanswerable import coverage_of_topic
 from repotell.engine.documents.answer.value_answers import value_facts
 from repotell.engine.retrieval.commits import named_commits
@@ -29,10 +30,17 @@ class Gathered:
     stated: bool
     absent: Sequence[str] = ()
     nearest: Sequence[Markdown] = ()
+    mended: Mapping[str, str] = field(default_factory=dict)
+    """What each mistyped word was taken for."""
 
 
 def from_code(reader: Reader, asked: Question) -> Gathered:
     reader.job.progress("Searching")
+    asked, mended = without_typos(reader, asked)
+    return replace(_gathered(reader, asked), mended=mended)
+
+
+def _gathered(reader: Reader, asked: Question) -> Gathered:
     pointed = reader.pointed_at(asked)
     if stated := _from_graph(reader, asked, pointed):
         return Gathered(stated, stated=True)
@@ -46,6 +54,8 @@ def from_code(reader: Reader, asked: Question) -> Gathered:
         facts = _once_there(reader, asked)
     else:
         facts = _led(topic, pointed)
+    if coverage.absent and topic.wants_usage:  # it may be no feature at all
+        facts = replace(facts, certain=False)
     if facts.findings:
         return Gathered(facts, False, coverage.absent)
     paths = dict.fromkeys(hit.path for hit in reader.find(asked.subject, 2 * _NEAREST))
@@ -63,8 +73,9 @@ def _from_graph(reader: Reader, asked: Question, pointed: Place | None) -> Answe
 def _from_commits(reader: Reader, asked: Question) -> AnswerFacts | None:
     """For a question that names a commit, or asks why a definition is gone."""
     if named := provenance.load(reader, named_commits(reader.repository, reader.job, asked.subject.text)[:_COMMITS]):
-        return AnswerFacts((), [with_patch(reader, commit) for commit in named])
-    return history_summary.of_removed(reader, asked) if asked.sort is Sort.WHY and reader.has_history else None
+        said = [removals.told(reader, "That is", commit) for commit in named]
+        return AnswerFacts(said, [with_patch(reader, commit) for commit in named])
+    return removals.of_removed(reader, asked) if asked.sort is Sort.WHY and reader.has_history else None
 
 
 def _once_there(reader: Reader, asked: Question) -> AnswerFacts:

@@ -14,7 +14,6 @@ from repotell.engine.history.change_kinds import is_cosmetic, is_reshuffle
 from repotell.engine.history.reasons import gives_reason
 from repotell.engine.history.trailers import without_credits
 from repotell.engine.retrieval.terms import terms
-from repotell.engine.text.paths import classify
 from repotell.indexes.history import Commit
 
 _EARLIER_CHANGES = 8
@@ -100,16 +99,14 @@ def removal(reader: FileReader, name: str) -> tuple[Commit, Place] | None:
     return None
 
 
-def origin(reader: FileReader, place: Place, start: str = "HEAD", *, as_text: bool = False) -> Commit | None:
-    """The commit that first defined it, or `as_text` first spelled it, in its file or those that it was moved from."""
+def origin(reader: FileReader, place: Place, start: str = "HEAD") -> Commit | None:
+    """The commit that first defined it, in its file or those that it was moved from."""
     word = f"(^|[^[:alnum:]_]){re.sub(r'[^0-9A-Za-z_]', '.+', place.name)}([^[:alnum:]_]|$)"
     # A class may have been renamed, so its name is asked for only where it tells two methods apart.
     namesakes = (found for found in reader.outline(place.path).definitions if found.name == place.name)
     ambiguous = len({found.qualified for found in namesakes if found.kind != "impl"}) > 1
 
     def defines(path: str, blob: str | None) -> bool:
-        if as_text:
-            return classify(path) is classify(place.path) and bool(_holding(reader, place.name, blob))
         found = _definitions(reader, place.name, path, blob)
         return place.title in found if ambiguous else bool(found)
 

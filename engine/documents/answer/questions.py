@@ -20,6 +20,7 @@ class Sort(StrEnum):
     CALLERS = "callers"
     CALLEES = "callees"
     WHY = "why"
+    VALUE = "value"
     HISTORY = "history"
     HOW = "how"
 
@@ -53,6 +54,7 @@ _USE_FRAME = _listed(
     """call calls called callers callees use uses used usages invoke invokes invoked reference references referenced
     import imports imported depend depends function functions method methods file files module modules anywhere"""
 )
+_SURE_OF_A_VALUE = 0.75
 _COURTESIES = ("deep", "this_project", "repositories")
 _OPENERS = ("research", "investigate", "trace", "describe", "walk me through")
 _LOCATION = re.compile(r"([^\s`'\"(]+?)(?::|#L| lines? )(\d{1,9})(?:[-–]L?(\d{1,9}))?")
@@ -75,12 +77,18 @@ class Question:
     """Whether it names no subject at all."""
 
 
+def odds_of_sorts(sentence: Sentence) -> dict[str, float]:
+    return probabilities(terms(sentence, Knowledge()), trained().sorts)
+
+
 def read_question(text: str, earlier: Sequence[str] = ()) -> Question:
     """A question that only points back, as "why is that?" does, is about an `earlier` one."""
     text = parse(text).text
     sentence = Sentence(text)
-    odds = probabilities(terms(sentence, Knowledge()), trained().sorts)
+    odds = odds_of_sorts(sentence)
     sort = Sort(max(odds, key=odds.__getitem__))
+    if sort is Sort.VALUE and odds[sort] < _SURE_OF_A_VALUE:  # a value is a poor answer to any other question
+        sort = Sort.HOW
     subject = _without(text, _frame(sentence, sort))
     left = {word.lower() for word in words(subject)}
     vague = left <= _BARE_WORDS

@@ -174,7 +174,7 @@ class Reader(FileReader):
         """What may be the name of a definition, the likeliest first."""
         subject = question.subject
         names = list(subject.names)
-        if question.sort is not Sort.HOW:  # there, a word in capitals is more often a topic, as JSON is
+        if question.sort not in (Sort.HOW, Sort.VALUE):  # there, a word in capitals is more often a topic, as JSON is
             names += [word for word in words(subject.text)[:100] if word.isupper() and word[2:] and self._spells(word)]
         plain = [word for word in subject.words if word.weight == 1]
         # A single plain word may be a name too, unless it is a topic with a file of its own.

@@ -27,11 +27,14 @@ class Want(StrEnum):
     REASON = "reason"
 
 
+_CLAUSE = r"(?:^|[,.:;?!] | - )(?:(?:and|so|but) )?"
 _MEASURE = r"\bhow (?:many|much|long|big|large|small|often|wide|deep(?:ly)?|high|old|soon|frequently)\b"
 _LIMIT = (
     r"max(?:imum)?|min(?:imum)?|largest|smallest|longest|biggest|limit|cap|threshold|timeout|interval|size|port|value"
 )
-_QUANTITY = re.compile(rf"(?i){_MEASURE}|^(?:\w+ )?(?:what|which)(?:'s|s| is| are)? (?:[\w-]+ ){{0,4}}?(?:{_LIMIT})\b")
+_QUANTITY = re.compile(
+    rf"(?i){_MEASURE}|{_CLAUSE}(?:\w+ )?(?:what|which)(?:'s|s| is| are)? (?:[\w-]+ ){{0,4}}?(?:{_LIMIT})\b"
+)
 _TIME = re.compile(r"(?i)\bhow (?:long(?! is (?:the|an?) \w+(?: for .*)?\W*$)|often|soon|frequently)\b")
 _BARE_LIMIT = re.compile(rf"(?i)^(?:the )?(?:{_LIMIT})\b")
 _DEFAULT = re.compile(
@@ -40,10 +43,10 @@ _DEFAULT = re.compile(
     r"|\b(?:if|when) (?:none|nothing|no \w+|it) is(?:n't| not)? "
     r"(?:set|given|specified|configured|passed)\b"
 )
-_MECHANISM = re.compile(r"(?i)(?:^|, )how (?:does|do|is|are|can)\b")
-_MANNER = re.compile(r"(?i)(?:^|, )(?:how|what happens|explain|describe)\b")
+_MECHANISM = re.compile(rf"(?i){_CLAUSE}how (?:does|do|is|are|can)\b")
+_MANNER = re.compile(rf"(?i){_CLAUSE}(?:how|what happens|explain|describe)\b")
 _PLACE = re.compile(
-    r"(?i)(?:^|, )(?:where|(?:in )?(?:which|what) (?:file|function|method|class|module|code|part)\b(?! name))"
+    rf"(?i){_CLAUSE}(?:where|(?:in )?(?:which|what) (?:file|function|method|class|module|code|part)\b(?! name))"
 )
 _CONSTANT_ALONE = re.compile(r"(?i:wh(?:at|ere)(?:'s| is)) `?[A-Z]+(?:_[A-Z0-9]+)+`?(?: set to| set| defined)?\W*")
 _USAGE = re.compile(r"(?i)\b(?:(?:can|do|should) I|is there a way|is it possible)\b")
@@ -51,7 +54,8 @@ _BY_DEFAULT = re.compile(r"(?i)\bby default\b|\bout of the box\b")
 # "How long" asks for a time or a length, which the code names by other words.
 _MEASURED_BY = {"long": "timeout lifetime duration age ttl length", "many": "max limit count", "much": "max limit size"}
 _MEASURED_BY |= dict.fromkeys(("big", "large"), "size max limit")
-_VERBATIM = re.compile(r"\b\d{2,}\b|--[\w-]+|\b[A-Z]\w*(?:-[A-Z]\w*)+|\b\w+_\w+|\b[A-Za-z][a-z]+[A-Z]\w+")
+_OF_DEFAULTS = ("default", "defaults", "configure", "configured", "specify", "specified")
+_VERBATIM = re.compile(r"\b\d{2,}\b|--[\w-]+|\b\w+(?==\w)|\b[A-Z]\w*(?:-[A-Z]\w*)+|\b\w+_\w+|\b[A-Za-z][a-z]+[A-Z]\w+")
 _FAINT, _MEASURE_WEIGHT, _EVERYDAY = 0.25, 0.5, 0.75
 _OTHER_WORD = 0.6
 _PUT_OTHERWISE = 0.4
@@ -68,6 +72,8 @@ def _want(question: Question) -> Want:
         return Want.VALUE if re.search(r"(?i)\bdefault\b.*\b(?:set|defined)\b", text) else Want.PLACE
     if _MECHANISM.search(text):
         return Want.LOGIC
+    if question.sort is Sort.VALUE:
+        return Want.VALUE
     if _QUANTITY.search(text) or _BARE_LIMIT.search(text) or (_DEFAULT.search(text) and not _MANNER.search(text)):
         return Want.VALUE
     return Want.LOGIC
@@ -108,7 +114,7 @@ class Topic:
         if self.want is Want.VALUE and word.text in _MEASURED_BY:
             return word._replace(weight=_MEASURE_WEIGHT, alike=frozenset(terms(_MEASURED_BY[word.text]).split()))
         is_named = any(word.text in parts(name) for name in self.question.subject.names)
-        if word.stem in known.asking or (word.stem == "default" and self.want is Want.VALUE):
+        if word.stem in known.asking or (word.text in _OF_DEFAULTS and self.want is Want.VALUE):
             return word._replace(weight=1.0 if is_named else _FAINT)
         if word.stem in known.everyday and not is_named:
             return word._replace(weight=min(word.weight, _EVERYDAY))

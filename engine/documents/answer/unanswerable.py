@@ -19,8 +19,10 @@ _NEARLY_ALL_WORDS = 0.7
 _CLOSE_IN_MEANING = 0.45
 _SAME_IN_MEANING = 0.55
 _MAIN_WORD = 0.3
-# What is only typed in or given as an instance, as in "a size like +10k", need not be in the code.
+_FAINT = 0.25
+# What is only typed in or given as an instance, as in "a size like +10k" or `myOption`, need not be in the code.
 _EXAMPLE = re.compile(r"""(?:\b(?:like|such as|e\.g\.,?) +(?!an? |the )|(?<!\S)(?=[+-]?\d))(\S+)""")
+_MADE_UP = frozenset(("some", "my", "your", "foo", "baz", "xyz"))
 _PASSAGES = 20
 _PAGES = 8
 
@@ -89,7 +91,8 @@ def _covered(topic: Topic, hits: Sequence[Found]) -> float:
 def _is_thing(word: Word) -> bool:
     """As against the words with which anything is asked or told, such as "decide" and "keep"."""
     known = wordings()
-    return word.stem not in known.asking and word.stem not in known.everyday and len(word.text) > 1
+    is_telling = word.weight > _FAINT and len(word.text) > 1
+    return is_telling and word.stem not in known.asking and word.stem not in known.everyday
 
 
 def _in_source(reader: Reader, word: Word) -> bool:
@@ -105,6 +108,7 @@ def _is_within_a_name(reader: Reader, query: Query, name: str) -> bool:
 
 def _lacking(reader: Reader, query: Query) -> _Lacking:
     examples = {word for example in _EXAMPLE.findall(query.text[:2000]) for word in words(example)}
+    examples |= {name for name in query.names if _MADE_UP.intersection(parts(name))}
     # A capitalised word, or one written as code, has to be there as a whole.
     names = [name for name in query.names if name[2:] and not reader.mentions(name) and name not in examples]
     names = [name for name in names if len(parts(name)) > 1 or not is_english(name.lower())]

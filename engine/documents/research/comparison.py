@@ -32,14 +32,23 @@ _ROLE_WEIGHTS = {Role.SOURCE: 1.0, Role.DOCS: 0.7, Role.EXAMPLE: 0.7}
 
 
 @dataclass(frozen=True)
+class _Passage:
+    """`name` is its path and title, `text` those with its lines, and `worth` the weight of its kind of file."""
+
+    finding: Finding
+    name: str
+    text: str
+    worth: float
+
+
+@dataclass(frozen=True)
 class _Candidate:
     """Scores within one repository mean nothing in another, so its best passages are kept to be judged together."""
 
     name: str
     root: Path
     weights: dict[str, float]
-    passages: Sequence[tuple[Finding, str, float]]
-    """Each with its path and title, and the weight of its kind of file."""
+    passages: Sequence[_Passage]
     similarity: float
     able: bool
 
@@ -80,26 +89,26 @@ def rank_repositories(roots: Sequence[Path], settings: Settings, job: Job, quest
 
 def _candidate(reader: Reader, query: Query) -> _Candidate:
     hits, weights = reader.find(query, _HITS), reader.weights(query)
-    passages = [
-        (
-            seen_from_outside(from_place(reader, Place.of_hit(hit), weights), reader),
-            f"{hit.path} {hit.chunk.title}",
-            _ROLE_WEIGHTS.get(reader.role(hit.path), 0.5),
-        )
-        for hit in hits
-    ]
+    passages = [_passage(reader, Place.of_hit(hit), weights) for hit in hits]
     similarity = max((hit.similarity for hit in hits), default=0)
-    covered = max((share(weights, f"{name} {finding.evidence.text}") for finding, name, _ in passages), default=0)
+    covered = max((share(weights, passage.text) for passage in passages), default=0)
     # An answer may be partial, but a repository that has only half of the words cannot do the thing.
     able = (covered >= 0.75 or similarity >= 0.6) and not coverage_of(reader, query, hits).unanswerable
     return _Candidate(reader.repository.name, reader.repository.root, weights, passages, similarity, able)
 
 
+def _passage(reader: Reader, place: Place, weights: dict[str, float]) -> _Passage:
+    finding, name = from_place(reader, place, weights), f"{place.path} {place.title}"
+    cited = Place(place.path, finding.source.start_line or 1, finding.source.end_line or 1)
+    worth = _ROLE_WEIGHTS.get(reader.role(place.path), 0.5)
+    return _Passage(seen_from_outside(finding, reader), name, f"{name} {reader.passage(cited)}", worth)
+
+
 def _judge(candidate: _Candidate, weights: dict[str, float], *, by_meaning: bool) -> tuple[float, list[Finding]]:
     """From 0 to 1. Code that is named after the thing counts for more than code that mentions it."""
     scored = [
-        (worth * (0.6 * share(weights, f"{name} {finding.evidence.text}") + 0.4 * share(weights, name)), finding)
-        for finding, name, worth in candidate.passages
+        (one.worth * (0.6 * share(weights, one.text) + 0.4 * share(weights, one.name)), one.finding)
+        for one in candidate.passages
     ]
     scored.sort(key=lambda pair: -pair[0])
     score = 0.7 * scored[0][0] + 0.3 * sum(value for value, _ in scored[:4]) / 4

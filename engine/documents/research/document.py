@@ -38,6 +38,7 @@ from repotell.job import Job, Step
 
 _COMMITS = 4
 _PARTS = 4
+_PATH_PARTS = 3
 _FURTHER_ROUNDS = 2
 _QUESTION_TOKENS = 120
 _SHOWN = {"code": 8, "followed": 8, "history": 10, "supporting": 4}
@@ -185,5 +186,5 @@ def _further(writer: Writer, notes: Notebook) -> list[Question]:
 
 
 def _heading(finding: Finding) -> str:
-    path = finding.evidence.source.path if finding.evidence.source else ""
-    return f"`{finding.title}` in {path}" if finding.title else str(path)
+    path = "/".join((finding.source.path or "").split("/")[-_PATH_PARTS:])  # another repository's is absolute
+    return f"`{finding.title}` in {path}" if finding.title else path

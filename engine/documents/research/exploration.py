@@ -8,7 +8,7 @@ from repotell.engine.code.graph import CodeGraph, Symbol, code_graph
 from repotell.engine.code.outline import CALLABLE
 from repotell.engine.documents.answer import provenance
 from repotell.engine.documents.answer.findings import Finding, from_commit, from_place
-from repotell.engine.documents.answer.git_answers import matching_commits
+from repotell.engine.documents.answer.matching_commits import matching_commits
 from repotell.engine.documents.answer.questions import Question
 from repotell.engine.documents.answer.reader import Place, Reader, share
 from repotell.engine.documents.answer.unanswerable import coverage_of

@@ -29,5 +29,4 @@ def seen_from_outside(finding: Finding, reader: Reader) -> Finding:
         finding,
         source=replace(source, path=file.as_posix()),
         link=link(code(labelled.label), f"{file.as_uri()}#L{source.start_line}-L{source.end_line}"),
-        evidence=replace(finding.evidence, source=labelled),
     )

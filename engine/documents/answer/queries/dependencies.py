@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from repotell.engine.code.build_files import is_build_file, read_build_file
 from repotell.engine.code.catalogs import resolved
 from repotell.engine.code.manifests import Manifest, is_unpublished, strings, table
 from repotell.engine.code.requirements import Dependency
@@ -24,22 +23,22 @@ _ASKED = re.compile(r"(?i)(?:\bdepend on|\bversion of|^is) [`'\"]?(?!at\b|it\b|f
 
 def own_manifests(scope: Scope) -> list[Manifest]:
     """Those in the project's main folder: the one asked for, its namesake package, or else the top."""
-    snapshot = scope.snapshot
-    built = (read_build_file(path, snapshot.read(path) or "") for path in snapshot.files if is_build_file(path))
-    every = [*resolved(Sources(scope.repository, snapshot, scope.job).manifests()), *built]
+    every = resolved(Sources(scope.repository, scope.snapshot, scope.job).manifests())
     every = [
         one for one in every if not one.folder or not (classify(f"{one.folder}/x.py") in _ASIDE or is_tooling(one.path))
     ]
     every.sort(key=lambda one: (one.path.count("/"), not one.name, one.path))
     if path := scope.query.subject.path:
         every = [one for one in every if within(one.path, path)] or every
-    namesakes = (
+    namesakes = [
         one
         for one in every
         if scope.names.project in (one.name.rpartition("/")[2].lower(), one.folder.rpartition("/")[2].lower())
         if not is_unpublished(one)
-    )
-    main = next(namesakes, None) or next(iter(every), None)
+    ]
+    # A parent that only gathers the modules often has the project's name too.
+    needing = [one for one in namesakes if any(not item.development for item in one.dependencies)]
+    main = next(iter(needing or namesakes or every), None)
     return [one for one in every if main and one.folder == main.folder]
 
 
@@ -67,8 +66,9 @@ def _listed(items: Sequence[Dependency]) -> str:
 def answer(scope: Scope) -> Result | None:
     manifests = own_manifests(scope)
     # A package states its own needs. A list of requirements beside it is for those who work on it.
-    stating = [one for one in manifests if one.name] or manifests
-    stating = [one for one in stating if one.name.lower() == scope.names.project] or stating
+    stating = [one for one in manifests if one.name or one.ecosystem == "maven"] or manifests
+    if any(one.name.lower() == scope.names.project for one in stating):
+        stating = [one for one in stating if one.name.lower() in ("", scope.names.project)]
     if not stating:
         return None
     groups: dict[str, dict[str, Dependency]] = {_RUNTIME: {}, _OPTIONAL: {}, _DEVELOPMENT: {}}
@@ -94,7 +94,9 @@ def answer(scope: Scope) -> Result | None:
     ]
     if inner := _own_packages(stating):
         blocks.insert(0, f"From this repository, it also uses {some(list(map(code, inner)), _SHOWN)}.")
-    return Result(lead, read_as, blocks, sources)
+    if is_partial := any(one.in_part for one in stating):
+        blocks.append("Its build computes further dependencies, which only running it would tell.")
+    return Result(lead, read_as, blocks, sources, found=bool(items) or not is_partial)
 
 
 def _is_no_package(manifest: Manifest, item: Dependency) -> bool:

@@ -50,7 +50,7 @@ def answer(scope: Scope) -> Result | None:
 def _first_or_last(scope: Scope) -> Result:
     query = scope.query
     is_first = query.event is Event.ADDED or (query.event is None and not query.filter.people)
-    if query.event in (Event.FIXED, Event.REMOVED, Event.DEPRECATED) or (query.says("releases") and is_first):
+    if query.event not in (None, Event.ADDED, Event.CHANGED) or (query.says("releases") and is_first):
         lead = "The question does not say what it is about. Name a file, a definition, a commit or a topic."
         return Result(lead, "when something changed", found=False)
     which = f"the {'first' if is_first else 'latest'} commit{scope.by}{scope.span}"
@@ -78,7 +78,7 @@ def _last_change(scope: Scope, target: Target) -> Result:
 def _of_path(scope: Scope, event: Event) -> Result | None:
     if not (target := find_target(scope)):
         return None
-    if target.lines or event in (Event.FIXED, Event.DEPRECATED):
+    if target.lines or event in (Event.FIXED, Event.DEPRECATED, Event.STABILISED):
         return _last_change(scope, target)
     entries = scope.unfiltered().entries(target.paths)
     if not entries or (event is Event.ADDED and scope.history.shallow):

@@ -31,6 +31,7 @@ class Operation(StrEnum):
 class Event(StrEnum):
     REMOVED = "removed"
     DEPRECATED = "deprecated"
+    STABILISED = "stabilised"
     FIXED = "fixed"
     ADDED = "added"
     CHANGED = "changed"

@@ -6,16 +6,21 @@ from functools import cached_property
 
 from repotell.engine.documents.answer.queries.query import CODE, Filter, Operation, Query, Subject
 from repotell.engine.documents.answer.queries.wording import cues_in, topic_of
+from repotell.engine.documents.answer.questions import Sort, odds_of_sorts
 from repotell.engine.prompts.dates import Period
 from repotell.engine.prompts.mentions import Mentions
 from repotell.engine.prompts.names import Names
 from repotell.engine.prompts.persons import with_strangers
 from repotell.engine.prompts.scorer import probabilities, trained
+from repotell.engine.prompts.sentence import Sentence
 from repotell.engine.prompts.tags import tag_slots
 from repotell.engine.prompts.terms import Knowledge, Term, terms
 from repotell.engine.prompts.things import split_location
-from repotell.engine.prompts.vocabulary import vocabulary
+from repotell.engine.prompts.vocabulary import lemma, vocabulary
 from repotell.engine.prompts.words import Word
+from repotell.engine.retrieval.query import STOP_WORDS
+from repotell.engine.retrieval.terms import stem
+from repotell.engine.retrieval.wordings import wordings
 from repotell.engine.text.paths import Role
 from repotell.job import Job
 
@@ -24,11 +29,14 @@ _MOST_LISTED = 50
 _LINES = re.compile(r"(?i)(?:\blines? |#L|(?<=\w):)(\d{1,9})(?:(?: ?[-–] ?L?| to )(\d{1,9}))?")
 _LIKE_A_PATH = re.compile(r"[\w.-]+(?:/[\w.-]+)+\.[a-z]\w{0,4}|[\w-]+\.(?:py|[jt]sx?|go|rs|rb|java|kt|php|c|h|cpp|md)")
 _NAME = re.compile(r"--|[\w$]\.[A-Za-z]{2}")
+_LIKE_CODE = re.compile(r"^\S*(?:[a-z]{3}[A-Z]|[A-Z]{2}|[_.(])\S*$")
 _LIMIT = r"\b(?:top|last|latest|first) (\d\d?|three|five|ten)\b|\b(\d\d?|three|five|ten) (?:most|biggest|largest)\b"
 _NUMBERS = {"three": 3, "five": 5, "ten": 10}
 _POINTERS = frozenset(("it", "its", "that", "this", "those", "these", "they", "them"))
 _ROLES = {"source": Role.SOURCE, "test": Role.TEST, "docs": Role.DOCS}
 _WITH_TOPICS = (Operation.WHO, Operation.EVENT, Operation.LOG, Operation.WORK)
+_WITHOUT_SUBJECT = [operation for operation in Operation if operation not in (*_WITH_TOPICS, Operation.CHANGE)]
+_ODDS_OF_A_STRAY_WORD = 8
 
 
 class QuestionReading(Mentions):
@@ -61,8 +69,20 @@ class QuestionReading(Mentions):
             self._look_for_strangers(odds)
         if not self.people:
             del odds[Operation.WORK]
+        # The scorer of sorts pools all the examples about the history, and so knows more ways to ask about it.
+        odds[CODE] *= 1 - odds_of_sorts(Sentence(self.sentence.prompt))[Sort.HISTORY]
+        for operation in _WITHOUT_SUBJECT:
+            odds[operation] /= _ODDS_OF_A_STRAY_WORD ** max(self._stray_words(operation) - 1, 0)
         total = sum(odds.values())
         return {name: odds[name] / total for name in sorted(odds, key=lambda name: -odds[name])}
+
+    def _stray_words(self, operation: Operation) -> int:
+        """How many things the last sentence names that the operation has no use for, and so would leave unanswered."""
+        weights, known = trained().operations[operation], wordings()
+        ends = [at for at, term in enumerate(self.terms[:-1]) if term.text in (".", "?", "!")]
+        things = [term.text for term in self.terms[max(ends, default=0) :] if term.standing]
+        things = [word for word in things if stem(word) not in known.asking and stem(word) not in known.everyday]
+        return sum(weights.get(f"w {lemma(word)}", 0) <= 0 for word in things if word not in STOP_WORDS)
 
     def _look_for_strangers(self, odds: dict[str, float]) -> None:
         """A name that no author has counts only if the question then plainly asks for someone's work."""
@@ -72,14 +92,17 @@ class QuestionReading(Mentions):
                 terms(other.sentence, Knowledge(project=self.names.project)), trained().operations
             )
             if max(with_them, key=with_them.__getitem__) == Operation.WORK and all(
-                one.word.written[0].isupper() for one in people
+                one.word.written[0].isupper() and not _LIKE_CODE.search(one.word.written) for one in people
             ):
                 self.sentence, self.people = other.sentence, people
                 odds.update({name: with_them[name] for name in odds})
 
     def query(self, chosen: str | None = None) -> Query | None:
         """For the likeliest operation, or the `chosen` one. None for a question about the code."""
-        if (name := chosen or next(iter(self.odds))) == CODE:
+        name = chosen or next(iter(self.odds))
+        if name == CODE and self._reference.startswith(("#", "!")) and not chosen:
+            name = Operation.CHANGE
+        if name == CODE:
             return None
         operation = Operation(name)
         cues = cues_in(self.sentence, self._topic(operation))

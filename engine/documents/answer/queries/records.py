@@ -15,8 +15,9 @@ from repotell.engine.git.objects import read_file
 from repotell.engine.git.refs import Tag
 from repotell.engine.history.pull_requests import title_of
 from repotell.engine.retrieval.commits import commit_text
-from repotell.engine.retrieval.query import parse
-from repotell.engine.retrieval.terms import terms
+from repotell.engine.retrieval.query import Word, parse
+from repotell.engine.retrieval.terms import parts, terms
+from repotell.engine.retrieval.wordings import wordings
 from repotell.engine.text.paths import Role, classify, is_news_fragment
 from repotell.engine.text.sentences import split_sentences
 from repotell.indexes.history import Commit
@@ -26,10 +27,13 @@ _MOST_MESSAGES = 300
 _LONG_ITEM = 200
 _COMMON = 1000
 _BODY_WORTH = 0.8
+_ASKING_WORTH = 0.3
+_NAME_APART = 0.6
 _VERBS = {
     Event.REMOVED: r"remov(?:e[sd]?|al|als|ing)|delet(?:e[sd]?)|drop(?:s|ped)?|no longer (?:support|availab|accept)\w*"
     r"|get rid|renam(?:e[sd]?)|retire[sd]?",
     Event.DEPRECATED: r"deprecat\w+",
+    Event.STABILISED: r"stabili[sz]\w+",
     Event.ADDED: r"add(?:s|ed|ing)?|introduc\w+|implement(?:s|ed)?|feat(?:ures?)?|initial|new|supports?|allows?|expose",
     Event.FIXED: r"(?:bug ?)?fix(?:e[sd])?|resolves?|correct(?:s|ed)?|prevents?|avoids?",
 }
@@ -78,11 +82,16 @@ class Record:
     commit: Commit | None = None
 
 
+def _weighed(word: Word) -> Word:
+    return word._replace(weight=min(word.weight, _ASKING_WORTH)) if word.stem in wordings().asking else word
+
+
 class Records:
     def __init__(self, scope: Scope, topic: str) -> None:
         self._scope = scope
         self._numbers = _VERSION.findall(topic)
-        self._words = [word for word in parse(f"{topic} .").words if not word.text.isdigit()]
+        self._words = [_weighed(word) for word in parse(f"{topic} .").words if not word.text.isdigit()]
+        self._name = re.compile(r"[\W_]*".join(parts(scope.query.subject.name)), re.IGNORECASE)
 
     @cached_property
     def changelog(self) -> list[LogLine]:
@@ -132,13 +141,13 @@ class Records:
         return {word.stem: word.weight * math.log(2 * _COMMON / max(count, 3)) for word, count in counts.items()}
 
     def fit(self, words: str) -> float:
-        """From 0 to 1. A version such as 3.8 has to be there as it is."""
+        """From 0 to 1. A version such as 3.8 has to be there as it is, and the parts of a name belong together."""
         if not all(re.search(rf"(?<![\d.]){re.escape(number)}(?!\d)", words) for number in self._numbers):
             return 0
         present = set(terms(words).split())
-        return sum(weight for stem, weight in self._weights.items() if stem in present) / (
-            sum(self._weights.values()) or 1
-        )
+        held = sum(weight for stem, weight in self._weights.items() if stem in present)
+        share = held / (sum(self._weights.values()) or 1)
+        return share if self._name.search(words) else share * _NAME_APART
 
     def lacking(self, words: str) -> list[str]:
         present = set(terms(words).split())

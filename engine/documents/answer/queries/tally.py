@@ -35,6 +35,8 @@ def answer(scope: Scope) -> Result:
     groups = [unit for unit in units if unit in _NOUNS]
     is_count = query.says("count") and not query.says("rank") and "who" not in query.cues[:2]
     is_of_history = Unit.COMMITS in units or query.says("changed") or query.filter.is_bounded or query.filter.people
+    if query.says("rank") and Unit.LINES not in units:  # files are ranked by length only if that is asked for
+        is_of_history = True
     if Unit.LANGUAGES in units or (not is_of_history and {Unit.FILES, Unit.LINES} & {units[0]}):
         return _of_tree(scope, units, is_count=is_count)
     entries = scope.entries([query.subject.path] if query.subject.path else ())

@@ -13,6 +13,7 @@ from repotell.engine.documents.answer.queries.targets import changes_to, find_ta
 from repotell.engine.documents.answer.queries.telling import Occasion, told
 from repotell.engine.history.change_kinds import is_cosmetic
 from repotell.engine.history.copies import Copies
+from repotell.engine.prose.checker import is_english
 from repotell.engine.text.markdown import code, text
 from repotell.engine.text.paths import Role, classify
 from repotell.engine.text.templates import listing
@@ -48,7 +49,7 @@ def _fitting(records: Sequence[Record], event: Event) -> list[Record]:
     """Many a fix, and many a feature, is not called one."""
     if event is Event.CHANGED:
         return list(records)
-    plain = (event,) if event in (Event.REMOVED, Event.DEPRECATED) else (event, None)
+    plain = (event,) if event in (Event.REMOVED, Event.DEPRECATED, Event.STABILISED) else (event, None)
     found = [record for record in records if record.event in plain and record.fit >= _SURE]
     if event is Event.ADDED:
         return [record for record in found if record.event or record.logged] or found
@@ -68,7 +69,7 @@ def _could_do(commit: Commit, event: Event, topic: str) -> bool:
 
 def _chosen(scope: Scope, label: str, event: Event, items: list[Record], records: list[Record]) -> Occasion:
     """What is added or deprecated is so from its first mention. Otherwise the best fit counts, and then the newest."""
-    is_first = event in (Event.ADDED, Event.DEPRECATED)
+    is_first = event in (Event.ADDED, Event.DEPRECATED, Event.STABILISED)
     if not is_first:
         items, records = (sorted(found, key=lambda record: record.fit)[::-1] for found in (items, records))
     commits = [record.commit for record in records[:_NEAREST] if record.commit]
@@ -93,7 +94,7 @@ def _with_doubts(result: Result, records: Records, occasion: Occasion) -> Result
     if not (lacking := records.lacking(said)):
         return result
     doubt = f"That does not mention {listing(list(map(code, lacking)))}, so it may not be the one."
-    return replace(result, blocks=[*result.blocks, doubt])
+    return replace(result, blocks=[*result.blocks, doubt], found=all(map(is_english, lacking)))
 
 
 def _nearest(scope: Scope, label: str, event: Event, logged: Sequence[Record], committed: Sequence[Record]) -> Result:

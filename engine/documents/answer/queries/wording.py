@@ -8,11 +8,13 @@ from functools import cache
 from itertools import product
 
 from repotell import resources
-from repotell.engine.documents.answer.queries.query import Operation
+from repotell.engine.documents.answer.queries.query import Event, Operation
 from repotell.engine.prompts.sentence import Sentence
 from repotell.engine.prompts.vocabulary import lemma, vocabulary
 from repotell.engine.prompts.words import Word
 from repotell.engine.retrieval.query import STOP_WORDS
+from repotell.engine.retrieval.terms import stem
+from repotell.engine.retrieval.wordings import wordings
 
 _COURTESIES = ("filler", "request", "want", "this_project", "pull_request")
 _BEFORE_A_TOPIC = ("about", "on", "for", "of", "knows", "wrote", "owns", "maintains")
@@ -61,12 +63,26 @@ def topic_of(sentence: Sentence, operation: Operation, project: str, taken: Cont
         return word.text != "go-to" and not (is_framing and _is_plain(sentence, word))
 
     telling = [word for word in words if tells(word)]
+    # Words with which anything is asked are a topic only where there is no other.
+    things = [word for word in telling if stem(word.text) not in wordings().asking or not _is_plain(sentence, word)]
+    telling = things if things or operation is Operation.WORK else telling
     telling += [w for w in words if (lemma(w.text),) not in frames["never"] and _is_noun(sentence, w, telling)]
     if not telling:
         return []
     first, last = min(map(words.index, telling)), max(map(words.index, telling))
     # A number after a word is its version, as in "Node 18".
-    return words[first : last + 1 + any(word.text.isdigit() for word in words[last + 1 : last + 2])]
+    topic = words[first : last + 1 + any(word.text.isdigit() for word in words[last + 1 : last + 2])]
+    return _without_verb(sentence, topic) if operation is Operation.EVENT else topic
+
+
+def _without_verb(sentence: Sentence, topic: list[Word]) -> list[Word]:
+    """In "when did the pool gain a limit?", what befell the subject stands in the middle of it."""
+    if set(cues_in(sentence, topic)).isdisjoint(Event):
+        for verb in topic[1:-1]:
+            rest = [word for word in topic if word != verb]
+            if not set(cues_in(sentence, rest)).isdisjoint(Event):
+                return rest
+    return topic
 
 
 def _is_noun(sentence: Sentence, word: Word, telling: Sequence[Word]) -> bool:

@@ -40,7 +40,10 @@ def answer(scope: Scope) -> Result:
 
 
 def _of_person(scope: Scope, person: Person) -> Result:
-    target = find_target(scope, search=False)
+    target, subject = find_target(scope, search=False), scope.query.subject
+    is_meant = subject.path or subject.name or scope.query.says("whether")
+    if target and not is_meant and not scope.entries(target.paths):  # some word only happens to name code
+        target = None
     where = f" to {target.label}" if target else ""
     read_as = f"the commits{scope.by}{where}{scope.span}, merges aside"
     commits = scope.load(entry.sha for entry in scope.entries(target.paths if target else ()) if not entry.is_merge)

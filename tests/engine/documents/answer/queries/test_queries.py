@@ -52,6 +52,9 @@ LEADS = {
     "What did Bruno Vale own?": ["till/tax.py", "2 of 3 lines"],
     "summarise Chen Yu's contributions": ["till/tax.py", "1 commit"],
     "who should I ask about the tax code?": ["Ask **Bruno Vale**", "till/tax.py", "67%"],
+    "I keep seeing Chen Yu in the log. What did they build?": ["till/tax.py", "1 commit"],
+    "I need add_item(). What's the oldest version I can pin?": ["added in **v1.0.0**"],
+    "which files have the most churn?": ["till/tax.py", "most commits"],
     "who wrote add_item?": ["**Ada Quill** wrote"],
     "who wrote #12?": ["Round the rate", "**Bruno Vale**", "**v1.1.0**"],
     "is #12 in 1.0.0?": ["No, v1.0.0 does not"],
@@ -144,7 +147,7 @@ def test_another_packages_tag_is_not_the_projects_release(repo, till):
     ("files", "said"),
     [
         (
-            {"x.gemspec": 's.add_dependency "nio4r", "~> 2.0"\ns.add_development_dependency "rake"\n'},
+            {"x.gemspec": 's.name = "x"\ns.add_dependency "nio4r", "~> 2.0"\ns.add_development_dependency "rake"\n'},
             "**1 runtime dependency**: `nio4r ~> 2.0`",
         ),
         (
@@ -157,13 +160,47 @@ def test_another_packages_tag_is_not_the_projects_release(repo, till):
             "**1 runtime dependency**: `a:b 3`",
         ),
         ({"build.gradle": "implementation 'a:b:1'\ntestImplementation 'c:d:2'\n"}, "**1 runtime dependency**: `a:b 1`"),
+        (
+            {"Gemfile": 'gem "rack", ">= 2", "< 4"\ngroup :test do\n  gem "rspec"\nend\ngem "pry", group: :test\n'},
+            "**1 runtime dependency**: `rack >= 2, < 4`",
+        ),
     ],
-    ids=["gems", "maven", "gradle"],
+    ids=["gems", "maven", "gradle", "bundler"],
 )
 def test_dependencies_in_build_files(repo, files, said):
     repo.commit("Start", files)
     with Workspace(repo.path, None) as workspace:
         assert said in workspace.answer("what are the runtime dependencies?").markdown
+
+
+def test_what_a_request_did_opens_with_a_sentence(till):
+    assert "“Round the rate" in till.answer("what did #12 do?").markdown.partition("\n")[0]
+    assert "was made by Bruno Vale on " in till.ask("what did #12 do?").markdown
+
+
+def test_a_parent_that_only_gathers_modules_is_passed_over(repo):
+    name, needs = repo.path.name, "<dependency><groupId>a</groupId><artifactId>b</artifactId></dependency>"
+    module = f"<project><artifactId>{name}</artifactId><dependencies>{needs}</dependencies></project>"
+    parent = f"<project><artifactId>{name}-parent</artifactId></project>"
+    repo.commit("Start", {"pom.xml": parent, f"{name}/pom.xml": module})
+    with Workspace(repo.path, None) as workspace:
+        assert "**1 runtime dependency**: `a:b`" in workspace.answer("what are the runtime dependencies?").markdown
+
+
+def test_an_event_is_dated_only_by_words_that_tell_of_it(repo, till):
+    repo.commit("Add an id to each task", {"till/jobs.py": "def task_id():\n    pass\n"}, tag="v1.2.0")
+    assert not till.answer("which release stabilized task::id?").found
+    repo.commit("Stabilize task::id", {"till/jobs.py": "def task_id():\n    return 1\n"}, tag="v1.3.0")
+    assert "stabilised in **v1.3.0**" in till.answer("which release stabilized task::id?").markdown
+    repo.commit("Add a discount to receipts", {"till/receipt.py": "OFF = 1\n"}, tag="v1.4.0")
+    assert "added in **v1.4.0**" in till.answer("when did receipts gain a discount?").markdown
+
+
+@pytest.mark.parametrize(
+    "question", ["what's the default prefix for SecureJSON?", "which library draws the loyalty stamp carousel?"]
+)
+def test_a_query_that_fits_badly_is_left_to_the_code(till, question):
+    assert "Read as" not in till.answer(question).markdown
 
 
 def test_a_model_chooses_only_where_the_reading_is_unsure(repo, till, monkeypatch):

@@ -1,4 +1,4 @@
-"""The commits behind some lines, and behind a definition that is gone."""
+"""The answer to why a definition is gone: the commits that took it away and brought it."""
 
 from repotell.engine.documents.answer import provenance
 from repotell.engine.documents.answer.findings import AnswerFacts, author, from_commit

@@ -1,0 +1,58 @@
+"""Questions as people type them: with slips, in two sentences, or so that they look like general ones."""
+
+import pytest
+
+from repotell import RequestError, Workspace
+from repotell.engine.chat.dispatch import dispatch
+from repotell.engine.chat.reply import Request
+from repotell.engine.routing.route import Route
+from repotell.job import Job
+
+RECEIPTS = '''WIDTH = env("RECEIPT_WIDTH", int, 42)
+
+
+def detect_language(receipt):
+    """Guess the language of a receipt."""
+    return "fr" if "merci" in receipt else "en"
+
+
+def serialize_total(total):
+    return str(total)
+'''
+MANUAL = "# Printing\n\nA receipt is printed while the drawer is open.\n"
+
+
+@pytest.fixture
+def till(repo):
+    repo.commit("Start", {"till/receipts.py": RECEIPTS, "README.md": MANUAL})
+    with Workspace(repo.path, None) as workspace:
+        yield workspace
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("where is the langauge of a receipt detected?", "“langauge” was read as “language”"),
+        ("where is the total serialised?", "`serialize_total`"),
+        ("I haven't configured anything. How wide is a receipt?", "`42`"),
+    ],
+)
+def test_it_is_understood(till, question, said):
+    answer = till.answer(question)
+    assert answer.found and said in answer.markdown and "mentions" not in answer.markdown
+
+
+def test_a_feature_that_nothing_mentions_is_not_found(till):
+    assert not till.answer("how do I show the spinner while a receipt is printed?").found
+
+
+def test_without_a_model_what_may_be_a_question_is_answered_if_it_can_be(till):
+    def ask(prompt, confidence):
+        route = Route(kind="coding", confidence=confidence, alternatives=("question", "task"))
+        return dispatch(till, Request(prompt, route), Job())
+
+    reply = ask("code that guesses the language of a receipt", 0.8)
+    assert "detect_language" in reply.markdown and "needs a model" in reply.warnings[-1]
+    for prompt, confidence in [("code that guesses the language of a receipt", 0.99), ("a Kafka consumer", 0.8)]:
+        with pytest.raises(RequestError, match="needs a model"):
+            ask(prompt, confidence)
