@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from repotell.engine.prose.clauses import Clause, actors, clauses, gist, lexicon, terms_of
 from repotell.engine.prose.evidence import Evidence
+from repotell.engine.retrieval.terms import stem
 
 _LABEL = re.compile(r"(Added|Removed|Deprecated|Fixed|Security|Performance): ")
 _CAUSE = re.compile(r"(?i)\b(?:because|so that|due to|in order to|as a result)\b")
@@ -165,9 +166,10 @@ class Meaning:
         # The first word is most often the verb: "you can pick themes" words an addition, and "they plan to" nothing.
         if clause.roles[0][0] in added - lexicon().preventions and not clause.offers:
             return f"no fact for: {clause.roles[0][0]}"
-        stated = {role for statement in fact.statements for _, role in statement.roles}
-        if "from" in {role for _, role in clause.roles} - stated and clause.change != "removed":
-            return "an origin that the fact lacks"
+        new_roles = {role for _, role in clause.roles} - {role for part in fact.statements for _, role in part.roles}
+        is_directed = "instead" in new_roles or ("with" in new_roles and stem("replace") in clause.terms)
+        if is_directed or ("from" in new_roles and clause.change != "removed"):
+            return "a direction that the fact lacks"
         return f"{min(added)} in place of {min(lost)}" if added and lost else ""
 
     def _borrowed(self, clause: Clause, own: _Fact) -> str:

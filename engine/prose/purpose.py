@@ -1,7 +1,7 @@
-"""What some code does, worded from what its authors say of its parts."""
+"""What a file does, worded from what its authors say of its parts."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from repotell.engine.code.outline import CALLABLE, TYPES, Definition, Outline
 from repotell.engine.prose.clauses import terms_of
@@ -11,11 +11,8 @@ from repotell.engine.prose.writer import Writer
 from repotell.engine.text.descriptions import first_sentence
 from repotell.engine.text.markdown import Markdown
 
-MOST_FILES = 8
-"""A few comments cannot speak for more."""
-
 _MOST_FACTS = 4
-_FEWEST_COMMENTS, _FEWEST_COMMENTS_FOR_A_FOLDER = 2, 3
+_FEWEST_COMMENTS = 2
 _LONGEST_COMMENT = 140
 _FEWEST_TERMS = 2
 _TERMS_OF_A_FULL_DESCRIPTION = 3
@@ -27,20 +24,17 @@ def purpose(writer: Writer, name: str, facts: Sequence[Evidence], described: str
     return writer.word("purpose", facts, question, on_page=(), accept=lambda said: says_more(said, described)).markdown
 
 
-def purpose_facts(outlines: Mapping[str, Outline], described: str = "") -> list[Evidence]:
+def purpose_facts(outline: Outline, described: str = "") -> list[Evidence]:
     """The largest definitions, with their comments. None if the model could add nothing, or would have to guess.
 
     They hold no line numbers, so that a stored reply lasts until the comments change.
     """
-    if len(outlines) > MOST_FILES or len(terms_of(described)) >= _TERMS_OF_A_FULL_DESCRIPTION:
+    if len(terms_of(described)) >= _TERMS_OF_A_FULL_DESCRIPTION:
         return []
-    ranked = [(rank, found) for outline in outlines.values() for rank, found in enumerate(_largest(outline))]
-    ranked.sort(key=lambda item: (item[0], item[1].line - item[1].end_line))  # one from each file in turn
-    comments = {found.name: _comment(found) for _, found in ranked[:_MOST_FACTS]}
-    needed = _FEWEST_COMMENTS if len(outlines) == 1 else _FEWEST_COMMENTS_FOR_A_FOLDER
+    comments = {found.name: _comment(found) for found in _largest(outline)[:_MOST_FACTS]}
     # Of parts that have nothing in common, a model makes one detail stand for the whole.
     shared = Counter(term for comment in comments.values() for term in terms_of(comment))
-    if max(shared.values(), default=0) < max(needed, sum(map(bool, comments.values()))):
+    if max(shared.values(), default=0) < max(_FEWEST_COMMENTS, sum(map(bool, comments.values()))):
         return []
     return [Evidence(f"`{name}`: {comment}" if comment else f"`{name}`") for name, comment in comments.items()]
 

@@ -1,8 +1,7 @@
 """What a piece of code is and holds today, in its authors' words, and what uses it."""
 
 import textwrap
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.languages import language_of
@@ -47,7 +46,7 @@ class Contents:
     parts: tuple[Part, ...] = ()
     more_parts: int = 0
     uses: Uses | None = None
-    outlines: Mapping[str, Outline] = field(default_factory=dict)
+    outline: Outline | None = None
     """What a model may word its purpose from."""
 
 
@@ -80,7 +79,6 @@ def _of_folder(graph: CodeGraph, folder: str, project: str) -> Contents:
         files=len(files),
         parts=tuple(parts),
         uses=importers_of(graph, folder) if folder and parsed else None,
-        outlines={path: graph.outlines[path] for path in parsed},
     )
 
 
@@ -110,7 +108,7 @@ def _of_file(graph: CodeGraph, path: str, text: str) -> Contents:
         parts=tuple(parts[:_MOST_PARTS]),
         more_parts=len(parts[_MOST_PARTS:]),
         uses=importers_of(graph, path) if outline else None,
-        outlines={path: outline} if outline else {},
+        outline=outline,
     )
 
 

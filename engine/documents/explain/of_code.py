@@ -62,7 +62,7 @@ class CodeManuscript:
         from repotell.engine.prose.purpose import purpose, purpose_facts
 
         described = self.contents.description
-        facts = purpose_facts(self.contents.outlines, described)
+        facts = purpose_facts(self.contents.outline, described) if self.contents.outline else []
         return replace(self, purpose=purpose(writer, self.contents.title, facts, described)) if facts else self
 
     def document(self) -> Explanation:

@@ -1,8 +1,8 @@
 """The handover for one person: the facts at once, then the model's prose as it arrives."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 from repotell.engine.documents.handover import duties, fragile
@@ -16,7 +16,7 @@ from repotell.engine.documents.handover.reasons import Decision, Question
 from repotell.engine.documents.handover.recent import RecentWork
 from repotell.engine.documents.handover.study import Study, make_study
 from repotell.engine.documents.handover.todos import Todo
-from repotell.engine.documents.handover.wording import word
+from repotell.engine.documents.handover.wording import summary
 from repotell.engine.forges.citations import Links, Source
 from repotell.engine.ownership.areas import TOP
 from repotell.engine.ownership.roster import member_of
@@ -72,10 +72,12 @@ class HandoverManuscript:
     facts: HandoverFacts
     links: Links
     notices: Sequence[str]
-    prose: Mapping[str, Markdown] = field(default_factory=dict)
+    prose: str = ""
 
     def worded(self, writer: Writer, show: Callable[[Self], None]) -> Self:
-        prose = word(self.study, self.facts, writer, self.links.source, lambda part: show(replace(self, prose=part)))
+        if not (self.facts.areas and writer.available):
+            return self
+        prose = summary(self.study, writer, self.links.source, lambda part: show(replace(self, prose=part)))
         return replace(self, prose=prose)
 
     def document(self) -> Handover:

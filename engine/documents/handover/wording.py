@@ -1,29 +1,23 @@
-"""The model's part in a handover: their main recent work, and the purpose of areas that state none."""
+"""The model's part in a handover: their main recent work."""
 
 import re
 from collections import Counter
 from collections.abc import Callable
 
-from repotell.engine.documents.handover.facts import HandoverFacts
 from repotell.engine.documents.handover.reasons import is_carrier
 from repotell.engine.documents.handover.study import WORKING_CODE, Study
-from repotell.engine.documents.handover.symbols import outlines_at_head
 from repotell.engine.forges.citations import Source
 from repotell.engine.history.change_kinds import is_cosmetic, is_reshuffle
 from repotell.engine.history.reverts import is_revert
 from repotell.engine.history.subjects import parse_subject, tidy
 from repotell.engine.prose.clauses import terms_of
 from repotell.engine.prose.evidence import Evidence
-from repotell.engine.prose.purpose import MOST_FILES, purpose, purpose_facts
 from repotell.engine.prose.writer import Writer
 from repotell.engine.text.markdown import Markdown
 from repotell.indexes.history import Commit
 
-SUMMARY = "summary"
-
 _RECENT_COMMITS, _MOST_FACTS, _FEWEST_FACTS = 60, 3, 2
 _FEWEST_TERMS = 2
-_MOST_AREAS = 4
 _APPRAISAL = re.compile(
     r"(?i)\b(?:prolific|(?:un)?productive|talented|skilled|diligent|dedicated|hard-?working|invaluable|valuable|"
     r"impressive|excellent|outstanding|sloppy|careless|lazy|poor(?:ly)?|underperform\w*|"
@@ -31,31 +25,10 @@ _APPRAISAL = re.compile(
 )
 
 
-def word(
-    study: Study,
-    facts: HandoverFacts,
-    writer: Writer,
-    cite: Callable[[Source], Markdown],
-    show: Callable[[dict[str, Markdown]], None],
-) -> dict[str, Markdown]:
-    """Checked prose under `SUMMARY`, or an area's path with a slash. `show` sees it grow."""
-    prose: dict[str, Markdown] = {}
-    if not (facts.areas and writer.available):
-        return prose
-    if summary := _summary(study, writer, cite, lambda text: show({SUMMARY: text})):
-        prose[SUMMARY] = summary
-    for area, stated in list(zip(facts.main_areas, facts.purposes, strict=True))[:_MOST_AREAS]:
-        code = [path for path in study.files if study.area_of[path] == area.path and study.weight(path) >= WORKING_CODE]
-        comments = [] if stated.source or len(code) > MOST_FILES else purpose_facts(outlines_at_head(study, code))
-        if said := purpose(writer, f"{area.path}/", comments):
-            prose[f"{area.path}/"] = said
-            show(prose)
-    return prose
-
-
-def _summary(
+def summary(
     study: Study, writer: Writer, cite: Callable[[Source], Markdown], show: Callable[[Markdown], None]
 ) -> Markdown:
+    """Checked prose, which `show` sees grow."""
     work = _main_work(study)
     if len(work) < _FEWEST_FACTS:
         return Markdown("")

@@ -33,10 +33,10 @@ def describe(facts: OverviewFacts, writer: Writer, show: Callable[[Wording], Non
 
 
 def _undescribed(facts: OverviewFacts) -> Iterator[tuple[Component, list[Evidence]]]:
-    outlines = facts.graph.outlines
+    """Only single files, since a few comments cannot speak for a folder."""
     for component in facts.components:
-        files = {path: outlines[path] for path in component.files if path in outlines}
-        if not component.minor and (comments := purpose_facts(files, component.summary)):
+        outline = facts.graph.outlines.get(component.path)
+        if outline and not component.minor and (comments := purpose_facts(outline, component.summary)):
             yield component, comments
 
 

@@ -163,6 +163,11 @@ def test_any_other_is_dropped(sentence):
             "It now adds an option, `:quiet`, to disable the logs.",
             "It logs.",
         ),
+        (
+            "`ip`, a replacement for `host`",
+            "`ip` is now a replacement for `host`.",
+            "They replaced `ip` with `host`.",
+        ),
         ("Add a dark theme", "There is a new dark theme.", "This release adds a dark theme on Windows."),
     ],
 )

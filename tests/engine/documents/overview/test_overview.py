@@ -73,15 +73,24 @@ def test_every_link_leads_to_what_it_names(shop, workspace):
     assert symbols and all(name in SHOP[path].split("\n")[int(line) - 1] for name, path, line in symbols)
 
 
-def test_a_large_project_keeps_to_its_limits_and_loses_no_file(repo):
+def test_a_large_project_keeps_to_its_limits_and_loses_no_file(repo, workspace):
     repo.commit("Start", files := many_packages(60))
+    overview = workspace.overview()
+    assert 5 < len(overview.diagram.nodes) < len(overview.components) <= 13
+    assert sorted(file for component in overview.components for file in component.files) == sorted(files)
+
+
+def many_modules(count):
+    return {path.replace("/a.py", ".py"): text for path, text in many_packages(count).items() if path.endswith("/a.py")}
+
+
+def test_the_model_is_asked_a_few_times_and_only_once(repo):
+    repo.commit("Start", many_modules(12))
     with Workspace(repo.path, model=(model := ScriptedModel("Weighs parcels at a depot."))) as workspace:
         overview = workspace.overview()
         asked = len(model.requests)
         assert workspace.overview().markdown == overview.markdown
     assert asked == len(model.requests) <= 7 and "Weighs parcels at a depot." in overview.markdown
-    assert 5 < len(overview.diagram.nodes) < len(overview.components) <= 13
-    assert sorted(file for component in overview.components for file in component.files) == sorted(files)
 
 
 def test_the_facts_come_first_and_invented_names_never(repo):
@@ -121,9 +130,9 @@ def test_parts_with_nothing_in_common_are_not_summed_up(repo):
         assert "depot" in workspace.overview().markdown and not model.requests
 
 
-def test_a_failing_model_costs_only_its_prose(shop, workspace):
-    shop.commit("Grow", many_packages(3))
-    with Workspace(shop.path, model=ScriptedModel(ModelError("It fell over."))) as failing:
+def test_a_failing_model_costs_only_its_prose(repo, workspace):
+    repo.commit("Start", many_modules(3))
+    with Workspace(repo.path, model=ScriptedModel(ModelError("It fell over."))) as failing:
         overview = failing.overview()
     assert overview.markdown == workspace.overview().markdown and "It fell over." in overview.warnings[0]
 
