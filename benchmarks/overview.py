@@ -10,4 +10,4 @@ from peers import repowise
 def comparisons(clone: Path) -> Iterator[Comparison]:
     if theirs := repowise(clone):
         ours = median(lambda: from_empty(clone, "overview"))
-        yield Comparison("overview, from empty", ours, "repowise init --no-prose", theirs, 1 / 8)
+        yield Comparison("overview, from empty", ours, "repowise init --no-prose", theirs, 1 / 20)

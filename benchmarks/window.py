@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from harness import Comparison, Timing, empty_home, from_empty
 
@@ -49,10 +50,13 @@ def _start_up(program: str) -> Timing:
     return Timing(time.perf_counter() - start)
 
 
+def scene(name: str, clone: Path, *arguments: str) -> Any:
+    return json.loads(_python(str(Path(__file__).with_name("window_scenes.py")), name, str(clone), *arguments))
+
+
 def _scene(name: str, clone: Path, *arguments: str) -> dict[str, Timing]:
     with empty_home():
-        printed = _python(str(Path(__file__).with_name("window_scenes.py")), name, str(clone), *arguments)
-    return {measure: Timing(seconds) for measure, seconds in json.loads(printed).items()}
+        return {measure: Timing(seconds) for measure, seconds in scene(name, clone, *arguments).items()}
 
 
 def comparisons(clone: Path) -> Iterator[Comparison]:

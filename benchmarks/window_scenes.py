@@ -174,7 +174,21 @@ def request(clone: str, command: str) -> dict[str, float]:
     return measures
 
 
+def messages(clone: str, listed: str) -> dict[str, list[float]]:
+    """From each message of a JSON object to its whole reply, twice over."""
+    window = opened(clone)
+    wait(lambda: indexed(window))
+
+    def reply_time(message: str) -> float:
+        window.chat.new()
+        return timed(lambda: window.chat.send(message), lambda: not window.chat.busy)
+
+    measures = {name: [reply_time(message) for _ in range(2)] for name, message in json.loads(listed).items()}
+    window.close()
+    return measures
+
+
 if __name__ == "__main__":
     application = start_qt()
-    scenes = {scene.__name__: scene for scene in (stalls, reactions, long_content, request)}
+    scenes = {scene.__name__: scene for scene in (stalls, reactions, long_content, request, messages)}
     print(json.dumps(scenes[sys.argv[1]](*sys.argv[2:])))
