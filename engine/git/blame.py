@@ -15,6 +15,8 @@ ABSENT, SPECIAL = b"", b"link or submodule"
 _HUNK = re.compile(rb"^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$", re.MULTILINE)
 # Blame rarely returns to an old version, and a small cache reuses its memory instead of faulting in more.
 _SPEED = ("-c", "core.commitGraph=true", "-c", "core.deltaBaseCacheLimit=8m")
+_KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(256 << 20), "MALLOC_MMAP_THRESHOLD_": str(32 << 20)}
+"""glibc would hand each diff's buffers back to the system, and fault them in again for the next."""
 _LEAST_MOVED = 80
 """Letters and digits. A shorter run is as likely to have been written again as moved."""
 
@@ -57,7 +59,8 @@ class Blamer:
             options.append(f"--ignore-revs-file={self.ignore_file}")
         # In a partial clone git stops at the first content that it lacks, and what it has printed by then is right.
         ok = (0, 128) if self.partial else (0,)
-        output = self.git.run(*_SPEED, "blame", *options, self.commit, "--", path, job=job, env=self.env, ok=ok)
+        env = {**_KEEP_MEMORY, **self.env}
+        output = self.git.run(*_SPEED, "blame", *options, self.commit, "--", path, job=job, env=env, ok=ok)
         hunks = (Hunk(commit.decode(), int(start), int(count)) for commit, start, count in _HUNK.findall(output))
         return [hunk for hunk in hunks if hunk.commit not in self.cut_at]
 

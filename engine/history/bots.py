@@ -8,7 +8,7 @@ from repotell.indexes.history import Identity
 _BOT = re.compile(
     r"\[bot\]|(?:^|[\s_.-])(?:bot|robot|automation)(?:$|[\s@_.-])|^(?:dependabot|renovate|greenkeeper|"
     r"github[ -]actions?|pre-commit-ci|snyk|pyup|imgbot|allcontributors|semantic-release|mergify|bors|"
-    r"patchback|weblate|copilot|travis.?ci|jenkins.?ci|cvs2svn|cvs2git)(?:$|[\s@_.-]|bot)|"
+    r"scala.steward|patchback|weblate|copilot|travis.?ci|jenkins.?ci|cvs2svn|cvs2git)(?:$|[\s@_.-]|bot)|"
     r"^(?:actions?|copilot)@github\.com$|^noreply@anthropic\.com$",
     re.IGNORECASE,
 )

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from repotell.engine.code.languages import is_header
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.history.change_kinds import is_cosmetic, is_fix
+from repotell.engine.history.copies import bare_title
 from repotell.engine.history.reverts import is_revert
 from repotell.engine.text.paths import Role
 
@@ -81,7 +82,8 @@ def fragility(study: Study) -> Fragility:
 def _repairs(study: Study, paths: list[str]) -> tuple[Repairs, ...]:
     found = []
     for path in paths:
-        changes = study.changes(path, YEARS)
+        # A change that was applied again, on another branch or after a revert, counts once.
+        changes = list({(bare_title(one), one.author): one for one in study.changes(path, YEARS)}.values())
         fixes = [commit for commit in changes if is_fix(commit) and not _FIX_OF_TOOLING.search(commit.subject)]
         if len(fixes) >= max(_REPEATED, min(_MANY_FIXES, len(changes) * _SHARE_OF_CHANGES)):
             example = min(fixes, key=lambda fix: (fix.author not in study.identities, len(fix.changes) > 4))

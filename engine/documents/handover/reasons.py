@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from repotell.engine.documents.handover.study import WORKING_CODE, Study
 from repotell.engine.documents.handover.symbols import outlines_at_head, written_in
+from repotell.engine.git.objects import tree_files
 from repotell.engine.history.change_kinds import is_cosmetic, is_fix, is_reshuffle, is_upkeep
 from repotell.engine.history.reasons import gives_reason, has_reason, paragraphs, reasoning
 from repotell.engine.ownership.team import YEAR
@@ -73,7 +74,7 @@ def decisions(study: Study) -> list[Decision]:
     for weight, path, commit in sorted(standing, key=lambda entry: -entry[0])[:_SHORTLIST]:
         quote = _whole_reason(commit)
         is_telling = reasoning(commit) >= 1 or len(quote.split()) >= _HINTED_WORDS
-        if quote and is_telling and quote not in quoted:
+        if quote and is_telling and quote not in quoted and not _was_undone(study, commit, quote):
             quoted.add(quote)
             decision = Decision(commit.sha, commit.authored, commit.subject, path, quote)
             scored.append((weight * reasoning(commit), path, decision))
@@ -89,6 +90,16 @@ def _is_decisive(study: Study, commit: Commit, path: str | None) -> bool:
     if path and study.weight(path) >= _SETTINGS:
         return True
     return any(change.status == "D" and classify(change.path) is Role.SOURCE for change in commit.changes)
+
+
+def _was_undone(study: Study, commit: Commit, quote: str) -> bool:
+    """Whether the reason is about a file that the commit added and that is gone, whatever else of it survives."""
+    added = (change.path.rpartition("/")[2] for change in commit.changes if change.status == "A")
+    named = [name for name in added if "." in name and name in quote]
+    if not named:
+        return False
+    present = {file.path.rpartition("/")[2] for file in tree_files(study.repository.git, study.head, study.job)}
+    return not present.issuperset(named)
 
 
 def is_carrier(commit: Commit) -> bool:
@@ -111,7 +122,8 @@ def _whole_reason(commit: Commit) -> str:
             is_broken_off = sentence.endswith(":") and not has_reason(sentence)
             if sum(map(len, kept)) + len(sentence) > _LONGEST_QUOTE or (is_broken_off and is_given):
                 return " ".join(kept) if is_given else ""
-            if not is_broken_off:
+            is_caption = " " not in sentence and not sentence.endswith(".")  # of code, which has been left out
+            if not (is_broken_off or is_caption):
                 is_closed = sentence.rstrip("\"')”*").endswith((".", "!", "?"))
                 kept.append(sentence if is_closed else f"{sentence.rstrip(':;,')}.")
                 is_given = is_given or has_reason(sentence)

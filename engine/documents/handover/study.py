@@ -35,7 +35,7 @@ SWEEP = 25
 WORKING_CODE = 0.4
 """The least `weight` of a file that runs: source, build and CI."""
 PAPERWORK = 0.01
-"""The `weight` of changelogs, licences, issue forms and Sphinx's scaffolding, which nobody needs to learn."""
+"""The `weight` of changelogs, licences, issue forms, test data and tools' scaffolding, which nobody needs to learn."""
 
 _WEIGHTS = {
     Role.SOURCE: 1.0,
@@ -47,11 +47,15 @@ _WEIGHTS = {
 }
 _OTHER_WEIGHT = 0.1
 _CODE = (Role.SOURCE, Role.TEST)
-_TIDYING = re.compile(r"(?i)^(?:\S+: )?(?:\w+ )?(?:clean[ -]?ups?|format|fmt|nits?)\W*$|\bclippy\b")
+_TIDYING = re.compile(
+    r"(?i)^(?:\S+: )?(?:(?:\w+ )?(?:clean[ -]?ups?|format|fmt|nits?)\W*$|bump .*\bversions?\b)|\bclippy\b"
+    r"|^(?:\S+: )?(?:fix|handle|silence|address)\w* (?:\w+check|compiler|vet|mypy) warnings\b"
+)
 _FORMS = re.compile(
     r"^\.git(?:hub|lab)/.*(?i:_template|funding|codeowners|\.(?:md|txt|words)$)|^(?:AUTHORS|LICEN[CS]E)"
-    r"|(?:^|/)docs?/(?:\w+/)?(?:Makefile|make\.bat)$"
+    r"|(?:^|/)docs?/(?:\w+/)?(?:Makefile|make\.bat)$|(?:^|/)(?:millw?|gradlew|mvnw|gradle-wrapper)(?:\.(?:bat|cmd|properties))?$"
 )
+_TEST_DATA = re.compile(r"(?:^|/)(?:fixtures|testdata|__snapshots__)/")
 
 
 @dataclass(frozen=True)
@@ -166,7 +170,7 @@ class Study:
 
     def weight(self, path: str) -> float:
         """How much a line of this file matters to whoever takes over, beside a line of source."""
-        if _FORMS.search(path):
+        if _FORMS.search(path) or (self.files[path].role is not Role.SOURCE and _TEST_DATA.search(path)):
             return PAPERWORK
         return _WEIGHTS.get(self.files[path].role, _OTHER_WEIGHT)
 

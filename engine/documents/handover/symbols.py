@@ -28,4 +28,7 @@ def written_in(outline: Outline | None, stakes: Iterable[Stake]) -> list[Definit
                 found.append((inside, definition))
             if chosen or definition.kind in CALLABLE:  # what a function defines inside itself has no name outside
                 covered_to = definition.end_line
-    return [definition for _, definition in sorted(found, key=lambda pair: -pair[0])]
+    by_name: dict[str, Definition] = {}  # overloads, and a class with its companion, share a name
+    for _, definition in sorted(found, key=lambda pair: -pair[0]):
+        by_name.setdefault(definition.qualified, definition)
+    return list(by_name.values())

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from repotell.engine.documents.handover.branches import Branch
-from repotell.engine.documents.handover.study import Study
+from repotell.engine.documents.handover.study import PAPERWORK, Study
 from repotell.engine.git.diffs import lines_changed_by
 from repotell.engine.git.objects import read_file, source_text
 from repotell.engine.git.runner import decode_path, decode_text
@@ -42,7 +42,8 @@ class Todo:
 def todos(study: Study, branches: Iterable[Branch]) -> list[Todo]:
     """Those on their branches first, then the newest, with source before tests and documents."""
     found = []
-    files = (study.files[path] for path in study.held if study.files[path].role not in _UNREAD)
+    paths = (path for path in study.held if study.weight(path) > PAPERWORK)
+    files = (study.files[path] for path in paths if study.files[path].role not in _UNREAD)
     for path, content in contents(study.repository, files, study.job):
         if not any(mark.encode() in content for mark in _MARKS):
             continue

@@ -76,6 +76,7 @@ def test_the_order_of_commits_does_not_matter(spellings):
         "Project Collection Build Service (shop) <>",
         "Build Server <build@shop.example>",
         "Travis <builds@travis.example>",
+        f"Scala Steward <7+scala-steward{GITHUB}>",
     ],
 )
 def test_build_servers_are_bots(text):

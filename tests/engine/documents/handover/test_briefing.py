@@ -150,3 +150,44 @@ def test_one_contribution_is_little_experience(repo, workspace):
     repo.commit("Start", {"lib/core.py": source("core", 900)})
     repo.commit("Add an option", {"lib/core.py": source("core", 900) + source("option", 100)}, BRUNO)
     assert "Bruno Vale, who has done only a little there," in workspace.handover("Ada").markdown
+
+
+def test_a_decision_whose_file_is_gone_no_longer_stands(repo, workspace):
+    why = "The package is bundled as socks.py to avoid a dependency."
+    repo.commit(f"Add proxies\n\n{why}", {"proxy.py": source("proxy", 40), "socks.py": source("socks", 40)})
+    assert [decision.reason for decision in workspace.handover("Ada").decisions] == [why]
+    repo.commit("Depend on the package", {"socks.py": None}, BRUNO)
+    assert workspace.handover("Ada").decisions == ()
+
+
+def test_a_fix_that_is_applied_again_counts_once(repo, workspace):
+    for n, subject in enumerate(["Start", "Fix the handshake (#8)", "Fix the handshake"]):
+        repo.commit(subject, {"lib/core.py": source("core", 100 + n)})
+    assert workspace.handover("Ada").fragile.repairs == ()
+
+
+@pytest.mark.parametrize("subject", ["Bump GitHub workflows and Go versions", "Handle errcheck warnings"])
+def test_chores_make_no_successor(repo, workspace, subject):
+    repo.commit("Start", {"lib/core.py": source("core", 300)})
+    repo.commit(subject, {"lib/core.py": source("core", 300) + source("more", 50)}, BRUNO)
+    assert workspace.handover("Ada").areas[0].successors == ()
+
+
+def test_test_data_and_copied_launchers_are_nothing_to_learn(repo, workspace):
+    launcher = "#!/bin/sh\n# TODO: find the latest version\n" + source("step", 300)
+    copied = {"test/fixtures/spec.txt": "An example.\n" * 3000, "mill": launcher}
+    repo.commit("Start", {"lib/core.py": source("core", 200)} | copied)
+    handover = workspace.handover("Ada")
+    assert handover.areas[0].path == "lib" and handover.todos == ()
+    assert [risk.path for risk in handover.risks] == ["lib/core.py"]
+
+
+def test_a_name_is_given_once(repo, workspace):
+    repo.commit("Start", {"lib/tax.py": ("def rate():\n" + "    step()\n" * 30) * 2})
+    assert "among them most of `rate`." in workspace.handover("Ada").markdown
+
+
+def test_a_quotation_leaves_out_the_captions_of_code(repo, workspace):
+    body = "Calls are shorter.\n\n```\nold()\n```\n\nBecomes\n\n```\nnew()\n```\n\nThe goal is to avoid chaining."
+    repo.commit(f"Shorten calls\n\n{body}", {"call.py": source("call", 40)})
+    assert workspace.handover("Ada").decisions[0].reason == "Calls are shorter. The goal is to avoid chaining."
