@@ -36,7 +36,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Family(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Languages that import each other. Code asks for a trait, never for a family's name."""
 
-    resolver: Literal["python", "javascript", "go", "rust", "namespaces", "includes", "lua", "elixir"]
+    resolver: Literal["python", "javascript", "go", "rust", "namespaces", "includes", "ruby", "lua", "elixir"]
     api: Literal["python", "javascript", "go", "rust", "declared", "none"]
     ecosystem: str = ""  # of the manifest that names a project
     front_files: tuple[str, ...] = ()  # whose comment describes their folder
@@ -73,6 +73,7 @@ class Family(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     # Signatures
     redefines: bool = False  # a later definition replaces an earlier one, so there are no overloads
+    clauses: bool = False  # definitions with one name and as many parameters are one function
     overloads_are_inherited: bool = False  # or added by extensions, so that one name's can be in many places
     named_arguments: bool = False
     explicit_self: bool = False  # a method's first parameter is its object

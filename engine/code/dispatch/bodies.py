@@ -62,7 +62,7 @@ class Bodies:
         """The definitions of a file that seem to give a value or a type to this name."""
         file = self._file(path)
         pattern = (
-            re.escape(name.encode()) + rb"(?:\[[^\]\n]*\])?[?!]?(?: *(?::|[|?]*=(?!=))|\.(?:add|app|push|ins|set))"
+            re.escape(name.encode()) + rb"(?:\[[^\]\n]*\])?[?!]?(?: *(?::|<<|[|?]*=(?!=))|\.(?:add|app|push|ins|set))"
         )
         lines = {bisect(file.starts, match.start()) for match in re.finditer(pattern, file.source)}
         return list(dict.fromkeys(filter(None, (self._graph.symbol_at(path, line) for line in sorted(lines)))))

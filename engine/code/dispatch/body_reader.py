@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 
 from tree_sitter import Node
@@ -10,15 +11,20 @@ from repotell.engine.code.dispatch.syntax import Body, Call, Closure, Collection
 from repotell.engine.code.languages import Family
 from repotell.engine.code.outline import CALLABLE, Definition
 
-_OWN = (Name("self"),)
 _ARGUMENT_LISTS = ("argument_list", "arguments", "value_arguments", "literal_value", "field_initializer_list")
 _NOT_TARGETS = ("modifier", "modifiers", "attribute_list", "decorator")
+_NOTED_TYPE = re.compile(r"@(?:var +([^\n$]+)|type +\{(.+)\})")
 _GLANCE = 80  # bytes of a statement that show whether it fails
 
 
 @cache
 def _handlers() -> dict[str, Callable[["BodyReader", Node, Setting], Terms]]:
     return {kind: getattr(BodyReader, f"on_{role}") for role, kinds in syntax().roles.items() for kind in kinds}
+
+
+def _on_self(name: str) -> Terms:
+    """A new term each time, since what a term stands for is remembered wherever it is used."""
+    return (Name(name, (Name("self"),)),)
 
 
 def _child(node: Node, *fields: str) -> Node | None:
@@ -42,6 +48,7 @@ class BodyReader:
         self._handlers = _handlers()
         self._entered = False
         self._body = Body()
+        self._closure_results: Terms = ()
 
     def read(self, node: Node) -> Body:
         self._body.results += self._walk(node, Setting.PLAIN)
@@ -60,8 +67,11 @@ class BodyReader:
     def _text(self, node: Node | None) -> str:
         return self._source[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
 
+    def _glance(self, node: Node) -> str:
+        return self._source[node.start_byte : min(node.end_byte, node.start_byte + _GLANCE)].decode(errors="replace")
+
     def _starts_with(self, pattern: str, node: Node) -> bool:
-        return bool(re.match(pattern.encode(), self._source[node.start_byte : node.end_byte][:_GLANCE]))
+        return bool(re.match(pattern, self._glance(node)))
 
     def on_nothing(self, node: Node, setting: Setting) -> Terms:
         return ()
@@ -69,7 +79,7 @@ class BodyReader:
     def on_name(self, node: Node, setting: Setting) -> Terms:
         text = self._text(node)
         if text.startswith("@"):
-            return (Name(text.lstrip("@"), _OWN),)
+            return _on_self(text.lstrip("@"))
         if self._traits.bare_calls and node.type == "identifier" and text not in self._body.variables:
             return self._called((Name(text),), [], node, setting)
         return (Name(text.lstrip("$")),)
@@ -88,6 +98,8 @@ class BodyReader:
             return ()
         if self._starts_with(syntax().patterns.fails, node):
             setting |= Setting.FAILURE
+        if self._traits.bare_calls and (named := re.fullmatch(r"method\(:(\w+[?!]?)\)", self._glance(node))):
+            return _on_self(named[1])
         receiver, name = _child(node, "receiver", "object", "scope"), _child(node, "method", "name")
         head = name or _child(node, "function", "constructor", "type") or parts[0]
         callee: Terms
@@ -98,7 +110,29 @@ class BodyReader:
         else:
             callee = self._walk(head, setting)
         given = [argument for part in parts if part not in (receiver, head) for argument in self._listed(part)]
+        for method in callee if given else ():
+            if isinstance(method, Name) and method.receiver and method.text in syntax().methods.iterating:
+                return self._iterated(method, given, head, setting)
         return self._called(callee, given, head, setting)
+
+    def _iterated(self, method: Name, given: list[Node], head: Node, setting: Setting) -> Terms:
+        """`jobs.each { |job| job.run }` and `jobs.each(&:run)` both call `run` on what `jobs` holds."""
+        closure, self._closure_results = given[-1], ()
+        if (listed := _child(closure, "parameters", "parameter")) and (first := (_parts(listed) or [listed])[0]):
+            self._store(self._targets(first), Store(method.receiver or ()))
+        called = self._called((method,), given, head, setting)
+        if self._text(closure).startswith("&:"):
+            return self._called((Name(self._text(closure)[2:], method.receiver),), [], closure, setting | Setting.LOOP)
+        if method.text in syntax().methods.mapping and self._closure_results:
+            return (Collection(self._closure_results),)
+        return called
+
+    def on_operation(self, node: Node, setting: Setting) -> Terms:
+        """Ruby's `jobs << job` keeps its right side."""
+        sides = [self._walk(part, setting) for part in _parts(node)]
+        if len(sides) == 2 and self._text(_child(node, "operator")) == "<<":
+            self._store(sides[0], Store((Collection(sides[1]),)))
+        return tuple(term for side in sides for term in side)
 
     def _listed(self, node: Node) -> list[Node]:
         if node.type == "call_suffix":
@@ -127,7 +161,7 @@ class BodyReader:
     def on_first(self, node: Node, setting: Setting) -> Terms:
         parts = _parts(node)
         if [part.type for part in parts] == ["this", "identifier"]:  # a method that is named by a symbol
-            return (Name(f"[{self._text(parts[1])}]", _OWN),)
+            return _on_self(f"[{self._text(parts[1])}]")
         self._all(parts[1:], setting)
         return self._all(parts[:1], setting)
 
@@ -150,8 +184,18 @@ class BodyReader:
         if target.type == "property_element":  # the name with its value
             target, *parts = _parts(target)
         values = self._all((part for part in parts if part.start_byte >= target.end_byte), setting | Setting.KEPT)
-        self._store(self._targets(target), Store(values, self._text(declared), node.end_point[0] + 1))
+        written = self._noted_type(node) or self._text(declared)
+        is_element = self._handlers.get(target.type) is BodyReader.on_first
+        kept = (Collection(values),) if is_element and not self._traits.loose_arguments else values
+        self._store(self._targets(target), Store(kept, written, node.end_point[0] + 1))
         return values
+
+    def _noted_type(self, node: Node) -> str:
+        """As a comment gives it, in PHP's `@var list<Job>` or JavaScript's `@type {Job[]}`."""
+        statement = node.parent if node.parent and node.parent.type == "expression_statement" else node
+        comment = statement.prev_named_sibling
+        noted = _NOTED_TYPE.search(self._text(comment)) if comment and comment.type == "comment" else None
+        return noted[1] or noted[2] if noted else ""
 
     def on_alias(self, node: Node, setting: Setting) -> Terms:
         parts = _parts(node)
@@ -172,7 +216,7 @@ class BodyReader:
         for target in targets:
             if isinstance(target, Name):
                 kept = self._body.variables if target.receiver is None else self._body.fields
-                kept.setdefault(target.text, []).append(store)
+                kept.setdefault(target.text, []).append(replace(store, holder=target.receiver or ()))
 
     def on_parameters(self, node: Node, setting: Setting) -> Terms:
         for parameter in _parts(node):
@@ -202,7 +246,9 @@ class BodyReader:
             return self._all(parts[-1:], setting)
         if self._own.kind in CALLABLE and self._is_put_away(node):
             setting |= Setting.LATER
-        self._all(parts, (setting | Setting.CLOSURE) & ~Setting.KEPT)
+        inside = (setting | Setting.CLOSURE) & ~Setting.KEPT
+        self._all(parts[:-1], inside)
+        self._closure_results = self._all(parts[-1:], inside)
         return (Closure(None),)
 
     def _is_put_away(self, closure: Node) -> bool:
@@ -220,7 +266,10 @@ class BodyReader:
     def on_block(self, node: Node, setting: Setting) -> Terms:
         parts = _parts(node)
         self._all(parts[:-1], setting)
-        return self._all(parts[-1:], setting)
+        last = self._all(parts[-1:], setting)
+        if self._traits.bare_calls:  # there, a block in braces is a closure
+            self._closure_results = last
+        return last
 
     def on_branch(self, node: Node, setting: Setting) -> Terms:
         if not (parts := _parts(node)):
@@ -257,6 +306,8 @@ class BodyReader:
         target, source = _child(node, "left", "pattern", "name"), _child(node, "right", "value")
         if not target and len(parts) == 3 and parts[0].type == "variable_declaration":
             target, source = parts[:2]
+        if node.type == "foreach_statement" and not target and len(parts) == 3:
+            source, target = parts[0], (_parts(parts[1])[-1] if parts[1].type == "pair" else parts[1])
         if target and source:
             store = Store(self._walk(source, setting), self._text(_child(node, "type")))
             self._store(self._targets(target), store)

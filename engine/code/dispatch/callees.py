@@ -7,6 +7,7 @@ from enum import StrEnum
 from repotell.engine.code.dispatch.bodies import Bodies
 from repotell.engine.code.dispatch.declared import Value
 from repotell.engine.code.dispatch.hierarchy import Hierarchy, target_of
+from repotell.engine.code.dispatch.overloads import Overloads
 from repotell.engine.code.dispatch.syntax import Call, Closure, Name, Setting, is_constructor, syntax
 from repotell.engine.code.dispatch.values import SELF, SUPER, Values
 from repotell.engine.code.graph import Symbol
@@ -23,8 +24,8 @@ class Way(StrEnum):
     """The call names a method, and this is one implementation of it."""
     VALUE = "value"
     """The call is of a variable or a field, which can hold this."""
-    NAME = "name"
-    """Only the name says so: the receiver's type is unknown, or several overloads fit."""
+    GUESS = "guess"
+    """The receiver's type is unknown, or several overloads fit. It counts as work, but is never shown as a call."""
     CALLBACK = "callback"
     """It is handed to another function, to be called from there, or is called by a closure that is kept for later."""
 
@@ -41,6 +42,7 @@ class Reached:
 class Callees:
     def __init__(self, types: Hierarchy, bodies: Bodies, values: Values) -> None:
         self._types, self._bodies, self._values = types, bodies, values
+        self._overloads = Overloads(types, bodies, values)
 
     def called(self, call: Call, where: Symbol) -> Iterator[Reached]:
         for term in call.callee:
@@ -51,7 +53,7 @@ class Callees:
             elif term.receiver is None:
                 yield from self._named(term, call, where)
                 if traits_of(where.path).implicit_self and not self._values.scope_of(term.text, where):
-                    yield from self._overrides(Value(self._types.owner(where), instance=True), term.text, call)
+                    yield from self._overrides(Value(self._types.owner(where), instance=True), term.text, call, where)
             else:
                 yield from self._method(term, call, where)
 
@@ -69,11 +71,8 @@ class Callees:
             own = symbol.definition
             is_named = name.text in (own.name, own.owner.rpartition(".")[2], "new", *SELF)
             if (is_named or is_imported) and not is_field and (not scope or own.owner == scope.definition.qualified):
-                fitting = self._fitting(symbol, call, where)
-                is_sure = (
-                    len(fitting) == 1
-                )  # the types of arguments are not known, so overloads may be left to choose from
-                yield from (Reached(one) if is_sure else Reached(one, Way.NAME, _written(call)) for one in fitting)
+                fitting = self._overloads.meant(symbol, call, where)
+                yield from (Reached(one, Way.DIRECT if len(fitting) == 1 else Way.GUESS) for one in fitting)
             else:
                 yield Reached(symbol, Way.VALUE, name.text)
 
@@ -87,26 +86,14 @@ class Callees:
         sooner = self._values.of((term for store in stores if store.line <= call.line for term in store.values), where)
         return set(later) - set(sooner)
 
-    def _fitting(self, symbol: Symbol, call: Call, where: Symbol | None) -> list[Symbol]:
-        """Of overloads, those that take as many arguments."""
-        overloads = [
-            found
-            for found in self._types.overloads(target_of(symbol))
-            if found.definition.kind in CALLABLE and not found.definition.declaration
-        ]
-        if len(overloads) < 2 or (traits_of(symbol.path).redefines and not traits_of(symbol.path).bare_calls):
-            return [] if symbol.definition.declaration else [symbol]
-        fitting = [found for found in overloads if len(found.definition.parameters or ()) == len(call.arguments)]
-        return [found for found in fitting or overloads if found != where]
-
     def _method(self, name: Name, call: Call, where: Symbol) -> Iterator[Reached]:
-        if name.text in syntax().methods.calling:
+        if name.text in syntax().methods.calling or name.text in traits_of(where.path).doors:
             held = (term for term in name.receiver or () if isinstance(term, Name))
             functions = (one for term in held for one in self._named(term, call, where))
             yield from (one for one in functions if not is_constructor(one.symbol.definition))
         receivers = self._values.of(name.receiver or (), where)
         found = [self._on(one, receivers, name.text, call) for one in self._named(name, call, where)]
-        overrides = [one for receiver in receivers for one in self._overrides(receiver, name.text, call)]
+        overrides = [one for receiver in receivers for one in self._overrides(receiver, name.text, call, where)]
         if overrides or len(found) > 1:
             found = [one for one in found if not self._is_abstract(one.symbol)]
         yield from found + overrides
@@ -121,12 +108,13 @@ class Callees:
         made = [r.target for r, member in members.items() if r.exact and member == target_of(reached.symbol)]
         reached = replace(reached, on=made[0] if len(made) == 1 and not _is_on(call, SUPER) else None)
         if reached.way is Way.DIRECT and len(set(members.values())) > 1:
-            declared = next((member.name for r, member in members.items() if not r.exact), "")
-            is_declared = declared in ("", reached.symbol.definition.qualified)
-            return replace(reached, way=Way.INTERFACE, through=_written(call) if is_declared else declared)
+            # Of a union's types, one is not called through another.
+            bases = list(self._types.calls.lineage(self._types.owner(reached.symbol)))[1:]
+            declared = next((member.name for r, member in members.items() if r.target in bases), "")
+            return replace(reached, way=Way.INTERFACE, through=declared or _written(call))
         return reached
 
-    def _overrides(self, receiver: Value, name: str, call: Call) -> list[Reached]:
+    def _overrides(self, receiver: Value, name: str, call: Call, where: Symbol) -> list[Reached]:
         kind = self._types.symbol(receiver.target)
         if not kind or not receiver.target or receiver.exact or kind.definition.kind not in (*TYPES, "module"):
             return []
@@ -135,7 +123,8 @@ class Callees:
         declared = self._types.symbol(self._types.member(receiver.target, name))
         through = declared.definition.qualified if declared else f"{kind.definition.name}.{name}"
         found = [one for one in self._types.overrides(receiver.target, name) if one != declared][:_MAX_OVERRIDES]
-        fitting = (one for method in found for one in self._fitting(method, call, None))
+        choices = (self._overloads.meant(method, call, where) for method in found)
+        fitting = (choice[0] for choice in choices if len(choice) == 1)
         return [
             Reached(one, Way.INTERFACE, through) for one in fitting if _takes(one, call) and not self._is_abstract(one)
         ]
@@ -154,7 +143,7 @@ class Callees:
             return []
         target = self._types.calls.target(where.path, Reference(name.text, call.line, receiver), where.definition)
         found = self._types.symbol(target)
-        return [Reached(found, Way.NAME, _written(call))] if found and found.definition.kind in CALLABLE else []
+        return [Reached(found, Way.GUESS)] if found and found.definition.kind in CALLABLE else []
 
     def handed(self, call: Call, where: Symbol) -> Iterator[Reached]:
         """The functions that are named or defined among the arguments."""

@@ -16,6 +16,12 @@ def target_of(symbol: Symbol) -> Target:
     return Target(symbol.path, symbol.definition.qualified)
 
 
+def _is_protocol(kind: Symbol) -> bool:
+    """Python's `typing.Protocol`, which a class fills in just by having its methods."""
+    is_marked = any(base.rpartition(".")[2] == "Protocol" for base in kind.definition.bases)
+    return is_marked and "asyncio" not in kind.definition.signature
+
+
 class Hierarchy:
     """Of `files` alone, so that a test's stand-in is never taken for an implementation."""
 
@@ -86,6 +92,8 @@ class Hierarchy:
         if traits_of(kind.path).structural_interfaces:
             yield from self._fitting(kind)
             return
+        if (declared_as := self.symbol(kind)) and _is_protocol(declared_as):
+            yield from self._fitting(kind)
         name = kind.name.rpartition(".")[2]
         for symbol in self._extending.get(name, ()):
             resolver, own = self.resolvers.of(symbol.path), symbol.definition
@@ -98,9 +106,13 @@ class Hierarchy:
 
     def _fitting(self, kind: Target) -> Iterator[Target]:
         """The types that have every method of an interface, with as many parameters."""
-        if not (interface := self.symbol(kind)) or interface.definition.kind != "interface":
+        if not (interface := self.symbol(kind)):
             return
         wanted = [found for found in self._graph.outlines[kind.path].definitions if found.owner == kind.name]
+        if _is_protocol(interface):
+            wanted = [found for found in wanted if found.kind == "method" and not found.name.startswith("_")]
+        elif interface.definition.kind != "interface":
+            return
         for candidate in self.named(wanted[0].name, kind.path) if wanted else ():
             owner = self.owner(candidate)
             members = [self.symbol(self.calls.member(owner, method.name)) for method in wanted]

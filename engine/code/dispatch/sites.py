@@ -10,6 +10,7 @@ from repotell.engine.code.dispatch.syntax import Call, Name, Setting, Term, synt
 from repotell.engine.code.dispatch.values import Values
 from repotell.engine.code.graph import CodeGraph, Symbol
 from repotell.engine.code.imports.base import Target
+from repotell.engine.code.languages import traits_of
 from repotell.engine.code.outline import CALLABLE, VALUES
 
 
@@ -31,19 +32,29 @@ class Dispatch:
 
     def sites(self, function: Symbol) -> Iterator[Site]:
         """In the order in which they run, without those that report or handle a failure."""
-        for call in self.bodies.of(function).calls:
+        clauses = self._clauses(function)
+        for clause in clauses:
+            yield from self._calls(clause, clauses)
+        yield from self._returned(function)
+        yield from self._registered(function)
+
+    def _calls(self, clause: Symbol, clauses: Collection[Symbol]) -> Iterator[Site]:
+        for call in self.bodies.of(clause).calls:
             if Setting.FAILURE in call.setting:
                 continue
             for options in (
-                self._callees.called(call, function),
-                *([one] for one in self._callees.handed(call, function)),
+                self._callees.called(call, clause),
+                *([one] for one in self._callees.handed(call, clause)),
             ):
                 unique = {one.symbol: one for one in reversed(list(options)) if one.symbol.path in self._files}
-                if reached := tuple(one for one in reversed(unique.values()) if one.symbol != function):
+                if reached := tuple(one for one in reversed(unique.values()) if one.symbol not in clauses):
                     yield Site(call, tuple(map(_put_off, reached)) if Setting.LATER in call.setting else reached)
 
-        yield from self._returned(function)
-        yield from self._registered(function)
+    def _clauses(self, function: Symbol) -> list[Symbol]:
+        if not traits_of(function.path).clauses:
+            return [function]
+        count, named = len(function.definition.parameters or ()), self.types.overloads(target_of(function))
+        return [one for one in reversed(named) if len(one.definition.parameters or ()) == count]
 
     def _registered(self, group: Symbol) -> Iterator[Site]:
         """The functions that it decorates with a method of its own, as in `@cli.command()`."""

@@ -69,6 +69,8 @@ class Store:
     values: Terms = ()
     type: str = ""
     line: int = 0
+    holder: Terms = ()
+    """For a field, the object that has it."""
 
 
 @dataclass(slots=True)
@@ -91,6 +93,8 @@ class Methods(msgspec.Struct, frozen=True):
     called: tuple[str, ...]
     calling: frozenset[str]
     keeping: frozenset[str]
+    iterating: frozenset[str]
+    mapping: frozenset[str]
     same: frozenset[str]
     built_in: frozenset[str]
 

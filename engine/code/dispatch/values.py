@@ -70,6 +70,8 @@ class Values:
         is_assigned = name in SELF and any(store.values for store in self._bodies.of(where).variables.get(name, ()))
         if name in SELF and not is_assigned and (own := self._types.owner(where)):
             return [Value(own, instance=name in ("self", "this"))]
+        if _is_own_object(name, where) and (own := self._types.owner(where)):
+            return [Value(own, instance=True)]
         if name in SUPER and not self.scope_of(name, where):
             bases = islice(self._types.calls.lineage(self._types.owner(where)), 1, 2)
             return [Value(base, instance=True, exact=True) for base in bases] or [FOREIGN]
@@ -153,6 +155,9 @@ class Values:
         elif holder.definition.kind not in VALUES:
             for kind in self._types.calls.lineage(owner):
                 yield from self._field(kind, name)
+        elif holder.definition.kind == "field":
+            for symbol in self._bodies.assigning(owner.path, name):
+                yield from self._set_on(owner, name, symbol)
 
     def _field(self, kind: Target, name: str) -> Iterator[Value]:
         constructors = self.invoked([Value(kind)])
@@ -162,6 +167,14 @@ class Values:
                 yield from self._stored(body.fields.get(name, ()), symbol)
                 if own.kind in TYPES or own.name in ("constructor", "__construct"):  # parameters can declare fields
                     yield from self._stored(body.variables.get(name, ()), symbol)
+            else:
+                yield from self._set_on(kind, name, symbol)
+
+    def _set_on(self, holder: Target, name: str, where: Symbol) -> Iterator[Value]:
+        """What a function puts in a field of another object, as in `self.core.jobs = jobs`."""
+        for store in self._bodies.of(where).fields.get(name, ()):
+            if any(value.target == holder for value in self.of(store.holder, where)):
+                yield from self._stored([store], where)
 
     def invoked(self, values: Iterable[Value]) -> list[Symbol]:
         """What runs when these are called."""
@@ -225,7 +238,8 @@ class Values:
 
     def _handed_back(self, function: Symbol) -> list[str]:
         """The parameters that it returns."""
-        if function.definition.returns:
+        declared = declared_values(self._types, function.definition.returns, function)
+        if any(value.target for value in declared):
             return []
         results = {
             term.text for term in self._bodies.of(function).results if isinstance(term, Name) and term.receiver is None
@@ -255,9 +269,16 @@ def _is_plain(callee: Term) -> bool:
     """Whether it is a function or a type's own, as `reversed` and `Box::new` are, and no method of a value."""
     if not isinstance(callee, Name):
         return False
-    return callee.receiver is None or any(
-        isinstance(term, Name) and term.text[:1].isupper() for term in callee.receiver
-    )
+    if callee.receiver is None or callee.text.endswith("Func"):  # Go's adapters, such as `http.HandlerFunc`
+        return True
+    return any(isinstance(term, Name) and term.text[:1].isupper() for term in callee.receiver)
+
+
+def _is_own_object(name: str, where: Symbol) -> bool:
+    """Python's `self` can go by another name, such as `__self`."""
+    own = where.definition
+    is_first = own.kind == "method" and bool(own.parameters) and (own.parameters or ())[0].name == name
+    return is_first and not own.decorators and traits_of(where.path).explicit_self
 
 
 def _wrapped(values: Iterable[Value]) -> list[Value]:

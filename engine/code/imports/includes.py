@@ -1,7 +1,7 @@
 """C, C++, Ruby and shell: an import loads a file from a search path, and names are global."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from repotell.engine.code.grouping import grouped
@@ -37,7 +37,7 @@ class IncludeResolver(Resolver):
         yield "", Target(file) if file else None
 
     def ambient(self, path: str, name: str) -> Target | None:
-        files, role = self._globals.get(name, {}), self.sources.files[path].role
+        files, role = self.definers(path, name), self.sources.files[path].role
         usable = [file for file in files if self.sources.files[file].role in (Role.SOURCE, role)]
         if "compat/" not in path:  # stand-ins for the system's own functions
             usable = [file for file in usable if "compat/" not in file]
@@ -46,10 +46,17 @@ class IncludeResolver(Resolver):
         if len(usable) > 1:
             included = {binding.target.path.rpartition(".")[0] for binding in self.all_bindings(path) if binding.target}
             usable = [file for file in usable if file.rpartition(".")[0] in included] or usable
-        # Many files that define one name, as Ruby's reopened modules do, leave only the one named after it.
-        named = [file for file in usable if file.rpartition("/")[2].replace("_", "").startswith(f"{name.lower()}.")]
-        file = self.sources.nearest(path, named or (usable if len(usable) < _FEW_DEFINERS else ()))
+        file = self.home_among(path, name, usable)
         return Target(file, files[file]) if file else None
+
+    def definers(self, path: str, name: str) -> dict[str, str]:
+        """The files whose definition the name can mean in `path`, each with its qualified name there."""
+        return self._globals.get(name, {})
+
+    def home_among(self, path: str, name: str, files: Sequence[str]) -> str | None:
+        """Many files that define one name, as Ruby's reopened modules do, leave only the one named after it."""
+        named = [file for file in files if file.rpartition("/")[2].replace("_", "").startswith(f"{name.lower()}.")]
+        return self.sources.nearest(path, named or (files if len(files) < _FEW_DEFINERS else ()))
 
     def imported_files(self, path: str) -> Iterator[str]:
         yield from super().imported_files(path)

@@ -9,6 +9,7 @@ from repotell.engine.code.imports.javascript import JavaScriptResolver
 from repotell.engine.code.imports.modules import ElixirResolver, LuaResolver
 from repotell.engine.code.imports.namespaces import NamespaceResolver
 from repotell.engine.code.imports.python import PythonResolver
+from repotell.engine.code.imports.ruby import RubyResolver
 from repotell.engine.code.imports.rust import RustResolver
 from repotell.engine.code.languages import families, family_of
 from repotell.engine.code.sources import Sources
@@ -24,6 +25,7 @@ class Resolvers:
         shared: dict[str, Callable[[Sources, str], Resolver]] = {
             "namespaces": NamespaceResolver,
             "includes": IncludeResolver,
+            "ruby": RubyResolver,
             "lua": LuaResolver,
             "elixir": ElixirResolver,
         }

@@ -191,7 +191,9 @@ def _ties(types: TypeMap, kind: Type, others: Collection[Type]) -> Iterator[tupl
     for path, member in (*kind.members, *inherited):
         if member.kind == "field":
             yield from mentioned("holds", path, _field_type(member))
-        elif member.kind in CALLABLE and (member.visible or kind.is_constructor(member) or not kind.definition.public):
+    for path, member in kind.members:
+        is_offered = member.visible and not re.search(r"\bprotected\b", member.signature)
+        if member.kind in CALLABLE and (is_offered or kind.is_constructor(member) or not kind.definition.public):
             yield from mentioned("returns", path, member.returns)
             for parameter in member.parameters or ():
                 yield from mentioned("takes", path, parameter.type)

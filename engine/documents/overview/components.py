@@ -45,7 +45,7 @@ def components_of(
     noted: Mapping[str, str],
 ) -> list[Component]:
     """From the top layer down. `lines` has every source file, and `noted` what the project's notes say of a path."""
-    names, heights = labels(parts, project), layers.layers(len(parts), links)
+    names, heights = labels(parts, project), layers.layers_of(graph, parts, links)
     strongest = sorted(links, key=lambda pair: (-links[pair], pair))
     order = {file: place for place, file in enumerate(important)}
 

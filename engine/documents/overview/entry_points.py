@@ -22,9 +22,10 @@ _STARTED = frozenset({"__main__.py", "index.php"})
 _AIDS = re.compile(r"(?:^|[-_])(?:fixture|test|bench|mock)s?[-_.]|^[gG]enerate")
 _STARTED_FILE = re.compile(r"[\w./-]+\.[cm]?[jt]s\b|(?<=\bnode )[\w./]+$")
 _USUAL_STARTS = re.compile(r"(src/)?(main|app|server|cli)\.(py|[jt]sx?)|(src/)?index\.[jt]sx?")
+_PAGE_SCRIPT = re.compile(r"""<script\b(?=[^>]*type=["']module)[^>]*\bsrc=["']\.?/?([\w./-]+)""")
 _CARGO_BINARY = re.compile(r"(?:^|/)(?:main|bin/[^/]+)\.rs$")
 _MINOR_LANGUAGE, _LESSER_PROGRAM = 0.1, 0.25
-_MOST_SHOWN = 4
+_MOST_SHOWN, _FIRST_SHOWN = 4, 3
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ def find_entry_points(graph: CodeGraph, files: Collection[str], project: str) ->
     commands = [e for e in declared if e.path in files or (project and _is_bare_script(graph, e.path))]
     commands.sort(key=lambda entry: not _is_namesake(entry, project))
     programs = list(_programs(graph, files, any(entry.path.endswith(".py") for entry in commands)))
+    programs += _page_scripts(graph, files)
     main = [entry for entry in programs if entry.kind == "program"][:1]
     libraries = [entry for entry in _libraries(graph, resolvers, manifests, files, bool(main)) if entry.path in files]
     libraries.sort(key=lambda entry: not _is_namesake(entry, project))
@@ -104,7 +106,9 @@ def _undeclared_library(graph: CodeGraph, files: Collection[str], project: str, 
     shown = [stem for stem in shown_names(graph.sources) if stem in by_stem and not stem.islower()]
     namesakes = [stem for stem in shown if stem.lower().startswith(name)] + [s for s in by_stem if s.lower() == name]
     namesakes.sort(key=lambda stem: -graph.rank[by_stem[stem]])
-    return [EntryPoint(by_stem[stem], "library", project) for stem in (namesakes or shown)[:1]]
+    # An example opens with its imports, in no telling order.
+    first = sorted(shown[:_FIRST_SHOWN], key=lambda stem: -len(graph.outlines[by_stem[stem]].definitions))
+    return [EntryPoint(by_stem[stem], "library", project) for stem in (namesakes or first)[:1]]
 
 
 def _at(graph: CodeGraph, target: Target, kind: str, name: str = "") -> EntryPoint:
@@ -170,6 +174,16 @@ def _programs(graph: CodeGraph, files: Collection[str], has_commands: bool) -> I
                 if is_side or is_minor or is_tooling(path) or _AIDS.search(name)
                 else entry
             )
+
+
+def _page_scripts(graph: CodeGraph, files: Collection[str]) -> list[EntryPoint]:
+    """A web application starts in the module that its page loads. A published package's page only shows it off."""
+    if any(
+        m.ecosystem == "npm" and m.name and not m.folder and not is_unpublished(m) for m in graph.sources.manifests()
+    ):
+        return []
+    page = graph.snapshot.read("index.html") if "index.html" in graph.snapshot.files else ""
+    return [EntryPoint(path, "program") for path in _PAGE_SCRIPT.findall(page or "") if path in files]
 
 
 def _starts(graph: CodeGraph, path: str) -> bool:

@@ -18,7 +18,7 @@ class FlowStep:
     through: str = ""
     """The interface's method or the variable by which the call is made, unless it names this step itself."""
     way: str = "direct"
-    """Or `interface`, `value` (of a variable or field), `callback` (handed to `through`) or `name` (matched by it)."""
+    """Or `interface`, `value` (of a variable or field) or `callback` (handed to `through`)."""
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,14 @@
 """How a project's parts depend on each other: in layers, if they do, and as a diagram."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.imports.resolvers import Resolvers
 from repotell.engine.code.languages import family_of
+from repotell.engine.code.sources import folder_of
 from repotell.engine.documents.overview.partition import Part
 from repotell.engine.text.diagram import Diagram, DiagramEdge, DiagramNode
 
@@ -19,20 +21,57 @@ _DOWNWARD = 0.8
 _FAINT, _MUTUAL, _ONE_WAY, _FEW_NAMES = 0.15, 0.4, 3, 3
 _PUT_OFF, _ONE_LAYER, _UPWARD_LINKS, _FEWEST_LAYERS = 0.2, 0.65, 0.35, 3
 _MANY_BARE_IMPORTS, _MOST_ARROWS = 10, 24
+_PLATFORM = re.compile(
+    r"(?i)(?:unix|posix|linux|windows|win32|win|darwin|macos|android|ios|wasi\w*|wasm|\w*bsd)(?:\.\w+)?"
+)
+_PLUGINS = re.compile(r"(?i)(?:^|/)_?(?:plugins|backends|drivers)(?:/|$)")
 
 
 def dependencies(graph: CodeGraph, parts: Sequence[Part]) -> Links:
     home = {path: place for place, part in enumerate(parts) for path in part.files}
     links, resolvers = Links(), Resolvers(graph.sources)
+    back_ends = _back_ends(parts)
     for path, place in home.items():
         passes_on = path in graph.outlines and _only_passes_on(graph, path)
         loads_all = sum(weight < 1 for weight in graph.uses.get(path, {}).values()) > _MANY_BARE_IMPORTS
         put_off = _put_off(graph, resolvers, path)
         for other, weight in graph.uses.get(path, {}).items():
             is_idle = (passes_on and not parts[place].is_module) or (loads_all and weight < 1)
-            if home.get(other, place) != place and not is_idle:
+            # A name that every back end defines is resolved to one of them, whichever uses it.
+            is_between_back_ends = place in back_ends and home.get(other) in back_ends
+            if home.get(other, place) != place and not is_idle and not is_between_back_ends:
                 links[place, home[other]] += math.ceil(weight * _PUT_OFF if other in put_off else weight)
     return links
+
+
+def _back_ends(parts: Sequence[Part]) -> set[int]:
+    """The parts for one platform each, with the others in their folder."""
+    named = [place for place, part in enumerate(parts) if _PLATFORM.fullmatch(part.path.rpartition("/")[2])]
+    counts = Counter(folder_of(parts[place].path) for place in named)
+    folders = {folder for folder, count in counts.items() if count > 1}
+    # Directly below a source folder, a platform's neighbours are ordinary parts.
+    beside = {place for place, part in enumerate(parts) if folder_of(part.path) in folders and part.path.count("/") > 1}
+    return beside | {place for place in named if folder_of(parts[place].path) in folders}
+
+
+def layers_of(graph: CodeGraph, parts: Sequence[Part], links: Links) -> list[int | None]:
+    """Back ends and plugins are in no layer: they take names from the core, but it is the core that runs them."""
+    apart = _back_ends(parts) | {place for place, part in enumerate(parts) if _PLUGINS.search(part.path)}
+    every = links + _through_smaller_parts(graph, parts)
+    return layers(len(parts), Links({pair: count for pair, count in every.items() if apart.isdisjoint(pair)}))
+
+
+def _through_smaller_parts(graph: CodeGraph, parts: Sequence[Part]) -> Links:
+    """A part that is used only by a file too small to name is still below whatever uses that file."""
+    home = {path: place for place, part in enumerate(parts) for path in part.files}
+    found = Links()
+    for path, place in home.items():
+        for between, first in graph.uses.get(path, {}).items():
+            if between not in home and first >= 1:
+                for other, second in graph.uses.get(between, {}).items():
+                    if second >= 1 and home.get(other, place) != place:
+                        found[place, home[other]] = max(found[place, home[other]], int(min(first, second)))
+    return found
 
 
 def _put_off(graph: CodeGraph, resolvers: Resolvers, path: str) -> set[str]:

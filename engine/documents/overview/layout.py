@@ -114,10 +114,11 @@ def _helpers(component: Component, links: FileLinks) -> Markdown:
 
 def _smaller_parts(facts: OverviewFacts, links: FileLinks) -> Markdown:
     parts = list(_worth_naming(facts))
-    shown = [
-        links.file(part.path, label=part.path.rpartition("/")[2] + ("" if part.is_module else "/"))
-        for part in parts[:_SMALLER_PARTS]
-    ]
+    taken, shown = {component.name for component in facts.components}, []
+    for part in parts[:_SMALLER_PARTS]:
+        ending = "" if part.is_module else "/"
+        label = part.path.rpartition("/")[2] + ending
+        shown.append(links.file(part.path, label=f"./{part.path}{ending}" if label in taken else label))
     return _and_more(shown, len(parts))
 
 

@@ -49,7 +49,9 @@ def source_files(graph: CodeGraph, path: str | None) -> dict[str, None]:
 
 def product_files(graph: CodeGraph, files: Collection[str], path: str | None, project: str) -> dict[str, None]:
     """Less what serves the project: folders named for tools, trials or manuals, which its main code does not import."""
-    loose = [] if path else sorted(_loose_folders(graph, files) | _private_packages(graph, project))
+    loose = (
+        [] if path else sorted(_loose_folders(graph, files) | _trial_apps(graph) | _private_packages(graph, project))
+    )
     places = {file: _serving_folder(file, path, project) for file in files}
     for folder in loose:
         places |= {file: folder for file in files if within(file, folder)}
@@ -87,6 +89,14 @@ def _loose_folders(graph: CodeGraph, files: Collection[str]) -> set[str]:
     families = {family_of(file) for file in files if _top(file) in homes}
     foreign = {_top(file) for file in files if family_of(file) not in families and suffix(file) not in _SCRIPTS}
     return tops - homes - named - packages - foreign
+
+
+def _trial_apps(graph: CodeGraph) -> set[str]:
+    """Beside a gem, the applications in which its makers try it."""
+    files = graph.snapshot.files
+    gems = {_top(file) for file in files if file.endswith(".gemspec")}
+    apps = {_top(file) for file in files if file.count("/") == 1 and file.endswith(("/Gemfile", "/config.ru"))}
+    return apps - gems - {"lib"} if "" in gems else set()
 
 
 def _private_packages(graph: CodeGraph, project: str) -> set[str]:

@@ -59,7 +59,7 @@ def find_settings(types: TypeMap, files: Collection[str], path: str | None, proj
 def _in_code(types: TypeMap, files: Collection[str], project: str) -> list[Setting]:
     """The options of one function or one corner are not the project's settings."""
     graph, weights = types.graph, dict[Setting, float]()
-    for kind in types.all:
+    for kind in (kind for kind in types.all if not kind.is_nested):
         if (holder := _HOLDER.search(kind.name)) and len(kind.members) >= _FEWEST_MEMBERS and kind.definition.public:
             users = graph.used_names.get(kind.path, {}).get(kind.definition.qualified, 0)
             is_general = kind.name[: holder.start()].lower() in ("", "app", "user", "global", project.lower())

@@ -66,11 +66,13 @@ def starting_points(graph: CodeGraph, files: Collection[str], activity: Activity
         plain = _vocabulary(graph, path, TYPES)
         # One common word says little, unless the file or a type is named after it, or many commits agree.
         known = [topic for topic in known if " " in topic or topic in plain or len(named[topic]) >= _MANY_COMMITS]
-        if topics := _distinct(known, named):
+        # That the client is changed in `client.py` is no news.
+        evident = set(map(stem, parts(path)))
+        if topics := [topic for topic in _distinct(known, named) if not evident.issuperset(topic.split())]:
             commits = list(dict.fromkeys(one for topic in topics for one in named[topic]))
             words = tuple(spellings[topic].most_common(1)[0][0] for topic in topics)
             rows.append(_row(graph, files, activity, path, words, commits))
-    rows.sort(key=lambda row: (_is_evident(row), -row.touching, row.path))
+    rows.sort(key=lambda row: (-row.touching, row.path))
     return rows[:_MOST_ROWS] if len(rows) >= _FEWEST_ROWS else []
 
 
@@ -147,8 +149,3 @@ def _row(
     ]
     companions = (*source[:1], *tests[:1])
     return StartingPoint(topics, path, len(touching), len(commits), companions, activity.who_to_ask([path], 1))
-
-
-def _is_evident(row: StartingPoint) -> bool:
-    """Whether the file's name says it all."""
-    return {stem(word) for topic in row.topics for word in parts(topic)} <= set(map(stem, parts(row.path)))

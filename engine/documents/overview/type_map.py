@@ -15,6 +15,7 @@ from repotell.engine.code.repo_map import stands_alone
 from repotell.engine.code.sources import folder_of
 
 ERROR_NAME = re.compile(r"(?:Error|Exception|Warning|Err|Throwable|Rejection)$")
+_MANY = 6
 _CONSTRUCTORS = frozenset({"__init__", "constructor", "__construct", "initialize", "init"})
 
 
@@ -150,7 +151,8 @@ class TypeMap:
             for shape in shapes[kind] if kind.definition.kind != "interface" else ():
                 havers[shape].append(kind)
         for interface in own:
-            is_known = len(interface.bases) == len(interface.definition.bases)
+            # What it embeds from elsewhere is unseen, but no type has so many of its methods by chance.
+            is_known = len(interface.bases) == len(interface.definition.bases) or len(shapes[interface]) >= _MANY
             if interface.definition.kind == "interface" and shapes[interface] and is_known:
                 for kind in havers[min(shapes[interface])]:
                     # One common method, such as `Close`, is shared by chance.

@@ -95,7 +95,7 @@ class CodeChange:
 
     def sides_for(self, name: str) -> tuple[Side, Side]:
         """Where names are global, finding one reads every file, so only the files that spell it are kept."""
-        if self.traits.resolver != "includes":
+        if self.traits.resolver not in ("includes", "ruby"):
             return self.before, self.after
         paths = {*self.mentions.files(name), *self.by_old_path, *self.by_path}
         return self._narrowed(self.change.before, paths), self._narrowed(self.change.after, paths)

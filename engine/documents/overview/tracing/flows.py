@@ -5,9 +5,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from repotell.engine.code import purpose
 from repotell.engine.code.dispatch.callees import Reached, Way, is_on_self
+from repotell.engine.code.dispatch.hierarchy import target_of
 from repotell.engine.code.dispatch.sites import Dispatch
 from repotell.engine.code.dispatch.syntax import is_constructor
 from repotell.engine.code.graph import CodeGraph, Symbol
+from repotell.engine.code.grouping import grouped
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.outlines import outlines_fingerprint
 from repotell.engine.documents.overview.entry_points import EntryPoint
@@ -26,7 +28,7 @@ from repotell.indexes.cache import digest
 from repotell.job import Job
 
 _MOST_FLOWS, _LARGE = 3, 10_000  # lines of source
-_MAIN_STEPS, _FEWEST_MAIN_STEPS, _MAIN_TRIES = 14, 3, 3
+_MAIN_STEPS, _FEWEST_MAIN_STEPS, _MAIN_TRIES = 12, 3, 3
 _FURTHER_STEPS, _FEWEST_FURTHER_STEPS, _FURTHER_TRIES = 10, 6, 8
 _MOST_REPEATED, _FURTHER_EVIDENCE, _FURTHER_PROMISE = 0.25, 0.2, 0.15
 _PROGRAMS = 3
@@ -81,7 +83,9 @@ def _find_flows(
     best = by_promise(web, evidence, mains if is_library else ())
     if mains and not is_library:  # what a program's tests call is no way in, unless its name says that it works
         best = {s: best[s] for s in best if s in mains or name_weight(s.definition.name, web.subject) > 1}
-    tried = ((start, *_flow(web, start, starts.maker(start), _MAIN_STEPS)) for start in list(best)[:_MAIN_TRIES])
+    # Where one overload of a start leads nowhere, another may.
+    overloads = list(grouped((target_of(start), start) for start in best).values())[:_MAIN_TRIES]
+    tried = ((start, *_flow(web, start, starts.maker(start), _MAIN_STEPS)) for same in overloads for start in same)
     if not (found := next((one for one in tried if len(one[1].steps) >= _FEWEST_MAIN_STEPS), None)):
         return []
     start, flow, path = found

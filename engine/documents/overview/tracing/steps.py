@@ -13,7 +13,7 @@ from repotell.engine.documents.overview.tracing.web import Edge, Reach, Web
 from repotell.engine.documents.overview.tracing.weights import words
 
 # The start has a claim of 1, and passes it on to its calls by these factors and powers.
-_DEEPER, _NOT_BEST, _LEAST = 0.95, 0.85, 0.2
+_DEEPER, _NOT_BEST, _LEAST = 0.95, 0.85, 0.3
 _WORK, _CONTRAST, _NARROWING = 0.7, 0.6, 0.2
 _FIRST_LEVELS, _PLAIN_CALL = 2, 0.6  # of a call that deserves a flow of its own
 _VARIANT = 0.7
@@ -54,7 +54,7 @@ class Path:
 
     def steps(self, caller: int | None = None, depth: int = 1) -> Iterator[tuple[int, Edge]]:
         """Each call with its depth, in the order of running."""
-        for edge in sorted(self._chosen[self.start if caller is None else caller], key=lambda edge: edge.place):
+        for edge in sorted(self._chosen[self.start if caller is None else caller], key=lambda edge: edge.first_place):
             yield depth, edge
             yield from self.steps(edge.target, depth + 1)
 
@@ -107,7 +107,8 @@ class Path:
                     heapq.heappush(self._offers, _Offer(-claim * _SUPPLIER, caller, other.target, True, other))
 
     def _possible(self, caller: int) -> list[Edge]:
-        edges = (edge for edge in self._web.edges(caller) if edge.target not in self._shown)
+        sure = (edge for edge in self._web.edges(caller) if edge.reached.way is not Way.GUESS)
+        edges = (edge for edge in sure if edge.target not in self._shown)
         return [edge for edge in edges if self._web.dispatch.fits(edge.call, edge.reached, self._objects[caller])]
 
     def _offer_calls(self, caller: int, claim: float) -> None:

@@ -32,6 +32,8 @@ class Edge:
     place: int
     call: Call
     reached: Reached
+    first_place: int
+    """Where the target is first called, which need not be its weightiest call."""
 
 
 class Web:
@@ -64,15 +66,15 @@ class Web:
 
     def _read(self, function: int) -> None:
         self._job.check()
-        caller, best = self.symbols[function], dict[int, Edge]()
+        caller, best, first = self.symbols[function], dict[int, Edge](), dict[int, int]()
         sites = list(self.dispatch.sites(caller))
         for place, site in enumerate(sites):
             lateness = _FIRST_CALL + (1 - _FIRST_CALL) * (place + 1) / len(sites)
             for reached in site.reached:
                 target, name = self.number(reached.symbol), reached.symbol.definition.name
                 weight = lateness * name_weight(name, self.subject) * call_weight(self.dispatch, caller, site, reached)
-                if target not in best or weight > best[target].weight:
-                    best[target] = Edge(target, weight, place, site.call, reached)
+                edge = Edge(target, weight, place, site.call, reached, first.setdefault(target, place))
+                best[target] = max(best.get(target, edge), edge, key=_merit)
         self._edges[function] = list(best.values())
         self._onward[function] = _shares(self._edges[function], sites)
 
@@ -93,6 +95,10 @@ class Web:
         return sum(self._worth[function] * strength for function, strength in reach.items())
 
 
+def _merit(edge: Edge) -> tuple[bool, float]:
+    return edge.reached.way is not Way.GUESS, edge.weight
+
+
 def _shares(edges: Sequence[Edge], sites: Sequence[Site]) -> list[tuple[int, float]]:
     """How surely each call follows. The best is nearly sure, unless it too is weak or made on a condition."""
     if not (best := max(edges, key=lambda edge: edge.weight, default=None)):
@@ -103,7 +109,7 @@ def _shares(edges: Sequence[Edge], sites: Sequence[Site]) -> list[tuple[int, flo
     shares = []
     for edge in edges:
         alternatives = sites[edge.place].reached
-        is_named = edge.reached.way in (Way.DIRECT, Way.NAME) and edge.reached == alternatives[0]
+        is_named = edge.reached.way in (Way.DIRECT, Way.GUESS) and edge.reached == alternatives[0]
         share = 1 if is_named else math.pow(len(alternatives), -_ALTERNATIVES)
         shares.append((edge.target, _FADING * min(1, edge.weight / full) * share))
     return shares

@@ -32,7 +32,7 @@ _SHARING = 0.3  # the power of its number of users by which a helper is put down
 _ASIDE, _PREPARING, _WORKING, _DOING = 0.2, 0.6, 1.7, 1.3
 _MINOR_WORDS = (
     ("close|completion|debug|err|error|exception|help|log|usage|warn|warning", _ASIDE),
-    ("check|config|default|has|init|is|new|options?|set|setup", _PREPARING),
+    ("check|config|configure|default|has|init|is|new|options?|set|setup", _PREPARING),
 )
 _MAJOR_WORDS = (
     ("call|dispatch|do|exec|execute|handle|invoke|main|perform|process|run|send|serve", _WORKING),

@@ -75,7 +75,64 @@ def test_a_helper_does_not_call_what_another_caller_gave_it(reached):
 
 def test_overloads_that_fit_alike_are_not_called_sure(reached):
     source = "class A {\n void put(int a) { x(); }\n void put(String a) { x(); }\n void put() { x(); }\n void go() { put(1); }\n}"
-    assert reached({"A.java": source}) == [("A.put", "name", "put")] * 2
+    assert reached({"A.java": source}) == [("A.put", "guess", "")] * 2
+
+
+def test_an_overload_is_chosen_by_its_arguments_or_by_where_all_lead(graph_of):
+    def lines(body):
+        source = f"class A {{\n void put(File a) {{ put(a, 1); }}\n void put(String a) {{ put(a, 2); }}\n void put(Object a, int b) {{ x(); }}\n {body}\n}}"
+        graph = graph_of({"A.java": source})
+        sites = Dispatch(graph, graph.outlines).sites(graph.definitions("go")[0])
+        return [(one.symbol.definition.line, one.way) for site in sites for one in site.reached]
+
+    assert lines("void go(String text) { put(text); }") == [(3, "direct")]
+    assert lines("void go() { put(unknown()); }") == [(4, "direct")]
+
+
+def test_a_functions_clauses_are_one_step(reached):
+    source = "defmodule A do\n def go([]), do: one(1)\n def go([_ | rest]) do\n  two(1)\n  go(rest)\n end\n def one(1), do: 1\n def one(x), do: x\n def two(x), do: x\nend"
+    assert reached({"a.ex": source}) == [("A.one", "direct", ""), ("A.two", "direct", "")]
+
+
+def test_one_type_of_a_union_is_not_called_through_another(reached):
+    source = (
+        "class A:\n  def stop(self): return x()\nclass B:\n  def stop(self): return y()\ndef go(it: A | B):\n  it.stop()"
+    )
+    assert reached({"a.py": source}) == [("A.stop", "interface", "it.stop"), ("B.stop", "interface", "it.stop")]
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.rb", "class Part\n def work\n  1\n end\nend\nclass App\n def initialize\n  @all = []\n  @all << Part.new\n end\n def go\n  @all.each(&:work)\n end\nend"),
+        ("a.rb", "class Part\n def work\n  1\n end\nend\nclass App\n def initialize(names)\n  @all = names.map { |name| Part.new }\n end\n def go\n  @all.each do |one|\n   one.work\n  end\n end\nend"),
+        ("a.js", "class Part {\n work() { return 1 }\n}\nfunction go(names) {\n const all = names.map(name => new Part())\n all.forEach(one => one.work())\n}"),
+        ("a.php", "<?php\nclass Part {\n function work() { x(); }\n}\nclass App {\n /** @var list<Part> */\n private array $all;\n function go() {\n  foreach ($this->all as $key => $one) { $one->work(); }\n }\n}"),
+        ("a.py", "class Part:\n  def work(self): return 1\nclass App:\n  def __init__(self, core):\n    self.core = core\n  def add(self):\n    self.core.part = Part()\n  def go(__self):\n    __self.core.part.work()"),
+    ],
+)  # fmt: skip
+def test_what_a_collection_or_another_object_holds_is_known(reached, path, source):
+    assert reached({path: source})[-1] == ("Part.work", "direct", "")
+
+
+def test_each_ruby_class_has_its_own_fields_and_methods(graph_of):
+    source = "".join(
+        f"class {name}\n def go\n  spawn(&method(:work))\n end\n def work\n  1\n end\nend\n" for name in "AB"
+    )
+    graph = graph_of({"a.rb": source})
+    dispatch = Dispatch(graph, graph.outlines)
+    sites = [site for function in graph.definitions("go") for site in dispatch.sites(function)]
+    assert [site.reached[0].symbol.definition.qualified for site in sites] == ["A.work", "B.work"]
+
+
+def test_a_function_that_a_library_wraps_as_a_handler_is_reached(reached):
+    source = 'package a\nimport "net/http"\ntype M struct {\n h http.Handler\n}\nfunc (m *M) build() {\n m.h = http.HandlerFunc(m.route)\n}\nfunc (m *M) route(w W, r R) { x() }\nfunc (m *M) Go(w W, r R) {\n m.h.ServeHTTP(w, r)\n}'
+    assert reached({"a.go": source}) == [("M.route", "value", "h")]
+
+
+def test_a_python_protocol_leads_to_the_classes_that_have_its_methods(reached):
+    source = "class Base(typing.Protocol):\n  def work(self): ...\nclass Real:\n  def work(self): return x()\ndef go(it: Base):\n  it.work()"
+    assert reached({"a.py": source}) == [("Real.work", "interface", "Base.work")]
 
 
 def test_a_field_is_not_taken_for_a_type_of_its_name(reached):

@@ -75,6 +75,13 @@ def test_a_call_on_self_goes_to_the_type_that_was_made(repo, workspace):
     assert [step.symbol for step in workspace.overview().flow] == ["mail", "Base.accept", "Near.carry"]
 
 
+def test_a_call_that_only_a_name_suggests_is_no_step(repo, workspace):
+    source = function("def mail(x)", "x.carry_far()", "return a(x)") + chain("abc")
+    source += "class Van:\n" + function("    def carry_far(self)", "return d(1)") + chain("defg")
+    repo.commit("Start", {"README.md": CLIENT["README.md"], "post.py": source})
+    assert [step.symbol for step in workspace.overview().flow] == ["mail", "a", "b", "c"]
+
+
 def test_with_no_path_there_is_no_flow(repo, workspace):
     repo.commit("Start", {"README.md": CLIENT["README.md"], "post.py": "def mail(x):\n    return x\n"})
     overview = workspace.overview()

@@ -1,13 +1,14 @@
 """What the page explains, and what it must not claim."""
 
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from repotell.engine.code.tasks import make_targets
-from repotell.engine.documents.overview.layers import draw, layers
+from repotell.engine.documents.overview.layers import Links, draw, layers, layers_of
 from repotell.engine.documents.overview.partition import Part
 
 PROJECT = '[project]\nname = "post"\n'
@@ -281,3 +282,71 @@ def test_most_uses_between_layers_run_downwards(weights):
     found = layers(6, Counter(weights))
     steps = [(found[b] - found[a], weight) for (a, b), weight in weights.items() if found[a] and found[b]]
     assert 4 * sum(weight for step, weight in steps if step < 0) <= sum(weight for step, weight in steps if step > 0)
+
+
+def test_a_ruby_constant_is_no_namesake_in_another_namespace(overview_of):
+    files = {
+        "lib/post/van.rb": "module Post\n class Van\n  def go\n   ::Process.pid\n"
+        "   Chart.new\n   Post::Road.new\n  end\n end\nend\n",
+        "lib/post/process.rb": "module Post\n class Process\n end\nend\n",
+        "lib/post/road.rb": "module Post\n class Road\n end\nend\n",
+        "lib/post/stats/chart.rb": "module Post\n module Stats\n  class Chart\n  end\n end\nend\n",
+    }  # fmt: skip
+    assert [tuple(pair) for pair in overview_of(files).imports] == [("lib/post/van.rb", "lib/post/road.rb")]
+
+
+def test_an_application_in_which_a_gem_is_tried_is_no_component(overview_of):
+    code = "class Van\n def go\n  1\n end\nend\n"
+    files = {"post.gemspec": "", "lib/post.rb": code, "shop/Gemfile": "", "shop/app/cart.rb": code * 9}
+    assert [one.path for one in overview_of(files).components if not one.minor] == ["lib/post.rb"]
+
+
+def test_a_web_application_starts_where_its_page_loads_it(overview_of):
+    files = {
+        "package.json": '{"private": true}',
+        "README.md": "# Shop\n\nSee `App.vue`.\n",
+        "index.html": '<script type="module" src="/src/main.ts"></script>',
+        "src/main.ts": "import App from './App.vue'\n",
+        "src/App.vue": "<script>const a = 1</script>\n",
+    }
+    assert [(entry.kind, entry.path) for entry in overview_of(files).entry_points] == [("program", "src/main.ts")]
+
+
+def test_the_first_of_an_examples_imports_need_not_be_the_way_in(overview_of):
+    files = {
+        "README.md": "```php\nuse Level;\nuse Writer;\n```\n",
+        "src/Level.php": "<?php\nclass Level {}\n",
+        "src/Writer.php": "<?php\nclass Writer {\n function write() {}\n}\n",
+    }
+    assert [entry.path for entry in overview_of(files).entry_points] == ["src/Writer.php"]
+
+
+@pytest.mark.parametrize(
+    ("manifest", "build"), [("Package.swift", "swift build"), ("build.sbt", "sbt compile"), ("mix.exs", "mix compile")]
+)
+def test_a_languages_own_build_comes_before_cmake(overview_of, manifest, build):
+    markdown = overview_of({manifest: "\n", "CMakeLists.txt": "\n", "a.c": "int a;\n"}).markdown
+    assert f"**Build:** [`{build}`]" in markdown and "cmake -B" not in markdown
+
+
+def uses(**used):
+    """Only as much of a graph as layers need."""
+    return SimpleNamespace(uses={name: dict.fromkeys(others, 9) for name, others in used.items()})
+
+
+def test_back_ends_and_plugins_are_in_no_layer():
+    parts = [Part(path, (f"{path}/a",)) for path in ("api", "core", "src/sys/unix", "src/sys/windows", "plugins")]
+    links = Links({(0, 1): 9, (2, 1): 9, (3, 1): 9, (4, 0): 9})
+    assert layers_of(uses(), parts, links) == [1, 2, None, None, None]
+
+
+def test_a_part_is_below_what_uses_it_through_a_smaller_one():
+    parts = [Part(name, (name,)) for name in ("main", "printer", "text")]
+    graph = uses(main=["controller"], controller=["printer"])
+    assert layers_of(graph, parts, Links({(0, 2): 9, (1, 2): 9})) == [1, 2, 3]
+
+
+def test_a_nested_types_options_are_not_the_projects_settings(overview_of):
+    fields = "".join(f"  public int {name};\n" for name in "abcd")
+    files = {"config/Config.java": f"public class Config {{\n public static class Options {{\n{fields} }}\n}}\n"}
+    assert "Options" not in [setting.name for setting in overview_of(files).settings]
