@@ -95,9 +95,7 @@ def test_a_functions_clauses_are_one_step(reached):
 
 
 def test_one_type_of_a_union_is_not_called_through_another(reached):
-    source = (
-        "class A:\n  def stop(self): return x()\nclass B:\n  def stop(self): return y()\ndef go(it: A | B):\n  it.stop()"
-    )
+    source = "class A:\n  def stop(self): return x()\nclass B:\n  def stop(self): return y()\ndef go(it: A | B):\n  it.stop()"
     assert reached({"a.py": source}) == [("A.stop", "interface", "it.stop"), ("B.stop", "interface", "it.stop")]
 
 
