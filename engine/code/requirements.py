@@ -13,7 +13,7 @@ _REQUIREMENT = re.compile(
     r"(?:@\s*(?P<address>\S+)|\(?\s*(?P<versions>[<>=!~][^;)]*)\)?)?\s*(?:;.*)?"
 )
 _DEVELOPMENT = re.compile(
-    r"(?<![a-z])(dev|devel|develop|development|tests?|testing|docs?|documentation|lint|linting|style|typing|types|mypy"
+    r"(?<![a-z])(dev|devel|develop|development|tests?|testing|docs?|mkdocs|sphinx|documentation|lint|linting|style|typing|types|mypy"
     r"|checks?|ci|build|release|coverage|bench|benchmarks?|tox|qa)(?![a-z])"
 )
 

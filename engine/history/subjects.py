@@ -22,7 +22,8 @@ _LEADING_ISSUE = re.compile(
     r"(?:(fix(?:e[sd])?)|close[sd]?|refs?|issue|gh|bpo)?[ -]?#?(?<=[#-])(\d{1,9})(?::| --| -) +", re.I
 )
 _TRAILING_ISSUE = re.compile(
-    r"[\s,.;]+\(?(?:(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?):? |(?<=\())#(\d{1,9})\)?\.?$", re.I
+    r"[\s,.;]+(?:\(?(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?):? #\d{1,9}\)?|\(#\d{1,9}(?:, ?#\d{1,9})*\)?)\.?$",
+    re.I,
 )
 _TICKET = re.compile(rf"[\[(]?({KEY}|(?:AB)?#\d{{1,9}})(?:[\])][ :|,/–—-]*| *[:|,/_] *| +[–—-]+ +| +)(?=\S)")
 _TICKET_BEFORE_PREFIX = re.compile(r"\[?([a-z]{2,10}-\d{1,7}|\d{2,9})\]?[ :|-]+(?=\w+(?:\(.*\))?!?: )")
@@ -35,6 +36,11 @@ _PREFIX = re.compile(
     r"(?P<word>[\w./+,@*-]{1,40}(?:, [\w./+-]{1,30}){0,3}|(?i:breaking change|bug fix))"
     r"(?P<early>!)? ?(?:[(\[](?P<scope>[^()\[\]]{0,60})[)\]])?(?P<bang>!)?(?P<colon> ?[:：](?![:/])| - )\s*(?=\S)"
     r"|\[(?P<bracketed>[\w ./+!-]{1,30})\]:?\s*(?=\S)"
+)
+_TITLED_BRANCH = re.compile(r"(Feature|Feat|Fix|Bugfix|Hotfix|Chore|Refactor)/(?=[\w.]+ )")
+"""A forge proposes the branch's name as the title, with a capital and with spaces for its dashes."""
+_AND_ITS_TESTS = re.compile(
+    r"^(\S+ \S.*?)(?:,|,? and) add(?:ed|s)? (?:an? )?(?:unit )?test(?:s| cases?| coverage)?(?: for it)?\.?$"
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _BRANCH_NAME = re.compile(
@@ -86,7 +92,7 @@ def parse_subject(subject: str) -> Subject:
         text, numbers = text[match.end() :], list(dict.fromkeys([*numbers, f"{match[1] or '#'}{match[2]}"]))
     issues = numbers[1:]
     while "#" in text and (match := _TRAILING_ISSUE.search(text)):
-        issues.append(f"#{match[1]}")
+        issues += re.findall(r"#\d+", match[0])
         text = text[: match.start()]
     declared = None
     if match := _LEADING_ISSUE.match(text):
@@ -101,6 +107,8 @@ def parse_subject(subject: str) -> Subject:
     if "-" in component and _TICKET_SCOPE.fullmatch(component):
         issues += tickets_in(component)
         component = ""
+    if "test" in text:
+        text = _AND_ITS_TESTS.sub(r"\1", text)
     return Subject(tidy(text), section or declared, component, numbers[0] if numbers else "", tuple(issues))
 
 
@@ -144,6 +152,8 @@ def _without_tickets(text: str, found: list[str]) -> str:
 def _without_prefixes(text: str) -> tuple[str | None, str, str]:
     """The declared section, the component and the rest. Up to two prefixes are read, as in `parser: fix: …`."""
     declared, component = None, ""
+    if (branch := _TITLED_BRANCH.match(text)) and (section := prefixes().get(branch[1].lower())):
+        declared, text = section, text[branch.end() :]
     for _ in range(2):
         if not (match := _PREFIX.match(text)):
             break

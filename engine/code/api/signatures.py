@@ -76,7 +76,8 @@ def _reason(family: Family, old: Definition, new: Definition) -> str:
         if now := now or named.get(was.name):
             supplied.add(id(now))
             if was.optional and not now.optional and (not family.loose_arguments or _excludes_undefined(now)):
-                return f"`{now.name}` is now required"
+                shifted = any(other.name and other.name == now.name and not other.optional for other in before)
+                return f"`{now.name}` is in another position" if shifted else f"`{now.name}` is now required"
             if was.name != now.name and family.loose_arguments and any(other.name == was.name for other in after):
                 return f"`{was.name}` is in another position"
             if differs(family, was.type, now.type, old, new, returned=False):

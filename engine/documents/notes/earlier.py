@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import islice
 
 from repotell.engine.documents.notes.accounting import account, net_work
 from repotell.engine.documents.notes.changelogs.reader import ChangelogText, read_changelog
@@ -22,13 +23,15 @@ from repotell.job import Job
 
 _MOST_COMMITS = 500
 _MOST_ITEMS = 1000
+_LATEST_ITEMS = 40
+_LEAST_SHARE_CITING = 0.4
 _MIXED = re.compile("(?i)enhancement")
 """Such a heading holds changes of every kind."""
 _MAKERS = ("repotell.engine.documents.notes", "repotell.engine.documents.notes.changelogs", "repotell.engine.history")
 
 
 def precedent_of(repository: Repository, base: str, target: str, folder: str | None, job: Job) -> Precedent:
-    """From the work up to `base`, and the changelog at `target`. Empty unless that cites pull requests."""
+    """From the work up to `base`, and the changelog at `target`. Empty unless that usually cites pull requests."""
     history = repository.history
     commits = history.commits(history.rev_list([base], limit=_MOST_COMMITS, job=job), job)
     paths = changelog_paths(commits, folder)
@@ -36,7 +39,8 @@ def precedent_of(repository: Repository, base: str, target: str, folder: str | N
         return Precedent()
 
     def learn() -> Precedent:
-        cited = _cited(read_changelog(text, paths[0]))
+        changelog = read_changelog(text, paths[0])
+        cited = _cited(changelog) if _usually_cites(changelog) else {}
         return learnt(_choices(repository, commits, cited, folder, job)) if cited else Precedent()
 
     cache = repository.cache("precedent", Precedent, fingerprint(*_MAKERS, "notes/", *ROLE_RULES))
@@ -64,6 +68,13 @@ def choices_among(drafts: Sequence[Draft], cited: Mapping[str, str | None], size
     # Work since the changelog was last written, or from before it cited any, was not passed over.
     written = [at for at, choice in enumerate(choices) if choice.listed]
     return choices[written[0] : written[-1] + 1] if written else []
+
+
+def _usually_cites(changelog: ChangelogText) -> bool:
+    """If not, work whose number is missing may well be listed."""
+    items = (item for release in changelog.newest_first for section in release.sections for item in section.items)
+    citing = [bool(item.numbers) for item in islice(items, _LATEST_ITEMS)]
+    return sum(citing) >= _LEAST_SHARE_CITING * len(citing)
 
 
 def _cited(changelog: ChangelogText) -> dict[str, str | None]:

@@ -38,7 +38,10 @@ _FILLER = r"(?i:by|in|to|and|via|from|see|also|thanks|thank you|closes|fixes|ref
 _MARKS = f"[{_CITED}{_THANKED}]"
 _ONLY_CITING = rf"(?:[\s,.;:!&/-]|{_FILLER})*+{_MARKS}(?:[\s,.;:!&/-]|{_FILLER}|{_MARKS})*+"
 _BRACKETED = re.compile(rf"\s*[(\[]{_ONLY_CITING}[)\]]")
-_LAST = re.compile(rf"(?<=[^\s,.;:-])(?=[\s,.;:-]){_ONLY_CITING}$|\.? {_CITED} by [^{_CITED}]{{1,60}}$")
+_NOT_ITS_OBJECT = "".join(f"(?<! {word})(?<! {word} issue)" for word in ("for", "of", "with", "about"))
+_LAST = re.compile(
+    rf"(?<=[^\s,.;:-])(?=[\s,.;:-]){_NOT_ITS_OBJECT}{_ONLY_CITING}$|\.? {_CITED} by [^{_CITED}]{{1,60}}$"
+)
 _FIRST = re.compile(rf"^(?:{_MARKS}[\s,:!-]*(?:Thanks )?)+")
 _THANKS = re.compile(r"(?<=[^.\s]{2}\.) (?:Thanks|Thank you),? (?:to )?(?:@|:user:|`[\w-]+` for )(?:[^.]|\.\S)*\.?$")
 _BEFORE_AN_ADVISORY = re.compile(r"\.? by @[\w-]+ in (?=[`\[]?(?:GHSA|CVE)-)")

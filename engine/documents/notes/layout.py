@@ -9,7 +9,7 @@ from typing import Self
 
 from repotell.engine.code.dependencies import DependencyChange
 from repotell.engine.documents.notes.facts import BACKGROUND, SECTIONS, Entry, NotesFacts
-from repotell.engine.documents.notes.upgrading import as_written, causes, unsaid_minimums
+from repotell.engine.documents.notes.upgrading import as_written, causes, place_of, unsaid_minimums
 from repotell.engine.forges.citations import Links
 from repotell.engine.history.ranges import HEAD
 from repotell.engine.repository import Repository
@@ -99,7 +99,7 @@ def layout(facts: NotesFacts, links: Links, style: Style, level: int = 1) -> Mar
     shown, unshown = defaultdict(list), Counter[str]()
     for entry in facts.entries:
         if developers or concerns_users(entry, facts):
-            shown[entry.section].append(entry)
+            shown[place_of(entry, facts)].append(entry)
         else:
             unshown[entry.section] += 1
     sections = {
@@ -153,7 +153,7 @@ def _opening(facts: NotesFacts) -> str:
 def _overview(facts: NotesFacts, subject: str) -> str:
     if not facts.commits:
         return f"There are no changes {facts.period or f'since {facts.from_}'}."
-    counts = Counter(entry.section for entry in facts.entries if entry.section not in BACKGROUND)
+    counts = Counter(place_of(entry, facts) for entry in facts.entries if entry.section not in BACKGROUND)
     parts = [counted(count, *NOUNS[name]) for name, count in counts.items()]
     if breaks := len(causes(facts.api_changes)) + sum(api.change == "removed" for api in facts.api_changes):
         parts.append(counted(breaks, "incompatible change to the public API", "incompatible changes to the public API"))

@@ -38,14 +38,17 @@ def stated_section(subject: Subject, body: str, files: Footprint, *, bot: bool) 
             return section
     if _is_for_a_demo(subject, files):
         return "docs"
+    if Role.BUILD in files.roles and not files.ships and says("routine_update", text):
+        return "dependencies"
     updates = says("dependencies", text)
     if declared:
         if scoped == "dependencies" or (declared == "internal" and updates and files.roles & {Role.BUILD, Role.LOCK}):
             return "dependencies"
-        if declared in ("added", "changed", "internal") and files.ships and says("deprecated", text):
+        if declared in ("added", "changed", "fixed", "internal") and files.ships and says("deprecated", text):
             return "deprecated"
-        if declared == "added" and says("removed", text):
-            return "removed" if says("removed_for_users", text) or re.search(r"\d\.\d", text) else "changed"
+        if declared == "added" and says("replacing", text):
+            for_users = says("removed_for_users", text) or re.search(r"\d\.\d", text)
+            return "removed" if for_users and says("removed", text) else "changed"
         if scoped in ("docs", "internal") and not files.ships:
             return scoped
         return declared
@@ -125,5 +128,7 @@ def _by_wording(subject: Subject) -> str | None:
         # Under a component, as in "url: remove variable", most removals are housekeeping.
         return "removed" if not subject.component or says("removed_for_users", text) else None
     if says("added", text):
-        return None if re.search(r"\b(?:tests?|lint\w*|types|typing|hints?|annotations?)\b", text) else "added"
+        return (
+            None if re.search(r"\b(?:tests?|lint\w*|types|typing|hints?|annotations?|examples?)\b", text) else "added"
+        )
     return next((name for name in ("performance", "fixed") if says(name, text)), None)

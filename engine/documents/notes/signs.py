@@ -1,7 +1,7 @@
 """What the files and lines of a change show of it, whatever its message says."""
 
 import re
-from collections.abc import Set
+from collections.abc import Mapping, Set
 
 from repotell.engine.code.sameness import Difference
 from repotell.engine.documents.notes.entries import Draft
@@ -15,14 +15,16 @@ _TOOL_SETTINGS = re.compile(r"\.(?!npmignore|gitattributes|gitmodules|goreleaser
 """Hidden files at the root, but for those that decide what is packaged or show how to set it up."""
 _NO_NEWS = frozenset({Role.TEST, Role.CI, Role.BENCHMARK, Role.LOCK, Role.DOCS, Role.EXAMPLE})
 _MOST_GROWTH_OF_A_REWRITE = 60
+_MOST_GROWTH_OF_OLD_TESTS = 150
 _BODY_READ = 1000
 
 
 def only_changes(draft: Draft) -> bool:
     """Nothing in it could be a fix or an addition."""
-    if draft.files.roles <= _NO_NEWS or says("renaming", draft.subject.text):
+    text = draft.subject.text
+    if draft.files.roles <= _NO_NEWS or says("renaming", text):
         return True
-    return Role.TEST not in draft.files.roles and says("neutral", draft.subject.text)
+    return Role.TEST not in draft.files.roles and says("neutral", text)
 
 
 def unnoticed(draft: Draft) -> str | None:
@@ -46,17 +48,45 @@ def unnoticed(draft: Draft) -> str | None:
     return None if draft.entry.section == "fixed" and not says("tools", text) else "internal"
 
 
-def is_rewrite(draft: Draft) -> bool:
+def is_rewrite(draft: Draft, sizes: Mapping[str, int]) -> bool:
     """Its author says so. Or it speaks of the code, and no report, test, page or growth shows a new behaviour."""
-    text, files, patch = draft.subject.text, draft.files, draft.patch
+    text = draft.subject.text
     if draft.reported or says("mending", text):
         return False
-    if says("unchanged", message := f"{text} {draft.work.body[:_BODY_READ]}"):
+    if says("unchanged", _message(draft)) or (_is_quiet(draft) and says("rewriting", text)):
         return True
-    if not patch or not files.ships_only_source or not files.roles.isdisjoint({Role.TEST, Role.DOCS}):
+    # Tests follow code that moves, but a new behaviour makes them longer.
+    if Role.DOCS in draft.files.roles or not draft.files.ships_only_source or says("mending", _message(draft)):
         return False
-    is_plain = patch.growth <= _MOST_GROWTH_OF_A_REWRITE and not says("visible", text) and not says("mending", message)
-    return is_plain and says("rewriting", text)
+    return says("renaming", text) and sum(draft.files.growth(Role.TEST, sizes)) <= _MOST_GROWTH_OF_OLD_TESTS
+
+
+def _is_quiet(draft: Draft) -> bool:
+    """It edits source alone, and no report, test, page, growth or word shows a new behaviour."""
+    files, patch = draft.files, draft.patch
+    if draft.reported or not patch or not files.ships_only_source or files.roles & {Role.TEST, Role.DOCS}:
+        return False
+    if says("visible", draft.subject.text) or says("mending", _message(draft)):
+        return False
+    return patch.growth <= _MOST_GROWTH_OF_A_REWRITE
+
+
+def _message(draft: Draft) -> str:
+    return f"{draft.subject.text} {draft.work.body[:_BODY_READ]}"
+
+
+def may_bring_more(draft: Draft) -> bool:
+    """It has a new definition or file, or its lines were not read."""
+    is_new = any(change.status == "A" for change in draft.files.shipped)
+    return is_new or not draft.patch or bool(draft.patch.defined)
+
+
+def only_moves_a_bound(draft: Draft) -> bool:
+    """It names a version, and edits nothing but a manifest: no code or test supports anything new."""
+    text, files = draft.subject.text, draft.files
+    if files.ships or files.roles - {Role.LOCK} != {Role.BUILD} or says("platform_added", text):
+        return False
+    return re.search(r"\d\.\d", text) is not None
 
 
 def only_adds_api(draft: Draft, offered: Set[str]) -> bool:
@@ -89,12 +119,18 @@ def removes_api(draft: Draft, names: Set[str], paths: Set[str]) -> bool:
     return bool(touched and draft.patch and draft.patch.undefined & names)
 
 
-def removes_a_helper(draft: Draft, public: Set[str]) -> bool:
-    """As in "Remove canConvert", of a function that no caller could reach."""
-    if draft.note or draft.subject.declared or not draft.patch or draft.patch.undefined & public:
+def is_about_a_helper(draft: Draft, section: str, public: Set[str]) -> bool:
+    """As in "Remove canConvert" or "Add toPath", of a function that no caller can reach."""
+    if draft.note or draft.subject.declared or not draft.patch:
+        return False
+    if section == "removed":
+        names = draft.patch.undefined
+    elif section == "added" and _is_quiet(draft):
+        names = draft.patch.defined
+    else:
         return False
     named = re.match(r"\w+ (?:the )?`?(?:\w+[.:]+)*(\w*[a-z\d][A-Z_]\w*)", draft.subject.text)
-    return bool(named and named[1] in draft.patch.undefined)
+    return bool(named and named[1] in names and not names & public)
 
 
 def clears_away(draft: Draft, section: str, lost_api: Set[str]) -> bool:

@@ -26,6 +26,9 @@ _NOT_YET_WRITTEN, _PASSED_OVER = -1.2, -3.0
 _FEWEST_WRITTEN = 3
 _CLEARLY = 0.7
 """`changed` tells a reader least, so it must be twice as likely as either of the others."""
+_OFFERED = 1.0
+"""Words such as "Allow" count this much for an addition. Without them or new code, the model must lead by `_SURELY`."""
+_SURELY = 1.5
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,7 @@ class Verdict:
     section: str
     odds: float
     leaning: Leaning | None = None
+    rewrite: bool = False
 
     @property
     def addition(self) -> float:
@@ -75,9 +79,11 @@ def settled(drafts: Sequence[Draft], evidence: Evidence) -> list[Draft]:
         if section in BACKGROUND and signs.removes_api(draft, removed, gone):
             section = "changed"
         elif evidence.api is not None and (
-            (section == "removed" and signs.removes_a_helper(draft, removed)) or signs.clears_away(draft, section, gone)
+            signs.is_about_a_helper(draft, section, removed | offered) or signs.clears_away(draft, section, gone)
         ):
             section = "internal"
+        elif section == "added" and signs.only_moves_a_bound(draft):
+            section = "changed"
         elif section in ("changed", "fixed") and signs.only_adds_api(draft, offered):
             section = "added"
         entry = replace(
@@ -98,7 +104,7 @@ def first_verdict(draft: Draft, sizes: Mapping[str, int]) -> Verdict:
     section = _section_by_diff(draft)
     if _is_open(draft, section):
         found = leaning(draft, sizes)
-        return Verdict(section, found.news, found)
+        return Verdict(section, found.news, found, signs.is_rewrite(draft, sizes))
     odds = _UNSHIPPED if section in BACKGROUND else _WORDED
     return Verdict(section, odds + _REPORTED if draft.reported else odds)
 
@@ -128,13 +134,16 @@ def _section(draft: Draft, verdict: Verdict, odds: float, precedent: Precedent, 
             return "internal"
         return section
     if section:
-        return _kind(draft, found, precedent) if informed and odds > _SHOWN_ABOVE else section
-    if draft.note or _is_news(draft, odds, informed=informed):
+        if not informed or odds <= _SHOWN_ABOVE:
+            return section
+        # The project lists such work, but tidying is neither a fix nor a feature.
+        return "changed" if section == "internal" and not draft.reported else _kind(draft, found, precedent)
+    if draft.note or _is_news(draft, odds, informed=informed, rewrite=verdict.rewrite):
         return _kind(draft, found, precedent)
     return "docs" if found.is_documentation else "internal"
 
 
-def _is_news(draft: Draft, odds: float, *, informed: bool) -> bool:
+def _is_news(draft: Draft, odds: float, *, informed: bool, rewrite: bool) -> bool:
     """Of a change whose kind nobody stated. `informed` says that the odds rest on the project's own choices."""
     text = draft.subject.text
     if not draft.files.ships:
@@ -143,7 +152,7 @@ def _is_news(draft: Draft, odds: float, *, informed: bool) -> bool:
         return not informed or odds > _HIDDEN_BELOW
     if draft.reported or says("visible", text):
         return not informed or odds > _UNSHIPPED
-    if signs.is_rewrite(draft):
+    if rewrite:
         return odds > (_LISTED_REWRITE_ABOVE if informed else _REWRITE_NEWS_ABOVE)
     return odds > _NEWS_ABOVE
 
@@ -156,8 +165,16 @@ def _kind(draft: Draft, found: Leaning, precedent: Precedent) -> str:
     if not (draft.reported or says("fixed", text) or says("added", text)) and signs.only_changes(draft):
         return "changed"
     scores = {"added": found.added + habit, "fixed": found.fixed - habit, "changed": found.changed - _CLEARLY}
+    if offers := says("offering", text):
+        scores["added"] += _OFFERED
     best = max(scores, key=scores.__getitem__)
-    return "changed" if best == "added" and says("replacing", text) else best
+    if best != "added":
+        return best
+    if says("replacing", text):
+        return "changed"
+    if offers or signs.may_bring_more(draft) or found.added - max(found.fixed, found.changed) > _SURELY:
+        return "added"
+    return "fixed" if draft.reported or found.fixed > found.added else "changed"
 
 
 def _is_obscure(draft: Draft) -> bool:
@@ -183,6 +200,8 @@ def _is_minor(draft: Draft, odds: float) -> bool:
     if says("upkeep", f"{draft.subject.component} {draft.subject.text}") or says(
         "only_documentation", draft.subject.text
     ):
+        return True
+    if all("readme" in change.path.lower() for change in draft.files.changes):
         return True
     pages = (change for change in draft.files.changes if classify(change.path) is Role.DOCS and "/" in change.path)
     is_new = any(change.status == "A" and not change.path.startswith(".") for change in pages)

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from repotell.engine.code.api_diff import ApiChange
 from repotell.engine.code.grouping import grouped
 from repotell.engine.code.minimums import RaisedMinimum
-from repotell.engine.documents.notes.facts import NotesFacts
+from repotell.engine.documents.notes.facts import Entry, NotesFacts
+from repotell.engine.history.vocabulary import says
 from repotell.engine.text import markdown
 from repotell.engine.text.markdown import Markdown
 
@@ -43,11 +44,19 @@ def as_written(change: ApiChange) -> str:
     return symbol.replace(".", "::") if change.path.endswith(".rs") else symbol
 
 
+def place_of(entry: Entry, facts: NotesFacts) -> str:
+    """Its section, unless all it says is that a minimum was raised: that is said once, before upgrading."""
+    text = entry.text.lower()
+    if entry.section == "removed" and says("platform_dropped", text) and not says("removed", text):
+        return "breaking" if any(_tells_of(text, raised) for raised in facts.minimums) else entry.section
+    return entry.section
+
+
+def _tells_of(text: str, raised: RaisedMinimum) -> bool:
+    return raised.platform.lower() in text and (raised.old in text or raised.new in text)
+
+
 def unsaid_minimums(facts: NotesFacts) -> list[RaisedMinimum]:
-    """Those that no breaking entry, which would stand just beside it, tells of."""
-    breaking = [entry.text.lower() for entry in facts.entries if entry.section == "breaking"]
-    return [
-        raised
-        for raised in facts.minimums
-        if not any(raised.platform.lower() in text and (raised.old in text or raised.new in text) for text in breaking)
-    ]
+    """Those that no entry, which would stand just beside it, tells of."""
+    beside = [entry.text.lower() for entry in facts.entries if place_of(entry, facts) == "breaking"]
+    return [raised for raised in facts.minimums if not any(_tells_of(text, raised) for text in beside)]

@@ -49,6 +49,10 @@ def commit(message, sha="a" * 40, parents=("p",), authored=0, changes=()):
         ("Use std::vector for rows", "Use std::vector for rows", "", ""),
         ("std::sort needs a strict order", "std::sort needs a strict order", "", ""),
         ("iOS builds work again", "iOS builds work again", "", ""),
+        ("Feature/store credit (#4)", "Store credit", "", "#4"),
+        ("Add refunds (#12, #30)", "Add refunds", "", ""),
+        ("Add refunds, and add tests", "Add refunds", "", ""),
+        ("Refactor and add tests", "Refactor and add tests", "", ""),
     ],
 )
 def test_subjects_are_tidied_not_reworded(written, text, component, number):

@@ -1,5 +1,7 @@
 import pytest
 
+from repotell.engine.documents.notes.changelogs.reader import read_changelog
+from repotell.engine.documents.notes.earlier import _usually_cites
 from repotell.engine.documents.notes.item_text import plain_words
 from support.repos import source
 
@@ -185,3 +187,75 @@ def test_lines_caught_up_on_beside_the_docs_are_not_documentation(repo, notes, r
 )
 def test_an_item_is_only_its_words(written, words):
     assert plain_words(written) == words
+
+
+def test_a_number_that_ends_a_phrase_stays():
+    assert plain_words("Update `shift()` for issue #11. #12") == "Update `shift()` for issue #11"
+
+
+@pytest.mark.parametrize(("test_lines", "listed"), [(1, False), (20, True)])
+def test_moving_code_is_news_only_if_its_tests_grow(repo, notes, released, test_lines, listed):
+    released({"shop/_keys.py": SPLIT, "tests/test_keys.py": "assert old_key('a=b') == 'a'\n"})
+    tests = "assert new_key('a=b') == 'a'\n" * test_lines
+    repo.commit("Move the key to the front of the line", {"shop/_keys.py": PARTITION, "tests/test_keys.py": tests})
+    assert bool(told(notes())) is listed
+
+
+@pytest.mark.parametrize(("name", "listed"), [("_to_key", False), ("to_key", True)])
+def test_a_new_helper_is_news_only_if_it_is_public(repo, notes, released, name, listed):
+    released({"shop/keys.py": SPLIT})
+    repo.commit(f"Add {name}", {"shop/keys.py": f"{SPLIT}\ndef {name}(line):\n    return _key(line)\n"})
+    assert bool(told(notes())) is listed
+
+
+@pytest.mark.parametrize(
+    ("subject", "section"),
+    [
+        ("feat: replace split with partition", "changed"),
+        ("fix: deprecate keys with no value", "deprecated"),
+        ("Fix various phpstan errors", "internal"),
+    ],
+)
+def test_the_section_of_a_small_edit(repo, notes, released, subject, section):
+    released({"shop/_keys.py": SPLIT})
+    repo.commit(subject, {"shop/_keys.py": PARTITION, "tests/test_keys.py": source("test_key", 4)})
+    assert notes().entries[0].section == section
+
+
+def test_a_moved_bound_is_no_addition(repo, notes, released):
+    manifest = '[build-system]\nrequires = ["hatch-vcs<{}"]\n'
+    released({"pyproject.toml": manifest.format("0.5"), "CHANGELOG.md": LOG.format("")})
+    log = LOG.format("### Features\n\n- Added support for version 0.5 of `hatch-vcs`\n")
+    repo.commit("Allow hatch-vcs 0.5", {"pyproject.toml": manifest.format("0.6"), "CHANGELOG.md": log})
+    assert notes().entries[0].section == "changed"
+
+
+def test_a_raised_minimum_is_said_once(repo, notes, released):
+    manifest = '{{"name": "shop", "engines": {{"node": ">={}"}}}}\n'
+    released({"package.json": manifest.format(18)})
+    repo.commit("Require Node.js 22", {"package.json": manifest.format(22)})
+    written = notes()
+    assert "## Before you upgrade\n\n- Require Node.js 22" in written.markdown
+    assert (written.markdown.count("Node.js"), written.bump) == (1, "minor")
+
+
+def test_an_argument_that_only_shifted_is_not_newly_required(repo, notes, released):
+    method = "class Cart\n  def add({})\n  end\nend\n"
+    released({"lib/cart.rb": method.format("item, count, note = nil")})
+    repo.commit("Move on", {"lib/cart.rb": method.format("item, shop, count, note = nil")})
+    assert "`count` is in another position" in notes().markdown
+
+
+def test_a_changelog_that_seldom_cites_teaches_nothing():
+    cited, bare = "- Fix the total (#4)\n", "- Fix the tax\n"
+    assert _usually_cites(read_changelog(LOG.format(cited * 3 + bare), "CHANGELOG.md"))
+    assert not _usually_cites(read_changelog(LOG.format(bare * 9 + cited), "CHANGELOG.md"))
+
+
+@pytest.mark.parametrize(("subject", "added"), [("Allow spaced keys", True), ("Treat spaced keys as fatal", False)])
+def test_code_that_only_grows_is_an_addition_if_it_offers_something(repo, notes, released, subject, added):
+    released({"shop/_keys.py": SPLIT, "docs/keys.md": "Keys\n", "tests/test_keys.py": ""})
+    longer = SPLIT + "".join(f"_KNOWN['name {number}'] = {number}\n" for number in range(20))
+    tests = source("test_key", 9)
+    repo.commit(subject, {"shop/_keys.py": longer, "docs/keys.md": "Keys may be spaced\n", "tests/test_keys.py": tests})
+    assert (notes().entries[0].section == "added") is added
