@@ -18,7 +18,6 @@ from repotell.indexes.history import Commit
 from repotell.job import Job
 
 MOST_PATCH_BYTES = 4_000_000
-_USUAL_CONTEXT = 3
 
 
 @dataclass(frozen=True)
@@ -40,16 +39,19 @@ def commit_diff(repository: Repository, job: Job, revision: str) -> CommitDiff:
 
 
 def file_diff(repository: Repository, job: Job, sha: str, file: FileChange) -> FileDiff:
-    """As git aligns it, with secrets redacted. Unless the file is very large, it has every unchanged line too."""
+    """As git aligns it, with secrets redacted. It has every unchanged line too."""
     if file.role is Role.SECRET:
         return FileDiff(file.path, note="This file holds secrets, so its lines are not shown.")
     blobs = [blob for blob in (file.old_blob, file.new_blob) if blob]
     sizes = blob_sizes(repository.git, blobs, job)
     if any(blob not in sizes for blob in blobs):
         return FileDiff(file.path, note="This clone lacks the file's contents at that commit.")
-    context = MAX_FILE_BYTES if max(sizes.values(), default=0) <= MAX_FILE_BYTES else _USUAL_CONTEXT
+    in_bytes = " → ".join(f"{sizes[blob]:,} bytes" for blob in blobs)
+    if len(set(blobs)) == len(blobs) and max(sizes.values(), default=0) > MAX_FILE_BYTES:
+        # Only the whole of a file tells which of its lines are secret.
+        return FileDiff(file.path, note=f"Too large to show: {in_bytes}. `git show {sha[:12]}` prints it.")
     paths = [file.old_path or file.path, file.path]
-    patch = commit_patch(repository.git, sha, paths, limit=MOST_PATCH_BYTES, context=context, job=job)
+    patch = commit_patch(repository.git, sha, paths, limit=MOST_PATCH_BYTES, context=MAX_FILE_BYTES, job=job)
     header = patch.partition("\n@@ ")[0]
     notes = [note] if (note := mode_note(header)) else []
     if is_cut := len(patch.encode()) >= MOST_PATCH_BYTES:
@@ -57,7 +59,7 @@ def file_diff(repository: Repository, job: Job, sha: str, file: FileChange) -> F
         notes.append(f"The diff goes on: `git show {sha[:12]}` prints all of it.")
     lines = list(read_patch(patch))
     if re.search(r"(?m)^Binary files ", header):
-        notes.append(f"A binary file: {' → '.join(f'{sizes[blob]:,} bytes' for blob in blobs)}.")
+        notes.append(f"A binary file: {in_bytes}.")
     elif not lines and file.status is Status.RENAMED:
         notes.append("It was renamed, and its contents are the same.")
     elif not lines and not notes:

@@ -74,6 +74,7 @@ def _spans(text: str, path: str) -> Iterator[rules.Span]:
     lowered = narrow.lower().decode()
     of_secrets = bool(path) and paths.is_secret(path)
     yield from evident.private_keys(text)
+    yield from evident.keys_cut_by_a_diff(text)
     yield from evident.issued_tokens(text, narrow)
     yield from evident.address_secrets(text)
     yield from named.named_secrets(text, lowered, settings=of_secrets or paths.suffix(path) in _SETTINGS)

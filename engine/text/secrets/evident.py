@@ -17,6 +17,8 @@ _KEY_MARK = r"-{4,5} ?(?:(?P<begin>BEGIN)|END) [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{
 _LONGEST_KEY = 14_000
 _KEY_LINE = r"(?<![A-Za-z0-9+/])(?![Xx]{16})(?=[A-Za-z]{0,39}[0-9+/]|[A-Za-z]{40})[A-Za-z0-9+/]{16,}=*"
 _LONGEST_GAP = 120  # between the lines of a key: quotes, line numbers or a header
+_HUNK_START = r"(?m)^@@ -[\d,]+ \+[\d,]+ @@(.*(?:\n[-+ ].*)*)"
+_FULL_KEY_LINE = r"""[-+\s"'#]*(?=\S*[a-z])(?=\S*[A-Z])([A-Za-z0-9+/]{60,76})(?:\\[rn]|[-+\s"',\\])*"""
 
 _USER = r"""[^\s/:@'"<>`]{0,200}(?:@[\w.-]{1,100}(?=:))?"""
 _CREDENTIALS = rf"""://({_USER})(?::(?!\d+[?#])([^\s/'"<>`]{{1,500}}))?@(?=[\w\[$%{{])"""
@@ -43,6 +45,20 @@ def private_keys(text: str) -> Iterator[Span]:
             backwards = [(-end, -start) for start, end in reversed(lines)]
             if (start := -_reach(-mark.start(), backwards)) < mark.start():
                 yield Span(start, mark.end(), "private key")
+
+
+def keys_cut_by_a_diff(text: str) -> Iterator[Span]:
+    """A hunk may start deep inside a key, with neither mark in sight. Git also copies a line into its header."""
+    if "@@ -" not in text:
+        return
+    for hunk in compiled(_HUNK_START).finditer(text):
+        start = hunk.start(1)
+        for number, line in enumerate(hunk[1].split("\n")):
+            if len(line) <= 2 * _LONGEST_GAP and (found := compiled(_FULL_KEY_LINE).fullmatch(line)):
+                yield Span(start + found.start(1), start + found.end(1), "private key")
+            elif number:
+                break
+            start += len(line) + 1
 
 
 def _fills(lines: list[tuple[int, int]], start: int, end: int) -> bool:

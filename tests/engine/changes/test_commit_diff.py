@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from repotell.engine.app import App
 from repotell.engine.changes.commit_diff import commit_diff, file_diff
 from repotell.engine.changes.diff_lines import mode_note, read_patch
+from repotell.engine.text.redaction import redact
 from repotell.job import Job
 
 TEXTS = st.lists(
@@ -37,19 +38,41 @@ def test_only_the_header_of_a_patch_tells_a_mode():
     assert mode_note("diff --git a/x b/x\nnew file mode 100644\n@@ -0,0 +1 @@\n+new mode 100755\n") == ""
 
 
-def test_a_change_deep_inside_a_key_is_redacted(repo):
+def rotate_a_key(repo, padding=""):
+    """Changes one line deep inside it, and gives every line that it has had."""
     body = [f"MIIEow{number:02}IBAAKCAQEA7bq1Zk3x9PqLw8Rt5Yv2Nc4Hs6Jd0Fg1Ke3Mu5Oa7Qi9SxTz" for number in range(20)]
 
     def script():
         key = "\n".join(["-----BEGIN RSA " + "PRIVATE KEY-----", *body, "-----END RSA " + "PRIVATE KEY-----"])
-        return {"deploy.py": f'HOST = "shop"\nKEY = """\n{key}\n"""\n'}
+        return {"deploy.py": f'HOST = "shop"\nKEY = """\n{key}\n"""\n{padding}'}
 
     repo.commit("Add", script())
     body[10] = body[10][::-1]
     repo.commit("Rotate", script())
+    return {*body, body[10][::-1]}
+
+
+def test_a_change_deep_inside_a_key_is_redacted(repo):
+    secret = rotate_a_key(repo)
     diff = diffs(repo)["deploy.py"]
     assert (diff.added, diff.removed) == (1, 1)
-    assert not {line.text for line in diff.lines} & {*body, body[10][::-1]}
+    assert not {line.text for line in diff.lines} & secret
+
+
+def test_a_file_too_large_to_search_for_secrets_is_not_shown(repo):
+    rotate_a_key(repo, padding=f"# {'x' * 1000}\n" * 2100)
+    diff = diffs(repo)["deploy.py"]
+    assert not diff.lines
+    assert diff.note.startswith("Too large to show: 2,1")
+
+
+def test_a_short_patch_from_inside_a_key_is_redacted_wherever_it_is_quoted(repo, workspace):
+    secret = rotate_a_key(repo)
+    sha = repo.git("rev-parse", "HEAD").strip()
+    patch = redact(repo.git("show", "HEAD"))
+    assert "\n-[redacted]\n+[redacted]\n" in patch
+    for text in (patch, workspace.explain(sha).markdown, workspace.ask(f"What did {sha[:10]} change?").markdown):
+        assert not [line for line in secret if line in text]
 
 
 def test_changes_that_have_no_lines_to_show_are_said_in_words(repo):
