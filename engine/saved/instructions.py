@@ -254,9 +254,14 @@ class Instruction:
     def _restyle(self) -> Edit | None:
         """With no new words, they are the model's to find."""
         found = self._match("restyle")
-        if not found or self._is_whole(found["what"]) or not self._namer.named(found["what"]).cued:
+        if not found or self._is_whole(found["what"]):
             return None
-        parts = self._parts(found["what"], insist=False)
+        named = self._namer.named(found["what"])
+        if not (named.cued or named.by_heading or found["editorial"]):
+            return None
+        parts = self._parts(found["what"], editorial=found["editorial"], insist=bool(found["editorial"]))
+        if parts and parts[0].kind == "section" and found["editorial"]:
+            raise RequestError("A section is reworded an entry at a time.", "Name the entry, or select it.")
         return Edit("reword", _lines(parts[:1])) if parts and parts[0].kind != "section" else None
 
     def _loosely(self) -> Edit | None:

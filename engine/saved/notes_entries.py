@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from math import log2
 
 import msgspec
 
@@ -78,14 +79,15 @@ class Listed:
         return (known for at, known in enumerate(self._known) if at not in listed)
 
     def worth(self) -> Callable[[Part], float]:
-        """Signs that users will meet an entry: it names code, answers a report, or took several commits."""
+        """Signs that users will meet an entry: it is large, names code, answers a report or took many commits."""
 
         def worth(part: Part) -> float:
             if not (entry := self.entries.get(part)):
                 return 0
             signs = ("`" in entry.text, entry.references, entry.details, len(entry.commits) > 1, entry.bump == "minor")
             doubts = (entry.guessed, entry.minor, entry.needs_review)
-            return sum(map(bool, signs)) - 2 * sum(doubts)
+            size = log2(entry.files) if entry.traced and entry.files else 0
+            return size + sum(map(bool, signs)) - 2 * sum(doubts)
 
         return worth
 

@@ -186,6 +186,7 @@ def _draft(
         tuple(line for line in (*lines, *details) if line != text),
         original=work.title if text != _unquoted(subject.text) else "",
         needs_review=(not sorted_as.informative or _names_only_a_file(sorted_as, files)) and section not in BACKGROUND,
+        files=len({change.path for change in files.shipped}),
     )
     return Draft(entry, sorted_as, work, files, patch, note, answers_report(body))
 
@@ -218,4 +219,5 @@ def _joined(group: Sequence[Entry]) -> Entry:
         requests=tuple(requests),
         references=tuple(references),
         details=tuple(dict.fromkeys(line for entry in group for line in entry.details)),
+        files=max(entry.files for entry in group),
     )

@@ -52,6 +52,8 @@ class Entry:
     traced: bool = True
     bump: str = ""
     """The one that its changeset declares."""
+    files: int = 0
+    """How many of the files that reach users it changed."""
 
     @property
     def key(self) -> str:

@@ -132,3 +132,22 @@ def test_a_document_of_an_earlier_format_is_edited(home, app, format):
     assert app.documents.revise(1, "retitle it Spring").title == "Spring"
     undone = app.documents.undo(1)
     assert (undone.markdown, undone.title, undone.route) == (before.markdown, before.title, before.route)
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["Tone down the intro", "tone the intro down a bit", "make the opening punchier", "the summary is too dry"],
+)
+def test_a_change_of_tone_is_for_the_document_and_not_the_code(chat, notes, message):
+    reply = chat.send(message)
+    assert reply.route.label == "Edit the document"
+    assert "Give your own" in reply.markdown
+
+
+def test_shorter_keeps_the_largest_change(chat, repo):
+    for name in ("sort", "limit", "page", "filter", "group", "cursor"):
+        repo.commit(f"feat: add the `{name}` option", {f"shop/{name}.py": f"{name} = 1\n"})
+    repo.commit("feat: warehouses", {f"shop/warehouse/part{n}.py": f"part = {n}\n" for n in range(12)})
+    chat.send("what's unreleased?")
+    short = chat.send("make it shorter").markdown
+    assert "Warehouses" in short and "*And 3 more.*" in short
