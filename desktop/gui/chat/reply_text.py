@@ -26,7 +26,7 @@ class ReplyText(RichText):
         return {place for place, citation in enumerate(self._shown.citations) if citation.excerpt}
 
     def _draw(self) -> None:
-        lead, citations, rest = self._shown
+        lead, citations, rest, diagrams = self._shown
         parts = [lead]
         if citations:
             verb = "Show" if self._foldable - self._unfolded else "Hide"
@@ -34,7 +34,7 @@ class ReplyText(RichText):
             title = "Evidence" if lead else "Best matches"
             parts.append(f'<p class="muted" style="margin-top: 10px"><b>{title}</b>{toggle}</p>')
             parts += [self._citation(place, citation) for place, citation in enumerate(citations)]
-        self.show_html("".join([*parts, rest]))
+        self.show_html("".join([*parts, rest]), diagrams)
 
     def _citation(self, place: int, citation: Citation) -> str:
         is_open = place in self._unfolded

@@ -9,6 +9,7 @@ from repotell.desktop.gui.common.widgets import Line, button, column, label, men
 from repotell.engine.routing.route import DESTINATIONS, Route, label_of
 
 _MENU_CHARACTERS = 40
+_SELF_EVIDENT = ("scope", "person")
 
 
 def route_label(route: Route, reroute: Callable[[str], object], lacks: Sequence[str] = ()) -> QHBoxLayout:
@@ -17,8 +18,10 @@ def route_label(route: Route, reroute: Callable[[str], object], lacks: Sequence[
     opener.setToolTip(tip(" ".join(_reasons(route))))
     opener.setMenu(menu := QMenu(opener))
     menu.aboutToShow.connect(partial(_fill, menu, route, reroute, lacks))
-    found = " · ".join(f"{name} {value}" for name, value in route.details if name != "problem")
-    return row(opener, Line(found, "small"), spacing=4)
+    found = [
+        value if name in _SELF_EVIDENT else f"{name} {value}" for name, value in route.details if name != "problem"
+    ]
+    return row(opener, Line(" · ".join(found), "small"), spacing=4)
 
 
 def _reasons(route: Route) -> list[str]:

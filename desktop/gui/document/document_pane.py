@@ -204,8 +204,10 @@ class DocumentPane(QWidget):
         self.titled.emit(self.title)
 
     def _set_mode(self, mode: str) -> None:
+        line = self.view.line_at_top() if (self._mode, mode) == ("Read", "Edit") else None
         if self._mode == "Edit":  # the page opens where the editor was, even if it had no room beside it
             self.view.show()
+            self.view.place.reach()
             self._follow_editor()
         self._mode = mode
         self.modes[mode].setChecked(True)
@@ -216,6 +218,8 @@ class DocumentPane(QWidget):
         if mode == "Edit":
             self._split.setSizes([1000, 1000])
             self.editor.setFocus()
+        if line is not None:
+            self.editor.go_to(line)
 
     def _typed(self) -> None:
         if self.document:
@@ -230,6 +234,9 @@ class DocumentPane(QWidget):
     def _follow_editor(self) -> None:
         """The entry that is being typed stands level with its preview."""
         if self._mode != "Edit" or not self.view.places:
+            return
+        if not self.view.place.is_reached:
+            self._follow_soon()
             return
         line, top = self.editor.line_in_view()
         if block := self.view.places.block_at(line, self.view.document()):

@@ -71,7 +71,7 @@ class DocumentView(MarkdownView):
     def allow_edits(self) -> None:
         if not self.editable:
             self.editable = True
-            if self.settled:
+            if not self._rendering:
                 self._find_places()
 
     def _take_places(self, places: "Places") -> None:
@@ -91,6 +91,17 @@ class DocumentView(MarkdownView):
         block = self.cursorForPosition(QPoint(max(point.x(), 2 * _MARGIN), point.y())).block()
         part = self.places.part_of(block) if self.places else None
         return (part, self.box_of(block)) if part else None
+
+    def line_at_top(self) -> int | None:
+        """Of the Markdown, if it can be told."""
+        if not self.verticalScrollBar().value():
+            return 0
+        block = self.cursorForPosition(QPoint(2 * _MARGIN, 0)).block()
+        while self.places and block.isValid():
+            if part := self.places.part_of(block):
+                return part.start
+            block = block.previous()
+        return None
 
     def _point(self, pointed: "tuple[Part, QRect] | None") -> None:
         if pointed != self._pointed:

@@ -52,6 +52,11 @@ class Editor(QPlainTextEdit):
         block = self.textCursor().block() if shown else self.firstVisibleBlock()
         return block.blockNumber(), int(self.blockBoundingGeometry(block).translated(self.contentOffset()).top())
 
+    def go_to(self, line: int) -> None:
+        block = self.document().findBlockByNumber(min(line, self.blockCount() - 1))
+        self.setTextCursor(QTextCursor(block))
+        self.verticalScrollBar().setValue(block.firstLineNumber())
+
     def _restyle(self) -> None:
         self.setFont(code_font())
         self._coloured.clear()

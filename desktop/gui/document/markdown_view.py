@@ -3,14 +3,25 @@
 import math
 import time
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QRectF, Qt, QTimer, QUrl, Signal
-from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QPaintEvent, QTextBlock, QTextCursor, QTextDocument
+from PySide6.QtGui import (
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+)
 from PySide6.QtWidgets import QApplication, QTextBrowser
 
 from repotell.desktop.gui.common.theme import Colours, Theme, code_font, text_style
 from repotell.desktop.gui.common.threads import Tasks
+from repotell.desktop.gui.document.reading_place import ReadingPlace
 from repotell.job import Job
 
 if TYPE_CHECKING:
@@ -91,47 +102,16 @@ def _render(markdown: str, _: Job) -> "Page":
     return render(markdown)
 
 
-class MarkdownView(QTextBrowser):
+class PageView(QTextBrowser):
+    """Paints the diagrams of its `SealedDocument`."""
+
     followed = Signal(str)
     shown = Signal(object)
     """The `Page`, once it is on screen."""
 
-    def __init__(self, tasks: Tasks, theme: Theme) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._tasks, self._theme = tasks, theme
-        self._content = ""
-        self._rendering = self._outdated = False
-        self._filling: tuple[Page, SealedDocument, Iterator[None]] | None = None
-        self._scroll_to = 0
-        self._timer = QTimer(self, interval=0)
-        self._timer.timeout.connect(self._fill)
-        self.setOpenLinks(False)
-        self.setAccessibleName("Document")
-        self.anchorClicked.connect(self._follow)
-        self.verticalScrollBar().rangeChanged.connect(self._restore_scroll)
-        theme.changed.connect(self._refresh)
-
-    @property
-    def settled(self) -> bool:
-        return not self._rendering
-
-    def show_markdown(self, markdown: str, *, from_top: bool = False) -> None:
-        if not markdown:
-            self._tasks.abandon(self, "rendering")
-            self._timer.stop()
-            if self._filling:
-                self._filling[1].deleteLater()
-            self._filling, self._rendering, self._outdated, self._content = None, False, False, ""
-            self.document().clear()
-        if from_top:
-            self._scroll_to = 0
-            self.verticalScrollBar().setValue(0)
-        if markdown != self._content:
-            if len(markdown) > 10 * _OPENING and (from_top or not self._content) and not self._rendering:
-                self._content = markdown[:_OPENING].rpartition("\n")[0]  # something to read while the rest renders
-                self._refresh()
-            self._content = markdown
-            self._refresh()
+        self._theme = theme
 
     def diagrams_in_view(self) -> "list[tuple[Drawing, QRectF]]":
         """Each with its place in the viewport. The others are not measured, which would lay out all before them."""
@@ -151,6 +131,44 @@ class MarkdownView(QTextBrowser):
         for drawing, place in self.diagrams_in_view():
             with QPainter(self.viewport()) as painter:
                 drawing.paint(painter, place, self._theme.colours)
+
+
+class MarkdownView(PageView):
+    def __init__(self, tasks: Tasks, theme: Theme) -> None:
+        super().__init__(theme)
+        self._tasks = tasks
+        self._content = ""
+        self._rendering = self._outdated = False
+        self._filling: tuple[Page, SealedDocument, Iterator[None]] | None = None
+        self.place = ReadingPlace(self)
+        self._timer = QTimer(self, interval=0)
+        self._timer.timeout.connect(self._fill)
+        self.setOpenLinks(False)
+        self.setAccessibleName("Document")
+        self.anchorClicked.connect(self._follow)
+        theme.changed.connect(self._refresh)
+
+    @property
+    def settled(self) -> bool:
+        return not self._rendering and self.place.is_reached
+
+    def show_markdown(self, markdown: str, *, from_top: bool = False) -> None:
+        if not markdown:
+            self._tasks.abandon(self, "rendering")
+            self._timer.stop()
+            if self._filling:
+                self._filling[1].deleteLater()
+            self._filling, self._rendering, self._outdated, self._content = None, False, False, ""
+            self.document().clear()
+        if from_top:
+            self.place.forget()
+            self.verticalScrollBar().setValue(0)
+        if markdown != self._content:
+            if len(markdown) > 10 * _OPENING and (from_top or not self._content) and not self._rendering:
+                self._content = markdown[:_OPENING].rpartition("\n")[0]  # something to read while the rest renders
+                self._refresh()
+            self._content = markdown
+            self._refresh()
 
     def _refresh(self) -> None:
         """One rendering at a time, so that a fast stream still shows."""
@@ -180,28 +198,21 @@ class MarkdownView(QTextBrowser):
             self._refresh()
 
     def _swap(self, document: SealedDocument) -> None:
-        old, position = self.document(), self._scroll_to or self.verticalScrollBar().value()
+        old = self.document()
         ours = isinstance(old, SealedDocument)
         document.setDocumentMargin(20)
         document.setDefaultFont(self.font())
         document.setLayoutEnabled(True)
-        self.setDocument(document)
+        self.place.keep(lambda: self.setDocument(document))
         if ours:
             old.deleteLater()
-        self._scroll_to = position
-        self._restore_scroll()
-        QTimer.singleShot(1000, document, self._give_up_scroll)
 
-    def _restore_scroll(self) -> None:
-        """Qt lays a long document out bit by bit, so the old position may not exist yet."""
-        if self._scroll_to:
-            bar = self.verticalScrollBar()
-            bar.setValue(self._scroll_to)
-            if bar.maximum() >= self._scroll_to:
-                self._scroll_to = 0
-
-    def _give_up_scroll(self) -> None:
-        self._scroll_to = 0
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        resize = partial(super().resizeEvent, event)
+        if event.size().width() == event.oldSize().width():
+            resize()
+        else:
+            self.place.keep(resize)
 
     def _follow(self, url: QUrl) -> None:
         target = link_target(url)

@@ -104,6 +104,7 @@ class DiagramView(QWidget):
         self.scale, self._fits = 1.0, True
         self.canvas, self._scroller = _Canvas(session.theme), _Scroller(alignment=Qt.AlignmentFlag.AlignCenter)
         self._scroller.setWidget(self.canvas)
+        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the canvas takes the keys
         self._share = label(look="muted")
         export = button("Export", look="menu")
         export.setMenu(menu := QMenu(self))

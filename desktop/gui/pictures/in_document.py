@@ -1,4 +1,4 @@
-"""What the pointer does on a diagram in a document: open a part, enlarge it, or export it."""
+"""What the pointer does on a diagram in a document or a reply: open a part, enlarge it, or export it."""
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent
@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QMenu
 
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.widgets import button, column, menu_item
-from repotell.desktop.gui.document.markdown_view import MarkdownView
+from repotell.desktop.gui.document.markdown_view import PageView
 from repotell.desktop.gui.pictures.diagram_view import DiagramView, offer_exports
 from repotell.desktop.gui.pictures.drawing import Drawing
 
@@ -15,7 +15,7 @@ _INSET = 8
 
 
 class DiagramPointer(QObject):
-    def __init__(self, view: MarkdownView, session: Session) -> None:
+    def __init__(self, view: PageView, session: Session) -> None:
         super().__init__(view)
         self._view, self._session = view, session
         self._pointed: Drawing | None = None

@@ -4,12 +4,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from repotell.desktop.gui.common.session import Session
 from repotell.desktop.gui.common.widgets import literal, shortened, tip
 from repotell.desktop.gui.document.document_tabs import DocumentTabs
 from repotell.desktop.gui.setup.indexing import Indexer
+from repotell.desktop.gui.shell.tab_overflow import TabOverflow
 
 if TYPE_CHECKING:
     from repotell.desktop.gui.agent.review_pane import ReviewPane
@@ -38,6 +40,9 @@ class SidePane(QTabWidget):
         self.tabBar().setAccessibleName("Side panes")
         self.tabBar().setSelectionBehaviorOnRemove(self.tabBar().SelectionBehavior.SelectPreviousTab)
         self.setMinimumWidth(440)
+        self._overflow = TabOverflow(self)
+        self.tabs_changed.connect(self._overflow.fit)
+        session.theme.changed.connect(self._overflow.fit)
         self.tabCloseRequested.connect(lambda index: self.dismiss(self.widget(index)))
         self.currentChanged.connect(self.tabs_changed)
         session.in_view = self.in_view
@@ -45,6 +50,10 @@ class SidePane(QTabWidget):
         session.link_followed.connect(self._follow)
         session.repository_changed.connect(self._repository_changed)
         self.hide()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._overflow.fit()
 
     def built(self, name: str) -> bool:
         return name in vars(self)
@@ -131,6 +140,7 @@ class SidePane(QTabWidget):
         if pane is not None and (index := self.indexOf(pane)) >= 0:
             for document in [each for each in self.document_tabs.panes if each is pane]:
                 self.document_tabs.closed(document)
+            self._overflow.show_all()  # any of them may take its place
             self.removeTab(index)
             self.setVisible(self.count() > 0)
             self.tabs_changed.emit()

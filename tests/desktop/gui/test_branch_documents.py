@@ -23,3 +23,4 @@ def test_a_pull_request_is_a_document_whose_comments_are_kept_and_not_shown(user
     pane = user.document()
     assert "Wrap gifts" in pane.view.toPlainText() and "kind" not in pane.view.toPlainText()
     assert "<!-- Be\n\nkind -->" in pane.markdown
+    assert "<!--" not in user.turn.body.toPlainText()

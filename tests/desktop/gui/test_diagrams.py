@@ -1,5 +1,6 @@
 """Diagrams in documents, in exports and in the Pictures pane."""
 
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -8,6 +9,7 @@ from PySide6.QtGui import QContextMenuEvent, QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 
+from repotell.desktop.gui.chat.citations import shown_reply
 from repotell.desktop.gui.document.exporting import as_html, as_pdf
 from repotell.desktop.gui.pictures.diagram_view import DiagramView
 
@@ -133,3 +135,13 @@ def test_the_pictures_pane_zooms_drags_opens_and_exports_a_flow(program, user, t
     call = next(mark for mark in canvas.marks if mark.description.startswith("total"))
     QTest.mouseClick(canvas, LEFT, pos=call.box.center().toPoint())
     assert opened(user) == "shop/cart.py:4"
+
+
+def test_a_diagram_in_a_reply_is_drawn_and_opens_its_code(user):
+    turn = user.ask("where is discount defined?")
+    turn.body.show_reply(shown_reply(replace(turn.reply, markdown=CALLS)))
+    user.command("theme")
+    user.settle()
+    assert "sequenceDiagram" not in turn.body.toPlainText()
+    QTest.mouseClick(turn.body.viewport(), LEFT, pos=point_of(user, turn.body, "discount"))
+    assert "shop/prices.py" in opened(user)

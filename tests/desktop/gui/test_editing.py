@@ -169,3 +169,29 @@ def test_no_button_is_cut_in_a_small_window(user, notes):
     buttons = [each for each in notes.findChildren(QPushButton) if each.isVisible()]
     assert "Export" in [each.text() for each in buttons]
     assert [each.accessibleName() for each in buttons if each.width() < each.sizeHint().width()] == []
+
+
+@pytest.mark.parametrize("entries", [300, 4000])
+def test_the_place_in_a_document_is_kept_by_an_edit_and_by_the_editor(user, entries):
+    user.window.resize(1680, 900)
+    lines = "".join(f"- Entry {number} {'wraps in a narrow pane ' * 3}\n" for number in range(entries))
+    documents = user.session.app.documents
+    saved = documents.add(user.session.workspace, "Long", "x", f"# Long\n\n## Added\n\n{lines}\n## Internal\n\n- One\n")
+    user.session.document_wanted.emit(saved.id)
+    pane = user.document()
+    view, bar = pane.view, pane.view.verticalScrollBar()
+
+    def at_top():
+        user.wait(lambda: view.settled and view.places)
+        return view.cursorForPosition(QPoint(40, 8)).block().text().strip()
+
+    at_top()
+    bar.setValue(view.box_of(view.document().find(f"Entry {entries // 2} ").block()).top() + 4)
+    reading = at_top()
+    user.ask("drop the Internal section")
+    user.wait(lambda: "Internal" not in view.toPlainText())
+    assert at_top() == reading and reading.startswith(f"Entry {entries // 2} ")
+    user.click("Edit")
+    assert pane.editor.textCursor().block().text().strip() == f"- {reading}"
+    user.wait(lambda: at_top() == reading)
+    assert view.viewport().updatesEnabled()

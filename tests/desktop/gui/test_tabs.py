@@ -34,3 +34,24 @@ def test_what_is_in_view_is_the_document_and_the_selected_lines(user):
     user.side.source.code.find("discount(sum")
     seen = user.side.in_view()
     assert (seen.document, seen.source, seen.source_in_front) == (key, Source("shop/cart.py", 5, 5), True)
+
+
+def test_tabs_that_do_not_fit_whole_are_in_a_menu(user):
+    user.window.resize(1024, 700)
+    session, side, bar = user.session, user.side, user.side.tabBar()
+    for number in range(5):
+        title = f"Document {number}, with a long title"
+        session.document_wanted.emit(session.app.documents.add(session.workspace, title, "x", "Text").id)
+        user.wait(lambda title=title: side.tabText(side.currentIndex()) == title)
+
+    def shown():
+        user.settle()
+        tabs = [index for index in range(side.count()) if side.isTabVisible(index)]
+        user.wait(lambda: all(bar.rect().contains(bar.tabRect(index)) for index in tabs))
+        return tabs
+
+    assert 4 in shown() and 0 not in shown()
+    user.select(side.cornerWidget().menu(), "Document 0")
+    assert side.currentIndex() == 0 and 0 in shown()
+    user.command("close_tab")
+    assert side.tabText(side.currentIndex()).startswith("Document 4") and 3 in shown()
