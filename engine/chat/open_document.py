@@ -215,7 +215,7 @@ def _reworded(host: Host, words: str, request: Request, job: Job) -> str:
 
     if said := host.perform(write, job, fresh=True):
         return said if words.endswith(".") else said.removesuffix(".")
-    raise RequestError("There is no model's wording for it.", 'Give your own, as in: reword it to "the new words".')
+    raise RequestError("No model has reworded it.", 'Give your own words, as in: reword the intro to "the new words".')
 
 
 def answered(request: Request) -> Reply:

@@ -9,7 +9,7 @@ from repotell.desktop.gui.common.widgets import Line, button, column, label, men
 from repotell.engine.routing.route import DESTINATIONS, Route, label_of
 
 _MENU_CHARACTERS = 40
-_SELF_EVIDENT = ("scope", "person")
+_SELF_EVIDENT = ("scope", "person", "thing")
 
 
 def route_label(route: Route, reroute: Callable[[str], object], lacks: Sequence[str] = ()) -> QHBoxLayout:

@@ -87,6 +87,4 @@ class Asker(QObject):
             self.explain(f"{one.path}::{one.definition.qualified}" if one else name)
             return
         thing = f"`{one.definition.qualified}` in `{one.path}`" if one else f"`{name}`"
-        if wanted == "callers" and one and one.definition.owner:  # its class tells it from its namesakes
-            thing = f"`{one.definition.qualified}`"
         self._question(f"Who knows {thing}?" if wanted == "who" else f"What calls {thing}?")

@@ -164,7 +164,8 @@ class Reader(FileReader):
         subject = question.subject
         if files := named_files(self.files, subject.text):  # the parts of a path are not names of definitions
             rest = " ".join(word for word in subject.text.split() if not named_files(self.files, word))
-            places = (place for name in parse(f"{rest} .").names for place in self.defined(name, subject.text))
+            names = sorted(parse(f"{rest} .").names, key=lambda name: f"{name}." in rest)  # a method before its class
+            places = (place for name in names for place in self.defined(name, subject.text))
             return next((place for place in places if place.path in files), None)
         own_name = fold(self.repository.name) if len(subject.words) > 1 else ""
         homes = (self.defined(name, subject.text) for name in self._names_in(question)[:4] if fold(name) != own_name)

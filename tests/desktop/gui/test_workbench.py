@@ -1,8 +1,10 @@
 """Repositories, pictures, models, settings and the keyboard."""
 
+import gc
 import shutil
 
-from PySide6.QtCore import Qt
+import shiboken6
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QComboBox, QDialog, QHeaderView, QLabel, QLineEdit
 
@@ -156,3 +158,25 @@ def test_every_control_has_a_name_and_no_shortcut_is_taken_twice(user):
     assert not [c for c in reachable if not c.accessibleName() and not isinstance(c, QHeaderView)]
     keys = [key for action in user.window.commands.actions.values() if (key := action.shortcut().toString())]
     assert len(keys) == len(set(keys)) > 15
+
+
+def test_no_live_qt_object_is_left_to_the_cyclic_collector(open_window, project):
+    """The collector runs on any thread, and deleting an object there while Qt serves it crashes the process."""
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        user = open_window(project.path)
+        user.ask("where is discount defined?")
+        user.ask("release notes for 1.1.0")
+        user.document()
+        for name in ("pictures", "index", "tools", "models", "settings", "palette", "new", "close_tab"):
+            user.command(name)
+        user.settle()
+        user.close()
+        assert not shiboken6.isValid(user.session.memory)
+        gc.collect()
+        live = [each for each in gc.garbage if isinstance(each, QObject) and shiboken6.isValid(each)]
+        assert not [each for each in live if shiboken6.ownedByPython(each)]
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()

@@ -141,7 +141,8 @@ def test_a_document_of_an_earlier_format_is_edited(home, app, format):
 def test_a_change_of_tone_is_for_the_document_and_not_the_code(chat, notes, message):
     reply = chat.send(message)
     assert reply.route.label == "Edit the document"
-    assert "Give your own" in reply.markdown
+    assert 'reword the intro to "the new words"' in reply.markdown
+    assert "\n\nA calm release.\n" in chat.send('reword the intro to "A calm release."').markdown
 
 
 def test_shorter_keeps_the_largest_change(chat, repo):
