@@ -96,8 +96,10 @@ class _FromHistory:
         history = self._repository.history
         releases = Releases(history)
         latest = releases.latest(head)
-        shas = history.rev_list([head, f"^{latest.commit}"], merges=False, job=job) if latest else []
+        shas = history.rev_list([head, f"^{latest.commit}"], job=job) if latest else []  # as the notes count
         if not (latest and shas) or releases.later_holder(head, latest.name):
+            return None
+        if not history.rev_list([head, f"^{latest.commit}"], merges=False, job=job):
             return None
         detail = f"{counted(len(shas), 'commit')} since {latest.name}"
         return Offer("release_notes", "Write notes for what is unreleased", detail, {"range": "unreleased"})
