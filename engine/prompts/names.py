@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from repotell.engine import team
+from repotell.engine.git.config import remotes
 from repotell.engine.git.objects import tree_files
 from repotell.engine.git.refs import Tag, read_refs
 from repotell.engine.history.people import People
@@ -23,13 +24,19 @@ from repotell.job import Job
 _NO_PACKAGES = frozenset(("", "release", "releases", "version", "tag", "stable", "rc", "beta", "alpha"))
 
 
+def project_name(repository: Repository) -> str:
+    """What people call it, in lower case: the end of its origin's address, since a clone's folder may have any name."""
+    address = remotes(repository.git).get("origin", "").rstrip("/\\.").removesuffix(".git").rstrip("/\\")
+    return (re.split(r"[/\\:]", address)[-1] or repository.name).casefold()
+
+
 class Names:
     """As of one state of the refs."""
 
     def __init__(self, repository: Repository, stamp: object) -> None:
         self.repository = repository
         self.stamp = stamp
-        self.project = repository.name.casefold()
+        self.project = repository.part(project_name)
         self.head = repository.history.head()
         self._people: People | None = None
 

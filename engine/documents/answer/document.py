@@ -12,7 +12,7 @@ from repotell.engine.documents.answer.kind import AnswerParameters
 from repotell.engine.documents.answer.queries.reading import QuestionReading
 from repotell.engine.documents.answer.queries.result import Result
 from repotell.engine.documents.answer.queries.running import run, second_choice
-from repotell.engine.documents.answer.questions import Question, Sort, read_question
+from repotell.engine.documents.answer.questions import Question, read_question
 from repotell.engine.documents.answer.reader import Reader
 from repotell.engine.documents.answer.wording import worded_lead
 from repotell.engine.forges.citations import Links, Source
@@ -126,13 +126,14 @@ def gather(repository: Repository, job: Job, parameters: AnswerParameters) -> Qu
 def _found(
     parameters: AnswerParameters, reading: QuestionReading, chosen: str | None = None
 ) -> Result | AnswerManuscript:
-    """A typed query if one fits, and else the code."""
-    if result := run(reading, chosen):
+    """A typed query if one fits, and else the code. So too if the query was a guess, and came to nothing."""
+    result = run(reading, chosen)
+    if result and (result.found or chosen or not reading.may_be_about_code):
         return result
-    asked = read_question(parameters.question, parameters.earlier)
-    if asked.sort.from_git and not reading.query(chosen):
-        asked = replace(asked, sort=Sort.HOW)
-    return _from_code(reading.names.repository, reading.job, asked)
+    about_code = bool(result) or not reading.query(chosen)
+    asked = read_question(parameters.question, parameters.earlier, about_code=about_code)
+    by_code = _from_code(reading.names.repository, reading.job, asked)
+    return result if result and not (by_code.found and by_code.facts.certain) else by_code
 
 
 def _from_code(repository: Repository, job: Job, asked: Question) -> AnswerManuscript:

@@ -81,13 +81,18 @@ def odds_of_sorts(sentence: Sentence) -> dict[str, float]:
     return probabilities(terms(sentence, Knowledge()), trained().sorts)
 
 
-def read_question(text: str, earlier: Sequence[str] = ()) -> Question:
-    """A question that only points back, as "why is that?" does, is about an `earlier` one."""
+def read_question(text: str, earlier: Sequence[str] = (), *, about_code: bool = False) -> Question:
+    """A question that only points back, as "why is that?" does, is about an `earlier` one.
+
+    With `about_code`, it is known not to be about the history.
+    """
     text = parse(text).text
     sentence = Sentence(text)
     odds = odds_of_sorts(sentence)
+    if about_code:
+        del odds[Sort.HISTORY]
     sort = Sort(max(odds, key=odds.__getitem__))
-    if sort is Sort.VALUE and odds[sort] < _SURE_OF_A_VALUE:  # a value is a poor answer to any other question
+    if sort is Sort.VALUE and odds[sort] < _SURE_OF_A_VALUE * sum(odds.values()):  # a poor answer to any other
         sort = Sort.HOW
     subject = _without(text, _frame(sentence, sort))
     left = {word.lower() for word in words(subject)}

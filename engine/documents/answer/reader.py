@@ -15,6 +15,7 @@ from repotell.engine.documents.answer.places import FileReader, Place, share
 from repotell.engine.documents.answer.questions import Question, Sort
 from repotell.engine.documents.answer.remarks import Remark, remarks, split_comments
 from repotell.engine.forges.citations import Links
+from repotell.engine.prompts.names import project_name
 from repotell.engine.repository import Repository
 from repotell.engine.retrieval.chunks import passage
 from repotell.engine.retrieval.corpus import ROLES, corpus
@@ -167,7 +168,7 @@ class Reader(FileReader):
             names = sorted(parse(f"{rest} .").names, key=lambda name: f"{name}." in rest)  # a method before its class
             places = (place for name in names for place in self.defined(name, subject.text))
             return next((place for place in places if place.path in files), None)
-        own_name = fold(self.repository.name) if len(subject.words) > 1 else ""
+        own_name = fold(self.repository.part(project_name)) if len(subject.words) > 1 else ""
         homes = (self.defined(name, subject.text) for name in self._names_in(question)[:4] if fold(name) != own_name)
         return next((found[0] for found in homes if found), None)
 

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from repotell.engine.documents.answer.questions import Question, Sort
 from repotell.engine.documents.answer.reader import Reader
+from repotell.engine.prompts.names import project_name
 from repotell.engine.retrieval.matching import rarity, spellings
 from repotell.engine.retrieval.passages import Passages
 from repotell.engine.retrieval.query import Query, Word, parse
@@ -89,7 +90,7 @@ class Topic:
         self.wants_number = bool(_QUANTITY.search(question.text[:500]) or _BARE_LIMIT.search(question.text))
         self.wants_time = bool(_TIME.search(question.text[:500]))
         self.wants_usage = self.want is Want.LOGIC and (question.subject.how_to or bool(_USAGE.search(question.text)))
-        subject = _without_project(question.subject, reader.repository.name)
+        subject = _without_project(question.subject, reader.repository.part(project_name))
         # What the project itself does is not a matter of how it is built.
         names_project = subject.text != question.subject.text
         self.page_roles = [Role.DOCS] if names_project else [Role.DOCS, Role.CONFIG, Role.BUILD, Role.CI]

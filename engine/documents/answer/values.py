@@ -38,6 +38,7 @@ _FOLLOWED = 30
 _SHORT_FUNCTION = 12
 _REFERENCE = re.compile(r"(?:[\w$]+(?:\.|::))*([A-Za-z_$][\w$]*)(?:\(\))?")
 _CONSTANT = re.compile(r"_?[A-Z][A-Z0-9_]{2,}|(?i:\w*default\w+)|(?:max|min|k)?[A-Z]\w+")
+_LIBRARYS_OWN = re.compile(r"(?!self\b|this\b|cls\b)[a-z]\w+(?:\.|::)[A-Z][A-Z0-9_]{2,}")
 _EMPTY = re.compile(r"""0L?|-1|""|''""")
 _NOTHING = ("None", "nil", "null", "undefined")
 _NUMBER = re.compile(r"(?<![\w.])\d[\d_]*(?:\.\d+)?(?:e-?\d+)?")
@@ -156,13 +157,15 @@ def _constant_in(value: str) -> str:
 
 
 def _followed(reader: Reader, setting: Setting, steps: int = _STEPS) -> Setting | None:
-    """None unless it is clear which constant is meant, and that comes to a literal."""
+    """None unless it is clear which constant is meant, and that comes to a literal or to a library's constant."""
     if is_literal(setting.assignment.value):
         return setting
     if not steps or not (name := _constant_in(setting.assignment.value)):
         return None
     homes = [home for home in reader.defined(name) if home.name == name and reader.role(home.path) is Role.SOURCE]
     homes = [home for home in homes if home.path == setting.path] or homes
+    if not homes and _LIBRARYS_OWN.fullmatch(setting.assignment.value):
+        return setting
     if len(homes) != 1:
         return None
     given = [s for s in _settings_in(reader, homes[0].path, homes[0].start_line, homes[0].end_line) if s.name == name]

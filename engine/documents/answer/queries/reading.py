@@ -37,6 +37,7 @@ _ROLES = {"source": Role.SOURCE, "test": Role.TEST, "docs": Role.DOCS}
 _WITH_TOPICS = (Operation.WHO, Operation.EVENT, Operation.LOG, Operation.WORK)
 _WITHOUT_SUBJECT = [operation for operation in Operation if operation not in (*_WITH_TOPICS, Operation.CHANGE)]
 _ODDS_OF_A_STRAY_WORD = 8
+_MAY_BE = 0.2
 
 
 class QuestionReading(Mentions):
@@ -75,6 +76,10 @@ class QuestionReading(Mentions):
             odds[operation] /= _ODDS_OF_A_STRAY_WORD ** max(self._stray_words(operation) - 1, 0)
         total = sum(odds.values())
         return {name: odds[name] / total for name in sorted(odds, key=lambda name: -odds[name])}
+
+    @property
+    def may_be_about_code(self) -> bool:
+        return self.odds[CODE] >= _MAY_BE
 
     def _stray_words(self, operation: Operation) -> int:
         """How many things the last sentence names that the operation has no use for, and so would leave unanswered."""

@@ -9,6 +9,7 @@ from repotell.engine.routing.route import Route
 from repotell.job import Job
 
 RECEIPTS = '''WIDTH = env("RECEIPT_WIDTH", int, 42)
+DEFAULT_LOG_LEVEL = logging.WARNING
 
 
 def detect_language(receipt):
@@ -35,6 +36,7 @@ def till(repo):
         ("where is the langauge of a receipt detected?", "“langauge” was read as “language”"),
         ("where is the total serialised?", "`serialize_total`"),
         ("I haven't configured anything. How wide is a receipt?", "`42`"),
+        ("what is the default log level?", "`logging.WARNING`"),
     ],
 )
 def test_it_is_understood(till, question, said):
@@ -56,3 +58,10 @@ def test_without_a_model_what_may_be_a_question_is_answered_if_it_can_be(till):
     for prompt, confidence in [("code that guesses the language of a receipt", 0.99), ("a Kafka consumer", 0.8)]:
         with pytest.raises(RequestError, match="needs a model"):
             ask(prompt, confidence)
+
+
+def test_the_project_goes_by_its_origins_name_whatever_its_folder_is_called(repo):
+    repo.commit("Start", {"app.py": "class Kiosk:\n    def validate(self):\n        pass\n"})
+    repo.git("remote", "add", "origin", "git@example.com:shops/kiosk.git")
+    with Workspace(repo.path, None) as workspace:
+        assert not workspace.answer("How does Kiosk validate SAML assertions?").found
