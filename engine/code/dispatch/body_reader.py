@@ -140,9 +140,13 @@ class BodyReader:
         return _parts(node) if node.type in _ARGUMENT_LISTS else [node]
 
     def _called(self, callee: Terms, given: list[Node], head: Node, setting: Setting) -> Terms:
+        calls, before = self._body.calls, len(self._body.calls)
         arguments = tuple((self._label(node), self._walk(node, setting & ~Setting.TEST)) for node in given)
         call = Call(callee, arguments, head.end_point[0] + 1, setting)
-        self._body.calls.append(call)
+        # A closure among the arguments runs only once it has been handed over.
+        sooner = [one for one in calls[before:] if Setting.CLOSURE not in one.setting or Setting.CLOSURE in setting]
+        later = [one for one in calls[before:] if Setting.CLOSURE in one.setting and Setting.CLOSURE not in setting]
+        calls[before:] = [*sooner, call, *later]
         for term in callee:
             if isinstance(term, Name) and term.receiver and arguments and term.text in syntax().methods.keeping:
                 self._store(term.receiver, Store((Collection(arguments[-1][1]),)))
@@ -264,10 +268,12 @@ class BodyReader:
         )
 
     def on_block(self, node: Node, setting: Setting) -> Terms:
-        parts = _parts(node)
+        parts, is_closure = _parts(node), self._traits.bare_calls and node.type == "block"  # as in Ruby's `{ }`
+        if is_closure:
+            setting |= Setting.CLOSURE
         self._all(parts[:-1], setting)
         last = self._all(parts[-1:], setting)
-        if self._traits.bare_calls:  # there, a block in braces is a closure
+        if is_closure:
             self._closure_results = last
         return last
 

@@ -128,11 +128,18 @@ class Values:
             yield from self._once(symbols[-1], self._initial, symbols[-1])
 
     def _initial(self, variable: Symbol) -> Iterator[Value]:
-        body = self._bodies.of(variable)
         yield from declared_values(self._types, variable.definition.returns, variable)
+        if self._is_set_in_method(variable):  # its value is read there, among that method's variables
+            return
+        body = self._bodies.of(variable)
         yield from self._stored(
             body.variables.get(variable.definition.name.lstrip("$"), [Store(tuple(body.results))]), variable
         )
+
+    def _is_set_in_method(self, field: Symbol) -> bool:
+        own = field.definition
+        siblings = (found for found in self._graph.outlines[field.path].definitions if found.owner == own.owner)
+        return own.kind == "field" and any(d.kind in CALLABLE and d.line < own.line <= d.end_line for d in siblings)
 
     def member(self, owner: Value, name: str) -> Found:
         if not owner.target or (owner.wrapped and name in syntax().methods.built_in):

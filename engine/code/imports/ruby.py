@@ -17,8 +17,6 @@ class RubyResolver(IncludeResolver):
 
     def definers(self, path: str, name: str) -> dict[str, str]:
         found = super().definers(path, name)
-        if not found or not name[0].isupper():
-            return found
         return {file: full for file, full in found.items() if self._sight(path).can_mean(full)}
 
     def member(self, owner: Target | None, name: str) -> Target | None:
@@ -39,14 +37,14 @@ class RubyResolver(IncludeResolver):
 
 
 class _Sight:
-    """The namespaces in which a file's constants are looked for."""
+    """The namespaces in which a file's constants and modules' functions are looked for."""
 
     def __init__(self, sources: Sources, path: str) -> None:
         outline = sources.outline(path)
         scopes = [found for found in outline.definitions if found.kind not in CALLABLE]
         self._open = {"", *(found.qualified for found in scopes), *(found.owner for found in scopes)}
         self._inherited = {base for found in scopes for base in found.bases}
-        self._written = grouped((name, receiver) for name, receiver, _ in outline.uses if name[0].isupper())
+        self._written = grouped((name, receiver) for name, receiver, _ in outline.uses)
 
     def can_mean(self, full_name: str) -> bool:
         namespace, _, name = full_name.rpartition(".")

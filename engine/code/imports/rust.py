@@ -8,6 +8,7 @@ from repotell.engine.code.manifests import Manifest, strings, table
 from repotell.engine.code.outline import Import
 from repotell.engine.code.sources import folder_of, folders_above, join
 
+_STANDARD = ("std", "core", "alloc")
 _ROOT_FOLDERS = ("bin", "tests", "examples", "benches")
 
 
@@ -28,6 +29,8 @@ class RustResolver(Resolver):
         outer, _, last = imported.module.rpartition("::")
         if not local and module and outer and last != "super":  # a call such as `crate::a::f()` is known as `a::f`
             yield last, module
+        elif not local and outer.partition("::")[0] in _STANDARD:  # `std::net::Socket::new()` is no `Socket` of ours
+            yield last, None
         if not imported.module:
             yield local, self._start(path, inline, name)
         elif module is None or name == "*":

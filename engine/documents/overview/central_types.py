@@ -106,6 +106,8 @@ def summary_of(definition: Definition) -> str:
     subject = re.match(r"The ['`](\w+)['`] (?:struct|class|type)", sentence)
     if subject and subject[1] != definition.name:  # the comment of another
         return ""
+    if re.search(r"\w:: ", sentence):  # a list of labels in RDoc, which is no sentence
+        return ""
     if set(spoken(sentence).split()) <= _FILLER | set(parts(definition.name)):
         return ""
     opening = re.match(_OWN_NAME.format(re.escape(definition.name)), sentence)

@@ -89,7 +89,8 @@ def _definitions(facts: OverviewFacts, component: Component) -> Markdown:
     leading = [*mixins, *(found for _, found in leading_definitions(graph, path))]
     whole = [found for found in leading if found.kind != "method"] or leading
     whole.sort(key=lambda found: (fold(found.name) != stem, not found.public, bool(ERROR_NAME.search(found.name))))
-    whole = [found for found in whole if found.kind != "function" or not found.owner or not mixins]
+    if mixins or any(found.kind == "class" for found in whole):
+        whole = [found for found in whole if found.kind != "function" or not found.owner]
     told = {(kind.path, kind.line) for kind in facts.types} | {(one.path, one.line) for one in facts.extension_points}
     for lead in whole[:1]:
         is_new = lead.kind in TYPES and (path, lead.line) not in told

@@ -256,3 +256,23 @@ def test_the_map_keeps_its_budget(graph_of, tokens):
 
 def test_the_map_favours_its_focus(graph_of):
     assert repository_map(graph_of(SHOP), 40, ["pay"]).startswith("shop/pay.py\n  3: def pay(basket: Cart)")
+
+
+def test_a_type_of_rusts_own_library_is_not_the_crates_namesake(graph_of):
+    files = {
+        "Cargo.toml": '[package]\nname = "a"',
+        "src/lib.rs": "mod net;\nmod sys;\npub use net::Socket;",
+        "src/net.rs": "pub struct Socket;",
+        "src/sys.rs": "use crate::*;\nfn open() { std::net::Socket::connect(); }",
+    }
+    assert "src/net.rs" not in graph_of(files).uses["src/sys.rs"]
+
+
+def test_a_ruby_modules_function_is_seen_only_where_it_is_included(graph_of):
+    files = {
+        "lib/json.rb": "module Json\n def encode\n end\nend",
+        "lib/a.rb": "class A\n include Json\n def go\n  encode(1)\n end\nend",
+        "lib/b.rb": "class B\n def go\n  encode(1)\n end\nend",
+    }
+    graph = graph_of(files)
+    assert "lib/json.rb" in graph.uses["lib/a.rb"] and not graph.uses["lib/b.rb"]

@@ -28,10 +28,10 @@ from repotell.indexes.cache import digest
 from repotell.job import Job
 
 _MOST_FLOWS, _LARGE = 3, 10_000  # lines of source
-_MAIN_STEPS, _FEWEST_MAIN_STEPS, _MAIN_TRIES = 12, 3, 3
+_MAIN_STEPS, _MAIN_STEPS_IF_LARGE, _FEWEST_MAIN_STEPS, _MAIN_TRIES = 12, 14, 3, 3
 _FURTHER_STEPS, _FEWEST_FURTHER_STEPS, _FURTHER_TRIES = 10, 6, 8
 _MOST_REPEATED, _FURTHER_EVIDENCE, _FURTHER_PROMISE = 0.25, 0.2, 0.15
-_PROGRAMS = 3
+_PROGRAMS, _SEEN = 3, 0.02
 _PROGRAM, _PROGRAM_OF_LIBRARY = 4.0, 0.2  # as evidence, where the function that users call most has 1
 
 
@@ -79,17 +79,21 @@ def _find_flows(
     ]
     for place, main in enumerate(mains):
         evidence[main] = (_PROGRAM_OF_LIBRARY if is_library else _PROGRAM) / (1 + place) ** 2
+    if programs and all(entry.kind != "library" for entry in entries):  # what nothing is seen to call is no way in
+        evidence = {symbol: strength for symbol, strength in evidence.items() if strength >= _SEEN}
     web = Web(dispatch, _subject(graph, folder), job)
     best = by_promise(web, evidence, mains if is_library else ())
     if mains and not is_library:  # what a program's tests call is no way in, unless its name says that it works
         best = {s: best[s] for s in best if s in mains or name_weight(s.definition.name, web.subject) > 1}
+    is_large = sum(graph.outlines[file].lines for file in files) >= _LARGE
+    room = _MAIN_STEPS_IF_LARGE if is_large else _MAIN_STEPS
     # Where one overload of a start leads nowhere, another may.
     overloads = list(grouped((target_of(start), start) for start in best).values())[:_MAIN_TRIES]
-    tried = ((start, *_flow(web, start, starts.maker(start), _MAIN_STEPS)) for same in overloads for start in same)
+    tried = ((start, *_flow(web, start, starts.maker(start), room)) for same in overloads for start in same)
     if not (found := next((one for one in tried if len(one[1].steps) >= _FEWEST_MAIN_STEPS), None)):
         return []
     start, flow, path = found
-    if sum(graph.outlines[file].lines for file in files) < _LARGE:
+    if not is_large:
         return [flow]
     if start in mains and not is_library:  # a program has one way in, and its other flows branch off from that
         others = _tested_branches(web, path, evidence)

@@ -113,6 +113,16 @@ def test_what_a_collection_or_another_object_holds_is_known(reached, path, sourc
     assert reached({path: source})[-1] == ("Part.work", "direct", "")
 
 
+def test_a_block_runs_after_the_call_that_is_given_it(reached):
+    source = "class A\n def go\n  guard { work }\n end\n def guard\n  yield\n end\n def work\n  1\n end\nend"
+    assert [name for name, _, _ in reached({"a.rb": source})] == ["A.guard", "A.work"]
+
+
+def test_a_field_holds_the_parameter_and_not_a_function_of_its_name(reached):
+    source = "def retry(): x()\nclass A:\n  def __init__(self, retry):\n    self.retry = retry\n  def go(self):\n    self.retry(1)"
+    assert reached({"a.py": source}) == []
+
+
 def test_each_ruby_class_has_its_own_fields_and_methods(graph_of):
     source = "".join(
         f"class {name}\n def go\n  spawn(&method(:work))\n end\n def work\n  1\n end\nend\n" for name in "AB"

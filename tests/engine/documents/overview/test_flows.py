@@ -82,6 +82,11 @@ def test_a_call_that_only_a_name_suggests_is_no_step(repo, workspace):
     assert [step.symbol for step in workspace.overview().flow] == ["mail", "a", "b", "c"]
 
 
+def test_an_application_is_not_entered_at_a_function_that_nothing_calls(repo, workspace):
+    repo.commit("Start", {"main.py": "if __name__ == '__main__':\n    print(1)\n", "texts.py": chain("abcd")})
+    assert workspace.overview().flows == ()
+
+
 def test_with_no_path_there_is_no_flow(repo, workspace):
     repo.commit("Start", {"README.md": CLIENT["README.md"], "post.py": "def mail(x):\n    return x\n"})
     overview = workspace.overview()
