@@ -16,7 +16,7 @@ _GRADLE_USE = re.compile(
     r"(?:(?:enforcedP|p)latform\()?(.+)"
 )
 _SHIPPED = re.compile(
-    r"(?:(?!.*(?i:test|debug|benchmark))\w*(?:Api|Implementation)|api|implementation|compile|runtimeOnly)"
+    r"(?:(?!.*(?i:test|debug|benchmark|jmh))\w*(?:Api|Implementation)|api|implementation|compile|runtimeOnly)"
 )
 _SBT_USE = re.compile(r'"([\w.-]+)"\s*%{1,3}\s*"([\w.-]+)"\s*%\s*("[^"\n]*"|[\w.]+)([^,\n]*)')
 _SBT_MODULE = re.compile(r"\bval \S+\s*=\s*\(?\w*(?:[pP]roject|Module)\b")

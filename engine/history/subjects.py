@@ -12,7 +12,7 @@ from repotell.engine.history.vocabulary import empty_words, prefixes
 MAX_SUBJECT = 400
 
 _NOISE = re.compile(
-    r"^(?:(?:fixup|squash|amend)! |\[(?:backport[^\]]*|stable|v?\d+\.[\dx.]+|wip|draft|mrg[^\]]*)\]:? *"
+    r"^(?:(?:fixup|squash|amend)! |\[(?:backport[^\]]*|stable|v?\d+\.[\dx.]+|wip|draft|minor|mrg[^\]]*)\]:? *"
     r"|(?:wip|draft): +(?=\S))+"
     r"| *\[(?:skip[ -](?!changelog)\w+|\w+[ -]skip|no ci)\]",
     re.IGNORECASE,

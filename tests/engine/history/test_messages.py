@@ -41,6 +41,8 @@ def commit(message, sha="a" * 40, parents=("p",), authored=0, changes=()):
         ("fix(parser): handle tabs. (#12)", "Handle tabs", "parser", "#12"),
         ("[2.1.x] net/http: close idle sockets [skip ci]", "Close idle sockets", "net/http", ""),
         ("PAY-41: feat: refunds (!7)", "Refunds", "", "!7"),
+        ("[major] Flip the default", "Flip the default", "", ""),
+        ("[minor] Use a shorter wait", "Use a shorter wait", "", ""),
         ("PR #229 • Add x", "Add x", "", "#229"),
         ("[MR !7] feat(cli): add x", "Add x", "cli", "!7"),
         ("PR #229 broke the totals", "PR #229 broke the totals", "", ""),

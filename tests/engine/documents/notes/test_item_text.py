@@ -10,6 +10,7 @@ from repotell.engine.documents.notes.item_text import cited_in, plain_words
     [
         "Keep the `order` (#12)",
         "Keep the `order`. #12",
+        "Keep the `order` [#12, ada-q]",
         "Keep the ``order``. :issue:`12`",
         "Keep the `order` ([#12])",
         "Keep the ``order`` (`#12 <https://example.com/12>`_, thanks `@ada <https://example.com/ada>`_).",

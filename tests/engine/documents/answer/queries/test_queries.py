@@ -159,7 +159,10 @@ def test_another_packages_tag_is_not_the_projects_release(repo, till):
             },
             "**1 runtime dependency**: `a:b 3`",
         ),
-        ({"build.gradle": "implementation 'a:b:1'\ntestImplementation 'c:d:2'\n"}, "**1 runtime dependency**: `a:b 1`"),
+        (
+            {"build.gradle": "implementation 'a:b:1'\ntestImplementation 'c:d:2'\njmhApi 'e:f:3'\n"},
+            "**1 runtime dependency**: `a:b 1`",
+        ),
         (
             {"Gemfile": 'gem "rack", ">= 2", "< 4"\ngroup :test do\n  gem "rspec"\nend\ngem "pry", group: :test\n'},
             "**1 runtime dependency**: `rack >= 2, < 4`",
