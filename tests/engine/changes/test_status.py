@@ -120,3 +120,13 @@ def test_the_command(repo, cli):
     assert lines[0] == "gifts · 1 ahead of main · No uncommitted changes"
     assert lines[-1].endswith("(1 commit since v1.0.0): repotell notes unreleased")
     assert [offer["kind"] for offer in cli.json("status")["offers"]] == ["review", "pull_request", "release_notes"]
+
+
+def test_the_offer_of_notes_counts_commits_as_the_notes_do(repo, workspace):
+    repo.commit("feat: begin", tag="v1.0.0")
+    repo.branch("gifts")
+    repo.commit("feat: wrap")
+    repo.switch("main")
+    repo.merge("gifts")
+    assert offered(workspace)["release_notes"].detail == "2 commits since v1.0.0"
+    assert "2 commits" in workspace.notes().markdown
