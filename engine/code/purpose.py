@@ -61,9 +61,11 @@ def _followed(snapshot: Snapshot, path: str) -> str | None:
 
 
 def shown_names(sources: Sources) -> list[str]:
-    """The words of the code in the project's README, in their order."""
+    """The words of the code in the project's README, in order. Imports come last, as theirs tells nothing."""
     text = sources.snapshot.read(readme(sources, "") or "") or ""
-    return list(dict.fromkeys(re.findall(r"\w+", " ".join(re.findall(r"(?s)```.*?```|`[^`\n]+`", text)))))
+    lines = "\n".join(re.findall(r"(?s)```.*?```|`[^`\n]+`", text)).split("\n")
+    lines.sort(key=lambda line: line.startswith(("use ", "using ", "import ")))
+    return list(dict.fromkeys(re.findall(r"\w+", " ".join(lines))))
 
 
 def introduction(sources: Sources, folder: str, name: str) -> Description:

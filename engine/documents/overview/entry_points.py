@@ -25,7 +25,7 @@ _USUAL_STARTS = re.compile(r"(src/)?(main|app|server|cli)\.(py|[jt]sx?)|(src/)?i
 _PAGE_SCRIPT = re.compile(r"""<script\b(?=[^>]*type=["']module)[^>]*\bsrc=["']\.?/?([\w./-]+)""")
 _CARGO_BINARY = re.compile(r"(?:^|/)(?:main|bin/[^/]+)\.rs$")
 _MINOR_LANGUAGE, _LESSER_PROGRAM = 0.1, 0.25
-_MOST_SHOWN, _FIRST_SHOWN = 4, 3
+_MOST_SHOWN = 4
 
 
 @dataclass(frozen=True)
@@ -106,9 +106,7 @@ def _undeclared_library(graph: CodeGraph, files: Collection[str], project: str, 
     shown = [stem for stem in shown_names(graph.sources) if stem in by_stem and not stem.islower()]
     namesakes = [stem for stem in shown if stem.lower().startswith(name)] + [s for s in by_stem if s.lower() == name]
     namesakes.sort(key=lambda stem: -graph.rank[by_stem[stem]])
-    # An example opens with its imports, in no telling order.
-    first = sorted(shown[:_FIRST_SHOWN], key=lambda stem: -len(graph.outlines[by_stem[stem]].definitions))
-    return [EntryPoint(by_stem[stem], "library", project) for stem in (namesakes or first)[:1]]
+    return [EntryPoint(by_stem[stem], "library", project) for stem in (namesakes or shown)[:1]]
 
 
 def _at(graph: CodeGraph, target: Target, kind: str, name: str = "") -> EntryPoint:

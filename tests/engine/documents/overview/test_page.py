@@ -314,7 +314,7 @@ def test_a_web_application_starts_where_its_page_loads_it(overview_of):
 
 def test_the_first_of_an_examples_imports_need_not_be_the_way_in(overview_of):
     files = {
-        "README.md": "```php\nuse Level;\nuse Writer;\n```\n",
+        "README.md": "```php\nuse Level;\nuse Writer;\nnew Writer(Level::Low);\n```\n",
         "src/Level.php": "<?php\nclass Level {}\n",
         "src/Writer.php": "<?php\nclass Writer {\n function write() {}\n}\n",
     }
@@ -350,3 +350,22 @@ def test_a_nested_types_options_are_not_the_projects_settings(overview_of):
     fields = "".join(f"  public int {name};\n" for name in "abcd")
     files = {"config/Config.java": f"public class Config {{\n public static class Options {{\n{fields} }}\n}}\n"}
     assert "Options" not in [setting.name for setting in overview_of(files).settings]
+
+
+def test_a_type_is_not_said_to_return_what_only_its_base_or_a_protected_method_does(overview_of):
+    methods = "".join(f" public function {name}() {{}}\n" for name in "abc")
+    files = {
+        "src/Parcel.php": f"<?php\nclass Parcel {{\n{methods}}}\n",
+        "src/Base.php": "<?php\nclass Base {\n public function last(): Parcel {}\n}\n",
+        "src/Van.php": f"<?php\nclass Van extends Base {{\n{methods} protected function d(): Parcel {{}}\n}}\n",
+    }
+    types = {kind.name: kind.relations for kind in overview_of(files).types}
+    assert "Parcel" in types and types["Van"] == ()
+
+
+def test_a_files_own_name_is_no_topic(repo, workspace):
+    defined = {"client": "Client", "wire": "Redirect", "store": "Cookie"}
+    for number in range(4):
+        for file, name in defined.items():
+            repo.commit(f"Fix {name.lower()}", {f"{file}.py": f"class {name}:\n    size = {number}\n"})
+    assert sorted(point.topics for point in workspace.overview().starting_points) == [("cookie",), ("redirect",)]
