@@ -196,9 +196,9 @@ def test_only_a_changed_component_costs_a_call(repo, tmp_path):
     ) as workspace:
         workspace.overview_pages(tmp_path / "wiki")
         assert len(model.requests) == 2
-        repo.commit("Add more", {"south.py": f'"""Parcel labels."""\n{body}def more():\n    """Sorts letters."""\n'})
+        repo.commit("Add more", {"south.py": f'"""Parcel labels."""\n{body}def more():\n    """Sorts parcels."""\n'})
         workspace.overview_pages(tmp_path / "wiki", force=True)
-    assert len(model.requests) == 3 and "Sorts letters" in model.prompts[-1]
+    assert len(model.requests) == 3 and "Sorts parcels" in model.prompts[-1]
 
 
 def test_pages_replace_nothing_unasked(shop, workspace, tmp_path):
