@@ -15,7 +15,9 @@ _BOUNDARIES = frozenset([*",;:.!?\n", "and", "but", "while", "whereas"])
 _SENTENCE_ENDS = frozenset(";.!?\n")
 _DETERMINERS = frozenset({"the", "a", "an", "of", "for", "in", "with", "from", "to", "all", "previously"})
 _AUXILIARIES = frozenset({"is", "are", "was", "were", "has", "have", "can", "now", "will", "it", "they", "you", "also"})
-_OFFERS = re.compile(r"can|now|has|have|(?:allow|let|support|include|provide|offer|bring|give)s?")
+_OFFERS = re.compile(
+    r"can|now|has|have|t?here|available|possible|(?:allow|let|support|includ|provid|offer|bring|giv|get|com)(?:e?s|ed?)?"
+)
 _CONDITIONS = frozenset({"if", "unless", "when", "where"})
 _PERHAPS = frozenset({"possibly", "potentially"})
 _DEGREES = frozenset({"more", "less", "faster", "slower"})
