@@ -46,6 +46,8 @@ _FIRST = re.compile(rf"^(?:{_MARKS}[\s,:!-]*(?:Thanks )?)+")
 _THANKS = re.compile(r"(?<=[^.\s]{2}\.) (?:Thanks|Thank you),? (?:to )?(?:@|:user:|`[\w-]+` for )(?:[^.]|\.\S)*\.?$")
 _BEFORE_AN_ADVISORY = re.compile(r"\.? by @[\w-]+ in (?=[`\[]?(?:GHSA|CVE)-)")
 _NUMBERS_AND_NAME = re.compile(r"\[(#\d+(?:, #\d+)*), [\w-]+\](?![(\[])")
+_CUT_NUMBER = re.compile(r" \((?:#\d*)?(?= \(\[)")
+"""Generators cut a long title, often within its number, and go on with a link."""
 _POINTER = re.compile(r"(?i)(?:[\w*]+:?\**:? ){1,5}<?https?://\S+/compare/\S+")
 _BY_NAME = re.compile(r"\s*--+ (?:by )?`[\w-]+`(?:(?:,| and) `[\w-]+`)*\.?$")
 
@@ -64,6 +66,7 @@ def plain_words(written: str) -> str:
     if _POINTER.fullmatch(written):
         return ""
     text = _THANKS.sub("", re.sub(_MARKS, "", _as_rst(written)))
+    text = _CUT_NUMBER.sub("", text)
     text = _NUMBERS_AND_NAME.sub(r"(\1)", text)
     text = _BEFORE_AN_ADVISORY.sub(": ", text)
     if re.search(r"[#@`\[]|http|^\w{7}:", text):

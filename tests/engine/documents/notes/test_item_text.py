@@ -10,6 +10,7 @@ from repotell.engine.documents.notes.item_text import cited_in, plain_words
     [
         "Keep the `order` (#12)",
         "Keep the `order`. #12",
+        "Keep the `order` (# ([e83beff](https://example.com/commit/e83beff)), closes [#12](https://example.com/12)",
         "Keep the `order` [#12, ada-q]",
         "Keep the ``order``. :issue:`12`",
         "Keep the `order` ([#12])",
