@@ -11,6 +11,7 @@ from repotell.engine.prose.meaning import Meaning
 from repotell.engine.prose.prompt import Prompt
 from repotell.engine.prose.reasoning import CLOSING_TAG, is_reasoning
 from repotell.engine.retrieval.terms import stem, words
+from repotell.engine.text.markdown import CODE_SPAN
 from repotell.engine.text.sentences import is_prose, pieces
 
 ECHO, UNWANTED = "echo", "unwanted"
@@ -38,7 +39,13 @@ class Sentence:
 
 
 def uncited(sentence: str) -> str:
-    return re.sub(r"\s+(?=[.,;:!?](?:\s|$))|\s+$", "", CITATION.sub("", sentence))
+    """In code, `[1]` is a list."""
+    spans = [span.span() for span in CODE_SPAN.finditer(sentence)]
+
+    def unless_code(cited: re.Match[str]) -> str:
+        return cited[0] if any(start < cited.end() < end for start, end in spans) else ""
+
+    return re.sub(r"\s+(?=[.,;:!?](?:\s|$))|\s+$", "", CITATION.sub(unless_code, sentence))
 
 
 def says_more(new: str, old: str) -> bool:

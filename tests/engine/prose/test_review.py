@@ -200,6 +200,13 @@ def test_a_reply_is_cut_down_to_what_stands(reply, kept):
     assert shown(reply) == kept
 
 
+def test_a_list_in_code_is_no_citation():
+    facts = ["Add batches, as in `push([[1], [2]])`"]
+    assert shown("It adds batches with `push([[1], [2]])` [1].", facts=facts) == [
+        "It adds batches with `push([[1], [2]])`."
+    ]
+
+
 def test_the_question_alone_is_no_answer():
     options = {"facts": ["`redeem`: Apply a voucher to a basket."], "subject": "Where is a voucher applied?"}
     assert not shown("A voucher is applied there.", **options)
