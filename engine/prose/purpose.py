@@ -20,8 +20,17 @@ _TERMS_OF_A_FULL_DESCRIPTION = 3
 
 def purpose(writer: Writer, name: str, facts: Sequence[Evidence], described: str = "") -> Markdown:
     """One sentence, or nothing unless it says more than its authors have `described`."""
-    question = f"What does `{name}` do?"
-    return writer.word("purpose", facts, question, on_page=(), accept=lambda said: says_more(said, described)).markdown
+    counts = Counter(term for fact in facts for term in terms_of(fact.text))
+
+    def is_of_the_whole(said: str) -> bool:
+        """Of several parts, what only one of them does is a detail."""
+        terms = terms_of(said)
+        return len(facts) <= _FEWEST_COMMENTS or 2 * sum(counts[term] > 1 for term in terms) > len(terms)
+
+    def accept(said: str) -> bool:
+        return says_more(said, described) and is_of_the_whole(said)
+
+    return writer.word("purpose", facts, f"What does `{name}` do?", on_page=(), accept=accept).markdown
 
 
 def purpose_facts(outline: Outline, described: str = "") -> list[Evidence]:

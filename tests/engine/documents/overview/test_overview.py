@@ -123,6 +123,17 @@ def test_an_authors_description_gives_way_only_to_one_that_says_more(repo, autho
     assert (reply if shown == "reply" else authors) in components and "It was asked" not in str(overview.warnings)
 
 
+@pytest.mark.parametrize(
+    ("reply", "shown"), [("Weighs parcels at a depot.", True), ("Resets the parcel scale.", False)]
+)
+def test_one_parts_detail_does_not_stand_for_the_file(repo, reply, shown):
+    docs = ["Weighs parcels at a depot.", "Weighs the parcels of each depot again.", "Resets the parcel scale."]
+    body = "".join(f'def step{n}():\n    """{doc}"""\n' for n, doc in enumerate(docs))
+    repo.commit("Start", {"post/__init__.py": "", "post/depot.py": body})
+    with Workspace(repo.path, model=ScriptedModel(reply)) as workspace:
+        assert (f"| {reply}" in workspace.overview().markdown) == shown
+
+
 def test_parts_with_nothing_in_common_are_not_summed_up(repo):
     body = 'def weigh():\n    """Weighs loose fruit."""\ndef label():\n    """Prints customs forms."""\n'
     repo.commit("Start", {"post/__init__.py": "", "post/depot.py": body})
