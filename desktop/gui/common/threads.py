@@ -17,6 +17,8 @@ T = TypeVar("T")
 Answer = Callable[[bool], None]
 
 _DELIVERY_SECONDS = 0.02
+_HEAD_START_SECONDS = 0.05
+"""A handler that starts several workers would fight them for the interpreter's lock, so they wait this long for it."""
 
 
 class Task:
@@ -83,9 +85,11 @@ class Tasks(QObject):
             self.abandon(owner, slot)
             self._slots[id(owner), slot] = task
         self._running.add(task)
-        unhandled = self.failed.emit
+        unhandled, handler_ended = self.failed.emit, threading.Event()
+        QTimer.singleShot(0, self, handler_ended.set)
 
         def run() -> None:
+            handler_ended.wait(_HEAD_START_SECONDS)
             if after:
                 after.ended.wait()
             try:
