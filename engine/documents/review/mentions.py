@@ -1,6 +1,7 @@
 """Which files spell a name, and where, so that only those need be parsed."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,8 +15,10 @@ from repotell.engine.code.sources import Sources
 from repotell.engine.text.paths import NOT_AUTHORED, ROLE_RULES, UTF16_MARKS, Role
 
 _WORD = re.compile(rb"[\w$]+")
+_ONLY_WORDS = bytes(byte if _WORD.match(bytes([byte])) else ord(" ") for byte in range(256))
+"""For `translate`, which with `split` finds all words faster than the pattern does."""
 _MAY_CALL = (Role.SOURCE, Role.CONFIG, Role.BUILD)
-_SCANS_WORTH_AN_INDEX = 60
+_SCANS_WORTH_AN_INDEX = 12
 _MAKERS = (__name__, "repotell.engine.code.occurrences", "repotell.engine.code.scripts", *ROLE_RULES)
 
 
@@ -50,11 +53,11 @@ class _Texts:
 
     @cached_property
     def _index(self) -> dict[bytes, list[str]]:
-        index: dict[bytes, list[str]] = {}
+        index: dict[bytes, list[str]] = defaultdict(list)
         for path, content in self.contents.items():
             self._sources.job.check()
-            for word in set(_WORD.findall(content)):
-                index.setdefault(word, []).append(path)
+            for word in set(content.translate(_ONLY_WORDS).split()):
+                index[word].append(path)
         return index
 
     def spelling(self, name: str) -> list[str]:
