@@ -18,7 +18,7 @@ def test_a_citation_opens_the_code_at_its_lines(user):
 
 def test_opening_a_repository_leaves_assistant_mode_at_once(open_window, project):
     user = open_window()
-    user.wait(lambda: user.chat.composer.mode.currentData() == "assistant")
+    user.wait(lambda: user.session.readiness and user.chat.composer.mode.currentData() == "assistant")
     user.session.switch_to(user.session.app.open(project.path))
     assert user.ask("release notes for 1.1.0").reply.kind == "document"
 
