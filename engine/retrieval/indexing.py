@@ -28,13 +28,7 @@ def update_index(repository: Repository, job: Job, *, vectors: bool) -> int:
     # A search checks the indexes themselves, so this note can cost it time but never a result.
     done = repository.cache("indexed", str)
     if done.get("state") != digest(wanted, _databases(repository)):
-        from repotell.engine.code.graph import code_graph
-        from repotell.engine.retrieval.commits import commit_text
-        from repotell.engine.retrieval.corpus import corpus
-        from repotell.engine.retrieval.subjects import latest_subjects
-
-        for update in (corpus, commit_text, latest_subjects, code_graph):
-            update(repository, job)
+        _update_all(repository, job)
         done.put("state", digest(wanted, _databases(repository)))
     if vectors and not embeddings_present(repository.settings):
         job.warn(NO_MODEL, Action("set_up"))
@@ -45,6 +39,28 @@ def update_index(repository: Repository, job: Job, *, vectors: bool) -> int:
             job.progress("Embedding", *repository.part(Semantic).store.progress())
             job.sleep(0.5)
     return len(tree.files)
+
+
+def _update_all(repository: Repository, job: Job) -> None:
+    """Besides the search indexes, what a first review or explanation would otherwise wait for."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    from repotell.engine.code.graph import code_graph
+    from repotell.engine.ownership.walking import map_long_history
+    from repotell.engine.retrieval.commits import commit_text
+    from repotell.engine.retrieval.corpus import corpus
+    from repotell.engine.retrieval.subjects import latest_subjects
+
+    def read_history() -> None:
+        if repository.history.resolve("HEAD"):
+            map_long_history(repository, job)
+            repository.history.people(job)
+
+    with ThreadPoolExecutor(1) as pool:
+        reading = pool.submit(read_history)
+        for update in (corpus, commit_text, latest_subjects, code_graph):
+            update(repository, job)
+    reading.result()
 
 
 def _databases(repository: Repository) -> list[str]:

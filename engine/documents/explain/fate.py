@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from repotell.engine.documents.digest.themes import main_folder
-from repotell.engine.documents.explain.walking import with_commit_graph
 from repotell.engine.forges.messages import reverted_numbers
 from repotell.engine.git.head import refs_containing
 from repotell.engine.git.refs import Tag, read_refs
@@ -17,6 +16,7 @@ from repotell.engine.history.pull_requests import pieces_of_work, pull_request_o
 from repotell.engine.history.releases import Releases
 from repotell.engine.history.reverts import cited_reverts
 from repotell.engine.history.unmerged import names_of_branch
+from repotell.engine.ownership.walking import with_commit_graph
 from repotell.engine.repository import Repository
 from repotell.indexes.cache import digest
 from repotell.indexes.fingerprint import fingerprint

@@ -11,9 +11,7 @@ from repotell.engine.documents.answer import provenance
 from repotell.engine.documents.answer.places import FileReader, Place
 from repotell.engine.documents.explain.past import Past
 from repotell.engine.documents.explain.things import Code, Folder
-from repotell.engine.documents.explain.walking import with_commit_graph
 from repotell.engine.documents.notes.news import added_notes
-from repotell.engine.git.commit_graph import CommitGraph
 from repotell.engine.history.bots import is_bot
 from repotell.engine.history.change_kinds import is_cosmetic, is_reshuffle
 from repotell.engine.history.history import History
@@ -21,13 +19,12 @@ from repotell.engine.history.pull_requests import work_of
 from repotell.engine.history.reasons import paragraphs
 from repotell.engine.history.releases import Releases
 from repotell.engine.ownership.blame import blamer_at
+from repotell.engine.ownership.walking import map_long_history, with_commit_graph
 from repotell.engine.repository import Repository
 from repotell.engine.text.paths import within
 from repotell.indexes.history import Commit
 from repotell.job import Job
 
-_LONG_HISTORY = 3000
-"""From this many commits on, a commit graph saves more than it costs."""
 _RECENT = 3
 _REASONS = 3
 _MOVES_FOLLOWED = 8
@@ -37,13 +34,11 @@ _SWEEPING_FILES = 40
 
 
 def traced(repository: Repository, job: Job, snapshot: Snapshot, thing: Code | Folder) -> Past:
-    history, graph = repository.history, CommitGraph(repository.checkout, repository.folder)
-    if not graph.env and len(history.rev_list([history.head()], limit=_LONG_HISTORY, job=job)) == _LONG_HISTORY:
-        job.progress("Mapping the history")
-        graph.update(history.head(), job)
+    job.progress("Reading its history")
+    map_long_history(repository, job)
     # A whole file's lines are counted as the owners document counts them.
     is_part = isinstance(thing, Code) and thing.lines is not None
-    blamer = replace(blamer_at(repository, history.head()), follows_moves=is_part)
+    blamer = replace(blamer_at(repository, repository.history.head()), follows_moves=is_part)
 
     def trace(quick: History) -> Past:
         return _traced(FileReader(repository, job, snapshot, replace(blamer, git=quick.git)), quick, thing)
@@ -52,7 +47,6 @@ def traced(repository: Repository, job: Job, snapshot: Snapshot, thing: Code | F
 
 
 def _traced(reader: FileReader, history: History, thing: Code | Folder) -> Past:
-    reader.job.progress("Reading its history")
     place = _place(reader, thing)
     with ThreadPoolExecutor(2) as pool:
         blaming = pool.submit(lambda: reader.blame(place) if place else [])

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from repotell import RequestError, Workspace
-from repotell.engine.documents.explain import tracing
 from repotell.engine.documents.explain.quotes import quoted
+from repotell.engine.ownership import walking
 from repotell.errors import UnknownName
 from support.repos import ADA, BOT, BRUNO, CHEN, GitRepo, source
 from support.scripted import ScriptedModel
@@ -113,8 +113,18 @@ def test_a_package_has_its_own_releases(repo, workspace):
     assert workspace.explain("spawn").release == workspace.explain(commit).release == "core-1.1.0"
 
 
+def test_indexing_maps_a_long_history_in_advance(rounding, repo, workspace, monkeypatch):
+    graph, before = workspace.repository.folder / "objects/info/commit-graph", repo.contents()
+    workspace.index(vectors=False)
+    assert not graph.exists() and repo.contents() == before
+    monkeypatch.setattr(walking, "_LONG_HISTORY", 2)
+    repo.commit("Add more")
+    workspace.index(vectors=False)
+    assert graph.exists()
+
+
 def test_a_damaged_commit_graph_does_no_harm(rounding, repo, workspace, monkeypatch):
-    monkeypatch.setattr(tracing, "_LONG_HISTORY", 2)
+    monkeypatch.setattr(walking, "_LONG_HISTORY", 2)
     before = repo.contents()
     workspace.explain("shop/tax.py")
     graph = workspace.repository.folder / "objects/info/commit-graph"
