@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 
 from repotell import resources
 from repotell.engine.retrieval.terms import parts, stem
@@ -86,6 +87,8 @@ class Clause:
     negated: bool = False
     denied: frozenset[str] = frozenset()
     roles: tuple[tuple[str, str], ...] = ()
+    acts: frozenset[tuple[str, str, str]] = frozenset()
+    """Each name with what it does to the next, in the active voice."""
     patient: str = ""
     """The name, if any, that comes straight after the change: what it happened to."""
     condition: str = ""
@@ -115,7 +118,7 @@ def gist(text: str) -> list[str]:
     for token in (token for sentence in _sentences(text) for tokens in sentence for token in tokens):
         if (word := token.lower()) in known.changes:
             found.append(known.changes[word])
-        elif word in known.negations or word in _RELATIONS or word in _CONDITIONS:
+        elif word in known.negations or word in _RELATIONS or word in _CONDITIONS or word == "by":
             found.append(word)
         else:
             found += _terms(token)
@@ -168,6 +171,7 @@ def _clause(tokens: list[str]) -> Clause:
         change=next((known.changes[words[at]] for at in changes if _is_asserted(words, at)), ""),
         changes=frozenset(known.changes[words[at]] for at in changes),
         roles=tuple(zip(terms, relations, strict=True)),
+        acts=frozenset(_acts(tokens)),
         negated=negated_at is not None,
         denied=frozenset(() if negated_at is None else terms[negated_at : negated_at + _NEGATION_REACH]),
         patient=patient,
@@ -176,6 +180,15 @@ def _clause(tokens: list[str]) -> Clause:
         offers=any(map(_OFFERS.fullmatch, words)),
         has_verb=bool(changes) or not _AUXILIARIES.isdisjoint(words) or _opens_with_verb(words),
     )
+
+
+def _acts(tokens: list[str]) -> Iterator[tuple[str, str, str]]:
+    for first, second in pairwise(at for at, token in enumerate(tokens) if _is_name(token)):
+        between = [token.lower() for token in tokens[first + 1 : second]]
+        is_passive = any(word == "by" and not after.endswith("ing") for word, after in pairwise([*between, ""]))
+        doer, done_to = (tokens[second], tokens[first]) if is_passive else (tokens[first], tokens[second])
+        verbs = (word for word in between if word not in _AUXILIARIES | _DETERMINERS | {"by", "or"})
+        yield from ((bare(doer), stem(verb), bare(done_to)) for verb in verbs)
 
 
 def _describes(words: list[str], at: int) -> bool:

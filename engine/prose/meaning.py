@@ -250,7 +250,9 @@ def _supports(statement: Clause, clause: Clause) -> bool:
 
 
 def _other_direction(clause: Clause, statement: Clause) -> str:
-    """As in "from 30" for "to 30", or "use B instead of A" for "use A instead of B"."""
+    """As in "from 30" for "to 30", "use B instead of A" for "use A instead of B", or "B wraps A" for "A wraps B"."""
+    if any(act[::-1] in statement.acts for act in clause.acts - statement.acts):
+        return "the other way round"
     stated, claimed = _sole_roles(statement), _sole_roles(clause)
     moves = {(stated[term], claimed[term]) for term in stated.keys() & claimed.keys() if stated[term] != claimed[term]}
     if any({old, new} in _OPPOSITES or (new, old) in moves for old, new in moves):

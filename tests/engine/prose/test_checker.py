@@ -3,6 +3,7 @@ import pytest
 from repotell.engine.forges.citations import Source
 from repotell.engine.prose.checker import Checker
 from repotell.engine.prose.evidence import Evidence
+from repotell.engine.prose.meaning import Meaning
 from repotell.engine.text.sentences import is_prose
 
 EVIDENCE = [
@@ -137,3 +138,12 @@ def test_each_invention_is_caught(sentence):
 )
 def test_noise_is_not_prose(noise):
     assert not is_prose(noise)
+
+
+@pytest.mark.parametrize("fact", ["`Client` wraps `Pool`", "`Pool` is wrapped by `Client`"])
+def test_who_does_what_to_whom_is_kept_in_either_voice(fact):
+    meaning = Meaning([Evidence(fact)])
+    for sentence in ("`Client` wraps `Pool`.", "`Pool` is wrapped by the `Client`."):
+        assert not meaning.judge(sentence).fault
+    for sentence in ("`Pool` wraps `Client`.", "`Client` is wrapped by `Pool`."):
+        assert meaning.judge(sentence).fault == "the other way round"
