@@ -75,7 +75,11 @@ class Job:
         self,
         on_event: Callable[[Event], None] | None = None,
         on_approval: Callable[[Approval], bool] | None = None,
+        *,
+        drafts: bool = True,
     ) -> None:
+        """Without `drafts`, no time is spent on any `Draft`."""
+        self.wants_drafts = drafts and on_event is not None
         self._on_event = on_event
         self._on_approval = on_approval
         self._cancelled = threading.Event()
@@ -88,7 +92,7 @@ class Job:
 
     @property
     def watched(self) -> bool:
-        """Whether anyone receives events, and so whether a draft is worth rendering."""
+        """Whether anyone receives events."""
         return self._on_event is not None
 
     def emit(self, event: Event) -> None:

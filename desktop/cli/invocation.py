@@ -64,7 +64,7 @@ class Invocation:
         from repotell.job import Job
 
         terminal = Terminal()
-        job = Job(terminal.show, terminal.approve)
+        job = Job(terminal.show, terminal.approve, drafts=terminal.live)
 
         def interrupt(*_: object) -> None:
             job.cancel()

@@ -18,7 +18,7 @@ class Terminal:
     """Bars, sketches and the model's words as they come are for people, so they appear only on a real terminal."""
 
     def __init__(self) -> None:
-        self._live = sys.stderr.isatty()
+        self.live = sys.stderr.isatty()
         self._lock = threading.RLock()
         self._bar: tqdm[Any] | None = None
         self._mid_line = False
@@ -26,13 +26,13 @@ class Terminal:
     def show(self, event: Event) -> None:
         with self._lock:
             match event:
-                case Progress() if self._live:
+                case Progress() if self.live:
                     self._advance(event)
-                case Text(markdown) if self._live:
+                case Text(markdown) if self.live:
                     self._close_bar()
                     click.secho(_printable(markdown), nl=False, dim=True, err=True)
                     self._mid_line = True
-                case Draft(markdown, provisional=True) if self._live:
+                case Draft(markdown, provisional=True) if self.live:
                     self.close()
                     click.secho(_printable(markdown), dim=True, err=True)
                 case Notice(message):
@@ -41,7 +41,7 @@ class Terminal:
                     self._say(f"- {title}")
 
     def approve(self, approval: Approval) -> bool:
-        if not (self._live and sys.stdin.isatty()):
+        if not (self.live and sys.stdin.isatty()):
             return False
         with self._lock:
             # Shown escaped, so that a command cannot hide part of itself behind control characters.

@@ -63,7 +63,7 @@ def _gatherer(name: str) -> ModuleType:
 
 def _worded(manuscript: Manuscript, writer: Writer, job: Job) -> Document:
     def show(so_far: Manuscript) -> None:
-        if job.watched:
+        if job.wants_drafts:
             document = so_far.document()
             job.emit(Draft(document.markdown, document))
 

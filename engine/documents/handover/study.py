@@ -187,7 +187,7 @@ def make_study(repository: Repository, job: Job, written: str, folder: str | Non
     # Their files are not known yet, so only an earlier handover can tell that those have been traced.
     written_before, key = repository.cache("handovers-written", bool), digest(person.email, folder)
     is_slow = not written_before.get(key) and len(files) - count_traced(repository, blamer, files) >= WORTH_A_SKETCH
-    if job.watched and is_slow and not words:
+    if job.wants_drafts and is_slow and not words:
         sketch(repository, files, person, folder, job)
     history = repository.history.commits(repository.history.rev_list([head], children_first=True, job=job), job)
     trails = trails_of(history, files)

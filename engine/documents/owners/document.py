@@ -68,7 +68,7 @@ def gather(repository: Repository, job: Job, asked: OwnersParameters) -> Owners:
     repository.history.warn_if_incomplete(job)
     files = inventory(repository, head, path, job)
     title, blamer = f"Code ownership of {path or repository.name}", blamer_at(repository, head)
-    if job.watched and len(files) - count_traced(repository, blamer, files) >= WORTH_A_SKETCH:
+    if job.wants_drafts and len(files) - count_traced(repository, blamer, files) >= WORTH_A_SKETCH:
         sketch(repository, files, path, title, job)
     with ThreadPoolExecutor(1) as pool:  # blame leaves a core idle while it prepares
         gathering = pool.submit(Team.of_repository, repository, head, job)

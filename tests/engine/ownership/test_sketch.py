@@ -30,6 +30,12 @@ def test_owners_starts_with_who_made_the_latest_commits(shop, workspace):
     assert drafts_of(workspace.owners) == []
 
 
+def test_no_sketch_is_made_for_a_caller_who_would_not_show_it(shop, workspace):
+    events = []
+    workspace.owners(job=Job(events.append, drafts=False))
+    assert events and not any(isinstance(event, Draft) for event in events)
+
+
 def test_a_handover_starts_with_where_their_commits_went(shop, workspace):
     (draft,) = drafts_of(workspace.handover, "Bruno")
     assert "their latest 2 commits" in draft.markdown and "`lib/m7.py`." in draft.markdown
