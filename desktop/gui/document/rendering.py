@@ -26,7 +26,7 @@ _SAFE_LINK = re.compile(r"(?:https?://|mailto:|file:///|[^:/\\][^:]*$)", re.IGNO
 _ALIGNED_CELL = re.compile(r'(<t[dh]) style="text-align:(\w+)"')
 _DIAGRAM = '<p class="diagram" align="center"><img src="diagram:{}" alt="Diagram" style="max-width: 100%"></p>'
 _first_use = threading.Lock()
-_TASK_BOX = re.compile(r"(<li[^>]*>(?:\n<p>|<span[^>]*>)?)\[([ xX])\] ")
+_TASK_BOX = re.compile(r"<li[^>]*>(\n<p>|<span[^>]*>)?\[([ xX])\] ")
 
 
 @dataclass(frozen=True)
@@ -138,8 +138,13 @@ def _links_below_fences(tokens: Sequence[Token]) -> dict[int, list[tuple[str, st
 
 
 def _finished(html: str) -> str:
-    html = _TASK_BOX.sub(lambda box: box[1] + ("☐ " if box[2] == " " else "☑ "), html)
+    html = _TASK_BOX.sub(_task_item, html)
     return _ALIGNED_CELL.sub(r'\1 class="\2"', html)  # a style of its own costs a cell its border in Qt
+
+
+def _task_item(box: re.Match[str]) -> str:
+    """The box takes the bullet's place."""
+    return f'<li style="list-style-type: none">{box[1] or ""}{"☐" if box[2] == " " else "☑"} '
 
 
 def _space_bullets(tokens: Sequence[Token]) -> None:

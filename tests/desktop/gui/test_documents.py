@@ -194,6 +194,12 @@ def test_a_markdown_file_is_checked_against_the_code(user, tmp_path):
     user.wait(lambda: "Line 3: shop/nowhere.py leads nowhere" in view.toPlainText())
 
 
+def test_a_box_to_tick_has_no_bullet_beside_it():
+    html = render("- [ ] Test it\n- [x] Write it\n- Neither\n", split=False).html
+    bare = '<li style="list-style-type: none">'
+    assert f"{bare}☐ Test it" in html and f"{bare}☑ Write it" in html and "<li>Neither" in html
+
+
 def test_what_follows_a_deep_list_is_shown():
     assert "The end" in render("".join(f"{'  ' * depth}- step\n" for depth in range(12)) + "\nThe end").html
 
