@@ -48,6 +48,9 @@ class Cache(Generic[T]):
     def get(self, key: str) -> T | None:
         return self.get_many([key]).get(key)
 
+    def is_empty(self) -> bool:
+        return not self._database.query("SELECT 1 FROM entries WHERE kind = ? LIMIT 1", (self._kind,))
+
     def put(self, key: str, value: T) -> None:
         self.put_many({key: value})
 

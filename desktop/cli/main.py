@@ -14,6 +14,7 @@ FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 
 def main() -> int:
     gc.set_threshold(50_000, 20, 100)  # history is many small, long-lived objects, which the default rescans often
+    sys.setswitchinterval(0.0005)  # a thread that runs git waits for its turn some ten times a command
     os.environ.update(lookup_variables())  # libraries look programs up too, as Qt does to open a link
     prepare_streams()
     try:

@@ -73,8 +73,8 @@ def _manual(snapshot: Snapshot, job: Job) -> set[str]:
     pages = [path for path in snapshot.files if classify(path) is Role.DOCS and not _FOR_CONTRIBUTORS.search(path)]
     words = set[str]()
     for _, content in snapshot.contents(pages[:_MOST_PAGES], job):
-        words.update(re.findall(r"\w+", source_text(content)))
-    return words
+        words.update(source_text(content).split())
+    return set(re.findall(r"\w+", " ".join(words)))  # most are repeats, and splitting is far quicker
 
 
 def _is_offered(change: ApiChange, manual: set[str]) -> bool:

@@ -6,7 +6,7 @@ import warnings
 from collections import deque
 from collections.abc import Iterator
 from enum import IntEnum
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
 from typing import Any
 
 from repotell.engine.text.paths import suffix
@@ -38,11 +38,12 @@ _SLASHED = rf"({_DIRECTIVE}|{_QUOTED})|//[^\n]*|/\*.*?\*/|{_FOR_LINTERS}|,(?=\s*
 _HASHED = rf"({_DIRECTIVE}|{_HERE_DOCUMENT}|{_QUOTED})|(?<![^\s])\#(?!\{{)[^\n]*|({_STRETCH})"
 _TOKEN = re.compile(r"\w+|\S")
 _RUST_TESTS = re.compile(r"^#\[cfg\(test\)\]\s*mod \w+ \{.*?^\}", re.MULTILINE | re.DOTALL)
-_DEFINITION_OR_TEXT = (
-    r"""(?s)\#[^\n]*|\"{3}(?:[^"\\]++|\\.|"(?!""))*+\"{3}|'{3}(?:[^'\\]++|\\.|'(?!''))*+'{3}"""
-    r"""|"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|\n(?P<definition>)\n(?=@\w|(?:def|class|async def) )"""
+_COMMENT_OR_STRING = (
+    r"""\#[^\n]*+|\"{3}(?:[^"\\]++|\\.|"(?!""))*+\"{3}|'{3}(?:[^'\\]++|\\.|'(?!''))*+'{3}"""
+    r"""|"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
 )
-"""Comments and strings are matched too, so that nothing in them is taken for a definition."""
+_INDENTS = ("", "    ")
+"""Of definitions at the top, and of methods."""
 _TYPING = ("typing", "typing_extensions", "collections.abc", "__future__")
 
 
@@ -89,17 +90,22 @@ def _python_difference(old: str, new: str) -> Difference:
 
 
 def _without_shared_definitions(old: str, new: str) -> tuple[str, str]:
-    """Parsing is most of the cost, so each top-level definition that both have is cut down to a name for it."""
-    ours, theirs = _top_level_pieces(old), _top_level_pieces(new)
-    shared = {piece: f"_{number}.shared\n" for number, piece in enumerate(set(ours[1:]).intersection(theirs[1:]))}
-    return "".join(shared.get(piece, piece) for piece in ours), "".join(shared.get(piece, piece) for piece in theirs)
+    """Parsing is most of the cost, so each definition that both have is cut down to a name for it."""
+    for indent in _INDENTS:
+        ours, theirs = _pieces(old, indent), _pieces(new, indent)
+        shared = {
+            piece: f"{indent}_{number}.shared_{len(indent)}\n"
+            for number, piece in enumerate(set(ours[1:]).intersection(theirs[1:]))
+            if piece and not re.search(rf"\n(?!{indent}|\n|\Z)", piece)  # or else it runs on past its block
+        }
+        old, new = ("".join([shared.get(piece, piece) for piece in pieces]) for pieces in (ours, theirs))
+    return old, new
 
 
-def _top_level_pieces(source: str) -> list[str]:
-    """All but the first begin with a definition or its decorators."""
-    tokens = re.finditer(_DEFINITION_OR_TEXT, source)
-    found = (token.start("definition") for token in tokens if token["definition"] is not None)
-    return [source[start:end] for start, end in pairwise([0, *found, len(source)])]
+def _pieces(source: str, indent: str) -> list[str]:
+    """All but the first begin with a definition or its decorators. Comments and strings hold none."""
+    definition = rf"\n{indent}(?:@\w|(?:def|class|async def) )"
+    return re.findall(rf"""(?s)(?:[^\#"'\n]++|\n(?!{definition})|{_COMMENT_OR_STRING}|["'])*+\n{{0,2}}""", source)
 
 
 def _statements_apart(old: str, new: str) -> tuple[ast.Module, ast.Module]:

@@ -86,9 +86,9 @@ def _in_a_forges_words(subject: str, message: str) -> PullRequest | None:
     for forge, form in _FORMS:
         if match := form.fullmatch(subject):
             parts = match.groupdict()
-            route = _SERVER_ROUTE.search(message)
+            route = _SERVER_ROUTE.search(message) if "Merge in " in message else None
             branch = parts.get("branch") or (route[1] if route else "")
-            title, body = parts.get("title") or "", _SERVER_ROUTE.sub("", message)
+            title, body = parts.get("title") or "", _SERVER_ROUTE.sub("", message) if route else message
             if not title and not _NO_TITLE.match(body):
                 title, _, body = body.partition("\n")
             reference = _MARKS.get(forge, "#") + parts["number"] if parts["number"] else ""
@@ -158,7 +158,8 @@ def squashed_authors(body: str) -> list[tuple[str, str]]:
 
 def work_items(body: str) -> list[str]:
     """Those that Azure lists under a pull request."""
-    return [item for line in _WORK_ITEMS.findall(body) for item in re.findall(r"#\d{1,9}", line)]
+    lines = _WORK_ITEMS.findall(body) if "Related work items: " in body else []
+    return [item for line in lines for item in re.findall(r"#\d{1,9}", line)]
 
 
 def reverted_numbers(body: str) -> list[str]:

@@ -32,8 +32,8 @@ class Ancestry(Order):
     Each commit has a bit for every release that contains it.
     """
 
-    def __init__(self, history: History, job: Job) -> None:
-        self.head = history.head()
+    def __init__(self, history: History, job: Job, head: str | None = None) -> None:
+        self.head = head or history.head()
         self.releases = Releases(history)
         graph = _graph_of(history, self.head, job)
         self.latest_beside = self._latest_beside(history, graph)

@@ -1,6 +1,6 @@
 """Commits whose change an earlier release already shipped, under another hash."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence, Set
 
 from repotell.engine.history.ancestry import Order, holders_of
 from repotell.engine.history.copies import Copies
@@ -36,13 +36,13 @@ def shipped_meanwhile(history: History, span: Span, beside: Sequence[Commit], jo
 
 
 def already_released(
-    copies: Copies, graph: Graph, beside: Sequence[Commit], shipped: Callable[[str], bool], known: Container[str] = ()
+    copies: Copies, graph: Graph, beside: Sequence[Commit], shipped: Set[str], known: Container[str] = ()
 ) -> set[str]:
     """`known` holds commits already found to be copies. A copy shipped and then reverted does not count."""
     released: set[str] = set()
     for commit in beside:
-        twins = [sha for sha in copies.of(commit) if shipped(sha)]
-        standing = [sha for sha in twins if not any(map(shipped, copies.reverts_of(sha)))]
+        twins = copies.of(commit) & shipped
+        standing = [sha for sha in twins if shipped.isdisjoint(copies.reverts_of(sha))]
         if standing or (not twins and commit.sha in known):
             released.update(copy.sha for copy in (commit, *graph.brought_by(commit)))
     return released
@@ -70,11 +70,18 @@ def already_released_in_each(
         commit.sha: commit for commit in history.commits([sha for sha in shas if sha not in at_hand], job, keep=False)
     }
     commits = [at_hand.get(sha) or read[sha] for sha in shas]
-    copies, bits = Copies(commits), {span.base: 1 << at for at, span in enumerate(spans) if span.base}
+    bits = {span.base: 1 << at for at, span in enumerate(spans) if span.base}
     holders = holders_of(((commit.sha, commit.parents) for commit in commits), bits)
 
-    def find(span: Span, graph: Graph, beside: list[Commit], stretch: range) -> set[str]:
+    def shipped(span: Span, stretch: range) -> set[str]:
         bit = bits[span.base] if span.base else 0
-        return already_released(copies, graph, beside, lambda sha: position[sha] in stretch and holders[sha] & bit > 0)
+        return {sha for sha in order.shas[stretch.start : stretch.stop] if holders[sha] & bit}
 
-    return list(map(find, spans, graphs, besides, meanwhile))
+    ever = set[str]()
+    for span, stretch in zip(spans, meanwhile, strict=True):
+        ever |= shipped(span, stretch)
+    copies = Copies(commit for commit in commits if commit.sha in ever)
+    return [
+        already_released(copies, graph, beside, shipped(span, stretch))
+        for span, graph, beside, stretch in zip(spans, graphs, besides, meanwhile, strict=True)
+    ]

@@ -24,6 +24,7 @@ from repotell.job import Job
 _BATCH = 1500
 _READERS = min(4, os.cpu_count() or 1)
 _LATEST = "latest"
+_REPLACE = "refs/replace"
 _JOINERS = ("repotell.engine.history", "repotell.engine.text.folding")
 
 
@@ -85,7 +86,16 @@ class History(Revisions):
         packs = (
             sorted(pack.name for pack in self._checkout.common_dir.glob("objects/pack/*.pack")) if self.partial else []
         )
-        return digest(sorted(self.shallow), read_refs(self.git, "refs/replace"), packs)
+        return digest(sorted(self.shallow), self._replacements(), packs)
+
+    def _replacements(self) -> dict[str, str]:
+        """Asked for at every reading of commits. That there are none, the files show sooner than git does."""
+        folder = self._checkout.common_dir
+        packed = folder / "packed-refs"
+        is_possible = (folder / "reftable").exists() or (folder / _REPLACE).exists()
+        if is_possible or (packed.exists() and _REPLACE.encode() in packed.read_bytes()):
+            return read_refs(self.git, _REPLACE)
+        return {}
 
     def warn_if_incomplete(self, job: Job) -> None:
         if self.shallow:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Container, Iterable
-from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from repotell.engine.forges.messages import (
     PullRequest,
@@ -33,8 +34,7 @@ _SYNC_TITLE = re.compile(
 _MOST_FROM_A_FORKS_TRUNK = 8
 
 
-@dataclass(frozen=True, slots=True)
-class Work:
+class Work(Struct, frozen=True):
     """One commit, or a pull request's commits (oldest first) and its `merge`. `body` is without what it quotes."""
 
     title: str
@@ -66,7 +66,7 @@ def title_of(commit: Commit) -> str:
     return _read(commit.subject, commit.body, len(commit.parents) > 1).title
 
 
-class _Reading(NamedTuple):
+class _Reading(Struct, frozen=True):
     """`written` keeps the numbers after the title, which may be those of issues."""
 
     request: PullRequest | None

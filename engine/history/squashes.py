@@ -1,7 +1,9 @@
 """What a squash's list of commits says that its title does not."""
 
 import re
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from repotell.engine.forges.messages import squashed_messages
 from repotell.engine.history.declarations import breaking_notes, declaration
@@ -21,8 +23,7 @@ _OF_THE_REVIEW = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Part:
+class Part(Struct, frozen=True):
     """One change of a squash. `details` are lesser ones, to be listed beneath it."""
 
     subject: Subject

@@ -1,8 +1,10 @@
 """A commit's subject or a pull request's title, taken apart and tidied."""
 
 import re
-from dataclasses import dataclass, replace
 from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from repotell.engine.forges.messages import is_git_squash, split_numbers
 from repotell.engine.forges.tickets import KEY, tickets_in, tickets_in_branch
@@ -27,7 +29,7 @@ _TRAILING_ISSUE = re.compile(
 )
 _TICKET = re.compile(rf"[\[(]?({KEY}|(?:AB)?#\d{{1,9}})(?:[\])][ :|,/–—-]*| *[:|,/_] *| +[–—-]+ +| +)(?=\S)")
 _TICKET_BEFORE_PREFIX = re.compile(r"\[?([a-z]{2,10}-\d{1,7}|\d{2,9})\]?[ :|-]+(?=\w+(?:\(.*\))?!?: )")
-_NUMBERED = re.compile(r"[#-]\d|^\[?\d")
+_NUMBERED = re.compile(r"[#-]\d")
 _TICKET_SCOPE = re.compile(rf"(?:{KEY}[, ]*)+")
 _SLUG = re.compile(rf"(?:{KEY}|\d{{3,7}})-([a-z]\w+(?:-\w+)*)")
 _TRAILING_TICKET = re.compile(rf" +[\[(]({KEY}|AB#\d{{1,9}})[\])]\.?$")
@@ -54,8 +56,7 @@ _VERBS = frozenset(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Subject:
+class Subject(Struct, frozen=True):
     """`declared` is the section that a prefix names. `pull_request` is a number such as `#12`."""
 
     text: str
@@ -70,7 +71,7 @@ class Subject:
         return _says_something(self.text, bool(self.component))
 
 
-@lru_cache(maxsize=1 << 10)
+@lru_cache(maxsize=1 << 14)
 def _says_something(text: str, has_component: bool) -> bool:
     if is_git_squash(text):
         return False
@@ -128,7 +129,7 @@ def declared_subject(title: str, body: str) -> Subject:
 
 def _without_tickets(text: str, found: list[str]) -> str:
     """The text without the tickets before it, or in brackets after it. They are added to `found`."""
-    if not _NUMBERED.search(text):  # as with most
+    if not (_NUMBERED.search(text) or text.removeprefix("[")[:1].isdecimal()):  # as with most
         return text
     if (slug := _SLUG.fullmatch(text)) and (named := tickets_in_branch(text)):
         found.extend(named)  # forges offer the branch's name as the title

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 
 from repotell.engine.text import paths
 from repotell.engine.text.secrets import evident, named, rules, stores
@@ -28,8 +29,9 @@ def find_secrets(text: str, path: str = "") -> list[Secret]:
     """The secrets in the text, in order and without overlaps. `path` names the file that it came from, if any."""
     if len(text) < _SHORTEST_TEXT:
         return []
+    spans = _by_file(text, path) if "diff --git " in text else _spans(text, path)
     apart: list[Secret] = []
-    for start, end, kind in sorted(_by_file(text, path), key=lambda span: span.start):
+    for start, end, kind in sorted(spans, key=itemgetter(0)):
         if apart and start < apart[-1].end:
             apart[-1] = Secret(apart[-1].start, max(apart[-1].end, end), apart[-1].kind)
         else:
@@ -60,7 +62,7 @@ def edition() -> str:
 
 def _by_file(text: str, path: str) -> Iterator[rules.Span]:
     """A diff names its own files, and each part of it is judged as that file is."""
-    headers = list(rules.compiled(_DIFF_HEADER).finditer(text)) if "diff --git " in text else []
+    headers = list(rules.compiled(_DIFF_HEADER).finditer(text))
     starts = [0, *(header.start() for header in headers)]
     names = [path, *(header[1] for header in headers)]
     for start, end, name in zip(starts, [*starts[1:], len(text)], names, strict=True):
@@ -77,7 +79,8 @@ def _spans(text: str, path: str) -> Iterator[rules.Span]:
     yield from evident.keys_cut_by_a_diff(text)
     yield from evident.issued_tokens(text, narrow)
     yield from evident.address_secrets(text)
-    yield from named.named_secrets(text, lowered, settings=of_secrets or paths.suffix(path) in _SETTINGS)
+    settings = of_secrets or (bool(path) and paths.suffix(path) in _SETTINGS)
+    yield from named.named_secrets(text, lowered, settings=settings)
     yield from named.option_secrets(text, lowered)
     yield from stores.manifest_secrets(text)
     yield from stores.web_key_secrets(text)

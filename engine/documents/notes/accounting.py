@@ -1,7 +1,9 @@
 """Accounts for each commit of a range: it is in an entry, or left out for a stated reason."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from repotell.engine.documents.notes.chores import is_release_chore
 from repotell.engine.documents.notes.entries import Draft, drafts, merged
@@ -80,13 +82,13 @@ def account(
             pieces.append((work, files, patch))
     if net.bumps:
         added = {c.sha: list(_for_the_package(added.get(c.sha, ()), net.bumps)) for c in net.graph.commits}
-    matched = match([work for work, _, _ in pieces], added, written, net.graph.commits)
+    matched = match([(work, files) for work, files, _ in pieces], added, written, net.graph.commits)
     for (work, files, patch), notes in zip(pieces, matched.notes, strict=True):
         bump = bump_of(work.commits, net.bumps)
         found += [_with_bump(draft, bump) for draft in drafts(work, files, patch, notes)]
     for note in matched.loose if net.graph.commits else ():
         (draft,) = drafts(Work(note.text, "", (_writer(net.graph, note),)), footprint([]), None, [note])
-        found.append(replace(draft, entry=replace(draft.entry, traced=False)))
+        found.append(draft.with_entry(traced=False))
     return Account(net.graph, found, reasons)
 
 
@@ -104,7 +106,7 @@ def _with_bump(draft: Draft, bump: str) -> Draft:
     if not bump:
         return draft
     section = "changed" if (bump, draft.entry.section) == ("patch", "breaking") else draft.entry.section
-    return replace(draft, entry=replace(draft.entry, section=section, bump=bump))
+    return draft.with_entry(section=section, bump=bump)
 
 
 def _unbundled(pieces: Iterable[tuple[Work, Footprint]]) -> Iterator[tuple[Work, Footprint]]:

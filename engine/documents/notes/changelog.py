@@ -1,6 +1,7 @@
 """The whole changelog."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from repotell.engine.documents.notes.document import Notes, notes_from
@@ -8,7 +9,11 @@ from repotell.engine.documents.notes.facts import NotesFacts
 from repotell.engine.documents.notes.kept import kept_facts, notes_cache
 from repotell.engine.documents.notes.layout import Style, layout
 from repotell.engine.forges.citations import Links
+from repotell.engine.git.refs import read_refs
 from repotell.engine.history.ancestry import Ancestry, released_ranges
+from repotell.engine.history.deployments import REFS
+from repotell.engine.history.history import History
+from repotell.engine.history.ranges import Span
 from repotell.engine.repository import Repository
 from repotell.engine.text.document import Document
 from repotell.indexes.cache import digest
@@ -23,22 +28,30 @@ class Changelog(Document):
 def write_changelog(repository: Repository, job: Job, path: str | None, style: Style, *, everywhere: bool) -> Changelog:
     history = repository.history
     history.warn_if_incomplete(job)
-    ancestry = Ancestry(history, job)
-    spans = released_ranges(history, ancestry, path)
-    if everywhere:
-        spans = [replace(span, folder=None) for span in spans]
+    head = history.head()
 
     def find(job: Job) -> list[NotesFacts]:
-        from repotell.engine.documents.notes.every_release import collect_all
+        with ThreadPoolExecutor(1) as pool:
+            ranges = pool.submit(_ranges, history, head, path, job, everywhere=everywhere)  # mostly git's time
+            from repotell.engine.documents.notes.every_release import collect_all
 
-        return collect_all(repository, ancestry, spans, path, job)
+            return collect_all(repository, head, ranges.result, path, job)
 
-    asked = ancestry.head, ancestry.shas, spans, history.tags()
+    # Branches count too: the name of one at HEAD can show which release it follows.
+    asked = head, read_refs(repository.git, *REFS), everywhere
     found = kept_facts(repository, f"all {path or ''}", asked, find, job)
     pages = _pages(repository, found, path, style, job)
     releases = [notes_from(facts, page, repository.git, style, job) for facts, page in zip(found, pages, strict=True)]
     markdown = "\n".join(["# Changelog\n", *(release.markdown for release in releases)])
     return Changelog(title="Changelog", markdown=markdown, releases=tuple(releases))
+
+
+def _ranges(
+    history: History, head: str, path: str | None, job: Job, *, everywhere: bool
+) -> tuple[Ancestry, list[Span]]:
+    ancestry = Ancestry(history, job, head)
+    spans = released_ranges(history, ancestry, path)
+    return ancestry, [replace(span, folder=None) for span in spans] if everywhere else spans
 
 
 def _pages(

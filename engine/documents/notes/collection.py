@@ -54,7 +54,7 @@ def collect(repository: Repository, span: Span, path: str | None, job: Job) -> N
         if compared and not written.shows_their_choice:
             precedent = precedent_of(repository, compared, span.target, path, job)
         copies = Copies(shipped.values())
-        released = backports.already_released(copies, graph, beside, lambda sha: sha in shipped, patched.result())
+        released = backports.already_released(copies, graph, beside, set(shipped), patched.result())
         net = net_work(history.git, graph, released, {tag.commit for tag in history.tags()}, path, history.team.skip)
         accounted = account(net, notes, written, patches.result())
         sizes = blob_sizes(repository.git, unsized_blobs(accounted.drafts), job)

@@ -1,9 +1,13 @@
 """Turns pieces of work into entries: their words, their section and their references."""
 
+import dataclasses
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from textwrap import shorten
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from repotell.engine.documents.notes.facts import BACKGROUND, Entry
 from repotell.engine.documents.notes.footprint import Footprint, footprint
@@ -30,8 +34,7 @@ _MOST_REFERENCES = 4
 WEIGHT = ("breaking", "security", "added", "fixed", "performance", "deprecated", "removed", "changed", *BACKGROUND)
 
 
-@dataclass(frozen=True, slots=True)
-class Draft:
+class Draft(Struct, frozen=True):
     """An entry whose section, if empty, is yet to be inferred. `note` is what the changelog says of it."""
 
     entry: Entry
@@ -42,12 +45,14 @@ class Draft:
     note: Note | None
     reported: bool
 
-    def moved(self, section: str) -> "Draft":
-        return replace(self, entry=replace(self.entry, section=section))
+    def with_entry(self, **fields: Any) -> "Draft":
+        if all(getattr(self.entry, name) == value for name, value in fields.items()):  # a new entry is slow to make
+            return self
+        return replace(self, entry=dataclasses.replace(self.entry, **fields))
 
     def joined(self, other: "Draft") -> "Draft":
         """With the other's commits and numbers, and its own words."""
-        return replace(self, entry=_joined([self.entry, replace(other.entry, details=())]))
+        return replace(self, entry=_joined([self.entry, other.with_entry(details=()).entry]))
 
 
 def drafts(
@@ -87,7 +92,7 @@ def drafts(
 
 
 def _mends_an_advisory(work: Work) -> bool:
-    return any(is_advisory_merge(commit.subject) for commit in filter(None, [work.merge, *work.commits[:1]]))
+    return is_advisory_merge(work.commits[0].subject) or bool(work.merge and is_advisory_merge(work.merge.subject))
 
 
 def _advisory_subject(work: Work, files: Footprint) -> Subject:
@@ -106,8 +111,10 @@ def _advisory_subject(work: Work, files: Footprint) -> Subject:
 def _names_only_a_file(subject: Subject, files: Footprint) -> bool:
     """As "Update store.go" does, which a forge's editor suggests."""
     verb, _, name = subject.text.partition(" ")
+    if verb != "Update":
+        return False
     sources = (change.path for change in files.shipped if classify(change.path) is Role.SOURCE)
-    return verb == "Update" and any(path.rpartition("/")[2] == name for path in sources)
+    return any(path.rpartition("/")[2] == name for path in sources)
 
 
 def _only_repeats(note: Note, title: Subject) -> bool:
@@ -213,7 +220,7 @@ def merged(entries: Sequence[Entry]) -> list[Entry]:
 def _joined(group: Sequence[Entry]) -> Entry:
     requests = dict.fromkeys(name for entry in group for name in entry.requests)
     references = dict.fromkeys(name for entry in group for name in entry.references if name not in requests)
-    return replace(
+    return dataclasses.replace(
         group[0],
         commits=tuple(dict.fromkeys(sha for entry in group for sha in entry.commits)),
         requests=tuple(requests),

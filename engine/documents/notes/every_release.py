@@ -1,7 +1,7 @@
 """The facts of every release. Only those that may have changed are sorted again."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from repotell.engine.documents.notes.contributors import Authorship, spellings
 from repotell.engine.documents.notes.facts import NotesFacts
@@ -26,22 +26,27 @@ _REACH_OF_HABITS = 1000
 
 
 def collect_all(
-    repository: Repository, ancestry: Ancestry, spans: Sequence[Span], path: str | None, job: Job
+    repository: Repository, head: str, ranges: Callable[[], tuple[Ancestry, list[Span]]], path: str | None, job: Job
 ) -> list[NotesFacts]:
-    history, head = repository.history, ancestry.head
+    """`ranges` waits for them to be found, so what does not need them comes first."""
+    history = repository.history
     if path and not has_path(repository.git, head, path) and not history.rev_list([head], path=path, limit=1, job=job):
         raise RequestError(f"There is no {path} in this range.", "Give a path from the repository's root.")
     logs = TodaysChangelogs(repository.git, head)
-    releases = {name_of(r.span, r.folder): r for r in _releases(repository, spans, logs, path)}
-    settings = history.shape(), repr(history.team)
-    states = {name: digest(release, settings) for name, release in releases.items()}
     stored = notes_cache(repository, "listed", tuple[str, tuple[Listed, Authorship]])
-    known = {name: found for name, (state, found) in stored.get_many(releases).items() if state == states[name]}
-    stale = [release for name, release in releases.items() if name not in known]
-    for batch in Sorters(repository, ancestry, logs, job).sorted(stale):
-        fresh = {name_of(release.span, release.folder): found for release, found in batch}
-        stored.put_many({name: (states[name], found) for name, found in fresh.items()})
-        known |= fresh
+    with Sorters(repository, logs, job) as sorters:
+        if stored.is_empty():
+            sorters.expect_whole_history()
+        logs.read_ahead(path)
+        ancestry, spans = ranges()
+        releases = {name_of(r.span, r.folder): r for r in _releases(repository, spans, logs, path)}
+        settings = history.shape(), repr(history.team)
+        states = {name: digest(release, settings) for name, release in releases.items()}
+        known = {name: found for name, (state, found) in stored.get_many(releases).items() if state == states[name]}
+        for batch in sorters.sorted([release for name, release in releases.items() if name not in known], ancestry):
+            fresh = {name_of(release.span, release.folder): found for release, found in batch}
+            stored.put_many({name: (states[name], found) for name, found in fresh.items()})
+            known |= fresh
     authorships = [known[name][1] for name in releases]
     people = People.of_signatures(repository.checkout, (one for found in authorships for one in found.signatures))
     veterans = _veterans([release.span for release in releases.values()], authorships, people, ancestry)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
+
+from msgspec import Struct
 
 from repotell.engine.text.paths import Role, classify
 from repotell.indexes.history import Change, Commit
@@ -20,25 +21,26 @@ _TOOLS = ("scripts", "script", "hack", "xtask", "sandbox", "gemfiles", "tutorial
 _SHIPPED_IN_FOLDERS = (Role.CONFIG, Role.OTHER, Role.BINARY)
 
 
-@dataclass(frozen=True, slots=True)
-class Footprint:
+class Footprint(Struct, frozen=True):
     """`changes` and `roles` leave the changelog aside, since any kind of change may add to it."""
 
     changes: tuple[Change, ...]
     roles: frozenset[Role]
-    ships: bool
-    """Whether any of the files may reach the project's users."""
+    shipped: tuple[Change, ...]
+    """Those of the changes that may reach the project's users."""
+
+    @property
+    def ships(self) -> bool:
+        return bool(self.shipped)
 
     @property
     def area(self) -> str:
         """The deepest folder or file that holds all the changed source."""
         sources = [change.path.split("/") for change in self.changes if classify(change.path) is Role.SOURCE]
+        if len(sources) == 1:
+            return "/".join(sources[0])
         shared = takewhile(lambda parts: len(set(parts)) == 1, zip(*sources, strict=False))
         return "/".join(parts[0] for parts in shared)
-
-    @property
-    def shipped(self) -> list[Change]:
-        return [change for change in self.changes if _ships(change.path)]
 
     @property
     def ships_only_source(self) -> bool:
@@ -91,4 +93,4 @@ def footprint(commits: Sequence[Commit]) -> Footprint:
                 net[change.path] = first._replace(new_blob=change.new_blob) if first else change
     only_the_log = not net and any(commit.changes for commit in commits)
     roles = frozenset([Role.DOCS] if only_the_log else map(_role, net))
-    return Footprint(tuple(net.values()), roles, any(map(_ships, net)))
+    return Footprint(tuple(net.values()), roles, tuple([change for path, change in net.items() if _ships(path)]))

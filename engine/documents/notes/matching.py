@@ -3,10 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
 
-from repotell.engine.documents.notes.footprint import footprint
+from msgspec.structs import replace
+
+from repotell.engine.documents.notes.footprint import Footprint
 from repotell.engine.documents.notes.news import MOST_LINES, Note
 from repotell.engine.documents.notes.written import Written
 from repotell.engine.forges.messages import is_advisory_merge
@@ -20,6 +22,7 @@ from repotell.indexes.history import Commit
 _STEM = 5
 _VERB = 3
 _ADDED_NAME = re.compile(r"^Add\w* (?:an? |the |new )*`([\w-]{5,})`")
+_WORD = re.compile(r"\w{3,}")
 _ALIKE = 0.5
 """The share of their words that two wordings of one change have in common."""
 _COMMON = frozenset(("when", "with", "now", "not", "for", "are", "was", "has", "been", "use", "support", "longer"))
@@ -34,9 +37,13 @@ class Matched:
 
 
 def match(
-    works: Sequence[Work], added: Mapping[str, Sequence[Note]], written: Written, commits: Sequence[Commit]
+    pieces: Sequence[tuple[Work, Footprint]],
+    added: Mapping[str, Sequence[Note]],
+    written: Written,
+    commits: Sequence[Commit],
 ) -> Matched:
     """`added` are the notes that each commit added, and `commits` all those of the range, oldest first."""
+    works = [work for work, _ in pieces]
     latest = {note.name: note for commit in commits for note in added.get(commit.sha, ()) if note.is_fragment}
     withdrawn = _withdrawn_fragments(commits) if latest else set()
     own = [
@@ -61,8 +68,8 @@ def match(
             found[titled].append(item)
     named = _additions_by_name(written.notes)
     wordings = _Wordings(enumerate(item.text for item in written.notes))
-    for work, notes, begun in zip(works, found, own, strict=True):
-        if notes or begun:
+    for (work, files), notes, begun in zip(pieces, found, own, strict=True):
+        if notes or begun or not files.ships:
             continue
         if goal := _step_towards(work, named) or _told_by(work, written.notes, wordings):
             notes.append(goal)
@@ -88,14 +95,15 @@ def _additions_by_name(items: Iterable[Note]) -> dict[str, list[Note]]:
 def _step_towards(work: Work, named: Mapping[str, Sequence[Note]]) -> Note | None:
     """The one item that adds the name which this work adds."""
     title = work.subject.text
-    items = {item for word in re.findall(r"[\w-]+", title) for item in named.get(word, ())}
-    return items.pop() if title.startswith("Add") and len(items) == 1 and footprint(work.commits).ships else None
+    words = re.findall(r"[\w-]+", title) if title.startswith("Add") else []
+    items = {item for word in words for item in named.get(word, ())}
+    return items.pop() if len(items) == 1 else None
 
 
 def _told_by(work: Work, items: Sequence[Note], wordings: "_Wordings") -> Note | None:
     """The one item that says all that its title does, though another commit wrote it."""
     telling = wordings.holding(work.subject.text)
-    return items[telling[0]] if len(telling) == 1 and footprint(work.commits).ships else None
+    return items[telling[0]] if len(telling) == 1 else None
 
 
 def _begun_by(work: Work, added: Mapping[str, Sequence[Note]]) -> list[Note]:
@@ -121,9 +129,15 @@ def _titles_of(work: Work) -> list[str]:
     return [f"{subject.component} {subject.text}" for subject in subjects]
 
 
+@cache
+def _silent_words() -> frozenset[str]:
+    return empty_words() | _COMMON
+
+
+@lru_cache(maxsize=1 << 12)
 def _words(text: str) -> frozenset[str]:
-    words = (word for word in re.findall(r"\w{3,}", text.lower()) if word not in empty_words() and word not in _COMMON)
-    return frozenset(word if "_" in word else word[:_STEM] for word in words)
+    words = set(_WORD.findall(text.lower())) - _silent_words()
+    return frozenset([word if "_" in word else word[:_STEM] for word in words])
 
 
 class _Wordings:
@@ -139,7 +153,7 @@ class _Wordings:
     def like(self, text: str) -> list[int]:
         """The most alike first."""
         words = _words(text)
-        shared = Counter(place for word in words for place in self._holders.get(word, ()))
+        shared = Counter([place for word in words for place in self._holders.get(word, ())])
         scores = {place: 2 * count / (len(words) + len(self._texts[place][1])) for place, count in shared.items()}
         alike = sorted((-score, place) for place, score in scores.items() if score >= _ALIKE)
         return [self._texts[place][0] for _, place in alike]
@@ -147,8 +161,10 @@ class _Wordings:
     def holding(self, text: str) -> list[int]:
         """Those that have every one of its words, of which it takes two to tell."""
         words = _words(text)
-        shared = Counter(place for word in words for place in self._holders.get(word, ()))
-        return [self._texts[place][0] for place, count in shared.items() if count == len(words) > 1]
+        if len(words) < 2 or not self._holders.keys() >= words:
+            return []
+        texts = (self._texts[place] for place in self._holders[min(words)])
+        return [at for at, held in texts if words <= held]
 
     def alone_with(self, text: str) -> set[int]:
         """Those that are the only ones to have one of its longer words."""

@@ -3,7 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from repotell.engine.documents.notes.changelogs.items import PLACEHOLDER, Item
 from repotell.engine.documents.notes.item_text import cited_in, is_generated, plain_words
@@ -22,13 +24,13 @@ MOST_LINES = 6
 
 _BULLET = re.compile(r"( {0,4})[-*+o] +(\S.*)")
 _HEADING = r"^(#+ .*|[A-Z0-9\[].{0,40})$"
+_NEW_FILE = re.compile(r"(?m)\n\+\+\+ b/(.*?)\t?$")
 _RELEASE = re.compile(rb"(?im)^(?:#+ .{0,40}?|.{0,40}?(?=.*\r?\n[=~-]{3})|\[?v?)(?:\d\.\d|\d{4}-\d\d|unreleased)")
 _RENO = re.compile(r"^(\w+):\n *- +(?:[|>]-?\n)?(.+(?:\n +[^\s-].*)*)", re.MULTILINE)
 _CHANGIE = re.compile(r"^kind: (.+)\nbody: (?:[|>]-?\n)?(.+(?:\n +\S.*)*)", re.MULTILINE)
 
 
-@dataclass(frozen=True, slots=True)
-class Note:
+class Note(Struct, frozen=True):
     """`origin` tells a later version of the same note from a new one. `section` is from its heading or file name."""
 
     text: str
@@ -54,9 +56,12 @@ class Note:
 
 def added_notes(repository: Repository, commits: Iterable[Commit], job: Job) -> dict[str, list[Note]]:
     """By commit. Kept once read, since diffs cost far more than the rest of a commit."""
-    touching = {
-        c.sha: logs for c in commits if (logs := [x for x in c.changes if _is_log(x)]) and len(logs) <= MOST_LINES
-    }
+    edits = defaultdict(list)
+    for commit in commits:
+        for change in commit.changes:
+            if change.new_blob and classify(change.path) is Role.CHANGELOG:
+                edits[commit.sha].append(change)
+    touching = {sha: logs for sha, logs in edits.items() if len(logs) <= MOST_LINES}
     rules = fingerprint(__name__, plain_words.__module__, Item.__module__, "notes/vocabulary.toml", *ROLE_RULES)
     cache = repository.cache("news", list[Note], rules + repository.history.shape())
     notes = cache.get_many(touching)
@@ -67,10 +72,6 @@ def added_notes(repository: Repository, commits: Iterable[Commit], job: Job) -> 
         cache.put_many(found)
         notes |= found
     return notes
-
-
-def _is_log(change: Change) -> bool:
-    return change.new_blob is not None and classify(change.path) is Role.CHANGELOG
 
 
 def _fragments(repository: Repository, logs: dict[str, list[Change]], job: Job) -> Iterator[tuple[str, Note]]:
@@ -120,7 +121,7 @@ def _changelog_lines(repository: Repository, logs: dict[str, list[Change]], job:
     # git names the heading above each hunk, which saves reading the files.
     paths = list({change.path for _, change in edits})[:200]
     for sha, diff in headed_patches(repository.git, dict(edits), paths, _HEADING, job).items():
-        _, *parts = re.split(r"(?m)^\+\+\+ b/(.*?)\t?$", diff)
+        _, *parts = _NEW_FILE.split(diff)
         for path, hunks in zip(parts[::2], parts[1::2], strict=True):
             yield from ((sha, replace(note, file=path)) for note in bullet_notes(hunks))
 

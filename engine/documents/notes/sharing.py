@@ -3,9 +3,10 @@
 import gc
 import os
 import queue
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from concurrent.futures import CancelledError, Future
+from typing import Self
 
 import msgspec
 
@@ -18,6 +19,7 @@ from repotell.engine.documents.notes.unsorted import Unsorted
 from repotell.engine.history.ancestry import Order
 from repotell.engine.home.settings import Settings
 from repotell.engine.repository import Repository
+from repotell.errors import Cancelled
 from repotell.job import Job
 
 _MOST_WORKERS = 5
@@ -31,63 +33,72 @@ Found = tuple[Listed, Authorship]
 Batch = list[Unsorted]
 
 
-@dataclass(frozen=True)
-class _Setting:
-    """What a worker is told once."""
-
-    root: bytes
-    head: str
-    shas: list[str]
-
-
-@dataclass(frozen=True)
 class Sorters:
-    """This process and its workers, each taking the next batch."""
+    """This process and its workers, each taking the next batch. Leaving the block ends the workers."""
 
-    repository: Repository
-    order: Order
-    logs: TodaysChangelogs
-    job: Job
+    def __init__(self, repository: Repository, logs: TodaysChangelogs, job: Job) -> None:
+        self._repository, self._logs, self._job = repository, logs, job
+        self._most_workers = min((os.cpu_count() or 1) - 1, _MOST_WORKERS)
+        self._workers: list[threading.Thread] = []
+        self._working = Job()
+        self._order: Future[Order] = Future()
+        self._waiting = queue.SimpleQueue[Batch]()
+        self._done = queue.SimpleQueue[tuple[Batch, list[Found] | None]]()
 
-    def sorted(self, releases: Sequence[Unsorted]) -> Iterator[list[tuple[Unsorted, Found]]]:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._working.cancel()
+        self._order.cancel()
+        for worker in self._workers:
+            worker.join()
+
+    def expect_whole_history(self) -> None:
+        """Lets the workers start while the releases are still being found."""
+        enough = self._most_workers * _COMMITS_A_WORKER
+        self._hire(len(self._repository.history.rev_list([self._logs.head], limit=enough, job=self._job)))
+
+    def sorted(self, releases: Sequence[Unsorted], order: Order) -> Iterator[list[tuple[Unsorted, Found]]]:
         """A batch at a time, in no order. One that a worker fails at is sorted here, where its error is told."""
         commits = sum(len(release.span.shas) for release in releases)
-        workers = min((os.cpu_count() or 1) - 1, _MOST_WORKERS, commits // _COMMITS_A_WORKER)
-        waiting = queue.SimpleQueue[Batch]()
-        batches = list(_batches(releases, commits, workers + 1))
+        if len(releases) > 1:
+            self._hire(commits)
+        batches = list(_batches(releases, commits, len(self._workers) + 1))
         for batch in batches:
-            waiting.put(batch)
-        done = queue.SimpleQueue[tuple[Batch, list[Found] | None]]()
-        working = Job()
-        with self.job.on_cancel(working.cancel), ThreadPoolExecutor(workers or 1) as pool:
-            try:
-                for _ in range(min(workers, len(batches) - 1)):
-                    pool.submit(self._lend, waiting, done, working)
-                for count in range(len(batches)):
-                    self.job.progress("Sorting changes", count, len(batches))
-                    own = _next(waiting) if done.empty() else None
-                    batch, found = (own, None) if own else done.get()
-                    found = found or list(sort_batch(self.repository, batch, self.order, self.logs, self.job))
-                    yield list(zip(batch, found, strict=True))
-            finally:
-                working.cancel()
+            self._waiting.put(batch)
+        own = _next(self._waiting)
+        self._order.set_result(order)
+        with self._job.on_cancel(self._working.cancel):
+            for count in range(len(batches)):
+                self._job.progress("Sorting changes", count, len(batches))
+                batch, found = (own, None) if own else self._done.get()
+                found = found or list(sort_batch(self._repository, batch, order, self._logs, self._job))
+                yield list(zip(batch, found, strict=True))
+                own = _next(self._waiting) if self._done.empty() else None
 
-    def _lend(
-        self, waiting: queue.SimpleQueue[Batch], done: queue.SimpleQueue[tuple[Batch, list[Found] | None]], job: Job
-    ) -> None:
+    def _hire(self, commits: int) -> None:
+        while len(self._workers) < min(self._most_workers, commits // _COMMITS_A_WORKER):
+            self._workers.append(worker := threading.Thread(target=self._lend))
+            worker.start()
+
+    def _lend(self) -> None:
         """Takes no batch until its worker has started, and none after a failure."""
         child = Child(__name__)
+
+        def ask(**request: object) -> list[Record]:
+            return list(child.ask({key: _packed(value) for key, value in request.items()}, self._working, _SILENCE))
+
         try:
-            setting = _Setting(os.fsencode(self.repository.root), self.logs.head, self.order.shas)
-            list(child.ask({"setting": _packed(setting)}, job, _SILENCE))
-            while batch := _next(waiting):
+            ask(root=os.fsencode(self._repository.root), head=self._logs.head)
+            ask(shas=self._order.result().shas)
+            while batch := _next(self._waiting):
                 found = None
                 try:
-                    (reply,) = child.ask({"batch": _packed(batch)}, job, _SILENCE)
-                    found = msgspec.json.decode(reply["found"], type=list[Found])
+                    found = msgspec.json.decode(ask(batch=batch)[0]["found"], type=list[Found])
                 finally:
-                    done.put((batch, found))
-        except (ChildFailed, OSError):
+                    self._done.put((batch, found))
+        except (ChildFailed, OSError, Cancelled, CancelledError):
             pass
         finally:
             child.stop()
@@ -121,10 +132,15 @@ def _packed(value: object) -> str:
 
 class _Worker:
     def answer(self, request: Record, send: Callable[[Record], None]) -> None:
-        if "setting" in request:
-            setting = msgspec.json.decode(request["setting"], type=_Setting)
-            self._repository = Repository(os.fsdecode(setting.root), Settings())
-            self._order, self._logs = Order(setting.shas), TodaysChangelogs(self._repository.git, setting.head)
+        if "root" in request:
+            root, head = (
+                msgspec.json.decode(request["root"], type=bytes),
+                msgspec.json.decode(request["head"], type=str),
+            )
+            self._repository = Repository(os.fsdecode(root), Settings())
+            self._logs = TodaysChangelogs(self._repository.git, head)
+        elif "shas" in request:
+            self._order = Order(msgspec.json.decode(request["shas"], type=list[str]))
         else:
             batch = msgspec.json.decode(request["batch"], type=Batch)
             send({"found": _packed(list(sort_batch(self._repository, batch, self._order, self._logs, Job())))})

@@ -1,7 +1,9 @@
 """Settles each entry's section from the evidence: the diff first, then what the project's maintainers usually list."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from repotell.engine.code.api_diff import ApiChange
 from repotell.engine.documents.notes import signs
@@ -44,8 +46,7 @@ class Evidence:
     finished: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     """`section` is empty if only the `leaning` can choose one. `odds` are log-odds that it is news."""
 
     section: str
@@ -86,14 +87,12 @@ def settled(drafts: Sequence[Draft], evidence: Evidence) -> list[Draft]:
             section = "changed"
         elif section in ("changed", "fixed") and signs.only_adds_api(draft, offered):
             section = "added"
-        entry = replace(
-            draft.entry,
+        draft = draft.with_entry(
             section=section,
             needs_review=draft.entry.needs_review and section not in BACKGROUND,
             guessed=section != draft.entry.section and section not in BACKGROUND,
             minor=section == "docs" and _is_minor(draft, odds),
         )
-        draft = replace(draft, entry=entry)
         key = draft.note.origin if draft.note and draft.note.text else at
         found[key] = _as_one(found[key], draft) if key in found else draft
     return list(found.values())

@@ -13,6 +13,7 @@ from repotell.engine.history.versions import parse_version
 from repotell.engine.text.paths import Role, classify, is_news_fragment, within
 
 _MOST_COMPARED = 20
+_READ_AHEAD = 2
 _UNRELEASED = "unreleased"
 
 
@@ -31,10 +32,15 @@ class TodaysChangelogs:
         ranked = sorted(logs, key=lambda file: file.path.count("/"))
         return {file.path: file.blob for file in ranked if not is_news_fragment(file.path)}
 
+    def read_ahead(self, folder: str | None) -> None:
+        """Those that `of` is likely to look at, for a time when there is nothing else to do."""
+        for path in self._within(folder)[:_READ_AHEAD]:
+            self._releases(path)
+
     def of(self, folder: str | None, spans: Sequence[Span]) -> str:
         """The path of the one in that folder that has most of these releases, or empty."""
         best, most = "", 0
-        for path in [path for path in self.blobs if within(path, folder)][:_MOST_COMPARED]:
+        for path in self._within(folder)[:_MOST_COMPARED]:
             if (held := sum(bool(self.sections(path, span)) for span in spans)) > most:
                 best, most = path, held
             if most > len(spans) / 2:
@@ -43,18 +49,24 @@ class TodaysChangelogs:
 
     def sections(self, path: str, span: Span) -> list[Release]:
         """The release's own, and those of its pre-releases."""
-        if path not in self._read:
-            self._read[path] = self._by_version(path) if path else {}
         if not span.tagged:
-            return self._read[path].get(_UNRELEASED, [])
+            return self._releases(path).get(_UNRELEASED, [])
         version = parse_version(span.to)
-        return self._read[path].get(version.order[0], []) if version else []
+        return self._releases(path).get(version.order[0], []) if version else []
 
     def written(self, path: str, span: Span) -> Written:
         if not (sections := self.sections(path, span)):
             return Written()
         notes = tuple(note for release in sections for note in notes_in(release, path, ()))
         return Written(notes, frozenset([path] if notes else ()), span.tagged)
+
+    def _within(self, folder: str | None) -> list[str]:
+        return [path for path in self.blobs if within(path, folder)]
+
+    def _releases(self, path: str) -> dict[object, list[Release]]:
+        if path not in self._read:
+            self._read[path] = self._by_version(path) if path else {}
+        return self._read[path]
 
     def _by_version(self, path: str) -> dict[object, list[Release]]:
         found: dict[object, list[Release]] = defaultdict(list)

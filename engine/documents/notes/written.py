@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from repotell.engine.documents.notes.changelogs.items import Item
 from repotell.engine.documents.notes.changelogs.outline import BULLET

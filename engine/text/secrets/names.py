@@ -40,9 +40,8 @@ def places(word: str, text: str) -> Iterator[int]:
 
 def telling_names(text: str, lowered: str) -> Iterator[Name]:
     """The names in the text that speak of a secret, in order."""
-    stems = filter(lowered.__contains__, rules().stems)
     end = 0
-    for at in sorted(at for stem in stems for at in places(stem, lowered)):
+    for at in sorted([at for stem in rules().stems if stem in lowered for at in places(stem, lowered)]):
         if at < end:
             continue
         before = lowered[max(end, at - _LONGEST) : at]

@@ -40,7 +40,8 @@ class Rules:
         self.technical: str = data["values"]["technical"]
         self.options: dict[str, str] = data["options"]
         self.issued_kinds: tuple[str, ...] = tuple(data["issued"])
-        shapes = "|".join(f"({shape})" for shape in data["issued"].values())
+        # An empty group after each tells which matched. One around it would have `re` enter each at every place.
+        shapes = "|".join(f"(?:{shape})()" for shape in data["issued"].values())
         self.issued = rf"(?:(?<![A-Za-z0-9])|(?<=\dm))(?:{shapes})"  # a terminal's colour code ends in `m`
 
 
