@@ -133,7 +133,7 @@ def _descriptions(sources: Sources, folder: str) -> Iterator[Description]:
         path = join(folder, front.format(folder=name))
         yield Description(sources.outline(path).doc, path)
     if folder and (page := readme(sources, folder)):
-        before_sections = (sources.snapshot.read(page) or "").split("\n## ")[0]
+        before_sections = re.split(r"(?<=\S)\s*\n#{2,} ", sources.snapshot.read(page) or "")[0]
         first = next(paragraphs(before_sections), "")
         subject = re.match(r"(.*?) (?:is|are) ", first_sentence(first))
         own = {"this", "these", *re.findall(r"[a-z0-9]+", name.lower())}

@@ -40,6 +40,10 @@ class LogSearch:
         authors = (f"--author=<{email}>" for email in emails)
         return self._log(f"-{limit}", "--no-merges", "-F", "-i", *authors, f"--max-age={since}", *starts, "--")
 
+    def signed(self, name: str, limit: int) -> list[str]:
+        """Those in HEAD's history whose author's name ends so."""
+        return self._log(f"-{limit}", "--no-merges", "-F", "-i", f"--author={name} <", "HEAD", "--")
+
     def saying(self, patterns: Iterable[str], *, after: str | None = None, literal: bool = False) -> list[str]:
         """Those on any branch or tag whose message matches a POSIX expression, but for the history of `after`."""
         searches = (f"--grep={pattern}" for pattern in patterns)

@@ -10,7 +10,7 @@ from repotell.engine.history.spellings import (
     fold,
     forge_account,
     full_name_keys,
-    is_distinctive_handle,
+    is_handle,
     is_placeholder_address,
 )
 from repotell.indexes.history import Identity
@@ -91,13 +91,12 @@ def _keys(author: Author, link: Link, shared: set[str], handles: Mapping[str, st
 
 
 def _handles(authors: Iterable[Author]) -> dict[str, str]:
-    """The keys of accounts whose holders sign with their login, by that name."""
-    found = {}
-    for name, address in sorted(author.proper for author in authors):
-        account = forge_account(address)
-        if account and account.login == name.casefold() and is_distinctive_handle(name):
-            found[name] = f"{account.forge} @{account.login}"
-    return found
+    """The key of each account, by the names that stand for its login."""
+    spellings = sorted(author.proper for author in authors)
+    accounts = filter(None, (forge_account(address) for _, address in spellings))
+    keys = {account.login.replace("-", ""): f"{account.forge} @{account.login}" for account in accounts}
+    alike = ((name, address, keys.get(name.casefold().replace("-", ""))) for name, address in spellings)
+    return {name: key for name, address, key in alike if key and is_handle(name, address)}
 
 
 def _shared_addresses(authors: Iterable[Author]) -> set[str]:

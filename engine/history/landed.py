@@ -18,7 +18,9 @@ from repotell.job import Job
 _MAKERS = ("repotell.engine.history", "repotell.engine.forges")
 _TRUNK = re.compile(r"refs/(heads|remotes/[^/]+)/(?:main|master|trunk|develop)")
 _OFFICIAL = ("remotes/origin", "remotes/upstream")
-_MAINTENANCE = re.compile(r"/(?:(?:release|stable|maint\w*)[-/]?)?v?\d+(?:\.(?:\d+|x))+$|/(?:stable|maint\w*)$")
+_MAINTENANCE = re.compile(
+    r"/(?:(?:release|stable|maint\w*)[-/]?)?v?\d+(?:\.(?:\d+|x))+$|/(?:[\d.-]+-)?(?:stable|maint\w*)$"
+)
 _MOST_PATHS = 100
 _MOST_CANDIDATES = 40
 _MOST_SQUASHES = 5
@@ -36,6 +38,11 @@ def trunk_tips(history: History, refs: Mapping[str, str]) -> list[str]:
         local = default.replace("refs/remotes/origin/", "refs/heads/", 1)
         named.update(refs[ref] for ref in (default, local) if ref in refs)
     return sorted(named) or [history.head()]
+
+
+def is_maintenance(ref: str) -> bool:
+    """Whether a branch is named for a line of releases, such as `2.x` or `3-2-stable`."""
+    return bool(_MAINTENANCE.search(ref))
 
 
 class Landed:
@@ -79,7 +86,7 @@ class Landed:
 
     def has_copy(self, commit: Commit, ref: str) -> bool:
         """Whether the trunk has a copy of this commit of the branch `ref`."""
-        if _MAINTENANCE.search(ref) and (picked_from(commit) or bare_title(commit) in self._titles):
+        if is_maintenance(ref) and (picked_from(commit) or bare_title(commit) in self._titles):
             return True
         # The same change, made before this one was written, must have been undone since.
         return any(self._commits[sha].committed >= commit.authored for sha in self._copies.of(commit))

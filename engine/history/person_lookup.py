@@ -114,6 +114,25 @@ def find_person(people: People, written: str) -> Person:
     return found[0]
 
 
+def may_be_one(person: Person, other: Person) -> bool:
+    """Whether they share a full name, or one has only single words for names, and the other goes by such a word."""
+    if any(" " in name for name in set(map(fold, person.names)).intersection(map(fold, other.names))):
+        return True
+    return any(
+        fold(name).replace(" ", "") in _nicknames(one)
+        for one, signer in ((person, other), (other, person))
+        if " " not in signer.name
+        for name in signer.names
+    )
+
+
+@lru_cache(maxsize=8)
+def _nicknames(person: Person) -> set[str]:
+    logins = (account.login if (account := forge_account(email)) else email.split("@")[0] for email in person.emails)
+    found = {fold(text).replace(" ", "") for text in (*person.names, *logins)}
+    return found.union(fold(name).partition(" ")[0] for name in person.names) - {""}
+
+
 def _ambiguity(known: Directory, written: str, found: Sequence[Person]) -> UnknownName:
     listed = found[:_LISTED]
     labels = [known.label(person) for person in listed]

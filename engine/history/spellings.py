@@ -13,6 +13,7 @@ _NOREPLY = {
     "codeberg": re.compile(r"(?:(\d+)\+)?(.+)@noreply\.codeberg\.org"),
 }
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_LONG_HANDLE = 6
 _UNSPACED_NAME = re.compile(r"[\u3400-\u9fff\uac00-\ud7a3]{3,5}")
 """Chinese, Japanese and Korean names have no space. With two characters, one may be a first name."""
 _PLACEHOLDER_WORDS = frozenset(
@@ -84,9 +85,18 @@ def full_name_keys(name: str) -> frozenset[str]:
     return frozenset(" ".join(sorted(spelling.split())) for spelling in foldings(name)) - _PLACEHOLDER_NAMES
 
 
-def is_distinctive_handle(name: str) -> bool:
-    """Like `MSP-Greg` or `ana42`, and so no first name, as `sam` or `Jean-Pierre` may be."""
-    return bool(re.search("[a-z]", name) and re.search(r"\d|[A-Z]{3}", name)) and not _is_placeholder_word(name)
+def is_handle(name: str, email: str) -> bool:
+    """Whether a name that is also someone's login stands for that login, and is no first name such as `Sam`.
+
+    It does if it looks like `MSP-Greg` or `ana42`, or is long and either in lower case or in an address of their own.
+    """
+    if " " in name or _is_placeholder_word(name):
+        return False
+    if re.search("[a-z]", name) and re.search(r"\d|[A-Z]{3}", name):
+        return True
+    return len(name) >= _LONG_HANDLE and (
+        name.islower() or (name.casefold() in email.casefold() and not forge_account(email))
+    )
 
 
 def _is_placeholder_word(name: str) -> bool:

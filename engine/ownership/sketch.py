@@ -1,11 +1,10 @@
 """A first picture of who works where, from the latest commits, to show while lines are traced."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from repotell.engine.ownership.areas import areas_of
-from repotell.engine.ownership.inventory import AuthoredFile
 from repotell.engine.text.paths import Role
 from repotell.engine.text.templates import render
 from repotell.indexes.history import Commit
@@ -25,12 +24,16 @@ class BusyArea:
     files: list[str]
 
 
-def busy_areas(commits: Iterable[Commit], files: Mapping[str, AuthoredFile], folder: str | None) -> list[BusyArea]:
-    """The areas of today's `files` that the commits changed, the busiest first."""
-    area_of = areas_of({path: file.lines for path, file in files.items()}, folder)
+def busy_areas(
+    commits: Iterable[Commit], sizes: Mapping[str, int], role: Callable[[str], Role], folder: str | None
+) -> list[BusyArea]:
+    """The areas of today's files that the commits changed, the busiest first."""
+    area_of = areas_of(sizes, folder)
     made, changed = defaultdict[str, list[Commit]](list), defaultdict[str, Counter[str]](Counter)
+    # A folder that was moved, as into `src`, is not followed through the log, which would take too long.
+    today = {path.partition("/")[2]: path for path in sizes if path.count("/") > 1} | {path: path for path in sizes}
     for commit in commits:
-        paths = [change.path for change in commit.changes if change.path in files]
+        paths = [today[change.path] for change in commit.changes if change.path in today]
         for area in {area_of[path] for path in paths}:
             made[area].append(commit)
         for path in paths:
@@ -38,7 +41,7 @@ def busy_areas(commits: Iterable[Commit], files: Mapping[str, AuthoredFile], fol
     found = []
     for area in sorted(made, key=lambda area: (-len(made[area]), area)):
         ranked = [path for path, _ in changed[area].most_common()]
-        found.append(BusyArea(area, made[area], sorted(ranked, key=lambda path: files[path].role is not Role.SOURCE)))
+        found.append(BusyArea(area, made[area], sorted(ranked, key=lambda path: role(path) is not Role.SOURCE)))
     return found
 
 

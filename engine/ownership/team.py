@@ -40,8 +40,12 @@ class Team:
         person = self.people.of(identity)
         return self._subject if self._subject and person in self._joined else person
 
+    def since(self, years: int = 1) -> int:
+        """When the last years began: at midnight, so that a date says it all."""
+        return max(self.newest - years * YEAR, 0) // DAY * DAY
+
     def is_recent(self, moment: int, years: int = 1) -> bool:
-        return moment >= self.newest - years * YEAR
+        return moment >= self.since(years)
 
     def is_active(self, person: Person) -> bool:
         return not (person.bot or person.outsider) and self.is_recent(person.last)
@@ -56,7 +60,7 @@ class Team:
     @cached_property
     def _upkeepers(self) -> set[Person]:
         history, job = self._history, self._job
-        shas = history.rev_list(history.own_tips(job), since=max(self.newest - YEAR, 0), job=job)
+        shas = history.rev_list(history.own_tips(job), since=self.since(), job=job)
         written = defaultdict[Person, list[str]](list)
         for sha, author in read_authors(history.git, shas, job).items():
             written[self.of(author)].append(sha)

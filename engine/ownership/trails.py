@@ -12,15 +12,16 @@ from repotell.indexes.history import Commit
 from repotell.job import Job
 
 
-def trails_of(commits: Iterable[Commit], paths: Collection[str]) -> dict[str, list[Commit]]:
-    """The commits that changed the content of each of today's paths. Both are newest first."""
+def trails_of(commits: Iterable[Commit], paths: Collection[str], *, moves: bool = False) -> dict[str, list[Commit]]:
+    """The commits that changed the text of each of today's paths, or with `moves` anything. Both are newest first."""
     trails: dict[str, list[Commit]] = {path: [] for path in paths}
     by_name = dict(trails)
     for commit in commits:
         renamed = {}
         for status, path, old_path, old_blob, new_blob in commit.changes:
             trail = by_name.get(path)
-            if trail is not None and old_blob != new_blob and status != "D" and not (trail and trail[-1] is commit):
+            counts = moves or (old_blob != new_blob and status != "D")
+            if trail is not None and counts and not (trail and trail[-1] is commit):
                 trail.append(commit)
             if old_path:
                 renamed[old_path] = [] if trail is None else trail

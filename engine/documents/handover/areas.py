@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from repotell.engine.code.grouping import grouped
 from repotell.engine.documents.handover.recent import RecentWork, recent_work
 from repotell.engine.documents.handover.study import PAPERWORK, WORKING_CODE, Study
-from repotell.engine.documents.handover.successors import Successor, successors_for
+from repotell.engine.documents.handover.successors import Colleague, Successor, busiest_colleague, successors_for
 from repotell.engine.ownership.knowledge import Holdings
 from repotell.engine.ownership.risk import bus_factor
 from repotell.engine.text.document import NOT_IN_JSON
@@ -18,7 +18,7 @@ _ENTRY_FILES = 3
 _FEWEST_LINES_AT_RISK, _NOTABLE_SHARE = 25, 0.02
 _FEWEST_OTHER_LINES = 100
 """Of tests, documents and settings, which are quicker to learn than code."""
-_LEAST_SHARE = 1 / 4
+_LEAST_SHARE = 1 / 3
 _STAND_IN = 1 / 3
 """Someone who wrote this much, beside what the leaver wrote, knows the file too."""
 _FAR_MORE, _STILL_AT_IT = 2, 1 / 4
@@ -27,7 +27,10 @@ _FAR_MORE, _STILL_AT_IT = 2, 1 / 4
 
 @dataclass(frozen=True)
 class Area:
-    """`share` is of all lines in the area. The bus factors are those of its files in which they hold lines."""
+    """The figures are of the whole folder, but the bus factors, which are of its files in which they hold lines.
+
+    `commit` is their latest there, or where the folder has been renamed, the latest to one of its files.
+    """
 
     path: str
     lines: int
@@ -41,14 +44,20 @@ class Area:
     bus_factor_after: int
     recent: RecentWork
     successors: tuple[Successor, ...]
+    busiest: Colleague | None = field(metadata=NOT_IN_JSON)
     weight: float = field(metadata=NOT_IN_JSON)
+
+    @property
+    def candidates(self) -> list[Successor]:
+        """The successors whose evidence is strong enough to name them for it."""
+        return [successor for successor in self.successors if not successor.thin]
 
 
 @dataclass(frozen=True)
 class FileAtRisk:
     """It rests on them: they are its `sole_author` among those still at work, or they make most of its changes.
 
-    `nearest` wrote the most of it, of those who might take it over.
+    `nearest` holds the most of it, of the other active people.
     """
 
     path: str
@@ -64,33 +73,38 @@ class FileAtRisk:
 
 def held_areas(study: Study) -> list[Area]:
     """The one that matters most to a successor first."""
-    members = grouped((study.area_of[path], path) for path in study.files)
     theirs = grouped((study.area_of[path], path) for path in study.main_files)
-    areas = [_area(study, area, members[area], theirs[area]) for area in theirs]
+    areas = [_area(study, area, theirs[area]) for area in theirs]
     return sorted(areas, key=lambda area: (-area.weight, area.path))
 
 
-def _area(study: Study, area: str, paths: Sequence[str], theirs: Sequence[str]) -> Area:
-    holdings = Holdings.sum(study.knowledge.files[path] for path in theirs)
+def _area(study: Study, area: str, theirs: Sequence[str]) -> Area:
+    """`theirs` leaves out the files of any subfolder that is an area itself."""
+    paths, log = study.area_files[area], study.area_logs[area]
+    held = [path for path in paths if path in study.held]
+    holdings = Holdings.sum(study.knowledge.files[path] for path in held)
     lines, total = holdings.held[study.person], sum(study.files[path].lines for path in paths)
     others = [held for person, held in holdings.held.items() if person is not study.person]
-    work = [commit for path in paths for commit in study.trails[path] if commit.author in study.identities]
-    # Lines can also come from a merge, which is in no file's trail.
-    work = work or study.repository.history.commits([study.stakes(theirs[0])[0].commit], study.job)
-    latest = max(work, key=lambda commit: commit.authored)
+    latest = next((commit for commit in log if commit.author in study.identities), None)
+    if not latest:
+        blamed = study.repository.history.commits(
+            [one.commit for path in held for one in study.stakes(path)], study.job
+        )
+        latest = max(blamed, key=lambda commit: commit.authored)
     return Area(
         path=area,
         lines=lines,
         total_lines=total,
         share=lines / total,
-        files=len(theirs),
+        files=len(held),
         entry_files=tuple(theirs[:_ENTRY_FILES]),
         commit=latest.sha,
         last=latest.authored,
         bus_factor=bus_factor(holdings.held.values()),
         bus_factor_after=bus_factor(others, gone=lines),
-        recent=recent_work(study, paths),
-        successors=successors_for(study, paths),
+        recent=recent_work(study, log),
+        successors=successors_for(study, paths, log),
+        busiest=busiest_colleague(study, paths, log),
         weight=sum(study.held[path] * study.weight(path) for path in theirs),
     )
 
@@ -109,15 +123,12 @@ def _risk(study: Study, path: str) -> FileAtRisk | None:
     file, holdings, lines = study.files[path], study.knowledge.files[path], study.held[path]
     if not _is_worth_learning(study, path):
         return None
-    theirs, recent = holdings.known[study.person], recent_work(study, [path])
+    moved = sum(stake.lines for stake in study.stakes(path) if (stake.commit, path) in study.moved)
+    theirs, recent = holdings.known[study.person] - moved, recent_work(study, study.file_logs[path])
     if theirs < holdings.to_know * _LEAST_SHARE and not recent.rests_on_them:
         return None
-    others = (
-        (known, person.name, holdings.held[person])
-        for person, known in holdings.known.items()
-        if study.can_take_over(person)
-    )
-    known, nearest, held = max(others, default=(0.0, None, 0))
+    others = [person for person, _ in holdings.ranked() if person is not study.person and study.team.is_active(person)]
+    known = max((holdings.known[person] for person in others), default=0)
     sole_author = theirs >= holdings.to_know * _LEAST_SHARE and known < theirs * _STAND_IN
     if not sole_author and (not recent.rests_on_them or _main_author_is_at_hand(study, path)):
         return None
@@ -127,8 +138,8 @@ def _risk(study: Study, path: str) -> FileAtRisk | None:
         lines=lines,
         share=lines / file.lines,
         changes=recent.all_commits,
-        nearest=nearest,
-        nearest_share=held / file.lines,
+        nearest=study.name_of(others[0]) if others else None,
+        nearest_share=holdings.held[others[0]] / file.lines if others else 0,
         sole_author=sole_author,
         recent=recent,
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.git.refs import read_refs
 from repotell.engine.history.copies import bare_title
-from repotell.engine.history.landed import Landed, trunk_tips
+from repotell.engine.history.landed import Landed, is_maintenance, trunk_tips
 from repotell.engine.history.unmerged import Unmerged, names_of_branch
 from repotell.indexes.history import Commit
 
@@ -26,8 +26,11 @@ def unmerged_branches(study: Study) -> list[Branch]:
     """The newest first."""
     history, job = study.repository.history, study.job
     refs = read_refs(study.repository.git, "refs/heads", "refs/remotes")
-    trunk = trunk_tips(history, refs)
-    tips = {ref: tip for ref, tip in refs.items() if not ref.endswith("/HEAD") and tip not in trunk}
+    # Work that was merged into a shared maintenance branch has landed too.
+    maintained = (tip for ref, tip in refs.items() if ref.startswith("refs/remotes/origin/") and is_maintenance(ref))
+    trunk = sorted({*trunk_tips(history, refs), *maintained})
+    own = set(history.own_tips(job)).difference(trunk)
+    tips = {ref: tip for ref, tip in refs.items() if not ref.endswith("/HEAD") and tip in own}
     unmerged = Unmerged(history, tips, trunk, Landed(history, trunk, job, study.history), job)
     remote_tips = [tip for ref, tip in refs.items() if ref.startswith("refs/remotes/")]
     pushed = unmerged.below(remote_tips) if remote_tips else unmerged.commits

@@ -34,7 +34,7 @@ def _rule(study: Study, place: str, line: OwnerLine) -> OwnerRule | None:
         return None
     known = directory(study.team.people)
     present = {person.name for owner in staying for person in known.matches(owner)}
-    if (heirs := successors_for(study, paths)) and heirs[0].name not in present:
+    if (heirs := successors_for(study, paths)) and not heirs[0].thin and heirs[0].name not in present:
         staying.append(heirs[0].handle)
     return OwnerRule(place, number, " ".join([head, *owners]), " ".join([head, *staying]) if staying else None)
 

@@ -14,7 +14,7 @@ from repotell.engine.documents.handover.kind import HandoverParameters
 from repotell.engine.documents.handover.reading import Reading
 from repotell.engine.documents.handover.reasons import Decision, Question
 from repotell.engine.documents.handover.recent import RecentWork
-from repotell.engine.documents.handover.study import Study, make_study
+from repotell.engine.documents.handover.study import YEARS, Study, make_study
 from repotell.engine.documents.handover.todos import Todo
 from repotell.engine.documents.handover.wording import summary
 from repotell.engine.forges.citations import Links, Source
@@ -24,7 +24,7 @@ from repotell.engine.prose.writer import Writer
 from repotell.engine.repository import Repository
 from repotell.engine.text.document import Document
 from repotell.engine.text.markdown import Markdown, code
-from repotell.engine.text.templates import render
+from repotell.engine.text.templates import day, render
 from repotell.job import Job
 
 
@@ -123,14 +123,22 @@ def _render(study: Study, facts: HandoverFacts, **values: object) -> Markdown:
         facts=facts,
         lines=sum(study.held.values()),
         total_lines=study.total_lines,
-        imports=sorted(study.knowledge.imports.intersection(study.surviving)),
-        place=lambda area: "the top folder" if area == TOP else code(area),
+        as_is=Markdown,  # for what a macro has escaped already
+        place=lambda area: _place(study, area),
         first_file=lambda areas: _first_file(study, facts, areas),
-        fragile_years=fragile.YEARS,
-        duty_years=duties.YEARS,
+        since=day(study.team.since()),
+        long_since=day(study.team.since(YEARS)),
         **values,
     )
     return _numbered(markdown)
+
+
+def _place(study: Study, area: str) -> str:
+    """An area's name, which says so where its figures are not those of the whole folder."""
+    if study.folder in study.files:
+        return code(study.folder)
+    name = "the top-level files" if area == TOP else code(area)
+    return Markdown(f"{name} (this feature)" if study.feature else name)
 
 
 def _numbered(markdown: Markdown) -> Markdown:

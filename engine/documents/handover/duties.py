@@ -5,13 +5,13 @@ import re
 from dataclasses import dataclass
 
 from repotell.engine.documents.handover.study import WORKING_CODE, Study
+from repotell.engine.git.refs import Tag
+from repotell.engine.history.change_kinds import is_cosmetic
 from repotell.engine.history.copies import bare_title
 from repotell.engine.history.releases import Releases
 from repotell.engine.history.versions import parse_version
 from repotell.engine.text.paths import Role
 from repotell.indexes.history import Commit
-
-YEARS = 2
 
 _SHIPPING = re.compile(
     r"(?i)(?:^|[/_.-])(?:releas(?:e|ing)|deploy(?:ment)?s?|publish|maketgz|helm|k8s|kubernetes|terraform|ansible|"
@@ -22,11 +22,12 @@ _TOOLING = re.compile(
 )
 _THEIR_SHARE, _FEWEST_LINES = 0.3, 20
 _FEWEST_CHANGES = 3
+_RECENT_RELEASES = 3
 
 
 @dataclass(frozen=True)
 class Duty:
-    """They made `changes` of the file's `all_changes` in the last `YEARS` years; `commit` is their latest."""
+    """They made `changes` of the file's `all_changes` in the last two years; `commit` is their latest."""
 
     path: str
     share: float
@@ -34,11 +35,18 @@ class Duty:
     all_changes: int
     commit: str
 
+    @property
+    def is_kept_by_them(self) -> bool:
+        return self.changes >= max(_FEWEST_CHANGES, self.all_changes / 2)
+
 
 @dataclass(frozen=True)
 class Unreleased:
-    since: str
+    """Unless the list `is_whole`, it leaves out commits that may have been released from another branch."""
+
+    tag: Tag
     commits: tuple[Commit, ...]
+    is_whole: bool
 
 
 def duties(study: Study) -> list[Duty]:
@@ -48,7 +56,7 @@ def duties(study: Study) -> list[Duty]:
         ships = bool(_SHIPPING.search(path))
         if not _is_operational(study, path, ships=ships):
             continue
-        lines, changes = study.held.get(path, 0), study.changes(path, YEARS)
+        lines, changes = study.held.get(path, 0), study.file_logs[path]
         share, theirs = lines / file.lines, sum(commit.author in study.identities for commit in changes)
         wrote = share >= _THEIR_SHARE and (lines >= _FEWEST_LINES or share > 0.5)
         tends = theirs >= max(_FEWEST_CHANGES, len(changes) * _THEIR_SHARE)
@@ -71,23 +79,25 @@ def _is_operational(study: Study, path: str, *, ships: bool) -> bool:
 
 
 def unreleased(study: Study) -> Unreleased | None:
-    """Their commits that no release holds, the largest first. None if there are none, or no releases."""
+    """Their commits that no stable release holds, the largest first. None if there are none, or no such release."""
     history, job = study.repository.history, study.job
     tags = Releases(history).of_package(study.folder).tags
-    versions = {tag: version for tag in tags if (version := parse_version(tag.name))}
-    releases = [tag for tag in versions if versions[tag].stable] or list(versions) or tags
+    releases = {tag: version for tag in tags if (version := parse_version(tag.name)) and version.stable}
     if not releases:
         return None
-    # Releases are often tagged on branches of their own, so the latest need not be behind HEAD.
-    latest = releases[0]
+    # The newest tag may be a patch of an old version, and none need be behind HEAD.
+    newest = next(iter(releases.values()))
+    alike = (tag for tag, version in releases.items() if (version.line, version.scheme) == (newest.line, newest.scheme))
+    latest = max(alike, key=lambda tag: releases[tag].order)
     since = set(history.rev_list([study.head, *(f"^{tag.commit}" for tag in releases)], job=job))
-    on_branch = history.commits(history.rev_list([latest.commit, f"^{study.head}"], job=job), job)
+    lately = (tag.commit for tag in (latest, *list(releases)[:_RECENT_RELEASES]))
+    on_branch = history.commits(history.rev_list([*lately, f"^{study.head}"], job=job), job)
     backported = {bare_title(commit) for commit in on_branch}
 
     def size(commit: Commit) -> float:
         lines = sum(count * study.weight(path) for path, count in study.surviving.get(commit.sha, {}).items())
-        return lines / (1 if study.is_focused(commit) else 10)
+        return lines / (1 if study.is_focused(commit) and not is_cosmetic(commit) else 10)
 
-    waiting = (commit for commit in study.commits if commit.sha in since and bare_title(commit) not in backported)
-    commits = sorted(waiting, key=size, reverse=True)
-    return Unreleased(latest.name, tuple(commits)) if commits else None
+    untagged = [commit for commit in study.commits if commit.sha in since]
+    commits = sorted((commit for commit in untagged if bare_title(commit) not in backported), key=size, reverse=True)
+    return Unreleased(latest, tuple(commits), len(commits) == len(untagged)) if commits else None

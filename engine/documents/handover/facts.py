@@ -12,15 +12,15 @@ from repotell.engine.documents.handover.purposes import Purpose, purpose_of
 from repotell.engine.documents.handover.reading import Reading, reading_order
 from repotell.engine.documents.handover.reasons import Decision, Question, decisions, questions
 from repotell.engine.documents.handover.recent import RecentWork, recent_work
-from repotell.engine.documents.handover.study import WORKING_CODE, Study
+from repotell.engine.documents.handover.study import WORKING_CODE, YEARS, Study
 from repotell.engine.documents.handover.todos import Todo, todos
-from repotell.engine.ownership.team import YEAR
-from repotell.engine.text.paths import Role
 
 _SHOWN_BRANCHES = 6
-_SHOWN_AREAS = 7
+_SHOWN_AREAS = 6
 _TOP_RISKS = 3
 _SMALL_AREA = 0.04
+_MUCH = 1 / 4
+_LONG_BUILD_FILE = 100
 _SLIGHT_LINES, _SLIGHT_SHARE, _SLIGHT_RISK = 120, 0.02, 25
 
 
@@ -32,6 +32,8 @@ class HandoverFacts:
     main_areas: Sequence[Area]
     to_pass_on: Sequence[Area]
     """The first main areas in which they know something that their successor may not."""
+    led: Area | None
+    """The first main area to which they made the most commits in the last year."""
     purposes: Sequence[Purpose]
     risks: Sequence[FileAtRisk]
     top_risks: Sequence[FileAtRisk]
@@ -46,7 +48,7 @@ class HandoverFacts:
     questions: Sequence[Question]
     reading: Sequence[Reading]
     recent: RecentWork
-    """Their part in the last year's work on the source code."""
+    """Their part in the last year's commits."""
     slight: bool
     """They hold so little, and so little alone, that nobody need be sent to learn it."""
 
@@ -55,22 +57,29 @@ def facts_of(study: Study) -> HandoverFacts:
     study.job.progress("Working out the handover")
     areas, risks, branches = held_areas(study), files_at_risk(study), unmerged_branches(study)
     least = sum(lines * study.weight(path) for path, lines in study.held.items()) * _SMALL_AREA
-    main = [area for area in areas[:_SHOWN_AREAS] if area.weight >= least] or areas[:_SHOWN_AREAS]
-    live = [branch for branch in branches[:_SHOWN_BRANCHES] if branch.last > study.person.last - YEAR]
-    recent = recent_work(study, (path for path, file in study.files.items() if file.role is Role.SOURCE))
+    main = _main_areas(study, [area for area in areas if area.weight >= least] or areas)
+    live = [branch for branch in branches[:_SHOWN_BRANCHES] if study.team.is_recent(branch.last)]
+    narrowed = study.folder or study.feature
+    recent = recent_work(study, (commit for commit in study.log if not narrowed or any(study.paths_of(commit))))
+    leading = [area for area in main if _is_code(study, area)] or main
+    led = next((area for area in leading if area.recent.is_led_by_them), None)
     slight = (
-        not recent.is_led_by_them
+        not led
         and sum(area.weight for area in areas) < _SLIGHT_LINES
         and sum(study.held.values()) < study.total_lines * _SLIGHT_SHARE
         and not any(study.weight(risk.path) * risk.lines >= _SLIGHT_RISK for risk in risks)
     )
-    top_risks = ([risk for risk in risks if study.weight(risk.path) >= WORKING_CODE] or risks)[:_TOP_RISKS]
-    at_risk = {study.area_of[risk.path] for risk in risks}
+    top_risks = [risk for risk in risks if _is_weighty(study, risk)][:_TOP_RISKS]
+    is_long_gone = not study.team.is_recent(study.person.last, YEARS)
+    at_risk = {study.area_of[risk.path] for risk in top_risks}
     purposes = [purpose_of(study, area) for area in main]
     return HandoverFacts(
         areas=areas,
         main_areas=main,
-        to_pass_on=[area for area in main if area.path in at_risk or _is_ahead(area)][:_TOP_RISKS],
+        to_pass_on=[]
+        if slight or is_long_gone
+        else [area for area in leading if _is_ahead(area, at_risk)][:_TOP_RISKS],
+        led=led,
         purposes=purposes,
         risks=risks,
         top_risks=top_risks,
@@ -89,5 +98,22 @@ def facts_of(study: Study) -> HandoverFacts:
     )
 
 
-def _is_ahead(area: Area) -> bool:
-    return not area.successors or area.successors[0].lines < area.lines or area.recent.is_led_by_them
+def _main_areas(study: Study, areas: Sequence[Area]) -> list[Area]:
+    """Working code first. Of tests and documents, a folder within another that is shown adds nothing."""
+    code = [area for area in areas if _is_code(study, area)]
+    outer = (area for area in areas if not any(area.path.startswith(f"{other.path}/") for other in areas))
+    return [*code, *(area for area in outer if area not in code)][:_SHOWN_AREAS]
+
+
+def _is_weighty(study: Study, risk: FileAtRisk) -> bool:
+    return risk.source or (study.weight(risk.path) >= WORKING_CODE and risk.lines >= _LONG_BUILD_FILE)
+
+
+def _is_code(study: Study, area: Area) -> bool:
+    return study.weight(area.entry_files[0]) >= WORKING_CODE
+
+
+def _is_ahead(area: Area, at_risk: set[str]) -> bool:
+    if area.recent.is_led_by_them or (area.path in at_risk and area.candidates):
+        return True
+    return area.share >= _MUCH and all(candidate.lines < area.lines for candidate in area.candidates)

@@ -9,7 +9,7 @@ from repotell.engine.documents.handover.purposes import Purpose
 from repotell.engine.documents.handover.study import Study
 from repotell.engine.ownership.areas import TOP
 from repotell.engine.text.paths import Role
-from repotell.engine.text.templates import counted, percent
+from repotell.engine.text.templates import counted
 
 _MOST = 7
 _AREAS = 3
@@ -32,20 +32,19 @@ def reading_order(
         if place and study.weight(main) < study.weight(areas[0].entry_files[0]):
             continue
         if purpose.source and purpose.source != main:
-            steps.setdefault(purpose.source, f"what {name} is for")
+            steps.setdefault(purpose.source, f"its description of {name}")
         if guide := _companion(study, main, Role.DOCS):
-            steps.setdefault(guide, "background to the next file")
-        steps.setdefault(main, f"{counted(study.held[main], 'line')} of theirs, and the way into {name}")
+            steps.setdefault(guide, f"a document named like `{main}`")
+        steps.setdefault(main, _holding(study, main))
         if not place and (test := _companion(study, main, Role.TEST)):
-            steps.setdefault(test, "what that file is meant to do")
+            steps.setdefault(test, f"tests named after `{main}`")
     for risk in risks:
-        if risk.sole_author:
-            steps.setdefault(risk.path, f"{percent(risk.share)} theirs, and nobody active wrote a third as much")
-        else:
-            steps.setdefault(
-                risk.path, f"they made {risk.recent.commits} of its {risk.changes} commits in the last year"
-            )
+        steps.setdefault(risk.path, _holding(study, risk.path))
     return [Reading(path, why) for path, why in steps.items()][:_MOST]
+
+
+def _holding(study: Study, path: str) -> str:
+    return f"they hold {study.held[path]:,} of its {counted(study.files[path].lines, 'line')}"
 
 
 def _companion(study: Study, path: str, role: Role) -> str | None:

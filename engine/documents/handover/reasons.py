@@ -1,54 +1,64 @@
-"""The decisions that someone explained in their commits, and questions about the large changes that they did not."""
+"""The decisions that someone explained in their commits, and questions about large changes that they did not."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TypeVar
 
+from repotell.engine.code.outline import CALLABLE, Outline
 from repotell.engine.documents.handover.study import WORKING_CODE, Study
 from repotell.engine.documents.handover.symbols import outlines_at_head, written_in
 from repotell.engine.git.objects import tree_files
 from repotell.engine.history.change_kinds import is_cosmetic, is_fix, is_reshuffle, is_upkeep
-from repotell.engine.history.reasons import gives_reason, has_reason, paragraphs, reasoning
+from repotell.engine.history.copies import bare_title
+from repotell.engine.history.reasons import has_reason, paragraphs, reasoning
+from repotell.engine.history.trailers import is_trailer
 from repotell.engine.ownership.team import YEAR
-from repotell.engine.text.paths import Role, classify
 from repotell.engine.text.sentences import split_sentences
 from repotell.indexes.history import Commit
 
 T = TypeVar("T")
 
-_DECISIONS = 6
+_DECISIONS = 5
 _QUESTIONS = 4
 _LONGEST_QUOTE = 600
 _SETTINGS = 0.2
 """The `weight` of configuration, the least in which a decision can lie."""
 _ABOUT_TESTS = re.compile(r"(?i)^tests?\b|^(?:\S+: )?(?:add|more|fix|improve)\w* (?:\S+ ){0,3}tests?\b")
+_ABOUT_PROCESS = re.compile(
+    r"(?i)\b(?:rebas(?:e|ed|ing)|merge conflicts?|(?:initial|my|last|other) (?:PR|pull request))\b"
+)
 _CARRIER = re.compile(
     r"(?i)(?:merge (?:commit|branch|pull request|remote|from|tag)|squashed commit|wip\W*$|"
     r"(?:(?:prepare )?(?:release|version) )?v?\d+\.\d[\w.-]*(?: \(#\d+\))?$)"
 )
-_EXPLAINED_WORDS = 12
 _HINTED_WORDS = 18
 """A shorter text with only a hint of a reason, such as "instead", says what was done and not why."""
-_LARGE = 30
+_LARGE, _FEWEST_NEW = 30, 15
 _HALF_LIFE = 4 * YEAR
-_SHORTLIST = 600
+_SHORTLIST, _CHECKED = 600, 24
+_STANDING = 0.6
+"""With less of what a commit wrote left in its main file, its reason may no longer hold."""
 
 
 @dataclass(frozen=True)
 class Decision:
+    """`lines` of the commit survive in `path`."""
+
     commit: str
     time: int
     subject: str
-    path: str | None
+    path: str
     reason: str
+    lines: int
 
 
 @dataclass(frozen=True)
 class Question:
-    """`lines` of the commit survive in `path`, within the `symbols`, which `later_fix` has changed since."""
+    """`lines` of the commit survive in `path`, within the `symbols`."""
 
     commit: str
     time: int
@@ -58,38 +68,39 @@ class Question:
     lines: int
     symbols: tuple[str, ...]
     imported: bool
-    later_fix: str | None
-    later_subject: str | None
 
 
 def decisions(study: Study) -> list[Decision]:
-    """Changes to working code that still stand, or that removed some, and whose commits say why."""
+    """Changes to working code that mostly still stand, and whose commits say why."""
     standing = []
     for commit in study.commits:
         size, path = _legacy(study, commit)
-        if commit.body and _is_decisive(study, commit, path):
+        if commit.body and path and _is_decisive(study, commit, path):
             damped = 0.3 if is_reshuffle(commit) or is_fix(commit) else 1
             standing.append((math.log2(size + 2) ** 2 * _freshness(study, commit) * damped, path, commit))
     scored, quoted = [], set[str]()
     for weight, path, commit in sorted(standing, key=lambda entry: -entry[0])[:_SHORTLIST]:
         quote = _whole_reason(commit)
         is_telling = reasoning(commit) >= 1 or len(quote.split()) >= _HINTED_WORDS
-        if quote and is_telling and quote not in quoted and not _was_undone(study, commit, quote):
+        is_apt = is_telling and quote not in quoted and not _ABOUT_PROCESS.search(quote)
+        if quote and is_apt and not _was_undone(study, commit, quote):
             quoted.add(quote)
-            decision = Decision(commit.sha, commit.authored, commit.subject, path, quote)
-            scored.append((weight * reasoning(commit), path, decision))
-    best = max((score for score, _, _ in scored), default=0)
-    chosen = _varied([entry for entry in scored if entry[0] >= best / 20], _DECISIONS, repeats=2)
-    return sorted(chosen, key=lambda decision: -decision.time)
+            lines = study.surviving[commit.sha][path]
+            scored.append(
+                (weight * reasoning(commit), Decision(commit.sha, commit.authored, commit.subject, path, quote, lines))
+            )
+    least = max((score for score, _ in scored), default=0) / 20
+    best = [decision for score, decision in sorted(scored, key=lambda pair: -pair[0]) if score >= least][:_CHECKED]
+    edits = {decision: edit for decision in best if (edit := study.edit(decision.commit, decision.path))}
+    study.novelty.load(edits.values(), (study.files[decision.path].blob for decision in edits))
+    stand = (one for one in edits if study.novelty.standing(*edits[one], study.files[one.path].blob) >= _STANDING)
+    return sorted(_varied(((one.path, one) for one in stand), _DECISIONS, repeats=2), key=lambda one: -one.time)
 
 
-def _is_decisive(study: Study, commit: Commit, path: str | None) -> bool:
+def _is_decisive(study: Study, commit: Commit, path: str) -> bool:
     """Adding tests, tidying and raising versions decide nothing."""
-    if is_cosmetic(commit) or is_upkeep(commit) or _ABOUT_TESTS.search(commit.subject):
-        return False
-    if path and study.weight(path) >= _SETTINGS:
-        return True
-    return any(change.status == "D" and classify(change.path) is Role.SOURCE for change in commit.changes)
+    is_chore = is_cosmetic(commit) or is_upkeep(commit) or _ABOUT_TESTS.search(commit.subject)
+    return not is_chore and study.weight(path) >= _SETTINGS
 
 
 def _was_undone(study: Study, commit: Commit, quote: str) -> bool:
@@ -121,33 +132,47 @@ def _whole_reason(commit: Commit) -> str:
             # What a colon introduces has been left out, so the quotation must end before it.
             is_broken_off = sentence.endswith(":") and not has_reason(sentence)
             if sum(map(len, kept)) + len(sentence) > _LONGEST_QUOTE or (is_broken_off and is_given):
-                return " ".join(kept) if is_given else ""
+                return _quoted(kept, body) if is_given else ""
             is_caption = " " not in sentence and not sentence.endswith(".")  # of code, which has been left out
-            if not (is_broken_off or is_caption):
-                is_closed = sentence.rstrip("\"')”*").endswith((".", "!", "?"))
-                kept.append(sentence if is_closed else f"{sentence.rstrip(':;,')}.")
+            if not (is_broken_off or is_caption or sentence == bare_title(commit)):
+                kept.append(sentence)
                 is_given = is_given or has_reason(sentence)
         if is_given:
-            return " ".join(kept)
+            return _quoted(kept, body)
     return ""
 
 
+def _quoted(sentences: list[str], body: str) -> str:
+    """With an ellipsis wherever something lay between two of them, be it only the end of an item."""
+    whole, quote = " ".join(body.split()), sentences[0]
+    for before, sentence in pairwise(sentences):
+        is_closed = before.rstrip("\"')”*").endswith((".", "!", "?", ":"))
+        quote += f" {sentence}" if is_closed and f"{before} {sentence}" in whole else f" … {sentence}"
+    return f"{quote} …" if quote.endswith(":") else quote
+
+
 def questions(study: Study) -> list[Question]:
+    """Large pieces of new code whose commits have only a subject."""
     scored = []
     for commit in study.commits:
         size, path = _legacy(study, commit)
-        if (
-            not path
-            or study.surviving[commit.sha][path] < _LARGE
-            or study.weight(path) < WORKING_CODE
-            or is_cosmetic(commit)
-            or is_upkeep(commit)
-        ):
+        if not path or study.surviving[commit.sha][path] < _LARGE or study.weight(path) < WORKING_CODE:
             continue
-        if not gives_reason(commit) and len(" ".join(paragraphs(commit.body)).split()) < _EXPLAINED_WORDS:
+        is_bare = all(is_trailer(line) for line in commit.body.split("\n") if line.strip())
+        if is_bare and not (has_reason(commit.subject) or is_cosmetic(commit) or is_upkeep(commit)):
             damped = 0.1 if is_reshuffle(commit) else 1
-            scored.append((size * damped * _freshness(study, commit), path, (commit, path)))
-    return list(_questions(study, _varied(scored, _QUESTIONS, repeats=1)))
+            scored.append((size * damped * _freshness(study, commit), commit.sha, path))
+    best = sorted(scored, key=lambda entry: -entry[0])[:_CHECKED]
+    edits = [(path, edit) for _, sha, path in best if (edit := study.edit(sha, path))]
+    study.novelty.load(edit for _, edit in edits)
+    new = [
+        (path, commit)
+        for path, (commit, blob) in edits
+        if len(study.novelty.written(commit, blob)) >= _FEWEST_NEW and not study.novelty.is_moved(commit, blob)
+    ]
+    outlines = outlines_at_head(study, list(dict(new)))
+    asked = ((path, _question(study, commit, path, outlines.get(path))) for path, commit in new)
+    return _varied(((path, question) for path, question in asked if question), _QUESTIONS, repeats=1)
 
 
 def _legacy(study: Study, commit: Commit) -> tuple[float, str | None]:
@@ -164,34 +189,29 @@ def _freshness(study: Study, commit: Commit) -> float:
     return math.pow(0.5, max(study.commits[0].authored - commit.authored, 0) / _HALF_LIFE)
 
 
-def _varied(scored: Iterable[tuple[float, str | None, T]], count: int, *, repeats: int) -> list[T]:
-    """The best few, with at most `repeats` about one file."""
-    seen, chosen = Counter[str | None](), []
-    for _, path, item in sorted(scored, key=lambda entry: -entry[0]):
+def _varied(ranked: Iterable[tuple[str, T]], count: int, *, repeats: int) -> list[T]:
+    """The first few, with at most `repeats` about one file."""
+    seen, chosen = Counter[str](), []
+    for path, item in ranked:
         seen[path] += 1
         if seen[path] <= repeats:
             chosen.append(item)
     return chosen[:count]
 
 
-def _questions(study: Study, chosen: list[tuple[Commit, str]]) -> Iterator[Question]:
-    outlines = outlines_at_head(study, [path for _, path in chosen])
-    for commit, path in chosen:
-        stake = next(stake for stake in study.stakes(path) if stake.commit == commit.sha)
-        definitions = written_in(outlines.get(path), [stake])[:2]
-        lines = [line for definition in definitions for line in range(definition.line, definition.end_line + 1)]
-        inside = {other.commit for other in study.knowledge.stakes[path] if any(map(other.covers, lines))}
-        later = (other for other in study.trails[path] if other.sha in inside and other.authored > commit.authored)
-        fix = next((other for other in later if is_fix(other) and study.is_focused(other)), None)
-        yield Question(
-            commit=commit.sha,
-            time=commit.authored,
-            subject=commit.subject,
-            path=path,
-            line=definitions[0].line if definitions else max(stake.hunks, key=lambda hunk: hunk[1])[0],
-            lines=stake.lines,
-            symbols=tuple(definition.qualified for definition in definitions),
-            imported=commit.sha in study.knowledge.imports,
-            later_fix=fix.sha if fix else None,
-            later_subject=fix.subject if fix else None,
-        )
+def _question(study: Study, commit: Commit, path: str, outline: Outline | None) -> Question | None:
+    """None if its lines are strewn over the definitions of other commits, or lie in tests."""
+    stake = next(stake for stake in study.stakes(path) if stake.commit == commit.sha)
+    definitions = written_in(outline, [stake])[:2]
+    if outline and not definitions and any(one.kind in CALLABLE for one in outline.definitions):
+        return None
+    return Question(
+        commit=commit.sha,
+        time=commit.authored,
+        subject=commit.subject,
+        path=path,
+        line=definitions[0].line if definitions else max(stake.hunks, key=lambda hunk: hunk[1])[0],
+        lines=stake.lines,
+        symbols=tuple(definition.qualified for definition in definitions),
+        imported=commit.sha in study.knowledge.imports,
+    )

@@ -1,14 +1,16 @@
-"""How much of the last year's work on some files was theirs. Old lines alone would hide who keeps the code going."""
+"""How many of the last year's commits were theirs. Old lines alone would hide who keeps the code going."""
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from repotell.engine.documents.handover.study import Study
+from repotell.indexes.history import Commit
 
 _FEWEST_COMMITS = 5
 _LEAD = 3
 """They carry the work if nobody else made a third as many commits."""
+_AHEAD = 1.5
 _LEAST_SHARE = 1 / 3
 
 
@@ -27,20 +29,13 @@ class RecentWork:
 
     @property
     def is_led_by_them(self) -> bool:
-        return self.commits >= max(_FEWEST_COMMITS, self.runner_up_commits)
+        return self.commits >= max(_FEWEST_COMMITS, self.runner_up_commits * _AHEAD)
 
 
-def recent_work(study: Study, paths: Iterable[str]) -> RecentWork:
-    team = study.team
-    authors = {
-        commit.sha: team.of(commit.author)
-        for path in paths
-        for commit in study.trails[path]
-        if team.is_recent(commit.committed) and commit.sha not in study.ignored
-    }
-    made = Counter(person for person in authors.values() if not person.bot)
+def recent_work(study: Study, log: Iterable[Commit]) -> RecentWork:
+    made = Counter(study.team.of(commit.author) for commit in log if study.team.is_recent(commit.committed))
     total, theirs = made.total(), made.pop(study.person, 0)
     if not made:
         return RecentWork(theirs, total, None, 0)
     runner_up = min(made, key=lambda person: (-made[person], person.name))
-    return RecentWork(theirs, total, runner_up.name, made[runner_up])
+    return RecentWork(theirs, total, study.name_of(runner_up), made[runner_up])

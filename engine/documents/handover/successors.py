@@ -2,13 +2,15 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
+from repotell.engine.code.grouping import grouped
 from repotell.engine.documents.handover.study import Study
+from repotell.engine.history.copies import bare_title
 from repotell.engine.history.people import Person
 from repotell.engine.history.spellings import forge_account
-from repotell.engine.ownership.risk import KEEPER_SHARE
+from repotell.engine.ownership.risk import KEEPER_LINES, KEEPER_SHARE
 from repotell.engine.ownership.team import DAY
 from repotell.indexes.history import Commit
 
@@ -21,46 +23,72 @@ _FRESH_YEARS = 2
 _OLDER_WORTH = 0.3
 _REAL_SHARE, _FEWEST_LINES, _AMPLE_LINES = 0.02, 8, 100
 """Real work has left this share of an area, within these bounds."""
-_REGULAR_DAYS = 5
-_THIN_SHARE, _THIN_COMMITS = 0.05, 10
-_ONE_OFF_SHARE = 0.2
+_REGULAR_DAYS, _STEADY_DAYS = 5, 10
+_THIN_SHARE, _PASSING_SHARE = 0.05, 0.15
 
 
 @dataclass(frozen=True)
-class Successor:
-    """`commits` are their real work in the area, and `lines` are what is left of it in the leaver's files."""
+class Colleague:
+    """`commits` are all of theirs in the area, and `lines` all of theirs in the leaver's files there."""
 
     name: str
-    email: str
-    handle: str
     commits: int
     recent_commits: int
     lines: int
     commit: str
     last: int
+
+
+@dataclass(frozen=True)
+class Successor(Colleague):
+    """They are chosen by their real work alone, which is `thin` if it is old, or shows little of the area."""
+
+    email: str
+    handle: str
     thin: bool
 
 
 @dataclass
 class _Work:
+    """`commits` are by title, since one that keeps coming back is a script's."""
+
     commits: dict[str, Commit] = field(default_factory=dict)
     lines: int = 0
     elsewhere: float = 0
     """An estimate of their lines in files that were not blamed, since the leaver holds none there."""
 
 
-def successors_for(study: Study, paths: Collection[str]) -> tuple[Successor, ...]:
+def successors_for(study: Study, paths: Collection[str], log: Sequence[Commit] = ()) -> tuple[Successor, ...]:
     """People still at work who have done real work on these files, the best placed first. Often there are none."""
-    paths = _what_matters(study, paths)
-    size = sum(study.files[path].lines for path in paths)
-    found = [
-        _successor(study, person, work, size)
-        for person, work in _work_by_person(study, paths).items()
-        if _is_enough(study, work, size)
-    ]
-    found.sort(key=lambda successor: (-_evidence(successor), successor.name))
-    least = _evidence(found[0]) * math.sqrt(_ALSO_RAN) if found else 0
-    return tuple(successor for successor in found[:_MOST] if _evidence(successor) >= least)
+    main = _what_matters(study, paths)
+    size = sum(study.files[path].lines for path in main)
+    works = {person: work for person, work in _work_by_person(study, main).items() if _is_enough(study, work, size)}
+    evidence = {person: _evidence(study, work) for person, work in works.items()}
+    least = max(evidence.values(), default=0) * math.sqrt(_ALSO_RAN)
+    chosen = [person for person in works if evidence[person] >= least]
+    thin = {person: _is_thin(study, works[person], size) for person in chosen}
+    chosen.sort(key=lambda person: (thin[person], -evidence[person], person.name))
+    found = []
+    for person in chosen[:_MOST]:
+        # A folder that was renamed has none of the commits to its files.
+        own = [commit for commit in log if study.team.of(commit.author) is person]
+        own = own or sorted(works[person].commits.values(), key=lambda commit: -commit.committed)
+        found.append(_successor(_colleague(study, person, paths, own), person, own[0], thin[person]))
+    return tuple(found)
+
+
+def busiest_colleague(study: Study, paths: Collection[str], log: Sequence[Commit]) -> Colleague | None:
+    """The other active person with the most commits, whatever they were."""
+    made = grouped((study.team.of(commit.author), commit) for commit in log)
+    active = (person for person in made if person is not study.person and study.team.is_active(person))
+    person = max(active, key=lambda person: len(made[person]), default=None)
+    return _colleague(study, person, paths, made[person]) if person else None
+
+
+def _colleague(study: Study, person: Person, paths: Collection[str], own: Sequence[Commit]) -> Colleague:
+    recent = sum(study.team.is_recent(commit.committed) for commit in own)
+    lines = sum(study.knowledge.files[path].held[person] for path in paths if path in study.held)
+    return Colleague(study.name_of(person), len(own), recent, lines, own[0].sha, own[0].authored)
 
 
 def _what_matters(study: Study, paths: Collection[str]) -> list[str]:
@@ -77,9 +105,9 @@ def _work_by_person(study: Study, paths: list[str]) -> dict[Person, _Work]:
     for path in paths:
         left = {stake.commit: stake.lines for stake in study.knowledge.stakes.get(path, ())}
         for commit in study.work_on(path):
-            if study.can_take_over(person := study.team.of(commit.author)):
+            if study.can_take_over(person := study.team.of(commit.author)) and (commit.sha, path) not in study.moved:
                 work = found[person]
-                work.commits[commit.sha] = commit
+                work.commits.setdefault(bare_title(commit), commit)
                 if path in study.held:
                     work.lines += left.get(commit.sha, 0)
                 else:
@@ -94,45 +122,41 @@ def _likely_lines(study: Study, path: str, commit: Commit) -> float:
     return study.files[path].lines * sum(other.author == commit.author for other in trail) / len(trail)
 
 
+def _fresh_days(study: Study, work: _Work) -> int:
+    """Days are counted, since one small change can come as many commits."""
+    fresh = (commit for commit in work.commits.values() if study.team.is_recent(commit.committed, _FRESH_YEARS))
+    return len({commit.authored // DAY for commit in fresh})
+
+
 def _is_enough(study: Study, work: _Work, size: int) -> bool:
-    lines = work.lines + work.elsewhere
-    # Days are counted, since one small change can come as many commits.
-    fresh = {one.authored // DAY for one in work.commits.values() if study.team.is_recent(one.committed, _FRESH_YEARS)}
+    lines, fresh = work.lines + work.elsewhere, _fresh_days(study, work)
     if not fresh:  # old work counts only if it is a good part of today's code
         return lines >= max(size * KEEPER_SHARE, _FEWEST_LINES)
-    if len(fresh) >= _REGULAR_DAYS:
+    if fresh >= _REGULAR_DAYS:
         return lines >= _FEWEST_LINES
     return lines >= min(max(size * _REAL_SHARE, _FEWEST_LINES), _AMPLE_LINES, size / 3)
 
 
-def _evidence(successor: Successor) -> float:
-    commits = successor.recent_commits + (successor.commits - successor.recent_commits) * _OLDER_WORTH
-    evidence = math.sqrt(commits) + math.sqrt(successor.lines / _LINES_PER_COMMIT)
-    return evidence if successor.recent_commits else evidence / 2
+def _evidence(study: Study, work: _Work) -> float:
+    recent = sum(study.team.is_recent(commit.committed) for commit in work.commits.values())
+    commits = recent + (len(work.commits) - recent) * _OLDER_WORTH
+    evidence = math.sqrt(commits) + math.sqrt(work.lines / _LINES_PER_COMMIT)
+    return evidence if recent else evidence / 2
 
 
-def _successor(study: Study, person: Person, work: _Work, size: int) -> Successor:
-    commits = work.commits.values()
-    latest = max(commits, key=lambda commit: commit.committed)
+def _successor(colleague: Colleague, person: Person, latest: Commit, thin: bool) -> Successor:
     # The address that they use now, which need not be the one that they used most.
     email = latest.author.email if latest.author in person.unmapped else person.email
     account = next(filter(None, map(forge_account, (email, *person.emails))), None)
-    recent = sum(study.team.is_recent(commit.committed) for commit in commits)
-    return Successor(
-        name=person.name,
-        email=email,
-        handle=f"@{account.login}" if account else email,
-        commits=len(commits),
-        recent_commits=recent,
-        lines=work.lines,
-        commit=latest.sha,
-        last=latest.committed,
-        thin=_is_thin(work, size),
-    )
+    return Successor(**vars(colleague), email=email, handle=f"@{account.login}" if account else email, thin=thin)
 
 
-def _is_thin(work: _Work, size: int) -> bool:
-    """One contribution, however it went, shows little of the rest of an area."""
-    is_one_off = len({commit.authored // DAY for commit in work.commits.values()}) == 1
-    enough = size * (_ONE_OFF_SHARE if is_one_off else _THIN_SHARE)
-    return work.lines + work.elsewhere < enough and len(work.commits) < _THIN_COMMITS
+def _is_thin(study: Study, work: _Work, size: int) -> bool:
+    """Old work, or a contribution or two, however they went, show little of an area as it is."""
+    days = len({commit.authored // DAY for commit in work.commits.values()})
+    if not _fresh_days(study, work):
+        return True
+    if days < _REGULAR_DAYS:  # one file that they brought in shows nothing of those beside it
+        return work.lines + min(work.elsewhere, _AMPLE_LINES) < size * _PASSING_SHARE
+    enough = min(size * _THIN_SHARE, KEEPER_LINES)
+    return work.lines + work.elsewhere < (enough if days < _STEADY_DAYS else enough / 3)

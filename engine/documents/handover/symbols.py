@@ -15,20 +15,24 @@ def outlines_at_head(study: Study, paths: Sequence[str]) -> dict[str, Outline]:
 
 
 def written_in(outline: Outline | None, stakes: Iterable[Stake]) -> list[Definition]:
-    """The outermost definitions of which the stakes make up half or more, by how many lines that is."""
+    """The outermost definitions of which the stakes make up over half, by how many lines that is."""
     lines = {start + offset for stake in stakes for start, length in stake.hunks for offset in range(length)}
     found: list[tuple[int, Definition]] = []
-    covered_to = 0
-    for definition in outline.definitions if outline else ():
+    covered_to, definitions = 0, outline.definitions if outline else ()
+    for definition in definitions:
         if definition.kind in CALLABLE | TYPES and definition.line > covered_to:
             span = range(definition.line, definition.end_line + 1)
             inside = len(lines.intersection(span))
-            chosen = inside >= max(_FEWEST_LINES, len(span) / 2)
+            chosen = inside >= _FEWEST_LINES and inside * 2 > len(span)
             if chosen and not definition.qualified.startswith("tests."):  # Rust keeps its tests beside the code
                 found.append((inside, definition))
             if chosen or definition.kind in CALLABLE:  # what a function defines inside itself has no name outside
                 covered_to = definition.end_line
-    by_name: dict[str, Definition] = {}  # overloads, and a class with its companion, share a name
+    # Overloads, and a class with its companion, share a name, which must then be true of them all together.
+    by_name: dict[str, Definition] = {}
     for _, definition in sorted(found, key=lambda pair: -pair[0]):
-        by_name.setdefault(definition.qualified, definition)
+        alike = (other for other in definitions if other.qualified == definition.qualified)
+        whole = {line for other in alike for line in range(other.line, other.end_line + 1)}
+        if len(lines & whole) * 2 > len(whole):
+            by_name.setdefault(definition.qualified, definition)
     return list(by_name.values())

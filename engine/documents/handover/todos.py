@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from repotell.engine.documents.handover.branches import Branch
@@ -24,6 +24,7 @@ _NOTE = re.compile(
 _CONTINUATION = re.compile(r"\s*(?:#+|//[/!]?|\*(?!/)|--)\s+(\w.*)")
 _CLOSER = re.compile(r"\s*(?:\*/|-->|\"\"\").*")
 _LONGEST, _LONGEST_LINE = 160, 400
+_MOST_LINES = 8
 _MOST_COMMITS = 100
 _UNREAD = NOT_AUTHORED | {Role.SECRET, Role.CHANGELOG}
 
@@ -41,7 +42,7 @@ class Todo:
 
 def todos(study: Study, branches: Iterable[Branch]) -> list[Todo]:
     """Those on their branches first, then the newest, with source before tests and documents."""
-    found = []
+    found = {}
     paths = (path for path in study.held if study.weight(path) > PAPERWORK)
     files = (study.files[path] for path in paths if study.files[path].role not in _UNREAD)
     for path, content in contents(study.repository, files, study.job):
@@ -51,13 +52,21 @@ def todos(study: Study, branches: Iterable[Branch]) -> list[Todo]:
         stakes = [stake for stake in study.stakes(path) if stake.commit not in study.knowledge.imports]
         for number, text in _notes(lines, study.files[path].role):
             if stake := next((stake for stake in stakes if stake.covers(number)), None):
-                found.append(Todo(path, number, text, stake.commit))
+                found[Todo(path, number, text, stake.commit)] = lines[number - 1]
     written = {commit.sha: commit.authored for commit in study.commits}
-    found.sort(key=lambda todo: (-study.weight(todo.path), -written.get(todo.commit, 0), todo.path, todo.line))
+    own = _not_moved(study, found)
+    own.sort(key=lambda todo: (-study.weight(todo.path), -written.get(todo.commit, 0), todo.path, todo.line))
     distinct: dict[tuple[str, str], Todo] = {}
-    for todo in (*(todo for branch in branches for todo in _on_branch(study, branch)), *found):
+    for todo in (*(todo for branch in branches for todo in _on_branch(study, branch)), *own):
         distinct.setdefault((todo.path, todo.text), todo)
     return list(distinct.values())
+
+
+def _not_moved(study: Study, lines: Mapping[Todo, str]) -> list[Todo]:
+    """A note that they only moved or reformatted is left out, since it may be anyone's."""
+    edits = {todo: edit for todo in lines if (edit := study.edit(todo.commit, todo.path))}
+    study.novelty.load(edits.values())
+    return [todo for todo in edits if not study.novelty.had_before(*edits[todo], lines[todo])]
 
 
 def _notes(lines: list[str], role: Role) -> Iterable[tuple[int, str]]:
@@ -66,7 +75,7 @@ def _notes(lines: list[str], role: Role) -> Iterable[tuple[int, str]]:
             if role is Role.DOCS and line.startswith("#") and ":" not in line:  # a heading
                 continue
             text = note[2]
-            for following in lines[at + 1 : at + 3]:
+            for following in lines[at + 1 : at + _MOST_LINES]:
                 rest = _CONTINUATION.fullmatch(following)
                 if not rest or _NOTE.search(following) or _CLOSER.search(text) or text.endswith((".", "?")):
                     break

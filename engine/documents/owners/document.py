@@ -98,6 +98,7 @@ def gather(repository: Repository, job: Job, asked: OwnersParameters) -> Owners:
         people=people,
         shown=_SHOWN_PEOPLE,
         areas=areas,
+        divided={area for area in by_area if any(other.startswith(f"{area}/") for other in by_area)},
         files=by_file,
         roles={name: file.role for name, file in files.items()},
         imports=sorted(knowledge.imports),

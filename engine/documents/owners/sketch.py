@@ -26,5 +26,8 @@ def sketch(repository: Repository, files: Mapping[str, AuthoredFile], path: str 
         counts = Counter(people.of(commit.author) for commit in made)
         return [(person.name, count) for person, count in counts.most_common(_NAMED)]
 
-    areas = busy_areas((commit for commit in commits if not people.of(commit.author).bot), files, path)
+    by_people = (commit for commit in commits if not people.of(commit.author).bot)
+    areas = busy_areas(
+        by_people, {name: file.lines for name, file in files.items()}, lambda name: files[name].role, path
+    )
     show_sketch(job, "owners_sketch", areas, title=title, leaders=leaders)

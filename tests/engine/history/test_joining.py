@@ -29,8 +29,11 @@ ONE = [
     (f"old <7+old{GITHUB}>", f"new <7+new{GITHUB}>", f"Ana <new{GITHUB}>"),
     (f"Ana Lima <7+ana{GITHUB}>", "Ana Lima <8-lima@users.noreply.gitlab.com>"),
     (f"MSP-Kim <MSP-Kim{GITHUB}>", "MSP-Kim <kim@one.example>"),
+    (f"Quillo <7+Quillo{GITHUB}>", "Quillo <quillo.py@one.example>", "Quillo <ada@two.example>"),
+    (f"Ana Lima <ana-lima{GITHUB}>", "analima <a@one.example>"),
 ]
 APART = [
+    (f"Daniel <7+daniel{GITHUB}>", "Daniel <a@one.example>"),
     (f"sam <7+sam{GITHUB}>", "sam <a@one.example>"),
     (f"Jean-Pierre <jean-pierre{GITHUB}>", "Jean-Pierre <a@one.example>"),
     (f"user1 <user1{GITHUB}>", "user1 <a@one.example>"),

@@ -38,8 +38,16 @@ def test_no_sketch_is_made_for_a_caller_who_would_not_show_it(shop, workspace):
 
 def test_a_handover_starts_with_where_their_commits_went(shop, workspace):
     (draft,) = drafts_of(workspace.handover, "Bruno")
-    assert "their latest 2 commits" in draft.markdown and "`lib/m7.py`." in draft.markdown
+    assert "2 of their latest commits" in draft.markdown and "`lib/m7.py`." in draft.markdown
     assert drafts_of(workspace.handover, "Bruno") == []
+
+
+@pytest.mark.parametrize("written", ["bruno vale", "bruno@home.example"])
+def test_a_plainly_named_person_is_sketched_before_everyone_is_joined(shop, workspace, written):
+    events = []
+    workspace.handover(written, job=Job(lambda event: events.append((event, workspace.repository.history._people))))
+    ((draft, people),) = [pair for pair in events if isinstance(pair[0], Draft)]
+    assert people is None and draft.markdown.startswith("# Handover: Bruno Vale") and "`lib/m7.py`." in draft.markdown
 
 
 @pytest.mark.parametrize("is_terminal", [True, False])

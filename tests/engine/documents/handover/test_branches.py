@@ -65,7 +65,7 @@ def test_remote_branches_are_listed_once_and_unpushed_work_is_a_top_risk(repo, t
         clone.switch("main")
         handover = workspace.handover("Ada")
     assert [(branch.name, branch.unpushed) for branch in handover.branches] == [("topic", 1)]
-    assert "`topic` has 1 commit on no remote" in handover.markdown
+    assert "`topic` has 1 commit of theirs on no remote" in handover.markdown
 
 
 def test_releases_tagged_on_their_own_branches(repo, workspace):

@@ -15,7 +15,7 @@ def test_recent_work_is_a_risk_where_old_lines_are_not(repo, workspace):
         repo.commit("Extend the core", {"lib/core.py": source("core", 900) + source("more", 5 * n)})
     handover = workspace.handover("Ada")
     assert (
-        "They made 6 of the last year's 7 commits to the source code; next is Bruno Vale, with 1." in handover.markdown
+        "**Made** 6 of the 7 commits since 2023-01-08; the most by anyone else is 1 (Bruno Vale)." in handover.markdown
     )
     assert [(risk.path, risk.sole_author) for risk in handover.risks] == [("lib/core.py", False)]
 
@@ -26,7 +26,7 @@ def test_the_main_author_of_scripts_is_no_low_risk(repo, workspace):
     repo.commit("Add scripts", scripts | {"docs/CNAME": "shop.example\n"})
     handover = workspace.handover("Ada")
     assert [risk.path for risk in handover.risks] == ["shell/keys.fish", "install"]
-    assert "Risk is low" not in handover.markdown and "Source code." not in handover.markdown
+    assert "**Top risks**" in handover.markdown and "Source code." not in handover.markdown
 
 
 def test_a_version_bump_keeps_nobody_in_line(repo, workspace):
@@ -55,7 +55,7 @@ def test_the_date_is_that_of_the_commit_named(repo, workspace):
     repo.clock += 40 * DAY
     repo.commit("Try", {"b.py": source("b", 3)}, BRUNO)
     repo.switch("main")
-    assert f"`, {day}. " in workspace.handover("Ada").markdown
+    assert f"`, committed on {day}. " in workspace.handover("Ada").markdown
 
 
 @pytest.mark.parametrize("pattern", ["/app/[id]/", r"/app/\[id\]/page.tsx", "app/[id]/*.tsx"])
@@ -66,13 +66,13 @@ def test_brackets_in_codeowners_are_part_of_the_path(pattern):
 def test_nobody_is_paired_with_someone_who_knows_more(repo, workspace):
     repo.commit("Start", {"lib/core.py": source("core", 900)}, BRUNO)
     repo.commit("Extend", {"lib/core.py": source("core", 900) + source("more", 150)})
-    assert "Pair them" not in workspace.handover("Ada").markdown
+    assert "take over" not in workspace.handover("Ada").markdown
 
 
 def test_areas_without_a_successor_are_named_together(repo, workspace):
     repo.commit("Start", {f"{name}/m.py": source(name, 90) for name in ("api", "db", "web")})
     markdown = workspace.handover("Ada").markdown
-    assert "work in `api`, `db` or `web`.\n" in markdown and "1. Name an owner for `api`, `db` and `web`.\n" in markdown
+    assert "successor for `api`, `db` or `web`.\n" in markdown and "their part of `api`, `db` and `web`.\n" in markdown
 
 
 def test_a_branch_is_described_by_what_is_not_merged(repo, workspace):
@@ -128,12 +128,6 @@ def test_the_summary_is_of_substantial_work_that_says_what_it_is(repo, workspace
     assert list(work.values()) == ["Round taxes to cents", "Export invoices", "Cache exchange rates"]
 
 
-def test_every_area_that_is_not_named_is_counted(repo, workspace):
-    small = {f"{name}/notes.md": "A note.\n" for name in ("docs", "guides", "plans", "talks")}
-    repo.commit("Start", {"lib/core.py": source("core", 900)} | small)
-    assert "100% of `lib`, and parts of 4 other areas." in workspace.handover("Ada").markdown
-
-
 def test_scaffolding_is_no_risk(repo, workspace):
     repo.commit("Start", {"lib/core.py": source("core", 900)}, BRUNO)
     repo.commit("Add a manual", {"docs/Makefile": "html:\n\tsphinx-build\n" * 80})
@@ -141,7 +135,9 @@ def test_scaffolding_is_no_risk(repo, workspace):
 
 
 def test_mending_the_tooling_makes_no_file_fragile(repo, workspace):
-    for n, subject in enumerate(["Start", "Improve crate && fix CI", "Fix the tests", "Fix a crash"]):
+    for n, subject in enumerate(
+        ["Start", "Fix CI", "Fix the tests", "Apply layout fixes", "Fix a crash", "Fix a leak"]
+    ):
         repo.commit(subject, {"lib/core.py": source("core", 100 + n)})
     assert workspace.handover("Ada").fragile.repairs == ()
 
@@ -149,7 +145,9 @@ def test_mending_the_tooling_makes_no_file_fragile(repo, workspace):
 def test_one_contribution_is_little_experience(repo, workspace):
     repo.commit("Start", {"lib/core.py": source("core", 900)})
     repo.commit("Add an option", {"lib/core.py": source("core", 900) + source("option", 100)}, BRUNO)
-    assert "Bruno Vale, who has done only a little there," in workspace.handover("Ada").markdown
+    handover = workspace.handover("Ada")
+    assert [(one.name, one.thin) for one in handover.areas[0].successors] == [("Bruno Vale", True)]
+    assert "**Nobody clear.** No other active person has more commits than Bruno Vale: | 1 | 1 |" in handover.markdown
 
 
 def test_a_decision_whose_file_is_gone_no_longer_stands(repo, workspace):
@@ -161,7 +159,7 @@ def test_a_decision_whose_file_is_gone_no_longer_stands(repo, workspace):
 
 
 def test_a_fix_that_is_applied_again_counts_once(repo, workspace):
-    for n, subject in enumerate(["Start", "Fix the handshake (#8)", "Fix the handshake"]):
+    for n, subject in enumerate(["Start", "Fix the handshake (#8)", "Fix the handshake", "Fix a crash"]):
         repo.commit(subject, {"lib/core.py": source("core", 100 + n)})
     assert workspace.handover("Ada").fragile.repairs == ()
 
@@ -183,11 +181,11 @@ def test_test_data_and_copied_launchers_are_nothing_to_learn(repo, workspace):
 
 
 def test_a_name_is_given_once(repo, workspace):
-    repo.commit("Start", {"lib/tax.py": ("def rate():\n" + "    step()\n" * 30) * 2})
+    repo.commit("Start", {"lib/tax.py": ("def rate():\n" + "".join(f"    step_{n}()\n" for n in range(30))) * 2})
     assert "among them most of `rate`." in workspace.handover("Ada").markdown
 
 
 def test_a_quotation_leaves_out_the_captions_of_code(repo, workspace):
     body = "Calls are shorter.\n\n```\nold()\n```\n\nBecomes\n\n```\nnew()\n```\n\nThe goal is to avoid chaining."
     repo.commit(f"Shorten calls\n\n{body}", {"call.py": source("call", 40)})
-    assert workspace.handover("Ada").decisions[0].reason == "Calls are shorter. The goal is to avoid chaining."
+    assert workspace.handover("Ada").decisions[0].reason == "Calls are shorter. … The goal is to avoid chaining."

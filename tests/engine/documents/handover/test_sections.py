@@ -62,9 +62,9 @@ def handover(shop):
 def test_one_minute(handover):
     minute = section(handover, "In one minute")
     assert f"**Holds** {sum(file.lines for file in handover.files)} lines in 9 files" in minute
-    assert "Nobody else who is active has done more than a little work in `crypto`" in minute
-    assert "1. Decide whether to finish or drop `refunds`.\n2. Name an owner for `crypto`." in minute
-    assert "Pair them with Bruno Vale on `billing`, starting with [`billing/tax.py`]" in minute
+    assert "The history shows no clear successor for `crypto`" in minute
+    assert "1. Check whether the work on `refunds` is still wanted.\n2. Decide who takes over their part of" in minute
+    assert "Bruno Vale can take over Ada Quill's part of `billing`, starting with [`billing/tax.py`]" in minute
 
 
 def test_identities_and_period(handover, sha):
@@ -77,9 +77,10 @@ def test_areas(handover):
     billing = next(area for area in handover.areas if area.path == "billing")
     assert (billing.lines, billing.total_lines, billing.entry_files[0]) == (149, 230, "billing/tax.py")
     text = section(handover, "Areas")
-    assert "**`billing`**: Turns orders into invoices. ([`billing/README.md`]" in text
+    assert "(billing/README.md) says: “Turns orders into invoices.”" in text
     assert (
-        "65% (149 of 230 lines), made 7 of its 9 commits in the last year, and last changed it on 2026-10-05" in text
+        "65% (149 of 230 lines) and made 7 of the 9 commits since 2025-10-09." in text
+        and "of 2026-10-05." in text
         and "`post_entry`" in text
     )
 
@@ -87,11 +88,11 @@ def test_areas(handover):
 def test_risk_puts_what_changes_often_first(handover):
     paths = [risk.path for risk in handover.risks]
     assert paths[0] == "billing/tax.py" and "crypto/keys.py" in paths and "billing/money.py" not in paths
-    assert "| `billing` | 1 | **0** |" in section(handover, "Risk")
+    assert "over half of `crypto` and `billing`, so the bus factor there is 1." in section(handover, "Risk")
 
 
 def test_work_in_flight(handover, sha):
-    text = section(handover, "Work in flight")
+    text = section(handover, "Loose ends")
     assert "`refunds`: 1 commit of theirs" in text and sha["refunds"] in text
     assert [(todo.path, todo.line, todo.text, todo.branch) for todo in handover.todos] == [
         ("billing/refund.py", 1, "FIXME: partial refunds", "refunds"),
@@ -104,7 +105,7 @@ def test_successors_and_codeowners(handover):
     heirs = {area.path: [person.name for person in area.successors] for area in handover.areas}
     assert (heirs["billing"], heirs["crypto"]) == (["Bruno Vale"], [])
     text = section(handover, "Successors")
-    assert "| Bruno Vale | 2 substantial commits there" in text and "| `crypto` | **Nobody** |" in text
+    assert "| `billing` | Bruno Vale | 2 | 2 |" in text and "| `crypto` | **Nobody:**" in text
     assert [(rule.line, rule.replacement) for rule in handover.codeowners] == [
         (2, "/billing/ bruno@example.com"),
         (3, None),
@@ -113,24 +114,23 @@ def test_successors_and_codeowners(handover):
 
 def test_decisions(handover, sha):
     assert [decision.reason for decision in handover.decisions] == [WHY]
-    assert f"**Store amounts in cents** (`{sha['cents']}`" in section(handover, "Decisions")
+    assert f"**Store amounts in cents** (`{sha['cents']}`" in section(handover, "In their own words")
 
 
-def test_fragile_places(handover, sha):
-    text = section(handover, "Fragile places")
-    assert "(billing/tax.py): 2 of 5 changes were fixes" in text and sha["Fix the rate of zero"] in text
-    assert "was undone on 2026-10-05" in text
-    assert [{pair.path, pair.partner} for pair in handover.fragile.couplings] == [{"billing/tax.py", "web/rates.py"}]
+def test_where_to_take_care(handover, sha):
+    text = section(handover, "Where to take care")
+    assert "(billing/tax.py) was changed by “Revert" in text and "2026-10-05" in text
+    assert (handover.fragile.repairs, handover.fragile.couplings) == ((), ())  # two fixes, and all in one week
 
 
 def test_build_and_release_files(handover):
     assert [duty.path for duty in handover.duties] == [".github/workflows/release.yml"]
-    assert "100% of its lines" in section(handover, "Build, release")
+    assert "100% of its lines" in section(handover, "Build, CI")
 
 
 def test_questions_are_about_large_unexplained_changes(handover, sha):
     text = section(handover, "Questions")
-    assert f"(`{sha['ledger']}`, 2026-09-30) left 46 lines" in text and "among them most of `post_entry`." in text
+    assert f"(`{sha['ledger']}`, 2026-09-30) has 46 lines left" in text and "among them most of `post_entry`." in text
     assert sha["cents"] not in text and sha["Fix rounding"] not in text
 
 
@@ -169,7 +169,7 @@ def test_the_model_words_their_recent_work_and_leaves_their_reasons_alone(shop, 
         "They fixed the rate of zero and stored amounts in cents. " in minute and sha["cents"] in minute.split("\n")[3]
     )
     assert "payroll" not in written.markdown and written.warnings
-    assert section(written, "Decisions") == section(handover, "Decisions")
+    assert section(written, "In their own") == section(handover, "In their own")
     assert drafts[0] == handover.markdown and drafts[-1] == written.markdown
 
 
@@ -192,7 +192,7 @@ def test_someone_who_left_little_gets_a_short_page(repo, workspace):
     repo.commit("Try something", {"lib/try.py": "y = 1\n"}, CHEN)
     repo.commit("Remove it", {"lib/try.py": None})
     once, gone = workspace.handover("Bruno").markdown, workspace.handover("Chen").markdown
-    assert "little to hand over" in once and "Fix a typo" in once and "Pair them" not in once
+    assert "Top risks" not in once and "Fix a typo" in once and "Successors" not in once
     assert "no lines" in gone and "Try something" in gone and "## Risk" not in gone
 
 
@@ -211,7 +211,7 @@ def test_an_importer_is_no_successor_and_an_import_is_no_risk(repo, workspace):
     assert [person.name for person in workspace.handover("Ada").areas[0].successors] == ["Bruno Vale"]
     importer = workspace.handover("Chen")
     assert (importer.files[0].lines, importer.risks) == (2000, ())
-    assert "Where did this code come from" in importer.markdown
+    assert "If this code was copied in, where from" in importer.markdown
 
 
 def test_text_from_the_repository_stays_text(repo, workspace):
