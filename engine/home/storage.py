@@ -5,14 +5,17 @@ import os
 import shutil
 import sqlite3
 import stat
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import platformdirs
 
 from repotell.errors import Action, RepotellError, RequestError
+
+_PAUSES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3)
 
 
 def data_folder(*parts: str) -> Path:
@@ -53,11 +56,21 @@ def write_atomically(file: Path, content: bytes, *, replace: bool = True, mode: 
             raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(file))
         if file.exists():
             draft.chmod(stat.S_IMODE(file.stat().st_mode))
-        draft.replace(file)
+        _replace(draft, file)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(file)) from error  # the draft's name would tell nobody anything
     finally:
         discard(draft)
+
+
+def _replace(draft: Path, file: Path) -> None:
+    """Windows refuses for as long as anything reads the file, be it another thread or a virus scanner."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            draft.replace(file)
+            return
+        time.sleep(pause)
+    draft.replace(file)
 
 
 def discard(draft: Path) -> None:

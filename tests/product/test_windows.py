@@ -5,6 +5,7 @@ import os
 import stat
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -102,6 +103,14 @@ def test_no_error_names_a_draft(tmp_path, hold_open):
         with pytest.raises(RequestError, match=r"notes\.md could not"):
             export(file, "new", force=True)
     assert [place.read_text() for place in file.parent.iterdir()] == ["old"]
+
+
+def test_a_save_waits_for_a_brief_reader(tmp_path, hold_open, monkeypatch):
+    (file := tmp_path / "settings.toml").write_text("old")
+    reading = hold_open(file)
+    monkeypatch.setattr(time, "sleep", lambda _: reading.close())
+    write_atomically(file, b"new")
+    assert file.read_text() == "new"
 
 
 def test_an_ending_does_not_make_a_file_executable(repo, monkeypatch):

@@ -37,7 +37,7 @@ def from_grip(user, pane, text, *path):
     QTest.mouseClick(pane.view.grip, LEFT)
     menu = top = user.find(QMenu, pane.view)
     for name in path[:-1]:
-        menu = next(action for action in menu.actions() if action.text() == name).menu()
+        menu = next(inner for inner in menu.findChildren(QMenu) if inner.title() == name)
     top.close()
     user.select(menu, path[-1])
 
