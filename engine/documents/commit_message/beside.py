@@ -9,15 +9,21 @@ from repotell.engine.code.dependencies import DependencyChange, manifest_changes
 from repotell.engine.code.grouping import grouped
 from repotell.engine.code.manifests import Manifest, is_manifest, read_manifest
 from repotell.engine.code.outline import CALLABLE
-from repotell.engine.documents.commit_message.files import heading_above, headings
-from repotell.engine.documents.commit_message.statement import Rank, Statement, listed, named, names, places
+from repotell.engine.documents.commit_message.files import about
+from repotell.engine.documents.commit_message.pages import heading_above, headings
+from repotell.engine.documents.commit_message.statement import Rank, Statement, listed, named, names, placed, places
 from repotell.engine.documents.commit_message.symbol_names import lines_in
 from repotell.engine.documents.notes.news import Note, bullet_notes, fragment_note
 from repotell.engine.text.paths import Role, is_news_fragment
 from repotell.engine.text.templates import counted
 
-_TITLED_TEST = re.compile(r"""\s*(?:it|test|specify)(?:\.\w+)?[( ]\s*(["'`])([^\n]{3,120}?)\1\s*(?:,|do\b|\{)""")
+_TITLED_TEST = re.compile(
+    r"(?m)^[ \t]*(?:it|test|specify)(?:\.\w+(?:\((?:[^()\n]|\([^()\n]*\))*\))?)?[( ]\s*"
+    r"""(["'`])([^\n]{3,160}?)\1\s*(?:,|do\b|\{)"""
+)
+_LOCKED = re.compile(r"""(?m)^ *"?name"? ?[=:] "([^"\n]+)",?\n *"?version"? ?[=:] "([^"\n]+)\"""")
 _DEPENDENCY_WEIGHT = 10
+_LOCK_WEIGHT = 1.5
 
 
 def new_tests(change: ChangeSet, files: Sequence[FileChange], symbols: Sequence[SymbolChange]) -> dict[str, list[str]]:
@@ -28,11 +34,11 @@ def new_tests(change: ChangeSet, files: Sequence[FileChange], symbols: Sequence[
         if symbol.change == "added" and _is_test(symbol)
     ]
     for file in files:
-        old = change.old_text(file) or ""
-        removed = any(_TITLED_TEST.match(line) for hunk in change.hunks(file) for line in hunk.removed)
-        for hunk in () if removed else change.hunks(file):  # a case that was only retitled is not new
-            titles = (match[2] for line in hunk.added if (match := _TITLED_TEST.match(line)))
-            found += [(file.path, f'"{title}"') for title in titles if title not in old]
+        old, new = (
+            [m[2] for m in _TITLED_TEST.finditer(t or "")] for t in (change.old_text(file), change.new_text(file))
+        )
+        if set(old) <= set(new):  # a case that was only retitled is not new
+            found += [(file.path, f'"{title}"') for title in dict.fromkeys(new) if title not in old]
     return grouped(found)
 
 
@@ -84,6 +90,25 @@ def dependency_statements(change: ChangeSet, files: Sequence[FileChange]) -> Ite
         yield Statement(_dependency_wordings(verb, alike), paths, weight, "dependencies", Rank.BESIDE)
 
 
+def locked_statement(change: ChangeSet, files: Sequence[FileChange]) -> Statement | None:
+    """The packages whose versions change in lock files that list a name and then its version."""
+    locks = [file for file in files if file.role is Role.LOCK and file.status is Status.MODIFIED]
+    items = []
+    for file in locks:
+        old, new = (grouped(_LOCKED.findall(text or "")) for text in (change.old_text(file), change.new_text(file)))
+        items += [
+            (name, old[name][-1], new[name][-1]) for name in new if name in old and old[name][-1] != new[name][-1]
+        ]
+    if not items:
+        return None
+    (name, was, now), where = items[0], places([file.path for file in locks])[:-1]
+    told = [f"Update {named(name)} from {was} to {now} in {{}}"] if len(items) == 1 else []
+    told += [f"Update the versions of {names(item[0] for item in items)} in {{}}"] if 1 < len(items) <= 3 else []
+    wordings = [*placed(told, where), f"Update {counted(len(items), 'locked dependency', 'locked dependencies')}"]
+    paths = tuple(file.path for file in locks)
+    return Statement(tuple(wordings), paths, _LOCK_WEIGHT, "dependencies", Rank.BESIDE)
+
+
 def _verb(item: DependencyChange) -> str:
     if item.old and item.new:
         return "Update"
@@ -98,6 +123,16 @@ def _dependency_wordings(verb: str, items: Sequence[DependencyChange]) -> tuple[
         return f"{verb} the {which} dependency", f"{verb} {which}", f"{verb} a dependency"
     old, new = ((version or "").removeprefix("==") for version in (items[0].old, items[0].new))
     return f"Update {which} from {old} to {new}", f"Update {which} to {new}", f"Update {which}", "Update a dependency"
+
+
+def entry_statement(change: ChangeSet, file: FileChange) -> Statement | None:
+    """If a changelog gains one entry, and nothing else."""
+    hunks = change.hunks(file) if file.role is Role.CHANGELOG and file.status is Status.MODIFIED else []
+    added = "\n".join(line for hunk in hunks for line in hunk.added)
+    is_entry = len(re.findall(r"(?m)^[-*] ", added)) == 1 and not re.search(r"(?m)^(?:#|---|===)", added)
+    if not is_entry or any(hunk.removed for hunk in hunks):
+        return None
+    return about([file], placed(["Add an entry to {}"], places([file.path])), 1)
 
 
 def changelog_notes(change: ChangeSet, files: Sequence[FileChange], symbols: Sequence[SymbolChange]) -> list[Note]:
@@ -118,8 +153,10 @@ def changelog_notes(change: ChangeSet, files: Sequence[FileChange], symbols: Seq
             notes += bullet_notes(diff)
     hunks = (hunk for file in files if file.role is not Role.CHANGELOG for hunk in change.hunks(file))
     lines = [line for hunk in hunks for line in (*hunk.removed, *hunk.added)] if notes else []
-    lines += [file.path for file in files if file.role is not Role.CHANGELOG]
-    touched = set(re.findall(r"\w+", " ".join([*lines, *(symbol.definition.qualified for symbol in symbols)])))
+    lines += [file.path for file in change.files if file.role is not Role.CHANGELOG]
+    touched = set(
+        re.findall(r"\w+", " ".join([*lines, *(f"{s.definition.qualified} {s.definition.signature}" for s in symbols)]))
+    )
     return [note for note in notes if note and note.text and _is_about(note, touched, bool(symbols))]
 
 

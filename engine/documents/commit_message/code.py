@@ -1,18 +1,17 @@
 """What a change does to source code, told from its symbols."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
-from posixpath import basename
 
 from repotell.engine.changes.change_set import ChangeSet, FileChange, Status
 from repotell.engine.changes.symbols import SymbolChange
 from repotell.engine.code.grouping import grouped
-from repotell.engine.code.outline import CALLABLE, TYPES, Definition
+from repotell.engine.code.outline import CALLABLE, TYPES, VALUES, Definition
+from repotell.engine.documents.commit_message import additions
 from repotell.engine.documents.commit_message.edited import edit_statements
 from repotell.engine.documents.commit_message.statement import (
     MOST_NAMES,
-    NEWS,
     TELLING,
     Statement,
     listed,
@@ -20,16 +19,23 @@ from repotell.engine.documents.commit_message.statement import (
     names,
     places,
 )
-from repotell.engine.documents.commit_message.symbol_names import full_name, lines_in, naming
-from repotell.engine.text.descriptions import first_sentence
-
-_PRIVATE = 0.5
+from repotell.engine.documents.commit_message.symbol_names import (
+    are_private,
+    full_name,
+    lines_in,
+    naming,
+    paths_of,
+    whole_wordings,
+)
+from repotell.engine.documents.commit_message.ties import Ties
 
 
 def code_statements(
-    change: ChangeSet, files: Sequence[FileChange], symbols: Sequence[SymbolChange]
+    change: ChangeSet, files: Sequence[FileChange], symbols: Sequence[SymbolChange], tested: Container[str]
 ) -> Iterator[Statement]:
+    """`tested` has the words in the lines that the tests gain."""
     main = outermost(symbols)
+    ties = Ties(change, files, main, symbols)
     forms = grouped(((symbol.change, _partial_form(change, symbol)), symbol) for symbol in main)
     for (_, pattern), alike in forms.items():
         if pattern:
@@ -37,42 +43,43 @@ def code_statements(
     by_what = {
         what: [s for s in alike if s.definition.kind != "impl"] for (what, form), alike in forms.items() if not form
     }
-    added, renamed = by_what.get("added", []), by_what.get("renamed", [])
-    offered = [symbol for symbol in added if symbol.definition.public and symbol.definition.kind in CALLABLE | TYPES]
+    added, removed, changed, renamed = (by_what.get(what, []) for what in ("added", "removed", "changed", "renamed"))
+    helpers = [symbol for symbol in (*added, *removed) if ties.is_helper(symbol, tested)]
+    ties.carry(helpers)
+    serving, new_files = set(helpers), {file.path for file in files if file.status is Status.ADDED}
+    come, gone = (
+        sorted((s for s in side if s not in serving), key=ties.weight, reverse=True) for side in (added, removed)
+    )
+    offered = [symbol for symbol in come if additions.is_offered(symbol, ties, tested, new_files)]
     if offered:
-        statement = _whole("Add", "to", offered, TELLING, "feature")
-        detail = _described(offered[0].definition) if len(offered) == 1 else ""
-        statement = replace(statement, weight=statement.weight + NEWS, detail=detail)
-        yield _as_modules(change, files, statement) if len(offered) > MOST_NAMES else statement
-    if helpers := [symbol for symbol in added if symbol not in offered]:
-        yield _whole("Add", "to", helpers, _PRIVATE, None)
-    if removed := by_what.get("removed"):
-        yield _whole("Remove", "from", removed, 1, "removal")
-    if renamed:
-        yield _renames(renamed)
+        statement = additions.offer_statement(offered, ties, tested)
+        public = [s for s in added if s.path in new_files and s.definition.public and s.definition.kind not in VALUES]
+        yield additions.as_modules(change, files, statement, ties.weight(*offered), len(public))
+    if means := [symbol for symbol in come if symbol not in offered]:
+        statement, told = additions.means_statement(means, changed, gone, ties)
+        changed, gone = ([symbol for symbol in side if symbol not in told] for side in (changed, gone))
+        yield statement
+    if gone:
+        wordings, size = whole_wordings("Remove", "from", gone), ties.weight(*gone)
+        yield Statement(wordings, paths_of(gone), size, "removal", quiet=are_private(gone), lines=size)
+    for what, alike in grouped((symbol.change, symbol) for symbol in helpers).items():
+        wordings = whole_wordings("Add", "to", alike) if what == "added" else whole_wordings("Remove", "from", alike)
+        yield Statement(wordings, paths_of(alike), len(alike), minor=True)
+    for is_minor, alike in grouped((_is_minor_rename(symbol), symbol) for symbol in renamed).items():
+        yield replace(_renames(change, files, alike), minor=is_minor)
     for path, moved in grouped((symbol.path, symbol) for symbol in by_what.get("moved", [])).items():
-        wordings = [f"Move {what} to {place}" for what in naming(moved) for place in places([path])[:-1]]
-        wordings += [f"Move code to {place}" for place in places([path])[:-1]]
-        paths = dict.fromkeys([path, *(symbol.old_path or path for symbol in moved)])
-        yield Statement((*wordings, "Move code"), tuple(paths), 2 * sum(map(lines_in, moved)), "refactor")
+        ways = [f"Move {what} to {place}" for what in naming(moved) for place in places([path])[:-1]]
+        ways += [f"Move code to {place}" for place in places([path])[:-1]]
+        paths = tuple(dict.fromkeys([path, *(symbol.old_path or path for symbol in moved)]))
+        size = 2 * sum(map(lines_in, moved))
+        yield Statement((*ways, "Move code"), paths, size, "refactor", quiet=are_private(moved), lines=size)
     new_names = {symbol.old.name: symbol.new.name for symbol in renamed if symbol.old and symbol.new}
-    yield from edit_statements(change, files, by_what.get("changed", []), new_names)
+    yield from edit_statements(change, files, changed, new_names, ties.carried)
 
 
-def _as_modules(change: ChangeSet, files: Sequence[FileChange], statement: Statement) -> Statement:
-    """Many names that all come in a few new files are better told by those, and by what each says that it is for."""
-    new = {file.path for file in files if file.status is Status.ADDED}
-    if len(statement.paths) > MOST_NAMES or not new.issuperset(statement.paths):
-        return statement
-    purposes = ((basename(path), first_sentence(change.new.outline(path).doc)) for path in statement.paths)
-    detail = " ".join(f"{named(name)}: {purpose}" for name, purpose in purposes if purpose)
-    return replace(statement, wordings=tuple(f"Add {place}" for place in places(statement.paths)), detail=detail)
-
-
-def _described(definition: Definition) -> str:
-    sentence = first_sentence(definition.doc)
-    is_named = sentence.startswith(f"{definition.name} ")  # as in Go
-    return sentence if is_named or not sentence else f"{named(definition.name)}: {sentence}"
+def _is_minor_rename(symbol: SymbolChange) -> bool:
+    assert symbol.old
+    return symbol.old.name.strip("_") == symbol.definition.name.strip("_")
 
 
 def outermost(symbols: Sequence[SymbolChange]) -> list[SymbolChange]:
@@ -135,19 +142,7 @@ def _partial(pattern: str, symbols: Sequence[SymbolChange]) -> Statement:
     return Statement(tuple(wordings), paths, sum(map(lines_in, symbols)))
 
 
-def _whole(verb: str, preposition: str, symbols: Sequence[SymbolChange], factor: float, sort: str | None) -> Statement:
-    paths = tuple(dict.fromkeys(symbol.path for symbol in symbols))
-    owners = {symbol.definition.owner for symbol in symbols}
-    wordings = [f"{verb} {what}" for what in naming(symbols)]
-    if len(owners) == 1 and all(owners):
-        members = [symbol.definition.name for symbol in symbols]
-        ways = names(members), names(members, 2)
-        wordings[:0] = [f"{verb} {what} {preposition} {named(min(owners))}" for what in ways]
-    wordings += [f"{verb} code {preposition} {place}" for place in places(paths)]
-    return Statement(tuple(wordings), paths, factor * sum(map(lines_in, symbols)), sort)
-
-
-def _renames(symbols: Sequence[SymbolChange]) -> Statement:
+def _renames(change: ChangeSet, files: Sequence[FileChange], symbols: Sequence[SymbolChange]) -> Statement:
     def pairs(old_name: Callable[[SymbolChange], str]) -> list[str]:
         return list(dict.fromkeys(f"{named(old_name(s))} to {named(_new_name(s))}" for s in symbols))
 
@@ -155,8 +150,12 @@ def _renames(symbols: Sequence[SymbolChange]) -> Statement:
     short = pairs(lambda symbol: (symbol.old or symbol.definition).name)
     wordings = [f"Rename {listed(way, most)}" for way, most in ((full, MOST_NAMES), (short, MOST_NAMES), (short, 2))]
     wordings.append(f"Rename {names(((symbol.old or symbol.definition).name for symbol in symbols), 2)}")
-    paths = tuple(dict.fromkeys(symbol.path for symbol in symbols))
-    return Statement(tuple(wordings), paths, TELLING * sum(map(lines_in, symbols)), "refactor")
+    old_names = {symbol.old.name for symbol in symbols if symbol.old}
+    lines = (line for file in files for hunk in change.hunks(file) for line in hunk.removed)
+    uses = sum(not old_names.isdisjoint(re.findall(r"\w+", line)) for line in lines)
+    quiet = are_private(symbols)
+    weight = max(uses, 1) * (1 if quiet else TELLING)
+    return Statement(tuple(wordings), paths_of(symbols), weight, "refactor", quiet=quiet, lines=uses)
 
 
 def _new_name(symbol: SymbolChange) -> str:

@@ -1,8 +1,9 @@
 """What a change does within functions, types and constants that were there before."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -12,8 +13,9 @@ from repotell.engine.changes.hunks import Hunk, find_hunks, lines_of
 from repotell.engine.changes.symbols import SymbolChange
 from repotell.engine.code.grouping import grouped
 from repotell.engine.code.outline import CALLABLE, Definition, Outline
-from repotell.engine.documents.commit_message.edits import Depth, depth_of, size_of, substitution
-from repotell.engine.documents.commit_message.flow import flow_patterns
+from repotell.engine.documents.commit_message.edits import Depth, code_lines, code_size, depth_of, size_of
+from repotell.engine.documents.commit_message.flow import flow_patterns, new_check
+from repotell.engine.documents.commit_message.pages import documenting
 from repotell.engine.documents.commit_message.statement import (
     MOST_NAMES,
     NEWS,
@@ -21,14 +23,17 @@ from repotell.engine.documents.commit_message.statement import (
     Statement,
     named,
     names,
+    placed,
     places,
 )
+from repotell.engine.documents.commit_message.swaps import swap_patterns
 from repotell.engine.documents.commit_message.symbol_names import naming
 from repotell.engine.text.redaction import redact
 
-_SMALL_EDIT = 6
+_SMALL_EDIT = 8
 """In a longer one, a new call is seldom the point."""
 _MOST_DETAILED = 3
+_MOST_NAMED = 6
 _VAGUE = 0.5
 """What only names the symbols that it edits yields to what says more of fewer lines."""
 _VALUE = re.compile(
@@ -45,6 +50,7 @@ class _Edit:
     new_text: str
     hunks: list[Hunk]
     depth: Depth
+    weight: int = 0
 
 
 class _Detail(NamedTuple):
@@ -52,15 +58,24 @@ class _Detail(NamedTuple):
 
     patterns: tuple[str, ...]
     news: bool = False
+    of_signature: bool = False
 
 
 def edit_statements(
-    change: ChangeSet, files: Sequence[FileChange], symbols: Sequence[SymbolChange], renames: Mapping[str, str]
+    change: ChangeSet,
+    files: Sequence[FileChange],
+    symbols: Sequence[SymbolChange],
+    renames: Mapping[str, str],
+    carried: Counter[SymbolChange],
 ) -> Iterator[Statement]:
-    """`renames` gives the new name for each old one. Code that only follows them is not spoken of."""
+    """`renames` gives the new name for each old one. Code that only follows them is not spoken of.
+
+    `carried` has the lines of the helpers that come with each symbol.
+    """
     by_path = {file.path: file for file in files}
     every = (_edit(change, by_path[symbol.path], symbol, renames) for symbol in symbols)
-    edits = sorted((edit for edit in every if edit.hunks), key=lambda edit: -size_of(edit.hunks))
+    sized = (replace(edit, weight=size_of(edit.hunks) + carried[edit.symbol]) for edit in every if edit.hunks)
+    edits = sorted(sized, key=lambda edit: -edit.weight)
     few = sum(edit.depth == "logic" for edit in edits) <= _MOST_DETAILED
     detailed = grouped((_of_interface(edit) or (_of_body(change, edit) if few else None), edit) for edit in edits)
     for depth, alike in grouped((edit.depth, edit) for edit in detailed.pop(None, [])).items():
@@ -69,10 +84,20 @@ def edit_statements(
         assert detail
         ways = naming([edit.symbol for edit in alike])
         paths = tuple(dict.fromkeys(edit.symbol.path for edit in alike))
-        wordings = [pattern.replace("{}", way) for pattern in (*detail.patterns, "Update {}") for way in ways]
-        wordings += [f"Update {place}" for place in places(paths)]
-        weight = sum(size_of(edit.hunks) for edit in alike) + (NEWS if detail.news else 0)
-        yield Statement(tuple(wordings), paths, weight, "feature" if detail.news else None)
+        whole = [way for way in ways if not way.endswith(" more")]
+        whole += ways if detail.of_signature else places(paths)
+        wordings = [*placed(detail.patterns, whole), *(f"Update {way}" for way in (*ways, *places(paths)))]
+        lines = sum(edit.weight for edit in alike)
+        is_public = any(edit.symbol.definition.public for edit in alike)
+        is_stated = detail.of_signature or detail.news or detail.patterns[0].startswith("Change {} from")
+        yield Statement(
+            tuple(wordings),
+            paths,
+            lines + NEWS if detail.news else lines,
+            "feature" if detail.news else None,
+            quiet=not (is_public and is_stated),
+            lines=lines,
+        )
 
 
 def _edit(change: ChangeSet, file: FileChange, symbol: SymbolChange, renames: Mapping[str, str]) -> _Edit:
@@ -107,39 +132,63 @@ def _of_interface(edit: _Edit) -> _Detail | None:
     if not all(name.isidentifier() for name in (*gained, *lost)):
         return None
     if len(gained) == len(lost) == 1:
-        return _Detail((f"Replace parameter {names(lost)} with {names(gained)} in {{}}",))
+        return _Detail((f"Replace parameter {names(lost)} with {names(gained)} in {{}}",), of_signature=True)
     if bool(gained) == bool(lost):
         return None
     verb, preposition = ("Add", "to") if gained else ("Remove", "from")
     what = names(gained or lost)
     noun = "parameter" if len(gained or lost) == 1 else "parameters"
     is_offered = new.public and any(parameter.optional and parameter.name in gained for parameter in new.parameters)
-    return _Detail((f"{verb} {what} {noun} {preposition} {{}}", f"{verb} {what} {preposition} {{}}"), is_offered)
+    patterns = f"{verb} {what} {noun} {preposition} {{}}", f"{verb} {what} {preposition} {{}}"
+    return _Detail(patterns, is_offered, of_signature=True)
 
 
 def _of_body(change: ChangeSet, edit: _Edit) -> _Detail | None:
     symbol = edit.symbol
     if edit.depth != "logic" or any(redact(text, symbol.path) != text for text in (edit.old_text, edit.new_text)):
         return None
-    if symbol.definition.kind not in CALLABLE:
-        old, new = (_VALUE.fullmatch(lines_of(text)[-1].strip()) for text in (edit.old_text, edit.new_text))
-        if old and new and old[1] != new[1] and symbol.definition.name in new[0] and size_of(edit.hunks) == 1:
-            return _Detail((f"Change {{}} from {old[1]} to {new[1]}", f"Change {{}} to {new[1]}"))
-    if pair := substitution(edit.hunks):
-        return _Detail((f"Replace {named(pair[0])} with {named(pair[1])} in {{}}",))
-    if symbol.definition.kind in CALLABLE and (patterns := flow_patterns(edit.hunks)):
-        return _Detail(patterns)
+    is_function = symbol.definition.kind in CALLABLE
+    patterns = flow_patterns(edit.old_text, edit.new_text, edit.hunks) if is_function else _of_value(edit)
+    patterns = patterns or swap_patterns(edit.hunks, is_prose=False)
+    if not is_function:  # it is its own place
+        own = named(symbol.definition.name)
+        patterns = tuple(p.removesuffix(" in {}").replace(own, "{}") if own in p else p for p in patterns)
     unindented = (re.sub(r"(?m)^[ \t]+", "", text) for text in (edit.old_text, edit.new_text))
-    if size_of(find_hunks(*unindented)) > _SMALL_EDIT or not symbol.old or symbol.definition.kind not in CALLABLE:
-        return None
+    if (
+        is_function
+        and code_size(find_hunks(*unindented)) <= _SMALL_EDIT
+        and not (patterns and _is_sentence(patterns[0]))
+    ):
+        patterns = _of_calls(change, edit) or patterns or new_check(edit.old_text, edit.new_text)
+    return _Detail(patterns) if patterns else None
+
+
+def _is_sentence(pattern: str) -> bool:
+    """Whether it does more than to quote a run of code that comes, goes or is wrapped in a call."""
+    return not re.fullmatch(
+        r"(?:Add `[^`]*` in|Remove `[^`]*` from|Replace `([^`]+)` with `[^`]+\1[^`]+` in) \{\}", pattern
+    )
+
+
+def _of_value(edit: _Edit) -> tuple[str, ...]:
+    old, new = (code_lines(lines_of(text)) for text in (edit.old_text, edit.new_text))
+    was, now = (_VALUE.fullmatch(lines[-1]) if lines else None for lines in (old, new))
+    if was and now and was[1] != now[1] and edit.symbol.definition.name in now[0] and old[:-1] == new[:-1]:
+        return f"Change {{}} from {was[1]} to {now[1]}", f"Change {{}} to {now[1]}"
+    return ()
+
+
+def _of_calls(change: ChangeSet, edit: _Edit) -> tuple[str, ...]:
+    symbol = edit.symbol
+    assert symbol.old
     before = _calls(change.old.outline(symbol.old_path or ""), symbol.old)
     after = _calls(change.new.outline(symbol.path), symbol.definition)
     gained, lost = _only_in(edit.new_text, edit.old_text, after), _only_in(edit.old_text, edit.new_text, before)
     if len(gained) == len(lost) == len(edit.hunks) == 1:
-        return _Detail((f"Use {names(gained)} instead of {names(lost)} in {{}}", f"Use {names(gained)} in {{}}"))
+        return f"Use {names(gained)} instead of {names(lost)} in {{}}", f"Use {names(gained)} in {{}}"
     if 0 < len(gained) <= 2:
-        return _Detail((f"Use {names(gained)} in {{}}",))
-    return _Detail((f"Stop using {names(lost)} in {{}}",)) if len(lost) == 1 and not gained else None
+        return (f"{'Use' if any(hunk.removed for hunk in edit.hunks) else 'Call'} {names(gained)} in {{}}",)
+    return (f"Stop using {names(lost)} in {{}}",) if len(lost) == 1 and not gained else ()
 
 
 def _calls(outline: Outline, definition: Definition) -> list[str]:
@@ -154,7 +203,8 @@ def _everyday_calls() -> frozenset[str]:
 
 def _only_in(text: str, other: str, called: Sequence[str]) -> list[str]:
     """The calls of inner functions are in neither text."""
-    words = set(re.findall(r"\w+", text)).difference(re.findall(r"\w+", other))
+    own, others = (set(re.findall(r"\w+", " ".join(code_lines(lines_of(side))))) for side in (text, other))
+    words = own - others
     return [name for name in called if name in words]
 
 
@@ -162,7 +212,7 @@ def _in_general(depth: Depth, edits: Sequence[_Edit]) -> Statement:
     symbols = [edit.symbol for edit in edits]
     paths = tuple(dict.fromkeys(symbol.path for symbol in symbols))
     ways = _together(symbols, paths)
-    weight = sum(size_of(edit.hunks) for edit in edits)
+    weight = sum(edit.weight for edit in edits)
     if depth == "logic":
         return Statement(tuple(f"Update {way}" for way in ways), paths, _VAGUE * weight)
     opening, sort = ("Reformat", "style") if depth == "layout" else ("Update comments in", "docs")
@@ -171,7 +221,8 @@ def _in_general(depth: Depth, edits: Sequence[_Edit]) -> Statement:
     if depth == "comments" and all(old != new for old, new in docs):
         verb = "Update the docs of" if any(old for old, _ in docs) else "Document"
         by_name = [f"{verb} {way}" for way in ways if way not in places(paths)]
-        wordings = [*by_name, *(f"Update docs in {place}" for place in places(paths))]
+        said = documenting(*map(lines_of, docs[0])) if len(docs) == 1 and docs[0][0] else []
+        wordings = [*said, *by_name, *(f"Update docs in {place}" for place in places(paths))]
     return Statement(tuple(wordings), paths, weight, sort, Rank.BESIDE)
 
 
@@ -183,4 +234,6 @@ def _together(symbols: Sequence[SymbolChange], paths: Sequence[str]) -> list[str
     classes = [names(owners)] if len(owners) <= 2 < len(symbols) or len(owners) == 1 else []
     *files, counted_files = places(paths)
     few = files if len(paths) < MOST_NAMES else []
+    if len(symbols) > _MOST_NAMED:
+        return list(dict.fromkeys([*classes, *few, *files, *named_ways, counted_files]))
     return list(dict.fromkeys([*whole[:2], *classes, *few[:2], *named_ways[2:], *files, counted_files]))

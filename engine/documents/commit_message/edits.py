@@ -1,7 +1,7 @@
 """What some changed lines come to: only layout, only comments, or one word put for another."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Literal
 
@@ -14,6 +14,7 @@ _LONGEST_WORD = 40
 _WORDS = re.compile(r"\w+(?:[.-]\w+)*|\S")
 _STRING = r'"(?:\\.|[^"\\\n])*"|' r"'(?:\\.|[^'\\\n])*'"
 _LONG_STRING = r'"""(?:\\.|[^\\])*?"""|' r"'''(?:\\.|[^\\])*?'''"
+_COMMENT_LINE = re.compile(r'#(?: |$)|//|/\*|\*(?: |/|$)|""".*"""$')
 # These comments are read by a compiler or an interpreter.
 _DIRECTIVE = re.compile(r"#!|//go:|// ?\+build|/// ?<reference|# ?frozen_string|/\* ?[#@]__")
 
@@ -61,14 +62,25 @@ def _parted(language: str, text: str) -> tuple[list[str], list[str]]:
     return code, comments
 
 
-def substitution(hunks: Iterable[Hunk]) -> tuple[str, str] | None:
-    """The old word and the new, if every hunk does nothing but put the one for the other."""
+def code_lines(lines: Sequence[str]) -> list[str]:
+    """Without their indents, blank lines and the lines that are plainly comments."""
+    return [text for text in map(str.strip, lines) if text and not _COMMENT_LINE.match(text)]
+
+
+def word_pairs(hunks: Iterable[Hunk]) -> set[tuple[str, str]]:
+    """Each old word with its new one, if the hunks do nothing but put words for words."""
     pairs: set[tuple[str, str]] = set()
     for hunk in hunks:
         old, new = _WORDS.findall("\n".join(hunk.removed)), _WORDS.findall("\n".join(hunk.added))
         if len(old) != len(new):
-            return None
+            return set()
         pairs.update(pair for pair in zip(old, new, strict=True) if pair[0] != pair[1])
+    return pairs
+
+
+def substitution(hunks: Iterable[Hunk]) -> tuple[str, str] | None:
+    """The old word and the new, if every hunk does nothing but put the one for the other."""
+    pairs = word_pairs(hunks)
     if len(pairs) > 1:
         pairs = {_differing(*pair) for pair in pairs}
     if len(pairs) != 1:
@@ -89,3 +101,8 @@ def _differing(old: str, new: str) -> tuple[str, str]:
 def size_of(hunks: Iterable[Hunk]) -> int:
     """In lines, where a rewritten line is one."""
     return sum(max(len(hunk.removed), len(hunk.added)) for hunk in hunks)
+
+
+def code_size(hunks: Iterable[Hunk]) -> int:
+    """As `size_of`, without comments and blank lines."""
+    return sum(max(len(code_lines(hunk.removed)), len(code_lines(hunk.added))) for hunk in hunks)

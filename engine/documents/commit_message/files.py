@@ -8,20 +8,23 @@ from dataclasses import replace
 from repotell.engine.changes.change_set import ChangeSet, FileChange, Status
 from repotell.engine.changes.hunks import lines_of
 from repotell.engine.code.grouping import grouped
-from repotell.engine.documents.commit_message.edits import depth_of, size_of, substitution
+from repotell.engine.code.languages import language_of
+from repotell.engine.code.manifests import is_manifest, read_manifest
+from repotell.engine.documents.commit_message.edits import Depth, code_lines, depth_of, size_of, substitution
 from repotell.engine.documents.commit_message.statement import (
+    NEWS,
     TELLING,
     Rank,
     Statement,
     common_folder,
-    listed,
     named,
     names,
+    placed,
     places,
 )
-from repotell.engine.text.paths import NOT_AUTHORED, Role, classify, suffix
+from repotell.engine.documents.commit_message.swaps import swap_patterns
+from repotell.engine.text.paths import NOT_AUTHORED, Role, classify
 from repotell.engine.text.redaction import redact
-from repotell.engine.text.templates import counted
 
 _SORTS = {
     Role.DOCS: "docs",
@@ -36,16 +39,11 @@ _SOURCE_SORTS = {Status.ADDED: "feature", Status.DELETED: "removal", Status.RENA
 _NOUNS = {Role.TEST: "test file", Role.DOCS: "page"}
 _VERBS = {Status.ADDED: "Add", Status.DELETED: "Remove", Status.MODIFIED: "Update"}
 _MOVE_WEIGHT = 30
-_VERSION = re.compile(r"v?\d+(?:\.\d+)+[\w.-]*")
+_MOST_VERSION_LINES = 3
 _OWN_VERSION = re.compile(
-    r"""(?i)\s*(?:(?:export |pub )?(?:const|var) )?["']?_*version_*["']? *[:=] *["'][^"']+["'][,;]?(?: +#.*)?"""
+    r"""(?i)\s*(?:(?:export |pub )?(?:const|var) )?["']?_*version_*["']? *[:=] *"""
+    r"""["']?(v?\d+(?:\.\d+)+[\w.-]*)["']?[,;]?(?: +#.*)?"""
 )
-_HEADING = re.compile(
-    r"(?m)^#{1,6} +(.+?)[ #]*$|^([^\s.].*)\n([=~^-])\3{2,}$|^(```|~~~)(?s:.*?)^\4|\A---\n(?s:.*?)\n---$"
-)
-_MARKUP = r'!\[[^\]]*\](?:[(\[][^)\]]*[)\]])?|\]\([^)]*\)|<\w+ [^>]*>|</\w+>|\{[^}]*\}|:\w+:(?=`)|[\[\]`*"]'
-_ACTION = re.compile(r"[\s-]*uses: *(?P<name>[\w./-]+)@(?P<version>\S+)(?: +# *(?P<noted>\S+).*)?")
-_PROSE = (".md", ".markdown", ".mdx", ".rst")
 
 
 def sort_of(file: FileChange) -> str | None:
@@ -60,7 +58,7 @@ def rank_of(file: FileChange) -> Rank:
     return Rank.CODE if file.role is Role.SOURCE else Rank.BESIDE
 
 
-def _about(files: Sequence[FileChange], wordings: Sequence[str], weight: float) -> Statement:
+def about(files: Sequence[FileChange], wordings: Sequence[str], weight: float) -> Statement:
     first = min(files, key=rank_of)
     return Statement(tuple(wordings), tuple(file.path for file in files), weight, sort_of(first), rank_of(first))
 
@@ -78,7 +76,7 @@ def move_statements(files: Sequence[FileChange]) -> Iterator[Statement]:
         if same_names and common_folder(news) and common_folder(news) != common_folder(olds):
             wordings += [f"Move {place} to {named(common_folder(news))}" for place in places(olds)]
         wordings += [f"{'Move' if same_names else 'Rename'} {place}" for place in places(olds)]
-        yield _about(moved, wordings, _MOVE_WEIGHT * len(moved))
+        yield about(moved, wordings, _MOVE_WEIGHT * len(moved))
 
 
 def path_statements(files: Sequence[FileChange], weights: dict[str, float]) -> Iterator[Statement]:
@@ -88,14 +86,13 @@ def path_statements(files: Sequence[FileChange], weights: dict[str, float]) -> I
     for (verb, role), alike in grouped(verbs).items():
         ways = places([file.path for file in alike], _NOUNS.get(role, "file"))
         weight = sum(weights[file.path] for file in alike) * (TELLING if verb == "Add" else 1)
-        yield replace(_about(alike, [f"{verb} {place}" for place in ways], weight), only_paths=True)
+        yield replace(about(alike, [f"{verb} {place}" for place in ways], weight), only_paths=True)
 
 
 def shallow_statements(change: ChangeSet, files: Sequence[FileChange]) -> Iterator[Statement]:
     """For the files in which only the layout or the comments differ."""
     edited = [file for file in files if file.status is Status.MODIFIED and change.hunks(file)]
-    depths = ((depth_of(f.path, change.old_text(f) or "", change.new_text(f) or ""), f) for f in edited)
-    for depth, alike in grouped(depths).items():
+    for depth, alike in grouped((_depth(change, file), file) for file in edited).items():
         if depth != "logic":
             opening, sort = ("Reformat", "style") if depth == "layout" else ("Update comments in", "docs")
             paths = tuple(file.path for file in alike)
@@ -103,41 +100,80 @@ def shallow_statements(change: ChangeSet, files: Sequence[FileChange]) -> Iterat
             yield Statement(tuple(f"{opening} {place}" for place in places(paths)), paths, weight, sort, Rank.BESIDE)
 
 
-def substitution_statement(change: ChangeSet, files: Sequence[FileChange]) -> Statement | None:
-    """If all that these files do is to put one word for another, and neither is a secret."""
+def swap_statement(change: ChangeSet, files: Sequence[FileChange]) -> Statement | None:
+    """If a few words tell all that these files do, and none of them is a secret."""
     if any(file.status is not Status.MODIFIED or not change.hunks(file) for file in files):
         return None
     hunks = [hunk for file in files for hunk in change.hunks(file)]
-    if not (pair := substitution(hunks)) or not all(may_quote(change, file, *pair) for file in files):
+    is_prose = all(file.role is Role.DOCS or _depth(change, file) == "comments" for file in files)
+    patterns = swap_patterns(hunks, is_prose=is_prose)
+    words = set(re.findall(r"\w{4,}", " ".join(patterns)))
+    if not patterns or not all(may_quote(change, file, *words) for file in files):
         return None
-    old, new = pair
     ways = places([file.path for file in files])
-    lines = [line for hunk in hunks for line in hunk.added]
-    if _VERSION.fullmatch(new) and any(map(_OWN_VERSION.fullmatch, lines)):
-        bumps = f"Change the version from {old} to {new}", f"Change the version to {new}"
-        return Statement(bumps, tuple(file.path for file in files), size_of(hunks), "chore")
-    wordings = (
-        *(f"Replace {named(old)} with {named(new)} in {way}" for way in ways[:-1]),
-        *(f"Update {w}" for w in ways),
+    wordings = [*placed(patterns, ways if files[1:] else ways[:-1]), *(f"Update {way}" for way in ways)]
+    statement = replace(about(files, wordings, size_of(hunks)), quiet=True)
+    return replace(statement, sort="docs", rank=Rank.BESIDE) if is_prose else statement
+
+
+def version_statement(change: ChangeSet, files: Sequence[FileChange]) -> Statement | None:
+    """If the project's own version changes. It stands for each file that only follows."""
+    edited = [file for file in files if file.status is Status.MODIFIED]
+    for file in edited:
+        for hunk in change.hunks(file) if size_of(change.hunks(file)) <= _MOST_VERSION_LINES else ():
+            old, new = ([m[1] for x in side if (m := _OWN_VERSION.fullmatch(x))] for side in (hunk.removed, hunk.added))
+            if len(old) == len(new) == 1 and old != new and _is_own_version(change, file):
+                paths = tuple(f.path for f in edited if substitution(change.hunks(f)) == (old[0], new[0]))
+                manifest = read_manifest(file.path, change.new_text(file) or "") if is_manifest(file.path) else None
+                whose = f" of {named(manifest.name)}" if manifest and manifest.name and "/" in file.path else ""
+                ends = f"from {old[0]} to {new[0]}", f"to {new[0]}"
+                wordings = dict.fromkeys(f"Change the version{of} {end}" for of in (whose, "") for end in ends)
+                return Statement(tuple(wordings), paths, NEWS, "chore") if file.path in paths else None
+    return None
+
+
+def _is_own_version(change: ChangeSet, file: FileChange) -> bool:
+    """In a manifest, a dependency may have a table with a `version` of its own."""
+    if not is_manifest(file.path):
+        return file.role not in (Role.CI, Role.DOCS, Role.TEST, Role.EXAMPLE)
+    old, new = (read_manifest(file.path, text or "") for text in (change.old_text(file), change.new_text(file)))
+    return bool(old and new and old.dependencies == new.dependencies)
+
+
+def imports_statement(change: ChangeSet, files: Sequence[FileChange]) -> Statement | None:
+    """For the files that only lose imports which nothing in them used."""
+    found = {file: unused for file in files if file.status is Status.MODIFIED and (unused := _unused(change, file))}
+    if not found:
+        return None
+    gone = list(dict.fromkeys(name for unused in found.values() for name in unused))
+    amount = "unused imports" if gone[1:] else "an unused import"
+    patterns = (
+        f"Remove the unused import{'s' if gone[1:] else ''} {names(gone)} from {{}}",
+        f"Remove {amount} from {{}}",
     )
-    return _about(files, wordings, size_of(hunks))
+    return replace(about(list(found), placed(patterns, places([f.path for f in found])), len(gone)), minor=True)
 
 
-def actions_statement(change: ChangeSet, files: Sequence[FileChange]) -> Statement | None:
-    """If all that these files do is to use other versions of the same actions."""
-    if any(file.role is not Role.CI or file.status is not Status.MODIFIED or not change.hunks(file) for file in files):
-        return None
-    hunks = [hunk for file in files for hunk in change.hunks(file)]
-    old = [_ACTION.fullmatch(line) for hunk in hunks for line in hunk.removed]
-    new = [_ACTION.fullmatch(line) for hunk in hunks for line in hunk.added]
-    if not (all(old) and all(new)) or [use and use["name"] for use in old] != [use and use["name"] for use in new]:
-        return None
-    actions = list(dict.fromkeys(use["name"] for use in new if use))
-    versions = {use["noted"] or use["version"] for use in new if use}
-    wordings = [f"Update {names(actions)}", f"Update {counted(len(actions), 'action')}"]
-    if len(actions) == len(versions) == 1 and _VERSION.fullmatch(f"{min(versions)}.0"):
-        wordings.insert(0, f"Update {names(actions)} to {min(versions)}")
-    return _about(files, wordings, size_of(hunks))
+def _unused(change: ChangeSet, file: FileChange) -> list[str]:
+    hunks = change.hunks(file)
+    if not language_of(file.path) or not hunks or any(line.strip() for hunk in hunks for line in hunk.added):
+        return []
+    lines = {
+        number for hunk in hunks for number, line in zip(hunk.old_lines, hunk.removed, strict=True) if line.strip()
+    }
+    gone = [item for item in change.old.outline(file.path).imports if item.line in lines]
+    if {item.line for item in gone} != lines or posixpath.basename(file.path) == "__init__.py":
+        return []
+    if any(item.public or not (item.names or item.alias or file.path.endswith(".go")) for item in gone):
+        return []  # it may be there for its effects
+    bound = [[name for _, name in item.names] or [item.alias or item.module.rpartition("/")[2]] for item in gone]
+    words = set(re.findall(r"\w+", " ".join(code_lines(lines_of(change.new_text(file) or "")))))
+    found = [name for own in bound for name in own]
+    return found if all(name.isidentifier() and name != "_" and name not in words for name in found) else []
+
+
+def _depth(change: ChangeSet, file: FileChange) -> Depth:
+    return depth_of(file.path, change.old_text(file) or "", change.new_text(file) or "")
 
 
 def may_quote(change: ChangeSet, file: FileChange, *words: str) -> bool:
@@ -147,42 +183,6 @@ def may_quote(change: ChangeSet, file: FileChange, *words: str) -> bool:
         if any(shown.count(word) < text.count(word) for word in words):
             return False
     return change.role(file) is not Role.SECRET
-
-
-def page_statement(change: ChangeSet, file: FileChange) -> Statement | None:
-    """Names the sections of a page that are new, or else the one or two that are edited."""
-    if suffix(file.path) not in _PROSE or file.status is not Status.MODIFIED or not change.hunks(file):
-        return None
-    old, new = headings(change.old_text(file) or ""), headings(change.new_text(file) or "")
-    hunks, ways = change.hunks(file), places([file.path])
-    fresh = [title for title in new.values() if title not in old.values()]
-    if fresh and set(old.values()) <= set(new.values()):
-        verb, preposition, titles = "Add", "to", fresh
-    else:
-        lines = [n for h in hunks for n, line in zip(h.new_lines, h.added, strict=True) if line.strip()]
-        lines += [hunk.new_start - 1 for hunk in hunks if not hunk.added]
-        verb, preposition, titles = "Update", "in", list(dict.fromkeys(heading_above(new, line) for line in lines))
-        # A page's own title says no more than its name.
-        if len(titles) not in (1, 2) or {"", next(iter(new.values()), "")} & set(titles) or len(old) != len(new):
-            return None
-    quoted, noun = listed([f'"{title}"' for title in titles], 3), "section" if len(titles) == 1 else "sections"
-    wordings = [*(f"{verb} {quoted} {preposition} {way}" for way in ways[:-1]), f"{verb} {quoted} {noun}"]
-    wordings += [f"Update {way}" for way in ways]
-    return _about([file], wordings, size_of(hunks))
-
-
-def headings(text: str) -> dict[int, str]:
-    """By line."""
-    found, line, counted_to = {}, 1, 0
-    for match in _HEADING.finditer(text):
-        line, counted_to = line + text.count("\n", counted_to, match.start()), match.start()
-        if title := match[1] or match[2]:
-            found[line] = re.sub(_MARKUP, "", title).strip()
-    return found
-
-
-def heading_above(found: dict[int, str], line: int) -> str:
-    return next((title for at, title in reversed(found.items()) if at <= line), "")
 
 
 def weight_of(change: ChangeSet, file: FileChange) -> int:

@@ -3,33 +3,59 @@
 import re
 from collections.abc import Sequence
 
-from repotell.engine.changes.hunks import Hunk
+from repotell.engine.changes.hunks import Hunk, lines_of
+from repotell.engine.documents.commit_message.edits import code_lines
 from repotell.engine.documents.commit_message.statement import named
 
 _LONGEST_QUOTE = 60
-_CONDITION = re.compile(r"(?:\} *)?(?:else |el)?if\b *(.+?) *[:{]")
+_IF = re.compile(r"(?m)^(?:\} *)?(?:else |el|els)?if\b *")
 _GUARD = re.compile(
     r"if\b *(?P<condition>[^;\n]+?) *[:{]?\s+"
     r"(?:(?:raise|throw new) (?P<error>[A-Z]\w+)\b|(?P<exit>return|continue)\b)(?P<rest>[^\n]*)(?:\n\})?"
 )
 _RETURNS_ERROR = re.compile(r"\b(?:Errorf|errors\.New|Err)\(|\berr$")
 _HANDLER = re.compile(r"except ([A-Z][\w.]*)(?: as \w+)?:|(?:\} *)?catch \(([A-Z][\w.]*) \w+\) *\{")
+_EVERYDAY_CHECK = re.compile(r"(?:!|not )?\w{1,6}|.*\berr [!=]= nil")
 _JOINED = re.compile(r" (?:and|or|&&|\|\|) ")
 
 
-def flow_patterns(hunks: Sequence[Hunk]) -> tuple[str, ...]:
+def flow_patterns(old: str, new: str, hunks: Sequence[Hunk]) -> tuple[str, ...]:
     """The fullest first, with `{}` for the function. Empty unless one of them tells the whole edit."""
-    removed = _code([line for hunk in hunks for line in hunk.removed])
-    added = _code([line for hunk in hunks for line in hunk.added])
-    if len(hunks) == 1 and not removed:
-        return _guard(added)
-    if len(hunks) == len(removed) == len(added) == 1:
-        return _condition(removed[0], added[0])
-    return _handler(removed, added)
+    removed = code_lines([line for hunk in hunks for line in hunk.removed])
+    added = code_lines([line for hunk in hunks for line in hunk.added])
+    if not removed and (guard := _guard(added)):
+        return guard
+    (before, old_rest), (after, new_rest) = _conditions(old), _conditions(new)
+    return _of_conditions(before, after) if old_rest == new_rest else _handler(removed, added)
 
 
-def _code(lines: Sequence[str]) -> list[str]:
-    return [text for text in map(str.strip, lines) if text and not text.startswith(("# ", "//"))]
+def new_check(old: str, new: str) -> tuple[str, ...]:
+    """For an edit that does more, if it tests one thing that was not tested before."""
+    before, after = _conditions(old)[0], _conditions(new)[0]
+    gained = {part for part in after if part not in " ".join(old.split()) and not _EVERYDAY_CHECK.fullmatch(part)}
+    is_all = len(gained) == 1 and set(before) <= set(after)
+    return (f"Check {part} in {{}}",) if is_all and (part := _quoted(min(gained))) else ()
+
+
+def _conditions(text: str) -> tuple[list[str], str]:
+    """The parts of each condition, and the code without them."""
+    code = "\n".join(code_lines(lines_of(text)))
+    parts, rest, at = list[str](), "", 0
+    for opening in _IF.finditer(code):
+        if opening.start() >= at:
+            rest, at = rest + code[at : opening.end()], _condition_end(code, opening.end())
+            parts += _JOINED.split(_unwrapped(" ".join(code[opening.end() : at].split()).rstrip(":{ ")).strip())
+    return parts, "".join((rest + code[at:]).split())
+
+
+def _condition_end(code: str, start: int) -> int:
+    """The end of the first line at which its brackets are closed and no operator joins more."""
+    depth = 0
+    for mark in re.finditer(r"[()]|(?<!&&)(?<!\|\|)$(?!\n(?:&&|\|\|))", code[start:], re.MULTILINE):
+        depth += (mark[0] == "(") - (mark[0] == ")")
+        if not mark[0] and depth <= 0:
+            return start + mark.end()
+    return len(code)
 
 
 def _guard(added: Sequence[str]) -> tuple[str, ...]:
@@ -47,18 +73,18 @@ def _guard(added: Sequence[str]) -> tuple[str, ...]:
     return f"{action} if {condition}", action
 
 
-def _condition(old_line: str, new_line: str) -> tuple[str, ...]:
-    old, new = _CONDITION.fullmatch(old_line), _CONDITION.fullmatch(new_line)
-    if not old or not new or old[1] == new[1]:
-        return ()
-    before, after = (_JOINED.split(_unwrapped(match[1])) for match in (old, new))
-    gained, lost = [part for part in after if part not in before], [part for part in before if part not in after]
+def _of_conditions(before: Sequence[str], after: Sequence[str]) -> tuple[str, ...]:
+    gained = list(dict.fromkeys(part for part in after if part not in before))
+    lost = list(dict.fromkeys(part for part in before if part not in after))
     general = "Change a condition in {}"
-    if len(gained) == 1 and not lost and (part := _quoted(gained[0])):
-        return f"Also check {part} in {{}}", general
-    if len(lost) == 1 and not gained and (part := _quoted(lost[0])):
-        return f"Stop checking {part} in {{}}", general
-    return (general,)
+    new, old = (_quoted(parts[0]) if len(parts) == 1 else "" for parts in (gained, lost))
+    if new and old:
+        return f"Check {new} instead of {old} in {{}}", f"Check {new} in {{}}", general
+    if new and not lost:
+        return f"Also check {new} in {{}}", general
+    if old and not gained:
+        return f"Stop checking {old} in {{}}", general
+    return (general,) if gained or lost else ()
 
 
 def _handler(removed: Sequence[str], added: Sequence[str]) -> tuple[str, ...]:
@@ -84,5 +110,9 @@ def _is_balanced(text: str) -> bool:
 def _quoted(condition: str) -> str:
     """Empty if it would not read as it does in the code."""
     condition = _unwrapped(condition)
-    is_plain = len(condition) <= _LONGEST_QUOTE and _is_balanced(condition) and not re.search(r"[`{}]|  ", condition)
+    is_plain = (
+        len(condition) <= _LONGEST_QUOTE
+        and _is_balanced(condition)
+        and not re.search(r"[`{};]|  |\b(?:return|throw)\b", condition)
+    )
     return named(condition) if is_plain else ""

@@ -1,16 +1,18 @@
 """What a change is for, in words that its author put into it, where its symbols tell no more than where it is."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from repotell.engine.changes.change_set import ChangeSet, FileChange, Status
 from repotell.engine.changes.hunks import Hunk, lines_of
+from repotell.engine.code.outline import CALLABLE
 from repotell.engine.documents.answer.remarks import Remark, remarks, split_comments
 from repotell.engine.documents.commit_message import literals, orders
 from repotell.engine.documents.commit_message.edits import size_of
-from repotell.engine.documents.commit_message.statement import Rank, Statement
+from repotell.engine.documents.commit_message.statement import Rank, is_vague, placed, places
 from repotell.engine.documents.commit_message.summary import Summary
+from repotell.engine.documents.commit_message.symbol_names import naming
 from repotell.engine.text.descriptions import first_sentence
 from repotell.engine.text.paths import Role
 from repotell.engine.text.redaction import redact
@@ -18,51 +20,75 @@ from repotell.engine.text.sentences import split_sentences
 
 _MOST_LINES = 150
 """No one test or comment speaks for a larger change."""
-_MOST_TESTS = 6
-_LONGEST_REMARK = 320
-_TELLS_WITHOUT_PLACE = 32
+_MOST_TESTS = 8
+_MOST_CASES = 3
+_HEAD_START = 2
+_MOST_FILES = 4
+_MOST_LINES_OF_REMARK = 60
+_LONGEST_REMARK = 400
 _STEM = 5
-_NAMES_A_PLACE = re.compile(r"Update (?!`[^`]+` to |comments in |the docs of |docs in )")
-_KEEPS = re.compile(r"(?i)\b(?:keep|preserve|leave|retain|continue|remain)s?\b|unchanged|unaffected")
+_KEEPS = re.compile(r"(?i)\b(?:keep|kept|preserve|leave|retain|continue|remain)s?\b|unchanged|unaffected")
 _FOR_TOOLS = re.compile(r"(?i)eslint|nolint|noqa|@ts-|prettier|biome-|pylint|type: |copyright|spdx|https?://")
 
 
 @dataclass(frozen=True)
 class Gist:
-    """`wordings` are subjects, the best first. `remark` is the one comment that the change adds."""
+    """`wordings` are subjects, the best first. `remark` is the one comment that the change adds.
+
+    `claims` has each new test that is a sentence, with that sentence.
+    """
 
     wordings: tuple[str, ...] = ()
     remark: str = ""
+    claims: Mapping[str, str] = field(default_factory=dict)
+    test: str = ""
+    """The test that some of the wordings come from."""
+    of_test: tuple[str, ...] = ()
 
 
 def gist_of(change: ChangeSet, summary: Summary, branch: str | None = None) -> Gist:
     """`branch` is given only for its first commit, since its name speaks of all of them."""
-    first = summary.statements[0]
-    is_vague = bool(_NAMES_A_PLACE.match(first.text)) and first.sort != "dependencies"
-    weights = summary.leading_weights
+    first, weights = summary.statements[0], summary.leading_weights
     files = [file for file in change.files if file.path in weights and file.path in summary.read]
+    titles = _titles(change, summary, files)
+    claims = {title: claim for title, text in titles.items() if (claim := orders.claim_of_test(text))}
+    if not files:
+        return Gist(claims=claims)
+    if first.sort == "test" and set(first.paths) == set(summary.tests) and len(titles) == len(claims) == 1:
+        tried = (f"Test that {min(claims.values())}",)
+        return Gist(tried, claims=claims, test=min(claims), of_test=tried)
     is_small = sum(weights.values()) <= _MOST_LINES
+    ways = _places(summary, files)
     wordings: list[str] = []
-    if files and (is_vague or _only_serves(change, summary)):
+    test, of_test = "", list[str]()
+    if is_vague(first.text) or _only_serves(change, summary):
         terms = _terms(" ".join([*_changed_lines(change, files), *(s.definition.qualified for s in summary.symbols)]))
         if branch and (order := orders.from_branch(branch)):
             own = terms | _terms(" ".join(file.path for file in files))
             wordings += [order] if not own.isdisjoint(_terms(order.partition(" ")[2])) else []
-        if first.rank is Rank.CODE and is_small and not _takes_away(summary):
-            wordings += _of_tests(summary, terms)
-    if not is_vague or not files or not is_small:
-        return Gist(tuple(wordings))
-    commented = [
-        found for file in files if file.role not in (Role.DOCS, Role.CHANGELOG) for found in _new_remarks(change, file)
-    ]
-    patterns = [*literals.offers(change, files), *_of_comments(change, files, commented)]
-    patterns += literals.small_edits(change, files)
-    for pattern in patterns:
-        wordings += [pattern.replace("\0", place) for place in _places(first, summary, files)]
-        if pattern.endswith(" in \0") and len(pattern) > _TELLS_WITHOUT_PLACE:
-            wordings.append(pattern.removesuffix(" in \0"))
-    remark = _only_remark(commented)
-    return Gist(tuple(wordings), remark if remark.endswith(".") else "")  # a fragment needs the code beside it
+        is_one_thing = is_small and (len(files) <= _MOST_FILES or len(titles) <= 2)
+        if first.rank is Rank.CODE and is_one_thing and not _takes_away(summary):
+            test, patterns = _of_tests(summary, titles, terms)
+            wordings += (of_test := placed(patterns, ways))
+    if not is_small or first.sort not in (None, "feature", "ci", "build", "chore", "test"):
+        return Gist(tuple(wordings), "", claims, test, tuple(of_test))
+    edited = (file for file in files if file.role not in (Role.DOCS, Role.CHANGELOG))
+    commented = [found for file in edited for found in _new_remarks(change, file)]
+    if first.sort != "feature":
+        wordings += placed([*literals.offers(change, files), *_of_comments(change, files, commented)], ways)
+    remark = _only_remark(commented) if sum(weights.values()) <= _MOST_LINES_OF_REMARK else ""
+    # A fragment needs the code beside it.
+    return Gist(tuple(wordings), remark if remark.endswith(".") else "", claims, test, tuple(of_test))
+
+
+def _titles(change: ChangeSet, summary: Summary, files: Sequence[FileChange]) -> dict[str, str]:
+    """Each new test, with its name in words."""
+    if not summary.tests:
+        return {}
+    known = [part for symbol in summary.symbols for part in symbol.definition.qualified.split(".")]
+    texts = (change.new_text(file) or "" for file in change.files if file.path in summary.read)
+    spelled = {word.lower() for text in texts if "'s " in text for word in re.findall(r"\b[A-Za-z]+'s\b", text)}
+    return {title: orders.in_words(title, known, spelled) for found in summary.tests.values() for title in found}
 
 
 def _only_serves(change: ChangeSet, summary: Summary) -> bool:
@@ -92,17 +118,28 @@ def _terms(text: str) -> set[str]:
     return {word.lower()[:_STEM] for word in orders.words_of(text) if len(word) >= 3} - {"the", "not", "and", "for"}
 
 
-def _of_tests(summary: Summary, terms: set[str]) -> list[str]:
-    """Only the first of those that share most words with the changed code: the others guard what was so before."""
-    titles = [title for found in summary.tests.values() for title in found]
+def _of_tests(summary: Summary, titles: Mapping[str, str], terms: set[str]) -> tuple[str, list[str]]:
+    """The test that the change was made for, and what it gives as a subject.
+
+    Authors write that one first, and then those that guard what was so before. A later one must share clearly more
+    words with the changed code.
+    """
     if not 0 < len(titles) <= _MOST_TESTS:
-        return []
-    known = [part for symbol in summary.symbols for part in symbol.definition.qualified.split(".")]
-    best = max(titles, key=lambda title: len(terms & _terms(title)))
-    order = orders.from_test(best, known)
-    if not order or (titles[1:] and (terms.isdisjoint(_terms(best)) or _KEEPS.search(order))):
-        return []
-    return [order, re.sub(r" (?:an?|the) (?=\S)", " ", order)]
+        return "", []
+    shared = {title: len(terms & _terms(text)) for title, text in titles.items()}
+    is_all_there_is = len(titles) == 1 and is_vague(summary.statements[0].text)
+    eligible = [title for title, text in titles.items() if is_all_there_is or not _KEEPS.search(text)]
+    ranked = sorted(eligible, key=lambda title: -shared[title] - (_HEAD_START if title == eligible[0] else 0))
+    edited = [symbol.definition.name for symbol in summary.symbols if symbol.change == "changed"]
+    for title in ranked[:2]:
+        if title != eligible[0] and not shared[title]:
+            continue
+        if order := orders.from_test(titles[title], is_title=title.startswith('"')):
+            return title, [order, re.sub(r" (?:an?|the) (?=\S)", " ", order), *list(orders.clauses(order))[1:]]
+        is_edit = summary.statements[0].sort is None
+        if is_edit and len(titles) <= _MOST_CASES and (case := orders.case_of_test(titles[title], edited)):
+            return title, [case]
+    return "", []
 
 
 def _new_remarks(change: ChangeSet, file: FileChange) -> Iterator[tuple[Remark, Hunk]]:
@@ -127,7 +164,7 @@ def _of_comments(change: ChangeSet, files: Sequence[FileChange], commented: Sequ
     if not (remark := _only_remark(commented)) or is_rewrite or 2 * size_of(own) < size_of(hunks):
         return []
     order = orders.from_comment(next(split_sentences(remark)))
-    return [f"{order} in \0"] if order else []
+    return [f"{order} in {{}}"] if order and "{" not in order else []
 
 
 def _only_remark(commented: Sequence[tuple[Remark, Hunk]]) -> str:
@@ -135,11 +172,8 @@ def _only_remark(commented: Sequence[tuple[Remark, Hunk]]) -> str:
     return min(texts) if len(texts) == 1 and len(min(texts)) <= _LONGEST_REMARK else ""
 
 
-def _places(first: Statement, summary: Summary, files: Sequence[FileChange]) -> list[str]:
+def _places(summary: Summary, files: Sequence[FileChange]) -> list[str]:
     """Where it happens, if one symbol or one file can be named for all of it."""
-    from_symbols = [wording.removeprefix("Update ") for wording in first.wordings]
-    alone = sum(statement.rank is first.rank for statement in summary.statements) == 1
-    ways = [way for way in from_symbols if alone and re.fullmatch(r"`[^`]+`", way)]
-    if len(files) == 1:
-        ways += [f"`{files[0].path}`", f"`{files[0].path.rpartition('/')[2]}`"]
-    return list(dict.fromkeys(ways))
+    edited = [symbol for symbol in summary.symbols if symbol.change == "changed" and symbol.definition.kind in CALLABLE]
+    ways = naming(edited) if len(edited) == 1 else []
+    return [*ways, *places([files[0].path])[:-1]] if len(files) == 1 else ways

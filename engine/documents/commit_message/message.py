@@ -1,12 +1,13 @@
 """A change's statements as a subject and a body, in the project's convention."""
 
 import re
-import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from repotell.engine.documents.commit_message import body
 from repotell.engine.documents.commit_message.gist import Gist
-from repotell.engine.documents.commit_message.statement import Rank, Statement
+from repotell.engine.documents.commit_message.orders import clauses
+from repotell.engine.documents.commit_message.statement import Rank, Statement, is_vague
 from repotell.engine.documents.commit_message.summary import Summary
 from repotell.engine.documents.notes.news import Note
 from repotell.engine.forges.tickets import tickets_in_branch
@@ -17,8 +18,7 @@ from repotell.engine.text.markdown import printable
 from repotell.engine.text.redaction import redact
 from repotell.engine.text.sentences import split_sentences
 
-_WIDTH = 72
-_MOST_ITEMS = 8
+_MOST_NOTES = 3
 _ALIKE_WEIGHT = 0.25
 _SORT_OF_SECTION = {"added": "feature", "fixed": "fix", "security": "fix", "performance": "performance"}
 _OWN_VERB = re.compile(r"\b(?:is|are|was|were|now|no longer|can|will|ha(?:s|ve))\b")
@@ -34,24 +34,29 @@ class Message:
 
 
 def compose(summary: Summary, gist: Gist, convention: Convention, branch: str | None) -> Message:
-    note = _own_note(summary)
+    note, first = _own_note(summary), summary.statements[0]
     tickets = [*tickets_in_branch(branch or "", convention.keys), *(note.issues if note else ())]
     sort = evident_sort(summary, branch)
     opening = convention.opening(sort or likely_sort(summary), summary.leading_weights, tickets)
-    paragraphs = []
-    if note and (subject := _from_note(note, convention, opening)):
-        rest = list(summary.statements)
-        paragraphs.append(" ".join(list(split_sentences(note.text))[1:]))
+    noted = _from_note(note, convention, opening) if note else []
+    worded = {convention.subject(opening, _spelled(wording, convention)): wording for wording in gist.wordings}
+    subject, rest = subject_of(summary.statements, convention, opening)
+    if telling := _fitting(noted[:1], convention) or _fitting(noted, convention) or _fitting([*worded], convention):
+        subject, rest = telling, [item for item in summary.statements if not body.is_spoken_for(item, first)]
+    told_test = gist.test if worded.get(subject) in gist.of_test else ""
+    sentences = list(split_sentences(note.text)) if note else []
+    if noted and subject == noted[0]:
+        paragraphs = [" ".join(sentences[1:])]
     else:
-        subject, rest = subject_of(summary.statements, convention, opening)
-        subjects = (convention.subject(opening, _spelled(wording, convention)) for wording in gist.wordings)
-        if telling := next((other for other in subjects if len(other) <= convention.limit), None):
-            subject, rest = telling, [item for item in summary.statements if not _only_repeats(item, telling)]
-        detail = summary.statements[0].detail or gist.remark
-        is_said = _letters(detail) in _letters(subject)
-        paragraphs.append(note.text if note else _quoting("" if is_said else detail, convention))
-    blocks = [_wrapped(text) for text in paragraphs if text]
-    blocks.append(_listing([item for item in rest if item.rank < Rank.FOLLOWING or len(item.paths) > 1], convention))
+        detail = first.detail or gist.remark
+        lines = [_quoting(line, convention) for line in detail.split("\n") if not _is_said(line, subject)]
+        paragraphs = [note.text + ("." if note.text[-1].isalnum() else "")] if note else lines
+    blocks = [body.listing(paragraphs) if paragraphs[1:] else body.wrapped("".join(paragraphs))]
+    others = [tidy(next(split_sentences(other.text))) for other in summary.notes[1:]] if note else []
+    claims = [claim for title, claim in gist.claims.items() if title != told_test]
+    told = body.worth_telling(rest, summary, claims, tests_told=bool(told_test))
+    items = [_spelled(text, convention) for text in (*others, *told)]
+    blocks.append(body.listing([item for item in items if _letters(item) != _letters(form_of(subject).text)]))
     if convention.reference and not opening.ticket:
         blocks.append("\n".join(f"{convention.reference}{ticket}" for ticket in dict.fromkeys(tickets)))
     return Message(
@@ -62,10 +67,15 @@ def compose(summary: Summary, gist: Gist, convention: Convention, branch: str | 
     )
 
 
-def _only_repeats(statement: Statement, subject: str) -> bool:
-    """Whether it only names a place that the subject names."""
-    places = (re.fullmatch(r"Update `([^`]+)`", wording) for wording in statement.wordings)
-    return statement.text.startswith("Update `") and any(place and place[1] in subject for place in places)
+def _fitting(subjects: Sequence[str], convention: Convention) -> str | None:
+    """A subject that says something is worth going past the project's usual length, though not past git's."""
+    fits = (subject for limit in (convention.limit, body.WIDTH) for subject in subjects if len(subject) <= limit)
+    return next(fits, None)
+
+
+def _is_said(detail: str, subject: str) -> bool:
+    """Its first word may be a verb in another form."""
+    return _letters(detail.rpartition("`: ")[2].partition(" ")[2]) in _letters(subject)
 
 
 def _letters(text: str) -> str:
@@ -74,14 +84,10 @@ def _letters(text: str) -> str:
 
 def _own_note(summary: Summary) -> Note | None:
     """A commit that only keeps the changelog, or sets the version, writes of earlier work."""
-    first = summary.statements[0]
     of_release = any(statement.text.startswith("Change the version") for statement in summary.statements)
-    is_own = first.rank is Rank.CODE or first.sort in ("docs", "dependencies")
-    return (
-        summary.notes[0]
-        if len(summary.notes) == 1 and is_own and first.rank < Rank.FOLLOWING and not of_release
-        else None
-    )
+    first = summary.statements[0]
+    is_own = first.rank is Rank.CODE or (first.rank is Rank.BESIDE and len(summary.notes) == 1 and first.sort != "test")
+    return summary.notes[0] if 0 < len(summary.notes) <= _MOST_NOTES and is_own and not of_release else None
 
 
 def evident_sort(summary: Summary, branch: str | None) -> str | None:
@@ -95,45 +101,49 @@ def evident_sort(summary: Summary, branch: str | None) -> str | None:
 
 
 def likely_sort(summary: Summary) -> str:
-    return "feature" if summary.statements[0].text.startswith(("Add", "Implement")) else "fix"
+    text = summary.statements[0].text
+    if text.startswith("Extract"):
+        return "refactor"
+    return "feature" if text.startswith(("Add", "Implement")) and not re.search(r"` (?:and use |in `)", text) else "fix"
 
 
-def _from_note(note: Note, convention: Convention, opening: Form) -> str | None:
+def _from_note(note: Note, convention: Convention, opening: Form) -> list[str]:
+    """Subjects from its first sentence, the whole of it first."""
     sentence = tidy(next(split_sentences(note.text)))
-    subject = convention.subject(opening, _spelled(sentence, convention, has_verb=not _OWN_VERB.search(sentence)))
-    return subject if len(subject) <= convention.limit and not (opening.label and form_of(sentence).label) else None
+    if opening.label and form_of(sentence).label:
+        sentence = form_of(sentence).text
+    has_verb = not _OWN_VERB.search(" ".join(sentence.split()[:3]))
+    return [convention.subject(opening, _spelled(text, convention, has_verb=has_verb)) for text in clauses(sentence)]
 
 
 def subject_of(statements: Sequence[Statement], convention: Convention, opening: Form) -> tuple[str, list[Statement]]:
     """The fullest subject that fits, and the statements of which it does not say all."""
-    first = statements[0]
-    subject = ""
-    for text, told in _candidates(statements):
-        subject = convention.subject(opening, _spelled(text, convention))
-        if len(subject) <= convention.limit:
-            return subject, [statement for statement in statements if statement not in told]
-    # A long label leaves no room even for the shortest wording, which is still better whole than cut.
-    return subject if len(subject) <= _WIDTH else convention.subject(opening, first.text.split()[0]), list(statements)
+    candidates = [
+        (convention.subject(opening, _spelled(t, convention)), t, told) for t, told in _candidates(statements)
+    ]
+    telling = [subject for subject, text, _ in candidates if not is_vague(text) and not text.endswith(" more")]
+    chosen = _fitting(telling, convention) or _fitting([subject for subject, _, _ in candidates], convention)
+    told = next((told for subject, _, told in candidates if subject == chosen), ())
+    rest = [statement for statement in statements if statement not in told]
+    return chosen or convention.subject(opening, statements[0].text.split()[0]), rest
 
 
 def _candidates(statements: Sequence[Statement]) -> Iterator[tuple[str, Sequence[Statement]]]:
     """Each text for a subject, with the statements that it tells in full."""
     first, *others = statements
-    peers = [other for other in others if other.rank is first.rank and other.weight >= _ALIKE_WEIGHT * first.weight]
+    peers = [
+        other
+        for other in others
+        if other.rank is first.rank and not other.minor and other.weight >= _ALIKE_WEIGHT * first.weight
+    ]
     if len(peers) == 1 and " and " not in first.text + peers[0].text:
         (verb, _), (other_verb, rest) = first.text.split(" ", 1), peers[0].text.split(" ", 1)
-        if verb == other_verb and first.text.count("`") == rest.count("`") == 2 and rest[0] == "`":
+        if verb == other_verb and re.fullmatch(r"\w+ `[^`]+`", first.text) and re.fullmatch(r"`[^`]+`", rest):
             yield f"{first.text} and {rest}", (first, peers[0])
     for wording in first.wordings:
-        is_whole = first.only_paths or _words(wording) == _words(first.text)
-        # "and 3 more" is for the body, if anything shorter will do.
-        if not (wording == first.text and first.sort is None and wording.endswith(" more")):
-            yield wording, (first,) if is_whole else ()
-
-
-def _words(text: str) -> str:
-    """A wording that only shortens names says no less."""
-    return re.sub(r"`[^`]*`", "", text).replace(" parameter", "").removesuffix(" in ").removesuffix(" to ").strip()
+        names_one_of_many = first.sort == "feature" and " and " in first.text and " and " not in wording
+        is_partial = is_vague(wording) != is_vague(first.text) or " more" in wording or names_one_of_many
+        yield wording, () if is_partial and wording != first.text else (first,)
 
 
 def _spelled(text: str, convention: Convention, *, has_verb: bool = True) -> str:
@@ -144,24 +154,3 @@ def _spelled(text: str, convention: Convention, *, has_verb: bool = True) -> str
 
 def _quoting(text: str, convention: Convention) -> str:
     return text if convention.backticks else text.replace("`", "")
-
-
-def _listing(statements: Sequence[Statement], convention: Convention) -> str:
-    texts = list(dict.fromkeys(_spelled(statement.text, convention) for statement in statements))
-    if len(texts) == 1:
-        return _wrapped(f"{texts[0]}.")
-    if len(texts) > _MOST_ITEMS:
-        paths = {path for statement in statements[_MOST_ITEMS - 1 :] for path in statement.paths}
-        last = convention.tensed(f"Make further changes to {len(paths):,} {'file' if len(paths) == 1 else 'files'}")
-        texts[_MOST_ITEMS - 1 :] = [last]
-    return "\n".join(_wrapped(text, "- ") for text in texts)
-
-
-def _wrapped(text: str, mark: str = "") -> str:
-    """git takes a line that opens with `#` for a comment, so a number stays with the word before it."""
-    text = text.replace(" #", "\0#").replace(" ", "\0", 1)  # and no verb stands alone before a long name
-    indent = " " * len(mark)
-    lines = textwrap.fill(
-        text, _WIDTH, initial_indent=mark, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
-    )
-    return lines.replace("\0", " ")

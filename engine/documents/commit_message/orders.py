@@ -1,7 +1,7 @@
 """A test's name, a comment or a branch's name as a subject, if it is a sentence. No word of meaning is added."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache
 
 from repotell import resources
@@ -10,14 +10,35 @@ from repotell.engine.documents.commit_message.statement import named
 _NAME_WORD = re.compile(r"[A-Z]+\d*(?![a-z])|[A-Z]?[a-z]+\d*|\d+")
 _OPENING = re.compile(r"(?i)(?:(?:it|should|must|will|correctly|properly) )*")
 _DENIAL = re.compile(r"(?i)(?:(?:does|do|should|must|wo|will) ?n[o']?t|not|never) (.+)")
-_HELPING = frozenset("is are isnt isn't does doesnt doesn't can cannot can't has should must never".split())  # noqa: SIM905
+_HELPING = frozenset(
+    "is are was were will may has have isn't aren't does doesn't don't can cannot can't should must never".split()  # noqa: SIM905
+)
 _PREPOSITIONS = frozenset({"of", "for", "with", "without", "in", "on", "at", "to", "from", "and", "or", "when", "if"})
 _BEFORE_NOUNS = _PREPOSITIONS | {"a", "an", "the", "all", "no", "multiple"}
 _CLAUSE_OPENINGS = frozenset({"when", "if", "that", "which", "where", "while", "after", "before", "and", "or", "to"})
 _ALSO_NOUNS = frozenset({"read", "write", "call", "check", "update", "default", "match", "set", "limit", "log", "run"})
-_SAYS_NOTHING = re.compile(r"(?i)(?:be|have|work|pass|succeed|get|say|tell)\b")
+_SAYS_NOTHING = re.compile(
+    r"(?i)(?:be|have|work|succeed|get|say|tell|go|come|see|correct)\b|pass(?: (?:if|when|with|for)\b|$)"
+)
+_IS_EMPTY = re.compile("work|pass|succeed")
+_READS_AS_AN_EDIT = frozenset(
+    {"add", "remove", "update", "create", "delete", "move", "rename", "replace", "fix", "use"}
+)
 _REASON = re.compile(r"[:;] | \(| [-–—]+ |,? (?:so|since|because|otherwise|to (?:avoid|prevent|ensure|keep))\b|, as ")
 _POINTS_ELSEWHERE = re.compile(r"(?i)^(?:do not )?\w+ (?:it|this|that|them|these)\b|\b(?:above|below|here)\b")
+_PAUSE = re.compile(
+    r"[,;:] | \(| [-–—]+ | (?:so that|since|because|instead of|rather than|in order to|by \w+ing|which|to avoid) "
+)
+_DEPENDENT = re.compile(
+    r"(?i)(?:when|if|on|in|with|without|for|as|after|before|while|once|unless|until|since|because|although|by|to|from"
+    r"|previously|note)\b"
+)
+_LEANS_ON_OTHERS = re.compile(r"(?i)(?:its?|this|th[eo]se|that|they|then|however|also|see|otherwise|and|but|or|so)\b")
+_IS_A_CASE = re.compile(
+    r"(?i)\b(?:on|with|without|when|after|empty|missing|invalid|zero|null|nil|none|undefined|negative|duplicate|unknown"
+    r"|malformed|nested|trailing|leading|overflow|concurrent)\b"
+)
+_CONTRACTIONS = {"isnt": "is not", "arent": "are not", "doesnt": "does not", "dont": "do not", "cant": "cannot"}
 _FEWEST_WORDS = 3
 _LONGEST_NAME = 5
 
@@ -37,29 +58,121 @@ def words_of(name: str) -> list[str]:
     return [word if word.isupper() and word[1:] else word.lower() for word in _NAME_WORD.findall(name)]
 
 
-def from_test(title: str, known: Iterable[str]) -> str | None:
-    """`title` is a function in backticks or a case in quotes. Words that spell a `known` name become that name."""
-    if title.startswith("`"):
-        words = words_of(title)
-        title = " ".join(_with_names(words[1:] if words[:1] == ["test"] else words, known))
-    else:
-        title = title[1:-1].rstrip(".")
-    if re.search(r"(?i)\bstill\b|\$\{|%[sdij]|#\d", title):  # it guards what was so before, or it is a pattern
+def in_words(title: str, known: Iterable[str], spelled: Container[str] = ()) -> str:
+    """`title` is a function in backticks or a case in quotes. Words that spell a `known` name become that name.
+
+    A name has no apostrophes, so a word gets its own back after "a", or if it is `spelled` so in the change's files.
+    """
+    if not title.startswith("`"):
+        return title[1:-1].rstrip(".")
+    words = words_of(title)
+    words = [_CONTRACTIONS.get(word, word) for word in words]
+    words = " ".join(_with_names(words[1:] if words[:1] == ["test"] else words, known)).split()
+    for at in range(1, len(words) - 1):
+        word, before, after = words[at], words[at - 1], words[at + 1]
+        may_own = word.endswith("s") and not word.endswith(("ss", "us", "is")) and word not in _HELPING
+        is_owned = after not in _HELPING | _BEFORE_NOUNS | _CLAUSE_OPENINGS | {"as", "by"} and not _base_of(after)
+        is_single = before in ("a", "an") or (before in ("the", "its") and f"{word[:-1]}'s" in spelled)
+        if may_own and is_owned and is_single and (after not in _verbs() or before in ("a", "an")):
+            words[at] = f"{word[:-1]}'s"
+    return " ".join(words)
+
+
+def from_test(text: str, *, is_title: bool) -> str | None:
+    """An order to do what a test says that the code does. A function's name may open with that of what it tries."""
+    if re.search(r"(?i)\bstill\b|\$\{|#\d", text):  # it guards what was so before, or it is a pattern
         return None
-    if denial := _DENIAL.fullmatch(re.sub(r"(?i)^it ", "", title)):
+    text = re.sub(r":? \(?%[sdijop]\)?$", "", text)
+    if re.search(r"%[sdijop]", text):
+        return None
+    if denial := _DENIAL.fullmatch(re.sub(r"(?i)^it ", "", text)):
         return _order(denial[1], "Do not ")
-    rest = _OPENING.sub("", title, count=1)
+    rest = _OPENING.sub("", text, count=1)
     first, _, others = rest.partition(" ")
     if base := _base_of(first.lower()):
         # Further verbs would be left in the third person.
         others = re.sub(r"\b(and|then|but) (\w+)(?= )", lambda m: f"{m[1]} {_base_of(m[2]) or m[2]}", others)
         return None if _has_verb(rest.split()[:3]) else _order(f"{base} {others}")
-    if rest != title or (first.istitle() and first.lower() in _verbs() and not _has_verb(title.split())):
+    opens_with_verb = is_title and first.lower() in _verbs() - _ALSO_NOUNS - _READS_AS_AN_EDIT
+    if rest != text or (opens_with_verb and not _has_verb(text.split())):
         return _order(rest)
-    if not _has_verb(words := title.split()) or len(words) <= _FEWEST_WORDS:
+    return f"Ensure {claim}" if (claim := claim_of_test(text)) else None
+
+
+def claim_of_test(text: str) -> str | None:
+    """If it is a whole sentence, with a subject of its own."""
+    words = text.split()
+    # "A file that was moved is found": no mere topic is as long, with an article.
+    is_long = len(words) > _LONGEST_NAME and words[0] in ("a", "an", "the") and not _HELPING.isdisjoint(words[4:])
+    if len(words) <= _FEWEST_WORDS or not (is_long or _has_verb(words)) or _OPENING.sub("", text, count=1) != text:
         return None
-    said = re.sub(r" should (\w+)", lambda m: " does not" if m[1] == "not" else f" {_third_person(m[1])}", title)
-    return f"Ensure {said[0].lower() + said[1:] if first.istitle() and first.lower() in _BEFORE_NOUNS else said}"
+    if _base_of(words[0].lower()) and not _has_verb(words[:3]):  # "skips what is empty"
+        return None
+    said = re.sub(r" should (\w+)", lambda m: " does not" if m[1] == "not" else f" {_third_person(m[1])}", text)
+    said = said.replace("does not be ", "is not ")
+    return said[0].lower() + said[1:] if words[0].istitle() and words[0].lower() in _BEFORE_NOUNS else said
+
+
+def case_of_test(text: str, edited: Iterable[str]) -> str | None:
+    """For a name that is no sentence, the case that it tries: "zero file id" of `test_same_file_zero_file_id`."""
+    own = next((name for name in edited if re.match(rf"(?i)`?{re.escape(name)}`? ", text)), None)
+    case = re.sub(r"^\S+ (?:with |on )?", "", text) if own else text
+    words = case.split()
+    is_plain = not re.search(
+        r"(?i)%\w|\$\{|#?\d{3}|\b(?:should|it|test|more|other|some|issue|regression|works?|not|no)\b", case
+    )
+    has_verb = not words or any(_base_of(word) or word in _HELPING for word in words) or words[0].lower() in _verbs()
+    if len(words) < 2 or not is_plain or has_verb or _DEPENDENT.match(case) or not _IS_A_CASE.search(case):
+        return None
+    return f"Handle {_lowered(case)}" + (" in {}" if own else "")
+
+
+def clauses(sentence: str) -> Iterator[str]:
+    """It, and then each shorter start of it that stands alone."""
+    sentence = sentence.rstrip(".:")
+    yield sentence
+    for pause in reversed([] if _DEPENDENT.match(sentence) else list(_PAUSE.finditer(sentence))):
+        start, rest = sentence[: pause.start()].rstrip(","), sentence[pause.end() :]
+        is_closed = start.count("`") % 2 == start.count('"') % 2 == 0 and start.count("(") == start.count(")")
+        is_listing = pause[0] == ", " and re.match(r"(?:\S+ ){0,2}\S+(?:,| and| or) ", rest) and rest[:4] != "and "
+        is_limited = re.match(r"(?:even|unless|except|but|if|when|only|not|though)\b", rest)
+        if is_closed and not (is_listing or is_limited) and len(start.split()) > _FEWEST_WORDS:
+            yield start
+
+
+def claims(sentence: str) -> list[str]:
+    """A sentence of the docs as it would follow "that", at each length. Empty if it states nothing by itself."""
+    first = sentence.partition(" ")[0].lower()
+    if (
+        not sentence.endswith(".")
+        or _LEANS_ON_OTHERS.match(sentence)
+        or _DEPENDENT.match(sentence)
+        or first in _verbs()
+        or "{" in sentence
+    ):
+        return []
+    return [_lowered(clause) for clause in clauses(sentence) if _has_verb(clause.split())]
+
+
+def from_purpose(sentence: str) -> list[str]:
+    """What a new module says of itself: "Finds dead links" is to find them, and "A cache of pages" is to add one."""
+    first, _, rest = sentence.partition(" ")
+    found: list[str | None] = []
+    for clause in clauses(rest) if rest and "…" not in rest else ():
+        if base := _base_of(first.lower()):
+            clause = re.sub(r"(,| and| then) (\w+)(?= )", lambda m: f"{m[1]} {_base_of(m[2]) or m[2]}", clause)
+            found.append(_order(f"{base} {clause}"))
+        elif first in ("A", "An") and not _has_verb([first, *clause.split()]):
+            found.append(f"Add {first.lower()} {clause}")
+    return [order for order in found if order]
+
+
+def _lowered(text: str) -> str:
+    """Unless it opens with a name."""
+    from repotell.engine.prose.checker import is_english
+
+    first = text.partition(" ")[0].rstrip(",")
+    return text[0].lower() + text[1:] if first.istitle() and is_english(first.lower()) else text
 
 
 def _has_verb(words: Sequence[str]) -> bool:
@@ -72,14 +185,14 @@ def _has_verb(words: Sequence[str]) -> bool:
         if (base := _base_of(words[at])) and words[at - 1].lower() not in _BEFORE_NOUNS:
             is_described = at + 2 == len(words) and words[-1].endswith("ed")  # "with custom filters enabled"
             is_noun = is_described or (base in _ALSO_NOUNS and words[at + 1] in _PREPOSITIONS)
-            return not (is_noun or _SAYS_NOTHING.match(base))
+            return not (is_noun or _IS_EMPTY.fullmatch(base))
     return False
 
 
 def _third_person(verb: str) -> str:
     if irregular := {"be": "is", "have": "has"}.get(verb):
         return irregular
-    if verb not in _verbs():
+    if verb.endswith("ly") or verb in ("also", "always", "still", "never", "just"):
         return f"will {verb}"
     return verb + "es" if verb.endswith(("s", "sh", "ch", "x")) else re.sub(r"(?<![aeou])y$", "ie", verb) + "s"
 
@@ -119,6 +232,6 @@ def from_branch(branch: str) -> str | None:
 
 def _order(text: str, opening: str = "") -> str | None:
     verb, *rest = text.split() or [""]
-    if verb.lower() not in _verbs() or _SAYS_NOTHING.match(verb) or len(rest) < _FEWEST_WORDS - 1:
+    if verb.lower() not in _verbs() or _SAYS_NOTHING.match(text) or len(rest) < _FEWEST_WORDS - 1:
         return None
     return " ".join([opening + verb.lower() if opening else verb.capitalize(), *rest])

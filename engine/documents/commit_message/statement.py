@@ -1,17 +1,23 @@
 """One thing that a change does, said at several lengths."""
 
 import posixpath
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from repotell.engine.text.templates import counted
+from repotell.engine.text.templates import counted, listing
 
 MOST_NAMES = 4
 # A rename, or a new name for callers, tells more of a change than the lines around it do.
 TELLING = 4
 NEWS = 40
 _LONGEST_PATHS = 60
+_TELLS_WITHOUT_PLACE = 28
+_COUNTS_FILES = re.compile(r"(?:a|[\d,]+) files?")
+_ONLY_A_PLACE = re.compile(
+    r"(?:Add|Remove) code |Update (?!.* to \S|the (?:versions|dependenc)|\d+ (?:pinned|locked|dependencies))"
+)
 
 
 class Rank(IntEnum):
@@ -37,10 +43,33 @@ class Statement:
     """Whether it says no more than git's own list of the files."""
     detail: str = ""
     """What its author's doc comment says of the one thing that it adds."""
+    minor: bool = False
+    """Whether it only serves another part of the change, as a helper does."""
+    quiet: bool = False
+    """Whether it is worth telling only if it is much of the change, as what is private is."""
+    lines: int | None = None
+    """How many it stands for, where its weight is more than that. None if it may lead whatever its size."""
 
     @property
     def text(self) -> str:
         return self.wordings[0]
+
+
+def is_vague(wording: str) -> bool:
+    """Whether it says where a change is, and not what."""
+    return _ONLY_A_PLACE.match(re.sub(r'`[^`]*`|"[^"]*"', "name", wording)) is not None
+
+
+def placed(patterns: Iterable[str], ways: Sequence[str]) -> list[str]:
+    """Each pattern with each way to name its place for `{}`, and with none if it says enough by itself."""
+    wordings = []
+    for pattern in patterns:
+        wordings += [pattern] if "{}" not in pattern else []
+        wordings += [pattern.replace("{}", way) for way in ways if not _COUNTS_FILES.fullmatch(way)]
+        if pattern.endswith(" in {}") and len(pattern) > _TELLS_WITHOUT_PLACE:
+            wordings.append(pattern.removesuffix(" in {}"))
+        wordings += [pattern.replace("{}", way) for way in ways if _COUNTS_FILES.fullmatch(way) and way[0] != "a"]
+    return list(dict.fromkeys(wordings))
 
 
 def named(name: str) -> str:
@@ -49,9 +78,7 @@ def named(name: str) -> str:
 
 def listed(items: Sequence[str], most: int = MOST_NAMES) -> str:
     """As "a, b and c", or "a, b and 3 more"."""
-    if len(items) > most:
-        return f"{', '.join(items[: most - 1])} and {len(items) - most + 1:,} more"
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]
+    return listing(items if len(items) <= most else [*items[: most - 1], f"{len(items) - most + 1:,} more"])
 
 
 def names(items: Iterable[str], most: int = MOST_NAMES) -> str:

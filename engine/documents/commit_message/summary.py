@@ -1,22 +1,31 @@
 """All that a change does, as statements, the most telling first."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from repotell.engine.changes.change_set import ChangeSet, FileChange, Status
 from repotell.engine.changes.symbols import SymbolChange, symbol_changes
 from repotell.engine.code.grouping import grouped
-from repotell.engine.documents.commit_message import beside, files
+from repotell.engine.documents.commit_message import beside, files, settings
 from repotell.engine.documents.commit_message.code import code_statements, is_inline_test
-from repotell.engine.documents.commit_message.statement import Rank, Statement
+from repotell.engine.documents.commit_message.edited import edit_statements
+from repotell.engine.documents.commit_message.edits import code_size
+from repotell.engine.documents.commit_message.pages import page_statement
+from repotell.engine.documents.commit_message.statement import Rank, Statement, is_vague, places
 from repotell.engine.documents.commit_message.symbol_names import lines_in
 from repotell.engine.documents.notes.news import Note
-from repotell.engine.text.paths import NOT_AUTHORED, Role
+from repotell.engine.text.paths import NOT_AUTHORED, Role, suffix
 
 MOST_FILES_READ = 150
 """A larger change is told from its paths, since no few symbols stand for it."""
-_MOST_PAGES = 2
+_MOST_TOLD_SINGLY = 3
+_MOST_SETTINGS = 20
+_MOST_TESTS_TOLD = 2
 _UNTOLD_LINES = 20
+_BROAD = 40
+_LEADING_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -34,8 +43,9 @@ class Summary:
     @property
     def leading_weights(self) -> dict[str, float]:
         """Of the files that it is named after, without those in which it only keeps up the comments."""
-        rank = self.statements[0].rank
-        paths = {path for statement in self.statements if statement.rank is rank for path in statement.paths}
+        first = self.statements[0]
+        alike = (s for s in self.statements if s.rank is first.rank and (s.rank is Rank.CODE or s.sort == first.sort))
+        paths = {path for statement in alike for path in statement.paths}
         return {path: weight for path, weight in self.weights.items() if path in paths} or self.weights
 
 
@@ -54,7 +64,13 @@ def summarise(change: ChangeSet) -> Summary:
     of_tests = [*filter(is_inline_test, in_source), *symbol_changes(change, test_files)]
     tests = beside.new_tests(change, test_files, of_tests)
 
-    found = _of_contents(change, read, symbols)
+    tested = set(re.findall(r"\w+", " ".join(x for file in test_files for h in change.hunks(file) for x in h.added)))
+    found = _of_contents(change, read, symbols, tested)
+    if not (symbols or tests or found):  # else the tests only follow
+        found += [replace(s, sort="test", rank=Rank.BESIDE) for s in _of_edited_tests(change, read, of_tests)]
+    if not symbols or all(s.rank is not Rank.CODE for s in found):
+        is_told = any(statement.sort in ("dependencies", "chore") for statement in found)
+        found += filter(None, [None if is_told else beside.locked_statement(change, every)])
     found += [beside.tests_statement(tests, weights)] if tests else []
     told = {path for statement in found for path in statement.paths}
     found += beside.old_tests_statements([s for s in of_tests if s.change == "removed" or s.path not in told], weights)
@@ -64,9 +80,19 @@ def summarise(change: ChangeSet) -> Summary:
     told -= _mostly_untold(read, in_source, weights)
     found += files.move_statements(every)
     found += _of_the_rest(change, [file for file in every if file.path not in told], set(read), weights)
-    found.sort(key=lambda statement: (statement.rank, -statement.weight))
+    found.sort(key=lambda statement: (statement.rank, statement.minor, -statement.weight))
+    found[:0] = _of_the_whole(found[0], {f.path: code_size(change.hunks(f)) for f in read if f.role is Role.SOURCE})
     notes = beside.changelog_notes(change, read, symbols)
     return Summary(tuple(found), weights, symbols, tests, notes, frozenset(file.path for file in read))
+
+
+def _of_the_whole(first: Statement, sources: dict[str, int]) -> list[Statement]:
+    """Where the most telling part is a small one, to name the change after it would mislead."""
+    total = sum(sources.values())
+    if first.rank is not Rank.CODE or first.lines is None or total <= _BROAD or first.lines >= _LEADING_SHARE * total:
+        return []
+    paths = sorted(sources, key=lambda path: -sources[path])
+    return [Statement(tuple(f"Update {way}" for way in places(paths)), tuple(paths), first.weight, only_paths=True)]
 
 
 def _mostly_untold(read: Sequence[FileChange], symbols: Sequence[SymbolChange], weights: dict[str, float]) -> set[str]:
@@ -77,31 +103,57 @@ def _mostly_untold(read: Sequence[FileChange], symbols: Sequence[SymbolChange], 
     return {path for path in edited if weights[path] > _UNTOLD_LINES + 3 * sum(covered[path])} - moved_from
 
 
-def _of_contents(change: ChangeSet, read: Sequence[FileChange], symbols: Sequence[SymbolChange]) -> list[Statement]:
-    """One statement if the whole change is one replacement, and else those of its dependencies and its code."""
-    dependencies = list(beside.dependency_statements(change, read))
-    of_code = list(code_statements(change, read, symbols))
+def _of_contents(
+    change: ChangeSet, read: Sequence[FileChange], symbols: Sequence[SymbolChange], tested: set[str]
+) -> list[Statement]:
+    """One statement if a few words tell the whole change, and else those of its version, dependencies and code."""
+    version = files.version_statement(change, read)
+    if version:
+        read = [file for file in read if file.path not in version.paths]
+        symbols = [symbol for symbol in symbols if symbol.path not in version.paths]
+    found = [*filter(None, [version]), *beside.dependency_statements(change, read)]
+    of_code = list(code_statements(change, read, symbols, tested))
     proper = [file for file in read if file.role is not Role.CHANGELOG]
-    if dependencies or not proper or any(symbol.change != "changed" for symbol in symbols):
-        return [*dependencies, *of_code]
-    whole = files.actions_statement(change, proper) or files.substitution_statement(change, proper)
-    if not whole:
-        return of_code
-    if of_code and all(statement.sort == "docs" for statement in of_code):
-        return [replace(whole, sort="docs", rank=Rank.BESIDE)]
-    # What is said of one symbol has the word and names the place too.
-    return of_code if len(symbols) == 1 and of_code and whole.sort != "chore" else [whole]
+    if found or len(proper) < 2 or any(symbol.change != "changed" for symbol in symbols):
+        is_comment = len(proper) == 1 and of_code and all(statement.sort == "docs" for statement in of_code)
+        return [*found, *([whole] if is_comment and (whole := files.swap_statement(change, proper)) else of_code)]
+    is_settings = all(suffix(file.path) in settings.ENDINGS for file in proper)
+    whole = None if is_settings else files.swap_statement(change, proper)
+    # What is said of one symbol has the words and names the place too.
+    return [whole] if whole and (len(symbols) != 1 or not of_code or whole.sort == "docs") else of_code
+
+
+def _of_edited_tests(change: ChangeSet, read: Sequence[FileChange], tests: Sequence[SymbolChange]) -> list[Statement]:
+    if len(tests) > _MOST_TESTS_TOLD or any(symbol.change != "changed" for symbol in tests):
+        return []
+    return [
+        statement for statement in edit_statements(change, read, tests, {}, Counter()) if not is_vague(statement.text)
+    ]
 
 
 def _of_the_rest(
     change: ChangeSet, rest: list[FileChange], read: set[FileChange], weights: dict[str, float]
-) -> Iterator[Statement]:
-    found = list(files.shallow_statements(change, [file for file in rest if file in read]))
-    told = {path for statement in found for path in statement.paths}
-    edited = (file for file in rest if file in read and file.path not in told and file.status is Status.MODIFIED)
-    pages = grouped((file.role, file) for file in edited).get(Role.DOCS, [])
-    if len(pages) <= _MOST_PAGES:
-        found += filter(None, (files.page_statement(change, page) for page in pages))
-    told = {path for statement in found for path in statement.paths}
-    yield from found
-    yield from files.path_statements([file for file in rest if file.path not in told], weights)
+) -> list[Statement]:
+    """Each file is told by the first of these that can."""
+    found: list[Statement] = []
+
+    def untold() -> list[FileChange]:
+        told = {path for statement in found for path in statement.paths}
+        return [file for file in rest if file.path not in told]
+
+    def readable() -> list[FileChange]:
+        return [file for file in untold() if file in read and file.role is not Role.CHANGELOG]
+
+    found += files.shallow_statements(change, readable())
+    found += filter(None, [files.imports_statement(change, readable())])
+    if len(few := readable()) <= _MOST_SETTINGS:
+        found += settings.settings_statements(change, few)
+    if len(pages := [file for file in readable() if file.role is Role.DOCS]) > 1:
+        found += filter(None, [files.swap_statement(change, pages)])
+    if len(few := [file for file in readable() if file.role is Role.DOCS]) <= _MOST_TOLD_SINGLY:
+        found += filter(None, (page_statement(change, page) for page in few))
+    if len(few := readable()) <= _MOST_TOLD_SINGLY:
+        found += filter(None, (files.swap_statement(change, [file]) for file in few))
+    if len(change.files) == 1 and change.files[0] in read:
+        found += filter(None, [beside.entry_statement(change, change.files[0])])
+    return [*found, *files.path_statements(untold(), weights)]

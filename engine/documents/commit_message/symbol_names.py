@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from repotell.engine.changes.symbols import SymbolChange
 from repotell.engine.code.languages import language_of
 from repotell.engine.code.outline import Definition
-from repotell.engine.documents.commit_message.statement import names
+from repotell.engine.documents.commit_message.statement import named, names, places
 
 
 def full_name(path: str, definition: Definition) -> str:
@@ -27,3 +27,25 @@ def naming(symbols: Sequence[SymbolChange]) -> list[str]:
 
 def lines_in(symbol: SymbolChange) -> int:
     return symbol.definition.end_line - symbol.definition.start_line + 1
+
+
+def whole_wordings(
+    verb: str, preposition: str, symbols: Sequence[SymbolChange], *, has_lead: bool = False
+) -> tuple[str, ...]:
+    """With `has_lead`, the first can stand for all where there is no room for their names."""
+    owners = {symbol.definition.owner for symbol in symbols}
+    wordings = [f"{verb} {what}" for what in naming(symbols)]
+    if len(owners) == 1 and all(owners):
+        members = [symbol.definition.name for symbol in symbols]
+        ways = names(members), names(members, 2)
+        wordings[:0] = [f"{verb} {what} {preposition} {named(min(owners))}" for what in ways]
+    wordings += [f"{verb} {what}" for what in naming(symbols[:1]) if has_lead]
+    return *wordings, *(f"{verb} code {preposition} {place}" for place in places(paths_of(symbols)))
+
+
+def paths_of(symbols: Sequence[SymbolChange]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(symbol.path for symbol in symbols))
+
+
+def are_private(symbols: Sequence[SymbolChange]) -> bool:
+    return not any(symbol.definition.public for symbol in symbols)

@@ -57,7 +57,7 @@ def taxed(old, new):
         ({"shop/search.py": "", "shop/tax.py": f"{TAX}\n\n{SEARCH}"}, "Move rank to shop/tax.py"),
         ({"src/codec.rs": CODEC + "impl Drop for Codec {\n    fn drop(&mut self) {}\n}\n"}, "Implement Drop for Codec"),
         ({"src/codec.rs": CODEC + "impl Codec {\n    pub fn reset(&self) {}\n}\n"}, "Add reset to Codec"),
-        ({"README.md": README.replace("teh", "the")}, "Replace teh with the in README.md"),
+        ({"README.md": README.replace("teh", "the")}, "Fix a typo in README.md"),
         ({"README.md": README.replace("Open it.", "Open it, and wait.")}, 'Update "Use" in README.md'),
         ({"README.md": f"{README}\n## Help\n\nAsk.\n"}, 'Add "Help" to README.md'),
         ({"pyproject.toml": PROJECT.replace("0.20", "0.27")}, "Update httpx from >=0.20 to >=0.27"),
@@ -108,7 +108,7 @@ def test_a_type_without_evidence_is_called_a_guess(shop, staged, workspace):
 def test_the_changelog_has_the_authors_own_words(staged):
     noted = {"CHANGELOG.md": CHANGES.replace("Fixed\n", "Fixed\n\n- Fixed the tax on gifts. It was twice too high.\n")}
     message = staged(taxed("amount * RATE", "amount / RATE") | noted)
-    assert message.markdown == "Fix the tax on gifts\n\nIt was twice too high.\n\nUpdate compute_tax.\n"
+    assert message.markdown == "Fix the tax on gifts\n\nIt was twice too high.\n"
 
 
 def test_a_changelogs_markup_is_not_the_messages(staged):

@@ -14,7 +14,10 @@ from repotell.engine.documents.commit_message.flow import flow_patterns
         ("run()", "# Hidden.\nif a.hidden:\n    continue\nrun()", "Skip an item in {} if `a.hidden`"),
         ("if (a) {", "if (a && b.ready) {", "Also check `b.ready` in {}"),
         ("elif a or b:", "elif a:", "Stop checking `b` in {}"),
-        ("if a < 1:", "if a <= 1:", "Change a condition in {}"),
+        ("if a < 1:", "if a <= 1:", "Check `a <= 1` instead of `a < 1` in {}"),
+        ("if(a ||\n   b(c) ||\n   d)\n  run();", "if(a ||\n   d)\n  run();", "Stop checking `b(c)` in {}"),
+        ("if a and b:", "if c and d:", "Change a condition in {}"),
+        ("if a:\n    run()", "if b:\n    walk()", None),
         ("run()", "try:\n    run()\nexcept OSError:\n    pass", "Catch `OSError` in {}"),
         ("run()", "try:\n    walk()\nexcept OSError:\n    pass", None),
         ("run()", "if a:\n    save()\n    return\nrun()", None),
@@ -23,4 +26,4 @@ from repotell.engine.documents.commit_message.flow import flow_patterns
     ],
 )
 def test_only_an_edit_that_is_told_whole(old, new, told):
-    assert next(iter(flow_patterns(find_hunks(old, new))), None) == told
+    assert next(iter(flow_patterns(old, new, find_hunks(old, new))), None) == told

@@ -36,12 +36,19 @@ def staged(repo, workspace):
         ("`test_empty_cart`", None),
         ("`test_zero_length_writes_to_closed_stream`", None),
         ("`test_cart_with_multiple_returns_pending`", None),
+        ('"passes errors to the hook"', "Pass errors to the hook"),
+        ('"minify inline styles"', "Minify inline styles"),
+        ("`test_a_carts_total_isnt_negative`", "Ensure a cart's total is not negative"),
+        ("`test_a_cart_that_was_paid_is_empty`", "Ensure a cart that was paid is empty"),
+        ("`test_add_url_rule_class`", None),
+        ('"add item to cart"', None),
+        ('"passes with a proxy"', None),
         ('"still accepts a plain string"', None),
         ('"works with a proxy"', None),
     ],
 )
 def test_a_tests_name_is_used_only_if_it_is_a_sentence(title, subject):
-    assert orders.from_test(title, ["compute_tax"]) == subject
+    assert orders.from_test(orders.in_words(title, ["compute_tax"]), is_title=title[0] == '"') == subject
 
 
 @pytest.mark.parametrize(
@@ -64,7 +71,9 @@ def test_any_words_give_a_subject_or_none(parts):
     for order in (
         orders.from_comment(text),
         orders.from_branch(text),
-        *(orders.from_test(q + text + q, []) for q in '`"'),
+        *(orders.from_test(orders.in_words(q + text + q, []), is_title=q == '"') for q in '`"'),
+        orders.case_of_test(text, ["x"]),
+        *orders.from_purpose(text),
     ):
         assert order is None or order[0].isupper()
 
@@ -72,8 +81,19 @@ def test_any_words_give_a_subject_or_none(parts):
 def test_a_new_test_says_what_an_edit_is_for(staged):
     trial = "def test_compute_tax_accepts_a_missing_amount():\n    pass\n"
     message = staged({"shop/tax.py": REWORKED, "tests/test_tax.py": trial})
-    assert message.subject == "Ensure compute_tax accepts a missing amount"
-    assert message.body == "Add test_compute_tax_accepts_a_missing_amount."
+    assert message.markdown == "Ensure compute_tax accepts a missing amount\n"
+
+
+def test_a_test_that_only_names_a_case_says_that_the_edit_handles_it(staged):
+    trial = "def test_compute_tax_missing_amount():\n    pass\n"
+    assert (
+        staged({"shop/tax.py": REWORKED, "tests/test_tax.py": trial}).subject == "Handle missing amount in compute_tax"
+    )
+
+
+def test_a_test_by_itself_claims_no_change_of_behaviour(staged):
+    trial = "def test_a_refund_is_never_taxed():\n    pass\n"
+    assert staged({"tests/test_tax.py": trial}).markdown == "Test that a refund is never taxed\n"
 
 
 def test_of_several_tests_one_that_guards_old_behaviour_is_not_the_subject(staged):
@@ -109,7 +129,7 @@ def before_the_return(*lines):
         ),
         (before_the_return("# Banks refuse cents.", "total //= 1"), "Update compute_tax\n\nBanks refuse cents."),
         ({"shop/tax.py": TAX.replace("def ", "async def ")}, "Make compute_tax async"),
-        ({"shop/tax.py": f"{TAX}parser.add_argument('--gross')\n"}, "Add the --gross option\n\nUpdate shop/tax.py."),
+        ({"shop/tax.py": f"{TAX}parser.add_argument('--gross')\n"}, "Add the --gross option"),
         ({"shop/tax.py": f"{TAX}warn('rates are out of date')\n"}, 'Warn "rates are out of date" in shop/tax.py'),
         ({"README.md": PAGE.replace("old.example/guide", "new.example/a?b")}, "Change a link in README.md"),
         (
@@ -120,6 +140,10 @@ def before_the_return(*lines):
         ({"README.md": f"{PAGE}\nWith `--gross`, tax is included.\n"}, "Mention --gross in README.md"),
         ({"settings.yml": SETTINGS.replace("30", "-1")}, "Set timeout to -1 in settings.yml"),
         ({"settings.yml": f"{SETTINGS}  - eu-west\n  - 'eu-north'\n"}, "Add eu-west and eu-north to settings.yml"),
+        ({"settings.yml": SETTINGS.replace("timeout", "deadline")}, "Replace timeout with deadline in settings.yml"),
+        ({"README.md": f"{PAGE}\nGifts are never taxed.\n"}, "Document that gifts are never taxed"),
+        ({"README.md": f"{PAGE}\nIt is never taxed.\n"}, "Update README.md"),
+        ({"README.md": f"{PAGE}\n## Tax\n\n### Rates\n\n### Gifts\n"}, 'Add "Tax" to README.md'),
         ({"settings.yml": f"{SETTINGS}cache:\n  size: 5\n"}, "Add cache to settings.yml"),
         ({"settings.yml": SETTINGS.replace("hunter2Xk9fQ", "Zq8rT2mWx7Lp")}, "Update settings.yml"),
     ],
