@@ -14,11 +14,19 @@ IN_LIST = "IN (SELECT value FROM json_each(?))"
 """Its parameter is a `json_list`."""
 
 _BUSY_SECONDS = 120
+_CACHE_KILOBYTES = 16_000
+"""Enough for the index of 200,000 hashes, all of whose pages a large insert touches."""
+_MOST_TRANSACTIONS = 12
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def is_damage(error: sqlite3.Error) -> bool:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE_CODES
+
+
+def rows_a_transaction(rows: int, fewest: int) -> int:
+    """Hashes land all over their index, so each transaction writes most of it anew. Their number must not grow."""
+    return max(fewest, rows // _MOST_TRANSACTIONS)
 
 
 def json_list(values: Iterable[object]) -> str:
@@ -39,6 +47,7 @@ class Database:
         )
         # With a write-ahead log, this survives a kill and a power cut, at worst without the last commits.
         self._connection.execute("PRAGMA synchronous = NORMAL")
+        self._connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
 
     def query(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         with self._lock:

@@ -11,12 +11,12 @@ from repotell.engine.git.refs import Tag, read_refs, read_tags
 from repotell.engine.git.revisions import Revisions
 from repotell.engine.git.runner import Checkout, Git
 from repotell.engine.git.search import LogSearch
-from repotell.engine.history.deployments import REFS, deployment_refs
+from repotell.engine.history.deployments import REFS, Apart, apart_from, deployment_refs
 from repotell.engine.history.people import People, Person, merge_signatures
 from repotell.engine.team import Team, read_team
 from repotell.errors import GitError, RequestError
 from repotell.indexes.cache import Cache, digest
-from repotell.indexes.database import Database
+from repotell.indexes.database import Database, rows_a_transaction
 from repotell.indexes.fingerprint import fingerprint
 from repotell.indexes.history import Commit, HistoryIndex
 from repotell.job import Job
@@ -37,7 +37,7 @@ class History(Revisions):
         self._tags = Cache(results, "tags", list[Tag])
         self._signatures = Cache(results, "signatures", list[Signature])
         self._everyone = Cache(results, "everyone", tuple[list[str], list[Signature]])
-        self._deployments = Cache(results, "deployments", list[str], fingerprint("repotell.engine.history.deployments"))
+        self._deployments = Cache(results, "deployments", Apart, fingerprint("repotell.engine.history.deployments"))
         self._people: tuple[str, People] | None = None
 
     def head(self) -> str:
@@ -56,8 +56,11 @@ class History(Revisions):
         return self._own_tips(self.head(), read_refs(self.git, *REFS), self.shape(), job)
 
     def _own_tips(self, head: str, refs: dict[str, str], shape: str, job: Job) -> list[str]:
-        key = digest(head, refs, shape)
-        deployments = self._deployments.fetch(key, lambda: deployment_refs(self, head, self.shallow, job))
+        earlier = self._deployments.get(shape)
+        apart = apart_from(self, head, set(refs.values()), self.shallow, earlier, job)
+        if apart != earlier:
+            self._deployments.put(shape, apart)
+        deployments = deployment_refs(refs, apart)
         return sorted({head, *(tip for ref, tip in refs.items() if ref not in deployments)})
 
     @property
@@ -126,12 +129,13 @@ class History(Revisions):
         return len(reachable)
 
     def _read(self, shas: Sequence[str], job: Job, *, keep: bool = True) -> Iterator[list[Commit]]:
-        """Each batch is stored as it comes, so an interrupted run resumes from there."""
+        """They are stored as they come, so an interrupted run resumes from there."""
 
         def read(start: int) -> list[Commit]:
             return read_commits(self.git, shas[start : start + _BATCH], job, partial=self.partial)
 
         starts = range(0, len(shas), _BATCH)
+        unstored: list[Commit] = []
         with ThreadPoolExecutor(_READERS) as pool:
             reading = [pool.submit(read, start) for start in starts[:_READERS]]
             for start in starts:
@@ -139,8 +143,10 @@ class History(Revisions):
                 batch = reading.pop(0).result()
                 if (later := start + _READERS * _BATCH) < len(shas):
                     reading.append(pool.submit(read, later))
-                if keep:
-                    self._index.add(batch)
+                unstored += batch if keep else []
+                if unstored and (start == starts[-1] or len(unstored) >= rows_a_transaction(len(shas), _BATCH)):
+                    self._index.add(unstored)
+                    unstored = []
                 yield batch
 
     def signatures(self, commit: str, job: Job) -> list[Signature]:

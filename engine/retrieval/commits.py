@@ -11,6 +11,7 @@ from repotell.engine.retrieval.terms import TERM_RULES, terms
 from repotell.indexes import code_commits
 from repotell.indexes.cache import digest
 from repotell.indexes.code_commits import CommitText, Message
+from repotell.indexes.database import rows_a_transaction
 from repotell.indexes.fingerprint import fingerprint
 from repotell.indexes.history import Commit
 from repotell.indexes.vectors_store import Shelf
@@ -35,11 +36,12 @@ def commit_text(repository: Repository, job: Job) -> CommitText:
     if index.key() != (key := digest(tips, history.shape())):
         reachable, stored = history.rev_list(tips, job=job) if tips else [], index.hashes()
         missing = [sha for sha in reachable if sha not in stored]
-        for start in range(0, len(missing), _BATCH):
+        size = rows_a_transaction(len(missing), _BATCH)
+        for start in range(0, len(missing), size):
             job.progress("Indexing commits", start, len(missing))
             quiet = Job()
             with job.on_cancel(quiet.cancel):
-                index.add([_message(commit) for commit in history.commits(missing[start : start + _BATCH], quiet)])
+                index.add([_message(commit) for commit in history.commits(missing[start : start + size], quiet)])
         index.finish(key, stored.difference(reachable))
     return index
 

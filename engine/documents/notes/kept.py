@@ -1,8 +1,11 @@
 """Keeps what was found for a range, for as long as nothing that it rests on changes."""
 
 from collections.abc import Callable, Set
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
+
+import msgspec
 
 from repotell.engine.code.outlines import outlines_fingerprint
 from repotell.engine.documents.notes.facts import NotesFacts
@@ -34,7 +37,8 @@ MAKERS = (
 @dataclass(frozen=True)
 class _Kept:
     state: str
-    releases: list[NotesFacts]
+    releases: bytes
+    """Decoded only if the state is still the same."""
     warnings: list[str]
 
 
@@ -61,9 +65,11 @@ def kept_facts(
     state = digest(asked, settings, repository.name, repository.history.shape())
     kept = cache.get(name)
     if kept and kept.state == state:
-        for warning in kept.warnings:
-            job.warn(warning)
-        return kept.releases
+        with suppress(msgspec.DecodeError, UnicodeDecodeError):  # damaged: find it again
+            releases = msgspec.msgpack.decode(kept.releases, type=list[NotesFacts])
+            for warning in kept.warnings:
+                job.warn(warning)
+            return releases
 
     def pass_on(event: Event) -> None:
         if isinstance(event, Notice):
@@ -74,5 +80,5 @@ def kept_facts(
     finding = Job(pass_on)  # the caller's job would not note a warning that it has given before
     with job.on_cancel(finding.cancel):
         releases = find(finding)
-    cache.put(name, _Kept(state, releases, finding.warnings))
+    cache.put(name, _Kept(state, msgspec.msgpack.encode(releases), finding.warnings))
     return releases
