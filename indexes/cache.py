@@ -1,7 +1,7 @@
 """Results kept under a key that names everything they depend on, so that none can go stale."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -58,6 +58,12 @@ class Cache(Generic[T]):
         if (value := self.get(key)) is None:
             self.put(key, value := compute())
         return value
+
+    def remove(self, keys: Collection[str]) -> None:
+        if keys:
+            with self._database.transaction() as connection:
+                sql = f"DELETE FROM entries WHERE kind = ? AND key {IN_LIST}"
+                connection.execute(sql, (self._kind, json_list(keys)))
 
     def keep_only(self, keys: Iterable[str]) -> None:
         with self._database.transaction() as connection:

@@ -101,11 +101,10 @@ class HistoryIndex:
             SELECT sha, status, path, old_path, old_blob, new_blob FROM commits JOIN changes ON commit_id = id
             WHERE sha {IN_LIST}
         """
-        chosen = (json_list(shas),)
         # Commits first: one that another process adds between the two queries must not come without its changes.
-        rows = self._database.query(f"SELECT * FROM commits WHERE sha {IN_LIST}", chosen)
+        rows = self._database.query(f"SELECT * FROM commits WHERE sha {IN_LIST}", (json_list(shas),))
         changes = defaultdict(list)
-        for row in self._database.query(sql, chosen):
+        for row in self._database.query(sql, (json_list(row[1] for row in rows),)):
             changes[row[0]].append(Change._make(row[1:]))
         return {
             sha: Commit(sha, tuple(parents.split()), Identity(name, email), at, ct, subject, body, tuple(changes[sha]))

@@ -55,8 +55,10 @@ def already_released_in_each(
     graphs: Sequence[Graph],
     at_hand: Mapping[str, Commit],
     job: Job,
+    *,
+    keep: bool,
 ) -> list[set[str]]:
-    """For neighbouring releases, which share the work."""
+    """For neighbouring releases, which share the work. `keep` says whether to index the other commits that it reads."""
     besides = [beside_base(span, graph) for span, graph in zip(spans, graphs, strict=True)]
     if not any(besides):
         return [set() for _ in spans]
@@ -67,7 +69,7 @@ def already_released_in_each(
     ]
     shas = [order.shas[at] for at in sorted({at for stretch in meanwhile for at in stretch})]
     read = {
-        commit.sha: commit for commit in history.commits([sha for sha in shas if sha not in at_hand], job, keep=False)
+        commit.sha: commit for commit in history.commits([sha for sha in shas if sha not in at_hand], job, keep=keep)
     }
     commits = [at_hand.get(sha) or read[sha] for sha in shas]
     bits = {span.base: 1 << at for at, span in enumerate(spans) if span.base}

@@ -19,10 +19,11 @@ _TRAILER = re.compile(rf"\s*(?:{'|'.join((_CREDIT, *_REFERENCES))})", re.I)
 _CREDIT_LINE = re.compile(rf"^[ \t]*{_CREDIT}.*", re.I | re.M)
 _CO_AUTHOR = re.compile(r"^[ \t]*co-authored[- ]by:[ \t]*([^<>\n]{1,200}?)[ \t]*<([^<>\n]{0,200})>", re.I | re.M)
 _REVIEWER = re.compile(r"^(?:reviewed|approved)-by:[ \t]*([^<>\n]{1,200})(?:<([^<>\n]{0,200})>)?", re.I | re.M)
-_CLOSES = re.compile(rf"^(?i:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? ((?:AB)?#\d{{1,9}}|{KEY})\b", re.M)
+# These start at a line end, which `re` finds far sooner than a `^`.
+_CLOSES = re.compile(rf"\n(?i:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? ((?:AB)?#\d{{1,9}}|{KEY})\b")
 _BUG = r"reported-by:|bug:|regression (?:from|in|since)\b"
-_BUG_LINE = re.compile(rf"^(?:{_BUG})", re.I | re.M)
-_REPORT_LINE = re.compile(rf"^(?:{_BUG}|fixes:? (?:#|http))", re.I | re.M)
+_BUG_LINE = re.compile(rf"\n(?:{_BUG})", re.I)
+_REPORT_LINE = re.compile(rf"\n(?:{_BUG}|fixes:? (?:#|http))", re.I)
 
 
 def is_trailer(line: str) -> bool:
@@ -39,16 +40,16 @@ def co_authors(body: str) -> list[Identity]:
 
 
 def closed_issues(body: str) -> list[str]:
-    return [*_CLOSES.findall(body), *work_items(body)] if "#" in body or "-" in body else []
+    return [*_CLOSES.findall(f"\n{body}"), *work_items(body)] if "#" in body or "-" in body else []
 
 
 def cites_bug(body: str) -> bool:
-    return _BUG_LINE.search(body) is not None
+    return _BUG_LINE.search(f"\n{body}") is not None
 
 
 def answers_report(body: str) -> bool:
     """Wider than `cites_bug`: people write "Fixes #12" of a wish too."""
-    return _REPORT_LINE.search(body) is not None
+    return _REPORT_LINE.search(f"\n{body}") is not None
 
 
 def credited_reviewers(body: str) -> list[Identity]:

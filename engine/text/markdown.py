@@ -26,7 +26,7 @@ class Markdown(str):
 
 def printable(text: str) -> str:
     """Without control characters, so that it can go to a terminal."""
-    return _CONTROLS.sub("", text)
+    return text if text.isprintable() else _CONTROLS.sub("", text)
 
 
 def _line(value: object) -> str:

@@ -37,7 +37,7 @@ def sort_batch(
         )
     }
     graphs = [ordered({sha: commits[sha] for sha in span.shas}) for span in spans]
-    repeats = already_released_in_each(history, order, spans, graphs, commits, job)
+    repeats = already_released_in_each(history, order, spans, graphs, commits, job, keep=all(r.recent for r in batch))
     notes = added_notes(repository, commits.values(), job)
     accounts = []
     for release, graph, released in zip(batch, graphs, repeats, strict=True):

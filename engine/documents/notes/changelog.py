@@ -58,16 +58,16 @@ def _pages(
     repository: Repository, releases: Sequence[NotesFacts], path: str | None, style: Style, job: Job
 ) -> list[str]:
     """Each release's Markdown. That of the standard template is kept for as long as its facts are the same."""
-    links, stored = Links.of(repository.git), notes_cache(repository, "pages", dict[str, str], "templates/")
+    links, stored = Links.of(repository.git), notes_cache(repository, "pages", tuple[str, str], "templates/")
     if style.template:
         return [_page(facts, links, style, job) for facts in releases]
     setting = digest(links.home, links.forge, links.tickets, sorted(links.branches), style)
-    keys = [digest(facts, setting) for facts in releases]
-    known = stored.get(path or "") or {}
-    pages = {key: known.get(key) or _page(facts, links, style, job) for key, facts in zip(keys, releases, strict=True)}
-    if pages != known:
-        stored.put(path or "", pages)
-    return [pages[key] for key in keys]
+    states = {digest(path, facts.to, facts.tagged): digest(facts, setting) for facts in releases}
+    known = {name: page for name, (state, page) in stored.get_many(states).items() if state == states[name]}
+    named = zip(states, releases, strict=True)
+    fresh = {name: _page(facts, links, style, job) for name, facts in named if name not in known}
+    stored.put_many({name: (states[name], page) for name, page in fresh.items()})
+    return [known.get(name) or fresh[name] for name in states]
 
 
 def _page(facts: NotesFacts, links: Links, style: Style, job: Job) -> str:

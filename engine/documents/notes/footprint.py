@@ -28,10 +28,7 @@ class Footprint(Struct, frozen=True):
     roles: frozenset[Role]
     shipped: tuple[Change, ...]
     """Those of the changes that may reach the project's users."""
-
-    @property
-    def ships(self) -> bool:
-        return bool(self.shipped)
+    ships: bool
 
     @property
     def area(self) -> str:
@@ -93,4 +90,5 @@ def footprint(commits: Sequence[Commit]) -> Footprint:
                 net[change.path] = first._replace(new_blob=change.new_blob) if first else change
     only_the_log = not net and any(commit.changes for commit in commits)
     roles = frozenset([Role.DOCS] if only_the_log else map(_role, net))
-    return Footprint(tuple(net.values()), roles, tuple([change for path, change in net.items() if _ships(path)]))
+    shipped = tuple([change for path, change in net.items() if _ships(path)])
+    return Footprint(tuple(net.values()), roles, shipped, bool(shipped))

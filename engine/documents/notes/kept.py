@@ -1,11 +1,8 @@
 """Keeps what was found for a range, for as long as nothing that it rests on changes."""
 
 from collections.abc import Callable, Set
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
-
-import msgspec
 
 from repotell.engine.code.outlines import outlines_fingerprint
 from repotell.engine.documents.notes.facts import NotesFacts
@@ -37,8 +34,8 @@ MAKERS = (
 @dataclass(frozen=True)
 class _Kept:
     state: str
-    releases: bytes
-    """Decoded only if the state is still the same."""
+    releases: list[str]
+    """The key of each, so that a commit need not write all the others again."""
     warnings: list[str]
 
 
@@ -64,12 +61,14 @@ def kept_facts(
     settings = People.mailmap_state(checkout), repr(repository.history.team)
     state = digest(asked, settings, repository.name, repository.history.shape())
     kept = cache.get(name)
+    stored, earlier = notes_cache(repository, "facts", NotesFacts), set(kept.releases if kept else ())
     if kept and kept.state == state:
-        with suppress(msgspec.DecodeError, UnicodeDecodeError):  # damaged: find it again
-            releases = msgspec.msgpack.decode(kept.releases, type=list[NotesFacts])
+        found = stored.get_many(earlier)
+        if found.keys() == earlier:
             for warning in kept.warnings:
                 job.warn(warning)
-            return releases
+            return [found[key] for key in kept.releases]
+        earlier = set(found)
 
     def pass_on(event: Event) -> None:
         if isinstance(event, Notice):
@@ -80,5 +79,8 @@ def kept_facts(
     finding = Job(pass_on)  # the caller's job would not note a warning that it has given before
     with job.on_cancel(finding.cancel):
         releases = find(finding)
-    cache.put(name, _Kept(state, msgspec.msgpack.encode(releases), finding.warnings))
+    keys = [digest(name, facts) for facts in releases]
+    stored.put_many({key: facts for key, facts in zip(keys, releases, strict=True) if key not in earlier})
+    cache.put(name, _Kept(state, keys, finding.warnings))
+    stored.remove(earlier.difference(keys))
     return releases

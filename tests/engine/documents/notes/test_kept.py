@@ -133,6 +133,28 @@ def test_one_more_commit_sorts_only_what_is_unreleased(repo, workspace, monkeypa
     assert "v1.1.0" not in settled
 
 
+def test_new_facts_take_the_place_of_the_old(repo, workspace):
+    def rows():
+        results = workspace.repository.history.results
+        return set(results.query("SELECT rowid, key FROM entries WHERE kind LIKE 'facts@%' OR kind LIKE 'pages@%'"))
+
+    workspace.changelog()
+    before = rows()
+    CHANGES["commit"](repo)
+    workspace.changelog()
+    assert len(rows()) == len(before) == 6
+    assert len(rows() & before) == 4
+
+
+def test_facts_that_were_damaged_are_found_again(workspace, monkeypatch):
+    before = ask(workspace)
+    with workspace.repository.history.results.transaction() as connection:
+        connection.execute("UPDATE entries SET value = x'c1' WHERE kind LIKE 'facts@%'")
+    assert ask(workspace) == before
+    monkeypatch.delattr(every_release, "collect_all")
+    assert ask(workspace) == before
+
+
 def test_warnings_are_kept_though_the_first_asker_had_heard_them(repo, workspace):
     repo.commit("Add a manifest", {"package.json": "{"})
     warning = "package.json does not parse, so its changes of dependencies are missing."
