@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from repotell.engine.documents.notes.chores import is_release_chore
-from repotell.engine.documents.notes.entries import Draft, drafts, merged
+from repotell.engine.documents.notes.entries import Draft, drafts
 from repotell.engine.documents.notes.facts import Entry, Omission, in_section_order
 from repotell.engine.documents.notes.footprint import Footprint, footprint
 from repotell.engine.documents.notes.matching import match
 from repotell.engine.documents.notes.news import Note
 from repotell.engine.documents.notes.patches import Patch, patch_of
+from repotell.engine.documents.notes.repeats import merged
 from repotell.engine.documents.notes.written import Written
 from repotell.engine.git.runner import Git
 from repotell.engine.history.changesets import bump_of, declared_bumps

@@ -52,7 +52,7 @@ class Draft(Struct, frozen=True):
 
     def joined(self, other: "Draft") -> "Draft":
         """With the other's commits and numbers, and its own words."""
-        return replace(self, entry=_joined([self.entry, other.with_entry(details=()).entry]))
+        return replace(self, entry=joined_entries([self.entry, other.with_entry(details=()).entry]))
 
 
 def drafts(
@@ -208,16 +208,8 @@ def _unquoted(text: str) -> str:
     return f'{"Revert" if depth % 2 else "Reapply"} "{text}"' if depth else text
 
 
-def merged(entries: Sequence[Entry]) -> list[Entry]:
-    """Entries that say the same become one."""
-    alike: dict[object, list[Entry]] = {}
-    for entry in entries:
-        key = entry.key if entry.needs_review else (entry.section, entry.component, entry.text.casefold())
-        alike.setdefault(key, []).append(entry)
-    return [_joined(group) if len(group) > 1 else group[0] for group in alike.values()]
-
-
-def _joined(group: Sequence[Entry]) -> Entry:
+def joined_entries(group: Sequence[Entry]) -> Entry:
+    """The first, with the commits, numbers and details of all."""
     requests = dict.fromkeys(name for entry in group for name in entry.requests)
     references = dict.fromkeys(name for entry in group for name in entry.references if name not in requests)
     return dataclasses.replace(

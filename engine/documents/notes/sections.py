@@ -29,6 +29,8 @@ def stated_section(subject: Subject, body: str, files: Footprint, *, bot: bool) 
         return "breaking"
     scoped = prefixes().get(subject.component.lower())
     if declared == "security" or (scoped == "security" and declared != "docs"):
+        if only_workshop and not (says("security", text) or _cites_advisory(body)):
+            return "internal"  # it hardens the project's own pipeline, and its users need do nothing
         return "security" if files.ships or not only_reading else "docs"
     if not only_reading and declared != "docs" and not only_workshop:
         if not bot and files.ships and _cites_advisory(body):

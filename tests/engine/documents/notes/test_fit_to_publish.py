@@ -259,3 +259,36 @@ def test_code_that_only_grows_is_an_addition_if_it_offers_something(repo, notes,
     tests = source("test_key", 9)
     repo.commit(subject, {"shop/_keys.py": longer, "docs/keys.md": "Keys may be spaced\n", "tests/test_keys.py": tests})
     assert (notes().entries[0].section == "added") is added
+
+
+def test_a_pipeline_that_is_hardened_is_no_security_fix(repo, notes):
+    repo.commit("security: fetch artifacts by id", {".github/workflows/publish.yml": "on: push\n"})
+    repo.commit("security: escape the title", {"lib/core.py": "_state = 1\n"})
+    assert told(notes()) == [("security", "Escape the title")]
+
+
+@pytest.mark.parametrize(
+    ("subjects", "expected"),
+    [
+        (["Drop Python 3.8", "feat!: drop Python 3.8"], [("breaking", "Drop Python 3.8")]),
+        (["Drop Python 3.8", "Remove support for EOL Python 3.8"], [("removed", "Drop Python 3.8")]),
+        (
+            ["Drop Python 3.8 support", "Drop support for Python 3.7 and 3.8, which are past their end of life"],
+            [("removed", "Drop support for Python 3.7 and 3.8, which are past their end of life")],
+        ),
+        (["Drop Python 3.1", "Drop Python 3.10"], [("removed", "Drop Python 3.1"), ("removed", "Drop Python 3.10")]),
+        (
+            ["Drop Python 2", "Remove Python 2 support from the exporter"],
+            [("removed", "Drop Python 2"), ("removed", "Remove Python 2 support from the exporter")],
+        ),
+        (["fix(cart): round down", "fix: round down"], [("fixed", "Round down")] * 2),
+        (
+            ["fix(cart): round the total down to cents", "fix: round the total down to cents"],
+            [("fixed", "Round the total down to cents")],
+        ),
+    ],
+)
+def test_what_is_said_twice_is_listed_once(repo, notes, subjects, expected):
+    for number, subject in enumerate(subjects):
+        repo.commit(subject, {"lib/core.py": f"_state = {number + 1}\n"})
+    assert told(notes()) == expected
