@@ -41,6 +41,13 @@ class Comparison:
         return self.ours.seconds / self.theirs.seconds
 
 
+def git(folder: Path | str, *args: str | Path, stdin: str | None = None, check: bool = True) -> str:
+    """What it prints. Without `check`, a failure is no error."""
+    command = ["git", "-C", folder, *args]
+    done = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", errors="replace", check=check)
+    return done.stdout
+
+
 @contextmanager
 def empty_home() -> Iterator[Path]:
     """An empty index, for commands and for the API alike."""

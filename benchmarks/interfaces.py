@@ -8,7 +8,6 @@ import asyncio
 import json
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -16,17 +15,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from harness import empty_home, time_repotell
+from harness import empty_home, git, time_repotell
 from mcp import Client, StdioServerParameters
 from window import scene
 
 from repotell.engine.text.paths import Role, classify
 
 Times = dict[str, list[float]]
-
-
-def git(folder: Path, *args: str) -> list[str]:
-    return subprocess.check_output(["git", "-C", folder, *args], text=True).splitlines()
 
 
 @contextmanager
@@ -36,10 +31,10 @@ def at_work(clone: Path) -> Iterator[tuple[Path, str]]:
         copy = Path(folder, clone.name)
         git(clone, "clone", "--quiet", "--shared", ".", str(copy))
         git(copy, "remote", "remove", "origin")
-        (trunk,) = git(copy, "branch", "--show-current")
+        (trunk,) = git(copy, "branch", "--show-current").splitlines()
         git(copy, "switch", "--quiet", "--create", "topic")
         git(copy, "branch", "--force", trunk, "HEAD~3")
-        recent = git(copy, "log", "-200", "--format=", "--name-only", "--diff-filter=M")
+        recent = git(copy, "log", "-200", "--format=", "--name-only", "--diff-filter=M").splitlines()
         edited = next(path for path in recent if classify(path) is Role.SOURCE and (copy / path).is_file())
         with (copy / edited).open("a") as file:
             file.write("\n")
@@ -49,7 +44,7 @@ def at_work(clone: Path) -> Iterator[tuple[Path, str]]:
 
 def requests(copy: Path, edited: str) -> dict[str, tuple[dict[str, str], str]]:
     """Each method's arguments, and the same as a message."""
-    (day,) = git(copy, "log", "-1", "--format=%cs", "HEAD~10")
+    (day,) = git(copy, "log", "-1", "--format=%cs", "HEAD~10").splitlines()
     question = "how are errors reported to the caller?"
     return {
         "pr": ({}, "describe this branch as a pull request"),

@@ -1,12 +1,11 @@
 """Release notes beside git-cliff."""
 
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import Comparison, Timing, empty_home, from_empty, median, time_call, time_command, time_repotell
+from harness import Comparison, Timing, empty_home, from_empty, git, median, time_call, time_command, time_repotell
 from peers import commit_count
 
 from repotell import Workspace
@@ -32,14 +31,14 @@ def kept_changelog(clone: Path) -> Iterator[tuple[str, Timing]]:
     """In a copy, since it commits."""
     with tempfile.TemporaryDirectory() as folder, empty_home():
         copy = Path(folder, clone.name)
-        subprocess.run(["git", "clone", "--quiet", "--shared", clone, copy], check=True)
+        git(clone, "clone", "--quiet", "--shared", ".", copy)
 
         def after_a_commit() -> Timing:
             with (copy / "extra.py").open("a") as file:
                 file.write("print()\n")
-            git = ["git", "-C", copy, "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"]
-            subprocess.run([*git, "add", "extra.py"], check=True)
-            subprocess.run([*git, "commit", "--quiet", "--message", "Print one more line"], check=True)
+            author = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
+            git(copy, "add", "extra.py")
+            git(copy, *author, "commit", "--quiet", "--message", "Print one more line")
             return time_repotell(copy, "notes", "--all")
 
         time_repotell(copy, "notes", "--all")

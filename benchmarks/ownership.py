@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import Comparison, Timing, empty_home, median, time_command, time_repotell
+from harness import Comparison, Timing, empty_home, git, median, time_command, time_repotell
 
 _MOST_FILES_FOR_PEER = 1000
 """git-fame takes many minutes on more."""
@@ -26,10 +26,6 @@ print(time.time() - start)
 """
 
 
-def _git(folder: Path, *args: str) -> str:
-    return subprocess.run(["git", *args], cwd=folder, capture_output=True, check=True, text=True).stdout
-
-
 def _draft_beside_whole(job: str, clone: Path, *person: str) -> Comparison:
     """Both are timed from the start of a new process, with an empty index."""
     with empty_home():
@@ -39,8 +35,8 @@ def _draft_beside_whole(job: str, clone: Path, *person: str) -> Comparison:
 
 
 def comparisons(clone: Path) -> Iterator[Comparison]:
-    lead = _git(clone, "shortlog", "-sne", "--no-merges", "HEAD").split("<")[1].partition(">")[0]
-    if _git(clone, "ls-files", "-z").count("\0") >= _FEWEST_FILES_FOR_DRAFT:
+    lead = git(clone, "shortlog", "-sne", "--no-merges", "HEAD").split("<")[1].partition(">")[0]
+    if git(clone, "ls-files", "-z").count("\0") >= _FEWEST_FILES_FOR_DRAFT:
         yield _draft_beside_whole("owners", clone)
         yield _draft_beside_whole("handover", clone, lead)
     if not shutil.which("git-fame"):
@@ -48,18 +44,18 @@ def comparisons(clone: Path) -> Iterator[Comparison]:
     cold, warm = (1 / 4, 1 / 20) if clone.name == "pytest" else (None, None)
     with tempfile.TemporaryDirectory() as folder, empty_home():
         copy = Path(folder, clone.name)
-        _git(clone, "clone", "--quiet", "--shared", ".", str(copy))
-        files = _git(copy, "ls-files", "-z").split("\0")[:-1]
+        git(clone, "clone", "--quiet", "--shared", ".", str(copy))
+        files = git(copy, "ls-files", "-z").split("\0")[:-1]
         if len(files) > _MOST_FILES_FOR_PEER:
             return
         fame = time_command(["git-fame", "-w", "--silent-progress"], copy)
         yield Comparison("owners, empty index", time_repotell(copy, "owners"), "git-fame -w", fame, cold)
         yield Comparison("owners, again", median(lambda: time_repotell(copy, "owners")), "git-fame -w", fame, warm)
         # The file that changes most is the slowest to blame again.
-        recent = _git(copy, "log", "-300", "--no-merges", "--format=", "--name-only").split("\n")
+        recent = git(copy, "log", "-300", "--no-merges", "--format=", "--name-only").split("\n")
         busiest = copy / max((name for name in files if not name.endswith((".lock", ".sum"))), key=recent.count)
         busiest.write_bytes(busiest.read_bytes() + b"\n# one more line\n")
-        _git(copy, "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com", "commit", "-am", "Add a line")
+        git(copy, "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com", "commit", "-am", "Add a line")
         yield Comparison("owners, one more commit", time_repotell(copy, "owners"), "git-fame -w", fame, warm)
         with empty_home():
             yield Comparison("handover, empty index", time_repotell(copy, "handover", lead), "git-fame -w", fame)

@@ -1,24 +1,19 @@
 """A review of a ten-file branch beside the notes of one release, both with a warm index."""
 
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import Comparison, Timing, empty_home, median, time_repotell
+from harness import Comparison, Timing, empty_home, git, median, time_repotell
 
 FILES = range(10, 13)
 SOURCES = (".c", ".py", ".ts", ".js", ".go", ".rs")
 
 
-def git(folder: Path, *args: str) -> list[str]:
-    return subprocess.run(["git", "-C", folder, *args], capture_output=True, text=True, check=True).stdout.splitlines()
-
-
 def ten_file_commit(clone: Path) -> tuple[str, list[str]]:
     """The latest of about ten files, half of them code, with those."""
-    for sha in git(clone, "rev-list", "--no-merges", "--min-parents=1", "HEAD"):
-        paths = git(clone, "diff", "--name-only", "--diff-filter=d", f"{sha}^", sha)
+    for sha in git(clone, "rev-list", "--no-merges", "--min-parents=1", "HEAD").splitlines():
+        paths = git(clone, "diff", "--name-only", "--diff-filter=d", f"{sha}^", sha).splitlines()
         if len(paths) in FILES and len(code := [path for path in paths if path.endswith(SOURCES)]) * 2 >= len(paths):
             return sha, code
     raise SystemExit(f"{clone} has no commit of about ten files.")
@@ -30,7 +25,7 @@ def comparisons(clone: Path) -> Iterator[Comparison]:
         copy = Path(folder)
         git(copy, "clone", "--quiet", "--shared", "--no-checkout", str(clone), ".")
         git(copy, "switch", "--quiet", "--create", "topic", sha)
-        (release,) = git(copy, "describe", "--tags", "--abbrev=0", "--exclude=*rc*")
+        (release,) = git(copy, "describe", "--tags", "--abbrev=0", "--exclude=*rc*").splitlines()
 
         def after_an_edit() -> Timing:
             with (copy / code[0]).open("a") as file:

@@ -13,7 +13,6 @@ then put back, and the rename is caught if a `broken-caller` in that file names 
 import argparse
 import random
 import re
-import subprocess
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
@@ -21,7 +20,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from harness import empty_home
+from harness import empty_home, git
 
 from repotell import Job, Workspace
 from repotell.engine.changes.change_set import ChangeSet
@@ -43,12 +42,6 @@ NOT_CODE = re.compile(r"""^\s*(?:\*|>>>|\.\.|:)|//|#(?!\[)|`|^[^"]*(?:"[^"]*"[^"
 class Use(NamedTuple):
     path: str
     line: str
-
-
-def git(clone: Path, *args: str, stdin: str | None = None) -> str:
-    return subprocess.run(
-        ["git", "-C", clone, *args], input=stdin, capture_output=True, text=True, errors="replace"
-    ).stdout
 
 
 def false_alarms(repository: Repository, wanted: int) -> Counter[str]:
@@ -76,7 +69,9 @@ def renames(clone: Path) -> Iterator[tuple[str, str, str, str, list[Use]]]:
             elif not NOT_CODE.search(before):
                 uses.setdefault((old, new), []).append(Use(path, line))
         for (old, new), path in defined.items():
-            if (old, new) in uses and not git(clone, "grep", "-lwF", old, sha, "--", f"*{Path(path).suffix}"):
+            if (old, new) in uses and not git(
+                clone, "grep", "-lwF", old, sha, "--", f"*{Path(path).suffix}", check=False
+            ):
                 yield sha, path, old, new, uses[old, new]
                 break
 
@@ -98,7 +93,7 @@ def catches(repository: Repository, wanted: int) -> Counter[str]:
     counts, clone = Counter[str](), repository.root
     for sha, defining, old, new, uses in renames(clone) if wanted else ():
         use = random.Random(sha).choice(uses)
-        text = git(clone, "show", f"{sha}:{use.path}")
+        text = git(clone, "show", f"{sha}:{use.path}", check=False)
         if re.search(rf"\bas {new}\b", text):  # the file's own alias, which it may spell as it likes
             continue
         undone = use.line if use.path == defining else text

@@ -6,14 +6,13 @@ Each commit is replayed in a clone that holds only what came before it. The most
 commits in the year before, bots and the author aside. A review by the commit's own author is not counted.
 """
 
-import subprocess
 import sys
 import tempfile
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from harness import empty_home
+from harness import empty_home, git
 
 from repotell import Job, Workspace
 from repotell.engine.changes.reading import commit_change
@@ -24,10 +23,6 @@ from repotell.engine.history.trailers import credited_reviewers
 from repotell.engine.ownership.team import YEAR, Team
 from repotell.engine.repository import Repository
 from repotell.indexes.history import Commit, Identity
-
-
-def git(folder: Path | str, *args: str) -> str:
-    return subprocess.run(["git", "-C", folder, *args], capture_output=True, text=True, check=True).stdout
 
 
 def hits(repository: Repository, commit: Commit) -> Counter[str]:

@@ -1,11 +1,12 @@
 """A project's past releases as test cases: each one's pull requests, and what its maintainers then said of them."""
 
 import re
-import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, pairwise
 from pathlib import Path
+
+from harness import git
 
 from repotell.engine.documents.notes.changelogs.reader import Release, read_changelog
 
@@ -40,11 +41,6 @@ class Case:
     range: str
     folder: str | None
     requests: tuple[Request, ...]
-
-
-def git(clone: Path, *args: str) -> str:
-    done = subprocess.run(["git", "-C", str(clone), *args], capture_output=True, check=False)
-    return done.stdout.decode(errors="replace").strip()
 
 
 def cases(clone: Path) -> list[Case]:
@@ -101,7 +97,7 @@ def _eve(clone: Path, path: str, base: str, tag: str, cited: set[str]) -> str:
     fresh = cited - cited_at(base)
     edits = git(clone, "rev-list", "--first-parent", "--reverse", f"{base}..{tag}", "--", *places).split()
     end = next((f"{edit}^" for edit in edits if fresh & cited_at(edit)), tag)
-    return git(clone, "rev-parse", f"{end}^{{commit}}")
+    return git(clone, "rev-parse", f"{end}^{{commit}}").strip()
 
 
 def _requests(clone: Path, revisions: str, labels: dict[str, str]) -> Iterator[Request]:
@@ -110,7 +106,7 @@ def _requests(clone: Path, revisions: str, labels: dict[str, str]) -> Iterator[R
         numbers = re.findall(r"#\d+", title) + CLOSED.findall(body)
         commits = {sha}
         if MERGED.match(title):
-            brought = git(clone, "log", "--format=%H %s", f"{sha}^1..{sha}^2").splitlines()
+            brought = git(clone, "log", "--format=%H %s", f"{sha}^1..{sha}^2", check=False).splitlines()
             if any(SQUASHED.search(line) or MERGED.search(line) for line in brought):
                 continue  # it joins long-lived branches
             commits.update(line.split()[0] for line in brought)
