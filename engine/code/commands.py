@@ -73,6 +73,9 @@ def usual_commands(graph: CodeGraph, commands: Sequence[Command]) -> list[Comman
     counts = Counter(family_of(path) for path in graph.rank if graph.snapshot.files[path].role is Role.SOURCE)
     minor = [files for family, files in _FAMILIES.items() if counts[family] < _MINOR_LANGUAGE * counts.total()]
     found: dict[str, Command] = {}
+    # Where a language has its own tools, `make all` is as often a round of checks as a build.
+    has_tools = any(family in _FAMILIES for family, _ in counts.most_common(1))
+    commands = [one for one in commands if not (has_tools and one.command == "make all")]
     for command in commands:
         if not any(re.fullmatch(files, command.path.rpartition("/")[2]) for files in minor):
             found.setdefault(command.purpose, command)
@@ -93,11 +96,12 @@ def _in_folder(graph: CodeGraph, folder: str) -> Iterator[Command]:
     found = [*_tasks(graph, folder, names), *_python(graph, folder, names, manifests), *_node(names, manifests)]
     done = set()
     for rule in tomllib.loads(resources.text("languages/builds.toml"))["tool"]:
-        name = next((name for name in sorted(names) if re.fullmatch(rule["file"], name)), None)
+        name = next((name for name in sorted(sorted(names), key=len) if re.fullmatch(rule["file"], name)), None)
         fits = name and rule["name"] not in done and rule.get("beside", name) in names
         if name and fits and ("holds" not in rule or re.search(rule["holds"], snapshot.read(join(folder, name)) or "")):
             done.add(rule["name"])
-            found += [Command(purpose, line, join(folder, name)) for purpose, line in rule["commands"].items()]
+            for purpose, line in rule["commands"].items():
+                found.append(Command(purpose, line.replace("{file}", shlex.quote(name)), join(folder, name)))
     if "Rakefile" in names and re.search(r":test\b|TestTask", snapshot.read(join(folder, "Rakefile")) or ""):
         found.append(Command("Test", "bundle exec rake test", join(folder, "Rakefile")))
     if "Cargo.toml" in names and join(folder, "src/main.rs") in snapshot.files:

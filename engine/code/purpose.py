@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +25,12 @@ _NOTICE = re.compile(
     r"|special thanks|you probably want|you are (?:viewing|looking at))\b"
     r"|^(?:please|see|note|warning|if|follow|join|check out|read|visit|thanks?)\b"
 )
+_NO_DESCRIPTION = re.compile(
+    r"(?i)^(?:to|for|run|install|add|refer|requires|documentation|the docs|we|i|you)\b"
+    r"|^[^.]*(?:\.\d[^.]*)*\b(?:been released|is (?:now )?(?:out|available)|has moved)\b"
+)
+"""Instructions and news."""
+
 _HEADING = re.compile(r"(?m)^(?P<level>#{1,3}) +(?P<marked>.+)|^(?P<underlined>\w.*)\n[=~-]{3,}$")
 _INTRODUCING = re.compile(r"(?i)about|introduction|overview|what is|what's this|description|contents|summary|synopsis")
 _INSTRUCTING = re.compile(r"(?i)install|usage|getting started|quick ?start")
@@ -84,7 +90,8 @@ def introduction(sources: Sources, folder: str, name: str) -> Description:
     ]
     # A manifest's words that the README repeats are its motto.
     mottos = [manifest for manifest in declared if manifest.description in text]
-    others = [found for found in early[:1] if not mottos or mottos[0].description.rstrip(".") in found]
+    first = [found for found in early[:1] if not _NO_DESCRIPTION.search(found)]
+    others = [found for found in first if not mottos or mottos[0].description.rstrip(".") in found]
     if found := next(filter(defining.search, early), None) or next(iter(others), None):
         return Description(_whole_sentences(found), path)
     if declared:
@@ -108,10 +115,11 @@ def _before_instructions(readme: str) -> str:
 
 
 def _whole_sentences(paragraph: str) -> str:
-    """Without a last one that only leads into a list or an example."""
+    """Without a last one that only leads into a list or an example, or those that point elsewhere."""
     sentences = list(split_sentences(paragraph))
     if paragraph.endswith(":"):
         sentences = sentences[:-1] or [f"{paragraph[:-1]}."]
+    sentences[1:] = takewhile(lambda sentence: not _NOTICE.search(sentence), sentences[1:])
     return excerpt(" ".join(sentences), _LONGEST_INTRODUCTION)
 
 

@@ -31,9 +31,10 @@ class NamespaceResolver(Resolver):
 
     def _readings(self, path: str, written: str) -> list[str]:
         """The full names that an imported name can stand for."""
-        if not traits_of(path).relative_imports:
-            return [written]
         outline = self.sources.outline(path)
+        if not traits_of(path).relative_imports:
+            parts = outline.package.split(".") if traits_of(path).sees_outer_namespaces else []
+            return [written, *(".".join([*parts[:depth], written]) for depth in range(len(parts), 0, -1))]
         return [written, *(f"{package}.{written}" for package in (outline.package, *_opened(outline)))]
 
     def _package(self, path: str) -> str:
@@ -69,7 +70,11 @@ class NamespaceResolver(Resolver):
 
     def imported_files(self, path: str) -> Iterator[str]:
         yield from super().imported_files(path)
-        for name, receiver, _ in self.sources.outline(path).uses:
+        outline = self.sources.outline(path)
+        import_lines = {str(imported.line) for imported in outline.imports}
+        for name, receiver, rest in outline.uses:
+            if receiver and import_lines.issuperset(rest.partition("\t")[2].split(",")):
+                continue  # a step of a package's name
             word = receiver or name
             if found := (word in self._types and self.lookup(path, word)) or self._qualified(path, name, receiver):
                 yield found.path

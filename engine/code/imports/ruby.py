@@ -44,11 +44,14 @@ class _Sight:
         scopes = [found for found in outline.definitions if found.kind not in CALLABLE]
         self._open = {"", *(found.qualified for found in scopes), *(found.owner for found in scopes)}
         self._inherited = {base for found in scopes for base in found.bases}
+        self._with_methods = {"", *(found.owner for found in outline.definitions if found.kind in CALLABLE)}
         self._written = grouped((name, receiver) for name, receiver, _ in outline.uses)
 
     def can_mean(self, full_name: str) -> bool:
         namespace, _, name = full_name.rpartition(".")
         innermost, before = namespace.rpartition(".")[2], self._written.get(name, [""])
-        if "" in before and (namespace in self._open or innermost in self._inherited):
+        # Only a constant is looked for in the modules around.
+        visible = self._open if name[:1].isupper() else self._with_methods
+        if "" in before and (namespace in visible or innermost in self._inherited):
             return True
         return (innermost or "?") in before  # as in `Shop::Cart`, or `::Cart`

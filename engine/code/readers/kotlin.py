@@ -163,6 +163,8 @@ class KotlinReader(ClosureReader):
         return "protected" not in words or not (scope and _EXTENDABLE.isdisjoint(scope.definition.signature.split()))
 
     def is_main(self, definition: Definition) -> bool:
+        if any(parameter.name == RECEIVER for parameter in definition.parameters or ()):
+            return False
         return definition.name == "main" and (definition.parent < 0 or "@JvmStatic" in definition.decorators)
 
 

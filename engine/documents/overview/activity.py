@@ -13,6 +13,7 @@ MAX_COMMITS, _MIN_COMMITS = 1500, 400
 """Within these bounds, the commits of the last two years count."""
 
 _YEAR = 365 * 86_400
+_FEWEST_TO_LEAD, _CLEAR_LEAD = 3, 1.3
 _SWEEP = 40
 """A commit that touches more files is a reformat or a move, and says nothing about any one of them."""
 
@@ -37,13 +38,21 @@ class Activity:
         return len(self.by_file.get(path, ()))
 
     def who_to_ask(self, paths: Iterable[str], limit: int = 2) -> tuple[str, ...]:
-        """Those with the most commits there. People who have left are named only if nobody else can be."""
-        commits = {commit for path in paths for commit in self.by_file.get(path, ())}
-        counts = Counter(person for _, person in commits if not person.bot)
+        """Of those who are still active, the ones with the most commits there. One commit makes nobody an expert."""
+        counts = self._authors(paths)
+        least = max(2, max(counts.values(), default=0) / 8)
         ranked = sorted(counts, key=lambda person: (-counts[person], -person.commits, person.name))
-        ranked = [person for person in ranked if person in self.active] or ranked
-        close = (person for person in ranked[1:limit] if counts[person] >= max(2, counts[ranked[0]] / 8))
-        return tuple(person.name for person in (*ranked[:1], *close))
+        return tuple(person.name for person in ranked if person in self.active and counts[person] >= least)[:limit]
+
+    def main_author(self, path: str) -> tuple[str, ...]:
+        """Whoever has clearly the most commits to it, unless they have left."""
+        leading = self._authors([path]).most_common(2)
+        least = max([_FEWEST_TO_LEAD, *(_CLEAR_LEAD * count for _, count in leading[1:])])
+        return tuple(person.name for person, count in leading[:1] if count >= least and person in self.active)
+
+    def _authors(self, paths: Iterable[str]) -> Counter[Person]:
+        commits = {commit for path in paths for commit in self.by_file.get(path, ())}
+        return Counter(person for _, person in commits if not person.bot)
 
 
 def recent_activity(repository: Repository, head: str, path: str | None, job: Job) -> Activity:
@@ -57,8 +66,8 @@ def recent_activity(repository: Repository, head: str, path: str | None, job: Jo
     for number, commit in enumerate(commits):
         paths = tuple(renamed.get(change.path, change.path) for change in commit.changes)
         renamed |= {change.old_path: now for change, now in zip(commit.changes, paths, strict=True) if change.old_path}
+        work.append(Work(commit, paths))
         if len(paths) <= _SWEEP or len(commits) < 10:
-            work.append(Work(commit, paths))
             for present in paths:
                 by_file[present].append((number, people.of(commit.author)))
     insiders = [person for person in people.all if not person.outsider]

@@ -11,6 +11,7 @@ from repotell.engine.documents.overview import layers, modules
 from repotell.engine.documents.overview.activity import Activity
 from repotell.engine.documents.overview.modules import PublicSymbol
 from repotell.engine.documents.overview.partition import Part, labels
+from repotell.engine.documents.overview.quotes import file_summary, whole_sentence
 
 
 @dataclass(frozen=True)
@@ -85,4 +86,7 @@ def _summary(graph: CodeGraph, part: Part, project: str, noted: Mapping[str, str
         return modules.own_summary(graph, part.path)
     if not part.path or (part.direct and part.path.rpartition("/")[2] in ("src", "lib", project.lower())):
         return ""
-    return modules.whole_sentence(purpose.folder_purpose(graph.sources, part.path).text)
+    said, source = purpose.folder_purpose(graph.sources, part.path)
+    if source in graph.outlines and not source.endswith(".go"):
+        return file_summary(source, graph.outlines[source].doc)
+    return whole_sentence(said)

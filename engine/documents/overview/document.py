@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Self
 
 from repotell.engine.code.commands import Command
@@ -12,7 +13,7 @@ from repotell.engine.documents.overview.extension_points import ExtensionPoint
 from repotell.engine.documents.overview.facts import HotSpot, OverviewFacts, facts_of
 from repotell.engine.documents.overview.flow import Flow, FlowStep
 from repotell.engine.documents.overview.kind import OverviewParameters
-from repotell.engine.documents.overview.layout import lay_out
+from repotell.engine.documents.overview.layout import SHORT_PAGE, lay_out
 from repotell.engine.documents.overview.links import FileLinks
 from repotell.engine.documents.overview.modules import KeyModule, Module
 from repotell.engine.documents.overview.own_notes import SIGNATURE, Note
@@ -99,13 +100,17 @@ def render_overview(
 ) -> Markdown:
     """`pages` gives the file of each component's own page, if there are such."""
     described = {name: Markdown(" ".join(text.split())) for name, text in wording.components.items() if text}
-    return render(
+    page = lay_out(facts, links)
+    render_page = partial(
+        render,
         "overview",
         facts=facts,
         wording=replace(wording, components=dict(described)),
         links=links,
         pages=pages or {},
         commit=facts.head[:SHORT_HASH],
-        page=lay_out(facts, links),
         signature=SIGNATURE,
     )
+    markdown = render_page(page=page)
+    is_long = page.is_small and page.draws_flows and markdown.count("\n") > SHORT_PAGE
+    return render_page(page=replace(page, draws_flows=False)) if is_long else markdown

@@ -12,6 +12,7 @@ from repotell.engine.code.languages import family_of
 from repotell.engine.code.manifests import Manifest, is_unpublished, strings, table
 from repotell.engine.code.purpose import shown_names
 from repotell.engine.code.sources import folder_of, join
+from repotell.engine.documents.overview.modules import PLUMBING
 from repotell.engine.documents.overview.product import main_folder
 from repotell.engine.text.paths import Role, is_tooling, suffix, within
 
@@ -24,7 +25,7 @@ _STARTED_FILE = re.compile(r"[\w./-]+\.[cm]?[jt]s\b|(?<=\bnode )[\w./]+$")
 _USUAL_STARTS = re.compile(r"(src/)?(main|app|server|cli)\.(py|[jt]sx?)|(src/)?index\.[jt]sx?")
 _PAGE_SCRIPT = re.compile(r"""<script\b(?=[^>]*type=["']module)[^>]*\bsrc=["']\.?/?([\w./-]+)""")
 _CARGO_BINARY = re.compile(r"(?:^|/)(?:main|bin/[^/]+)\.rs$")
-_MINOR_LANGUAGE, _LESSER_PROGRAM = 0.1, 0.25
+_MINOR_LANGUAGE, _LESSER_PROGRAM, _MAIN_PROGRAM = 0.1, 0.25, 0.15
 _MOST_SHOWN = 4
 
 
@@ -37,6 +38,8 @@ class EntryPoint:
     name: str = ""
     symbol: str = ""
     line: int | None = None
+    guessed: bool = False
+    """Whether it rests on names alone: no manifest declares it, and it has no `main`."""
 
 
 def find_entry_points(graph: CodeGraph, files: Collection[str], project: str) -> list[EntryPoint]:
@@ -50,7 +53,9 @@ def find_entry_points(graph: CodeGraph, files: Collection[str], project: str) ->
     # An installed command is often a script with no suffix, which is not counted as source.
     commands = [e for e in declared if e.path in files or (project and _is_bare_script(graph, e.path))]
     commands.sort(key=lambda entry: not _is_namesake(entry, project))
-    programs = list(_programs(graph, files, any(entry.path.endswith(".py") for entry in commands)))
+    # A gem lists the programs that it has.
+    is_gem = any(manifest.path.endswith(".gemspec") and not manifest.folder for manifest in manifests)
+    programs = list(_programs(graph, files, is_gem or any(entry.path.endswith(".py") for entry in commands)))
     programs += _page_scripts(graph, files)
     main = [entry for entry in programs if entry.kind == "program"][:1]
     libraries = [entry for entry in _libraries(graph, resolvers, manifests, files, bool(main)) if entry.path in files]
@@ -64,13 +69,14 @@ def find_entry_points(graph: CodeGraph, files: Collection[str], project: str) ->
     for entry in (*commands, *main, *libraries, *programs):
         found.setdefault((entry.path, entry.kind == "library"), entry)
     guessed = (path for path in files if _USUAL_STARTS.fullmatch(path) and not graph.importers.get(path))
-    return list(found.values()) or [EntryPoint(path, "program") for path in guessed]
+    return list(found.values()) or [EntryPoint(path, "program", guessed=True) for path in guessed]
 
 
-def leading_entries(graph: CodeGraph, entries: Sequence[EntryPoint], project: str) -> list[EntryPoint]:
-    """The few that a page names. A project's other libraries are among its components."""
+def leading_entries(graph: CodeGraph, entries: Sequence[EntryPoint], project: str, size: int) -> list[EntryPoint]:
+    """The few that a page names. A project's other libraries are among its components. `size` is in files."""
     commands, programs, libraries = (
-        [e for e in entries if e.kind == kind] for kind in ("command", "program", "library")
+        [e for e in entries if e.kind == kind and not (e.guessed and kind == "library")]
+        for kind in ("command", "program", "library")
     )
     if commands:
         programs = [entry for entry in programs if not entry.path.endswith("__main__.py")]
@@ -78,10 +84,26 @@ def leading_entries(graph: CodeGraph, entries: Sequence[EntryPoint], project: st
         entry: len(_reached(graph, entry.path)) for entry in (*commands, *programs[: 2 * _MOST_SHOWN], *libraries[:1])
     }
     least = _LESSER_PROGRAM * max(reach.values(), default=0)
-    programs = [entry for entry in programs if reach.get(entry, -1) >= least]
+    programs = [entry for entry in programs if reach.get(entry, -1) >= least and _is_main(graph, entry, size)]
+    libraries = [entry for entry in libraries if entry.path.endswith(".go") and "/" not in entry.path] or libraries
     namesakes = [entry for entry in libraries if _is_namesake(entry, project)]
     started = [*commands, *programs][:_MOST_SHOWN]
     return [*started, *(namesakes[:1] or libraries[: 0 if started and libraries[1:] else _MOST_SHOWN])]
+
+
+def _is_main(graph: CodeGraph, program: EntryPoint, size: int) -> bool:
+    """A program among the helpers, or one that draws on little of the code, only serves the project."""
+    found, level = {program.path}, {program.path}
+    while level := {other for path in level for other in graph.uses.get(path, ())} - found:
+        found |= level
+    is_helper = PLUMBING.search(folder_of(program.path).rpartition("/")[2])
+    return not is_helper and (
+        len(found) >= _MAIN_PROGRAM * size or program.path.count("/") < 1 or _is_named_main(program)
+    )
+
+
+def _is_named_main(program: EntryPoint) -> bool:
+    return bool(_USUAL_STARTS.fullmatch(program.path) or re.search(r"(?:Application|App|Main)\.\w+$", program.path))
 
 
 def _reached(graph: CodeGraph, path: str) -> set[str]:
@@ -106,7 +128,7 @@ def _undeclared_library(graph: CodeGraph, files: Collection[str], project: str, 
     shown = [stem for stem in shown_names(graph.sources) if stem in by_stem and not stem.islower()]
     namesakes = [stem for stem in shown if stem.lower().startswith(name)] + [s for s in by_stem if s.lower() == name]
     namesakes.sort(key=lambda stem: -graph.rank[by_stem[stem]])
-    return [EntryPoint(by_stem[stem], "library", project) for stem in (namesakes or shown)[:1]]
+    return [EntryPoint(by_stem[stem], "library", project, guessed=True) for stem in (namesakes or shown)[:1]]
 
 
 def _at(graph: CodeGraph, target: Target, kind: str, name: str = "") -> EntryPoint:

@@ -3,15 +3,16 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from repotell.engine.code.outline import CALLABLE, Definition
-from repotell.engine.documents.overview.central_types import summary_of
-from repotell.engine.documents.overview.type_map import Type, TypeMap
+from repotell.engine.documents.overview.quotes import summary_of
+from repotell.engine.documents.overview.type_map import ROUTINE, Type, TypeMap
 from repotell.engine.text.paths import Role
 
-_MOST, _FEWEST_EXAMPLES, _MOST_METHODS = 4, 2, 8
+_MOST, _FEWEST_EXAMPLES, _MOST_METHODS = 3, 2, 16
+_MANY_FILES = 4
 _LESSER, _FAR_BEHIND = 0.5, 0.15
 _SHARED = 0.6
 """A method is part of the contract if this many of the implementations define it."""
@@ -19,7 +20,6 @@ _SHARED = 0.6
 _ABSTRACT = re.compile(
     r"(?i:\babstract|\bbas(?:e|ic) (?:class|interface))|\bABC|\bProtocol\b|\bBase(?![a-z])|[a-z]Base\b"
 )
-_ROUTINE = re.compile(r"__(?!call__|invoke|a?iter__)\w+|to_?s(?:tring)?|toString|inspect|equals|hashCode|fmt")
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Implementation:
 
 @dataclass(frozen=True)
 class ExtensionPoint:
-    """`methods` are those of its own that most of `implementations` define, of which the plainest come first."""
+    """`methods` are defined by each of `implementations`, of which the plainest come first."""
 
     name: str
     path: str
@@ -39,6 +39,9 @@ class ExtensionPoint:
     summary: str
     methods: tuple[str, ...]
     implementations: tuple[Implementation, ...]
+    kind: str = "interface"
+    has_bases: bool = False
+    """Whether it extends another type, which may ask for further methods."""
 
 
 @dataclass(frozen=True)
@@ -49,15 +52,22 @@ class _Candidate:
     weight: float
 
 
-def extension_points(types: TypeMap) -> list[ExtensionPoint]:
+def extension_points(types: TypeMap, shown: Collection[str]) -> list[ExtensionPoint]:
     tried = _extended_outside(types)
-    candidates = (_candidate(types, base, below, tried.get(base, [])) for base, below in types.below.items())
+    offered = (base for base in types.below if base in tried or base.name in shown or _is_offered(types, base))
+    candidates = (_candidate(types, base, types.below[base], tried.get(base, [])) for base in offered)
     found = sorted(filter(None, candidates), key=lambda one: (-one.weight, one.base.path, one.base.name))
     chosen: list[_Candidate] = []
     for one in found:
         if one.weight >= _FAR_BEHIND * found[0].weight and not any(_repeats(one, other) for other in chosen):
             chosen.append(one)
     return [_point(types, one) for one in chosen[:_MOST]]
+
+
+def _is_offered(types: TypeMap, base: Type) -> bool:
+    """Whether the code has a place to put one, or many of its files each add one."""
+    files = {kind.path for kind in types.below[base]}
+    return len(files) >= _MANY_FILES or (base.name in types.accepted and files != {base.path})
 
 
 def _extended_outside(types: TypeMap) -> dict[Type, list[set[str]]]:
@@ -83,9 +93,10 @@ def _candidate(types: TypeMap, base: Type, below: Sequence[Type], tried: Sequenc
     if base.path.endswith(".go") and base.name not in types.accepted:  # any type may have its methods by chance
         return None
     direct = [kind for kind in below if base in kind.bases and kind.methods] or below
-    methods = _contract(base, [*(set(kind.methods) for kind in direct), *filter(None, tried)])
+    methods = _contract(types, base, [*(set(kind.methods) for kind in direct), *filter(None, tried)])
     filled = [kind for kind in below if _is_concrete(kind) and not kind.methods.keys().isdisjoint(methods)]
-    if not filled or max(len(filled), len(tried)) < _FEWEST_EXAMPLES or _is_closed(base, filled):
+    is_shown = any(kind.methods.keys() >= set(methods) for kind in filled)
+    if not is_shown or max(len(filled), len(tried)) < _FEWEST_EXAMPLES or _is_closed(base, filled):
         return None
     # Implementations in files of their own are a place to add to; those in one file are often only its cases.
     users = types.graph.used_names.get(base.path, {}).get(own.qualified, 0)
@@ -95,22 +106,32 @@ def _candidate(types: TypeMap, base: Type, below: Sequence[Type], tried: Sequenc
     return _Candidate(base, methods, filled, weight * _LESSER if is_lesser else weight)
 
 
-def _contract(base: Type, implementations: Sequence[set[str]]) -> list[str]:
+def _contract(types: TypeMap, base: Type, implementations: Sequence[set[str]]) -> list[str]:
     """What it leaves open, or else what most implementations define. None if that is private, or too much to list."""
     defined = Counter(name for methods in implementations for name in methods)
-    own = [name for name in base.methods if not _ROUTINE.fullmatch(name)]
+    own = [name for name in base.methods if not ROUTINE.fullmatch(name)]
     all_open = base.definition.kind == "interface" and base.path.endswith(".go")
     usual = max(_FEWEST_EXAMPLES, _SHARED * len(implementations))
-    required = [name for name in own if all_open or _is_open(base.methods[name])]
-    required = required or [name for name in own if defined[name] >= usual]
+    required = [name for name in own if all_open or _is_open(types, base, base.methods[name])]
+    if not required and len(implementations) > _FEWEST_EXAMPLES:
+        # A subclass may also override what comes from outside the project.
+        inherited = (
+            [name for name in defined if name[0].isalpha()] if len(base.bases) < len(base.definition.bases) else []
+        )
+        shared = (name for name in (*own, *sorted(inherited)) if defined[name] >= usual and not ROUTINE.fullmatch(name))
+        required = list(dict.fromkeys(shared)) if any(defined[name] >= usual for name in own) else []
     is_private = any(name.startswith("_") and not name.startswith("__") for name in required)
     is_private |= all_open and any(name[0].islower() for name in required)
     return [] if is_private or len(required) > _MOST_METHODS else required
 
 
-def _is_open(method: Definition) -> bool:
+def _is_open(types: TypeMap, base: Type, method: Definition) -> bool:
     marks = " ".join((method.signature.partition("(")[0], *method.decorators))
-    return method.declaration or bool(re.search(r"\babstract(?:method)?\b", marks))
+    if method.declaration or re.search(r"\babstract(?:method)?\b", marks):
+        return True
+    # A method that ends by refusing is as good as abstract.
+    refusals = types.graph.outlines[base.path].references_to("NotImplementedError")
+    return any(use.line == method.end_line for use in refusals) and "property" not in marks
 
 
 def _is_concrete(kind: Type) -> bool:
@@ -130,11 +151,11 @@ def _repeats(one: _Candidate, other: _Candidate) -> bool:
 
 
 def _point(types: TypeMap, one: _Candidate) -> ExtensionPoint:
-    def awkwardness(kind: Type) -> tuple[int, bool, bool, str, str]:
-        missing = len(set(one.methods) - kind.methods.keys())
-        return missing, not kind.definition.public, not kind.definition.doc, kind.path, kind.name
+    def awkwardness(kind: Type) -> tuple[bool, bool, bool, str, str]:
+        return one.base not in kind.bases, not kind.definition.public, not kind.definition.doc, kind.path, kind.name
 
-    plainest = sorted(one.filled, key=awkwardness)
+    plainest = sorted((kind for kind in one.filled if kind.methods.keys() >= set(one.methods)), key=awkwardness)
     examples = tuple(Implementation(kind.name, kind.path, kind.definition.line) for kind in plainest)
     own = one.base.definition
-    return ExtensionPoint(types.label(one.base), one.base.path, own.line, summary_of(own), tuple(one.methods), examples)
+    label, methods = types.label(one.base), tuple(one.methods)
+    return ExtensionPoint(label, one.base.path, own.line, summary_of(own), methods, examples, own.kind, bool(own.bases))

@@ -52,6 +52,8 @@ class OverviewFacts:
     head: str
     introduction: str
     introduction_path: str | None
+    shown: frozenset[str]
+    """The names in the README's code."""
     notes: list[Note]
     languages: list[Language]
     unparsed_share: float
@@ -94,7 +96,7 @@ def facts_of(repository: Repository, job: Job, path: str | None) -> OverviewFact
     used_by, important = modules.users(graph, {*own, *shape.lines}), modules.by_importance(graph, readable, activity)
     key_files = important[:_KEY_MODULES]
     entries = find_entry_points(graph, readable, "" if path else name)
-    shown = purpose.shown_names(graph.sources)
+    shown = frozenset(purpose.shown_names(graph.sources))
     flows = main_flows(repository, graph, readable, entries, path or "", job) if readable else []
     notes, noted = own_notes(graph, {part.path for part in shape.parts})
     components = components_of(
@@ -119,6 +121,7 @@ def facts_of(repository: Repository, job: Job, path: str | None) -> OverviewFact
         head=head,
         introduction=introduction,
         introduction_path=introduction_path,
+        shown=shown,
         notes=[] if path else notes,
         languages=shape.languages,
         unparsed_share=shape.unparsed_share,
@@ -130,7 +133,7 @@ def facts_of(repository: Repository, job: Job, path: str | None) -> OverviewFact
         smaller_parts=shape.smaller_parts,
         diagram=layers.draw(shape.parts, labels(shape.parts, repository.name), shape.links),
         types=central_types(types, flows, shown),
-        extension_points=extension_points(types),
+        extension_points=extension_points(types, shown),
         settings=find_settings(types, readable, path, project),
         starting_points=starting_points(graph, shape.files, activity, project),
         outside=_outside(graph, shape.lines, own) if path else {},

@@ -7,20 +7,24 @@ from collections.abc import Sequence
 
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.imports.resolvers import Resolvers
-from repotell.engine.code.languages import family_of
+from repotell.engine.code.languages import family_of, traits_of
 from repotell.engine.code.sources import folder_of
 from repotell.engine.documents.overview.partition import Part
+from repotell.engine.documents.overview.uses import real_uses
 from repotell.engine.text.diagram import Diagram, DiagramEdge, DiagramNode
 
 Links = Counter[tuple[int, int]]
 """For two parts by their places in a list, about how many names the first takes from the second."""
 
-_DOWNWARD = 0.8
+_DOWNWARD = 0.9
 """Parts are in layers if this much of their use of each other runs one way."""
 
-_FAINT, _MUTUAL, _ONE_WAY, _FEW_NAMES = 0.15, 0.4, 3, 3
-_PUT_OFF, _ONE_LAYER, _UPWARD_LINKS, _FEWEST_LAYERS = 0.2, 0.65, 0.35, 3
-_MANY_BARE_IMPORTS, _MOST_ARROWS = 10, 24
+_MUTUAL, _ONE_WAY, _FEW_NAMES = 0.4, 3, 3
+_PUT_OFF, _ONE_LAYER, _UPWARD_LINKS, _FEWEST_LAYERS = 0.2, 0.65, 0.25, 3
+_MANY_BARE_IMPORTS, _MORE_ARROWS_THAN_BOXES = 10, 6
+_MERE_MENTION = 0.5
+"""Less is a module's declaration, or an import of what the file only passes on."""
+
 _PLATFORM = re.compile(
     r"(?i)(?:unix|posix|linux|windows|win32|win|darwin|macos|android|ios|wasi\w*|wasm|\w*bsd)(?:\.\w+)?"
 )
@@ -32,11 +36,13 @@ def dependencies(graph: CodeGraph, parts: Sequence[Part]) -> Links:
     links, resolvers = Links(), Resolvers(graph.sources)
     back_ends = _back_ends(parts)
     for path, place in home.items():
-        passes_on = path in graph.outlines and _only_passes_on(graph, path)
+        if path not in graph.outlines:
+            continue
+        passes_on = _only_passes_on(graph, path)
         loads_all = sum(weight < 1 for weight in graph.uses.get(path, {}).values()) > _MANY_BARE_IMPORTS
         put_off = _put_off(graph, resolvers, path)
-        for other, weight in graph.uses.get(path, {}).items():
-            is_idle = (passes_on and not parts[place].is_module) or (loads_all and weight < 1)
+        for other, weight in real_uses(graph, resolvers.of(path), path).items():
+            is_idle = (passes_on and not parts[place].is_module) or weight < (1 if loads_all else _MERE_MENTION)
             # A name that every back end defines is resolved to one of them, whichever uses it.
             is_between_back_ends = place in back_ends and home.get(other) in back_ends
             if home.get(other, place) != place and not is_idle and not is_between_back_ends:
@@ -56,9 +62,16 @@ def _back_ends(parts: Sequence[Part]) -> set[int]:
 
 def layers_of(graph: CodeGraph, parts: Sequence[Part], links: Links) -> list[int | None]:
     """Back ends and plugins are in no layer: they take names from the core, but it is the core that runs them."""
+    if 2 * sum(part.is_module and _shares_names(part.path) for part in parts) > len(parts):
+        return [None] * len(parts)
     apart = _back_ends(parts) | {place for place, part in enumerate(parts) if _PLUGINS.search(part.path)}
     every = links + _through_smaller_parts(graph, parts)
     return layers(len(parts), Links({pair: count for pair, count in every.items() if apart.isdisjoint(pair)}))
+
+
+def _shares_names(path: str) -> bool:
+    """Where the files of a package all see each other, nobody meant them to be in an order."""
+    return family_of(path) is not None and traits_of(path).resolver in ("go", "namespaces")
 
 
 def _through_smaller_parts(graph: CodeGraph, parts: Sequence[Part]) -> Links:
@@ -85,18 +98,6 @@ def _put_off(graph: CodeGraph, resolvers: Resolvers, path: str) -> set[str]:
 
 def _only_passes_on(graph: CodeGraph, path: str) -> bool:
     return all(found.kind == "module" or found.name.startswith("__") for found in graph.outlines[path].definitions)
-
-
-def _downward(count: int, links: Links) -> Links:
-    """The strongest links that make no circle."""
-    kept, below = Links(), [{place} for place in range(count)]
-    for source, target in sorted(links, key=lambda pair: (links[pair[::-1]] - links[pair], pair)):
-        if source not in below[target]:
-            kept[source, target] = links[source, target]
-            for reached in below:
-                if source in reached:
-                    reached |= below[target]
-    return kept
 
 
 def _is_mutual(links: Links, pair: tuple[int, int]) -> bool:
@@ -155,14 +156,16 @@ def _reached(arrows: set[tuple[int, int]], start: int) -> set[int]:
 
 
 def draw(parts: Sequence[Part], names: Sequence[str], links: Links) -> Diagram:
-    """Left out are faint uses, those against a stronger stream, and those that a longer, strong way implies."""
-    kept = _downward(len(parts), links)
-    strongest = [max((n for pair, n in kept.items() if place in pair), default=0) for place in range(len(parts))]
-    strong = {pair for pair in kept if kept[pair] >= _FAINT * min(strongest[pair[0]], strongest[pair[1]])}
-    direct = ((a, b) for a, b in strong if b not in _reached(strong & _as_strong(kept, kept[a, b] / 2) - {(a, b)}, a))
-    shown = sorted(direct, key=lambda pair: (-kept[pair], pair))
-    shown += [(target, source) for source, target in shown if _is_mutual(links, (source, target))]
+    """From the strongest use down, each that no path of stronger ones implies. So no direction of use is hidden."""
+    shown: list[tuple[int, int]] = []
+    for source, target in sorted(links, key=lambda pair: (-links[pair], pair)):
+        is_answer = (target, source) in shown and _is_mutual(links, (source, target))
+        if is_answer or target not in _reached(set(shown), source):
+            shown.append((source, target))
+    # Where there are too many, each box keeps its strongest arrow.
+    firsts = {next((pair for pair in shown if place in pair), None) for place in range(len(parts))}
+    shown = sorted(shown, key=lambda pair: pair not in firsts)[: len(parts) + _MORE_ARROWS_THAN_BOXES]
     return Diagram(
         tuple(DiagramNode(f"n{n}", names[n], part.path, len(part.files)) for n, part in enumerate(parts)),
-        tuple(DiagramEdge(f"n{a}", f"n{b}", links[a, b]) for a, b in sorted(shown[:_MOST_ARROWS])),
+        tuple(DiagramEdge(f"n{a}", f"n{b}", links[a, b]) for a, b in sorted(shown)),
     )

@@ -4,55 +4,102 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from repotell.engine.code.commands import Command, usual_commands
-from repotell.engine.code.languages import front_files, is_header
-from repotell.engine.code.outline import TYPES
+from repotell.engine.code.languages import front_files, is_header, traits_of
+from repotell.engine.code.outline import CALLABLE, TYPES, VALUES, Definition
 from repotell.engine.code.repo_map import leading_definitions
-from repotell.engine.documents.overview.central_types import summary_of
 from repotell.engine.documents.overview.components import Component
 from repotell.engine.documents.overview.entry_points import EntryPoint, leading_entries
 from repotell.engine.documents.overview.facts import OverviewFacts
+from repotell.engine.documents.overview.flow import Flow, FlowStep
 from repotell.engine.documents.overview.links import FileLinks
 from repotell.engine.documents.overview.modules import fills
 from repotell.engine.documents.overview.partition import Part
 from repotell.engine.documents.overview.product import Language
-from repotell.engine.documents.overview.type_map import ERROR_NAME
+from repotell.engine.documents.overview.quotes import is_said_in, summary_of
+from repotell.engine.documents.overview.type_map import ERROR_NAME, ROUTINE
+from repotell.engine.documents.overview.uses import is_only_opened
 from repotell.engine.retrieval.terms import fold
 from repotell.engine.text.markdown import Markdown, code, join, text
+from repotell.engine.text.paths import Role
 
 _NOTABLE_LANGUAGE = 0.05
 _MAIN_FILES, _NAMES, _HELPERS, _SMALLER_PARTS = 3, 3, 3, 5
 _TRIFLE = 30
+SMALL_PROJECT, SHORT_PAGE = 10_000, 100
+"""In lines: the page of a project up to the one size keeps within the other."""
+
+_FEWEST_LIFELINES = 4
+_FEWEST_LAYERED, _MOST_LAYERS = 4, 5
+
+
+@dataclass(frozen=True)
+class StepLine:
+    step: FlowStep
+    label: str
+    file: str
+    """Empty if the step above is in it too, or if it is named after the step's type."""
+    summary: str
 
 
 @dataclass(frozen=True)
 class Layout:
     languages: list[Language]
+    is_source: bool
+    """Whether the code that is counted is the project's own source, and not, say, a folder of tests."""
     entries: list[EntryPoint]
     components: list[tuple[Component, Markdown, Markdown]]
-    """Each with what it holds, for when nothing describes it, and the helpers that belong to it."""
+    """Each with what it holds, and the helpers that belong to it."""
     layered: bool
     smaller_parts: Markdown
     commands: list[Command]
     described: set[tuple[str, int]]
     """The types that have had their sentence."""
+    flows: list[tuple[Flow, list[StepLine]]]
+    is_small: bool
+    draws_flows: bool
+    """A sequence diagram repeats its list, so a small project has one only if the calls cross several types."""
 
 
 def lay_out(facts: OverviewFacts, links: FileLinks) -> Layout:
     total = sum(language.lines for language in facts.languages)
-    entries = leading_entries(facts.graph, facts.entry_points, facts.name)
+    entries = leading_entries(facts.graph, facts.entry_points, facts.name, sum(one.files for one in facts.languages))
     main = [component for component in facts.components if not component.minor]
     kinds = {entry.kind for entry in entries}
     # An installed command has been named already, and a library has nothing to run.
     says_run = facts.unparsed_share or (kinds != {"library"} and "command" not in kinds)
+    commands = [one for one in usual_commands(facts.graph, facts.commands) if one.purpose != "Run" or says_run]
+    is_small = total <= SMALL_PROJECT and len(facts.flows) < 2
     return Layout(
         [language for language in facts.languages if language.lines >= _NOTABLE_LANGUAGE * total],
+        any(facts.graph.snapshot.files[component.files[0]].role is Role.SOURCE for component in main),
         entries,
-        [(component, _contents(facts, component, links), _helpers(component, links)) for component in main],
-        any(component.layer for component in main),
+        [(component, _description(facts, component, links), _helpers(component, links)) for component in main],
+        len(main) >= _FEWEST_LAYERED and 0 < max(one.layer or 0 for one in main) <= _MOST_LAYERS,
         _smaller_parts(facts, links),
-        [command for command in usual_commands(facts.graph, facts.commands) if command.purpose != "Run" or says_run],
+        commands if any(command.purpose != "Set up" for command in commands) else [],
         {(kind.path, kind.line) for kind in facts.types},
+        [(flow, list(_step_lines(flow))) for flow in facts.flows],
+        is_small,
+        not is_small or any(len(flow.diagram.participants) >= _FEWEST_LIFELINES for flow in facts.flows),
     )
+
+
+def _step_lines(flow: Flow) -> Iterator[StepLine]:
+    before, said = "", set[str]()
+    for step in flow.steps:
+        names, file = step.symbol.split(".")[-2:], step.path.rpartition("/")[2]
+        is_evident = step.path == before or (len(names) > 1 and fold(names[0]) == fold(file.partition(".")[0]))
+        file = FileLinks.short(step.path)
+        yield StepLine(step, ".".join(names), "" if is_evident else file, "" if step.summary in said else step.summary)
+        before = step.path
+        said.add(step.summary)
+
+
+def _description(facts: OverviewFacts, component: Component, links: FileLinks) -> Markdown:
+    """Its authors' words, unless they stand elsewhere on the page."""
+    said = [facts.introduction, *(kind.summary for kind in facts.types)]
+    is_new = component.summary and not any(is_said_in(component.summary, other) for other in said)
+    return text(component.summary) if is_new else _contents(facts, component, links)
 
 
 def _contents(facts: OverviewFacts, component: Component, links: FileLinks) -> Markdown:
@@ -66,7 +113,7 @@ def _contents(facts: OverviewFacts, component: Component, links: FileLinks) -> M
     folders = dict.fromkeys(name for name, slash, _ in inner if slash)
     if len(folders) > _MAIN_FILES and 2 * sum(bool(slash) for _, slash, _ in inner) > len(inner):
         shown = [links.file(f"{component.path}/{name}", label=f"{name}/") for name in list(folders)[:_MAIN_FILES]]
-        return _and_more(shown, len(folders))
+        return Markdown(f"{join(shown)} and more")
     files = sorted(component.files, key=lambda file: file.rpartition("/")[2] in front_files())
     return _and_more(
         [links.file(file, label=_short(file, component)) for file in files[:_MAIN_FILES]], len(component.files)
@@ -82,22 +129,58 @@ def _definitions(facts: OverviewFacts, component: Component) -> Markdown:
     graph, path = facts.graph, component.path
     if path not in graph.outlines or facts.unparsed_share:
         return Markdown("")
-    stem = fold(path.rpartition("/")[2].partition(".")[0])
-    mixins = [
-        found for found in graph.outlines[path].definitions if found.kind == "module" and fold(found.name) == stem
-    ]
-    leading = [*mixins, *(found for _, found in leading_definitions(graph, path))]
-    whole = [found for found in leading if found.kind != "method"] or leading
-    whole.sort(key=lambda found: (fold(found.name) != stem, not found.public, bool(ERROR_NAME.search(found.name))))
-    if mixins or any(found.kind == "class" for found in whole):
-        whole = [found for found in whole if found.kind != "function" or not found.owner]
+    whole = _outermost(facts, path)
     told = {(kind.path, kind.line) for kind in facts.types} | {(one.path, one.line) for one in facts.extension_points}
     for lead in whole[:1]:
-        is_new = lead.kind in TYPES and (path, lead.line) not in told
-        if is_new and fills(graph, path, lead) and (said := summary_of(lead)):
-            return Markdown(f"{code(lead.name)}: {text(said)}")
-    names = list(dict.fromkeys(found.name for found in whole))[:_NAMES]
-    return Markdown(f"Defines {join(map(code, names))}." if names else "")
+        if lead.kind in (*TYPES, "module") and fills(graph, path, lead):
+            if (path, lead.line) not in told and (said := summary_of(lead)):
+                return Markdown(f"{code(lead.name)}: {text(said)}")
+            if not whole[1:] and (methods := _methods(facts, path, lead)):
+                return Markdown(f"{code(lead.name)}, with {_some(methods)}.")
+    return Markdown(f"Defines {_some([found.name for found in whole])}." if whole else "")
+
+
+def _some(names: Sequence[str]) -> Markdown:
+    return join(map(code, list(dict.fromkeys(names))[:_NAMES]))
+
+
+def _outermost(facts: OverviewFacts, path: str) -> list[Definition]:
+    """What a file offers, its namesake first. A namespace that it only opens is not its own."""
+    definitions, stem = facts.graph.outlines[path].definitions, fold(path.rpartition("/")[2].partition(".")[0])
+    leading = [found for _, found in leading_definitions(facts.graph, path)]
+    leading += [
+        found for found in definitions if found.parent < 0 and found.kind in VALUES and found.name in facts.shown
+    ]
+    leading.sort(key=lambda found: found.name not in facts.shown)
+    named = [
+        found for found in definitions if fold(found.name) == stem and found.kind not in ("method", "field", "impl")
+    ]
+    top = next((found.owner for found in named if found.kind in (*TYPES, "module")), "")
+    named = [found for found in named if found.owner == top and not found.declaration]
+    types = {found.qualified for found in definitions if found.kind in TYPES} - {top}
+    opened = {top[:end] for end in range(len(top) + 1)}
+    if traits_of(path).split_types or traits_of(path).autoloads:
+        opened |= {d.qualified for d in definitions if d not in named and is_only_opened(definitions, d)}
+    whole = [
+        found
+        for found in (*named, *leading)
+        if found.kind != "method"
+        and found.qualified not in opened
+        and (found.owner in opened or found.owner not in types)
+        if not (found.kind in CALLABLE and found.owner and named)
+    ]
+    used = facts.graph.used_names.get(path, {})
+    whole = [found for found in whole if found.public or found.qualified in used] or whole or leading
+    whole = whole or [found for found in definitions if found.parent < 0 and found.kind in VALUES]
+    return sorted(dict.fromkeys(whole), key=lambda found: (found not in named, bool(ERROR_NAME.search(found.name))))
+
+
+def _methods(facts: OverviewFacts, path: str, kind: Definition) -> list[str]:
+    own = (found for _, found in leading_definitions(facts.graph, path) if found.owner == kind.qualified)
+    names = (found.name for found in own if found.kind in CALLABLE and found.visible and found.name[0].isalpha())
+    return [
+        name for name in names if name not in (kind.name, "initialize", "constructor") and not ROUTINE.fullmatch(name)
+    ]
 
 
 def _short(file: str, component: Component) -> str:

@@ -5,32 +5,45 @@ from collections import Counter
 from collections.abc import Collection
 
 from repotell.engine.code.graph import CodeGraph
+from repotell.engine.code.languages import families, family_of
 from repotell.engine.code.manifests import Manifest, table
 from repotell.engine.text.paths import Role, within
 
-_PLATFORM = re.compile(r"php|ext-\w+|composer-\w+-api|@types/.*")
+_PLATFORM = re.compile(r"php(?:-64bit)?|(?:ext|lib)-\w+|composer-\w+-api|@types/.*|.*\$.*")
 
 
 def needed_libraries(graph: CodeGraph, files: Collection[str], path: str | None, project: str) -> list[str]:
-    """By the manifest that bears its name, or else those nearest to its top."""
+    """By the manifest that bears its name, or else the nearest above most of its code."""
     manifests = [m for m in graph.sources.manifests() if graph.snapshot.files[m.path].role is Role.BUILD]
     own = {manifest.name for manifest in manifests}
-    needs = [
-        (manifest.path.count("/"), name)
-        for manifest in [m for m in manifests if m.name == project] or manifests
-        if within(manifest.path, path)
-        for name in _needs(graph, files, manifest)
-        if name not in own and not _PLATFORM.fullmatch(name)
-    ]
-    return [name for name, _ in Counter(name for depth, name in needs if depth == needs[0][0]).most_common()]
+    usable = [m for m in manifests if within(m.path, path) and _is_for(m, files)]
+    above = [m for m in usable if 2 * sum(within(file, m.folder) for file in files) > len(files)]
+    nearest = [m for m in above if len(m.folder) == max(len(other.folder) for other in above)]
+    # Beside a package's own manifest, a list of requirements is for those who work on it.
+    chosen = [m for m in usable if m.name == project and (m.dependencies or m.shared or m.data)]
+    chosen = chosen or [m for m in nearest if m.name and m.ecosystem != "maven"] or nearest
+    needs = (name for manifest in chosen for name in _needs(graph, files, manifest))
+    return [name for name in dict.fromkeys(needs) if name not in own and not _PLATFORM.fullmatch(name)]
+
+
+def _is_for(manifest: Manifest, files: Collection[str]) -> bool:
+    """A manifest of a language that the project hardly has serves only its chores."""
+    served = {name for name, family in families().items() if family.ecosystem == manifest.ecosystem}
+    counts = Counter(family_of(file) in served for file in files)
+    return not served or 4 * counts[True] >= counts.total()
 
 
 def _needs(graph: CodeGraph, files: Collection[str], manifest: Manifest) -> list[str]:
+    data = manifest.data
     if manifest.ecosystem == "cargo":  # its workspace's table lists versions for all, tests included
-        return [
-            name for name, facts in table(manifest.data, "dependencies").items() if not table(facts).get("optional")
-        ]
-    listed = (*manifest.dependencies, *manifest.shared)
+        return [name for name, facts in table(data, "dependencies").items() if not table(facts).get("optional")]
+    optional = {name for name, facts in table(data, "peerDependenciesMeta").items() if table(facts).get("optional")}
+    optional |= table(data, "optionalDependencies").keys()
+    optional |= {
+        name for name, facts in table(data, "tool", "poetry", "dependencies").items() if table(facts).get("optional")
+    }
+    shared = () if manifest.ecosystem == "maven" else manifest.shared  # Gradle's are already under their real names
+    listed = (item for item in (*manifest.dependencies, *shared) if item.name not in optional)
     names = [item.name for item in listed if not (item.development or item.optional or item.indirect)]
     if manifest.ecosystem != "go":
         return names

@@ -9,7 +9,7 @@ from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.outline import CALLABLE, TYPES, Definition
 from repotell.engine.code.repo_map import leading_definitions, stands_alone
 from repotell.engine.documents.overview.activity import Activity
-from repotell.engine.text.descriptions import first_sentence
+from repotell.engine.documents.overview.quotes import file_summary, summary_of
 from repotell.engine.text.paths import is_tooling
 
 _OFFERED = CALLABLE | TYPES
@@ -18,7 +18,6 @@ _TELLING_COMMITS = 30
 """While no file has this many commits, history counts for less."""
 
 _HISTORY_SHARE = 0.1
-_LONGEST_SENTENCE = 190
 PLUMBING = re.compile(r"(?i)util|helper|compat|typing|constants|setup|debug|deprecat|\.d\.ts$|\.pyi$")
 
 
@@ -98,22 +97,12 @@ def by_importance(graph: CodeGraph, files: Collection[str], activity: Activity) 
 
 def logic_lines(graph: CodeGraph, path: str) -> int:
     definitions = graph.outlines[path].definitions
-    return sum(d.end_line - d.line for d in definitions if d.kind in CALLABLE and not d.qualified.startswith("tests."))
+    own = (found for found in definitions if not found.qualified.startswith(("tests.", "__getattr__", "__dir__")))
+    return sum(found.end_line - found.line for found in own if found.kind in CALLABLE)
 
 
 def own_summary(graph: CodeGraph, path: str) -> str:
-    """A file's opening comment. In Go, that is about the whole package, or else a remark."""
-    if path not in graph.outlines or path.endswith(".go"):
-        return ""
-    summary = whole_sentence(graph.outlines[path].doc.removeprefix("@module"))
-    is_label = summary[:1].islower() and not summary.endswith(".")  # as over a group of imports
-    return "" if is_label else summary
-
-
-def whole_sentence(doc: str) -> str:
-    """A comment's first sentence, unless it is too long to quote whole."""
-    sentence = first_sentence(doc, _LONGEST_SENTENCE)
-    return "" if sentence.endswith("…") else sentence
+    return file_summary(path, graph.outlines[path].doc) if path in graph.outlines else ""
 
 
 def module_summary(graph: CodeGraph, path: str) -> str:
@@ -124,17 +113,16 @@ def module_summary(graph: CodeGraph, path: str) -> str:
     leading = [found for _, found in leading_definitions(graph, path) if found.public and found.parent < 0]
     named = [found for found in leading if found.name.replace("_", "").lower() == stem]
     for found in (*named, *(found for found in leading[:3] if found.kind in TYPES and fills(graph, path, found))):
-        if summary := first_sentence(found.doc):
-            names_itself = summary.lstrip("`").startswith(found.name)
-            return summary if names_itself else f"`{found.name}`: {summary}"
+        if summary := summary_of(found):
+            return f"`{found.name}`: {summary}"
     return ""
 
 
 def fills(graph: CodeGraph, path: str, kind: Definition) -> bool:
-    """Whether a type, with its methods wherever they stand, takes up much of its file."""
+    """Whether a type, with its methods wherever they stand, takes up most of its file."""
     outline = graph.outlines[path]
     own = (d for d in outline.definitions if d.parent == kind.parent and kind.name in (d.name, d.owner))
-    return 3 * sum(found.end_line - found.start_line + 1 for found in own) > outline.lines
+    return 2 * sum(found.end_line - found.start_line + 1 for found in own) > outline.lines
 
 
 def _offered(found: Definition) -> bool:
@@ -163,7 +151,7 @@ def public_symbols(definitions: Sequence[Definition]) -> list[PublicSymbol]:
         if found.kind == "method" and found.owner in offered:
             members.setdefault(found.owner, []).append(PublicSymbol(found.name, found.kind, found.line))
     return [
-        PublicSymbol(name, found.kind, found.line, first_sentence(found.doc), tuple(members.get(name, ())))
+        PublicSymbol(name, found.kind, found.line, summary_of(found), tuple(members.get(name, ())))
         for name, found in offered.items()
         if not (found.kind == "method" and found.owner in offered)
     ]

@@ -78,7 +78,7 @@ def _page(
         links=links,
         pages=names,
         index=INDEX,
-        entries=[entry for entry in facts.entry_points if entry.path in component.files],
+        entries=[entry for entry in facts.entry_points if entry.path in component.files and not entry.guessed],
         modules=[
             (file, module_summary(graph, file), public_symbols(graph.outlines[file].definitions)) for file in parsed
         ],

@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.grouping import grouped
 from repotell.engine.code.languages import front_files, is_header, traits_of
+from repotell.engine.code.outline import CALLABLE
 from repotell.engine.code.sources import folder_of
 from repotell.engine.documents.overview.modules import PLUMBING, logic_lines
-from repotell.engine.text.paths import Role, within
+from repotell.engine.text.paths import Role, suffix, within
 
 _MOST_PARTS = ((15_000, 8), (50_000, 10))
 """How many a project of up to so many lines has."""
@@ -60,11 +61,12 @@ def partition(graph: CodeGraph, lines: Mapping[str, int], *, by_size: bool = Fal
             break
         parts.remove(largest)
         parts += _modules(largest, weights) if largest.direct else _folders(largest, weights)
-    parts = [_led_by_module(part, weights) for part in parts]
+    parts = [_as_package(graph, _led_by_module(part, weights)) for part in parts]
     parts.sort(key=lambda part: (-share(part), part.path))
     most = next((count for size, count in _MOST_PARTS if sum(lines.values()) <= size), MAX_COMPONENTS)
-    main = [part for part in parts[:most] if share(part) >= _CRUMB] or parts[:most]
-    return _with_helpers(graph, main, parts[len(main) :])
+    working = [part for part in parts if not all(_only_opens(graph, path) for path in part.files)]
+    main = [part for part in working[:most] if share(part) >= _CRUMB] or parts[:most]
+    return _with_helpers(graph, main, [part for part in parts if part not in main])
 
 
 def _standing(graph: CodeGraph, path: str) -> float:
@@ -80,6 +82,12 @@ def _is_mere_front(graph: CodeGraph, path: str) -> bool:
     """Whether it opens a package to its users, and does little itself."""
     is_front = path.rpartition("/")[2] in front_files() or bool(re.fullmatch(r"lib/\w+\.rb", path))
     return is_front and logic_lines(graph, path) < _LITTLE_LOGIC * graph.outlines[path].lines
+
+
+def _only_opens(graph: CodeGraph, path: str) -> bool:
+    if path not in graph.rank or not _is_mere_front(graph, path):
+        return False
+    return all(found.kind not in CALLABLE or found.name.startswith("__") for found in graph.outlines[path].definitions)
 
 
 def _stem(path: str, folder: str) -> str:
@@ -118,6 +126,13 @@ def _led_by_module(part: Part, weights: Mapping[str, float]) -> Part:
     """Where `x.rb` outweighs each file of `x/`, the folder only holds its helpers."""
     heaviest = max(part.files, key=weights.__getitem__)
     return part if part.is_module or part.direct or within(heaviest, part.path) else Part(heaviest, part.files)
+
+
+def _as_package(graph: CodeGraph, part: Part) -> Part:
+    """A folder such as `crates` that holds only one package is that package."""
+    inner = (m.folder for m in graph.sources.manifests() if m.name and folder_of(m.folder) == part.path and m.folder)
+    whole = (folder for folder in inner if all(within(path, folder) for path in part.files))
+    return replace(part, path=next(whole, part.path)) if part.path else part
 
 
 def _modules(whole: Part, weights: Mapping[str, float]) -> Iterator[Part]:
@@ -178,5 +193,10 @@ def labels(parts: Sequence[Part], project: str) -> list[str]:
         while kept < len(steps) and (steps[-kept] in _WRAPPERS or sum(o[-kept:] == steps[-kept:] for o in whole) > 1):
             kept += 1
         name = "/".join(steps[-kept:])
-        found.append(name if part.is_module else f"{name or project}/")
+        # A folder's name would claim the other parts inside it too.
+        is_shared = part.direct and any(o is not part and within(o.path, part.path) for o in parts)
+        if is_shared and len(endings := set(map(suffix, part.files))) == 1 and (endings != {".go"} or not part.path):
+            found.append(f"{name}/*{endings.pop()}".lstrip("/"))
+        else:
+            found.append(name if part.is_module else f"{name or project}/")
     return [(part.path or ".") if found.count(name) > 1 else name for part, name in zip(parts, found, strict=True)]

@@ -19,7 +19,7 @@ _BESIDE = re.compile(
     r"|profiling|perf|performance|fuzz|e2e|buildsrc|build-logic)(?:$|[-_.])"
 )
 _HIDDEN_OR_TESTS = re.compile(r"^\.|[a-z]Tests?$")
-_NO_LOGIC = re.compile(r"^(?:module-info\.java|build\.rs|extconf\.rb)$|\.d\.[cm]?ts$")
+_NO_LOGIC = re.compile(r"^(?:module-info\.java|build\.rs|extconf\.rb)$|\.d\.[cm]?ts$|\.(?:pyi|rake)$")
 _TRACE = 0.02
 _SCRIPTS = frozenset({".sh", ".bash", ".zsh", ".fish", ".bat", ".ps1"})
 _ONE_SOURCE_FOLDER = frozenset({"npm", "python", "cargo"})

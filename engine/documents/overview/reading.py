@@ -14,9 +14,9 @@ from repotell.engine.text.paths import Role
 from repotell.engine.text.templates import counted
 
 _GUIDES = {
-    "ARCHITECTURE.md": "the maintainers' own account of the design",
-    "DESIGN.md": "the maintainers' own account of the design",
-    "INTERNALS.md": "the maintainers' own account of the design",
+    "ARCHITECTURE.md": "notes on the design",
+    "DESIGN.md": "notes on the design",
+    "INTERNALS.md": "notes on the design",
     "CONTRIBUTING.md": "how changes are made here",
     "CONTRIBUTING.rst": "how changes are made here",
 }
@@ -39,7 +39,7 @@ def reading_order(
 ) -> list[Reading]:
     """From the outside in: the README, the way in, the main flow, what it rests on, and a test that shows it in use."""
     sources: dict[str, str] = {}
-    if library := next((entry for entry in entries if entry.kind == "library"), None):
+    if library := next((entry for entry in entries if entry.kind == "library" and not entry.guessed), None):
         sources[library.path] = "what users of the library get"
     for step, deeper in pairwise(flow):
         if deeper.depth > step.depth and (step.depth < 3 or step.path in key_files) and len(sources) < _MAX_SOURCES - 3:
@@ -47,8 +47,8 @@ def reading_order(
             sources.setdefault(step.path, f"the main flow {where} in `{step.symbol}`")
     for file in key_files:
         if len(sources) < _MAX_SOURCES:
-            uses = f"used by {counted(used_by[file], 'other file')}" if used_by[file] else "builds on the rest"
-            sources.setdefault(file, f"a key module, {uses}")
+            uses = f"used by {counted(used_by[file], 'other file')}" if used_by[file] else "used by no other file"
+            sources.setdefault(file, uses)
     opening = {first: "what it is for"} if (first := readme(graph.sources, path or "")) else {}
     known = {file.lower(): file for file in graph.snapshot.files if file.count("/") < 2}
     guides = {

@@ -1,7 +1,6 @@
 """Where a project's settings live: the types that hold them, its own files of them, and the environment."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
@@ -17,12 +16,12 @@ _MODULE = re.compile(
 )
 _FILE = re.compile(
     r"(?:(?:.*/)?src/main/resources/application|config/(?:application|settings|default|database|app)"
-    r"|(?:[^/.]+/)?appsettings|config|settings)\.(?:properties|ya?ml|toml|json|ini)|\.env\.(?:example|sample|template)"
+    r"|(?:[^/.]+/)?appsettings)\.(?:properties|ya?ml|toml|json|ini)|\.env\.(?:example|sample|template)"
 )
 _READ = re.compile(
     r"""(?:\b(?:[gG]et_?[eE]nv(?:ironmentVariable)?|LookupEnv|environ\.get|env::var(?:_os)?|ENV\.fetch|env\.get)\(\s*["']"""
     r"""|(?:\benviron|\bENV|process\.env|\$_ENV)\[["']|\bprocess\.env\.|_getenv\(")"""
-    r"""([A-Z][A-Z0-9_]{2,})(?![\w{$#])(?!["']?\]? *=[^=])(?!["'] *\+)"""
+    r"""(_?[A-Z][A-Z0-9_]{2,})(?![\w{$#])(?!["']?\]? *=[^=])(?!["'] *\+)"""
 )
 _MAY_READ = re.compile(rb"etenv|etEnv|upEnv|environ|env[.:]|ENV")
 _WRITE = re.compile(r"""(?:environ\[|ENV\[|[sS]etenv\(|set_var\()["'](\w+)["'](?:\] *=[^=]|,)""")
@@ -32,8 +31,8 @@ _OF_THE_SYSTEM = re.compile(
     r"HOME|PATH|PATHEXT|PWD|USER\w*|SHELL|TERM\w*|COLORTERM|LANG|LC_\w+|TMP\w*|TEMP|XDG_\w+|\w*APPDATA|COLUMNS|LINES|CI"
     r"|CARGO_\w+|OUT_DIR|GITHUB_\w+|SYSTEMROOT|COMSPEC|MSYSTEM|HOME(?:DRIVE|PATH)|DISPLAY|\w*TEST\w*"
 )
-_MOST_PAGES, _SHARED_BY = 1000, 3
-_FEWEST_MEMBERS, _WIDELY, _MOST_PLACES, _FAR_BEHIND = 4, 5, 3, 0.25
+_MOST_PAGES, _SHARED_BY, _WIDELY = 1000, 3, 0.1
+_FEWEST_MEMBERS, _MOST_PLACES, _FAR_BEHIND = 4, 3, 0.25
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,8 @@ def _in_code(types: TypeMap, files: Collection[str], project: str) -> list[Setti
         if (holder := _HOLDER.search(kind.name)) and len(kind.members) >= _FEWEST_MEMBERS and kind.definition.public:
             users = graph.used_names.get(kind.path, {}).get(kind.definition.qualified, 0)
             is_general = kind.name[: holder.start()].lower() in ("", "app", "user", "global", project.lower())
-            if (is_general and users) or users >= max(_WIDELY, len(files) / 20) or _MODULE.search(kind.path):
+            is_enum = kind.definition.kind == "enum" or any("Enum" in base for base in kind.definition.bases)
+            if ((is_general and users) or _MODULE.search(kind.path)) and not is_enum:
                 setting = Setting("type", kind.name, kind.path, kind.definition.line)
                 weights[setting] = (1 + users) * len(kind.members) ** 0.5
     typed = {setting.path for setting in weights}
@@ -73,9 +73,14 @@ def _in_code(types: TypeMap, files: Collection[str], project: str) -> list[Setti
             weights[Setting("module", file, file)] = (1 + len(graph.importers[file])) * graph.outlines[
                 file
             ].lines ** 0.25
-    weights = {
-        one: weight for one, weight in weights.items() if "/internal/" not in one.path or one.path.endswith(".go")
-    }
+    top = min((file.count("/") for file in files), default=0)
+
+    def is_shared(path: str) -> bool:
+        users = sum(path in graph.uses.get(file, ()) for file in files)
+        is_internal = "/internal/" in path and not path.endswith(".go")
+        return not is_internal and (path.count("/") <= top + 1 or users >= _WIDELY * len(files))
+
+    weights = {one: weight for one, weight in weights.items() if is_shared(one.path)}
     ranked = sorted(weights, key=lambda setting: -weights[setting])
     leading = [setting for setting in ranked if weights[setting] >= _FAR_BEHIND * weights[ranked[0]]]
     return leading[:_MOST_PLACES]
@@ -92,7 +97,9 @@ def _variables(graph: CodeGraph, files: Collection[str], project: str) -> list[S
     first = {read.name: read for read in reversed(reads)}
     pages = [path for path, file in graph.snapshot.files.items() if file.role is Role.DOCS] if first else []
     manual = b" ".join(content for _, content in graph.snapshot.contents(pages[:_MOST_PAGES]))
-    told = Counter(word.decode() for word in re.findall(rb"[A-Z][A-Z0-9_]{2,}", manual))
+    told = {
+        name: len(re.findall(rb"%b(?![A-Z0-9_])(?<![A-Z0-9_]%b)" % (2 * (name.encode(),)), manual)) for name in first
+    }
     found = [read for read in first.values() if told[read.name]]
     # One that it sets itself, and does not document, only carries a value to a child process.
     found = found or [read for read in first.values() if read.name not in passed_on]

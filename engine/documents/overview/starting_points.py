@@ -12,17 +12,17 @@ from repotell.engine.code.outline import CALLABLE, TYPES
 from repotell.engine.documents.overview.activity import Activity, Work
 from repotell.engine.history.change_kinds import is_cosmetic, is_reshuffle, is_upkeep
 from repotell.engine.history.subjects import parse_subject
-from repotell.engine.retrieval.terms import parts, stem
+from repotell.engine.retrieval.terms import fold, parts, stem
 from repotell.engine.text.paths import Role
 
-_MOST_ROWS, _MOST_TOPICS, _FEWEST_ROWS = 5, 3, 2
+_MOST_ROWS, _MOST_TOPICS, _FEWEST_ROWS = 4, 2, 2
 _FOCUSED = 6
 """A commit that changes more source files is about no one of them."""
 
 _FEWEST_COMMITS, _CONCENTRATION, _LIFT = 4, 0.65, 2.0
-_MANY_COMMITS = 7
+_MANY_COMMITS, _MOSTLY = 7, 0.6
 _NAMED_KINDS = CALLABLE | TYPES | {"field", "constant"}
-_COMPANION, _TEST = 0.5, 0.4
+_COMPANION = 0.5
 _NO_BEHAVIOUR = ("docs", "internal", "dependencies")
 
 
@@ -68,12 +68,19 @@ def starting_points(graph: CodeGraph, files: Collection[str], activity: Activity
         known = [topic for topic in known if " " in topic or topic in plain or len(named[topic]) >= _MANY_COMMITS]
         # That the client is changed in `client.py` is no news.
         evident = set(map(stem, parts(path)))
-        if topics := [topic for topic in _distinct(known, named) if not evident.issuperset(topic.split())]:
-            commits = list(dict.fromkeys(one for topic in topics for one in named[topic]))
-            words = tuple(spellings[topic].most_common(1)[0][0] for topic in topics)
-            rows.append(_row(graph, files, activity, path, words, commits))
+        topics = [topic for topic in _distinct(known, named) if not evident.issuperset(topic.split())]
+        words = [spellings[topic].most_common(1)[0][0] for topic in topics]
+        # What the page states is counted over every commit, so that `git log` bears it out.
+        naming = {word: [one for one in activity.work if word.lower() in one.commit.subject.lower()] for word in words}
+        if words := [word for word in words if fold(word) not in fold(path) and _mostly_touch(naming[word], path)]:
+            commits = list(dict.fromkeys(one for word in words for one in naming[word]))
+            rows.append(_row(graph, files, activity, path, tuple(words), commits))
     rows.sort(key=lambda row: (-row.touching, row.path))
     return rows[:_MOST_ROWS] if len(rows) >= _FEWEST_ROWS else []
+
+
+def _mostly_touch(commits: Sequence[Work], path: str) -> bool:
+    return sum(path in one.paths for one in commits) >= max(_FEWEST_COMMITS, _MOSTLY * len(commits))
 
 
 def _changes_behaviour(work: Work) -> bool:
@@ -145,7 +152,7 @@ def _row(
     tests = [
         other
         for other, share in often
-        if graph.snapshot.files[other].role is Role.TEST and other in graph.rank and share >= _TEST
+        if graph.snapshot.files[other].role is Role.TEST and other in graph.rank and share >= _COMPANION
     ]
     companions = (*source[:1], *tests[:1])
-    return StartingPoint(topics, path, len(touching), len(commits), companions, activity.who_to_ask([path], 1))
+    return StartingPoint(topics, path, len(touching), len(commits), companions, activity.main_author(path))

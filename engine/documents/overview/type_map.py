@@ -9,13 +9,18 @@ from functools import cached_property
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.imports.resolvers import Resolvers
-from repotell.engine.code.languages import family_of, traits_of
+from repotell.engine.code.languages import RECEIVER, family_of, traits_of
 from repotell.engine.code.outline import CALLABLE, TYPES, VALUES, Definition
 from repotell.engine.code.repo_map import stands_alone
 from repotell.engine.code.sources import folder_of
 
 ERROR_NAME = re.compile(r"(?:Error|Exception|Warning|Err|Throwable|Rejection)$")
-_MANY = 6
+ROUTINE = re.compile(
+    r"__(?!call__|invoke|a?iter__)\w+|to_?s(?:tring)?|[tT]oString|inspect|[eE]quals|(?:h|GetH)ashCode|GetType|fmt"
+)
+"""Methods that any object may have."""
+
+_MANY, _FAMILY = 6, 3
 _CONSTRUCTORS = frozenset({"__init__", "constructor", "__construct", "initialize", "init"})
 
 
@@ -62,6 +67,7 @@ class TypeMap:
                 if is_type and not found.declaration and stands_alone(definitions, found):
                     is_nested = found.parent >= 0 and definitions[found.parent].kind in TYPES
                     self._types.setdefault(Target(path, found.qualified), Type(path, found, is_nested=is_nested))
+        self._join_partial_types()
         for path in parsed:
             self._attach(path)
         for kind in self.all:
@@ -69,9 +75,16 @@ class TypeMap:
             names = (name for one in line for name in (one.name, *one.definition.bases))
             kind.is_error = any(map(ERROR_NAME.search, names))
 
-    @property
+    def _join_partial_types(self) -> None:
+        """Each stands where its comment is, or else in the file with the plainest name."""
+        partial = [(target, kind) for target, kind in self._types.items() if "partial " in kind.definition.signature]
+        whole: dict[tuple[str, str], Type] = {}
+        for target, kind in sorted(partial, key=lambda item: (not item[1].definition.doc, len(item[0].path))):
+            self._types[target] = whole.setdefault((self.graph.outlines[kind.path].package, target.name), kind)
+
+    @cached_property
     def all(self) -> Collection[Type]:
-        return self._types.values()
+        return list(dict.fromkeys(self._types.values()))
 
     def named(self, path: str, name: str, inside: str = "") -> Type | None:
         """What a name, which may have dots, means in a file, or `inside` one of its definitions."""
@@ -92,7 +105,7 @@ class TypeMap:
         """The names of the types that some parameter, field or variable is declared to have."""
         found = (one for path in self._parsed for one in self.graph.outlines[path].definitions)
         texts = (
-            " ".join(p.type for p in one.parameters) if one.parameters else one.signature
+            " ".join(p.type for p in one.parameters if p.name != RECEIVER) if one.parameters else one.signature
             for one in found
             if one.parameters or one.kind in VALUES
         )
@@ -100,12 +113,23 @@ class TypeMap:
 
     def label(self, kind: Type) -> str:
         """Its name, after that of what encloses it if it is nested or has a namesake."""
-        is_clear = self._names[kind.name] == 1 and not kind.is_nested
+        package = self.graph.outlines[kind.path].package
+        if self._homes[kind.definition.qualified] - {package}:
+            return f"{package.rpartition('.')[2]}.{kind.definition.qualified}".lstrip(".")
+        is_clear = self._names[kind.name] == 1 and not kind.is_nested and kind.name != "Base"
         return kind.name if is_clear else ".".join(kind.definition.qualified.split(".")[-2:])
 
     @cached_property
     def _names(self) -> Counter[str]:
         return Counter(name for name, _ in {(kind.name, kind.definition.qualified) for kind in self.all})
+
+    @cached_property
+    def _homes(self) -> dict[str, set[str]]:
+        """The packages that define each name."""
+        found = defaultdict(set)
+        for kind in self.all:
+            found[kind.definition.qualified].add(self.graph.outlines[kind.path].package)
+        return found
 
     def _attach(self, path: str) -> None:
         for found in self.graph.outlines[path].definitions:
@@ -142,6 +166,16 @@ class TypeMap:
             found[interface].append(kind)
         return dict(found)
 
+    @cached_property
+    def families(self) -> dict[Type, set[Type]]:
+        """For a type, the bases of which it is only one case among many."""
+        found = defaultdict(set)
+        for base, cases in self.below.items():
+            for kind in cases if base.methods else ():
+                if len(cases) >= _FAMILY * (1 + len(self.below.get(kind, ()))):
+                    found[kind].add(base)
+        return found
+
     def _matches_by_methods(self) -> Iterator[tuple[Type, Type]]:
         """In Go, a type implements each interface whose methods it has."""
         own = [kind for kind in self.all if family_of(kind.path) == "go"]
@@ -157,7 +191,10 @@ class TypeMap:
                 for kind in havers[min(shapes[interface])]:
                     # One common method, such as `Close`, is shared by chance.
                     is_near = folder_of(kind.path) == folder_of(interface.path) or len(shapes[interface]) > 1
-                    if shapes[interface] <= shapes[kind] and (is_near or interface.path in self.graph.uses[kind.path]):
+                    is_near |= interface.path in self.graph.uses[kind.path]
+                    is_bare = len(shapes[interface]) == 1 and min(shapes[interface])[1:] in (("",), ("error",))
+                    is_meant = not is_bare or interface.name in f"{kind.name} {kind.definition.doc}"
+                    if shapes[interface] <= shapes[kind] and is_near and is_meant:
                         yield interface, kind
 
     def _shapes(self, kind: Type) -> set[tuple[str, ...]]:

@@ -14,6 +14,7 @@ from repotell.engine.code.imports.base import Target
 from repotell.engine.code.outlines import outlines_fingerprint
 from repotell.engine.documents.overview.entry_points import EntryPoint
 from repotell.engine.documents.overview.flow import Flow, FlowStep
+from repotell.engine.documents.overview.quotes import summary_of
 from repotell.engine.documents.overview.tracing.drawing import draw
 from repotell.engine.documents.overview.tracing.promise import by_promise
 from repotell.engine.documents.overview.tracing.starts import Starts
@@ -42,6 +43,7 @@ _MAKERS = (
     "repotell.engine.code.dispatch",
     "repotell.engine.code.imports",
     "repotell.engine.documents.overview.flow",
+    "repotell.engine.documents.overview.quotes",
     "repotell.engine.documents.overview.tracing",
     "repotell.engine.text.descriptions",
     "repotell.engine.text.sequence_diagram",
@@ -169,6 +171,4 @@ def _type_of(web: Web, symbol: Symbol) -> str:
 def _step(reached: Reached, depth: int, called_at: int | None = None) -> FlowStep:
     path, own = reached.symbol.path, reached.symbol.definition
     name = own.qualified.removeprefix("default.")  # the members of an exported object that has no name
-    return FlowStep(
-        depth, name, path, own.line, first_sentence(own.doc, 120), called_at, reached.through, reached.way.value
-    )
+    return FlowStep(depth, name, path, own.line, summary_of(own), called_at, reached.through, reached.way.value)

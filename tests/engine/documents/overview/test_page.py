@@ -209,7 +209,7 @@ def test_documented_scripts_come_before_the_usual_commands(overview_of):
     guide = "Run `scripts/test`, but not `scripts/build`.\n\n```\n$ ./scripts/setup.sh\n```\n"
     files = {"CONTRIBUTING.md": guide, "scripts/test": "x", "scripts/setup.sh": "x", "scripts/lint": "x", "tox.ini": ""}
     markdown = overview_of(POST | files).markdown
-    assert "**Set up:** [`./scripts/setup.sh`](CONTRIBUTING.md#L4); **Test:** [`scripts/test`]" in markdown
+    assert "**Commands:** [`./scripts/setup.sh`](CONTRIBUTING.md#L4), [`scripts/test`]" in markdown
     assert "tox" not in markdown and "scripts/lint" not in markdown
 
 
@@ -326,7 +326,7 @@ def test_the_first_of_an_examples_imports_need_not_be_the_way_in(overview_of):
 )
 def test_a_languages_own_build_comes_before_cmake(overview_of, manifest, build):
     markdown = overview_of({manifest: "\n", "CMakeLists.txt": "\n", "a.c": "int a;\n"}).markdown
-    assert f"**Build:** [`{build}`]" in markdown and "cmake -B" not in markdown
+    assert f"[`{build}`]({manifest})" in markdown and "cmake -B" not in markdown
 
 
 def uses(**used):

@@ -1,0 +1,52 @@
+"""What a file of the product takes from other files, where the graph of all code counts too much or too little."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from repotell.engine.code.graph import CodeGraph
+from repotell.engine.code.imports.base import Resolver, Target
+from repotell.engine.code.languages import family_of
+from repotell.engine.code.outline import TYPES, Definition
+
+
+def real_uses(graph: CodeGraph, resolver: Resolver, path: str) -> dict[str, float]:
+    uses = graph.uses[path]
+    if family_of(path) == "rust":
+        # It holds its own tests, and can name another crate's item with no `use`.
+        used = Counter(target.path for target in _outside_tests(graph, resolver, path))
+        return {other: max(count, int(uses.get(other, 0))) for other, count in used.items()}
+    if family_of(path) == "ruby":
+        # To name a module is not to use each file that opens it.
+        required = {binding.target.path for binding in resolver.all_bindings(path) if binding.target}
+        named = {name for name, _, _ in graph.outlines[path].uses}
+        return {other: count for other, count in uses.items() if other in required or named & _own_names(graph, other)}
+    return uses
+
+
+def is_only_opened(definitions: Sequence[Definition], found: Definition) -> bool:
+    """Whether a file has a namespace or a partial class only to put other types inside it."""
+    inner = [other.kind for other in definitions if other.owner == found.qualified]
+    return bool(inner) and all(kind in TYPES or kind == "module" for kind in inner)
+
+
+def _own_names(graph: CodeGraph, path: str) -> set[str]:
+    definitions = graph.outlines[path].definitions
+    return {found.name for found in definitions if found.kind != "module" or not is_only_opened(definitions, found)}
+
+
+def _outside_tests(graph: CodeGraph, resolver: Resolver, path: str) -> set[Target]:
+    outline = graph.outlines[path]
+    marks = ("cfg(test", "cfg(all(test")
+    tests = [d for d in outline.definitions if any(mark in written for written in d.decorators for mark in marks)]
+    lines = {str(line) for test in tests for line in range(test.line, test.end_line + 1)}
+
+    def targets() -> Iterator[Target | None]:
+        for name, receiver, rest in outline.uses:
+            if not lines.issuperset(rest.partition("\t")[2].split(",")):
+                first = resolver.lookup(path, receiver or name)
+                if first and receiver and not first.name:
+                    yield resolver.member(first, name)
+                elif not receiver or receiver[0].isupper():
+                    yield first
+
+    return {target for target in targets() if target and target.name and target.path != path}

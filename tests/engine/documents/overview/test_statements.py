@@ -1,0 +1,246 @@
+"""Each kind of statement on the page is made only where the code or the history bears it out."""
+
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from repotell.engine.code.outline import Definition
+from repotell.engine.documents.overview.layers import draw
+from repotell.engine.documents.overview.layout import SHORT_PAGE
+from repotell.engine.documents.overview.partition import Part
+from repotell.engine.documents.overview.quotes import file_summary, summary_of
+from repotell.engine.documents.overview.relations import contained
+from repotell.engine.text.descriptions import paragraphs, plain
+from support.repos import BRUNO
+
+
+@pytest.fixture
+def overview_of(repo, workspace):
+    def write(files):
+        repo.commit("Start", files)
+        return workspace.overview()
+
+    return write
+
+
+def arrows(overview):
+    paths = {node.id: node.path for node in overview.diagram.nodes}
+    return {(paths[edge.source], paths[edge.target]) for edge in overview.diagram.edges}
+
+
+@pytest.mark.parametrize(
+    ("doc", "said"),
+    [
+        ("SendParcel weighs it, and picks a van.", "Weighs it, and picks a van."),
+        ("SendParcel objects hold an address.", "SendParcel objects hold an address."),
+        ("Picks a van. keyFunc gets the label.", "Picks a van."),
+        ("Road transport\nTo pick a van for a parcel.", "Road transport"),
+        ("Picks the nearest of the\nDepot vans.", "Picks the nearest of the Depot vans."),
+        ("Picks a +Van+ for a {Post::Depot}.", "Picks a `Van` for a `Post::Depot`."),
+        ("Sends the given parcel.", ""),
+        ("WeighLetter returns its grams.", ""),
+        ("Although it is a class, all is static.", ""),
+        ("We need this for old browsers.", ""),
+        ("See the manual for more.", ""),
+        ("Loosely based on the postal library.", ""),
+        ("rubocop:disable Metrics/ClassLength here", ""),
+        ("eslint-disable-next-line no-console", ""),
+        ("---- Private helpers ----", ""),
+        ("Takes the following steps:", ""),
+        ("Has two modes:\n- fast\n- slow", ""),
+    ],
+)
+def test_only_a_comment_that_describes_is_quoted(doc, said):
+    assert summary_of(Definition("SendParcel", "SendParcel", "function", 1, 1, 2, "", doc)) == said
+
+
+@pytest.mark.parametrize(
+    ("path", "doc", "is_quoted"),
+    [
+        ("van.py", "Road transport of parcels.", True),
+        ("van.js", "Module dependencies.", False),
+        ("van.js", "Picks a van for each parcel.", True),
+        ("van.js", "@fileoverview Road transport of parcels.", True),
+        ("van.rb", "Load the standard library first.", False),
+        ("van.py", "The van module.", False),
+    ],
+)
+def test_a_files_first_comment_must_be_about_the_file(path, doc, is_quoted):
+    assert bool(file_summary(path, doc)) == is_quoted
+
+
+def test_a_quotation_loses_its_markup_and_keeps_its_code():
+    readme = r"Post *(said fast)* sends \(and \[tracks\]\) parcels &amp; `a\(b`."
+    assert list(paragraphs(readme)) == [r"Post (said fast) sends (and [tracks]) parcels & `a\(b`."]
+    assert plain("Calls `f(*a, **b, c=[1])` in [low, high].") == "Calls `f(*a, **b, c=[1])` in [low, high]."
+    assert plain("Uses {@link Builder the policies} and [`Van`](van.md).") == "Uses the policies and `Van`."
+
+
+@pytest.mark.parametrize(
+    ("readme", "said"),
+    [
+        ("Post V3.1 has been released!", "From the manifest."),
+        ("Sends parcels far. Read why here.", "Sends parcels far."),
+    ],
+)
+def test_news_and_pointers_are_no_introduction(overview_of, readme, said):
+    manifest = '[project]\nname = "post"\ndescription = "From the manifest."'
+    assert f"> {said} (" in overview_of({"pyproject.toml": manifest, "README.md": readme}).markdown
+
+
+@pytest.mark.parametrize(
+    ("declared", "is_held"),
+    [
+        ("Arc<Mutex<Vec<Van>>>", True),
+        ("dict[str, Van] | None", True),
+        ("map[string][]*Van", True),
+        ("Func<Van, bool>", False),
+        ("MaybeArray<Hook<Van>>", False),
+        ("type[Van]", False),
+        ("(van: Van) => void", False),
+    ],
+)
+def test_a_callback_holds_nothing(declared, is_held):
+    assert ("Van" in contained(declared)) == is_held
+
+
+def test_a_relation_names_its_method_and_a_family_is_not_listed(overview_of):
+    methods = "    def a(self): ...\n    def b(self): ...\n"
+    cases = "".join(f"class {name}(Van):\n{methods}    def c(self): ...\n" for name in ("Red", "Blue", "Green", "Pink"))
+    depot = f"class Depot:\n{methods}    def pick(self) -> Van: ...\n"
+    overview = overview_of({"post.py": f"class Van:\n{methods}    def c(self): ...\n{cases}{depot}"})
+    assert "Its `pick` returns `Van`." in overview.markdown and len(overview.types) <= 3
+
+
+def test_a_partial_class_is_one_type(overview_of):
+    files = {
+        "Van.Async.cs": "public partial class Van { public void A() {} public void B() {} }",
+        "Van.cs": "/// <summary>Carries parcels by road.</summary>\npublic partial class Van { public void C() {} }",
+    }
+    [van] = overview_of(files).types
+    assert (van.path, van.summary, set(van.methods)) == ("Van.cs", "Carries parcels by road.", {"A", "B", "C"})
+
+
+def test_a_go_type_does_not_implement_an_interface_by_one_bare_method(overview_of):
+    kinds = "".join(f"type {name} struct{{}}\nfunc ({name}) Run() {{}}\n" for name in ("Clock", "MailJob", "SortJob"))
+    files = {"a.go": "package a\ntype Job interface {\n\tRun()\n}\nfunc Add(j Job) {}\n", "b.go": f"package a\n{kinds}"}
+    [point] = overview_of({"go.mod": "module a\n", **files}).extension_points
+    assert [one.name for one in point.implementations] == ["MailJob", "SortJob"]
+
+
+@settings(max_examples=100, derandomize=True)
+@given(st.dictionaries(st.permutations(range(4)).map(lambda order: tuple(order[:2])), st.integers(1, 30), max_size=10))
+def test_every_arrow_is_a_use_and_every_use_a_path(weights):
+    diagram = draw([Part(name, (name,)) for name in "abcd"], "abcd", Counter(weights))
+    drawn = paths = {(int(edge.source[1]), int(edge.target[1])) for edge in diagram.edges}
+    for _ in range(2):
+        paths = paths | {(a, d) for a, b in paths for c, d in paths if b == c}
+    assert drawn <= weights.keys() <= paths
+
+
+@pytest.mark.parametrize(
+    ("files", "drawn"),
+    [
+        (
+            {
+                "Cargo.toml": '[package]\nname = "post"',
+                "src/lib.rs": "mod van;\nmod road;\n",
+                "src/van.rs": "use crate::road::Road;\npub fn go(road: Road) {}\n",
+                "src/road.rs": "pub struct Road;\n#[cfg(test)]\nmod tests {\nuse crate::van::go;\nfn t() { go(1) }\n}\n",
+            },
+            {("src/van.rs", "src/road.rs")},
+        ),
+        (
+            {
+                "van.rb": "module Post\n class Van\n  def go\n   Net::HTTP.new\n   stamp(1)\n  end\n end\nend\n",
+                "auth.rb": "module Net\n class Digest\n  def a\n  end\n end\nend\n",
+                "office.rb": "module Post\n def self.stamp(a)\n  a\n end\nend\n",
+            },
+            set(),
+        ),
+        (
+            {
+                "a.kt": "package post\nimport other.library.test.Clock\nfun send() {}\n",
+                "b.kt": "package post\nfun String.test() {}\n",
+            },
+            set(),
+        ),
+        (
+            {
+                "Van.cs": "namespace Post;\nusing Roads;\npublic class Van { Road road; }\n",
+                "Road.cs": "namespace Post.Roads;\npublic class Road {}\n",
+            },
+            {("Van.cs", "Road.cs")},
+        ),
+    ],
+)
+def test_an_arrow_rests_on_a_real_use(overview_of, files, drawn):
+    assert arrows(overview_of(files)) == drawn
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"Run.kt": "fun Command.main(args: Array<String>) {}\n"},
+        {"post.gemspec": "", "lib/post.rb": "X = 1", "bin/smoke.rb": "#!/usr/bin/env ruby\nputs X\n"},
+        {"post/util/Maker.java": "class Maker { public static void main(String[] a) {} }"},
+        {"README.md": "`new Van()`", "src/Van.php": "<?php\nclass Van {}\n"},
+    ],
+)
+def test_a_guess_or_a_helper_is_not_shown_as_the_way_in(overview_of, files):
+    markdown = overview_of(files).markdown
+    assert "**Program" not in markdown and "**Library" not in markdown
+
+
+def test_only_what_is_always_needed_is_a_dependency(overview_of):
+    peers = '"peerDependencies": {"react": "1", "immer": "1"}, "peerDependenciesMeta": {"immer": {"optional": true}}'
+    files = {"package.json": f"{{{peers}}}", "requirements.txt": "mkdocs", "a.js": "go()", "b.js": "go()"}
+    assert "**Depends on:** `react`\n" in overview_of(files).markdown
+
+
+def test_a_choice_among_values_is_no_place_for_settings(overview_of):
+    code = "import os\nclass Options(Enum):\n    A = 1\n    B = 2\n    C = 3\n    D = 4\nos.getenv('_POST_DIR')\n"
+    overview = overview_of({"kinds.py": code, "use.py": "from kinds import Options\nOptions.A\n", "config.yml": "a: 1"})
+    assert [setting.name for setting in overview.settings] == ["_POST_DIR"]
+
+
+def test_the_counts_of_commits_are_those_of_the_log(repo, workspace):
+    for number in range(5):
+        repo.commit("Fix redirect", {"wire.py": f"class Redirect:\n    size = {number}\n"}, BRUNO)
+        repo.commit("Fix cookie", {"store.py": f"class Cookie:\n    size = {number}\n"})
+        if number < 4:
+            repo.commit("Tidy", {"store.py": f"class Cookie:\n    size = -{number}\n"}, BRUNO)
+    repo.commit("docs: tell of redirects", {"README.md": "Hello"})
+    rows = {(row.topics, row.touching, row.commits, row.ask) for row in workspace.overview().starting_points}
+    assert rows == {(("redirect",), 5, 6, ("Bruno Vale",)), (("cookie",), 5, 5, ())}
+
+
+def test_a_small_library_with_every_section_fits_two_screens(repo, workspace):
+    names = ["Office", "Counter", "Scale", "Stamp", "Sorter", "Depot", "Route", "Driver", "Gate", "Door"]
+    work = "".join(f"        x = x * {number} + len(str(x))\n" for number in range(12))
+    files = {
+        "README.md": "Post is a parcel service.\n\n```python\nfrom post import Office\nOffice().send(1)\n```\n",
+        "pyproject.toml": '[project]\nname = "post"\ndependencies = ["httpx"]\n[tool.pytest]\na = 1\n',
+        "post/__init__.py": "from .office import Office\n",
+        "post/config.py": "import os\nclass Config:\n    a = os.getenv('POST_A')\n    b = 1\n    c = 2\n    d = 3\n",
+    }
+    for place, name in enumerate(names):
+        others = [other for other in names if other != name]
+        onward = f"{names[place + 1]}().send(x)" if names[place + 1 :] else "x"
+        files[f"post/{name.lower()}.py"] = (
+            "".join(f"from .{other.lower()} import {other}\n" for other in others)
+            + f"class {name}:\n    def send(self, x):\n{work}        return {onward}\n"
+            + f"    def weight{name}(self): ...\n    def refund{name}(self): ...\n"
+            + f"class {name}Rule(ABC):\n    @abstractmethod\n    def check(self): ...\n"
+            + "".join(f"class {name}{case}({name}Rule):\n    def check(self): ...\n" for case in "AB")
+        )
+    files["README.md"] += " ".join(f"`{name}Rule`" for name in names)
+    repo.commit("Start", files)
+    for number in range(4):
+        for name, topic in zip(names, ("tariff", "customs", "barcode", "insurance"), strict=False):
+            path = f"post/{name.lower()}.py"
+            repo.commit(f"Fix {topic}", {path: f"{files[path]}class {topic.title()}:\n    size = {number}\n"})
+    markdown = workspace.overview().markdown
+    assert markdown.count("\n## ") == 5 and markdown.count("\n") <= SHORT_PAGE
