@@ -91,12 +91,19 @@ def introduction(sources: Sources, folder: str, name: str) -> Description:
     # A manifest's words that the README repeats are its motto.
     mottos = [manifest for manifest in declared if manifest.description in text]
     first = [found for found in early[:1] if not _NO_DESCRIPTION.search(found)]
+    first = [found for found in first if not (declared and _is_beside_the_point(found, declared[0].description))]
     others = [found for found in first if not mottos or mottos[0].description.rstrip(".") in found]
     if found := next(filter(defining.search, early), None) or next(iter(others), None):
         return Description(_whole_sentences(found), path)
     if declared:
         return Description(redact(declared[0].description), declared[0].path)
     return Description(first_sentence(folder_purpose(sources, folder).text))
+
+
+def _is_beside_the_point(paragraph: str, description: str) -> bool:
+    """Whether it has no word in common with a full description that a manifest gives."""
+    own, declared = ({word[:5] for word in re.findall(r"[a-z]{4,}", text.lower())} for text in (paragraph, description))
+    return len(declared) > 2 and own.isdisjoint(declared - {"this", "that", "with", "your"})
 
 
 def _before_instructions(readme: str) -> str:

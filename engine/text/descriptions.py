@@ -25,10 +25,10 @@ def plain(text: str) -> str:
     text = re.sub(r"\{@link\w*\s+[\w.#]+(?:\([^)]*\))?\s+([^}\s][^}]*)\}", r"\1", text)
     text = _RUBY_NAME.sub(lambda m: f"`{m[1] or m[2]}`" if m[1] or m[2] else m[0], text)
     text = re.sub(r"\{@(?:code|link\w*)\s+#?([^}]*)\}", r"`\1`", text)
-    text = re.sub(r"""<(?:see|paramref|typeparamref) \w+="(?:\w:)?([^"]*)" */>""", r"`\1`", text)
+    text = re.sub(r"""<(?:see|paramref|typeparamref) \w+="(?:\w:)?([^"]*)" */>""", _unescaped_code, text)
     text = re.sub(r"`([^`<]+?)\s*(?:<[^>]*>)?`__?", r"\1", text)
     text = re.sub(r":[\w:]+:`~?\.?([^`<]+?)(?: *<[^>]*>)?`", r"`\1`", text).replace("``", "`")
-    text = re.sub(r"<(tt|code|c)>([^<`]+)</\1>", r"`\2`", text)
+    text = re.sub(r"<(tt|code|c)>([^<`]+)</\1>", _unescaped_code, text)
     text = re.sub(r"`\\+ ?(?=\w)", "`", text)
     text = re.sub(r"!\[[^\]]*\](\([^)]*\)|\[[^\]]*\])", "", text)
     text = _LINK.sub(lambda m: m[0] if m[1] is None else m[1], text)
@@ -38,6 +38,10 @@ def plain(text: str) -> str:
     )
     text = re.sub(r"`[^`]*`|(&#?\w+;)", lambda m: html.unescape(m[1]) if m[1] else m[0], text)
     return " ".join(redact(text).split())
+
+
+def _unescaped_code(match: re.Match[str]) -> str:
+    return f"`{html.unescape(match.groups()[-1])}`"
 
 
 def opening(doc: str) -> str:

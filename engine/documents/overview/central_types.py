@@ -13,7 +13,7 @@ from repotell.engine.documents.overview.quotes import summary_of
 from repotell.engine.documents.overview.relations import Relation, is_offered, relations, ties
 from repotell.engine.documents.overview.type_map import ROUTINE, Type, TypeMap
 
-_MOST, _FAR_BEHIND, _METHODS, _TELLING_FIELDS = 6, 0.2, 3, 25
+_MOST, _FAR_BEHIND, _METHODS, _TELLING_FIELDS = 5, 0.2, 3, 25
 _CANDIDATES, _UNRELATED, _EACH_TIE, _TELLING_TIES = 18, 0.7, 0.15, 3
 _MINOR_LANGUAGE = 0.2
 _IN_FLOW, _IN_README, _PRIVATE, _PLUMBING = 1.6, 2.0, 0.5, 0.4
@@ -51,6 +51,8 @@ def central_types(types: TypeMap, flows: Sequence[Flow], shown: Collection[str])
     first = [kind for kind in candidates if kind in in_flows and kind.definition.qualified in opening]
     first = [kind for kind in first if not types.families[kind]][:1]
     chosen = _chosen(types, {kind: scores[kind] for kind in candidates}, others, first)
+    if len(chosen) == 1 and chosen[0].definition.kind != "interface" and not chosen[0].methods:
+        return []  # a project of functions, with one record or enumeration
     found: list[CentralType] = []
     for kind in chosen:
         summary, own = summary_of(kind.definition), kind.definition
@@ -132,9 +134,5 @@ def _score(types: TypeMap, kind: Type, shown: Collection[str], *, in_flow: bool)
 
 
 def _is_twin(types: TypeMap, kind: Type, chosen: Collection[Type]) -> bool:
-    """Such as the asynchronous form of a type, or a second case of one base: it would repeat what was said."""
-    return any(
-        types.label(kind).removeprefix("Async") == types.label(other).removeprefix("Async")
-        or types.families[kind] & types.families[other]
-        for other in chosen
-    )
+    """Or a second case of one base: it would repeat what was said."""
+    return any(types.is_twin(kind, other) or types.families[kind] & types.families[other] for other in chosen)

@@ -59,7 +59,7 @@ def extension_points(types: TypeMap, shown: Collection[str]) -> list[ExtensionPo
     found = sorted(filter(None, candidates), key=lambda one: (-one.weight, one.base.path, one.base.name))
     chosen: list[_Candidate] = []
     for one in found:
-        if one.weight >= _FAR_BEHIND * found[0].weight and not any(_repeats(one, other) for other in chosen):
+        if one.weight >= _FAR_BEHIND * found[0].weight and not any(_repeats(types, one, other) for other in chosen):
             chosen.append(one)
     return [_point(types, one) for one in chosen[:_MOST]]
 
@@ -114,11 +114,8 @@ def _contract(types: TypeMap, base: Type, implementations: Sequence[set[str]]) -
     usual = max(_FEWEST_EXAMPLES, _SHARED * len(implementations))
     required = [name for name in own if all_open or _is_open(types, base, base.methods[name])]
     if not required and len(implementations) > _FEWEST_EXAMPLES:
-        # A subclass may also override what comes from outside the project.
-        inherited = (
-            [name for name in defined if name[0].isalpha()] if len(base.bases) < len(base.definition.bases) else []
-        )
-        shared = (name for name in (*own, *sorted(inherited)) if defined[name] >= usual and not ROUTINE.fullmatch(name))
+        # Subclasses may also share what the base only calls, or inherits from outside the project.
+        shared = (name for name in (*own, *sorted(defined)) if defined[name] >= usual and not ROUTINE.fullmatch(name))
         required = list(dict.fromkeys(shared)) if any(defined[name] >= usual for name in own) else []
     is_private = any(name.startswith("_") and not name.startswith("__") for name in required)
     is_private |= all_open and any(name[0].islower() for name in required)
@@ -145,8 +142,8 @@ def _is_closed(base: Type, filled: Sequence[Type]) -> bool:
     return "sealed" in base.definition.signature.lower() or 2 * sum(kind.name in named for kind in filled) > len(filled)
 
 
-def _repeats(one: _Candidate, other: _Candidate) -> bool:
-    is_twin = one.base.name.removeprefix("Async") == other.base.name.removeprefix("Async")
+def _repeats(types: TypeMap, one: _Candidate, other: _Candidate) -> bool:
+    is_twin = types.is_twin(one.base, other.base)
     return is_twin or 2 * len(set(one.filled).intersection(other.filled)) > len(one.filled)
 
 

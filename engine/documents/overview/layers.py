@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.imports.resolvers import Resolvers
 from repotell.engine.code.languages import family_of, traits_of
-from repotell.engine.code.sources import folder_of
+from repotell.engine.code.sources import folder_of, join
 from repotell.engine.documents.overview.partition import Part
 from repotell.engine.documents.overview.uses import real_uses
 from repotell.engine.text.diagram import Diagram, DiagramEdge, DiagramNode
@@ -35,6 +35,8 @@ def dependencies(graph: CodeGraph, parts: Sequence[Part]) -> Links:
     home = {path: place for place, part in enumerate(parts) for path in part.files}
     links, resolvers = Links(), Resolvers(graph.sources)
     back_ends = _back_ends(parts)
+    # To use a module's helper is not to use the module.
+    adopted = {path for part in parts if part.is_module for path in part.files if not _is_namesake(path, part.path)}
     for path, place in home.items():
         if path not in graph.outlines:
             continue
@@ -45,9 +47,13 @@ def dependencies(graph: CodeGraph, parts: Sequence[Part]) -> Links:
             is_idle = (passes_on and not parts[place].is_module) or weight < (1 if loads_all else _MERE_MENTION)
             # A name that every back end defines is resolved to one of them, whichever uses it.
             is_between_back_ends = place in back_ends and home.get(other) in back_ends
-            if home.get(other, place) != place and not is_idle and not is_between_back_ends:
+            if home.get(other, place) != place and other not in adopted and not is_idle and not is_between_back_ends:
                 links[place, home[other]] += math.ceil(weight * _PUT_OFF if other in put_off else weight)
     return links
+
+
+def _is_namesake(path: str, module: str) -> bool:
+    return path.startswith(join(folder_of(module), module.rpartition("/")[2].partition(".")[0]))
 
 
 def _back_ends(parts: Sequence[Part]) -> set[int]:

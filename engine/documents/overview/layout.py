@@ -29,7 +29,7 @@ SMALL_PROJECT, SHORT_PAGE = 10_000, 100
 """In lines: the page of a project up to the one size keeps within the other."""
 
 _FEWEST_LIFELINES = 4
-_FEWEST_LAYERED, _MOST_LAYERS = 4, 5
+_FEWEST_LAYERED, _SPARE_LAYERS = 4, 2
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def lay_out(facts: OverviewFacts, links: FileLinks) -> Layout:
         any(facts.graph.snapshot.files[component.files[0]].role is Role.SOURCE for component in main),
         entries,
         [(component, _description(facts, component, links), _helpers(component, links)) for component in main],
-        len(main) >= _FEWEST_LAYERED and 0 < max(one.layer or 0 for one in main) <= _MOST_LAYERS,
+        _has_layers(main, is_small=is_small),
         _smaller_parts(facts, links),
         commands if any(command.purpose != "Set up" for command in commands) else [],
         {(kind.path, kind.line) for kind in facts.types},
@@ -82,6 +82,14 @@ def lay_out(facts: OverviewFacts, links: FileLinks) -> Layout:
         is_small,
         not is_small or any(len(flow.diagram.participants) >= _FEWEST_LIFELINES for flow in facts.flows),
     )
+
+
+def _has_layers(components: Sequence[Component], *, is_small: bool) -> bool:
+    """The few files of a small project make no layers, and the diagram shows their order anyway."""
+    folders = sum(component.path not in component.files for component in components)
+    if len(components) < _FEWEST_LAYERED or (is_small and 2 * folders <= len(components)):
+        return False
+    return 0 < max(component.layer or 0 for component in components) <= (len(components) + _SPARE_LAYERS) / 2
 
 
 def _step_lines(flow: Flow) -> Iterator[StepLine]:

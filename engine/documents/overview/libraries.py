@@ -49,4 +49,5 @@ def _needs(graph: CodeGraph, files: Collection[str], manifest: Manifest) -> list
         return names
     # go.mod does not set apart what only tests need.
     imported = {one.module for file in files if file in graph.outlines for one in graph.outlines[file].imports}
+    imported = {module for module in imported if not within(module, manifest.name)}
     return [name for name in names if any(within(module, name) for module in imported)]

@@ -195,8 +195,9 @@ def labels(parts: Sequence[Part], project: str) -> list[str]:
         name = "/".join(steps[-kept:])
         # A folder's name would claim the other parts inside it too.
         is_shared = part.direct and any(o is not part and within(o.path, part.path) for o in parts)
-        if is_shared and len(endings := set(map(suffix, part.files))) == 1 and (endings != {".go"} or not part.path):
-            found.append(f"{name}/*{endings.pop()}".lstrip("/"))
+        endings = set(map(suffix, part.files))
+        if is_shared and (endings != {".go"} or not part.path):
+            found.append(f"{name}/*{endings.pop() if len(endings) == 1 else ''}".lstrip("/"))
         else:
             found.append(name if part.is_module else f"{name or project}/")
     return [(part.path or ".") if found.count(name) > 1 else name for part, name in zip(parts, found, strict=True)]

@@ -25,7 +25,7 @@ _ASIDE = re.compile(
 """How a warning, a reason, a cross-reference or a credit opens."""
 
 _NO_SENTENCE = re.compile(
-    r"^[\w@]+[:-](?:disable|enable|ignore|nocheck|next)|^(?:noinspection|nolint|pylint|mypy|ruff|flake8|MARK|region)\b"
+    r"`|^[\w@]+[:-](?:disable|enable|ignore|nocheck|next)|^(?:noinspection|nolint|pylint|mypy|ruff|flake8|MARK|region)\b"
     r"|^\W*@|\w:: |[-=*#/~]{3}|\{@|</?[a-z]+[ />]|:\w+:|[;{]$|\?$|\bthe following\b|\bas follows\b|^\S*(?: \S+)? https?://"
 )
 """Directives to tools, banners, markup that is left over, code, questions, and the openings of lists."""

@@ -14,7 +14,7 @@ _VERBS = ("extends", "derives from", "implements", "mixes in", "embeds", "holds"
 
 _MOST_RELATIONS = 3
 _TOKEN = re.compile(r"[A-Za-z_]\w*(?:\.\w+)*|[<>\[\]]")
-_FUNCTION_TYPE = re.compile(r"\bfunc\b|=>|->|\b(?:Fn\w*|fn)\(|\(\*|typeof|keyof|\w\[['\"]")
+_FUNCTION_TYPE = re.compile(r"\bfunc\b|=>|->|\b(?:Fn\w*|fn)\(|\(\*|typeof|keyof|\{\s*\w|\w\[['\"]")
 _CONTAINER = re.compile(
     r"(?i)\w*(?:list|map|set|dict|dictionary|array|vec|deque|queue|stack|collection|sequence|mapping|tuple|enumerable"
     r"|iterable|iterator)|option|optional|union|nullable|result|promise|task|valuetask|future|box|arc|rc|weak|mutex"

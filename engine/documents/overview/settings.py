@@ -27,6 +27,7 @@ _MAY_READ = re.compile(rb"etenv|etEnv|upEnv|environ|env[.:]|ENV")
 _WRITE = re.compile(r"""(?:environ\[|ENV\[|[sS]etenv\(|set_var\()["'](\w+)["'](?:\] *=[^=]|,)""")
 _NAMED = re.compile(r"""= *(["'][A-Z][A-Z0-9_]+["'])$""")
 _COMMENT = re.compile(r"\s*(?:#|//|/?\*|>>>|\.\.\.)|.*`[^`]*$")
+_BLOCK_COMMENT = re.compile(r"(?ms)^[ \t]*/\*.*?\*/|^=begin.*?^=end")
 _OF_THE_SYSTEM = re.compile(
     r"HOME|PATH|PATHEXT|PWD|USER\w*|SHELL|TERM\w*|COLORTERM|LANG|LC_\w+|TMP\w*|TEMP|XDG_\w+|\w*APPDATA|COLUMNS|LINES|CI"
     r"|CARGO_\w+|OUT_DIR|GITHUB_\w+|SYSTEMROOT|COMSPEC|MSYSTEM|HOME(?:DRIVE|PATH)|DISPLAY|\w*TEST\w*"
@@ -115,6 +116,7 @@ def _reads(graph: CodeGraph, path: str, text: str) -> Iterator[Setting]:
     ]
     constants = {found.name: value[1] for found, value in named}
     spelled_at = {value[1][1:-1]: found.line for found, value in named}
+    text = _BLOCK_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
     in_long_string = False
     for number, written in enumerate(text.split("\n"), 1):
         in_long_string ^= (written.count('"""') + written.count("'''")) % 2 == 1

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -111,6 +111,10 @@ class TypeMap:
         )
         return set(re.findall(r"\w+", " ".join(text for text in texts if not text.startswith(("_ ", "var _ ")))))
 
+    def is_twin(self, kind: Type, other: Type) -> bool:
+        """Such as the asynchronous form of a type, of which all the same would be said."""
+        return len({re.sub(r"^(?:As|S)ync|(?:As|S)ync$", "", self.label(one)) for one in (kind, other)}) == 1
+
     def label(self, kind: Type) -> str:
         """Its name, after that of what encloses it if it is nested or has a namesake."""
         package = self.graph.outlines[kind.path].package
@@ -132,7 +136,10 @@ class TypeMap:
         return found
 
     def _attach(self, path: str) -> None:
-        for found in self.graph.outlines[path].definitions:
+        definitions = self.graph.outlines[path].definitions
+        for found in definitions:
+            if family_of(path) == "csharp" and self._is_namesake(path, found, definitions):
+                continue
             own = self._types.get(Target(path, found.qualified))
             if found.kind == "impl":
                 own = own or self.named(path, found.name)
@@ -142,6 +149,12 @@ class TypeMap:
                 written = (re.split(r"[<(\[]", base)[0].lstrip("*\\") for base in found.bases)
                 bases = (self.named(path, name, found.owner) for name in written)
                 own.bases += [base for base in bases if base and base is not own and base not in own.bases]
+
+    def _is_namesake(self, path: str, found: Definition, definitions: Sequence[Definition]) -> bool:
+        """Whether it is, or is in, a second type of one name, as `Result<T>` is beside `Result`."""
+        kind = found if found.kind in TYPES or found.parent < 0 else definitions[found.parent]
+        known = self._types.get(Target(path, kind.qualified))
+        return known is not None and known.definition is not kind and "partial " not in kind.signature
 
     def _owner(self, path: str, name: str) -> Type | None:
         found = self._types.get(Target(path, name))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.imports.base import Resolver, Target
 from repotell.engine.code.languages import family_of
-from repotell.engine.code.outline import TYPES, Definition
+from repotell.engine.code.outline import TYPES, VALUES, Definition
 
 
 def real_uses(graph: CodeGraph, resolver: Resolver, path: str) -> dict[str, float]:
@@ -20,6 +20,9 @@ def real_uses(graph: CodeGraph, resolver: Resolver, path: str) -> dict[str, floa
         required = {binding.target.path for binding in resolver.all_bindings(path) if binding.target}
         named = {name for name, _, _ in graph.outlines[path].uses}
         return {other: count for other, count in uses.items() if other in required or named & _own_names(graph, other)}
+    if family_of(path) == "go":
+        mistaken = _only_as_fields(graph, resolver, path)
+        return {other: count for other, count in uses.items() if other not in mistaken}
     return uses
 
 
@@ -29,6 +32,16 @@ def is_only_opened(definitions: Sequence[Definition], found: Definition) -> bool
     return bool(inner) and all(kind in TYPES or kind == "module" for kind in inner)
 
 
+def _only_as_fields(graph: CodeGraph, resolver: Resolver, path: str) -> set[str]:
+    """In Go's `r.Headers.Get`, `Headers` is a field, even if another file has a function or a type of that name."""
+    doubtful, sure = set[str](), set[str]()
+    for name, receiver, _ in graph.outlines[path].uses:
+        if receiver not in resolver.bindings(path) and (found := resolver.lookup(path, receiver or name)):
+            is_value = any(one.kind in VALUES for one in resolver.defined(found.path).get(found.name, ()))
+            (sure if is_value or not receiver else doubtful).add(found.path)
+    return doubtful - sure
+
+
 def _own_names(graph: CodeGraph, path: str) -> set[str]:
     definitions = graph.outlines[path].definitions
     return {found.name for found in definitions if found.kind != "module" or not is_only_opened(definitions, found)}
@@ -36,7 +49,7 @@ def _own_names(graph: CodeGraph, path: str) -> set[str]:
 
 def _outside_tests(graph: CodeGraph, resolver: Resolver, path: str) -> set[Target]:
     outline = graph.outlines[path]
-    marks = ("cfg(test", "cfg(all(test")
+    marks = ("cfg(test", "cfg(all(test", "test]")
     tests = [d for d in outline.definitions if any(mark in written for written in d.decorators for mark in marks)]
     lines = {str(line) for test in tests for line in range(test.line, test.end_line + 1)}
 

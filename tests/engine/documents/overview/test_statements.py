@@ -123,6 +123,23 @@ def test_a_partial_class_is_one_type(overview_of):
     assert (van.path, van.summary, set(van.methods)) == ("Van.cs", "Carries parcels by road.", {"A", "B", "C"})
 
 
+def test_a_generic_type_lends_nothing_to_its_plain_namesake(overview_of):
+    methods = "public void A() {} public void B() {} public void C() {}"
+    code = f"public class Van {{ {methods} }}\npublic class Van<T> : IRoad {{ public void D() {{}} }}\n"
+    types = overview_of({"Van.cs": code + "public interface IRoad { void D(); }"}).types
+    assert [(set(kind.methods), kind.relations) for kind in types if kind.name == "Van"] == [({"A", "B", "C"}, ())]
+
+
+def test_a_paragraph_beside_the_point_gives_way_to_the_manifest(overview_of):
+    files = {"README.md": "It follows all the standards.", "package.json": '{"description": "Sends parcels anywhere"}'}
+    assert "> Sends parcels anywhere (" in overview_of(files).markdown
+
+
+def test_an_example_in_a_comment_reads_no_variable(overview_of):
+    code = '/*\n\tkey := os.Getenv("KEY")\n*/\npackage post\nvar limit = os.Getenv("LIMIT")\n'
+    assert [(setting.name, setting.line) for setting in overview_of({"doc.go": code}).settings] == [("LIMIT", 5)]
+
+
 def test_a_go_type_does_not_implement_an_interface_by_one_bare_method(overview_of):
     kinds = "".join(f"type {name} struct{{}}\nfunc ({name}) Run() {{}}\n" for name in ("Clock", "MailJob", "SortJob"))
     files = {"a.go": "package a\ntype Job interface {\n\tRun()\n}\nfunc Add(j Job) {}\n", "b.go": f"package a\n{kinds}"}
@@ -148,7 +165,8 @@ def test_every_arrow_is_a_use_and_every_use_a_path(weights):
                 "Cargo.toml": '[package]\nname = "post"',
                 "src/lib.rs": "mod van;\nmod road;\n",
                 "src/van.rs": "use crate::road::Road;\npub fn go(road: Road) {}\n",
-                "src/road.rs": "pub struct Road;\n#[cfg(test)]\nmod tests {\nuse crate::van::go;\nfn t() { go(1) }\n}\n",
+                "src/road.rs": "pub struct Road;\n#[cfg(test)]\nmod tests {\n use crate::van::go;\n}\n"
+                "#[test]\nfn t() { crate::van::go(1) }\n",
             },
             {("src/van.rs", "src/road.rs")},
         ),
@@ -157,6 +175,14 @@ def test_every_arrow_is_a_use_and_every_use_a_path(weights):
                 "van.rb": "module Post\n class Van\n  def go\n   Net::HTTP.new\n   stamp(1)\n  end\n end\nend\n",
                 "auth.rb": "module Net\n class Digest\n  def a\n  end\n end\nend\n",
                 "office.rb": "module Post\n def self.stamp(a)\n  a\n end\nend\n",
+            },
+            set(),
+        ),
+        (
+            {
+                "go.mod": "module post\n",
+                "a.go": 'package post\nfunc Read(r Letter) { r.Headers.Get("a") }\n',
+                "b.go": "package post\nfunc Headers() {}\n",
             },
             set(),
         ),
