@@ -20,7 +20,8 @@ _NAMED_IMPORT_LINES = 200
 _MANY_FILES, _MANY_FILES_LINES = 40, 1_000
 _HUGE_LINES = 5_000
 _IMPORT_WORDS = re.compile(
-    r"^(?:\S+: )?(?:import(?:ed|ing)?|vendor(?:ed|ing|ize)?|bundled?|pasted?)\b(?! (?:the )?(?:errors?|order|hooks?)\b)"
+    r"^(?:\S+: )?(?:import(?:ed|ing)?|vendor(?:ed|ing|ize)?|bundled?|pasted?)\b"
+    r"(?![:(]| (?:the )?(?:errors?|order|hooks?)\b)"
     r"|\binitial (?:import|revision|check-?in)\b|\b(?:copy|snapshot) of\b|\b(?:vendored|third.party|amalgamation)\b"
     r"|\b(?:from|of) (?:the )?(?:old )?(?:svn|subversion|cvs|mercurial|hg|perforce|tfs|bazaar|upstream)\b",
     re.IGNORECASE,

@@ -45,6 +45,7 @@ _OPENING_COMMENTS = rb'(?s)(?:\s+|(?:#|//|--|;|<\?)[^\n]*|/\*.*?\*/|<!--.*?-->|"
 _PRIVATE_KEY = rb'\A\s*-----BEGIN [A-Z ]*PRIVATE KEY|"private_key":\s*"-----BEGIN '
 _BY_CONVENTION = {("project", ".scala"): Role.BUILD, ("config", ".exs"): Role.CONFIG}  # sbt's, and Mix's
 _TEST_SOURCE_SET = re.compile(r"[a-z]\w*Test|test[A-Z]\w*")  # Gradle's, such as jvmTest and testDebug
+_UNPACKED_RELEASE = re.compile(r"(?!.*(?:version|release|doc|note|migrat|upgrad|schema))[a-z][a-z_+-]+-\d+\.\d+\.\d+")
 _TEST_TARGET = re.compile(r"[A-Z][\w ]*Test(?:s|Helpers|Support)")  # Xcode's, such as ShopUITests
 _MINIFIABLE = frozenset({".js", ".mjs", ".cjs", ".css", ".json", ".svg", ".html", ".xml", ""})
 
@@ -162,6 +163,8 @@ def _folder_role(folder: str, denied: frozenset[Role]) -> tuple[Role | None, boo
                 role = Role.TEST
             elif part.endswith((" example", " demo", " sample")):  # as Xcode's projects are named
                 role = Role.EXAMPLE
+        if _UNPACKED_RELEASE.fullmatch(part):
+            role = Role.VENDORED
         if depth and parts[depth - 1] == "src" and _TEST_SOURCE_SET.fullmatch(written[depth]):
             role = Role.TEST
         if not in_source and _TEST_TARGET.fullmatch(written[depth]):

@@ -45,6 +45,7 @@ class Area:
     recent: RecentWork
     successors: tuple[Successor, ...]
     busiest: Colleague | None = field(metadata=NOT_IN_JSON)
+    renamed: bool = field(metadata=NOT_IN_JSON)
     weight: float = field(metadata=NOT_IN_JSON)
 
     @property
@@ -86,6 +87,7 @@ def _area(study: Study, area: str, theirs: Sequence[str]) -> Area:
     lines, total = holdings.held[study.person], sum(study.files[path].lines for path in paths)
     others = [held for person, held in holdings.held.items() if person is not study.person]
     latest = next((commit for commit in log if commit.author in study.identities), None)
+    renamed = not latest
     if not latest:
         blamed = study.repository.history.commits(
             [one.commit for path in held for one in study.stakes(path)], study.job
@@ -105,6 +107,7 @@ def _area(study: Study, area: str, theirs: Sequence[str]) -> Area:
         recent=recent_work(study, log),
         successors=successors_for(study, paths, log),
         busiest=busiest_colleague(study, paths, log),
+        renamed=renamed,
         weight=sum(study.held[path] * study.weight(path) for path in theirs),
     )
 

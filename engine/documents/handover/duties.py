@@ -4,12 +4,14 @@ import math
 import re
 from dataclasses import dataclass
 
-from repotell.engine.documents.handover.study import WORKING_CODE, Study
+from repotell.engine.documents.handover.study import WORKING_CODE, YEARS, Study
+from repotell.engine.git.objects import tree_files
 from repotell.engine.git.refs import Tag
 from repotell.engine.history.change_kinds import is_cosmetic
 from repotell.engine.history.copies import bare_title
 from repotell.engine.history.releases import Releases
 from repotell.engine.history.versions import parse_version
+from repotell.engine.ownership.team import YEAR
 from repotell.engine.text.paths import Role
 from repotell.indexes.history import Commit
 
@@ -83,8 +85,8 @@ def unreleased(study: Study) -> Unreleased | None:
     history, job = study.repository.history, study.job
     tags = Releases(history).of_package(study.folder).tags
     releases = {tag: version for tag in tags if (version := parse_version(tag.name)) and version.stable}
-    if not releases:
-        return None
+    if not releases or next(iter(releases)).time < study.team.tip.committed - YEARS * YEAR:
+        return None  # a project that has stopped tagging may well go on releasing
     # The newest tag may be a patch of an old version, and none need be behind HEAD.
     newest = next(iter(releases.values()))
     alike = (tag for tag, version in releases.items() if (version.line, version.scheme) == (newest.line, newest.scheme))
@@ -98,6 +100,13 @@ def unreleased(study: Study) -> Unreleased | None:
         lines = sum(count * study.weight(path) for path, count in study.surviving.get(commit.sha, {}).items())
         return lines / (1 if study.is_focused(commit) and not is_cosmetic(commit) else 10)
 
+    # A release that was tagged on a branch, and then squashed in, has this very content under another hash.
+    shipped = {(file.path, file.blob) for file in tree_files(history.git, latest.commit, job)} if on_branch else set()
+
+    def is_copy(commit: Commit) -> bool:
+        is_shipped = all((change.path, change.new_blob) in shipped for change in commit.changes)
+        return bare_title(commit) in backported or (bool(commit.changes) and is_shipped)
+
     untagged = [commit for commit in study.commits if commit.sha in since]
-    commits = sorted((commit for commit in untagged if bare_title(commit) not in backported), key=size, reverse=True)
+    commits = sorted((commit for commit in untagged if not is_copy(commit)), key=size, reverse=True)
     return Unreleased(latest, tuple(commits), len(commits) == len(untagged)) if commits else None

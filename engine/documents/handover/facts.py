@@ -20,7 +20,7 @@ _SHOWN_AREAS = 6
 _TOP_RISKS = 3
 _SMALL_AREA = 0.04
 _MUCH = 1 / 4
-_LONG_BUILD_FILE = 100
+_LONG_SOURCE_FILE, _LONG_BUILD_FILE = 40, 100
 _SLIGHT_LINES, _SLIGHT_SHARE, _SLIGHT_RISK = 120, 0.02, 25
 
 
@@ -61,7 +61,7 @@ def facts_of(study: Study) -> HandoverFacts:
     live = [branch for branch in branches[:_SHOWN_BRANCHES] if study.team.is_recent(branch.last)]
     narrowed = study.folder or study.feature
     recent = recent_work(study, (commit for commit in study.log if not narrowed or any(study.paths_of(commit))))
-    leading = [area for area in main if _is_code(study, area)] or main
+    leading = [area for area in main if study.weight(area.entry_files[0]) > WORKING_CODE] or main
     led = next((area for area in leading if area.recent.is_led_by_them), None)
     slight = (
         not led
@@ -106,7 +106,9 @@ def _main_areas(study: Study, areas: Sequence[Area]) -> list[Area]:
 
 
 def _is_weighty(study: Study, risk: FileAtRisk) -> bool:
-    return risk.source or (study.weight(risk.path) >= WORKING_CODE and risk.lines >= _LONG_BUILD_FILE)
+    if risk.source:
+        return risk.lines >= _LONG_SOURCE_FILE or risk.recent.rests_on_them
+    return study.weight(risk.path) >= WORKING_CODE and risk.lines >= _LONG_BUILD_FILE
 
 
 def _is_code(study: Study, area: Area) -> bool:

@@ -13,11 +13,13 @@ from repotell.engine.ownership.team import DAY
 from repotell.engine.text.paths import Role, classify
 from repotell.indexes.history import Commit
 
-_FIX = re.compile(r"(?i)^(?:\S+: |\[[^]]*\] )?(?:bug ?)?fix(?:e[sd])?\b")
+_FIX = re.compile(r"(?i)^(?:\S+: |\[[^]]*\] )?(?:bug ?)?fix(?:e[sd])?\b(?! #\d+)")
+"""People write "Fix #12" of a wish too."""
 _REVERT = re.compile(r"(?i)^revert\W+(?!\W|revert|merge (?!pull))")
 """Undoing a revert, or a merge between long-lived branches, says nothing of the code."""
 _OF_TOOLING = re.compile(
-    r"(?i)\b(?:ci|tests?|mypy|clippy|lint\w*|typ(?:ing|e hints?)|warnings?|docs?|documentation|docstrings?|comments?)\b"
+    r"(?i)\b(?:ci|tests?|mypy|clippy|lint\w*|typ(?:ing|e hints?)|warnings?|"
+    r"docs?|documentation|docstrings?|comments?|spell\w*)\b"
 )
 _SHOWN = 3
 _REPEATED = 3

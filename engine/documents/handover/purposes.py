@@ -1,6 +1,7 @@
 """What an area is for, in the repository's own words where it has any."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from repotell.engine.code.purpose import Description, folder_purpose
@@ -14,6 +15,7 @@ from repotell.engine.text.sentences import excerpt
 
 _LONGEST = 170
 _LONGEST_NOTE = 110
+_COMPARED = 6
 _FEWEST_WORDS = 3  # a shorter comment, such as "external dependencies", is about the lines below it
 _NO_PURPOSE = re.compile(r":$|\b(?:[Bb]y|[Aa]uthors?): ")  # it leads into a list, or runs on into credits
 
@@ -37,10 +39,12 @@ class Purpose:
 
 
 def purpose_of(study: Study, area: Area) -> Purpose:
-    outlines = outlines_at_head(study, area.entry_files)
+    outlines = outlines_at_head(study, [*area.entry_files, *study.main_files[:_COMPARED]])
+    uses = Counter(opening(outline.doc) for outline in outlines.values())
     openings = {
         path: opening(outline.doc)
         for path, outline in outlines.items()
+        if uses[opening(outline.doc)] == 1  # and not a banner that every file has
         if len(first_sentence(outline.doc).split()) >= _FEWEST_WORDS and not _NO_PURPOSE.search(opening(outline.doc))
     }
     said, source = Description() if area.path == TOP else folder_purpose(study.sources, area.path)

@@ -9,10 +9,10 @@ from itertools import pairwise
 from typing import TypeVar
 
 from repotell.engine.code.outline import CALLABLE, Outline
-from repotell.engine.documents.handover.study import WORKING_CODE, Study
+from repotell.engine.documents.handover.study import WORKING_CODE, Study, is_tidying
 from repotell.engine.documents.handover.symbols import outlines_at_head, written_in
 from repotell.engine.git.objects import tree_files
-from repotell.engine.history.change_kinds import is_cosmetic, is_fix, is_reshuffle, is_upkeep
+from repotell.engine.history.change_kinds import is_fix, is_reshuffle, is_upkeep
 from repotell.engine.history.copies import bare_title
 from repotell.engine.history.reasons import has_reason, paragraphs, reasoning
 from repotell.engine.history.trailers import is_trailer
@@ -99,7 +99,7 @@ def decisions(study: Study) -> list[Decision]:
 
 def _is_decisive(study: Study, commit: Commit, path: str) -> bool:
     """Adding tests, tidying and raising versions decide nothing."""
-    is_chore = is_cosmetic(commit) or is_upkeep(commit) or _ABOUT_TESTS.search(commit.subject)
+    is_chore = is_tidying(commit) or is_upkeep(commit) or _ABOUT_TESTS.search(commit.subject)
     return not is_chore and study.weight(path) >= _SETTINGS
 
 
@@ -159,9 +159,10 @@ def questions(study: Study) -> list[Question]:
         if not path or study.surviving[commit.sha][path] < _LARGE or study.weight(path) < WORKING_CODE:
             continue
         is_bare = all(is_trailer(line) for line in commit.body.split("\n") if line.strip())
-        if is_bare and not (has_reason(commit.subject) or is_cosmetic(commit) or is_upkeep(commit)):
-            damped = 0.1 if is_reshuffle(commit) else 1
-            scored.append((size * damped * _freshness(study, commit), commit.sha, path))
+        if is_bare and not (
+            has_reason(commit.subject) or is_tidying(commit) or is_upkeep(commit) or is_reshuffle(commit)
+        ):
+            scored.append((size * _freshness(study, commit), commit.sha, path))
     best = sorted(scored, key=lambda entry: -entry[0])[:_CHECKED]
     edits = [(path, edit) for _, sha, path in best if (edit := study.edit(sha, path))]
     study.novelty.load(edit for _, edit in edits)

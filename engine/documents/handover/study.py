@@ -9,6 +9,7 @@ from functools import cache, cached_property
 
 from repotell.engine.code.snapshot import commit_snapshot
 from repotell.engine.code.sources import Sources
+from repotell.engine.documents.handover.copied import copied_files
 from repotell.engine.documents.handover.feature import Feature
 from repotell.engine.documents.handover.novelty import Novelty
 from repotell.engine.documents.handover.sketch import sketch
@@ -40,7 +41,7 @@ YEARS = 2
 WORKING_CODE = 0.4
 """The least `weight` of a file that runs: source, build and CI."""
 PAPERWORK = 0.01
-"""The `weight` of changelogs, licences, issue forms, test data and tools' scaffolding, which nobody needs to learn."""
+"""The `weight` of changelogs, licences, issue forms, test data, scaffolding and copied files."""
 
 _WEIGHTS = {
     Role.SOURCE: 1.0,
@@ -59,11 +60,16 @@ _TIDYING = re.compile(
 )
 _FORMS = re.compile(
     r"^\.git(?:hub|lab)/.*(?i:_template|funding|codeowners|\.(?:md|txt|words)$)|^(?:AUTHORS|LICEN[CS]E)"
-    r"|(?:^|/)docs?/(?:\w+/)?(?:Makefile|make\.bat)$|(?:^|/)(?:millw?|gradlew|mvnw|gradle-wrapper)(?:\.(?:bat|cmd|properties))?$"
+    r"|(?:^|/)docs?/(?:\w+/)?(?:Makefile|make\.bat|conf\.py)$|(?:^|/)(?:millw?|gradlew|mvnw|gradle-wrapper)(?:\.(?:bat|cmd|properties))?$"
+    r"|\.svg$"
 )
 _TEST_DATA = re.compile(
     r"(?:^|/)(?:fixtures|testdata|__snapshots__)/|(?:^|/)(?:tests?|spec)/.*\.(?:json|xml|txt|csv|snap|golden|html)$"
 )
+
+
+def is_tidying(commit: Commit) -> bool:
+    return is_cosmetic(commit) or bool(_TIDYING.search(commit.subject))
 
 
 @dataclass(frozen=True)
@@ -250,7 +256,7 @@ class Study:
         if commit.sha in self.ignored or commit.sha in self.knowledge.imports or self.team.of(commit.author).bot:
             return False
         if commit.sha not in self._chores:
-            self._chores[commit.sha] = is_upkeep(commit), is_cosmetic(commit) or bool(_TIDYING.search(commit.subject))
+            self._chores[commit.sha] = is_upkeep(commit), is_tidying(commit)
         upkeep, cosmetic = self._chores[commit.sha]
         if upkeep or (cosmetic and self.files[path].role in _CODE):
             return False
@@ -264,9 +270,16 @@ class Study:
 
     def weight(self, path: str) -> float:
         """How much a line of this file matters to whoever takes over, beside a line of source."""
+        if path in self._copied:
+            return PAPERWORK
         if _FORMS.search(path) or (self.files[path].role is not Role.SOURCE and _TEST_DATA.search(path)):
             return PAPERWORK
         return _WEIGHTS.get(self.files[path].role, _OTHER_WEIGHT)
+
+    @cached_property
+    def _copied(self) -> frozenset[str]:
+        names = (*self.person.names, self.repository.name)
+        return copied_files(self.repository, self.files, self.knowledge, names, self.job)
 
     def _importance(self, path: str) -> float:
         lines = self.held[path] * math.sqrt(self.share(path))

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from repotell.engine.code.grouping import grouped
-from repotell.engine.documents.handover.study import Study
+from repotell.engine.documents.handover.study import WORKING_CODE, Study
 from repotell.engine.history.copies import bare_title
 from repotell.engine.history.people import Person
 from repotell.engine.history.spellings import forge_account
@@ -19,12 +19,13 @@ _ALSO_RAN = 0.1
 """Someone with less than this part of the first choice's evidence is not worth naming."""
 _LINES_PER_COMMIT = 60
 _LINES_PER_EDIT = 2
+_LEAST_WEIGHT = 0.1
 _FRESH_YEARS = 2
 _OLDER_WORTH = 0.3
 _REAL_SHARE, _FEWEST_LINES, _AMPLE_LINES = 0.02, 8, 100
 """Real work has left this share of an area, within these bounds."""
 _REGULAR_DAYS, _STEADY_DAYS = 5, 10
-_THIN_SHARE, _PASSING_SHARE = 0.05, 0.15
+_THIN_SHARE, _PASSING_SHARE, _ONE_OFF_SHARE, _MAIN_AUTHOR_SHARE = 0.05, 0.15, 1 / 3, 0.2
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,9 @@ def successors_for(study: Study, paths: Collection[str], log: Sequence[Commit] =
     least = max(evidence.values(), default=0) * math.sqrt(_ALSO_RAN)
     chosen = [person for person in works if evidence[person] >= least]
     thin = {person: _is_thin(study, works[person], size) for person in chosen}
-    chosen.sort(key=lambda person: (thin[person], -evidence[person], person.name))
+    chosen.sort(
+        key=lambda person: (thin[person], not _fresh_days(study, works[person]), -evidence[person], person.name)
+    )
     found = []
     for person in chosen[:_MOST]:
         # A folder that was renamed has none of the commits to its files.
@@ -92,12 +95,13 @@ def _colleague(study: Study, person: Person, paths: Collection[str], own: Sequen
 
 
 def _what_matters(study: Study, paths: Collection[str]) -> list[str]:
-    """Work on a folder's README or tests does not qualify anyone for its code."""
+    """Work on a folder's README or tests does not qualify anyone for its source. Elsewhere, any real file counts."""
     theirs = Counter[float]()
     for path in paths:
         theirs[study.weight(path)] += study.held.get(path, 0)
     main = max(theirs, key=lambda weight: weight * theirs[weight], default=0) if theirs.total() else 0
-    return [path for path in paths if study.weight(path) >= main]
+    least = main if main > WORKING_CODE else min(main, _LEAST_WEIGHT)
+    return [path for path in paths if study.weight(path) >= least]
 
 
 def _work_by_person(study: Study, paths: list[str]) -> dict[Person, _Work]:
@@ -152,11 +156,11 @@ def _successor(colleague: Colleague, person: Person, latest: Commit, thin: bool)
 
 
 def _is_thin(study: Study, work: _Work, size: int) -> bool:
-    """Old work, or a contribution or two, however they went, show little of an area as it is."""
+    """A little old work, or a contribution or two, however they went, show little of an area as it is."""
     days = len({commit.authored // DAY for commit in work.commits.values()})
     if not _fresh_days(study, work):
-        return True
+        return work.lines + work.elsewhere < size * _MAIN_AUTHOR_SHARE
     if days < _REGULAR_DAYS:  # one file that they brought in shows nothing of those beside it
-        return work.lines + min(work.elsewhere, _AMPLE_LINES) < size * _PASSING_SHARE
+        return work.lines + min(work.elsewhere, _AMPLE_LINES) < size * (_PASSING_SHARE if days > 1 else _ONE_OFF_SHARE)
     enough = min(size * _THIN_SHARE, KEEPER_LINES)
     return work.lines + work.elsewhere < (enough if days < _STEADY_DAYS else enough / 3)

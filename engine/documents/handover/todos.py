@@ -80,7 +80,7 @@ def _notes(lines: list[str], role: Role) -> Iterable[tuple[int, str]]:
                 if not rest or _NOTE.search(following) or _CLOSER.search(text) or text.endswith((".", "?")):
                     break
                 text += f" {rest[1]}"
-            if text := _CLOSER.sub("", text).strip():
+            if any(map(str.isalnum, text := _CLOSER.sub("", text).strip())):
                 yield at + 1, f"{note[1].lstrip('@').upper()}: {excerpt(redact(text), _LONGEST, 2)}"
 
 

@@ -19,7 +19,7 @@ EXAMPLES = {
     "config": ".gitignore ruff.toml vite.config.ts .env.example",
     "changelog": "CHANGELOG.md History.md changelog/12.bugfix.rst .changeset/brave-owls.md",
     "lock": "uv.lock go.sum web/package-lock.json",
-    "vendored": "vendor/x/a.go web/node_modules/a/test/index.js",
+    "vendored": "vendor/x/a.go test/gtest-1.16.0/src/all.cc web/node_modules/a/test/index.js",
     "generated": "api/a.pb.go a_pb2.py dist/index.js",
     "minified": "static/app.min.js",
     "binary": "docs/Logo.PNG",

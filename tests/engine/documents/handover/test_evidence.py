@@ -21,16 +21,16 @@ def test_a_folders_figures_are_those_of_git(repo, workspace):
 def test_a_candidates_figures_count_every_commit(repo, workspace):
     text = source("core", 300)
     repo.commit("Start", {"lib/core.py": text})
-    repo.commit("Add retries", {"lib/core.py": text + source("retry", 90)}, BRUNO)
-    last = repo.commit("Fix a typo", {"lib/core.py": text + source("retry", 91)}, BRUNO)
+    repo.commit("Add retries", {"lib/core.py": text + source("retry", 190)}, BRUNO)
+    last = repo.commit("Fix a typo", {"lib/core.py": text + source("retry", 191)}, BRUNO)
     (bruno,) = workspace.handover("Ada").areas[0].candidates
-    assert (bruno.commits, bruno.lines, bruno.commit) == (2, 91, last)
+    assert (bruno.commits, bruno.lines, bruno.commit) == (2, 191, last)
 
 
-def test_old_work_makes_no_clear_successor(repo, workspace):
-    repo.commit("Start", {"lib/core.py": source("core", 300)}, BRUNO)
+def test_a_little_old_work_makes_no_clear_successor(repo, workspace):
+    repo.commit("Start", {"lib/core.py": source("core", 100)}, BRUNO)
     repo.clock += 1000 * DAY
-    repo.commit("Add tax", {"lib/tax.py": source("tax", 400)})
+    repo.commit("Add tax", {"lib/tax.py": source("tax", 700)})
     repo.commit("Add a page", {"web/page.py": source("page", 9)}, BRUNO)
     assert "more commits than Bruno Vale: | 1 | 0 |" in workspace.handover("Ada").markdown
 
@@ -105,3 +105,63 @@ def test_a_section_of_a_readme_is_not_about_the_folder(repo, workspace):
     readme = "# Examples\n\n### Toggle\n\nShows how to switch screens.\n"
     repo.commit("Start", {"examples/README.md": readme, "examples/toggle.py": source("toggle", 50)})
     assert "switch screens" not in workspace.handover("Ada").markdown
+
+
+@pytest.mark.parametrize(("holder", "is_risk"), [("Jun Park", False), ("Ada Quill", True), ("Shop Inc", True)])
+def test_a_file_under_a_strangers_copyright_is_no_risk(repo, workspace, holder, is_risk):
+    text = f"# Copyright (c) 2020-2024 {holder}\n" + source("float", 400)
+    repo.commit("Print floats", {"LICENSE": "Copyright 2019 Shop Inc\n", "lib/floats.py": text})
+    assert bool(workspace.handover("Ada").risks) == is_risk
+
+
+def test_no_commit_is_said_to_be_in_a_folder_that_was_named_later(repo, workspace):
+    repo.commit("Start", {"old/core.py": source("core", 90)})
+    repo.commit("Move", {"old/core.py": None, "lib/core.py": source("core", 90)}, BRUNO)
+    assert "**`lib`** they hold 100% (90 of 90 lines).\n" in workspace.handover("Ada").markdown
+
+
+def test_a_class_that_only_wraps_another_is_not_named(repo, workspace):
+    body = "".join(f"    def step_{n}\n      run({n})\n    end\n" for n in range(9))
+    repo.commit("Start", {"lib/wrapper.rb": f"class Pool\n  class Wrapper\n{body}  end\nend\n"})
+    assert "(`Pool.Wrapper`)" in workspace.handover("Ada").markdown
+
+
+def test_outside_the_source_any_kind_of_file_qualifies_a_successor(repo, workspace):
+    repo.commit("Start", {"Makefile": "".join(f"step{n}:\n" for n in range(100))})
+    repo.commit("Write a manual", {"README.md": "A line of the manual.\n" * 90}, BRUNO)
+    assert [one.name for one in workspace.handover("Ada").areas[0].candidates] == ["Bruno Vale"]
+
+
+def test_neither_a_logo_nor_a_linters_change_is_anything_to_learn(repo, workspace):
+    repo.commit("Fix clippy, CI", {"lib/core.py": source("core", 90), "doc/logo.svg": "<g/>\n" * 200})
+    handover = workspace.handover("Ada")
+    assert ([risk.path for risk in handover.risks], handover.questions) == (["lib/core.py"], ())
+
+
+def test_a_project_that_stopped_tagging_has_no_unreleased_work(repo, workspace):
+    repo.commit("Start", {"a.py": source("a", 3)}, tag="v1.0.0")
+    repo.clock += 1000 * DAY
+    repo.commit("Go on", {"a.py": source("a", 5)})
+    assert workspace.handover("Ada").unreleased == ()
+
+
+def test_words_that_only_look_like_an_import_or_a_fix(repo, workspace):
+    repo.commit("import: detect databases", {"lib/core.py": source("core", 300)})
+    for n in range(1, 4):
+        repo.commit(f"Fix #{n}: Add an option", {"lib/core.py": source("core", 300 + n)})
+    handover = workspace.handover("Ada")
+    assert ([question.imported for question in handover.questions], handover.fragile.repairs) == ([False], ())
+
+
+def test_a_release_that_was_squashed_in_after_its_tag_is_released(repo, workspace):
+    repo.commit("Start", {"a.py": source("a", 3)})
+    repo.branch("prepare")
+    repo.commit("Raise the version", {"version.py": "V = 2\n"}, tag="v2.0.0")
+    repo.switch("main")
+    repo.commit("2.0.0 (#9)", {"version.py": "V = 2\n"})
+    assert workspace.handover("Ada").unreleased == ()
+
+
+def test_a_banner_is_no_description_of_a_file(repo, workspace):
+    repo.commit("Start", {f"lib/{name}.py": '"""Shop, the till for all."""\n' + source(name, 40) for name in "ab"})
+    assert "the till for all" not in workspace.handover("Ada").markdown
