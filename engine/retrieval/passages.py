@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from repotell.engine.retrieval.corpus import ROLES, Corpus
-from repotell.engine.retrieval.scoring import Found, Scores
+from repotell.engine.retrieval.scoring import Found, Scores, rank
 from repotell.engine.retrieval.semantic import Near
 from repotell.engine.text.paths import Role
 
@@ -19,6 +19,10 @@ class Passages:
         self._corpus = corpus
         self._scores = scores
         self._similarities = {(card.owner, card.position): card.similarity for card in near}
+
+    def ranked(self, limit: int) -> list[Found]:
+        """As a plain search would give them."""
+        return rank(self._corpus, self._scores, limit, None) if self._scores else []
 
     def best(self, roles: Collection[Role], limit: int, paths: Collection[str] = ()) -> list[Found]:
         """Of the files in these roles, none of which is preferred, and among the `paths` if any are given."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 _NAME = r"[A-Za-z_$@][\w$@]*(?:(?:\.|->|-)[A-Za-z_]\w*)*"
-_TYPE = r"(?:\s*:\s*[A-Za-z_&'][\w.:&' |]*(?:[\[<][^=]{0,80}[\]>])?(?: \| None)?)?"
+_TYPE = r"""(?:\s*:\s*(?:"[^"=]{1,80}"|[A-Za-z_&'][\w.:&' |]*(?:[\[<][^=]{0,80}[\]>])?(?: \| None)?))?"""
 _GO_TYPE = r"(?:\[\])?(?:u?int\d*|float\d+|string|bool|byte|rune|[a-z]+\.[A-Z]\w+)"
 _ASSIGNS = re.compile(
     rf"""(?:(?:^\s*|\b(?:const|var) )(?!(?:const|var|let)\b)(?P<typed>\w+) +{_GO_TYPE} +="""

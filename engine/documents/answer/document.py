@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from repotell.engine.documents.answer import leads
+from repotell.engine.documents.answer.diagrams import diagram_of
 from repotell.engine.documents.answer.findings import AnswerFacts
 from repotell.engine.documents.answer.from_code import Gathered, from_code
 from repotell.engine.documents.answer.kind import AnswerParameters
@@ -83,6 +84,8 @@ class AnswerManuscript:
             mended=self.gathered.mended,
             nearest=self.gathered.nearest,
             stated=self.gathered.stated,
+            wants_diagram=self.asked.wants_diagram,
+            diagram=diagram_of(self.facts.lead) if self.asked.wants_diagram else None,
         )
         return Answer(
             title=title_of(self.asked.text),

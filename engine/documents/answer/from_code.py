@@ -37,16 +37,16 @@ class Gathered:
 def from_code(reader: Reader, asked: Question) -> Gathered:
     reader.job.progress("Searching")
     asked, mended = without_typos(reader, asked)
-    return replace(_gathered(reader, asked), mended=mended)
+    return replace(from_topic(Topic(reader, asked)), mended=mended)
 
 
-def _gathered(reader: Reader, asked: Question) -> Gathered:
+def from_topic(topic: Topic) -> Gathered:
+    reader, asked = topic.reader, topic.question
     pointed = reader.pointed_at(asked)
     if stated := _from_graph(reader, asked, pointed):
         return Gathered(stated, stated=True)
     if not asked.sort.from_git and (facts := _from_commits(reader, asked)):
         return Gathered(facts, False)
-    topic = Topic(reader, asked)
     coverage = coverage_of_topic(topic, pointed)
     if asked.sort.from_git:  # git had nothing on it
         facts = AnswerFacts()
@@ -91,6 +91,6 @@ def _led(topic: Topic, pointed: Place | None) -> AnswerFacts:
         return reason_facts(topic, pointed)
     if topic.want is Want.VALUE and (facts := value_facts(topic)):
         return facts
-    if pointed and is_the_subject(topic, pointed) and not topic.wants_usage:
+    if topic.question.wants_diagram or (pointed and is_the_subject(topic, pointed) and not topic.wants_usage):
         return logic_facts(topic, pointed)
     return page_facts(topic) or logic_facts(topic, pointed)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from repotell.engine.documents.answer.diagrams import thing_to_draw
 from repotell.engine.prompts.scorer import probabilities, trained
 from repotell.engine.prompts.sentence import Sentence
 from repotell.engine.prompts.terms import Knowledge, terms
@@ -75,6 +76,7 @@ class Question:
     about_removal: bool
     vague: bool
     """Whether it names no subject at all."""
+    wants_diagram: bool = False
 
 
 def odds_of_sorts(sentence: Sentence) -> dict[str, float]:
@@ -87,6 +89,9 @@ def read_question(text: str, earlier: Sequence[str] = (), *, about_code: bool = 
     With `about_code`, it is known not to be about the history.
     """
     text = parse(text).text
+    if thing := thing_to_draw(text):
+        asked = read_question(thing, earlier, about_code=True)
+        return replace(asked, text=text, sort=Sort.HOW, wants_diagram=True)
     sentence = Sentence(text)
     odds = odds_of_sorts(sentence)
     if about_code:

@@ -65,6 +65,8 @@ _FEWEST_HOLDERS = 3
 
 def _want(question: Question) -> Want:
     text = question.text[:500].replace("’", "'")
+    if question.wants_diagram:
+        return Want.LOGIC
     if question.sort is Sort.WHY:
         return Want.REASON
     if _CONSTANT_ALONE.fullmatch(text):

@@ -1,15 +1,20 @@
 """What uses a definition or a file, and what it uses: answered from the code graph, with no model."""
 
+import re
+from itertools import islice
+
 from repotell.engine.code.graph import CodeGraph, code_graph
-from repotell.engine.documents.answer.findings import AnswerFacts, distinct, from_file, from_place
+from repotell.engine.documents.answer.findings import AnswerFacts, Finding, distinct, from_file, from_place
 from repotell.engine.documents.answer.questions import Question, Sort
 from repotell.engine.documents.answer.reader import Place, Reader
+from repotell.engine.retrieval.query import parse
 from repotell.engine.retrieval.scoring import named_files
 from repotell.engine.text.markdown import Markdown, code
 from repotell.engine.text.paths import Role
 from repotell.engine.text.templates import counted
 
 _SHOWN = 20
+_LONGEST_LINE = 200
 
 
 def usage_facts(reader: Reader, asked: Question, pointed: Place | None) -> AnswerFacts | None:
@@ -46,6 +51,21 @@ def _callees(reader: Reader, graph: CodeGraph, asked: Question, place: Place) ->
     return AnswerFacts([Markdown(sentence)], [from_place(reader, found, {}) for found in places])
 
 
+def _mentions(reader: Reader, place: Place) -> list[Finding]:
+    """Lines of source that hand the name to a call, as a callback is."""
+    passed = re.compile(rf"\w\((?:.*[\s(,=])?(?:\w+(?:\.|::|->))*{re.escape(place.name)}\s*[,)]")
+    paths = dict.fromkeys(hit.path for hit in reader.find(parse(place.name), _SHOWN))
+    lines = (
+        Place(path, number, number)
+        for path in paths
+        if reader.role(path) is Role.SOURCE
+        for number, line in enumerate(reader.code(reader.whole(path)), 1)
+        if place.name in line and passed.search(line[:_LONGEST_LINE])
+    )
+    others = islice((line for line in lines if not line.overlaps(place)), _SHOWN)
+    return [from_place(reader, line, {}, "Matched by name only.") for line in others]
+
+
 def _callers(reader: Reader, graph: CodeGraph, asked: Question, place: Place) -> AnswerFacts:
     links = graph.references(place.name)
     label = code(place.name)
@@ -67,6 +87,10 @@ def _callers(reader: Reader, graph: CodeGraph, asked: Question, place: Place) ->
     ]
     if not links:
         definition = from_place(reader, place, {}, "Its definition.")
-        return AnswerFacts([Markdown(f"No call of {label} was found in this repository.")], [definition])
+        mentions = _mentions(reader, place)
+        more = " Its name is used below, so it may be passed on and called from there." if mentions else ""
+        return AnswerFacts(
+            [Markdown(f"No call of {label} was found in this repository.{more}")], [*mentions, definition]
+        )
     count = f"{counted(len(links), 'place')} in {counted(len({link.path for link in links}), 'file')}"
     return AnswerFacts([Markdown(f"{label} is used in {count}.{_rest(len(links))}")], distinct(findings))

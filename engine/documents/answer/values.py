@@ -170,6 +170,8 @@ def _followed(reader: Reader, setting: Setting, steps: int = _STEPS) -> Setting 
         return None
     given = [s for s in _settings_in(reader, homes[0].path, homes[0].start_line, homes[0].end_line) if s.name == name]
     through = _followed(reader, given[0], steps - 1) if len(given) == 1 else None
+    if not through and len(given) == 1 and setting.is_parameter:  # a default is one even if it is computed
+        through = given[0]
     return Setting(setting.path, setting.assignment, setting.owner, through) if through else None
 
 

@@ -12,18 +12,21 @@ from msgspec import Meta, Struct
 from repotell.engine.documents.answer import provenance
 from repotell.engine.documents.answer.document import Answer, title_of
 from repotell.engine.documents.answer.findings import Finding, distinct, from_commit
-from repotell.engine.documents.answer.from_code import from_code
+from repotell.engine.documents.answer.from_code import from_topic
 from repotell.engine.documents.answer.leads import Lead, sentences
 from repotell.engine.documents.answer.queries.reading import QuestionReading
 from repotell.engine.documents.answer.queries.running import run
 from repotell.engine.documents.answer.questions import Question, read_question
 from repotell.engine.documents.answer.reader import Reader
+from repotell.engine.documents.answer.topic import Topic
+from repotell.engine.documents.answer.typos import without_typos
 from repotell.engine.documents.answer.wording import worded_lead
 from repotell.engine.documents.elsewhere import distinct_roots
 from repotell.engine.documents.research.comparison import asks_for_ranking, rank_repositories
 from repotell.engine.documents.research.exploration import Trail, explore
 from repotell.engine.documents.research.kind import ResearchParameters
 from repotell.engine.documents.research.other_repositories import seen_from_outside, visit
+from repotell.engine.forges.citations import Links
 from repotell.engine.home.catalog import known_repositories
 from repotell.engine.prompts.names import names_of
 from repotell.engine.prose.evidence import Evidence
@@ -57,6 +60,7 @@ class Notebook:
     """What has been asked and found so far. It grows with each round."""
 
     repository: Repository
+    links: Links
     others: Sequence[Path]
     job: Job
     question: str
@@ -81,12 +85,11 @@ class Notebook:
 
     def document(self) -> Answer:
         title, findings = title_of(self.question), self.findings()
-        links = Reader(self.repository, self.job).links
         sections = {name: self.section(name) for name in _SHOWN}
         markdown = render(
             "research",
             title=title,
-            facts=[*(sentences(lead, links) for lead in self.leads), *self.facts],
+            facts=[*(sentences(lead, self.links) for lead in self.leads), *self.facts],
             absent=self.absent,
             steps=self.steps,
             **sections,
@@ -94,12 +97,13 @@ class Notebook:
         sources = tuple(finding.source for finding in findings)
         return Answer(title=title, markdown=markdown, sources=sources, found=bool(findings), steps=tuple(self.steps))
 
-    def search(self, parts: Sequence[Question]) -> None:
-        """One round, in every repository."""
-        _explore(Reader(self.repository, self.job), parts, self)
+    def search(self, parts: Sequence[Question]) -> list[Topic]:
+        """One round, in every repository. The topics are this one's, and hold what was searched for them."""
+        topics = _explore(Reader(self.repository, self.job), parts, self)
         for root in self.others:
             visit(root, self.repository.settings, self.job, lambda reader: _explore(reader, parts, self))
         self.asked += [part.subject.text for part in parts]
+        return topics
 
     def step(self, title: str) -> None:
         self.steps.append(redact(title))
@@ -134,30 +138,32 @@ def gather(repository: Repository, job: Job, asked: ResearchParameters) -> Noteb
     roots = [root for root in distinct_roots(others) if root != repository.root]
     if asks_for_ranking(text):
         return rank_repositories([repository.root, *roots], repository.settings, job, text)
-    notes, parts = Notebook(repository, roots, job, text), split(text)
+    notes, parts = Notebook(repository, Links.of(repository.git), roots, job, text), split(text)
     if len(parts) > 1:
         notes.step(f"Split the question into {len(parts)} parts")
-    notes.search(parts)
+    topics = notes.search(parts)
     if not roots:
-        notes.leads += _leads(Reader(repository, job), parts)
+        notes.leads += _leads(topics)
         notes.absent += dict.fromkeys(word for trail in notes.trails for word in trail.absent)
     return notes
 
 
-def _leads(reader: Reader, parts: Sequence[Question]) -> list[Lead]:
-    found = (from_code(reader, part).facts.lead for part in parts if not part.sort.from_git)
+def _leads(topics: Sequence[Topic]) -> list[Lead]:
+    found = (from_topic(topic).facts.lead for topic in topics if not topic.question.sort.from_git)
     return list(dict.fromkeys(lead for lead in found if lead and lead.sure))
 
 
-def _explore(reader: Reader, parts: Sequence[Question], notes: Notebook) -> None:
+def _explore(reader: Reader, parts: Sequence[Question], notes: Notebook) -> list[Topic]:
     foreign = reader.repository is not notes.repository
     if reader.has_history:
         reader.repository.history.warn_if_incomplete(reader.job)
     prefix = f"{reader.repository.name}: " if notes.others else ""
+    topics = []
     for part in parts:
         if part.subject.text in notes.asked:
             continue
-        trail = explore(reader, part, lambda title: notes.step(prefix + title))
+        topics.append(Topic(reader, without_typos(reader, part)[0]))
+        trail = explore(topics[-1], lambda title: notes.step(prefix + title))
         if part.sort.from_git and reader.has_history and not foreign:
             _ask_git(reader, part, notes)
         if foreign:
@@ -165,6 +171,7 @@ def _explore(reader: Reader, parts: Sequence[Question], notes: Notebook) -> None
             code, followed, history, supporting = ([seen_from_outside(f, reader) for f in found] for found in lists)
             trail = Trail(code, followed, history, supporting)
         notes.trails.append(trail)
+    return topics
 
 
 def _ask_git(reader: Reader, part: Question, notes: Notebook) -> None:

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from repotell.engine.code.graph import CodeGraph, Symbol, code_graph
 from repotell.engine.code.outline import CALLABLE
 from repotell.engine.documents.answer import provenance
 from repotell.engine.documents.answer.findings import Finding, from_commit, from_place
 from repotell.engine.documents.answer.matching_commits import matching_commits
-from repotell.engine.documents.answer.questions import Question
 from repotell.engine.documents.answer.reader import Place, Reader, share
-from repotell.engine.documents.answer.unanswerable import coverage_of
+from repotell.engine.documents.answer.topic import Topic
+from repotell.engine.documents.answer.unanswerable import coverage_of_topic
 from repotell.engine.text.markdown import code
 from repotell.engine.text.paths import Role
 from repotell.engine.text.templates import counted
@@ -48,16 +48,16 @@ class _Stop:
     depth: int = 0
 
 
-def explore(reader: Reader, question: Question, step: Callable[[str], None]) -> Trail:
-    query, weights = question.subject, reader.weights(question.subject)
-    hits, pointed = reader.find(query, 12), reader.pointed_at(question)
-    coverage = coverage_of(reader, query, hits, pointed)
+def explore(topic: Topic, step: Callable[[str], None]) -> Trail:
+    reader, query = topic.reader, topic.question.subject
+    hits, pointed, weights = topic.passages.ranked(12), reader.pointed_at(topic.question), reader.weights(query)
+    coverage = coverage_of_topic(topic, pointed)
     hits = [] if coverage.unanswerable else [hit for hit in hits if hit.score > hits[0].score - 4.5]
     places = [Place.of_hit(hit) for hit in hits if reader.role(hit.path) is Role.SOURCE]
     if pointed and pointed.end_line - pointed.start_line <= 120:
         places = [pointed, *(place for place in places if not place.overlaps(pointed))]
     places = places[:_SEEDS] or [Place.of_hit(hit) for hit in hits[:_SEEDS]]
-    docs = [] if coverage.unanswerable else reader.find(replace(query, roles=frozenset({Role.DOCS}), is_name=False), 6)
+    docs = [] if coverage.unanswerable else topic.passages.best([Role.DOCS], 6)
     others = [Place.of_hit(hit) for hit in [*docs, *hits] if reader.role(hit.path) is not Role.SOURCE]
     others = [place for place in dict.fromkeys(others) if share(weights, reader.passage(place)) >= 0.5][:_SUPPORTING]
     mentions = matching_commits(reader, query, 3) if reader.has_history else []

@@ -16,6 +16,7 @@ def literals(source):
     [
         ("def f(width: int | None = 36, x=y):", "width", "36"),
         ('"lifetime": timedelta(days=31),  # a month', "lifetime", "timedelta(days=31)"),
+        ('    wait: "Seconds" = 3,', "wait", "3"),
         ("\tmaxHistory int = 1000", "maxHistory", "1000"),
         ("var Pause time.Duration = 5 * time.Second", "Pause", "5 * time.Second"),
         ("const WAIT: Duration = Duration::from_millis(100);", "WAIT", "Duration::from_millis(100)"),

@@ -65,3 +65,55 @@ def test_the_project_goes_by_its_origins_name_whatever_its_folder_is_called(repo
     repo.git("remote", "add", "origin", "git@example.com:shops/kiosk.git")
     with Workspace(repo.path, None) as workspace:
         assert not workspace.answer("How does Kiosk validate SAML assertions?").found
+
+
+WAITING = """LONGEST = sys.maxsize / 2
+
+
+class RandomWait:
+    def __init__(self, max=1):
+        self.max = max
+
+
+class ExponentialWait:
+    def __init__(self, max=LONGEST, on_sleep=None):
+        self.max = max
+        self.on_sleep = on_sleep
+
+    def sleep(self):
+        queue_action(self.on_sleep)
+
+
+def queue_action(action):
+    ACTIONS.append(action)
+"""
+
+
+@pytest.fixture
+def waiting(repo):
+    repo.commit("Start", {"retry/wait.py": WAITING})
+    with Workspace(repo.path, None) as workspace:
+        yield workspace
+
+
+@pytest.mark.parametrize(
+    "question", ["draw a sequence diagram of ExponentialWait.sleep", "how does `sleep` work, as a flowchart?"]
+)
+def test_a_diagram_shows_the_calls_of_what_is_asked_about(waiting, question):
+    answer = waiting.answer(question)
+    assert answer.found and "mentions" not in answer.markdown
+    assert "p0->>p1: ExponentialWait.sleep\n  p1->>p1: queue_action\n" in answer.markdown
+
+
+def test_a_diagram_of_what_calls_nothing_says_what_is_nearest(till):
+    markdown = till.answer("diagram of detect_language").markdown
+    assert "`detect_language` is defined at" in markdown and "No calls were found to draw." in markdown
+
+
+def test_a_default_that_is_computed_is_not_passed_over_for_a_namesake(waiting):
+    opening = waiting.answer("default max for exponential wait").markdown.partition("\n")[0]
+    assert "`ExponentialWait.__init__` defaults to `sys.maxsize / 2`" in opening
+
+
+def test_a_callback_is_shown_where_it_is_passed_on(waiting):
+    assert "queue_action(self.on_sleep)" in waiting.answer("what calls on_sleep").markdown

@@ -3,6 +3,7 @@ import pytest
 from repotell import Cancelled, Job, Workspace
 from repotell.engine.documents.research.comparison import asks_for_ranking
 from repotell.engine.documents.research.document import split
+from repotell.engine.retrieval import search
 from repotell.job import Step
 from support.repos import GitRepo
 from support.scripted import ScriptedModel
@@ -156,3 +157,11 @@ def test_the_trail_is_not_lost_at(repo, workspace, files):
 
 def test_where_to_look_is_not_looked_for(shop, workspace):
     assert workspace.research("how are vehicles parked across all my repositories?").sources[0].path == "shop/garage.py"
+
+
+def test_each_part_is_searched_for_once(repo, workspace, monkeypatch):
+    repo.commit("Start", PLANTED["callees"])
+    searched, score = [], search.score
+    monkeypatch.setattr(search, "score", lambda *given: searched.append(given[1].text) or score(*given))
+    assert "`export_invoices`" in workspace.research("how are invoices exported?").markdown
+    assert len(searched) == 1
