@@ -26,6 +26,8 @@ from repotell.engine.text.paths import Role
 
 _PACKAGE_FILES = frozenset({"__init__.py", "mod.rs", "lib.rs", "doc.go", "index.ts", "index.js"})
 _MOSTLY = 0.6
+_UNCHANGED = 0.95
+_FEWEST_WORDS = 6
 _LEADING_SHARE = 0.4
 _ALIKE_SIZE = 0.25
 _SCATTERED = 0.5
@@ -40,13 +42,15 @@ def is_offered(symbol: SymbolChange, ties: Ties, tested: Container[str], new_fil
     """Whether it is there for others to use, and not only for older code that the change has call it."""
     definition = symbol.definition
     is_own = not ties.users(symbol) or definition.name in tested or symbol.path in new_files
-    return definition.public and definition.kind in CALLABLE | TYPES and is_own
+    may_be_called = definition.kind in CALLABLE | TYPES or (definition.kind == "field" and definition.name in tested)
+    return definition.public and may_be_called and is_own
 
 
 def offer_statement(offered: Sequence[SymbolChange], ties: Ties, tested: Container[str]) -> Statement:
     """One or two that the tests name are the point of the change, however much else it takes."""
     size = ties.weight(*offered)
-    is_the_point = len(offered) <= 2 and any(symbol.definition.name in tested for symbol in offered)
+    own = {symbol.definition.name for symbol in offered}
+    is_the_point = len(own) <= 2 and any(name in tested for name in own)
     return Statement(
         whole_wordings("Add", "to", offered, has_lead=ties.weight(offered[0]) > _LEADING_SHARE * size),
         paths_of(offered),
@@ -69,7 +73,7 @@ def means_statement(
         wordings = tuple(f"Replace {old} with {new}" for old in naming(gone) for new in naming(means))
         wordings += tuple(f"Replace {old}" for old in naming(gone))
         told += gone
-    elif users and len(means) <= _MOST_MEANS and all(map(ties.users, means)):
+    elif users and len(means) <= _MOST_MEANS and all(set(ties.users(symbol)) & set(users) for symbol in means):
         wordings = (*_with_users(means, users, ties), *wordings)
     else:
         told, is_one_thing = [], False
@@ -79,9 +83,9 @@ def means_statement(
         paths_of([*means, *told]),
         size if is_one_thing else _SCATTERED * size,
         detail=_described(means),
-        minor=are_private(means) and bool(changed) and not is_one_thing,
+        minor=are_private(means) and bool(changed) and not (is_one_thing or gone),
         quiet=are_private([*means, *(symbol for symbol in told if symbol in gone)]),
-        lines=size,
+        lines=size // 2,  # to name a change, a means must be twice as much of it
     )
     return statement, told
 
@@ -92,12 +96,13 @@ def _take_the_place_of(
     """Whether the same code turns from the one to the other, and they are of like size."""
     smaller, larger = sorted((ties.weight(*means), ties.weight(*gone)))
     share_a_user = any(user in users for symbol in gone for user in ties.users(symbol))
-    return share_a_user and len(means) <= MOST_NAMES and smaller >= _ALIKE_SIZE * larger
+    return share_a_user and max(len(means), len(gone)) <= MOST_NAMES and smaller >= _ALIKE_SIZE * larger
 
 
 def _described(symbols: Sequence[SymbolChange]) -> str:
     definition = symbols[0].definition
     sentence = "" if symbols[1:] else first_sentence(definition.doc)
+    sentence = sentence if len(sentence.split()) >= _FEWEST_WORDS else ""  # it needs the code beside it
     is_named = sentence.startswith(f"{definition.name} ")  # as in Go
     return sentence if is_named or not sentence else f"{named(definition.name)}: {sentence}"
 
@@ -105,9 +110,11 @@ def _described(symbols: Sequence[SymbolChange]) -> str:
 def _with_users(means: Sequence[SymbolChange], users: Sequence[SymbolChange], ties: Ties) -> list[str]:
     own = [line for symbol in means for line in ties.added[symbol][1:] if len(line) >= _TELLING_LINE]
     taken = {line for user in users for line in ties.removed[user]}
-    is_extracted = sum(line in taken for line in own) >= max(_FEWEST_MOVED_LINES, _MOSTLY * len(own))
+    is_extracted = sum(line in taken for line in own) >= max(_FEWEST_MOVED_LINES, _UNCHANGED * len(own))
     pattern = "Extract {} from {}" if is_extracted else f"Add {{}} and use {'them' if means[1:] else 'it'} in {{}}"
-    ways = [way for way in naming(users) if not way.endswith(" more")] + places(paths_of(users))[:-1]
+    ways = [way for way in naming(users) if not way.endswith(" more")] + (
+        places(paths)[:-1] if len(paths := paths_of(users)) == 1 else []
+    )
     wordings = [pattern.format(what, where) for what in naming(means)[:2] for where in ways]
     return [*wordings, *(f"Extract {what}" for what in naming(means) if is_extracted)]
 

@@ -14,7 +14,7 @@ from repotell.engine.changes.symbols import SymbolChange
 from repotell.engine.code.grouping import grouped
 from repotell.engine.code.outline import CALLABLE, Definition, Outline
 from repotell.engine.documents.commit_message.edits import Depth, code_lines, code_size, depth_of, size_of
-from repotell.engine.documents.commit_message.flow import flow_patterns, new_check
+from repotell.engine.documents.commit_message.flow import ANY_CONDITION, flow_patterns, new_check
 from repotell.engine.documents.commit_message.pages import documenting
 from repotell.engine.documents.commit_message.statement import (
     MOST_NAMES,
@@ -149,7 +149,8 @@ def _of_body(change: ChangeSet, edit: _Edit) -> _Detail | None:
         return None
     is_function = symbol.definition.kind in CALLABLE
     patterns = flow_patterns(edit.old_text, edit.new_text, edit.hunks) if is_function else _of_value(edit)
-    patterns = patterns or swap_patterns(edit.hunks, is_prose=False)
+    if not patterns or ANY_CONDITION in patterns:
+        patterns = (*patterns[:-1], *swap_patterns(edit.hunks, is_prose=False), *patterns[-1:])
     if not is_function:  # it is its own place
         own = named(symbol.definition.name)
         patterns = tuple(p.removesuffix(" in {}").replace(own, "{}") if own in p else p for p in patterns)

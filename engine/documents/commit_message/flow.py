@@ -7,6 +7,7 @@ from repotell.engine.changes.hunks import Hunk, lines_of
 from repotell.engine.documents.commit_message.edits import code_lines
 from repotell.engine.documents.commit_message.statement import named
 
+ANY_CONDITION = "Change a condition in {}"
 _LONGEST_QUOTE = 60
 _IF = re.compile(r"(?m)^(?:\} *)?(?:else |el|els)?if\b *")
 _GUARD = re.compile(
@@ -76,10 +77,10 @@ def _guard(added: Sequence[str]) -> tuple[str, ...]:
 def _of_conditions(before: Sequence[str], after: Sequence[str]) -> tuple[str, ...]:
     gained = list(dict.fromkeys(part for part in after if part not in before))
     lost = list(dict.fromkeys(part for part in before if part not in after))
-    general = "Change a condition in {}"
+    general = ANY_CONDITION
     new, old = (_quoted(parts[0]) if len(parts) == 1 else "" for parts in (gained, lost))
     if new and old:
-        return f"Check {new} instead of {old} in {{}}", f"Check {new} in {{}}", general
+        return f"Check {new} instead of {old} in {{}}", general
     if new and not lost:
         return f"Also check {new} in {{}}", general
     if old and not gained:

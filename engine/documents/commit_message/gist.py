@@ -10,6 +10,7 @@ from repotell.engine.code.outline import CALLABLE
 from repotell.engine.documents.answer.remarks import Remark, remarks, split_comments
 from repotell.engine.documents.commit_message import literals, orders
 from repotell.engine.documents.commit_message.edits import size_of
+from repotell.engine.documents.commit_message.pages import gained_sentences
 from repotell.engine.documents.commit_message.statement import Rank, is_vague, placed, places
 from repotell.engine.documents.commit_message.summary import Summary
 from repotell.engine.documents.commit_message.symbol_names import naming
@@ -58,7 +59,7 @@ def gist_of(change: ChangeSet, summary: Summary, branch: str | None = None) -> G
         tried = (f"Test that {min(claims.values())}",)
         return Gist(tried, claims=claims, test=min(claims), of_test=tried)
     is_small = sum(weights.values()) <= _MOST_LINES
-    ways = _places(summary, files)
+    ways, promised = _places(summary, files), _promised(summary)
     wordings: list[str] = []
     test, of_test = "", list[str]()
     if is_vague(first.text) or _only_serves(change, summary):
@@ -70,6 +71,7 @@ def gist_of(change: ChangeSet, summary: Summary, branch: str | None = None) -> G
         if first.rank is Rank.CODE and is_one_thing and not _takes_away(summary):
             test, patterns = _of_tests(summary, titles, terms)
             wordings += (of_test := placed(patterns, ways))
+            wordings += [f"Ensure {claim}" for sentence in promised[:1] for claim in orders.claims(sentence)]
     if not is_small or first.sort not in (None, "feature", "ci", "build", "chore", "test"):
         return Gist(tuple(wordings), "", claims, test, tuple(of_test))
     edited = (file for file in files if file.role not in (Role.DOCS, Role.CHANGELOG))
@@ -77,6 +79,7 @@ def gist_of(change: ChangeSet, summary: Summary, branch: str | None = None) -> G
     if first.sort != "feature":
         wordings += placed([*literals.offers(change, files), *_of_comments(change, files, commented)], ways)
     remark = _only_remark(commented) if sum(weights.values()) <= _MOST_LINES_OF_REMARK else ""
+    remark = remark or " ".join(promised)
     # A fragment needs the code beside it.
     return Gist(tuple(wordings), remark if remark.endswith(".") else "", claims, test, tuple(of_test))
 
@@ -89,6 +92,16 @@ def _titles(change: ChangeSet, summary: Summary, files: Sequence[FileChange]) ->
     texts = (change.new_text(file) or "" for file in change.files if file.path in summary.read)
     spelled = {word.lower() for text in texts if "'s " in text for word in re.findall(r"\b[A-Za-z]+'s\b", text)}
     return {title: orders.in_words(title, known, spelled) for found in summary.tests.values() for title in found}
+
+
+def _promised(summary: Summary) -> list[str]:
+    """The sentences that are added to the doc comment of the one function whose code changes."""
+    edited = [symbol for symbol in summary.symbols if symbol.change == "changed" and symbol.definition.kind in CALLABLE]
+    if len(edited) != 1 or not edited[0].old or summary.statements[0].rank is not Rank.CODE:
+        return []
+    return (
+        gained_sentences(lines_of(edited[0].old.doc), lines_of(edited[0].definition.doc)) if edited[0].old.doc else []
+    )
 
 
 def _only_serves(change: ChangeSet, summary: Summary) -> bool:
@@ -153,7 +166,9 @@ def _new_remarks(change: ChangeSet, file: FileChange) -> Iterator[tuple[Remark, 
         hunk = next((h for h in hunks if remark.start_line in h.new_lines and remark.end_line in h.new_lines), None)
         if hunk and any(code.strip() for code, _ in parts[remark.end_line - 1 : hunk.new_lines.stop - 1]):
             is_old = " ".join(re.findall(r"\w+", remark.text)[:_STEM]) in old
-            if not is_old and first_sentence(remark.text) and not _FOR_TOOLS.search(remark.text):
+            # Brackets would be taken for a link's, and lost.
+            has_code = any("[" in comment for _, comment in parts[remark.start_line - 1 : remark.end_line])
+            if not (is_old or has_code) and first_sentence(remark.text) and not _FOR_TOOLS.search(remark.text):
                 yield remark, hunk
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from repotell.engine.documents.commit_message import body
 from repotell.engine.documents.commit_message.gist import Gist
-from repotell.engine.documents.commit_message.orders import clauses
+from repotell.engine.documents.commit_message.orders import note_clauses
 from repotell.engine.documents.commit_message.statement import Rank, Statement, is_vague
 from repotell.engine.documents.commit_message.summary import Summary
 from repotell.engine.documents.notes.news import Note
@@ -113,7 +113,9 @@ def _from_note(note: Note, convention: Convention, opening: Form) -> list[str]:
     if opening.label and form_of(sentence).label:
         sentence = form_of(sentence).text
     has_verb = not _OWN_VERB.search(" ".join(sentence.split()[:3]))
-    return [convention.subject(opening, _spelled(text, convention, has_verb=has_verb)) for text in clauses(sentence)]
+    return [
+        convention.subject(opening, _spelled(text, convention, has_verb=has_verb)) for text in note_clauses(sentence)
+    ]
 
 
 def subject_of(statements: Sequence[Statement], convention: Convention, opening: Form) -> tuple[str, list[Statement]]:

@@ -29,6 +29,8 @@ _POINTS_ELSEWHERE = re.compile(r"(?i)^(?:do not )?\w+ (?:it|this|that|them|these
 _PAUSE = re.compile(
     r"[,;:] | \(| [-–—]+ | (?:so that|since|because|instead of|rather than|in order to|by \w+ing|which|to avoid) "
 )
+_MENDS = re.compile(r"(?i)(?:fix|improv|reduc|correct|avoid|prevent|resolv)\w* ")
+_CASE = re.compile(r" (?:when|with|if|while|during|after|on) ")
 _DEPENDENT = re.compile(
     r"(?i)(?:when|if|on|in|with|without|for|as|after|before|while|once|unless|until|since|because|although|by|to|from"
     r"|previously|note)\b"
@@ -133,11 +135,24 @@ def clauses(sentence: str) -> Iterator[str]:
     yield sentence
     for pause in reversed([] if _DEPENDENT.match(sentence) else list(_PAUSE.finditer(sentence))):
         start, rest = sentence[: pause.start()].rstrip(","), sentence[pause.end() :]
-        is_closed = start.count("`") % 2 == start.count('"') % 2 == 0 and start.count("(") == start.count(")")
         is_listing = pause[0] == ", " and re.match(r"(?:\S+ ){0,2}\S+(?:,| and| or) ", rest) and rest[:4] != "and "
         is_limited = re.match(r"(?:even|unless|except|but|if|when|only|not|though)\b", rest)
-        if is_closed and not (is_listing or is_limited) and len(start.split()) > _FEWEST_WORDS:
+        if _is_closed(start) and not (is_listing or is_limited) and len(start.split()) > _FEWEST_WORDS:
             yield start
+
+
+def note_clauses(sentence: str) -> Iterator[str]:
+    """As `clauses`. What is fixed or improved in some case is so without the case, too."""
+    found = list(clauses(sentence))
+    yield from found
+    for case in reversed(list(_CASE.finditer(found[-1]))) if _MENDS.match(sentence) else ():
+        start = found[-1][: case.start()]
+        if _is_closed(start) and len(start.split()) >= _LONGEST_NAME:
+            yield start
+
+
+def _is_closed(text: str) -> bool:
+    return text.count("`") % 2 == text.count('"') % 2 == 0 and text.count("(") == text.count(")")
 
 
 def claims(sentence: str) -> list[str]:
@@ -151,7 +166,9 @@ def claims(sentence: str) -> list[str]:
         or "{" in sentence
     ):
         return []
-    return [_lowered(clause) for clause in clauses(sentence) if _has_verb(clause.split())]
+    texts = dict.fromkeys([sentence, re.sub(r" \([^()`]*\)", "", sentence)])
+    found = sorted({clause for text in texts for clause in clauses(text)}, key=lambda clause: (-len(clause), clause))
+    return [_lowered(clause) for clause in found if _has_verb(re.sub(r" \([^()]*\)", "", clause).split())]
 
 
 def from_purpose(sentence: str) -> list[str]:
@@ -171,7 +188,7 @@ def _lowered(text: str) -> str:
     """Unless it opens with a name."""
     from repotell.engine.prose.checker import is_english
 
-    first = text.partition(" ")[0].rstrip(",")
+    first = re.split("[ ,-]", text)[0]
     return text[0].lower() + text[1:] if first.istitle() and is_english(first.lower()) else text
 
 

@@ -56,6 +56,8 @@ def _of_sections(change: ChangeSet, file: FileChange) -> Iterator[str]:
     """Those that come or go, without the sections within them."""
     old, new = (list(headings(text or "").values()) for text in (change.old_text(file), change.new_text(file)))
     fresh, gone = _only_in(new, old), _only_in(old, new)
+    if bool(fresh) != bool(gone) and [h for h in old[:1] if h.depth == 1] != [h for h in new[:1] if h.depth == 1]:
+        return  # the page's title is no section of it
     if len(fresh) == len(gone) == 1 and size_of(change.hunks(file)) <= 2:
         yield f'Retitle "{gone[0]}" as "{fresh[0]}" in {{}}'
     elif bool(fresh) != bool(gone) and old and new:
@@ -97,12 +99,16 @@ def _of_lines(change: ChangeSet, file: FileChange) -> Iterator[str]:
 
 
 def documenting(old: list[str], new: list[str]) -> list[str]:
-    """If prose gains a few sentences and loses none, the first of them, where it can stand alone."""
-    before, after = ([s for r in remarks(side) for s in split_sentences(r.text)] for side in (old, new))
-    gained = [sentence for sentence in after if sentence not in set(before)]
-    if not 0 < len(gained) <= _MOST_NEW_SENTENCES or not set(before) <= set(after):
-        return []
-    return [f"Document that {claim}" for claim in orders.claims(gained[0])]
+    return [
+        f"Document that {claim}" for sentence in gained_sentences(old, new)[:1] for claim in orders.claims(sentence)
+    ]
+
+
+def gained_sentences(old: list[str], new: list[str]) -> list[str]:
+    """If prose gains a few and loses none."""
+    before, after = (dict.fromkeys(s for r in remarks(side) for s in split_sentences(r.text)) for side in (old, new))
+    gained = [sentence for sentence in after if sentence not in before]
+    return gained if len(gained) <= _MOST_NEW_SENTENCES and before.keys() <= after.keys() else []
 
 
 def _edited_sections(change: ChangeSet, file: FileChange, ways: list[str]) -> list[str]:

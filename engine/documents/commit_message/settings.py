@@ -49,7 +49,7 @@ def settings_statements(change: ChangeSet, files: Sequence[FileChange]) -> Itera
         whats = list(dict.fromkeys(edit.what for edit in sorted(edits, key=lambda edit: -edit.weight)))
         ways = places([file.path for file in own])
         if noun == "version":
-            wordings = [f"Update {listed(whats)}"]
+            wordings = [f"Update {listed(whats)}", re.sub(r"(`[^/`]+/[^/`]+)/[^`]*", r"\1", f"Update {listed(whats)}")]
             if len(whats) > 1:
                 wordings += [f"Update the versions of {listed([w.split()[0] for w in whats])}"]
                 wordings += [f"Update {counted(len(whats), 'pinned version')} in {way}" for way in ways]
@@ -146,6 +146,11 @@ def _only_in(side: dict[_Path, str], other: dict[_Path, str], verb: str, preposi
         elif verb == "Add" and side.get((*above, key), key) != key and _PLAIN_VALUE.fullmatch(side[leaves[0]]):
             yield _Edit("Set", _quoted(key), f" to {side[leaves[0]]}", 2)
         else:
+            depth = len(above) + 1
+            if len(inner := {leaf[depth : depth + 1] for leaf in leaves}) == 1 and all(
+                len(x) > depth + 1 for x in leaves
+            ):
+                key = ".".join(filter(_is_quotable, (key, *min(inner))))  # it holds one table, which says more
             is_named = parent not in _BARE_KEYS and _is_quotable(parent)
             yield _Edit(verb, _quoted(key), f" {preposition} {_quoted(parent)}" if is_named else "", 2 * len(leaves))
 

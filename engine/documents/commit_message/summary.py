@@ -25,6 +25,7 @@ _MOST_SETTINGS = 20
 _MOST_TESTS_TOLD = 2
 _UNTOLD_LINES = 20
 _BROAD = 40
+_ADAPTING = 5
 _LEADING_SHARE = 0.25
 
 
@@ -114,21 +115,29 @@ def _of_contents(
     found = [*filter(None, [version]), *beside.dependency_statements(change, read)]
     of_code = list(code_statements(change, read, symbols, tested))
     proper = [file for file in read if file.role is not Role.CHANGELOG]
-    if found or len(proper) < 2 or any(symbol.change != "changed" for symbol in symbols):
-        is_comment = len(proper) == 1 and of_code and all(statement.sort == "docs" for statement in of_code)
-        return [*found, *([whole] if is_comment and (whole := files.swap_statement(change, proper)) else of_code)]
+    if found or not proper or any(symbol.change != "changed" for symbol in symbols):
+        return [*_leading_upgrades(found, of_code), *of_code]
     is_settings = all(suffix(file.path) in settings.ENDINGS for file in proper)
     whole = None if is_settings else files.swap_statement(change, proper)
-    # What is said of one symbol has the words and names the place too.
-    return [whole] if whole and (len(symbols) != 1 or not of_code or whole.sort == "docs") else of_code
+    if not whole or (len(proper) == 1 and proper[0].role is Role.DOCS):
+        return of_code
+    # What is said of one symbol or test has the words and names the place too.
+    return [whole] if whole.sort == "docs" or (len(proper) > 1 and (len(symbols) != 1 or not of_code)) else of_code
+
+
+def _leading_upgrades(found: list[Statement], of_code: Sequence[Statement]) -> list[Statement]:
+    """A few edited lines beside new versions of dependencies most often only adapt to those."""
+    adapts = all(is_vague(statement.text) for statement in of_code) and sum(s.weight for s in of_code) <= _ADAPTING
+    upgrades = [s for s in found if s.sort == "dependencies" and s.text.startswith("Update")]
+    return [replace(s, rank=Rank.CODE) if of_code and adapts and s in upgrades else s for s in found]
 
 
 def _of_edited_tests(change: ChangeSet, read: Sequence[FileChange], tests: Sequence[SymbolChange]) -> list[Statement]:
     if len(tests) > _MOST_TESTS_TOLD or any(symbol.change != "changed" for symbol in tests):
         return []
-    return [
-        statement for statement in edit_statements(change, read, tests, {}, Counter()) if not is_vague(statement.text)
-    ]
+    found = [s for s in edit_statements(change, read, tests, {}, Counter()) if not is_vague(s.text)]
+    lines = sum(code_size(change.hunks(file)) for file in read if file.role is Role.TEST)
+    return found if 2 * sum(statement.weight for statement in found) >= lines else []
 
 
 def _of_the_rest(

@@ -20,6 +20,7 @@ _ASSIGNMENT = re.compile(
 )
 _ONE_THING = re.compile(r"""--?\w[\w =-]*|(?:defer |await )?[\w@$.:=]+(?:\(.*\))?|"[^"]*"|'[^']*'""")
 _STATEMENT = re.compile(r";| = |\b(?:if|else|for|in|as|return|and|or)\b")
+_MARK = re.compile(r"@[\w.]{3,40}|#\[[\w:(), ]{3,40}\]")
 _ENDING = re.compile(r"e?[sdr]|ly|ing|al")
 _MOST_LINES = 400
 _LONGEST_QUOTE = 40
@@ -48,11 +49,14 @@ def swap_patterns(hunks: Sequence[Hunk], *, is_prose: bool) -> tuple[str, ...]:
     swaps = list(_swaps(hunks, is_prose=is_prose))
     if not swaps:
         return ()
+    marks = {swap.new_line if not swap.old_line else "" for swap in swaps}
+    if not is_prose and len(marks) == 1 and _MARK.fullmatch(min(marks)):
+        return (f"Add {named(min(marks))} to {{}}",)
     if not is_prose and (patterns := _of_lists(hunks, swaps) or _of_values(swaps) or _of_messages(swaps)):
         return patterns
     if pair := substitution(hunks):
         return _replacing(*pair, is_prose=is_prose)
-    (old, new), count = Counter((swap.old, swap.new) for swap in swaps).most_common(1)[0]
+    (old, new), count = Counter(map(_readable, swaps)).most_common(1)[0]
     is_sweep = count >= max(_FEWEST_REPEATS, _MOSTLY * len(swaps))
     if not (count == len(swaps) or is_sweep) or not all(_reads_alone(run) for run in (old, new) if run):
         return ()
@@ -105,12 +109,21 @@ def _swaps(hunks: Sequence[Hunk], *, is_prose: bool) -> Iterator[_Swap]:
                 yield swap
 
 
-def _swap(old: str, new: str) -> _Swap:
-    """Each text, less the tokens with which both open and close."""
+def _readable(swap: _Swap) -> tuple[str, str]:
+    """An operator or a pair of brackets is quoted with the words beside it."""
+    tries = (_swap(swap.old_line, swap.new_line, margins) for margins in ((0, 0), (1, 0), (1, 1)))
+    is_word = bool(re.match(r"\w", swap.old + swap.new)) and not (swap.old and swap.new)
+    found = (t for t in ([] if is_word else tries) if all(_reads_alone(run) for run in (t.old, t.new) if run))
+    return next(found, swap)[:2]
+
+
+def _swap(old: str, new: str, margins: tuple[int, int] = (0, 0)) -> _Swap:
+    """Each text, less the tokens with which both open and close, of which `margins` are kept on either side."""
     sides = [list(_TOKEN.finditer(text)) for text in (old, new)]
     tokens = [[match[0] for match in side] for side in sides]
     start = _shared_start(*tokens)
     end = _shared_start(*(side[start:][::-1] for side in tokens))
+    start, end = max(start - margins[0], 0), max(end - margins[1], 0)
     runs = [side[start : len(side) - end] for side in sides]
     was, now = (run[0].string[run[0].start() : run[-1].end()] if run else "" for run in runs)
     opening = new[: sides[1][start - 1].end()] if start else ""

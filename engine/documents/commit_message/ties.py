@@ -12,6 +12,8 @@ from repotell.engine.code.outline import CALLABLE, TYPES, Definition
 from repotell.engine.documents.commit_message.edits import code_lines
 from repotell.engine.documents.commit_message.symbol_names import lines_in
 
+_ONE_WORD = re.compile(r"""(["'])\w+\1""")
+"""A string that happens to spell a name does not use it."""
 _Lines = dict[SymbolChange, list[str]]
 
 
@@ -92,5 +94,5 @@ def _take(texts: dict[str, dict[int, str]], path: str | None, definition: Defini
 
 
 def _by_word(lines: _Lines) -> dict[str, list[SymbolChange]]:
-    words = ((set(re.findall(r"[#\w]\w*", " ".join(own))), symbol) for symbol, own in lines.items())
+    words = ((set(re.findall(r"[#\w]\w*", _ONE_WORD.sub("", " ".join(own)))), symbol) for symbol, own in lines.items())
     return grouped((word, symbol) for own, symbol in words for word in own)

@@ -36,13 +36,19 @@ def taxed(old, new):
     return {"shop/tax.py": TAX.replace(old, new)}
 
 
+REWORKED = taxed("amount * RATE", "(amount - 1) / RATE or 0")
+
+
 @pytest.mark.parametrize(
     ("files", "subject"),
     [
         (taxed("0.2", "0.21"), "Change RATE from 0.2 to 0.21"),
         (taxed("return total", "return round(total, 2)"), "Use round in compute_tax"),
         (taxed("(amount)", "(amount, region=None)"), "Add region parameter to compute_tax"),
-        (taxed("amount * RATE", "amount / RATE"), "Update compute_tax"),
+        (REWORKED, "Update compute_tax"),
+        (taxed("amount * RATE", "amount / RATE"), "Replace amount * RATE with amount / RATE in compute_tax"),
+        (taxed("def ", "@cache\ndef "), "Add @cache to compute_tax"),
+        ({"README.md": README.replace("# Shop", "<h1>The shop</h1>")}, "Update README.md"),
         (taxed("    total", '    """In euros."""\n    total'), "Document compute_tax"),
         (taxed("    return", "    # Unrounded.\n    return"), "Update comments in compute_tax"),
         (taxed("amount * RATE", "amount*RATE"), "Reformat shop/tax.py"),
@@ -99,7 +105,7 @@ def test_an_inner_functions_calls_are_not_taken_for_new(shop, staged):
 def test_a_type_without_evidence_is_called_a_guess(shop, staged, workspace):
     for number in range(5):
         shop.commit(f"feat: add rate {number}")
-    assert "guess" in staged(taxed("amount * RATE", "amount / RATE")).warnings[0]
+    assert "guess" in staged(REWORKED).warnings[0]
     shop.branch("perf/quicker")
     message = workspace.commit_message()
     assert (message.subject, message.warnings) == ("perf: update compute_tax", ())
@@ -107,20 +113,20 @@ def test_a_type_without_evidence_is_called_a_guess(shop, staged, workspace):
 
 def test_the_changelog_has_the_authors_own_words(staged):
     noted = {"CHANGELOG.md": CHANGES.replace("Fixed\n", "Fixed\n\n- Fixed the tax on gifts. It was twice too high.\n")}
-    message = staged(taxed("amount * RATE", "amount / RATE") | noted)
+    message = staged(REWORKED | noted)
     assert message.markdown == "Fix the tax on gifts\n\nIt was twice too high.\n"
 
 
 def test_a_changelogs_markup_is_not_the_messages(staged):
     line = "- {func}`compute_tax` leaves `_`-prefixed items out. {issue}`12`\n"
     noted = {"CHANGELOG.md": CHANGES.replace("Fixed\n", f"Fixed\n\n{line}")}
-    subject = staged(taxed("amount * RATE", "amount / RATE") | noted).subject
+    subject = staged(REWORKED | noted).subject
     assert subject == "`compute_tax` leaves `_`-prefixed items out"
 
 
 def test_a_changelog_line_about_other_code_is_not_the_subject(staged):
     noted = {"CHANGELOG.md": CHANGES.replace("Fixed\n", "Fixed\n\n- `rank` no longer drops pages\n")}
-    assert staged(taxed("amount * RATE", "amount / RATE") | noted).markdown == "Update compute_tax\n"
+    assert staged(REWORKED | noted).markdown == "Update compute_tax\n"
 
 
 def test_a_ticket_comes_from_the_branch_or_is_asked_for(shop, staged, workspace):

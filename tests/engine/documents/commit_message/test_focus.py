@@ -129,3 +129,31 @@ def test_any_edit_gives_patterns_with_one_place(old_pieces, new_pieces, is_prose
     hunks = find_hunks(old, new)
     for pattern in (*swap_patterns(hunks, is_prose=is_prose), *flow_patterns(old, new, hunks)):
         assert pattern.count("{}") == 1 and pattern.count("`") % 2 == 0 and "\n" not in pattern
+
+
+def test_what_a_doc_comment_now_promises_is_what_the_edit_is_for(repo, staged):
+    code = 'def bill(items):\n    """Add the prices up.{}"""\n{}    return sum(items)\n'
+    repo.commit("Simplify", {"shop/bill.py": code.format("", "")})
+    edit = "    items = [item or 0 for item in items]\n    items.sort()\n"
+    message = staged({"shop/bill.py": code.format(" Items without a price are free.", edit)})
+    assert message.subject == "Ensure items without a price are free"
+
+
+def test_code_that_moves_and_changes_is_not_called_extracted(staged):
+    helper = f"def _net(items):\n{STEPS}    net = max(net, minimum(items))\n    return net\n"
+    message = staged({"shop/bill.py": BILL.replace(STEPS, "    net = _net(items)\n") + helper})
+    assert message.subject == "Add _net and use it in bill"
+
+
+def test_a_small_edit_beside_an_upgrade_only_adapts_to_it(staged):
+    files = {
+        "till/Cargo.toml": CRATE.replace("0.3.0", "0.4.0"),
+        "shop/bill.py": BILL.replace("net -= ", "net = 1 + net - "),
+    }
+    assert staged(files).subject == "Update log from 0.3.0 to 0.4.0"
+
+
+def test_a_typo_in_a_tests_comment(repo, staged):
+    trial = "def test_bill():\n    bill([])  # it {} be free\n"
+    repo.commit("Test bills", {"tests/test_bill.py": trial.format("sahould")})
+    assert staged({"tests/test_bill.py": trial.format("should")}).subject == "Fix a typo in tests/test_bill.py"
