@@ -50,7 +50,9 @@ def offer_statement(offered: Sequence[SymbolChange], ties: Ties, tested: Contain
     """One or two that the tests name are the point of the change, however much else it takes."""
     size = ties.weight(*offered)
     own = {symbol.definition.name for symbol in offered}
-    is_the_point = len(own) <= 2 and any(name in tested for name in own)
+    # A field's name, if it is one plain word, may be in a test by chance.
+    telling = (s.definition.name for s in offered if s.definition.kind != "field" or not s.definition.name.islower())
+    is_the_point = len(own) <= 2 and any(name in tested for name in telling)
     return Statement(
         whole_wordings("Add", "to", offered, has_lead=ties.weight(offered[0]) > _LEADING_SHARE * size),
         paths_of(offered),
@@ -111,7 +113,11 @@ def _with_users(means: Sequence[SymbolChange], users: Sequence[SymbolChange], ti
     own = [line for symbol in means for line in ties.added[symbol][1:] if len(line) >= _TELLING_LINE]
     taken = {line for user in users for line in ties.removed[user]}
     is_extracted = sum(line in taken for line in own) >= max(_FEWEST_MOVED_LINES, _UNCHANGED * len(own))
-    pattern = "Extract {} from {}" if is_extracted else f"Add {{}} and use {'them' if means[1:] else 'it'} in {{}}"
+    pattern = (
+        "Extract {} from {}"
+        if is_extracted
+        else f"Add {{}} and use {'them' if ' and ' in naming(means)[0] else 'it'} in {{}}"
+    )
     ways = [way for way in naming(users) if not way.endswith(" more")] + (
         places(paths)[:-1] if len(paths := paths_of(users)) == 1 else []
     )
@@ -135,7 +141,7 @@ def as_modules(
         return _as_module(change, statement, opener if speaks else None, [folder], by_name=True)
     path, size = sizes.most_common(1)[0]
     if size >= _MOSTLY * sizes.total():
-        return _as_module(change, statement, path, [path, posixpath.basename(path)], by_name=offers > 2)
+        return _as_module(change, statement, path, [path, posixpath.basename(path)], by_name=offers > 1)
     if offers <= 2:
         return statement
     largest = [path for path, _ in sizes.most_common()]

@@ -34,6 +34,7 @@ _SMALL_EDIT = 8
 """In a longer one, a new call is seldom the point."""
 _MOST_DETAILED = 3
 _MOST_NAMED = 6
+_MOST_TOLD = 24
 _VAGUE = 0.5
 """What only names the symbols that it edits yields to what says more of fewer lines."""
 _VALUE = re.compile(
@@ -78,7 +79,12 @@ def edit_statements(
     edits = sorted(sized, key=lambda edit: -edit.weight)
     few = sum(edit.depth == "logic" for edit in edits) <= _MOST_DETAILED
     detailed = grouped((_of_interface(edit) or (_of_body(change, edit) if few else None), edit) for edit in edits)
-    for depth, alike in grouped((edit.depth, edit) for edit in detailed.pop(None, [])).items():
+    untold = detailed.pop(None, [])
+    # A parameter tells little of a function that is reworked.
+    untold += [
+        e for detail, alike in detailed.items() for e in alike if e.weight > _MOST_TOLD and not (detail and detail.news)
+    ]
+    for depth, alike in grouped((edit.depth, edit) for edit in untold).items():
         yield _in_general(depth, alike)
     for detail, alike in detailed.items():
         assert detail
@@ -87,7 +93,7 @@ def edit_statements(
         whole = [way for way in ways if not way.endswith(" more")]
         whole += ways if detail.of_signature else places(paths)
         wordings = [*placed(detail.patterns, whole), *(f"Update {way}" for way in (*ways, *places(paths)))]
-        lines = sum(edit.weight for edit in alike)
+        lines = sum(edit.weight if detail.news else min(edit.weight, _MOST_TOLD) for edit in alike)
         is_public = any(edit.symbol.definition.public for edit in alike)
         is_stated = detail.of_signature or detail.news or detail.patterns[0].startswith("Change {} from")
         yield Statement(
@@ -129,7 +135,7 @@ def _of_interface(edit: _Edit) -> _Detail | None:
         return None
     before, after = ([parameter.name for parameter in side] for side in (old.parameters, new.parameters))
     gained, lost = [name for name in after if name not in before], [name for name in before if name not in after]
-    if not all(name.isidentifier() for name in (*gained, *lost)):
+    if not all(name.isidentifier() and not name.isupper() for name in (*gained, *lost)):  # a pattern or a macro
         return None
     if len(gained) == len(lost) == 1:
         return _Detail((f"Replace parameter {names(lost)} with {names(gained)} in {{}}",), of_signature=True)

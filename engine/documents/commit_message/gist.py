@@ -76,9 +76,16 @@ def gist_of(change: ChangeSet, summary: Summary, branch: str | None = None) -> G
         return Gist(tuple(wordings), "", claims, test, tuple(of_test))
     edited = (file for file in files if file.role not in (Role.DOCS, Role.CHANGELOG))
     commented = [found for file in edited for found in _new_remarks(change, file)]
+    added = [symbol for symbol in summary.symbols if symbol.change == "added"]
+    docs = {" ".join(symbol.definition.doc.split()) for symbol in added}
+    commented = [
+        (remark, hunk) for remark, hunk in commented if remark.text not in docs
+    ]  # it speaks of that symbol only
     if first.sort != "feature":
         wordings += placed([*literals.offers(change, files), *_of_comments(change, files, commented)], ways)
-    remark = _only_remark(commented) if sum(weights.values()) <= _MOST_LINES_OF_REMARK else ""
+    remark = (
+        _only_remark(commented) if sum(weights.values()) <= _MOST_LINES_OF_REMARK and len(files) < _MOST_FILES else ""
+    )
     remark = remark or " ".join(promised)
     # A fragment needs the code beside it.
     return Gist(tuple(wordings), remark if remark.endswith(".") else "", claims, test, tuple(of_test))

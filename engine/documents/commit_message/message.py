@@ -11,7 +11,7 @@ from repotell.engine.documents.commit_message.statement import Rank, Statement, 
 from repotell.engine.documents.commit_message.summary import Summary
 from repotell.engine.documents.notes.news import Note
 from repotell.engine.forges.tickets import tickets_in_branch
-from repotell.engine.history.convention import Convention, sort_named
+from repotell.engine.history.convention import Convention, opens_with_verb, sort_named
 from repotell.engine.history.subject_forms import Form, form_of
 from repotell.engine.history.subjects import tidy
 from repotell.engine.text.markdown import printable
@@ -52,7 +52,7 @@ def compose(summary: Summary, gist: Gist, convention: Convention, branch: str | 
         lines = [_quoting(line, convention) for line in detail.split("\n") if not _is_said(line, subject)]
         paragraphs = [note.text + ("." if note.text[-1].isalnum() else "")] if note else lines
     blocks = [body.listing(paragraphs) if paragraphs[1:] else body.wrapped("".join(paragraphs))]
-    others = [tidy(next(split_sentences(other.text))) for other in summary.notes[1:]] if note else []
+    others = [_first_sentence(other) for other in summary.notes[1:]] if note else []
     claims = [claim for title, claim in gist.claims.items() if title != told_test]
     told = body.worth_telling(rest, summary, claims, tests_told=bool(told_test))
     items = [_spelled(text, convention) for text in (*others, *told)]
@@ -101,7 +101,8 @@ def evident_sort(summary: Summary, branch: str | None) -> str | None:
 
 
 def likely_sort(summary: Summary) -> str:
-    text = summary.statements[0].text
+    first, *others = summary.statements
+    text = others[0].text if others and first.only_paths and first.sort is None else first.text
     if text.startswith("Extract"):
         return "refactor"
     return "feature" if text.startswith(("Add", "Implement")) and not re.search(r"` (?:and use |in `)", text) else "fix"
@@ -109,13 +110,22 @@ def likely_sort(summary: Summary) -> str:
 
 def _from_note(note: Note, convention: Convention, opening: Form) -> list[str]:
     """Subjects from its first sentence, the whole of it first."""
-    sentence = tidy(next(split_sentences(note.text)))
+    sentence = _first_sentence(note)
     if opening.label and form_of(sentence).label:
         sentence = form_of(sentence).text
     has_verb = not _OWN_VERB.search(" ".join(sentence.split()[:3]))
     return [
         convention.subject(opening, _spelled(text, convention, has_verb=has_verb)) for text in note_clauses(sentence)
     ]
+
+
+def _first_sentence(note: Note) -> str:
+    """A label that is a verb becomes its verb, unless it has one."""
+    sentence = tidy(next(split_sentences(note.text)))
+    own = form_of(sentence)
+    if own.label.lower() not in ("added", "removed", "deprecated"):
+        return sentence
+    return own.text if opens_with_verb(own.text) else f"{own.label} {own.text}" if own.text[:1] == "`" else sentence
 
 
 def subject_of(statements: Sequence[Statement], convention: Convention, opening: Form) -> tuple[str, list[Statement]]:
@@ -144,8 +154,16 @@ def _candidates(statements: Sequence[Statement]) -> Iterator[tuple[str, Sequence
             yield f"{first.text} and {rest}", (first, peers[0])
     for wording in first.wordings:
         names_one_of_many = first.sort == "feature" and " and " in first.text and " and " not in wording
-        is_partial = is_vague(wording) != is_vague(first.text) or " more" in wording or names_one_of_many
+        is_partial = (
+            is_vague(wording) != is_vague(first.text)
+            or _left_out(wording) != _left_out(first.text)
+            or names_one_of_many
+        )
         yield wording, () if is_partial and wording != first.text else (first,)
+
+
+def _left_out(wording: str) -> list[str]:
+    return re.findall(r"\d+ more", wording)
 
 
 def _spelled(text: str, convention: Convention, *, has_verb: bool = True) -> str:

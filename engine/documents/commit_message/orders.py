@@ -27,7 +27,8 @@ _READS_AS_AN_EDIT = frozenset(
 _REASON = re.compile(r"[:;] | \(| [-–—]+ |,? (?:so|since|because|otherwise|to (?:avoid|prevent|ensure|keep))\b|, as ")
 _POINTS_ELSEWHERE = re.compile(r"(?i)^(?:do not )?\w+ (?:it|this|that|them|these)\b|\b(?:above|below|here)\b")
 _PAUSE = re.compile(
-    r"[,;:] | \(| [-–—]+ | (?:so that|since|because|instead of|rather than|in order to|by \w+ing|which|to avoid) "
+    r"[,;:] | \(| [-–—]+ "
+    r"| (?:so that|since|because|instead of|rather than|in order to|by \w+ing|which|to avoid|due to) "
 )
 _MENDS = re.compile(r"(?i)(?:fix|improv|reduc|correct|avoid|prevent|resolv)\w* ")
 _CASE = re.compile(r" (?:when|with|if|while|during|after|on) ")
@@ -43,6 +44,7 @@ _IS_A_CASE = re.compile(
 _CONTRACTIONS = {"isnt": "is not", "arent": "are not", "doesnt": "does not", "dont": "do not", "cant": "cannot"}
 _FEWEST_WORDS = 3
 _LONGEST_NAME = 5
+_LONGEST_CASE = 7
 
 
 @cache
@@ -69,7 +71,11 @@ def in_words(title: str, known: Iterable[str], spelled: Container[str] = ()) -> 
         return title[1:-1].rstrip(".")
     words = words_of(title)
     words = [_CONTRACTIONS.get(word, word) for word in words]
-    words = " ".join(_with_names(words[1:] if words[:1] == ["test"] else words, known)).split()
+    words = words[1:] if words[:1] == ["test"] else words
+    spelled_out = _with_names(words, known)
+    if not {"a", "an", "the"}.isdisjoint(words):  # in prose, only the opening words can be taken for a name
+        spelled_out = [spelled_out[0], *words[len(words_of(spelled_out[0])) :]]
+    words = " ".join(spelled_out).split()
     for at in range(1, len(words) - 1):
         word, before, after = words[at], words[at - 1], words[at + 1]
         may_own = word.endswith("s") and not word.endswith(("ss", "us", "is")) and word not in _HELPING
@@ -121,10 +127,16 @@ def case_of_test(text: str, edited: Iterable[str]) -> str | None:
     case = re.sub(r"^\S+ (?:with |on )?", "", text) if own else text
     words = case.split()
     is_plain = not re.search(
-        r"(?i)%\w|\$\{|#?\d{3}|\b(?:should|it|test|more|other|some|issue|regression|works?|not|no)\b", case
+        r"(?i)%\w|\$\{|#?\d{3}|\b(?:should|it|test|more|other|some|issue|regression|works?|not?)\b| invalid$", case
     )
     has_verb = not words or any(_base_of(word) or word in _HELPING for word in words) or words[0].lower() in _verbs()
-    if len(words) < 2 or not is_plain or has_verb or _DEPENDENT.match(case) or not _IS_A_CASE.search(case):
+    if (
+        not 2 <= len(words) <= _LONGEST_CASE
+        or not is_plain
+        or has_verb
+        or _DEPENDENT.match(case)
+        or not _IS_A_CASE.search(case)
+    ):
         return None
     return f"Handle {_lowered(case)}" + (" in {}" if own else "")
 
@@ -137,7 +149,10 @@ def clauses(sentence: str) -> Iterator[str]:
         start, rest = sentence[: pause.start()].rstrip(","), sentence[pause.end() :]
         is_listing = pause[0] == ", " and re.match(r"(?:\S+ ){0,2}\S+(?:,| and| or) ", rest) and rest[:4] != "and "
         is_limited = re.match(r"(?:even|unless|except|but|if|when|only|not|though)\b", rest)
-        if _is_closed(start) and not (is_listing or is_limited) and len(start.split()) > _FEWEST_WORDS:
+        is_aside = pause[0] == ", " and not re.match(r"(?:which|and|so|as|since|because) ", rest)
+        clause = re.search(r" (?:when|if|where|while)((?: \S+)*)$", start)
+        is_unfinished = clause and (is_aside or len(clause[1].split()) < _FEWEST_WORDS)
+        if _is_closed(start) and not (is_listing or is_limited or is_unfinished) and len(start.split()) > _FEWEST_WORDS:
             yield start
 
 

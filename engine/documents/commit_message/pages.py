@@ -65,8 +65,8 @@ def _of_sections(change: ChangeSet, file: FileChange) -> Iterator[str]:
         noun = "section" if len(fresh or gone) == 1 else "sections"
         yield f"Add {quoted} to {{}}" if fresh else f"Remove {quoted} from {{}}"
         yield f"{'Add' if fresh else 'Remove'} the {noun} {quoted}"
-        if noun == "sections":
-            yield f"Add {len(fresh)} sections to {{}}" if fresh else f"Remove {len(gone)} sections from {{}}"
+        amount = "a section" if noun == "section" else f"{len(fresh or gone)} sections"
+        yield f"Add {amount} to {{}}" if fresh else f"Remove {amount} from {{}}"
 
 
 def _only_in(side: list[Heading], other: list[Heading]) -> list[str]:

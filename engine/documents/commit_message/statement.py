@@ -16,7 +16,8 @@ _LONGEST_PATHS = 60
 _TELLS_WITHOUT_PLACE = 28
 _COUNTS_FILES = re.compile(r"(?:a|[\d,]+) files?")
 _ONLY_A_PLACE = re.compile(
-    r"(?:Add|Remove) code |Update (?!.* to \S|the (?:versions|dependenc)|\d+ (?:pinned|locked|dependencies))"
+    r"(?:Add|Remove) code |Change a condition "
+    r"|Update (?!.* to \S|the (?:versions|dependenc)|\d+ (?:pinned|locked|dependencies))"
 )
 
 

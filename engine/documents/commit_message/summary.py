@@ -24,7 +24,7 @@ _MOST_TOLD_SINGLY = 3
 _MOST_SETTINGS = 20
 _MOST_TESTS_TOLD = 2
 _UNTOLD_LINES = 20
-_BROAD = 40
+_BROAD = 20
 _ADAPTING = 5
 _LEADING_SHARE = 0.25
 
@@ -66,7 +66,7 @@ def summarise(change: ChangeSet) -> Summary:
     tests = beside.new_tests(change, test_files, of_tests)
 
     tested = set(re.findall(r"\w+", " ".join(x for file in test_files for h in change.hunks(file) for x in h.added)))
-    found = _of_contents(change, read, symbols, tested)
+    found = _of_contents(change, read, symbols, tested, has_new_tests=bool(tests))
     if not (symbols or tests or found):  # else the tests only follow
         found += [replace(s, sort="test", rank=Rank.BESIDE) for s in _of_edited_tests(change, read, of_tests)]
     if not symbols or all(s.rank is not Rank.CODE for s in found):
@@ -105,7 +105,12 @@ def _mostly_untold(read: Sequence[FileChange], symbols: Sequence[SymbolChange], 
 
 
 def _of_contents(
-    change: ChangeSet, read: Sequence[FileChange], symbols: Sequence[SymbolChange], tested: set[str]
+    change: ChangeSet,
+    read: Sequence[FileChange],
+    symbols: Sequence[SymbolChange],
+    tested: set[str],
+    *,
+    has_new_tests: bool,
 ) -> list[Statement]:
     """One statement if a few words tell the whole change, and else those of its version, dependencies and code."""
     version = files.version_statement(change, read)
@@ -116,7 +121,7 @@ def _of_contents(
     of_code = list(code_statements(change, read, symbols, tested))
     proper = [file for file in read if file.role is not Role.CHANGELOG]
     if found or not proper or any(symbol.change != "changed" for symbol in symbols):
-        return [*_leading_upgrades(found, of_code), *of_code]
+        return [*(found if has_new_tests else _leading_upgrades(found, of_code)), *of_code]
     is_settings = all(suffix(file.path) in settings.ENDINGS for file in proper)
     whole = None if is_settings else files.swap_statement(change, proper)
     if not whole or (len(proper) == 1 and proper[0].role is Role.DOCS):

@@ -170,7 +170,9 @@ def _of_values(swaps: Sequence[_Swap]) -> tuple[str, ...]:
     """If names that had one plain value get another, and all get the same."""
     pairs = [(_ASSIGNMENT.fullmatch(swap.old_line), _ASSIGNMENT.fullmatch(swap.new_line)) for swap in swaps]
     found = [
-        (new["name"], old["value"], new["value"]) for old, new in pairs if old and new and old["name"] == new["name"]
+        (new["name"], old["value"], new["value"])
+        for old, new in pairs
+        if old and new and old["name"] == new["name"] and old["value"] != new["value"]
     ]
     if len(found) < len(swaps) or len({new for _, _, new in found}) > 1:
         return ()

@@ -51,7 +51,8 @@ class Ties:
     def users(self, symbol: SymbolChange) -> list[SymbolChange]:
         """Those that begin to name a symbol that comes, or cease to name one that goes."""
         index = self._before if symbol.change == "removed" else self._now
-        return [user for user in index.get(symbol.definition.name, ()) if user is not symbol]
+        name = symbol.definition.name
+        return [user for user in index.get(name, ()) if user.definition.name != name]  # a namesake calls its base's
 
     def is_helper(self, symbol: SymbolChange, tested: Container[str]) -> bool:
         """Whether it comes or goes only for the sake of another symbol."""

@@ -90,6 +90,7 @@ def test_a_long_changelog_line_is_cut_for_the_subject_and_whole_in_the_body(stag
     [
         "Gifts are never taxed, unless they are sold",
         "If an order is empty, it is free",
+        "Fix a crash when an order, once paid, is edited",
         "Orders may hold tea, milk and rice",
     ],
 )
@@ -111,6 +112,7 @@ def test_settings_whose_aliases_multiply_are_only_named(staged):
         ('kinds = ["tea", "rice"]', 'kinds = ["tea"]', "Remove `rice` from {}"),
         ("send(order)", "send(order, retry)", "Add `retry` in {}"),
         ("link.href = '#'", "link.href = 'top'", "Change `link.href` from '#' to 'top' in {}"),
+        ("var size = 25", "const size = 25", "Replace `var` with `const` in {}"),
         ("x = base", "x = None if given else base", None),
     ],
 )
@@ -157,3 +159,16 @@ def test_a_typo_in_a_tests_comment(repo, staged):
     trial = "def test_bill():\n    bill([])  # it {} be free\n"
     repo.commit("Test bills", {"tests/test_bill.py": trial.format("sahould")})
     assert staged({"tests/test_bill.py": trial.format("should")}).subject == "Fix a typo in tests/test_bill.py"
+
+
+def test_a_constructor_is_not_used_by_another_that_calls_its_base(repo, staged):
+    start = "    def __init__(self):\n        super().__init__()\n"
+    repo.commit(
+        "Add tills",
+        {
+            "shop/a.py": "class A(Till):\n    x = 1\n",
+            "shop/b.py": "class B(Till):\n    def __init__(self):\n        pass\n",
+        },
+    )
+    message = staged({"shop/a.py": f"class A(Till):\n    x = 1\n{start}", "shop/b.py": f"class B(Till):\n{start}"})
+    assert message.subject == "Add __init__ to A"
