@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import chain, takewhile
 
@@ -35,8 +36,13 @@ class Ancestry(Order):
     def __init__(self, history: History, job: Job, head: str | None = None) -> None:
         self.head = head or history.head()
         self.releases = Releases(history)
-        graph = _graph_of(history, self.head, job)
-        self.latest_beside = self._latest_beside(history, graph)
+        stable = [tag for members in self.releases.lines.values() for version, tag in members if version.stable]
+        with ThreadPoolExecutor(1) as pool:
+            finding = pool.submit(Releases(history, stable).latest, self.head)  # many short walks, beside the long one
+            graph = _graph_of(history, self.head, job)
+        latest = None if all(tag.commit in graph for tag in stable) else finding.result()
+        self.latest_beside = latest if latest and (latest.commit not in graph or latest not in stable) else None
+        """The latest stable release, if it was made on another branch."""
         if self.latest_beside:
             graph = parents_beside(history.git, self._tips_beside(self.latest_beside, graph), self.head) | graph
         super().__init__(graph)
@@ -50,14 +56,6 @@ class Ancestry(Order):
         for position, sha in enumerate(graph):
             self._by_holders[self.holders[sha]].append(position)
         self._drop_merged_in(history, graph)
-
-    def _latest_beside(self, history: History, graph: dict[str, list[str]]) -> Tag | None:
-        """The latest stable release, if it was made on another branch."""
-        stable = [tag for members in self.releases.lines.values() for version, tag in members if version.stable]
-        if all(tag.commit in graph for tag in stable):
-            return None
-        latest = Releases(history, stable).latest(self.head)
-        return latest if latest and (latest.commit not in graph or latest not in stable) else None
 
     def _tips_beside(self, latest: Tag, graph: dict[str, list[str]]) -> list[str]:
         """Its commit, and those of the releases before it back to one that HEAD's history has."""
