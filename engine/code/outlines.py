@@ -23,6 +23,10 @@ def outlines_fingerprint(*others: str) -> str:
     return fingerprint("languages/", "tree_sitter", *grammars, *readers, *others)
 
 
+def has_outlines(repository: Repository) -> bool:
+    return not repository.cache("outline", Outline, outlines_fingerprint()).is_empty()
+
+
 def outlines(
     repository: Repository, snapshot: Snapshot, job: Job, paths: Iterable[str] | None = None
 ) -> dict[str, Outline]:

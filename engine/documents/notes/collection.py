@@ -1,10 +1,9 @@
 """Gathers the facts of one release, with the slow parts side by side."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
-from repotell.engine.code.api_diff import ApiChange, api_changes
-from repotell.engine.code.applications import offered
+from repotell.engine.code.api_diff import ApiChange
 from repotell.engine.code.dependencies import dependency_changes
 from repotell.engine.code.minimums import raised_minimums
 from repotell.engine.documents.notes.accounting import account, net_work
@@ -30,12 +29,13 @@ from repotell.errors import RequestError
 from repotell.job import Job
 
 
-def collect(repository: Repository, span: Span, path: str | None, job: Job) -> NotesFacts:
+def collect(
+    repository: Repository, span: Span, path: str | None, fork: str | None, api: Future[list[ApiChange]], job: Job
+) -> NotesFacts:
+    """`fork` is the last commit that the span's ends share, and `api` what has changed since."""
     history = repository.history
-    fork = span.base and history.merge_base(span.base, span.target)
     compared = fork if span.shas else None
-    with ThreadPoolExecutor(4) as pool:
-        api = pool.submit(lambda: _offered_api(repository, compared, span.target, path, job) if compared else [])
+    with ThreadPoolExecutor(3) as pool:
         earlier = pool.submit(lambda: history.signatures(span.base, job) if span.base and span.shas else [])
         apart = span.base if fork != span.base else None  # a base on another branch
         patched = pool.submit(lambda: history.same_patches(apart, span.target, job) if apart else set[str]())
@@ -58,18 +58,14 @@ def collect(repository: Repository, span: Span, path: str | None, job: Job) -> N
         net = net_work(history.git, graph, released, {tag.commit for tag in history.tags()}, path, history.team.skip)
         accounted = account(net, notes, written, patches.result())
         sizes = blob_sizes(repository.git, unsized_blobs(accounted.drafts), job)
-        evidence = Evidence(sizes, precedent, api.result(), written.finished)
         people = People.of_signatures(repository.checkout, [*earlier.result(), *authorship(graph.commits).signatures])
         veterans = {name for signature in earlier.result() for name in spellings(people.of(signature.identity))}
+        evidence = Evidence(sizes, precedent, api.result(), written.finished)
         settled = settle(repository.git, span, accounted, evidence, job)
         omitted = settled.omitted()
         listed = Listed(settled.entries(), omitted, credits_of(graph.commits, omitted))
         facts = assemble(repository, span, path, listed, people, veterans)
         return replace(facts, api_changes=tuple(api.result()), dependencies=tuple(needs), minimums=tuple(minimums))
-
-
-def _offered_api(repository: Repository, old: str, new: str, path: str | None, job: Job) -> list[ApiChange]:
-    return offered(repository, old, api_changes(repository, old, new, job, path), job)
 
 
 def _check_path(repository: Repository, graph: Graph, target: str, path: str) -> None:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -138,9 +139,14 @@ def _span(repository: Repository, asked: NotesParameters, job: Job) -> Span:
 
 def _facts(repository: Repository, span: Span, path: str | None, job: Job) -> NotesFacts:
     def find(job: Job) -> list[NotesFacts]:
-        from repotell.engine.documents.notes.collection import collect
+        from repotell.engine.documents.notes.public_api import offered_api
 
-        return [collect(repository, span, path, job)]
+        fork = span.base and repository.history.merge_base(span.base, span.target)
+        with ThreadPoolExecutor(1) as pool:
+            api = pool.submit(lambda: offered_api(repository, fork, span, path, job) if fork and span.shas else [])
+            from repotell.engine.documents.notes.collection import collect
+
+            return [collect(repository, span, path, fork, api, job)]
 
     tagged = tagged_in(span, {tag.commit for tag in repository.history.tags()})
     return kept_facts(repository, name_of(span, path), (span, tagged), find, job)[0]
