@@ -162,4 +162,5 @@ def gems(text: str) -> Stated:
             development = is_workbench or is_aside or bool(_GEM_ASIDE.search(line))
             found.append(Dependency(use[1], ", ".join(_GEM_BOUND.findall(use[2])) or "*", development))
     name = _first(r"""(?:\.name *= *|Specification\.new[ (]+)["']([\w.-]+)["']""", text)
-    return Stated(name, dependencies=tuple(found), licence=_first(r"""\.licenses? *= *\[?["']([^"'\n]+)""", text))
+    summary = _first(r"""(?m)\.summary *= *["']([^"'#\n]+)["'](?:\.freeze)?$""", text)
+    return Stated(name, summary, tuple(found), licence=_first(r"""\.licenses? *= *\[?["']([^"'\n]+)""", text))

@@ -178,8 +178,8 @@ def _outermost(facts: OverviewFacts, path: str) -> list[Definition]:
         if not (found.kind in CALLABLE and found.owner and named)
     ]
     used = facts.graph.used_names.get(path, {})
-    whole = [found for found in whole if found.public or found.qualified in used] or whole or leading
-    whole = whole or [found for found in definitions if found.parent < 0 and found.kind in VALUES]
+    values = [found for found in definitions if found.owner in opened and found.kind in VALUES]
+    whole = [found for found in whole if found.public or found.qualified in used] or whole or values or leading
     return sorted(dict.fromkeys(whole), key=lambda found: (found not in named, bool(ERROR_NAME.search(found.name))))
 
 

@@ -18,6 +18,7 @@ _TELLING_COMMITS = 30
 """While no file has this many commits, history counts for less."""
 
 _HISTORY_SHARE = 0.1
+_COPIED = 80
 PLUMBING = re.compile(r"(?i)util|helper|compat|typing|constants|setup|debug|deprecat|\.d\.ts$|\.pyi$")
 
 
@@ -102,7 +103,12 @@ def logic_lines(graph: CodeGraph, path: str) -> int:
 
 
 def own_summary(graph: CodeGraph, path: str) -> str:
-    return file_summary(path, graph.outlines[path].doc) if path in graph.outlines else ""
+    """A comment that was copied to the top of other files too describes none of them."""
+    if path not in graph.outlines or not (summary := file_summary(path, graph.outlines[path].doc)):
+        return ""
+    opening, module = graph.outlines[path].doc[:_COPIED], path.rpartition(".")[0]
+    copies = (other for other, outline in graph.outlines.items() if outline.doc[:_COPIED] == opening)
+    return summary if all(other.rpartition(".")[0] == module for other in copies) else ""
 
 
 def module_summary(graph: CodeGraph, path: str) -> str:

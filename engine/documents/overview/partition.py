@@ -85,7 +85,10 @@ def _is_mere_front(graph: CodeGraph, path: str) -> bool:
 
 
 def _only_opens(graph: CodeGraph, path: str) -> bool:
-    if path not in graph.rank or not _is_mere_front(graph, path):
+    """Whether it is only a package's front, or states its version."""
+    if path not in graph.rank or not (
+        _is_mere_front(graph, path) or _stem(path, folder_of(path)).strip("_") == "version"
+    ):
         return False
     return all(found.kind not in CALLABLE or found.name.startswith("__") for found in graph.outlines[path].definitions)
 

@@ -18,20 +18,21 @@ _ASIDE = re.compile(
     r"|(?:al)?though|unless|until|after|before|once|however|otherwise|instead|now|currently|our|my|let's"
     r"|please|do not|don't|never|must|should|need|only|just|unfortunately|why|not|no|see|cf|same as|like|similar to"
     r"|note|nb|n\.b|warning|caution|important|todo|fixme|workaround|deprecated|obsolete|experimental|examples?:|usage:"
-    r"|(?:this \w+ (?:is|was) )?(?:\w+ly )?(?:part of|based (?:on|off)|(?:adapt|copi|port|borrow|deriv|vendor)ed from"
+    r"|(?:this \w+ (?:is|was) )?(?:\w+ly )?(?:part of|based (?:on|off)|(?:adapt|copi|port|borrow|deriv|lift|vendor)ed from"
     r"|taken from|inspired|(?:auto-?)?generated|(?:created|written|contributed) (?:by|on)|deprecated"
-    r"|(?:for )?internal use)|authors?:|source:|credits?:)(?![\w-])"
+    r"|(?:exported|exposed|visible|public) for|(?:for )?internal use)|authors?:|source:|credits?:)(?![\w-])"
 )
 """How a warning, a reason, a cross-reference or a credit opens."""
 
 _NO_SENTENCE = re.compile(
     r"`|^[\w@]+[:-](?:disable|enable|ignore|nocheck|next)|^(?:noinspection|nolint|pylint|mypy|ruff|flake8|MARK|region)\b"
-    r"|^\W*@|\w:: |[-=*#/~]{3}|\{@|</?[a-z]+[ />]|:\w+:|[;{]$|\?$|\bthe following\b|\bas follows\b|^\S*(?: \S+)? https?://"
+    r"|^\W*@|\w:: |[-=*#/~]{3}|\{@|</?[a-z]+[ />]|:\w+:|[;{]$|=>|\?$|\bthe following\b|\bas follows\b|^\S*(?: \S+)? https?://"
 )
 """Directives to tools, banners, markup that is left over, code, questions, and the openings of lists."""
 
 _LEADS_ON = re.compile(r"(?i)(?:\W|\b(?:an?|the|of|to|for|and|or|in|on|by|with|from|is|as|that|this|into|using))$")
-_OF_A_NAME = re.compile(r"The ['`](\w+)['`] (?:struct|class|type)|`?(\w+[a-z][A-Z]\w*)`? (?:is|[a-z]+[^s ]s) ")
+_OPENER = r"(?:The|This|These|All|It|If|When|You|We|See|Note|Returns) "
+_OF_A_NAME = re.compile(r"The ['`](\w+)['`] (?:struct|class|type)|`?([\w.]+[a-z][A-Z]\w*)`? (?:is|[a-z]+[^s ]s) ")
 _OWN_NAME = (
     r"(?:(?:An?|The) )?`?(?:\w+::)*{}`? (?:is (?=an? |the )|(?=[a-z]+[^s ]s,? (?!for|of)(?<!objects )(?<!instances )))"
 )
@@ -63,9 +64,8 @@ def _first_thought(doc: str) -> str:
     """A sentence with no full stop ends where a short line is followed by a capital, or by a list."""
     lines = [line.strip() for line in doc.strip().split("\n")[:8]]
     for count, (line, following) in enumerate(pairwise(lines), 1):
-        starts_anew = (
-            len(line) < _SHORT_LINE and re.match(r"[A-Z][a-z]* |http", following) and not _LEADS_ON.search(line)
-        )
+        is_capital = re.match(r"[A-Z][a-z]* |http" if len(line) < _SHORT_LINE else _OPENER, following)
+        starts_anew = is_capital and not _LEADS_ON.search(line)
         if starts_anew or re.match(r"[-*] ", following):
             return "" if line.endswith(":") else "\n".join(lines[:count])
     return doc
@@ -75,7 +75,9 @@ def summary_of(definition: Definition) -> str:
     """Without its own name in front, which the page has just given."""
     sentence = whole_sentence(definition.doc)
     subject = _OF_A_NAME.match(sentence)
-    if subject and (subject[1] or subject[2]).lower() != definition.name.lower():  # the comment of another
+    if (
+        subject and (subject[1] or subject[2]).rpartition(".")[2].lower() != definition.name.lower()
+    ):  # the comment of another
         return ""
     if _only_repeats(sentence, definition.qualified):
         return ""

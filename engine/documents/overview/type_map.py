@@ -184,8 +184,10 @@ class TypeMap:
         """For a type, the bases of which it is only one case among many."""
         found = defaultdict(set)
         for base, cases in self.below.items():
-            for kind in cases if base.methods else ():
-                if len(cases) >= _FAMILY * (1 + len(self.below.get(kind, ()))):
+            sizes = sorted(len(kind.members) for kind in cases)
+            for kind in cases if base.methods and cases[1:] else ():
+                stands_out = len(kind.members) >= 2 * sizes[-2] > 0
+                if len(cases) >= _FAMILY * (1 + len(self.below.get(kind, ()))) and not stands_out:
                     found[kind].add(base)
         return found
 

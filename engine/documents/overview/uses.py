@@ -27,9 +27,9 @@ def real_uses(graph: CodeGraph, resolver: Resolver, path: str) -> dict[str, floa
 
 
 def is_only_opened(definitions: Sequence[Definition], found: Definition) -> bool:
-    """Whether a file has a namespace or a partial class only to put other types inside it."""
+    """Whether a file has a namespace or a partial class only to put other types or constants inside it."""
     inner = [other.kind for other in definitions if other.owner == found.qualified]
-    return bool(inner) and all(kind in TYPES or kind == "module" for kind in inner)
+    return bool(inner) and all(kind in TYPES or kind in ("module", "constant") for kind in inner)
 
 
 def _only_as_fields(graph: CodeGraph, resolver: Resolver, path: str) -> set[str]:

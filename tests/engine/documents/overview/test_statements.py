@@ -140,6 +140,20 @@ def test_an_example_in_a_comment_reads_no_variable(overview_of):
     assert [(setting.name, setting.line) for setting in overview_of({"doc.go": code}).settings] == [("LIMIT", 5)]
 
 
+def test_a_file_does_not_define_the_class_that_it_only_opens(overview_of):
+    files = {"post.rb": "class Post\n def go\n end\nend\n", "limits.rb": "class Post\n HEAVIEST = 9\nend\n"}
+    assert "(limits.rb) | Defines `HEAVIEST`." in overview_of(files).markdown
+
+
+def test_a_gems_summary_introduces_it(overview_of):
+    assert "> Sends parcels far (" in overview_of({"post.gemspec": "s.summary = 'Sends parcels far'\n"}).markdown
+
+
+def test_a_comment_that_several_files_open_with_describes_none(overview_of):
+    files = {f"{name}.py": f'"""Parcels for everyone."""\ndef {name}(): ...\n' for name in ("van", "ship")}
+    assert "Parcels for everyone" not in overview_of(files).markdown
+
+
 def test_a_go_type_does_not_implement_an_interface_by_one_bare_method(overview_of):
     kinds = "".join(f"type {name} struct{{}}\nfunc ({name}) Run() {{}}\n" for name in ("Clock", "MailJob", "SortJob"))
     files = {"a.go": "package a\ntype Job interface {\n\tRun()\n}\nfunc Add(j Job) {}\n", "b.go": f"package a\n{kinds}"}
