@@ -27,10 +27,11 @@ _NOTICE = re.compile(
 )
 _NO_DESCRIPTION = re.compile(
     r"(?i)^(?:to|for|run|install|add|refer|requires|documentation|the docs|we|i|you)\b"
-    r"|^[^.]*(?:\.\d[^.]*)*\b(?:been released|is (?:now )?(?:out|available)|has moved)\b"
+    r"|^[^.]*(?:\.\d[^.]*)*\b(?:been released|is (?:now )?(?:out|available)|has moved|will|archived)\b"
 )
 """Instructions and news."""
 
+_OF_ITSELF = re.compile(r"This (?:library|package|crate|gem|module|project|tool) (?:is an?|adds|provides|implements) ")
 _HEADING = re.compile(r"(?m)^(?P<level>#{1,3}) +(?P<marked>.+)|^(?P<underlined>\w.*)\n[=~-]{3,}$")
 _INTRODUCING = re.compile(r"(?i)about|introduction|overview|what is|what's this|description|contents|summary|synopsis")
 _INSTRUCTING = re.compile(r"(?i)install|usage|getting started|quick ?start")
@@ -93,6 +94,7 @@ def introduction(sources: Sources, folder: str, name: str) -> Description:
     first = [found for found in early[:1] if not _NO_DESCRIPTION.search(found)]
     first = [found for found in first if not (declared and _is_beside_the_point(found, declared[0].description))]
     others = [found for found in first if not mottos or mottos[0].description.rstrip(".") in found]
+    others += filter(_OF_ITSELF.match, early)
     if found := next(filter(defining.search, early), None) or next(iter(others), None):
         return Description(_whole_sentences(found), path)
     if declared:

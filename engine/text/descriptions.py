@@ -27,6 +27,7 @@ def plain(text: str) -> str:
     text = re.sub(r"\{@(?:code|link\w*)\s+#?([^}]*)\}", r"`\1`", text)
     text = re.sub(r"""<(?:see|paramref|typeparamref) \w+="(?:\w:)?([^"]*)" */>""", _unescaped_code, text)
     text = re.sub(r"`([^`<]+?)\s*(?:<[^>]*>)?`__?", r"\1", text)
+    text = re.sub(r":[\w:]+:`\w+\s+<[\w.]*?(\w+)>`", r"`\1`", text)  # its label may not be its name
     text = re.sub(r":[\w:]+:`~?\.?([^`<]+?)(?: *<[^>]*>)?`", r"`\1`", text).replace("``", "`")
     text = re.sub(r"<(tt|code|c)>([^<`]+)</\1>", _unescaped_code, text)
     text = re.sub(r"`\\+ ?(?=\w)", "`", text)

@@ -115,7 +115,8 @@ def _contract(types: TypeMap, base: Type, implementations: Sequence[set[str]]) -
     required = [name for name in own if all_open or _is_open(types, base, base.methods[name])]
     if not required and len(implementations) > _FEWEST_EXAMPLES:
         # Subclasses may also share what the base only calls, or inherits from outside the project.
-        shared = (name for name in (*own, *sorted(defined)) if defined[name] >= usual and not ROUTINE.fullmatch(name))
+        others = sorted(defined) if base.definition.kind != "interface" else []
+        shared = (name for name in (*own, *others) if defined[name] >= usual and not ROUTINE.fullmatch(name))
         required = list(dict.fromkeys(shared)) if any(defined[name] >= usual for name in own) else []
     is_private = any(name.startswith("_") and not name.startswith("__") for name in required)
     is_private |= all_open and any(name[0].islower() for name in required)

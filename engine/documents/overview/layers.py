@@ -135,6 +135,10 @@ def _is_telling(found: Sequence[int | None], links: Links) -> bool:
     for (source, target), weight in links.items():
         if (start := found[source]) and (end := found[target]) and start != end:
             (down if start < end else up).append(weight)
+    for place, layer in enumerate(found):
+        users = [found[source] for source, target in links if target == place]
+        if layer and users and all(other and other > layer for other in users):
+            return False  # it would stand above everything that calls it
     sizes = Counter(filter(None, found))
     if not sizes or (up and len(sizes) < _FEWEST_LAYERS) or max(sizes.values()) > _ONE_LAYER * len(found):
         return False

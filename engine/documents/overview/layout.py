@@ -156,9 +156,12 @@ def _outermost(facts: OverviewFacts, path: str) -> list[Definition]:
     """What a file offers, its namesake first. A namespace that it only opens is not its own."""
     definitions, stem = facts.graph.outlines[path].definitions, fold(path.rpartition("/")[2].partition(".")[0])
     leading = [found for _, found in leading_definitions(facts.graph, path)]
-    leading += [
-        found for found in definitions if found.parent < 0 and found.kind in VALUES and found.name in facts.shown
-    ]
+    imported = {
+        name for one in facts.graph.outlines[path].imports for name in (one.alias, one.module, *dict(one.names))
+    }
+    # A value that is also imported is only a stand-in for when the import fails.
+    own = [found for found in definitions if found.kind in VALUES and found.name not in imported]
+    leading += [found for found in own if found.parent < 0 and found.name in facts.shown]
     leading.sort(key=lambda found: found.name not in facts.shown)
     named = [
         found for found in definitions if fold(found.name) == stem and found.kind not in ("method", "field", "impl")
@@ -178,7 +181,7 @@ def _outermost(facts: OverviewFacts, path: str) -> list[Definition]:
         if not (found.kind in CALLABLE and found.owner and named)
     ]
     used = facts.graph.used_names.get(path, {})
-    values = [found for found in definitions if found.owner in opened and found.kind in VALUES]
+    values = [found for found in own if found.owner in opened]
     whole = [found for found in whole if found.public or found.qualified in used] or whole or values or leading
     return sorted(dict.fromkeys(whole), key=lambda found: (found not in named, bool(ERROR_NAME.search(found.name))))
 

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.grouping import grouped
 from repotell.engine.code.languages import family_of, languages
 from repotell.engine.code.manifests import is_unpublished, strings, table
-from repotell.engine.code.sources import join
+from repotell.engine.code.sources import folder_of, join
 from repotell.engine.text.paths import Role, is_tooling, suffix, within
 from repotell.errors import RequestError
 
@@ -19,7 +19,7 @@ _BESIDE = re.compile(
     r"|profiling|perf|performance|fuzz|e2e|buildsrc|build-logic)(?:$|[-_.])"
 )
 _HIDDEN_OR_TESTS = re.compile(r"^\.|[a-z]Tests?$")
-_NO_LOGIC = re.compile(r"^(?:module-info\.java|build\.rs|extconf\.rb)$|\.d\.[cm]?ts$|\.(?:pyi|rake)$")
+_NO_LOGIC = re.compile(r"^(?:module-info\.java|build\.rs|extconf\.rb|run_?tests?\.py)$|\.d\.[cm]?ts$|\.(?:pyi|rake)$")
 _TRACE = 0.02
 _SCRIPTS = frozenset({".sh", ".bash", ".zsh", ".fish", ".bat", ".ps1"})
 _ONE_SOURCE_FOLDER = frozenset({"npm", "python", "cargo"})
@@ -50,9 +50,14 @@ def source_files(graph: CodeGraph, path: str | None) -> dict[str, None]:
 def product_files(graph: CodeGraph, files: Collection[str], path: str | None, project: str) -> dict[str, None]:
     """Less what serves the project: folders named for tools, trials or manuals, which its main code does not import."""
     loose = (
-        [] if path else sorted(_loose_folders(graph, files) | _trial_apps(graph) | _private_packages(graph, project))
+        []
+        if path
+        else sorted(
+            _loose_folders(graph, files) | _trial_apps(graph) | _private_packages(graph, project) | _chores(graph)
+        )
     )
     places = {file: _serving_folder(file, path, project) for file in files}
+    places |= {file: file for file in _unshipped(graph, files)}
     for folder in loose:
         places |= {file: folder for file in files if within(file, folder)}
     aside = grouped((place, file) for file, place in places.items())
@@ -63,6 +68,19 @@ def product_files(graph: CodeGraph, files: Collection[str], path: str | None, pr
         if folder not in files and not re.search(r"(?i)^\.|test", folder) and not used.isdisjoint(inner):
             own.update(inner)
     return dict.fromkeys([file for file in files if file in own] or files)
+
+
+def _unshipped(graph: CodeGraph, files: Collection[str]) -> Iterator[str]:
+    """Rust modules that only tests compile, and TypeScript that only tries the declarations of plain JavaScript."""
+    known = graph.snapshot.files
+    for file in (file for file in files if file in graph.outlines):
+        if file.endswith(".rs"):
+            own = graph.outlines[file].definitions
+            names = {d.name for d in own if d.kind == "module" and "#[cfg(test)]" in d.decorators}
+            yield from (other for other in graph.imports[file] if other[:-3].rpartition("/")[2] in names)
+        elif file.endswith(".ts") and not graph.importers[file]:
+            if all(join(folder_of(file), front) in known for front in ("index.js", "index.d.ts")):
+                yield file
 
 
 def main_folder(files: Collection[str]) -> str:
@@ -89,6 +107,12 @@ def _loose_folders(graph: CodeGraph, files: Collection[str]) -> set[str]:
     families = {family_of(file) for file in files if _top(file) in homes}
     foreign = {_top(file) for file in files if family_of(file) not in families and suffix(file) not in _SCRIPTS}
     return tops - homes - named - packages - foreign
+
+
+def _chores(graph: CodeGraph) -> set[str]:
+    """A PHP package lists the programs that it ships, so without any, its `bin` is for its makers."""
+    own = (m for m in graph.sources.manifests("composer") if not m.folder and m.name)
+    return {"bin" for manifest in own if not manifest.programs}
 
 
 def _trial_apps(graph: CodeGraph) -> set[str]:

@@ -18,7 +18,8 @@ _ASIDE = re.compile(
     r"|(?:al)?though|unless|until|after|before|once|however|otherwise|instead|now|currently|our|my|let's"
     r"|please|do not|don't|never|must|should|need|only|just|unfortunately|why|not|no|see|cf|same as|like|similar to"
     r"|note|nb|n\.b|warning|caution|important|todo|fixme|workaround|deprecated|obsolete|experimental|examples?:|usage:"
-    r"|(?:this \w+ (?:is|was) )?(?:\w+ly )?(?:part of|based (?:on|off)|(?:adapt|copi|port|borrow|deriv|lift|vendor)ed from"
+    r"|(?:this \w+ (?:is|was) )?(?:\w+ly )?(?:part of|based (?:on|off)"
+    r"|(?:adapt|copi|port|borrow|deriv|lift|vendor)ed from"
     r"|taken from|inspired|(?:auto-?)?generated|(?:created|written|contributed) (?:by|on)|deprecated"
     r"|(?:exported|exposed|visible|public) for|(?:for )?internal use)|authors?:|source:|credits?:)(?![\w-])"
 )
@@ -54,6 +55,8 @@ def whole_sentence(doc: str) -> str:
     sentence = first_sentence(_first_thought(doc), _LONGEST_SENTENCE * 2)
     sentence = re.split(r"(?<=[a-z]{3}\.)(?<!etc\.) ", sentence)[0]  # the next may open with a name in lower case
     prose = re.sub(r"`[^`]*`", "x", sentence)
+    if len(re.findall(r"[^\W\d]+", prose)) < 2:  # as "Step 5."
+        return ""
     is_whole = (
         len(sentence) <= _LONGEST_SENTENCE and not sentence.endswith("…") and prose.count("(") <= prose.count(")")
     )

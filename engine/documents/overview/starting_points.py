@@ -71,12 +71,19 @@ def starting_points(graph: CodeGraph, files: Collection[str], activity: Activity
         topics = [topic for topic in _distinct(known, named) if not evident.issuperset(topic.split())]
         words = [spellings[topic].most_common(1)[0][0] for topic in topics]
         # What the page states is counted over every commit, so that `git log` bears it out.
-        naming = {word: [one for one in activity.work if word.lower() in one.commit.subject.lower()] for word in words}
+        naming = {word: [one for one in activity.work if _mentions(one.commit.subject, word)] for word in words}
         if words := [word for word in words if fold(word) not in fold(path) and _mostly_touch(naming[word], path)]:
             commits = list(dict.fromkeys(one for word in words for one in naming[word]))
             rows.append(_row(graph, files, activity, path, tuple(words), commits))
     rows.sort(key=lambda row: (-row.touching, row.path))
     return rows[:_MOST_ROWS] if len(rows) >= _FEWEST_ROWS else []
+
+
+def _mentions(subject: str, word: str) -> bool:
+    """A lease is in `fix leases` and `ExtendLease`, but not in `release`."""
+    return word.lower() in subject.lower() and bool(
+        re.search(rf"(?<![A-Za-z])(?i:{re.escape(word)})|{re.escape(word[0].upper() + word[1:])}", subject)
+    )
 
 
 def _mostly_touch(commits: Sequence[Work], path: str) -> bool:

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from repotell.engine.code.outline import Definition
-from repotell.engine.documents.overview.layers import draw
+from repotell.engine.documents.overview.layers import draw, layers
 from repotell.engine.documents.overview.layout import SHORT_PAGE
 from repotell.engine.documents.overview.partition import Part
 from repotell.engine.documents.overview.quotes import file_summary, summary_of
@@ -154,6 +154,33 @@ def test_a_comment_that_several_files_open_with_describes_none(overview_of):
     assert "Parcels for everyone" not in overview_of(files).markdown
 
 
+@pytest.mark.parametrize(
+    ("files", "shown"),
+    [
+        (
+            {"van/index.js": "export function go() {}", "van/index.d.ts": "", "van/errors.ts": "import './index.js'"},
+            "van/index.js",
+        ),
+        (
+            {"src/lib.rs": "#[cfg(test)]\nmod aid;\npub fn go() {}", "src/aid.rs": "pub fn a() {}", "Cargo.toml": ""},
+            "src/lib.rs",
+        ),
+        ({"composer.json": '{"name": "a/b"}', "bin/make.php": "<?php 1;", "src/Van.php": "<?php 2;"}, "src/Van.php"),
+    ],
+)
+def test_what_is_never_shipped_is_no_component(overview_of, files, shown):
+    assert [file for one in overview_of(files).components if not one.minor for file in one.files] == [shown]
+
+
+def test_a_stand_in_for_a_missing_import_is_not_defined_here(overview_of):
+    code = "try:\n    from redis import Redis\nexcept ImportError:\n    Redis = None\ndef keep(): ...\n"
+    assert "| Defines `keep`. |" in overview_of({"README.md": "`Redis`", "store.py": code}).markdown
+
+
+def test_a_part_is_not_put_above_all_that_call_it():
+    assert layers(4, Counter({(0, 1): 90, (1, 0): 2, (1, 2): 9, (2, 3): 9, (0, 2): 9, (0, 3): 9})) == [None] * 4
+
+
 def test_a_go_type_does_not_implement_an_interface_by_one_bare_method(overview_of):
     kinds = "".join(f"type {name} struct{{}}\nfunc ({name}) Run() {{}}\n" for name in ("Clock", "MailJob", "SortJob"))
     files = {"a.go": "package a\ntype Job interface {\n\tRun()\n}\nfunc Add(j Job) {}\n", "b.go": f"package a\n{kinds}"}
@@ -252,6 +279,7 @@ def test_the_counts_of_commits_are_those_of_the_log(repo, workspace):
         repo.commit("Fix cookie", {"store.py": f"class Cookie:\n    size = {number}\n"})
         if number < 4:
             repo.commit("Tidy", {"store.py": f"class Cookie:\n    size = -{number}\n"}, BRUNO)
+    repo.commit("Thank the supercookie team", {"README.md": "Hi"})
     repo.commit("docs: tell of redirects", {"README.md": "Hello"})
     rows = {(row.topics, row.touching, row.commits, row.ask) for row in workspace.overview().starting_points}
     assert rows == {(("redirect",), 5, 6, ("Bruno Vale",)), (("cookie",), 5, 5, ())}
