@@ -112,7 +112,9 @@ def _description(facts: OverviewFacts, component: Component, links: FileLinks) -
 
 def _contents(facts: OverviewFacts, component: Component, links: FileLinks) -> Markdown:
     if component.path in component.files:
-        return _definitions(facts, component)
+        return _definitions(facts, component.path)
+    if not component.files[1:] and (defined := _definitions(facts, component.files[0])):
+        return defined
     inner = [
         file.removeprefix(f"{component.path}/").partition("/")
         for file in component.files
@@ -132,9 +134,9 @@ def _and_more(shown: Sequence[Markdown], count: int) -> Markdown:
     return Markdown(join(shown) + (f" and {count - len(shown):,} more" if count > len(shown) else ""))
 
 
-def _definitions(facts: OverviewFacts, component: Component) -> Markdown:
+def _definitions(facts: OverviewFacts, path: str) -> Markdown:
     """A module's leading type with its sentence, unless that stands elsewhere on the page; or else a few names."""
-    graph, path = facts.graph, component.path
+    graph = facts.graph
     if path not in graph.outlines or facts.unparsed_share:
         return Markdown("")
     whole = _outermost(facts, path)

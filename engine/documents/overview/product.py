@@ -79,7 +79,8 @@ def _unshipped(graph: CodeGraph, files: Collection[str]) -> Iterator[str]:
             names = {d.name for d in own if d.kind == "module" and "#[cfg(test)]" in d.decorators}
             yield from (other for other in graph.imports[file] if other[:-3].rpartition("/")[2] in names)
         elif file.endswith(".ts") and not graph.importers[file]:
-            if all(join(folder_of(file), front) in known for front in ("index.js", "index.d.ts")):
+            fronts = (join(folder_of(file), front) for front in ("index.js", "index.d.ts"))
+            if all(front in known for front in fronts):
                 yield file
 
 
