@@ -24,6 +24,7 @@ _OWN_USE = 0.7
 """A small module belongs to the part that makes this much of all the use of it."""
 
 _PLUMBING_SHARE, _FRONT_SHARE, _MIDDLING_RANK, _LITTLE_LOGIC = 0.3, 0.05, 0.3, 0.15
+_MANY_PEERS, _FEW_USERS, _NEARLY_ALL = 6, 0.25, 0.85
 _LONGEST_LABEL = 2
 _WRAPPERS = frozenset({"src", "lib", "main", "java", "kotlin"})
 
@@ -57,6 +58,7 @@ def partition(graph: CodeGraph, lines: Mapping[str, int], *, by_size: bool = Fal
         named = [part for part in parts if share(part) >= _CRUMB]
         few = len(named) < _FEWEST_PARTS
         wholes = (part for part in named if _can_open(graph, part, share(part), few=few))
+        wholes = (part for part in wholes if share(part) > _NEARLY_ALL or not _holds_peers(graph, part))
         if not (largest := max(wholes, key=share, default=None)):
             break
         parts.remove(largest)
@@ -85,7 +87,9 @@ def _is_mere_front(graph: CodeGraph, path: str) -> bool:
 
 
 def _only_opens(graph: CodeGraph, path: str) -> bool:
-    """Whether it is only a package's front, or states its version."""
+    """Whether it is only a package's front, states its version, or is a chapter of a crate's manual."""
+    if path.endswith(".rs") and path in graph.rank and not graph.outlines[path].definitions:
+        return True
     if path not in graph.rank or not (
         _is_mere_front(graph, path) or _stem(path, folder_of(path)).strip("_") == "version"
     ):
@@ -107,6 +111,13 @@ def _can_open(graph: CodeGraph, part: Part, share: float, *, few: bool) -> bool:
         return True
     has_modules = all(traits_of(path).resolver != "namespaces" for path in part.files if path in graph.rank)
     return share > _MOST_OF_IT and len(part.files) <= _FLAT_MODULES and has_modules
+
+
+def _holds_peers(graph: CodeGraph, part: Part) -> bool:
+    """Many files that hardly use each other, as drivers or formats do, are one part however much they weigh."""
+    own = {path for path in part.files if folder_of(path) == part.path and path in graph.rank}
+    using = sum(any(graph.uses[path].get(other, 0) >= 1 for other in own) for path in own)
+    return len(own) >= max(_MANY_PEERS, len(part.files) / 2) and using <= _FEW_USERS * len(own)
 
 
 def _folders(whole: Part, weights: Mapping[str, float]) -> Iterator[Part]:

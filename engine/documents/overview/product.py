@@ -18,7 +18,7 @@ _BESIDE = re.compile(
     r"(?i)(?:^|[-_.])(tests?|testing|examples?|samples?|demos?|docs?|guides?|bench(?:es|marks?)?|sandbox|playground|fixtures?"
     r"|profiling|perf|performance|fuzz|e2e|buildsrc|build-logic)(?:$|[-_.])"
 )
-_HIDDEN_OR_TESTS = re.compile(r"^\.|[a-z]Tests?$")
+_HIDDEN_OR_TRIAL = re.compile(r"^\.|[a-z](?:Test|Sample|Example|Demo|Benchmark)s?$")
 _NO_LOGIC = re.compile(r"^(?:module-info\.java|build\.rs|extconf\.rb|run_?tests?\.py)$|\.d\.[cm]?ts$|\.(?:pyi|rake)$")
 _TRACE = 0.02
 _SCRIPTS = frozenset({".sh", ".bash", ".zsh", ".fish", ".bat", ".ps1"})
@@ -104,7 +104,7 @@ def _loose_folders(graph: CodeGraph, files: Collection[str]) -> set[str]:
         return set()
     declared = [[m.programs, *(m.data.get(key) for key in _SHIPPED)] for m in own]
     named = {join("", re.split(r"[/:]", join("", text))[0]) for text in strings(declared)}
-    packages = {_top(m.path) for m in manifests if m.name} | {_top(f) for f in files if f.endswith("/__init__.py")}
+    packages = {_top(m.path) for m in manifests if m.name} | {_top(f) for f in files if f == f"{_top(f)}/__init__.py"}
     families = {family_of(file) for file in files if _top(file) in homes}
     foreign = {_top(file) for file in files if family_of(file) not in families and suffix(file) not in _SCRIPTS}
     return tops - homes - named - packages - foreign
@@ -141,7 +141,7 @@ def _serving_folder(file: str, path: str | None, project: str) -> str:
         if folders[depth] in _PACKAGE_ROOTS:
             return "/".join(folders) if folders[-1] == "examples" else _without_logic(file)
         word = _BESIDE.search(folders[depth])
-        if _HIDDEN_OR_TESTS.search(folders[depth]) or (word and word[1].lower() not in project.lower()):
+        if _HIDDEN_OR_TRIAL.search(folders[depth]) or (word and word[1].lower() not in project.lower()):
             return "/".join(folders[: depth + 1])
     return _without_logic(file)
 

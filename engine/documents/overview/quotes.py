@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from repotell.engine.code.languages import family_of
-from repotell.engine.code.outline import Definition
+from repotell.engine.code.outline import CALLABLE, Definition
 from repotell.engine.retrieval.terms import parts, stem
 from repotell.engine.text.descriptions import first_sentence
 
@@ -26,7 +26,8 @@ _ASIDE = re.compile(
 """How a warning, a reason, a cross-reference or a credit opens."""
 
 _NO_SENTENCE = re.compile(
-    r"`|^[\w@]+[:-](?:disable|enable|ignore|nocheck|next)|^(?:noinspection|nolint|pylint|mypy|ruff|flake8|MARK|region)\b"
+    r"`|^\"|\b(?:we|I)(?:'\w+)? |^[\w@]+[:-](?:disable|enable|ignore|nocheck|next)"
+    r"|^(?:noinspection|nolint|pylint|mypy|ruff|flake8|MARK|region)\b"
     r"|^\W*@|\w:: |[-=*#/~]{3}|\{@|</?[a-z]+[ />]|:\w+:|[;{]$|=>|\?$|\bthe following\b|\bas follows\b|^\S*(?: \S+)? https?://"
 )
 """Directives to tools, banners, markup that is left over, code, questions, and the openings of lists."""
@@ -44,7 +45,7 @@ _FILLER = frozenset(
             r"\w+",
             "a an the of for to from and this is its given specified new create get return instance class interface"
             " type object struct method function module file package represent implementation implement define"
-            " definition construct constructor initialize slice list",
+            " definition construct constructor initialize slice list internal",
         ),
     )
 )
@@ -85,6 +86,10 @@ def summary_of(definition: Definition) -> str:
     if _only_repeats(sentence, definition.qualified):
         return ""
     opening = re.match(_OWN_NAME.format(re.escape(definition.name)), sentence)
+    # In "Parse arguments into target", the name is the verb.
+    is_verb = definition.kind in CALLABLE and len(parts(definition.name)) == 1
+    if opening and is_verb and not sentence[opening.end() :].startswith(definition.name.lower()):
+        return sentence
     rest = sentence[opening.end() :] if opening else sentence
     return rest[:1].upper() + rest[1:] if opening else rest
 

@@ -48,10 +48,12 @@ class Setting:
 
 def find_settings(types: TypeMap, files: Collection[str], path: str | None, project: str) -> list[Setting]:
     graph = types.graph
+    is_package = any("exports" in manifest.data and not manifest.folder for manifest in graph.sources.manifests())
     shipped = (
         Setting("file", file, file)
         for file, found in graph.snapshot.files.items()
         if found.role is Role.CONFIG and within(file, path) and _FILE.fullmatch(file)
+        if not (is_package and file.startswith(".env"))  # there, it serves the tests
     )
     return [*_in_code(types, files, project), *list(shipped)[:_MOST_PLACES], *_variables(graph, files, project)]
 
@@ -63,14 +65,21 @@ def _in_code(types: TypeMap, files: Collection[str], project: str) -> list[Setti
         if (holder := _HOLDER.search(kind.name)) and len(kind.members) >= _FEWEST_MEMBERS and kind.definition.public:
             users = graph.used_names.get(kind.path, {}).get(kind.definition.qualified, 0)
             is_general = kind.name[: holder.start()].lower() in ("", "app", "user", "global", project.lower())
+            is_product = kind.name.lower() == project.lower()
             is_enum = kind.definition.kind == "enum" or any("Enum" in base for base in kind.definition.bases)
-            if ((is_general and users) or _MODULE.search(kind.path)) and not is_enum:
+            if ((is_general and users) or _MODULE.search(kind.path)) and not is_enum and not is_product:
                 setting = Setting("type", kind.name, kind.path, kind.definition.line)
                 weights[setting] = (1 + users) * len(kind.members) ** 0.5
     typed = {setting.path for setting in weights}
     for file in filter(_MODULE.search, files):
         is_local = "options" in file.rpartition("/")[2].lower() and len(graph.importers.get(file, ())) < _SHARED_BY
-        if file not in typed and not is_local and file in graph.outlines and graph.outlines[file].definitions:
+        if (
+            file not in typed
+            and not is_local
+            and not file.rpartition("/")[2].startswith(f"{project}.")
+            and file in graph.outlines
+            and graph.outlines[file].definitions
+        ):
             weights[Setting("module", file, file)] = (1 + len(graph.importers[file])) * graph.outlines[
                 file
             ].lines ** 0.25
@@ -117,6 +126,7 @@ def _reads(graph: CodeGraph, path: str, text: str) -> Iterator[Setting]:
     constants = {found.name: value[1] for found, value in named}
     spelled_at = {value[1][1:-1]: found.line for found, value in named}
     text = _BLOCK_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    has_environ = any(one.module == "os" and "environ" in dict(one.names) for one in outline.imports)
     in_long_string = False
     for number, written in enumerate(text.split("\n"), 1):
         in_long_string ^= (written.count('"""') + written.count("'''")) % 2 == 1
@@ -125,10 +135,18 @@ def _reads(graph: CodeGraph, path: str, text: str) -> Iterator[Setting]:
         line = re.sub(r"(?<=[(\[])\w+(?=[)\],])", lambda name: constants.get(name[0], name[0]), written)
         for match in _READ.finditer(line):
             around = outline.enclosing(number)
+            # A WSGI request is called `environ` too.
+            is_request = (
+                match[0].startswith("environ") and not line[: match.start()].endswith("os.") and not has_environ
+            )
             is_quoted = _is_in_string(line[: match.start()])
             is_tested = around is not None and around.qualified.startswith("tests.")
             if not (
-                _COMMENT.match(line[: match.start()]) or is_quoted or is_tested or _OF_THE_SYSTEM.fullmatch(match[1])
+                _COMMENT.match(line[: match.start()])
+                or is_quoted
+                or is_request
+                or is_tested
+                or _OF_THE_SYSTEM.fullmatch(match[1])
             ):
                 yield Setting("variable", match[1], path, number if match[1] in written else spelled_at[match[1]])
 

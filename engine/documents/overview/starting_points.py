@@ -82,7 +82,7 @@ def starting_points(graph: CodeGraph, files: Collection[str], activity: Activity
 def _mentions(subject: str, word: str) -> bool:
     """A lease is in `fix leases` and `ExtendLease`, but not in `release`."""
     return word.lower() in subject.lower() and bool(
-        re.search(rf"(?<![A-Za-z])(?i:{re.escape(word)})|{re.escape(word[0].upper() + word[1:])}", subject)
+        re.search(rf"(?<![A-Za-z])(?i:{re.escape(word)})|(?=[A-Z])(?i:{re.escape(word)})", subject)
     )
 
 

@@ -39,6 +39,7 @@ def arrows(overview):
         ("Road transport\nTo pick a van for a parcel.", "Road transport"),
         ("Picks the nearest of the\nDepot vans.", "Picks the nearest of the Depot vans."),
         ("Picks a +Van+ for a {Post::Depot}.", "Picks a `Van` for a `Post::Depot`."),
+        ("The reason we stop here is speed.", ""),
         ("Sends the given parcel.", ""),
         ("WeighLetter returns its grams.", ""),
         ("Although it is a class, all is static.", ""),
@@ -179,6 +180,23 @@ def test_a_stand_in_for_a_missing_import_is_not_defined_here(overview_of):
 
 def test_a_part_is_not_put_above_all_that_call_it():
     assert layers(4, Counter({(0, 1): 90, (1, 0): 2, (1, 2): 9, (2, 3): 9, (0, 2): 9, (0, 3): 9})) == [None] * 4
+
+
+def test_a_name_that_is_the_sentences_verb_stays():
+    doc = "Parse arguments into target."
+    assert summary_of(Definition("Parse", "Parse", "function", 1, 1, 2, "", doc)) == doc
+
+
+def test_a_request_is_not_the_environment(overview_of):
+    code = "import os\ndef app(environ):\n    return environ['PATH_INFO'], os.environ['LIMIT']\n"
+    assert [setting.name for setting in overview_of({"web.py": code}).settings] == ["LIMIT"]
+
+
+def test_a_folder_of_peers_is_one_component(overview_of):
+    work = "def {}():\n" + "    print(1)\n" * 20
+    files = {f"post/vans/van{number}.py": work.format("go") for number in range(8)}
+    files |= {f"post/{name}.py": work.format(name) for name in ("office", "depot", "road")}
+    assert "post/vans" in [component.path for component in overview_of(files).components]
 
 
 def test_a_go_type_does_not_implement_an_interface_by_one_bare_method(overview_of):
