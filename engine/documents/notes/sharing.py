@@ -61,10 +61,11 @@ class Sorters:
 
     def sorted(self, releases: Sequence[Unsorted], order: Order) -> Iterator[list[tuple[Unsorted, Found]]]:
         """A batch at a time, in no order. One that a worker fails at is sorted here, where its error is told."""
-        commits = sum(len(release.span.shas) for release in releases)
+        commits = _commits_in(releases)
         if len(releases) > 1:
             self._hire(commits)
-        batches = list(_batches(releases, commits, len(self._workers) + 1))
+        # A long release makes a long batch, which must not come last.
+        batches = sorted(_batches(releases, commits, len(self._workers) + 1), key=_commits_in, reverse=True)
         for batch in batches:
             self._waiting.put(batch)
         own = _next(self._waiting)
@@ -102,6 +103,10 @@ class Sorters:
             pass
         finally:
             child.stop()
+
+
+def _commits_in(releases: Sequence[Unsorted]) -> int:
+    return sum(len(release.span.shas) for release in releases)
 
 
 def _next(waiting: queue.SimpleQueue[Batch]) -> Batch | None:
