@@ -9,6 +9,7 @@ import pytest
 
 from repotell import RepotellError, Workspace
 from repotell.engine.agent.commands.sandbox import sandbox_status
+from repotell.engine.home.storage import remove_tree
 from support.shop import results, results_of
 
 COMMANDS = [("notes",), ("index",), ("owners",), ("search", "rebate"), ("overview",), ("chat",)]
@@ -68,7 +69,7 @@ def test_a_repository_that_goes_while_it_is_open(shop, tmp_path, fate):
         if fate == "moved":
             shop.path.rename(tmp_path / "elsewhere")
         else:
-            shutil.rmtree(shop.path if fate == "deleted" else shop.path / ".git")
+            remove_tree(shop.path if fate == "deleted" else shop.path / ".git")
         for call in (workspace.notes, workspace.owners, workspace.overview, lambda: workspace.search("rebate")):
             with pytest.raises(RepotellError, match=r"does not exist|not a git repository"):
                 call()

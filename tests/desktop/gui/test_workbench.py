@@ -1,7 +1,6 @@
 """Repositories, pictures, models, settings and the keyboard."""
 
 import gc
-import shutil
 
 import shiboken6
 from PySide6.QtCore import QObject, Qt
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QComboBox, Q
 
 from repotell import Settings
 from repotell.desktop.gui.common.theme import DARK
+from repotell.engine.home.storage import remove_tree
 from support.repos import GitRepo
 
 
@@ -68,7 +68,7 @@ def test_a_forgotten_repository_keeps_its_conversations_and_documents(user, proj
 
 def test_a_repository_deleted_while_open_gives_an_error(user, project):
     user.indexed()
-    shutil.rmtree(project.path)
+    remove_tree(project.path)
     user.send("release notes for 1.1.0")
     user.wait(lambda: user.window.indexer.current.error is not None)
     turn = user.answered()

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from support.agent import runs_commands
+from support.agent import needs_sandbox
 
 
-@runs_commands
+@needs_sandbox
 @pytest.mark.parametrize(("solutions", "passed"), [("right", 20), ("wrong", 2)])
 def test_each_check_can_pass_and_fail(solutions, passed):
     """The rename and the deletion ask no model, so they pass with either."""

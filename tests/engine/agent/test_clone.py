@@ -65,7 +65,7 @@ def test_a_url_is_cloned_once(repo, home):
 
 
 def test_credentials_are_used_but_neither_stored_nor_shown(host, home, tmp_path, monkeypatch):
-    (tmp_path / "gitconfig").write_text(f"[credential]\nhelper = store --file {home}/keychain\n")
+    (tmp_path / "gitconfig").write_text(f"[credential]\nhelper = store --file {home.as_posix()}/keychain\n")
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
     with pytest.raises(RequestError, match="could not be cloned") as refusal:
         clone(f"http://ada:wrongkka@{host}/shop.git", Job())

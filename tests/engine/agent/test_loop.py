@@ -79,6 +79,7 @@ def test_limits_keep_the_work_so_far(repo, name, value):
     assert run.status == "limit" and name in run.summary and bool(run.diff) == bool(run.steps)
 
 
+@runs_commands
 def test_passing_faults_and_bad_replies_are_survived(repo):
     faults = [ModelError("Down."), "not json", ReplyCut(), act("fly"), act("read_file", file="calc.py")]
     run, model = run_script(repo, *faults, FIX, finish())
@@ -92,6 +93,7 @@ def test_passing_faults_and_bad_replies_are_survived(repo):
 
 
 @pytest.mark.parametrize("window", [2048, 4096])
+@runs_commands
 def test_a_long_run_fits_a_small_window(repo, window):
     repo.commit("Add", {"long.py": "".join(f"value_{n} = compute({n})\n" for n in range(3000))})
     reads = [act("read_file", path="long.py", start_line=100 * n + 1) for n in range(20)]
@@ -161,6 +163,7 @@ def test_assistant_mode_runs_its_own_code_in_an_empty_folder():
     assert [output.name for output in run.outputs] == ["sum.py"]
 
 
+@needs_sandbox
 def test_the_command_line_from_task_to_undo(repo, cli, scripted_ollama, tmp_path):
     scripted_ollama.says(FIX, finish())
     run = cli.json("run", "fix add", "--model", "mistral")

@@ -154,6 +154,7 @@ def test_without_a_sandbox_each_command_needs_approval(repo, workspace, no_sandb
     assert len(asked) == 2 and (repo.path / "hello.txt").read_text() == "hello\n"
 
 
+@pytest.mark.posix("file names that are not UTF-8")
 def test_submodules_bare_repositories_and_odd_names_are_copied(repo, workspace):
     inner = repo.clone("inner")
     repo.git("-c", "protocol.file.allow=always", "submodule", "add", str(inner.path), "third/inner")

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from repotell import App, RepotellError, RequestError
+from repotell.engine.home.storage import remove_tree
 from repotell.engine.saved.merging import merged
 from support.repos import GitRepo
 
@@ -46,7 +47,7 @@ def test_conversations_follow_a_moved_folder(repo, tmp_path, across_disks):
     moved = tmp_path / "elsewhere"
     if across_disks:
         shutil.copytree(repo.path, moved)
-        shutil.rmtree(repo.path)
+        remove_tree(repo.path)
     else:
         repo.path.rename(moved)
     assert titles(moved) == ["first"]
@@ -82,7 +83,7 @@ def test_a_fork_or_another_project_in_the_same_place_inherits_nothing(repo):
         clone.git("remote", "set-url", "origin", f"https://example.com/{owner}/project.git")
         assert titles(clone.path) == []
         talk(clone.path)
-        shutil.rmtree(clone.path)
+        remove_tree(clone.path)
     GitRepo(clone.path).commit("Unrelated")
     assert titles(clone.path) == []
 
