@@ -8,14 +8,16 @@ from repotell.engine.changes.branch import Branch, current_branch
 from repotell.engine.changes.change_set import ChangeSet, Status
 from repotell.engine.changes.reading import branch_change
 from repotell.engine.changes.reviewers import Reviewer, find_reviewers
+from repotell.engine.changes.symbols import SymbolChange
 from repotell.engine.code.api_diff import ApiChange, api_changes
 from repotell.engine.code.applications import offered_at
 from repotell.engine.code.dependencies import DependencyChange, dependency_changes
+from repotell.engine.code.outline import VALUES
 from repotell.engine.documents.commit_message.code import outermost
 from repotell.engine.documents.commit_message.summary import Summary, summarise
 from repotell.engine.documents.commit_message.symbol_names import full_name
-from repotell.engine.documents.pr.items import Item, items_of
-from repotell.engine.documents.pr.net_work import net_work
+from repotell.engine.documents.pr.items import FEWEST_TO_GROUP, Item, items_of
+from repotell.engine.documents.pr.net_work import Piece, net_work
 from repotell.engine.documents.pr.tickets import Tickets, tickets_of
 from repotell.engine.documents.pr.title import leading, sort_of, title_of
 from repotell.engine.history.convention import read_convention, sort_named
@@ -49,6 +51,8 @@ class Facts:
     sort: str | None
     items: list[Item]
     api: list[ApiChange]
+    renames: dict[ApiChange, ApiChange]
+    """Each removal in `api` that only gives way to a new name, with that addition."""
     dependencies: list[DependencyChange]
     tickets: Tickets
     reading: list[Stop]
@@ -75,7 +79,7 @@ def collect(repository: Repository, job: Job, base: str | None) -> Facts:
         convention = read_convention(repository.history, branch.base.commit, job, titles=True)
         work = net_work(change, branch.steps)
         reviewers = find_reviewers(change, branch.commits)
-    items = items_of(work.pieces, summary)
+    items = items_of(work.pieces, summary, _only_comments(repository, job, work.pieces))
     tickets = tickets_of(branch.commits, work.undone, name, convention.keys, summary.notes)
     lead = leading(items, summary, name)
     sort = sort_of(lead, summary, name)
@@ -94,11 +98,23 @@ def collect(repository: Repository, job: Job, base: str | None) -> Facts:
         sort,
         items,
         api.result(),
+        _renames(api.result(), summary),
         dependencies,
         tickets,
         reading,
         reviewers,
     )
+
+
+def _only_comments(repository: Repository, job: Job, pieces: Sequence[Piece]) -> set[str]:
+    """The commits that change source and no code. A list that is too short for headings need not know."""
+    if len(pieces) < FEWEST_TO_GROUP:
+        return set()
+    from repotell.engine.code.sameness import Difference
+    from repotell.engine.documents.notes.patches import read_patches
+
+    patches = read_patches(repository, [piece.commit for piece in reversed(pieces)], job)
+    return {sha for sha, patch in patches.items() if patch.difference is Difference.COMMENTS}
 
 
 def _api_changes(change: ChangeSet, start: str, tip: str) -> list[ApiChange]:
@@ -109,6 +125,16 @@ def _api_changes(change: ChangeSet, start: str, tip: str) -> list[ApiChange]:
     found = api_changes(repository, start, tip, job)
     breaks, added = [item for item in found if item.change != "added"], [i for i in found if i.change == "added"]
     return [*offered_at(repository, start, breaks, job), *offered_at(repository, tip, added, job)]
+
+
+def _renames(api: Sequence[ApiChange], summary: Summary) -> dict[ApiChange, ApiChange]:
+    by_place = {(item.change, item.path, item.line): item for item in api}
+    pairs = (
+        (by_place.get(("removed", s.old_path or "", s.old.line)), by_place.get(("added", s.path, s.new.line)))
+        for s in summary.symbols
+        if s.change in ("renamed", "moved") and s.old and s.new
+    )
+    return {old: new for old, new in pairs if old and new}
 
 
 def _reading(change: ChangeSet, summary: Summary, api: Sequence[ApiChange]) -> list[Stop]:
@@ -122,6 +148,11 @@ def _reading(change: ChangeSet, summary: Summary, api: Sequence[ApiChange]) -> l
     ranked = sorted(with_symbols, key=lambda path: -summary.weights[path] * (2 if path in public else 1))
     stops = []
     for path in ranked[:_MOST_STOPS]:
-        own = sorted((symbol for symbol in symbols if symbol.path == path), key=lambda symbol: symbol.change != "added")
+        own = sorted((symbol for symbol in symbols if symbol.path == path), key=_reading_order)
         stops.append(Stop(path, tuple(dict.fromkeys(full_name(path, symbol.definition) for symbol in own))[:2]))
     return stops
+
+
+def _reading_order(symbol: SymbolChange) -> tuple[bool, ...]:
+    """What others use comes before its helpers, and code before constants."""
+    return symbol.definition.kind in VALUES, not symbol.definition.public, symbol.change != "added"

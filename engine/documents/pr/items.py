@@ -2,8 +2,8 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from repotell.engine.documents.commit_message.statement import Rank
 from repotell.engine.documents.commit_message.summary import Summary
@@ -41,12 +41,14 @@ _PURPOSE_OF_SORT = {
     "test": "tests",
     "dependencies": "dependencies",
 }
+FEWEST_TO_GROUP = 4
 _ROOM = 5000
 _LONGEST_REASON = 360
 _MOST_IN_FULL = 3
 _MOST_UNTOLD = 4
 _ITEM = re.compile(r" {0,3}(?:[-*+•]|\d{1,2}[.)]) +")
 _ADDS_TESTS = re.compile(r"Add\w* (?:an? |more |some |missing |unit |regression |integration )*tests?\b(?! \w+ing)")
+_OF_DOCS = re.compile(r"(?i)doc|comment|typo|spelling|example")
 _FENCED = re.compile(r"(?ms)^```([^\n`]*)\n(.*?)\n```[ \t]*$")
 
 
@@ -72,18 +74,22 @@ class Item:
         return [Markdown(line) for line in self.reasons.split("\n")]
 
 
-def items_of(pieces: Sequence[Piece], summary: Summary) -> list[Item]:
-    """In the order of the commits. Those that say the same are one."""
+def items_of(pieces: Sequence[Piece], summary: Summary, only_comments: Container[str]) -> list[Item]:
+    """In the order of the commits. Those that say the same are one. `only_comments` are commits that change no code."""
     found: dict[str, Item] = {}
     for piece in pieces:
         item = _item(piece, _ROOM // len(pieces) if len(pieces) <= _MOST_IN_FULL else 0)
+        if piece.commit.sha in only_comments and item.purpose in ("added", "changed", "fixed", "removed"):
+            item = replace(item, purpose="docs" if _OF_DOCS.search(item.text) else "internal")
         if item.text.lower() not in found or item.reasons:
             found[item.text.lower()] = item
     # Tests have a line of their own.
     found = {key: item for key, item in found.items() if item.purpose != "tests"} or found
     told = {path for piece in pieces for path in piece.paths}
     untold = [
-        s for s in summary.statements if told.isdisjoint(s.paths) and s.rank < Rank.FOLLOWING and s.sort != "test"
+        s
+        for s in summary.statements
+        if told.isdisjoint(s.paths) and s.rank < Rank.FOLLOWING and s.sort != "test" and not s.minor
     ]
     statements = untold if untold or found else list(summary.statements)
     from_diff = (Item(s.text, _PURPOSE_OF_SORT.get(s.sort, "internal"), Markdown()) for s in statements[:_MOST_UNTOLD])

@@ -6,9 +6,9 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from repotell.engine.code.grouping import grouped
-from repotell.engine.documents.commit_message.statement import MOST_NAMES, Rank
+from repotell.engine.documents.commit_message.statement import MOST_NAMES, Rank, is_vague
 from repotell.engine.documents.pr.facts import Facts
-from repotell.engine.documents.pr.items import PURPOSES, Item
+from repotell.engine.documents.pr.items import FEWEST_TO_GROUP, PURPOSES, Item
 from repotell.engine.forges.citations import Links
 from repotell.engine.history.convention import third_person
 from repotell.engine.text import markdown
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from repotell.engine.documents.pr.filling import Template
 
 _PARTS = ("what", "why", "breaking", "api", "dependencies", "tests", "reading", "tickets", "reviewers")
-_FEWEST_TO_GROUP = 4
 _MOST_ITEMS = 30
 _MOST_LINES = 10
 _MOST_NOTES = 2
@@ -43,7 +42,7 @@ def body_of(facts: Facts, links: Links, template: "Template | None") -> str:
         "apart": apart,
         "notes": _notes(facts),
         "breaking": [item for item in facts.api if item.change != "added"],
-        "added": [item.symbol for item in facts.api if item.change == "added"],
+        "added": [item.symbol for item in facts.api if item.change == "added" and item not in facts.renames.values()],
         "tests": _tests(facts),
         "closed": [ticket for ticket in closed if ticket not in taken],
         "related": [ticket for ticket in related if ticket not in taken],
@@ -69,7 +68,7 @@ def _groups(items: Sequence[Item]) -> dict[str, list[Item]]:
     weightiest = sorted(items, key=lambda item: -item.piece.weight if item.piece else 0)[:_MOST_ITEMS]
     shown = [item for item in items if item in weightiest]
     by_purpose = grouped((item.purpose, item) for item in shown)
-    if len(shown) < _FEWEST_TO_GROUP or len(by_purpose) == 1:
+    if len(shown) < FEWEST_TO_GROUP or len(by_purpose) == 1:
         return {"": shown}
     return {heading: by_purpose[purpose] for purpose, heading in PURPOSES.items() if purpose in by_purpose}
 
@@ -80,8 +79,13 @@ def _lead(facts: Facts, *, repeats: bool) -> list[str]:
     sentences = [item.alone] if repeats or not item.piece else []
     if item.piece and not (item.reasons or _notes(facts) or repeats):
         telling = (s for s in facts.summary.statements if not s.only_paths or len(s.paths) > MOST_NAMES)
-        sentences += [statement.text for statement in telling if statement.rank is Rank.CODE][:2]
+        worth = (s.text for s in telling if s.rank is Rank.CODE and not s.minor and not is_vague(s.text))
+        sentences += [text for text in worth if not _is_within(text, item.text)][:2]
     return [f"{sentence}." if sentence[-1].isalnum() or sentence[-1] in '`)"' else sentence for sentence in sentences]
+
+
+def _is_within(statement: str, title: str) -> bool:
+    return statement.replace("`", "").lower() in title.replace("`", "").lower()
 
 
 def _tests(facts: Facts) -> str:

@@ -219,3 +219,19 @@ def test_an_application_adds_to_its_api_only_what_it_documents(shop, workspace):
     code = f"{TAX}\n\ndef pay_back(): ...\n\n\ndef look_up(): ...\n"
     shop.commit("Add refunds", {"shop/tax.py": code, "README.md": "Call `pay_back`.\n"})
     assert [item.symbol for item in workspace.pr().api_changes] == ["shop.tax.pay_back"]
+
+
+def test_a_renamed_function_is_not_called_removed_and_added(shop, workspace):
+    code = "package till\n\nfunc NetPrice(gross, rate int) int {\n\treturn gross - gross*rate/100\n}\n"
+    on_main(shop, ("Add the till", {"go.mod": "module example.com/till\n", "till.go": code}))
+    shop.commit("Rename NetPrice to Net", {"till.go": code.replace("NetPrice", "Net")})
+    body = workspace.pr().body
+    assert "- `till.NetPrice` is now `till.Net`" in body
+    assert "removed" not in body and "New in the public API" not in body and "Rename" not in body
+
+
+def test_a_commit_that_only_edits_comments_is_documentation(shop, workspace):
+    for name in ("refunds", "gifts", "vouchers"):
+        shop.commit(f"Add {name}", {f"shop/{name}.py": f"def {name}():\n    return 1\n"})
+    shop.commit("Improve the comments on tax", {"shop/tax.py": f"# In euros.\n{TAX}"})
+    assert "**Documentation**\n\n- Improve the comments on tax" in workspace.pr().body
