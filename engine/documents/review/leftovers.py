@@ -18,6 +18,10 @@ _HOLD_BACK = re.compile(
     r"(?:#|//|/\*|<!--|--) *(?:(?:TODO|FIXME|XXX)\W*)?((?i:do not|don't) (?i:commit|merge)|NOCOMMIT)\W*$"
 )
 _PROBE = re.compile(r"""\W*(?:stderr, *)?f?["'`]\W*(?:DEBUG\b|(?i:debug|(?:got )?here ?\d*|x{3,})\W*["'`]|\w+=\})""")
+_DUMP = re.compile(r"""(?:["'][\w:=%{}?#+\\ ]{1,20}["'], *)?[a-z_][\w.]*(?:, *[a-z_][\w.]*)*\);?\s*""")
+_SHOWS = re.compile(
+    r"(?i)print|show|display|dump|log|report|render|output|write|echo|warn|help|usage|main|cli|cmd|command"
+)
 
 
 def left_behind(change: ChangeSet) -> Iterator[Finding]:
@@ -79,21 +83,27 @@ def _complaint(code: CodeChange, file: FileChange, number: int, sort: str, found
     if sort == "focused":
         return f"`{name}` makes the runner skip the other tests." if file.role is Role.TEST else ""
     if sort == "prints":
-        is_stray = _PROBE.match(found.string, found.end()) or _is_out_of_place(code, file, number, found.re)
+        is_stray = _PROBE.match(found.string, found.end()) or _is_out_of_place(code, file, number, found)
         return f"`{name}` looks like debugging output." if is_stray else ""
     # A debugger, and its tests, use such calls on purpose.
     is_habit = found.re.search(code.change.old_text(file) or "") or "debug" in file.path.lower()
     return "" if is_habit else f"`{name}` is left in from debugging."
 
 
-def _is_out_of_place(code: CodeChange, file: FileChange, number: int, prints: re.Pattern[str]) -> bool:
-    """Whether it is put into an existing function of a file that never printed, in a project that hardly does."""
-    change, outline = code.change, code.change.after.outline(file.path)
-    if file.role is not Role.SOURCE or is_tooling(file.path) or outline.program or not file.old_path:
-        return False
-    known = {definition.qualified for definition in change.before.outline(file.old_path).definitions}
+def _is_out_of_place(code: CodeChange, file: FileChange, number: int, found: re.Match[str]) -> bool:
+    """Whether it is in a function of a file that never printed, in a project that hardly does.
+
+    A new function may be meant to print, so there it must only dump a variable, under a name that promises no output.
+    """
+    change, outline, prints = code.change, code.change.after.outline(file.path), found.re
     around = outline.enclosing(number)
-    if not around or around.qualified not in known or prints.search(change.old_text(file) or ""):
+    if file.role is not Role.SOURCE or is_tooling(file.path) or outline.program:
+        return False
+    if not around or prints.search(change.old_text(file) or ""):
+        return False
+    known = change.before.outline(file.old_path).definitions if file.old_path else ()
+    is_dump = _DUMP.fullmatch(found.string, found.end()) and not _SHOWS.search(f"{file.path} {around.qualified}")
+    if not is_dump and all(definition.qualified != around.qualified for definition in known):
         return False
     pattern, files = re.compile(rf"^\s*(?:{prints.pattern})".encode(), re.MULTILINE), change.after.files
     others = [path for path in code.mentions.contents if files[path].role is Role.SOURCE and path not in code.by_path]

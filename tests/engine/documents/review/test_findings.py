@@ -50,6 +50,9 @@ def test_a_secret_that_a_later_commit_removed_is_still_in_the_branch(repo, works
         ("a.test.ts", "it.only('works', () => {})\n", [1]),
         ("a.rs", "fn f() {\n    dbg!(1);\n}\n", [2]),
         ("shop/tax.py", SHOP["shop/tax.py"].replace("    return -", "    print(amount)\n    return -"), [6]),
+        ("shop/net.py", "def net(items):\n    print('items:', items)\n    return sum(items)\n", [2]),
+        ("shop/net.py", "def show_net(items):\n    print(items)\n", []),
+        ("shop/net.py", "def net(items):\n    print(f'You have {len(items)} items.')\n", []),
     ],
 )
 def test_leftovers(review, path, text, lines):
