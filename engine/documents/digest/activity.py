@@ -66,7 +66,7 @@ def activity_in(repository: Repository, job: Job, scope: Scope) -> Activity:
     flights = in_flight(repository, job, refs, trunk, period, scope.wants, [*during, *after])
     unmerged = [commit for flight in flights for commit in reversed(flight.commits)]
     unpushed = _unpushed(history, job, refs, [*during, *unmerged])
-    landed, later = (account_for(history, job, commits, scope.wants, unpushed) for commits in (during, after))
+    landed, later = (account_for(repository, job, commits, scope.wants, unpushed) for commits in (during, after))
     teller = _Teller(repository, job, scope, [*during, *after, *unmerged])
     return Activity(
         repository=repository.name,

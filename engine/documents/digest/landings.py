@@ -8,6 +8,7 @@ from repotell.engine.documents.digest.whose import is_noise
 from repotell.engine.documents.notes.accounting import Remainder, account
 from repotell.engine.documents.notes.facts import Entry
 from repotell.engine.documents.notes.footprint import footprint
+from repotell.engine.documents.notes.patches import read_patches
 from repotell.engine.documents.notes.sorting import Evidence, settled, unsized_blobs
 from repotell.engine.documents.notes.written import Written
 from repotell.engine.git.log import read_author_times
@@ -18,6 +19,7 @@ from repotell.engine.history.history import History
 from repotell.engine.history.pull_requests import pieces_of_work
 from repotell.engine.history.reverts import reverted
 from repotell.engine.history.versions import parse_version
+from repotell.engine.repository import Repository
 from repotell.indexes.history import Commit
 from repotell.job import Job
 
@@ -51,17 +53,23 @@ def _releases_beside(history: History, job: Job, trunk: Sequence[str], period: P
 
 
 def account_for(
-    history: History, job: Job, commits: Sequence[Commit], wanted: Callable[[Commit], bool], unpushed: Container[str]
+    repository: Repository,
+    job: Job,
+    commits: Sequence[Commit],
+    wanted: Callable[[Commit], bool],
+    unpushed: Container[str],
 ) -> Landings:
-    """`commits` come newest first."""
+    """`commits` come newest first. Each change is filed by the rules of release notes, from its message and diff."""
+    history = repository.history
     graph = ordered({commit.sha: commit for commit in commits})
     reasons = {commit.sha: "bot" for commit in commits if not commit.is_merge and is_noise(commit)}
     reasons |= dict.fromkeys(reverted(graph, reasons), "reverted")
     reasons |= dict.fromkeys(_copies(graph, reasons, unpushed), "copy")
     works = pieces_of_work(graph, reasons, {tag.commit for tag in history.tags()})
     pieces = [(work, footprint(work.commits)) for work in works if any(map(wanted, work.commits))]
+    patches = read_patches(repository, (commit for work, _ in pieces for commit in work.commits), job)
     # Colleagues know a change by its title, so the changelog's words for it are not asked for.
-    accounted = account(Remainder(graph, pieces, reasons, {}), {}, Written(), {})
+    accounted = account(Remainder(graph, pieces, reasons, {}), {}, Written(), patches)
     evidence = Evidence(blob_sizes(history.git, unsized_blobs(accounted.drafts), job))
     accounted = replace(accounted, drafts=settled(accounted.drafts, evidence))
     chosen = {commit.sha: commit for commit in commits if not commit.is_merge and wanted(commit)}

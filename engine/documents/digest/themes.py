@@ -55,12 +55,7 @@ def _shown(groups: dict[str, list[Item]], most: int) -> list[Theme]:
 
 
 def _by_section(items: Sequence[Item]) -> dict[str, list[Item]]:
-    """Nothing is called a fix or a feature on the scorer's word alone."""
-
-    def section(item: Item) -> str:
-        return "changed" if item.entry.guessed and item.entry.section not in BACKGROUND else item.entry.section
-
-    groups = grouped((section(item), item) for item in items)
+    groups = grouped((item.entry.section, item) for item in items)
     return {heading: groups[name] for name, heading in _HEADINGS.items() if name in groups}
 
 

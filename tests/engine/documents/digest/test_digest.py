@@ -256,3 +256,13 @@ def test_a_change_of_the_manual_under_no_heading_is_called_one(repo, workspace):
 def test_a_fix_that_only_names_its_fault_is_called_one(repo, workspace):
     repo.commit("fix: crash on exit", {"lib/tax.py": source("tax", 2)})
     assert "Fix: Crash on exit" in workspace.digest(since=EVER).markdown
+
+
+def test_a_change_has_the_heading_that_the_notes_give_it(repo, workspace):
+    repo.commit("Improve the godoc", {"lib/tax.py": "# In euros.\ndef tax():\n    return 1\n"})
+    for number in range(6):
+        repo.commit(f"Don't send mail {number} twice", {"lib/mail.py": source("mail", 4 + number)})
+    noted = {entry.commits[0]: entry.section for entry in workspace.notes(since=EVER).entries}
+    digest = workspace.digest(since=EVER)
+    assert {item.entry.commits[0]: item.entry.section for item in digest.repositories[0].landed} == noted
+    assert "### Fixed\n\n- Don't send mail" in digest.markdown and "### Documentation\n\n- Improve" in digest.markdown
