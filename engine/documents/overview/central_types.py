@@ -112,6 +112,7 @@ def _can_be_central(kind: Type) -> bool:
     return (
         has_substance
         and not (kind.is_error or kind.is_nested or _is_deprecated(kind.definition))
+        and not (kind.path.endswith(".php") and kind.definition.signature.startswith("trait"))
         and {"type", "ABCMeta"}.isdisjoint(kind.definition.bases)
         and (kind.definition.kind != "module" or len(kind.methods) > 5)
     )

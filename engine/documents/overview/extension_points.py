@@ -153,7 +153,10 @@ def _point(types: TypeMap, one: _Candidate) -> ExtensionPoint:
         return one.base not in kind.bases, not kind.definition.public, not kind.definition.doc, kind.path, kind.name
 
     plainest = sorted((kind for kind in one.filled if kind.methods.keys() >= set(one.methods)), key=awkwardness)
-    examples = tuple(Implementation(kind.name, kind.path, kind.definition.line) for kind in plainest)
+    examples = tuple(
+        Implementation(types.label(kind) if kind.name == one.base.name else kind.name, kind.path, kind.definition.line)
+        for kind in plainest
+    )
     own = one.base.definition
     label, methods = types.label(one.base), tuple(one.methods)
     return ExtensionPoint(label, one.base.path, own.line, summary_of(own), methods, examples, own.kind, bool(own.bases))

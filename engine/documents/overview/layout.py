@@ -161,8 +161,9 @@ def _outermost(facts: OverviewFacts, path: str) -> list[Definition]:
     imported = {
         name for one in facts.graph.outlines[path].imports for name in (one.alias, one.module, *dict(one.names))
     }
-    # A value that is also imported is only a stand-in for when the import fails.
-    own = [found for found in definitions if found.kind in VALUES and found.name not in imported]
+    # What is also imported is only a stand-in for when the import fails.
+    leading = [found for found in leading if found.name not in imported]
+    own = [found for found in definitions if found.kind in (*VALUES, "macro") and found.name not in imported]
     leading += [found for found in own if found.parent < 0 and found.name in facts.shown]
     leading.sort(key=lambda found: found.name not in facts.shown)
     named = [

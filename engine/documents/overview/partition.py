@@ -53,12 +53,16 @@ def partition(graph: CodeGraph, lines: Mapping[str, int], *, by_size: bool = Fal
     def share(part: Part) -> float:
         return sum(map(weights.__getitem__, part.files)) / total
 
+    def is_nearly_all(part: Part) -> bool:
+        inside = {*part.files, *(path for path in lines if within(path, part.path))}
+        return share(Part(part.path, tuple(inside))) > _NEARLY_ALL
+
     parts = [Part("", tuple(sorted(lines)))]
     while True:
         named = [part for part in parts if share(part) >= _CRUMB]
         few = len(named) < _FEWEST_PARTS
         wholes = (part for part in named if _can_open(graph, part, share(part), few=few))
-        wholes = (part for part in wholes if share(part) > _NEARLY_ALL or not _holds_peers(graph, part))
+        wholes = (part for part in wholes if is_nearly_all(part) or not _holds_peers(graph, part))
         if not (largest := max(wholes, key=share, default=None)):
             break
         parts.remove(largest)

@@ -15,8 +15,8 @@ from repotell.errors import RequestError
 
 _MARKUP = frozenset({".html", ".css", ".scss", ".less", ".j2", ".jinja", ".erb"})
 _BESIDE = re.compile(
-    r"(?i)(?:^|[-_.])(tests?|testing|examples?|samples?|demos?|docs?|guides?|bench(?:es|marks?)?|sandbox|playground|fixtures?"
-    r"|profiling|perf|performance|fuzz|e2e|buildsrc|build-logic)(?:$|[-_.])"
+    r"(?i)(?:^|[-_.])(tests?|testing|examples?|samples?|demos?|tutorials?|archetypes?|docs?|guides?|bench(?:es|marks?)?"
+    r"|sandbox|playground|fixtures?|profiling|perf|performance|fuzz|e2e|buildsrc|build-logic)(?:$|[-_.])"
 )
 _HIDDEN_OR_TRIAL = re.compile(r"^\.|[a-z](?:Test|Sample|Example|Demo|Benchmark)s?$")
 _NO_LOGIC = re.compile(r"^(?:module-info\.java|build\.rs|extconf\.rb|run_?tests?\.py)$|\.d\.[cm]?ts$|\.(?:pyi|rake)$")

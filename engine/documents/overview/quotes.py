@@ -28,9 +28,9 @@ _ASIDE = re.compile(
 _NO_SENTENCE = re.compile(
     r"`|^\"|\b(?:we|I)(?:'\w+)? |^[\w@]+[:-](?:disable|enable|ignore|nocheck|next)"
     r"|^(?:noinspection|nolint|pylint|mypy|ruff|flake8|MARK|region)\b"
-    r"|^\W*@|\w:: |[-=*#/~]{3}|\{@|</?[a-z]+[ />]|:\w+:|[;{]$|=>|\?$|\bthe following\b|\bas follows\b|^\S*(?: \S+)? https?://"
+    r"|^\W*@|\w:: |[-=*#/~]{3}|\{@|</?[a-z]+[ />]|:\w+:|[;{]$|=>|\?$|\bthe following\b|\bas follows\b|https?://"
 )
-"""Directives to tools, banners, markup that is left over, code, questions, and the openings of lists."""
+"""Directives to tools, banners, markup that is left over, addresses, code, questions, and the openings of lists."""
 
 _LEADS_ON = re.compile(r"(?i)(?:\W|\b(?:an?|the|of|to|for|and|or|in|on|by|with|from|is|as|that|this|into|using))$")
 _OPENER = r"(?:The|This|These|All|It|If|When|You|We|See|Note|Returns) "

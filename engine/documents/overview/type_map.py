@@ -13,6 +13,7 @@ from repotell.engine.code.languages import RECEIVER, family_of, traits_of
 from repotell.engine.code.outline import CALLABLE, TYPES, VALUES, Definition
 from repotell.engine.code.repo_map import stands_alone
 from repotell.engine.code.sources import folder_of
+from repotell.engine.documents.overview.uses import is_only_opened
 
 ERROR_NAME = re.compile(r"(?:Error|Exception|Warning|Err|Throwable|Rejection)$")
 ROUTINE = re.compile(
@@ -66,6 +67,7 @@ class TypeMap:
                 is_type = found.kind in TYPES or (found.kind == "module" and traits_of(path).autoloads)
                 if is_type and not found.declaration and stands_alone(definitions, found):
                     is_nested = found.parent >= 0 and definitions[found.parent].kind in TYPES
+                    is_nested = is_nested and not is_only_opened(definitions, definitions[found.parent])
                     self._types.setdefault(Target(path, found.qualified), Type(path, found, is_nested=is_nested))
         self._join_partial_types()
         for path in parsed:
@@ -186,7 +188,7 @@ class TypeMap:
         for base, cases in self.below.items():
             sizes = sorted(len(kind.members) for kind in cases)
             for kind in cases if base.methods and cases[1:] else ():
-                stands_out = len(kind.members) >= 2 * sizes[-2] > 0
+                stands_out = len(kind.members) >= 2 * sizes[-2] > 0 or len(kind.bases) >= _FAMILY
                 if len(cases) >= _FAMILY * (1 + len(self.below.get(kind, ()))) and not stands_out:
                     found[kind].add(base)
         return found

@@ -199,6 +199,12 @@ def test_a_folder_of_peers_is_one_component(overview_of):
     assert "post/vans" in [component.path for component in overview_of(files).components]
 
 
+def test_a_class_inside_one_that_is_only_opened_can_be_central(overview_of):
+    methods = "".join(f"  def {name}\n  end\n" for name in "abc")
+    files = {"post.rb": "class Post\nend\n", "post/van.rb": f"class Post\n class Van\n{methods} end\nend\n"}
+    assert [kind.name for kind in overview_of(files).types] == ["Van"]
+
+
 def test_a_go_type_does_not_implement_an_interface_by_one_bare_method(overview_of):
     kinds = "".join(f"type {name} struct{{}}\nfunc ({name}) Run() {{}}\n" for name in ("Clock", "MailJob", "SortJob"))
     files = {"a.go": "package a\ntype Job interface {\n\tRun()\n}\nfunc Add(j Job) {}\n", "b.go": f"package a\n{kinds}"}
@@ -271,6 +277,7 @@ def test_an_arrow_rests_on_a_real_use(overview_of, files, drawn):
         {"Run.kt": "fun Command.main(args: Array<String>) {}\n"},
         {"post.gemspec": "", "lib/post.rb": "X = 1", "bin/smoke.rb": "#!/usr/bin/env ruby\nputs X\n"},
         {"post/util/Maker.java": "class Maker { public static void main(String[] a) {} }"},
+        {"post-tutorials/Main.java": "class Main { public static void main() {} }", "post/Van.java": "class Van {}"},
         {"README.md": "`new Van()`", "src/Van.php": "<?php\nclass Van {}\n"},
     ],
 )
