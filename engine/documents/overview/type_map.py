@@ -67,7 +67,8 @@ class TypeMap:
                 is_type = found.kind in TYPES or (found.kind == "module" and traits_of(path).autoloads)
                 if is_type and not found.declaration and stands_alone(definitions, found):
                     is_nested = found.parent >= 0 and definitions[found.parent].kind in TYPES
-                    is_nested = is_nested and not is_only_opened(definitions, definitions[found.parent])
+                    if is_nested and (traits_of(path).autoloads or traits_of(path).split_types):
+                        is_nested = not is_only_opened(definitions, definitions[found.parent])
                     self._types.setdefault(Target(path, found.qualified), Type(path, found, is_nested=is_nested))
         self._join_partial_types()
         for path in parsed:
