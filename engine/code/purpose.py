@@ -83,6 +83,7 @@ def introduction(sources: Sources, folder: str, name: str) -> Description:
     declared = [
         m for m in sources.manifests() if m.description and (m.folder == folder or (not folder and m.name == name))
     ]
+    declared.sort(key=lambda manifest: manifest.name != name)  # before a workspace's own
     defining = re.compile(rf"(?i)^(?:the )?`?{re.escape(name)}\b.{{0,120}}\b(is|are|makes|provides|lets|helps)\b")
     early = [
         found

@@ -70,7 +70,7 @@ def _first_thought(doc: str) -> str:
     for count, (line, following) in enumerate(pairwise(lines), 1):
         is_capital = re.match(r"[A-Z][a-z]* |http" if len(line) < _SHORT_LINE else _OPENER, following)
         starts_anew = is_capital and not _LEADS_ON.search(line)
-        if starts_anew or re.match(r"[-*] ", following):
+        if starts_anew or re.match(r"(?:[-*]|1[.)]) ", following):
             return "" if line.endswith(":") else "\n".join(lines[:count])
     return doc
 

@@ -69,7 +69,9 @@ class TypeMap:
                     is_nested = found.parent >= 0 and definitions[found.parent].kind in TYPES
                     if is_nested and (traits_of(path).autoloads or traits_of(path).split_types):
                         is_nested = not is_only_opened(definitions, definitions[found.parent])
-                    self._types.setdefault(Target(path, found.qualified), Type(path, found, is_nested=is_nested))
+                    known = self._types.get(Target(path, found.qualified))
+                    if not known or (family_of(path) == "csharp" and _length(found) > _length(known.definition)):
+                        self._types[Target(path, found.qualified)] = Type(path, found, is_nested=is_nested)
         self._join_partial_types()
         for path in parsed:
             self._attach(path)
@@ -154,7 +156,7 @@ class TypeMap:
                 own.bases += [base for base in bases if base and base is not own and base not in own.bases]
 
     def _is_namesake(self, path: str, found: Definition, definitions: Sequence[Definition]) -> bool:
-        """Whether it is, or is in, a second type of one name, as `Result<T>` is beside `Result`."""
+        """Whether it is, or is in, the lesser of two types of one name, as `Result<T>` is beside `Result`."""
         kind = found if found.kind in TYPES or found.parent < 0 else definitions[found.parent]
         known = self._types.get(Target(path, kind.qualified))
         return known is not None and known.definition is not kind and "partial " not in kind.signature
@@ -217,6 +219,10 @@ class TypeMap:
 
     def _shapes(self, kind: Type) -> set[tuple[str, ...]]:
         return {_shape(method) for one in (kind, *self.above(kind)) for method in one.methods.values()}
+
+
+def _length(found: Definition) -> int:
+    return found.end_line - found.line
 
 
 def _shape(method: Definition) -> tuple[str, ...]:

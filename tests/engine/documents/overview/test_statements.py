@@ -40,6 +40,7 @@ def arrows(overview):
         ("Picks the nearest of the\nDepot vans.", "Picks the nearest of the Depot vans."),
         ("Picks a +Van+ for a {Post::Depot}.", "Picks a `Van` for a `Post::Depot`."),
         ("The reason we stop here is speed.", ""),
+        ("Picks a van:\n1. By weight.", ""),
         ("Sends the given parcel.", ""),
         ("WeighLetter returns its grams.", ""),
         ("Although it is a class, all is static.", ""),
@@ -203,6 +204,12 @@ def test_a_class_inside_one_that_is_only_opened_can_be_central(overview_of):
     methods = "".join(f"  def {name}\n  end\n" for name in "abc")
     files = {"post.rb": "class Post\nend\n", "post/van.rb": f"class Post\n class Van\n{methods} end\nend\n"}
     assert [kind.name for kind in overview_of(files).types] == ["Van"]
+
+
+def test_of_two_namesakes_the_one_that_does_the_work_is_told_of(overview_of):
+    methods = "".join(f" public void {name}() {{}}\n" for name in "ABC")
+    [van] = overview_of({"Van.cs": f"public class Van<T> {{}}\npublic class Van<T, U> {{\n{methods}}}\n"}).types
+    assert van.line == 2
 
 
 def test_a_go_type_does_not_implement_an_interface_by_one_bare_method(overview_of):
