@@ -25,6 +25,12 @@ _FITTINGS = frozenset(
 )
 _MACHINE_WORDS = _SERVERS | _ALSO_NAMES | _JOBS | _FITTINGS
 _FIRST_NAMES = (["travis"], ["hudson"])
+_ASSISTANTS = frozenset({"chatgpt", "gpt", "codex", "cursor", "grok", "aider", "openhands", "antigravity", "windsurf"})
+_ASSISTANTS_AND_NAMES = frozenset({"claude", "gemini", "devin", "jules", "cody", "amp", "junie", "kiro", "qwen"})
+_EDITIONS = frozenset(
+    {"anthropic", "openai", "google", "ai", "agent", "assistant", "code", "coder", "cli"}
+    | {"opus", "sonnet", "haiku", "pro", "flash"}
+)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -32,7 +38,18 @@ def is_bot(identity: Identity) -> bool:
     # The domain is no evidence: people work at robot.example too.
     mailbox = identity.email.split("@")[0]
     address = identity.email if identity.email.endswith(("@github.com", "@anthropic.com")) else mailbox
-    return bool(_BOT.search(identity.name) or _BOT.search(address)) or _is_build_server(identity.name, mailbox)
+    if _BOT.search(identity.name) or _BOT.search(address):
+        return True
+    return _is_assistant(identity) or _is_build_server(identity.name, mailbox)
+
+
+def _is_assistant(identity: Identity) -> bool:
+    """Claude Opus 4 is a coding assistant, but Claude and Jules Verne are people."""
+    words = set(_words(identity.name))
+    if not words or not words <= _ASSISTANTS | _ASSISTANTS_AND_NAMES | _EDITIONS:
+        return False
+    at_its_maker = identity.email.endswith(("@anthropic.com", "@openai.com", "@ampcode.com"))
+    return bool(words & _ASSISTANTS or (words & _ASSISTANTS_AND_NAMES and (words & _EDITIONS or at_its_maker)))
 
 
 def _is_build_server(name: str, mailbox: str) -> bool:
