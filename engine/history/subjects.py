@@ -15,7 +15,7 @@ MAX_SUBJECT = 400
 
 _NOISE = re.compile(
     r"^(?:(?:fixup|squash|amend)! |\[(?:backport[^\]]*|stable|v?\d+\.[\dx.]+|wip|draft|minor|mrg[^\]]*)\]:? *"
-    r"|(?:wip|draft): +(?=\S))+"
+    r"|\[PR #\d+/[0-9a-f]+ backport\]|(?:wip|draft): +(?=\S))+"
     r"| *\[(?:skip[ -](?!changelog)\w+|\w+[ -]skip|no ci)\]",
     re.IGNORECASE,
 )

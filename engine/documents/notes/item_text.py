@@ -32,17 +32,22 @@ _MARKUP = (
     # Emphasis. Code is matched first, so that it stays as it is.
     ("*", r"(`[^`]*`)|(?<![\w*\\])\*(\w[^*`]*)(?<![ \\])\*(?![\w*])", r"\1\2"),
     ("_", r"(`[^`]*`)|(?<![^\s(])_([^\W_][^_`]*)(?<![ \\])_(?![^\s,.;:)])", r"\1\2"),
+    ("`\\", r"(?<=\w`)\\ ?(?=[a-z])", ""),  # how reStructuredText joins an ending to code
     ("\\", r"\\([_*\[\]<>#])", r"\1"),
 )
-_FILLER = r"(?i:by|in|to|and|via|from|see|also|thanks|thank you|closes|fixes|refs?|pr|gh|issue|contributed|reported)\b"
+_FILLER = (
+    r"(?i:by|in|to|and|via|from|see|also|thanks|thank you|closes|fixes|refs?|pr|pull|gh|issue|contributed|reported)\b"
+)
 _MARKS = f"[{_CITED}{_THANKED}]"
 _ONLY_CITING = rf"(?:[\s,.;:!&/-]|{_FILLER})*+{_MARKS}(?:[\s,.;:!&/-]|{_FILLER}|{_MARKS})*+"
 _BRACKETED = re.compile(rf"\s*[(\[]{_ONLY_CITING}[)\]]")
 _NOT_ITS_OBJECT = "".join(f"(?<! {word})(?<! {word} issue)" for word in ("for", "of", "with", "about"))
+_NOT_ITS_LAST_WORD = r"(?! \w+\. | (?:issue|fixes|pull)\b)"
 _LAST = re.compile(
-    rf"(?<=[^\s,.;:-])(?=[\s,.;:-]){_NOT_ITS_OBJECT}{_ONLY_CITING}$|\.? {_CITED} by [^{_CITED}]{{1,60}}$"
+    rf"(?<=[^\s,.;:-])(?=[\s,.;:-]){_NOT_ITS_OBJECT}{_NOT_ITS_LAST_WORD}{_ONLY_CITING}$|"
+    rf"\.? {_CITED} by [^{_CITED}]{{1,60}}$"
 )
-_FIRST = re.compile(rf"^(?:{_MARKS}[\s,:!-]*(?:Thanks )?)+")
+_FIRST = re.compile(rf"^(?:{_MARKS}(?:[\s,!-]|:(?![\w:+-]+:`))*(?:Thanks )?)+")  # the colon of a role stays
 _THANKS = re.compile(r"(?<=[^.\s]{2}\.) (?:Thanks|Thank you),? (?:to )?(?:@|:user:|`[\w-]+` for )(?:[^.]|\.\S)*\.?$")
 _BEFORE_AN_ADVISORY = re.compile(r"\.? by @[\w-]+ in (?=[`\[]?(?:GHSA|CVE)-)")
 _NUMBERS_AND_NAME = re.compile(r"\[(#\d+(?:, #\d+)*), [\w-]+\](?![(\[])")

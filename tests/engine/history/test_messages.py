@@ -52,6 +52,7 @@ def commit(message, sha="a" * 40, parents=("p",), authored=0, changes=()):
         ("std::sort needs a strict order", "std::sort needs a strict order", "", ""),
         ("iOS builds work again", "iOS builds work again", "", ""),
         ("Feature/store credit (#4)", "Store credit", "", "#4"),
+        ("[PR #11/0a1b2c3d backport][8.3.x] Add refunds (#12)", "Add refunds", "", "#12"),
         ("Add refunds (#12, #30)", "Add refunds", "", ""),
         ("Add refunds, and add tests", "Add refunds", "", ""),
         ("Refactor and add tests", "Refactor and add tests", "", ""),

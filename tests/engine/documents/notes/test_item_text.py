@@ -10,6 +10,7 @@ from repotell.engine.documents.notes.item_text import cited_in, plain_words
     [
         "Keep the `order` (#12)",
         "Keep the `order`. #12",
+        "Keep the `order` (Pull #12)",
         "Keep the `order` (# ([e83beff](https://example.com/commit/e83beff)), closes [#12](https://example.com/12)",
         "Keep the `order` [#12, ada-q]",
         "Keep the ``order``. :issue:`12`",
@@ -43,3 +44,19 @@ def test_no_marker_is_left(pieces):
 def test_a_hash_of_digits_is_no_issue():
     item = "Add inline queries (#154) ([9162172](https://github.com/shop/till/commit/9162172e039ae67a))"
     assert (cited_in(item), plain_words(item)) == (["#154"], "Add inline queries")
+
+
+@pytest.mark.parametrize(
+    ("written", "words"),
+    [
+        (":issue:`12`: :func:`shop.total` now rounds", "`shop.total` now rounds"),
+        ("`#12 <https://example.com/12>`_: :py:func:`~shop.total` now rounds", "`total` now rounds"),
+        ("#12: Keep all ``Node``\\s", "Keep all `Node`s"),
+        ("Fix an encoding issue. #12", "Fix an encoding issue"),
+        ("Fix an encoding issue by @ada in #12", "Fix an encoding issue"),
+        ("Let guests sign in. #12", "Let guests sign in"),
+        ("Round the total, fixes #12", "Round the total"),
+    ],
+)
+def test_a_citation_takes_no_neighbouring_word_with_it(written, words):
+    assert plain_words(written) == words
