@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import chain, takewhile
+from itertools import chain
 
 from repotell.engine.git.lines import parents_beside
 from repotell.engine.git.refs import Tag
@@ -43,8 +43,10 @@ class Ancestry(Order):
         latest = None if all(tag.commit in graph for tag in stable) else finding.result()
         self.latest_beside = latest if latest and (latest.commit not in graph or latest not in stable) else None
         """The latest stable release, if it was made on another branch."""
-        if self.latest_beside:
-            graph = parents_beside(history.git, self._tips_beside(self.latest_beside, graph), self.head) | graph
+        self.beside = self._releases_beside(latest, graph) if latest else []
+        """Those up to the latest that were made on other branches, the highest first."""
+        if self.beside:
+            graph = parents_beside(history.git, [tag.commit for tag in self.beside], self.head) | graph
         super().__init__(graph)
         reachable = [(tag, parse_version(tag.name)) for tag in self.releases.tags if tag.commit in graph]
         self.tags = [tag for tag, version in reachable if version and version.stable]
@@ -57,11 +59,10 @@ class Ancestry(Order):
             self._by_holders[self.holders[sha]].append(position)
         self._drop_merged_in(history, graph)
 
-    def _tips_beside(self, latest: Tag, graph: dict[str, list[str]]) -> list[str]:
-        """Its commit, and those of the releases before it back to one that HEAD's history has."""
+    def _releases_beside(self, latest: Tag, graph: dict[str, list[str]]) -> list[Tag]:
         line = [tag for version, tag in self.releases.lines[line_of(latest) or ""] if version.stable]
         earlier = line[[tag.name for tag in line].index(latest.name) :]
-        return [tag.commit for tag in takewhile(lambda tag: tag.commit not in graph, earlier)]
+        return [tag for tag in earlier if tag.commit not in graph]
 
     def _drop_merged_in(self, history: History, graph: dict[str, list[str]]) -> None:
         root = self.head
@@ -70,8 +71,20 @@ class Ancestry(Order):
         foreign: set[str] = set()
         for tag in self.tags:
             if tag.name not in foreign and not self.is_ancestor(root, tag.commit):
-                foreign |= merged_in_with(history, tag, self.head, self.releases.tags)
+                unrelated = tag in self.beside and tag != self.latest_beside
+                foreign |= {tag.name} if unrelated else merged_in_with(history, tag, self.head, self.releases.tags)
         self.tags = [tag for tag in self.tags if tag.name not in foreign]
+
+    def newest_first(self, tags: Iterable[Tag]) -> list[Tag]:
+        """As HEAD's history has them. One from another branch goes just above the next lower version."""
+        places = {tag.name: (self.position[tag.commit], 0) for tag in self.tags}
+        if self.beside:
+            beside, below = set(self.beside), (len(self.shas), 0)
+            for _, tag in reversed(self.releases.lines[line_of(self.beside[0]) or ""]):
+                if tag in beside:
+                    places[tag.name] = (below[0], below[1] - 1)
+                below = places.get(tag.name, below)
+        return sorted(tags, key=lambda tag: places[tag.name])
 
     def is_ancestor(self, commit: str, of: str) -> bool:
         """`of` is HEAD or a release."""
@@ -108,12 +121,12 @@ def _graph_of(history: History, head: str, job: Job) -> dict[str, list[str]]:
 
 
 def released_ranges(history: History, ancestry: Ancestry, path: str | None = None) -> list[Span]:
-    """Unreleased work, then each stable release in HEAD's history, newest first."""
+    """Unreleased work, then each stable release up to the latest, newest first."""
     every = Releases(history, ancestry.tags, ancestry.is_ancestor)
     releases = every.of_package(path)
     # Aliases of one release, such as v1.1 beside v1.1.0, give way to its proper name.
     proper = {(tag.commit, line_of(tag)): tag for tag in reversed(releases.tags)}
-    newest_first = sorted(proper.values(), key=lambda tag: ancestry.position[tag.commit])
+    newest_first = ancestry.newest_first(proper.values())
     folders = ancestry.releases.packages.folders(newest_first)
     spans = [replace(ancestry.between(every.previous(tag), tag), folder=folders[tag.name]) for tag in newest_first]
     latest = ancestry.latest_beside

@@ -54,6 +54,11 @@ class Version:
     def stable(self) -> bool:
         return self.stage != _EARLY and _DEVELOPMENT not in self.suffix
 
+    @property
+    def follows_its_numbers(self) -> bool:
+        """As 1.2.0.post1 and 1.1.1a do."""
+        return self.stage == _LATER
+
     @cached_property
     def order(self) -> tuple[tuple[int, ...], int, tuple[tuple[str, int], ...]]:
         """Equal for 1.2 and 1.2.0."""

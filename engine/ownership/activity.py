@@ -16,7 +16,7 @@ class ReleaseActivity:
 
 
 def release_activity(repository: Repository, job: Job) -> list[ReleaseActivity]:
-    """Each stable release in HEAD's history, oldest first. Merges and bots are not counted."""
+    """Each stable release up to the latest, oldest first. Merges and bots are not counted."""
     history = repository.history
     people = history.people(job)
     activity = []

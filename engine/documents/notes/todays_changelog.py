@@ -9,7 +9,7 @@ from repotell.engine.documents.notes.written import Written, changelog_at, notes
 from repotell.engine.git.objects import tree_files
 from repotell.engine.git.runner import Git
 from repotell.engine.history.ranges import Span
-from repotell.engine.history.versions import parse_version
+from repotell.engine.history.versions import Version, parse_version
 from repotell.engine.text.paths import Role, classify, is_news_fragment, within
 
 _MOST_COMPARED = 20
@@ -52,7 +52,7 @@ class TodaysChangelogs:
         if not span.tagged:
             return self._releases(path).get(_UNRELEASED, [])
         version = parse_version(span.to)
-        return self._releases(path).get(version.order[0], []) if version else []
+        return self._releases(path).get(_release_of(version), []) if version else []
 
     def written(self, path: str, span: Span) -> Written:
         if not (sections := self.sections(path, span)):
@@ -73,7 +73,12 @@ class TodaysChangelogs:
         if changelog := changelog_at(self._git, self.head, path):
             for release in changelog.newest_first:
                 if version := release.version:
-                    found[version.order[0]].append(release)
+                    found[_release_of(version)].append(release)
             if changelog.unreleased:
                 found[_UNRELEASED].append(changelog.unreleased)
         return found
+
+
+def _release_of(version: Version) -> object:
+    """Equal for 1.2.0 and 1.2.0rc1, but 1.2.0.post1 is a release of its own."""
+    return version.order if version.follows_its_numbers else version.order[0]

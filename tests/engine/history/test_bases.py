@@ -128,6 +128,23 @@ def test_a_release_branch_that_is_never_merged_back(repo, span):
     assert (span().from_, span().shas) == ("v1.1.1", (fresh,))
 
 
+def test_the_changelog_has_every_release_of_earlier_release_branches(repo, changelog):
+    for minor, merged_back in (("1.0", False), ("1.1", True), ("1.2", False), ("1.3", True)):
+        repo.commit(f"Work for {minor}")
+        repo.branch(minor)
+        release(repo, f"v{minor}.0")
+        repo.switch("main")
+        if merged_back:
+            repo.merge(minor)
+    repo.switch("1.0")
+    release(repo, "v1.0.1")
+    repo.git("checkout", "--orphan", "other")
+    release(repo, "v0.9.0")
+    repo.switch("main")
+    assert [to for _, to in changelog()] == ["HEAD", "v1.3.0", "v1.2.0", "v1.1.0", "v1.0.1", "v1.0.0"]
+    assert changelog()[1:3] == [("v1.2.0", "v1.3.0"), ("v1.1.0", "v1.2.0")]
+
+
 def test_a_release_that_squashed_the_branch(repo, span, job):
     release(repo, "v1.0.0")
     repo.branch("develop")
@@ -257,3 +274,13 @@ def test_the_whole_changelog_knows_a_backport_when_asked_again_and_after_new_wor
         assert len(releases) == expected
         assert {omission.commit: omission.reason for omission in releases[-3].omitted}[fix] == "already-released"
         repo.commit("More")
+
+
+def test_a_post_release_does_not_repeat_its_release_in_the_whole_changelog(repo, workspace):
+    log = "## 1.0.0\n\n- Add refunds to the till\n\n## 1.0.0rc1\n\n- Add coupons to the cart\n"
+    repo.commit("Begin", {"CHANGELOG.md": log, "till.py": source("a", 9)}, tag="v1.0.0")
+    log = f"## 1.0.0.post1\n\n- Ship the missing licence\n\n{log}"
+    repo.commit("Repack", {"CHANGELOG.md": log, "till.py": source("b", 9)}, tag="v1.0.0.post1")
+    pages = [release.markdown for release in workspace.changelog().releases]
+    said = [[word for word in ("licence", "refunds", "coupons") if word in page] for page in pages]
+    assert said == [["licence"], ["refunds", "coupons"]]
