@@ -92,9 +92,11 @@ class OpenDocument(QObject):
             return saved
 
         def done(saved: "SavedDocument") -> None:
-            before, self.saved, self.error = self.saved, saved, None
             for refusal in refusals:
                 self._session.said.emit(refusal)
+            if self.saved is None and task is not self.last_change:
+                return  # it would show as loaded and empty, until the later change brought its text
+            before, self.saved, self.error = self.saved, saved, None
             # Text that was typed meanwhile stays; its own save merges it with what is stored now.
             if task is self.last_change and self.text == text:
                 self.text = self._base = self._stored = saved.markdown

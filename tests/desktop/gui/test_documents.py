@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
 from repotell.desktop.gui.document.check_dialog import CheckDialog
+from repotell.desktop.gui.document.open_document import OpenDocument
 from repotell.desktop.gui.document.rendering import render
 
 
@@ -45,6 +46,15 @@ def test_the_last_keystroke_survives_closing(user, notes, open_window, project):
     again = open_window(project.path)
     again.choose(again.sidebar.documents, "v1.1.0")
     assert again.document().markdown.endswith("Last words")
+
+
+def test_a_document_that_is_opened_twice_at_once_never_shows_empty(user, notes):
+    document, shown = OpenDocument(user.window, user.session, notes.document.id), []
+    document.changed.connect(lambda: shown.append(document.text))
+    document.change()
+    document.change()
+    user.settle()
+    assert shown == [notes.markdown]
 
 
 def test_edits_that_cannot_be_saved_keep_the_window_open(user, notes):
