@@ -45,9 +45,13 @@ class Database:
         self._connection = sqlite3.connect(
             self.path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
-        # With a write-ahead log, this survives a kill and a power cut, at worst without the last commits.
-        self._connection.execute("PRAGMA synchronous = NORMAL")
-        self._connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
+        try:
+            # With a write-ahead log, this survives a kill and a power cut, at worst without the last commits.
+            self._connection.execute("PRAGMA synchronous = NORMAL")
+            self._connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
+        except sqlite3.Error:
+            self._connection.close()  # Windows could not delete a damaged file that is still open
+            raise
 
     def query(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         with self._lock:
