@@ -2,22 +2,25 @@
 
 import errno
 import os
+import sqlite3
 import stat
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 from repotell import Job, RepotellError, RequestError, Workspace
 from repotell.child import Child
 from repotell.desktop.cli.streams import WindowsPipe
 from repotell.engine.agent import review
-from repotell.engine.agent.commands.shell import command_line
+from repotell.engine.agent.commands.shell import Finished, Shell, command_line
 from repotell.engine.agent.copy import files
 from repotell.engine.home.catalog import delete_indexes
 from repotell.engine.home.storage import export, storage_errors, write_atomically
+from repotell.indexes.database import Database
 from support.agent import act, finish, run_script, runs_commands
 
 WINDOWS = sys.platform == "win32"
@@ -134,6 +137,25 @@ def test_names_are_quoted_for_cmd(monkeypatch):
     with monkeypatch.context() as staged:
         staged.setattr(sys, "platform", "win32")
         assert command_line(["tests/a.py", "my lib", "a&b"]) == 'tests/a.py "my lib" "a&b"'
+
+
+def test_a_runner_that_cmd_does_not_know_is_not_said_to_fail(repo, monkeypatch):
+    repo.commit("Start", {"calc.py": "SIZE = 1\n", "justfile": "test:\n\ttrue\n"})
+    said = "'just' is not recognized as an internal or external command,\noperable program or batch file.\n"
+    monkeypatch.setattr(Shell, "run", lambda _, command, **__: Finished(command, 1, said))
+    run, _ = run_script(repo, act("edit_file", path="calc.py", old="1", new="2"), finish())
+    assert [test.result for test in run.tests] == ["no-runner"]
+
+
+def test_a_damaged_index_is_not_left_open(tmp_path):
+    schema = "CREATE TABLE words (word TEXT)"
+    (database := Database(tmp_path, "words", schema)).close()
+    database.path.write_bytes(b"damaged" * 999)
+    with pytest.raises(sqlite3.DatabaseError):
+        Database(tmp_path, "words", schema)
+    if not WINDOWS:
+        assert str(database.path) not in [file.path for file in psutil.Process().open_files()]
+    database.path.unlink()
 
 
 def test_indexes_are_deleted_though_git_made_files_read_only(repo, home, monkeypatch):

@@ -18,7 +18,8 @@ _COMPLAINT_CHARACTERS = 200
 _IDLE = ("fails-anyway", "no-runner", "no-tests")
 """The results that judge nothing, the most telling first."""
 _NOT_INSTALLED = re.compile(
-    r".*(?:No module named '?pytest|node_modules/\.bin/\w+: No such file|: line 1: \w+: command not found)"
+    r".*(?:No module named '?pytest|node_modules/\.bin/\w+: No such file|: line 1: \w+: command not found"
+    r"|an internal or external command)"  # as cmd puts it
 )
 
 

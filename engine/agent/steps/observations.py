@@ -13,7 +13,9 @@ _TROUBLE = re.compile(r"^E {2,}|error|fail|exception|panic|assert|not ok|traceba
 _LINE_CHARACTERS = 300
 _GAP_TOKENS = 10
 _HINTS = {
-    r"No module named|Cannot find module|command not found": "If a package is really missing, use install.",
+    r"No module named|Cannot find module|command not found|an internal or external command": (
+        "If a package is really missing, use install."
+    ),
     r"not a git repository": "There is no .git here: use the log and blame tools.",
     r"Temporary failure in name resolution|Could not resolve host|Network is unreachable": "run has no network.",
 }
