@@ -6,19 +6,18 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from repotell.engine.code.languages import family_of
-from repotell.engine.code.outline import CALLABLE, Definition
+from repotell.engine.code.outline import CALLABLE
 from repotell.engine.documents.overview.flow import Flow
 from repotell.engine.documents.overview.modules import PLUMBING
 from repotell.engine.documents.overview.quotes import summary_of
 from repotell.engine.documents.overview.relations import Relation, is_offered, relations, ties
-from repotell.engine.documents.overview.type_map import ROUTINE, Type, TypeMap
+from repotell.engine.documents.overview.type_map import ROUTINE, Type, TypeMap, is_deprecated
 
 _MOST, _FAR_BEHIND, _METHODS, _TELLING_FIELDS = 5, 0.2, 3, 25
 _CANDIDATES, _UNRELATED, _EACH_TIE, _TELLING_TIES = 18, 0.7, 0.15, 3
 _MINOR_LANGUAGE = 0.2
 _IN_FLOW, _IN_README, _PRIVATE, _PLUMBING = 1.6, 2.0, 0.5, 0.4
 _ONE_OF_MANY = 0.4
-_DEPRECATED = ("@deprecated", "Deprecated:")
 
 
 @dataclass(frozen=True)
@@ -93,16 +92,11 @@ def _by_use(types: TypeMap, kind: Type, shown: Collection[str]) -> list[str]:
         outer = types.graph.outlines[path].definitions[method.parent] if method.parent >= 0 else None
         is_traits = outer is not None and outer.kind == "impl" and bool(outer.bases)
         is_own = kind.methods.get(method.name) is method and not is_traits and not ROUTINE.fullmatch(method.name)
-        if is_own and is_offered(kind, method) and not _is_deprecated(method):
+        if is_own and is_offered(kind, method) and not is_deprecated(method):
             users = types.graph.used_names.get(path, {}).get(method.qualified, 0)
             size = math.log(2 + method.end_line - method.line)
             weights[method.name] = (1 + users) * size * (_IN_README if method.name in shown else 1)
     return sorted(weights, key=lambda name: (name == "new", -weights[name]))
-
-
-def _is_deprecated(definition: Definition) -> bool:
-    marks = " ".join(definition.decorators).lower()
-    return "deprecated" in marks or "obsolete" in marks or any(map(definition.doc.__contains__, _DEPRECATED))
 
 
 def _can_be_central(kind: Type) -> bool:
@@ -111,7 +105,7 @@ def _can_be_central(kind: Type) -> bool:
     )
     return (
         has_substance
-        and not (kind.is_error or kind.is_nested or _is_deprecated(kind.definition))
+        and not (kind.is_error or kind.is_nested or is_deprecated(kind.definition))
         and not (kind.path.endswith(".php") and kind.definition.signature.startswith("trait"))
         and {"type", "ABCMeta"}.isdisjoint(kind.definition.bases)
         and (kind.definition.kind != "module" or len(kind.methods) > 5)

@@ -1,6 +1,7 @@
 """A project's parts as a page tells of them."""
 
 import posixpath
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -89,4 +90,7 @@ def _summary(graph: CodeGraph, part: Part, project: str, noted: Mapping[str, str
     said, source = purpose.folder_purpose(graph.sources, part.path)
     if source in graph.outlines and not source.endswith(".go"):
         return file_summary(source, graph.outlines[source].doc)
-    return whole_sentence(said)
+    sentence = whole_sentence(said)
+    # A README that opens with "Shop ships with…" is setting the scene.
+    is_of_project = re.match(rf"(?i:{re.escape(project)}) [a-z]+s (?!for|of)", sentence)
+    return "" if is_of_project and source == purpose.readme(graph.sources, part.path) else sentence

@@ -181,6 +181,7 @@ def _programs(graph: CodeGraph, files: Collection[str], has_commands: bool) -> I
     sizes = Counter[str | None]()
     for path in files:
         sizes[family_of(path)] += graph.outlines[path].lines if path in graph.outlines else 0
+    is_packaged = any(manifest.name for manifest in graph.sources.manifests("python"))
     for path in sorted(files, key=lambda path: (-len(graph.uses.get(path, ())), path)):
         if path in graph.outlines and _starts(graph, path):
             name = path.rpartition("/")[2]
@@ -188,12 +189,19 @@ def _programs(graph: CodeGraph, files: Collection[str], has_commands: bool) -> I
             # A module that others import may also run alone, to show or to try itself.
             is_module = name.endswith((".py", ".rb")) and name not in (*_STARTED, *_SERVED)
             is_side = is_module and (has_commands or any(user in files for user in graph.importers[path]))
+            is_side |= is_module and is_packaged and _is_in_a_library(graph, path)
             is_minor = sizes[family_of(path)] < _MINOR_LANGUAGE * sizes.total()
             yield (
                 replace(entry, kind="script")
                 if is_side or is_minor or is_tooling(path) or _AIDS.search(name)
                 else entry
             )
+
+
+def _is_in_a_library(graph: CodeGraph, path: str) -> bool:
+    """Whether it is an ordinary module of a Python package that offers names to import."""
+    offers = graph.imports.get(join(folder_of(path), "__init__.py"))
+    return bool(offers) and not _USUAL_STARTS.fullmatch(path.rpartition("/")[2])
 
 
 def _page_scripts(graph: CodeGraph, files: Collection[str]) -> list[EntryPoint]:

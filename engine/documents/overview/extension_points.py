@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from repotell.engine.code.outline import CALLABLE, Definition
 from repotell.engine.documents.overview.quotes import summary_of
-from repotell.engine.documents.overview.type_map import ROUTINE, Type, TypeMap
+from repotell.engine.documents.overview.type_map import ROUTINE, Type, TypeMap, is_deprecated
 from repotell.engine.text.paths import Role
 
 _MOST, _FEWEST_EXAMPLES, _MOST_METHODS = 3, 2, 16
@@ -88,6 +88,9 @@ def _candidate(types: TypeMap, base: Type, below: Sequence[Type], tried: Sequenc
     is_abstract = own.kind == "interface" or bool(_ABSTRACT.search(" ".join((own.signature, own.name, own.doc[:80]))))
     if not own.public or base.is_error or not (is_abstract or len(tried) >= _FEWEST_EXAMPLES):
         return None
+    if is_deprecated(own):
+        return None
+    below = [kind for kind in below if not is_deprecated(kind.definition)]
     if base.name.endswith("Option"):  # each of these only sets one field
         return None
     if base.path.endswith(".go") and base.name not in types.accepted:  # any type may have its methods by chance

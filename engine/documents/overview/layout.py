@@ -12,7 +12,7 @@ from repotell.engine.documents.overview.entry_points import EntryPoint, leading_
 from repotell.engine.documents.overview.facts import OverviewFacts
 from repotell.engine.documents.overview.flow import Flow, FlowStep
 from repotell.engine.documents.overview.links import FileLinks
-from repotell.engine.documents.overview.modules import fills
+from repotell.engine.documents.overview.modules import fills, logic_lines
 from repotell.engine.documents.overview.partition import Part
 from repotell.engine.documents.overview.product import Language
 from repotell.engine.documents.overview.quotes import is_said_in, summary_of
@@ -24,7 +24,7 @@ from repotell.engine.text.paths import Role
 
 _NOTABLE_LANGUAGE = 0.05
 _MAIN_FILES, _NAMES, _HELPERS, _SMALLER_PARTS = 3, 3, 3, 5
-_TRIFLE = 30
+_TRIFLE, _MUCH_LOGIC = 30, 100
 SMALL_PROJECT, SHORT_PAGE = 10_000, 100
 """In lines: the page of a project up to the one size keeps within the other."""
 
@@ -124,10 +124,16 @@ def _contents(facts: OverviewFacts, component: Component, links: FileLinks) -> M
     if len(folders) > _MAIN_FILES and 2 * sum(bool(slash) for _, slash, _ in inner) > len(inner):
         shown = [links.file(f"{component.path}/{name}", label=f"{name}/") for name in list(folders)[:_MAIN_FILES]]
         return Markdown(f"{join(shown)} and more")
-    files = sorted(component.files, key=lambda file: file.rpartition("/")[2] in front_files())
+    files = sorted(component.files, key=lambda file: _is_mere_front(facts, file))
     return _and_more(
         [links.file(file, label=_short(file, component)) for file in files[:_MAIN_FILES]], len(component.files)
     )
+
+
+def _is_mere_front(facts: OverviewFacts, file: str) -> bool:
+    """A front file may only gather its folder's names, or be where the work is done."""
+    has_logic = file in facts.graph.outlines and logic_lines(facts.graph, file) > _MUCH_LOGIC
+    return file.rpartition("/")[2] in front_files() and not has_logic
 
 
 def _and_more(shown: Sequence[Markdown], count: int) -> Markdown:
@@ -169,7 +175,10 @@ def _outermost(facts: OverviewFacts, path: str) -> list[Definition]:
     named = [
         found for found in definitions if fold(found.name) == stem and found.kind not in ("method", "field", "impl")
     ]
-    top = next((found.owner for found in named if found.kind in (*TYPES, "module")), "")
+    # A constant can be a type too, as Ruby's `Struct.new` makes one.
+    top = next(
+        (found.owner for kinds in ((*TYPES, "module"), ("constant",)) for found in named if found.kind in kinds), ""
+    )
     named = [found for found in named if found.owner == top and not found.declaration]
     types = {found.qualified for found in definitions if found.kind in TYPES} - {top}
     opened = {top[:end] for end in range(len(top) + 1)}

@@ -57,7 +57,7 @@ def product_files(graph: CodeGraph, files: Collection[str], path: str | None, pr
         )
     )
     places = {file: _serving_folder(file, path, project) for file in files}
-    places |= {file: file for file in _unshipped(graph, files)}
+    places |= {file: file for file in (*_unshipped(graph, files), *_test_aids(graph, files, path))}
     for folder in loose:
         places |= {file: folder for file in files if within(file, folder)}
     aside = grouped((place, file) for file, place in places.items())
@@ -82,6 +82,15 @@ def _unshipped(graph: CodeGraph, files: Collection[str]) -> Iterator[str]:
             fronts = (join(folder_of(file), front) for front in ("index.js", "index.d.ts"))
             if all(front in known for front in fronts):
                 yield file
+
+
+def _test_aids(graph: CodeGraph, files: Collection[str], path: str | None) -> Iterator[str]:
+    """Go packages that only tests import, and that no other project can."""
+    private = (file for file in files if file.endswith(".go") and "/internal/" in f"/{file}" and file in graph.outlines)
+    for folder, own in grouped((folder_of(file), file) for file in private).items():
+        users = [user for file in own for user in graph.importers[file] if folder_of(user) != folder]
+        if users and not path and all(graph.snapshot.files[user].role is Role.TEST for user in users):
+            yield from own
 
 
 def main_folder(files: Collection[str]) -> str:

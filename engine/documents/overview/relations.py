@@ -64,13 +64,16 @@ def ties(types: TypeMap, kind: Type, others: Collection[Type]) -> Iterator[Tie]:
             if name.rpartition(".")[2] in names:
                 yield Tie(verb, types.named(path, name, kind.definition.qualified), method)
 
+    fields = ((path, member) for path, member in kind.members if member.kind == "field")
+    held = [tie for path, member in fields for tie in mentioned("holds", path, _field_type(member))]
     for other in others:
-        if other in kind.bases or kind in types.below.get(other, ()):
+        # In Go, a type that only hands its calls on to an interface has all of that interface's methods.
+        is_wrapper = family_of(kind.path) == "go" and Tie("holds", other) in held
+        if other in kind.bases or (kind in types.below.get(other, ()) and not is_wrapper):
             yield Tie(_inheritance(kind, other), other)
+    yield from held
     for path, member in kind.members:
-        if member.kind == "field":
-            yield from mentioned("holds", path, _field_type(member))
-        elif member.kind in CALLABLE and is_offered(kind, member) and not kind.is_constructor(member):
+        if member.kind in CALLABLE and is_offered(kind, member) and not kind.is_constructor(member):
             yield from mentioned("returns", path, member.returns, member.name)
             for parameter in member.parameters or ():
                 yield from mentioned("takes", path, parameter.type, member.name)

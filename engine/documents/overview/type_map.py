@@ -22,6 +22,7 @@ ROUTINE = re.compile(
 """Methods that any object may have."""
 
 _MANY, _FAMILY = 6, 3
+_DEPRECATED = ("@deprecated", "Deprecated:")
 _CONSTRUCTORS = frozenset({"__init__", "constructor", "__construct", "initialize", "init"})
 
 
@@ -123,7 +124,8 @@ class TypeMap:
     def label(self, kind: Type) -> str:
         """Its name, after that of what encloses it if it is nested or has a namesake."""
         package = self.graph.outlines[kind.path].package
-        if self._homes[kind.definition.qualified] - {package}:
+        # Of namesakes in a package and in those below it, the outer one goes by the plain name.
+        if any(not f"{home}.".startswith(f"{package}.") for home in self._homes[kind.definition.qualified]):
             return f"{package.rpartition('.')[2]}.{kind.definition.qualified}".lstrip(".")
         is_clear = self._names[kind.name] == 1 and not kind.is_nested and kind.name != "Base"
         return kind.name if is_clear else ".".join(kind.definition.qualified.split(".")[-2:])
@@ -219,6 +221,11 @@ class TypeMap:
 
     def _shapes(self, kind: Type) -> set[tuple[str, ...]]:
         return {_shape(method) for one in (kind, *self.above(kind)) for method in one.methods.values()}
+
+
+def is_deprecated(definition: Definition) -> bool:
+    marks = " ".join(definition.decorators).lower()
+    return "deprecated" in marks or "obsolete" in marks or any(map(definition.doc.__contains__, _DEPRECATED))
 
 
 def _length(found: Definition) -> int:

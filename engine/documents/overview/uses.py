@@ -7,6 +7,7 @@ from repotell.engine.code.graph import CodeGraph
 from repotell.engine.code.imports.base import Resolver, Target
 from repotell.engine.code.languages import family_of
 from repotell.engine.code.outline import TYPES, VALUES, Definition
+from repotell.engine.code.sources import folder_of
 
 
 def real_uses(graph: CodeGraph, resolver: Resolver, path: str) -> dict[str, float]:
@@ -21,8 +22,11 @@ def real_uses(graph: CodeGraph, resolver: Resolver, path: str) -> dict[str, floa
         named = {name for name, _, _ in graph.outlines[path].uses}
         return {other: count for other, count in uses.items() if other in required or named & _own_names(graph, other)}
     if family_of(path) == "go":
-        mistaken = _only_as_fields(graph, resolver, path)
+        mistaken = _only_as_fields(graph, resolver, path) | _alternatives(graph, path)
         return {other: count for other, count in uses.items() if other not in mistaken}
+    if path.endswith(".java"):
+        idle = _only_imported(graph, resolver, path)
+        return {other: count for other, count in uses.items() if other not in idle}
     return uses
 
 
@@ -40,6 +44,35 @@ def _only_as_fields(graph: CodeGraph, resolver: Resolver, path: str) -> set[str]
             is_value = any(one.kind in VALUES for one in resolver.defined(found.path).get(found.name, ()))
             (sure if is_value or not receiver else doubtful).add(found.path)
     return doubtful - sure
+
+
+def _alternatives(graph: CodeGraph, path: str) -> set[str]:
+    """The files of its Go package from which it takes only names that others define too, each for its own platform."""
+    named = {name for name, receiver, _ in graph.outlines[path].uses if not receiver}
+
+    def is_one_of_several(name: str) -> bool:
+        homes = {symbol.path for symbol in graph.definitions(name) if not symbol.definition.owner}
+        return sum(folder_of(home) == folder_of(path) and not home.endswith("_test.go") for home in homes) > 1
+
+    taken = {
+        other: named.intersection(found.name for found in graph.outlines[other].definitions if not found.owner)
+        for other in graph.uses[path]
+        if folder_of(other) == folder_of(path)
+    }
+    return {other for other, names in taken.items() if names and all(map(is_one_of_several, names))}
+
+
+def _only_imported(graph: CodeGraph, resolver: Resolver, path: str) -> set[str]:
+    """Java imports what a comment links to."""
+    outline = graph.outlines[path]
+    imports = {str(imported.line) for imported in outline.imports}
+    in_code = (use for use in outline.uses if not imports.issuperset(use[2].partition("\t")[2].split(",")))
+    named = {word for name, receiver, _ in in_code for word in (name, receiver)}
+    idle, needed = set[str](), set[str]()
+    for binding in resolver.all_bindings(path):
+        if binding.target and binding.target.name:
+            (needed if binding.local in named or binding.local == "*" else idle).add(binding.target.path)
+    return idle - needed
 
 
 def _own_names(graph: CodeGraph, path: str) -> set[str]:

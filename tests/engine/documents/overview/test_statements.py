@@ -1,6 +1,7 @@
 """Each kind of statement on the page is made only where the code or the history bears it out."""
 
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -13,6 +14,7 @@ from repotell.engine.documents.overview.partition import Part
 from repotell.engine.documents.overview.quotes import file_summary, summary_of
 from repotell.engine.documents.overview.relations import contained
 from repotell.engine.text.descriptions import paragraphs, plain
+from repotell.engine.text.templates import render
 from support.repos import BRUNO
 
 
@@ -344,3 +346,109 @@ def test_a_small_library_with_every_section_fits_two_screens(repo, workspace):
             repo.commit(f"Fix {topic}", {path: f"{files[path]}class {topic.title()}:\n    size = {number}\n"})
     markdown = workspace.overview().markdown
     assert markdown.count("\n## ") == 5 and markdown.count("\n") <= SHORT_PAGE
+
+
+GO_MODULE = {"go.mod": "module example.com/post\n"}
+
+
+def go_work(name):
+    return f"func {name}(x int) int {{\n" + "\tx = x * 3\n" * 60 + "\treturn x\n}\n"
+
+
+def test_a_go_type_that_hands_its_calls_on_holds_the_interface(overview_of):
+    methods = "".join(f"func (o *Office) {name}() {{ o.van.{name}() }}\n" for name in ("Load", "Drive", "Park"))
+    types = "type Van interface {\n\tLoad()\n\tDrive()\n\tPark()\n}\ntype Office struct {\n\tvan Van\n}\n"
+    overview = overview_of(GO_MODULE | {"post.go": f"package post\n{types}{methods}"})
+    (office,) = (kind for kind in overview.types if kind.name == "Office")
+    assert [(relation.verb, relation.types) for relation in office.relations] == [("holds", ("Van",))]
+
+
+def test_no_arrow_leads_to_one_platform_of_several(overview_of):
+    files = {"post.go": "package post\nfunc Send() { newVan() }\n" + go_work("Weigh")}
+    for name in ("road", "rail"):
+        files[f"{name}.go"] = f"//go:build {name}\npackage post\nfunc newVan() {{ Weigh(1) }}\n" + go_work(f"by{name}")
+    assert arrows(overview_of(GO_MODULE | files)) == {("road.go", "post.go"), ("rail.go", "post.go")}
+
+
+@pytest.mark.parametrize(("user", "counted"), [("post_test.go", 1), ("van.go", 3)])
+def test_a_private_package_that_only_tests_import_is_not_the_product(overview_of, user, counted):
+    files = {
+        "post.go": "package post\n" + go_work("Weigh"),
+        "internal/diff/diff.go": "package diff\n" + go_work("Lines"),
+        user: 'package post\nimport "example.com/post/internal/diff"\nfunc try() { diff.Lines(1) }\n',
+    }
+    assert f"of Go in {counted} file" in overview_of(GO_MODULE | files).markdown
+
+
+@pytest.mark.parametrize(
+    ("member", "is_used"),
+    [("/** See {@link Office}. */ int size;", False), ("java.util.List<Office> all;", True), ("@Office int n;", True)],
+)
+def test_a_link_in_a_comment_is_no_use(overview_of, member, is_used):
+    work = "int work(int x) {\n" + "x = x * 3;\n" * 60 + "return x; }\n"
+    files = {
+        "src/core/Office.java": f"package core;\npublic class Office {{\n{work}}}\n",
+        "src/core/Clerk.java": f"package core;\npublic class Clerk {{\n{work}}}\n",
+        "src/road/Van.java": f"package road;\nimport core.Office;\npublic class Van {{\n{member}\n{work}}}\n",
+        "src/road/Bike.java": f"package road;\npublic class Bike {{\n{work}}}\n",
+    }
+    assert bool(arrows(overview_of(files))) == is_used
+
+
+@pytest.mark.parametrize(("name", "kind"), [("showcase", "script"), ("cli", "program")])
+def test_a_module_of_a_library_that_can_run_alone_is_no_program(overview_of, name, kind):
+    files = {
+        "pyproject.toml": '[project]\nname = "post"\n',
+        "post/__init__.py": "from .office import send\n",
+        "post/office.py": "def send(): ...\n",
+        f"post/{name}.py": "from .office import send\nif __name__ == '__main__':\n    send()\n",
+    }
+    assert [entry.kind for entry in overview_of(files).entry_points if name in entry.path] == [kind]
+
+
+def test_neither_a_deprecated_example_nor_a_needless_namespace_is_shown(overview_of):
+    def php(space, text):
+        return f"<?php\nnamespace {space};\n{text}\n"
+
+    files = {"src/Van.php": php("Acme\\Post", "interface Van { public function drive(); }")}
+    files["src/Sea/Van.php"] = php("Acme\\Post\\Sea", "class Van {}")
+    for name in ("Cart", "Lorry", "Moped", "Truck", "Wagon"):
+        note = "/**\n * A cart.\n *\n * @deprecated Use Lorry.\n */\n" if name == "Cart" else ""
+        files[f"src/{name}.php"] = php("Acme\\Post", f"{note}class {name} implements Van {{ function drive() {{}} }}")
+    (point,) = overview_of(files).extension_points
+    assert (point.name, [one.name for one in point.implementations]) == ("Van", ["Lorry", "Moped", "Truck", "Wagon"])
+
+
+def python_folder(folder, names, lines=60):
+    return {f"{folder}/{name}.py": "def work(x):\n" + "    x = x * 3\n" * lines for name in names}
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_quoted"),
+    [("Project ships with one plain van.", False), ("Project adapters for other carriers.", True)],
+)
+def test_a_readme_that_opens_with_the_whole_project_does_not_describe_its_folder(overview_of, opening, is_quoted):
+    files = python_folder("core", "abc") | python_folder("extras", "def")
+    assert (opening in overview_of(files | {"extras/README.md": f"{opening} These are more.\n"}).markdown) == is_quoted
+
+
+@pytest.mark.parametrize(("lines", "is_named"), [(150, True), (2, False)])
+def test_a_front_file_is_named_if_the_work_is_done_there(overview_of, lines, is_named):
+    files = python_folder("core", "abcd") | python_folder("core", ["__init__"], lines)
+    files |= python_folder("extras", "efgh") | python_folder("road", "ijkl") | python_folder("rail", "mnop")
+    assert ("[`__init__.py`](core/__init__.py)" in overview_of(files).markdown) == is_named
+
+
+def test_a_ruby_struct_is_named_and_not_its_methods(overview_of):
+    methods = "".join(f"    def step{n}(x)\n" + "      x = x * 3\n" * 20 + "    end\n" for n in range(3))
+    files = {
+        f"lib/post/{name.lower()}.rb": f"module Post\n  {name} = Struct.new(:size) do\n{methods}  end\nend\n"
+        for name in ("Parcel", "Letter", "Stamp")
+    }
+    assert "Defines `Parcel`." in overview_of(files).markdown
+
+
+def test_the_legend_of_a_flow_with_a_callback_is_a_sentence():
+    flow = SimpleNamespace(steps=(SimpleNamespace(way="callback"),))
+    page = SimpleNamespace(draws_flows=False, flows=[])
+    assert "Each step calls or hands on those" in render("overview_flows", facts={"flows": [flow]}, page=page)
