@@ -18,6 +18,8 @@ from repotell.indexes.history import Identity
 _SHARED_BY = 3
 """An address under this many unrelated full names is a team's or a machine's."""
 _SETTINGS = "settings"
+_SPELLS_A_NAME = 9
+"""A shorter login, such as `liwei` or `joanna`, fits too many people."""
 
 
 class Link(StrEnum):
@@ -52,6 +54,7 @@ class Group:
 def join_authors(authors: Sequence[Author]) -> list[Group]:
     groups = {author: Group([author], _claims(author)) for author in authors}
     shared, handles = _shared_addresses(authors), _handles(authors)
+    spelled = _spelled_out(authors, shared)
     for link in Link:
         alike = defaultdict[tuple[str, bool], list[Author]](list)
         for author in authors:
@@ -59,6 +62,8 @@ def join_authors(authors: Sequence[Author]) -> list[Group]:
             bot = link not in (Link.SETTINGS, Link.MAILMAP) and is_bot(author.proper)
             for key in _keys(author, link, shared, handles):
                 alike[key, bot].append(author)
+            if link is Link.NAME and author in spelled:
+                alike[spelled[author], bot].append(author)
         for _, members in sorted(alike.items(), key=lambda pair: pair[0]):
             if len(members) > 1:
                 _merge(groups, _compatible([groups[author] for author in members], link), link)
@@ -97,6 +102,19 @@ def _handles(authors: Iterable[Author]) -> dict[str, str]:
     keys = {account.login.replace("-", ""): f"{account.forge} @{account.login}" for account in accounts}
     alike = ((name, address, keys.get(name.casefold().replace("-", ""))) for name, address in spellings)
     return {name: key for name, address, key in alike if key and is_handle(name, address)}
+
+
+def _spelled_out(authors: Sequence[Author], shared: set[str]) -> dict[Author, str]:
+    """One key for someone who signs with no full name, and for those whose full name their login spells."""
+    named = {one: f"@{fold(one.proper.name).replace(' ', '')}" for one in authors if full_name_keys(one.proper.name)}
+    logins = {
+        author: f"@{account.login.replace('-', '')}"
+        for author in authors
+        if author not in named and author.proper.email.casefold() not in shared
+        if (account := forge_account(author.proper.email)) and len(account.login) >= _SPELLS_A_NAME
+    }
+    keys = set(logins.values())
+    return logins | {author: key for author, key in named.items() if key in keys}
 
 
 def _shared_addresses(authors: Iterable[Author]) -> set[str]:

@@ -28,7 +28,8 @@ class Team:
         (self.tip,) = repository.history.commits([head], job)
         # A clock that was set wrong must not make everyone else look gone.
         tomorrow = time.time() + DAY
-        lasts = (person.last for person in people.all if person.last < tomorrow and not person.outsider)
+        # Nor must a bot that goes on opening branches.
+        lasts = (one.last for one in people.all if one.last < tomorrow and not (one.outsider or one.bot))
         self.newest = max([self.tip.committed, *lasts])
         self._joined = {people.of(identity) for identity in subject.identities} if subject else set()
 

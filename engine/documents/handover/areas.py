@@ -46,6 +46,8 @@ class Area:
     successors: tuple[Successor, ...]
     busiest: Colleague | None = field(metadata=NOT_IN_JSON)
     renamed: bool = field(metadata=NOT_IN_JSON)
+    copied: int = field(metadata=NOT_IN_JSON)
+    """Their lines in files that came from elsewhere."""
     weight: float = field(metadata=NOT_IN_JSON)
 
     @property
@@ -108,6 +110,7 @@ def _area(study: Study, area: str, theirs: Sequence[str]) -> Area:
         successors=successors_for(study, paths, log),
         busiest=busiest_colleague(study, paths, log),
         renamed=renamed,
+        copied=sum(study.held[path] for path in held if path in study.copied),
         weight=sum(study.held[path] * study.weight(path) for path in theirs),
     )
 

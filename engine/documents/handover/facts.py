@@ -78,7 +78,7 @@ def facts_of(study: Study) -> HandoverFacts:
         main_areas=main,
         to_pass_on=[]
         if slight or is_long_gone
-        else [area for area in leading if _is_ahead(area, at_risk)][:_TOP_RISKS],
+        else [area for area in leading if _is_ahead(study, area, at_risk)][:_TOP_RISKS],
         led=led,
         purposes=purposes,
         risks=risks,
@@ -115,7 +115,9 @@ def _is_code(study: Study, area: Area) -> bool:
     return study.weight(area.entry_files[0]) >= WORKING_CODE
 
 
-def _is_ahead(area: Area, at_risk: set[str]) -> bool:
+def _is_ahead(study: Study, area: Area, at_risk: set[str]) -> bool:
     if area.recent.is_led_by_them or (area.path in at_risk and area.candidates):
         return True
+    if not study.team.is_active(study.person) and any(candidate.recent_commits for candidate in area.candidates):
+        return False  # it has been taken over already
     return area.share >= _MUCH and all(candidate.lines < area.lines for candidate in area.candidates)

@@ -15,8 +15,8 @@ from repotell.indexes.history import Commit
 
 _FIX = re.compile(r"(?i)^(?:\S+: |\[[^]]*\] )?(?:bug ?)?fix(?:e[sd])?\b(?! #\d+)")
 """People write "Fix #12" of a wish too."""
-_REVERT = re.compile(r"(?i)^revert\W+(?!\W|revert|merge (?!pull))")
-"""Undoing a revert, or a merge between long-lived branches, says nothing of the code."""
+_REVERT = re.compile(r"(?i)^revert\W+(?!\W|revert|merge (?!pull)|(?:PR |commit )?#?[a-f]*\d\w*\W*$)")
+"""Undoing a revert, a merge between long-lived branches or a mere number says nothing of the code."""
 _OF_TOOLING = re.compile(
     r"(?i)\b(?:ci|tests?|mypy|clippy|lint\w*|typ(?:ing|e hints?)|warnings?|"
     r"docs?|documentation|docstrings?|comments?|spell\w*)\b"

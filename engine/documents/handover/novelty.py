@@ -37,6 +37,9 @@ class Novelty:
     def added(self, commit: Commit, blob: str) -> frozenset[bytes]:
         return self._lines([blob]) - self._lines(_before(commit, blob))
 
+    def removed(self, commit: Commit, blob: str) -> frozenset[bytes]:
+        return self._lines(_before(commit, blob)) - self._lines([blob])
+
     def written(self, commit: Commit, blob: str) -> frozenset[bytes]:
         """The added lines that none of the commit's files had before."""
         return self.added(commit, blob) - self._lines(_origins(commit, blob))

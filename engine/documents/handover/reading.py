@@ -54,11 +54,20 @@ def _companion(study: Study, path: str, role: Role) -> str | None:
     name = _bare_name(path)
     names = {name, f"test_{name}", *(f"{name}{joint}{word}" for joint in ("", "_", ".") for word in _TEST_WORDS)}
     named = [other for other, file in study.files.items() if file.role is role and _bare_name(other) in names]
+    if role is Role.TEST and _has_a_folder_of_tests(study, path):
+        return None
     if role is Role.DOCS:
         named = [other for other in named if name not in ("index", "main") and "/test" not in other]
     together = {commit.sha for commit in study.trails[path]}
     shared = {other: sum(commit.sha in together for commit in study.trails[other]) for other in named}
     return max((other for other in named if shared[other] or role is Role.TEST), key=shared.__getitem__, default=None)
+
+
+def _has_a_folder_of_tests(study: Study, path: str) -> bool:
+    """Then a single file of its name elsewhere is about something else."""
+    name = _bare_name(path)
+    folders = {posixpath.dirname(other) for other, file in study.files.items() if file.role is Role.TEST}
+    return name not in path.lower().split("/") and any(posixpath.basename(one).lower() == name for one in folders)
 
 
 def _bare_name(path: str) -> str:

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import TypeVar
 
 from repotell.engine.code.outline import CALLABLE, Outline
@@ -15,8 +15,10 @@ from repotell.engine.git.objects import tree_files
 from repotell.engine.history.change_kinds import is_fix, is_reshuffle, is_upkeep
 from repotell.engine.history.copies import bare_title
 from repotell.engine.history.reasons import has_reason, paragraphs, reasoning
+from repotell.engine.history.subjects import parse_subject
 from repotell.engine.history.trailers import is_trailer
-from repotell.engine.ownership.team import YEAR
+from repotell.engine.ownership.team import DAY, YEAR
+from repotell.engine.prose.clauses import terms_of
 from repotell.engine.text.sentences import split_sentences
 from repotell.indexes.history import Commit
 
@@ -42,6 +44,9 @@ _HALF_LIFE = 4 * YEAR
 _SHORTLIST, _CHECKED = 600, 24
 _STANDING = 0.6
 """With less of what a commit wrote left in its main file, its reason may no longer hold."""
+_SECOND_THOUGHTS = 30 * DAY
+_SAME_MATTER = 2
+"""Terms that two subjects share."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,7 @@ def decisions(study: Study) -> list[Decision]:
     for weight, path, commit in sorted(standing, key=lambda entry: -entry[0])[:_SHORTLIST]:
         quote = _whole_reason(commit)
         is_telling = reasoning(commit) >= 1 or len(quote.split()) >= _HINTED_WORDS
-        is_apt = is_telling and quote not in quoted and not _ABOUT_PROCESS.search(quote)
+        is_apt = is_telling and quote not in quoted and not (_ABOUT_PROCESS.search(quote) or _ABOUT_TESTS.search(quote))
         if quote and is_apt and not _was_undone(study, commit, quote):
             quoted.add(quote)
             lines = study.surviving[commit.sha][path]
@@ -94,6 +99,7 @@ def decisions(study: Study) -> list[Decision]:
     edits = {decision: edit for decision in best if (edit := study.edit(decision.commit, decision.path))}
     study.novelty.load(edits.values(), (study.files[decision.path].blob for decision in edits))
     stand = (one for one in edits if study.novelty.standing(*edits[one], study.files[one.path].blob) >= _STANDING)
+    stand = (one for one in stand if not _was_thought_better_of(study, edits[one][0]))
     return sorted(_varied(((one.path, one) for one in stand), _DECISIONS, repeats=2), key=lambda one: -one.time)
 
 
@@ -111,6 +117,22 @@ def _was_undone(study: Study, commit: Commit, quote: str) -> bool:
         return False
     present = {file.path.rpartition("/")[2] for file in tree_files(study.repository.git, study.head, study.job)}
     return not present.issuperset(named)
+
+
+def _was_thought_better_of(study: Study, commit: Commit) -> bool:
+    """Whether a commit on the same matter soon took out lines that it wrote. One line can turn a decision round."""
+    matter = terms_of(parse_subject(commit.subject).text)
+    for path in study.surviving[commit.sha].keys() | {change.path for change in commit.changes}:
+        if path not in study.files or study.weight(path) < WORKING_CODE or not (edit := study.edit(commit.sha, path)):
+            continue
+        for later in takewhile(lambda other: other.sha != commit.sha, study.trails[path]):
+            is_soon = later.committed - commit.committed < _SECOND_THOUGHTS
+            is_related = is_soon and len(matter & terms_of(parse_subject(later.subject).text)) >= _SAME_MATTER
+            if is_related and (revision := study.edit(later.sha, path)):
+                study.novelty.load([edit, revision])
+                if study.novelty.written(*edit) & study.novelty.removed(*revision):
+                    return True
+    return False
 
 
 def is_carrier(commit: Commit) -> bool:

@@ -270,14 +270,14 @@ class Study:
 
     def weight(self, path: str) -> float:
         """How much a line of this file matters to whoever takes over, beside a line of source."""
-        if path in self._copied:
+        if path in self.copied:
             return PAPERWORK
         if _FORMS.search(path) or (self.files[path].role is not Role.SOURCE and _TEST_DATA.search(path)):
             return PAPERWORK
         return _WEIGHTS.get(self.files[path].role, _OTHER_WEIGHT)
 
     @cached_property
-    def _copied(self) -> frozenset[str]:
+    def copied(self) -> frozenset[str]:
         names = (*self.person.names, self.repository.name)
         return copied_files(self.repository, self.files, self.knowledge, names, self.job)
 

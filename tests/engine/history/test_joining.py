@@ -31,8 +31,12 @@ ONE = [
     (f"MSP-Kim <MSP-Kim{GITHUB}>", "MSP-Kim <kim@one.example>"),
     (f"Quillo <7+Quillo{GITHUB}>", "Quillo <quillo.py@one.example>", "Quillo <ada@two.example>"),
     (f"Ana Lima <ana-lima{GITHUB}>", "analima <a@one.example>"),
+    (f"quillo <7+benokafor{GITHUB}>", "Ben Okafor <b@one.example>"),
 ]
 APART = [
+    (f"quillo <7+benokafor{GITHUB}>", f"Ben Okafor <8+ben{GITHUB}>"),
+    (f"Cho Park <7+benokafor{GITHUB}>", "Ben Okafor <b@one.example>"),
+    (f"jo <7+joanna{GITHUB}>", "Jo Anna <a@one.example>"),
     (f"Daniel <7+daniel{GITHUB}>", "Daniel <a@one.example>"),
     (f"sam <7+sam{GITHUB}>", "sam <a@one.example>"),
     (f"Jean-Pierre <jean-pierre{GITHUB}>", "Jean-Pierre <a@one.example>"),

@@ -165,3 +165,74 @@ def test_a_release_that_was_squashed_in_after_its_tag_is_released(repo, workspac
 def test_a_banner_is_no_description_of_a_file(repo, workspace):
     repo.commit("Start", {f"lib/{name}.py": '"""Shop, the till for all."""\n' + source(name, 40) for name in "ab"})
     assert "the till for all" not in workspace.handover("Ada").markdown
+
+
+@pytest.mark.parametrize(
+    ("subject", "days", "is_quoted"),
+    [
+        ("Keep the cache off by default", 1, False),
+        ("Rename a setting", 1, True),
+        ("Shrink the default cache", 90, True),
+    ],
+)
+def test_a_decision_that_was_soon_turned_round_is_not_quoted(repo, workspace, subject, days, is_quoted):
+    settings = source("setting", 9)
+    repo.commit("Start", {"settings.py": settings})
+    files = {"rates.py": source("rate", 40), "settings.py": f"{settings}CACHED = True\n"}
+    repo.commit(f"Cache rates by default\n\n{WHY}", files)
+    repo.clock += days * DAY
+    repo.commit(subject, {"settings.py": f"{settings}CACHED = False\n"})
+    assert bool(workspace.handover("Ada").decisions) == is_quoted
+
+
+def test_a_note_of_added_tests_is_no_reason(repo, workspace):
+    repo.commit("Escape names\n\nAdded two tests in order to show the escaping.", {"names.py": source("name", 40)})
+    assert workspace.handover("Ada").decisions == ()
+
+
+@pytest.mark.parametrize(
+    ("readme", "is_copy"),
+    [
+        ("Copied from https://example.com/ring to spare a dependency.", True),
+        ("Items are copied from the queue.", False),
+    ],
+)
+def test_a_folder_that_calls_itself_a_copy_is_no_risk(repo, workspace, readme, is_copy):
+    repo.commit("Start", {"lib/log.py": source("log", 30)})
+    repo.commit("Embed the ring", {"lib/ring/README": f"{readme}\n", "lib/ring/ring.py": source("ring", 100)})
+    handover = workspace.handover("Ada")
+    assert ("lib/ring/ring.py" in [risk.path for risk in handover.risks]) != is_copy
+    assert ("101 are in files that were copied" in handover.markdown) == is_copy
+    assert ("the bus factor there is 1" in handover.markdown) != is_copy
+
+
+@pytest.mark.parametrize(("subject", "is_told"), [("Revert #662", False), ("Revert 64-bit sums", True)])
+def test_a_revert_must_say_what_it_undid(repo, workspace, subject, is_told):
+    repo.commit("Start", {"lib/core.py": source("core", 100)})
+    repo.commit(subject, {"lib/core.py": source("core", 99)})
+    assert bool(workspace.handover("Ada").fragile.reverts) == is_told
+
+
+@pytest.mark.parametrize(("other", "is_named"), [("tests/reply/body.py", False), ("tests/app/test_boot.py", True)])
+def test_a_folder_of_tests_outranks_a_file_of_the_same_name(repo, workspace, other, is_named):
+    tests = {"tests/app/test_reply.py": source("t", 9), other: source("u", 9)}
+    repo.commit("Start", {"lib/reply.py": source("reply", 200)} | tests)
+    assert ("tests named after" in workspace.handover("Ada").markdown) == is_named
+
+
+@pytest.mark.parametrize(("days", "is_asked"), [(400, False), (10, True)])
+def test_nobody_is_asked_to_take_over_what_they_already_look_after(repo, workspace, days, is_asked):
+    repo.commit("Start", {"lib/core.py": source("core", 300)})
+    repo.clock += days * DAY
+    repo.commit("Add retries", {"lib/core.py": source("core", 300) + source("retry", 200)}, BRUNO)
+    repo.commit("Add limits", {"lib/core.py": source("core", 300) + source("retry", 250)}, BRUNO)
+    assert ("Ask whether Bruno Vale can take over" in workspace.handover("Ada").markdown) == is_asked
+
+
+def test_a_bots_branch_makes_nobody_inactive(repo, workspace):
+    repo.commit("Start", {"lib/core.py": source("core", 300)})
+    repo.branch("update")
+    repo.clock += 500 * DAY
+    repo.commit("Refresh", {"lib/table.py": source("row", 10)}, BOT)
+    repo.switch("main")
+    assert "**Made** 1 of the 1 commit" in workspace.handover("Ada").markdown
