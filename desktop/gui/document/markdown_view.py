@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 _SLICE_SECONDS = 0.015
 _OPENING = 12_000
+_ROUNDING = 3
 _OBJECT = "\ufffc"  # an image, in a document's text
 
 
@@ -147,6 +148,14 @@ class MarkdownView(PageView):
         self.setAccessibleName("Document")
         self.anchorClicked.connect(self._follow)
         theme.changed.connect(self._refresh)
+        self.horizontalScrollBar().rangeChanged.connect(self._offer_scrolling)
+
+    def _offer_scrolling(self, _: int, overhang: int) -> None:
+        """Qt's rounding can leave a table that fits a pixel or two too wide."""
+        policy = Qt.ScrollBarPolicy
+        self.setHorizontalScrollBarPolicy(
+            policy.ScrollBarAsNeeded if overhang > _ROUNDING else policy.ScrollBarAlwaysOff
+        )
 
     @property
     def settled(self) -> bool:

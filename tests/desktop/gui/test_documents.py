@@ -57,6 +57,13 @@ def test_a_document_that_is_opened_twice_at_once_never_shows_empty(user, notes):
     assert shown == [notes.markdown]
 
 
+@pytest.mark.parametrize(("overhang", "scrolls"), [(1, False), (40, True)])
+def test_only_what_is_really_too_wide_scrolls_sideways(user, notes, overhang, scrolls):
+    bar = notes.view.horizontalScrollBar()
+    bar.setRange(0, overhang)
+    assert (notes.view.horizontalScrollBarPolicy() == Qt.ScrollBarPolicy.ScrollBarAsNeeded) is scrolls
+
+
 def test_edits_that_cannot_be_saved_keep_the_window_open(user, notes):
     user.session.app.documents.delete(notes.document.id)
     append(user, "Precious")
