@@ -57,11 +57,18 @@ def test_a_document_that_is_opened_twice_at_once_never_shows_empty(user, notes):
     assert shown == [notes.markdown]
 
 
-@pytest.mark.parametrize(("overhang", "scrolls"), [(1, False), (40, True)])
-def test_only_what_is_really_too_wide_scrolls_sideways(user, notes, overhang, scrolls):
-    bar = notes.view.horizontalScrollBar()
-    bar.setRange(0, overhang)
-    assert (notes.view.horizontalScrollBarPolicy() == Qt.ScrollBarPolicy.ScrollBarAsNeeded) is scrolls
+@pytest.mark.parametrize(("columns", "scrolls"), [(5, False), (60, True)])
+def test_only_a_table_that_is_really_too_wide_scrolls_sideways(user, columns, scrolls):
+    rows = ["Area"] * columns, ["---"] * columns, ["Some words to wrap. " * (1 + at % 4) for at in range(columns)]
+    table = "\n".join(f"|{'|'.join(row)}|" for row in rows)
+    user.session.document_wanted.emit(user.session.app.documents.add(user.session.workspace, "T", "x", table).id)
+    view = user.document().view
+    for width in range(1270, 1300):
+        user.window.resize(width, 720)
+        for _ in range(5):  # each pass lays out one more level
+            QApplication.processEvents()
+        view.document().size()
+        assert view.horizontalScrollBar().isVisible() is scrolls
 
 
 def test_edits_that_cannot_be_saved_keep_the_window_open(user, notes):
