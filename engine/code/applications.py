@@ -13,6 +13,7 @@ from repotell.engine.text.paths import Role, classify, suffix
 from repotell.job import Job
 
 _MOST_PAGES = 500
+_DEEP = 3
 _MANIFESTS = {
     ".py": ("pyproject.toml", "setup.cfg", "setup.py"),
     ".go": ("go.mod",),
@@ -69,12 +70,15 @@ def _is_application(snapshot: Snapshot, path: str) -> bool:
 
 
 def _manual(snapshot: Snapshot, job: Job) -> set[str]:
-    """The words of its documentation."""
+    """The words of its documentation, and each start of its dotted names."""
     pages = [path for path in snapshot.files if classify(path) is Role.DOCS and not _FOR_CONTRIBUTORS.search(path)]
     words = set[str]()
     for _, content in snapshot.contents(pages[:_MOST_PAGES], job):
         words.update(source_text(content).split())
-    return set(re.findall(r"\w+", " ".join(words)))  # most are repeats, and splitting is far quicker
+    text = " ".join(words)  # most are repeats, and splitting is far quicker
+    dotted = (name.split(".") for name in re.findall(r"\b\w+(?:\.\w+){2,}", text))
+    starts = {".".join(parts[:end]) for parts in dotted for end in range(_DEEP, len(parts) + 1)}
+    return starts.union(re.findall(r"\w+", text))
 
 
 def _is_offered(change: ApiChange, manual: set[str]) -> bool:
@@ -85,5 +89,8 @@ def _is_offered(change: ApiChange, manual: set[str]) -> bool:
     if change.path.endswith(".go"):  # a manual has the names of settings, which those of fields resemble
         return False
     first_type = next((at for at, part in enumerate(parts) if part[:1].isupper()), len(parts) - 1)
+    # Users cannot import from deep within a package unless they are told where from.
+    if change.path.endswith(".py") and first_type >= _DEEP and ".".join(parts[:first_type]) not in manual:
+        return False
     own = [part for part in parts[first_type:] if not part.startswith("__")]
     return manual.issuperset(own) and any(re.search(r"_|[a-z][A-Z]|^[A-Z]", part) for part in own)

@@ -10,8 +10,8 @@ from repotell.engine.documents.digest.facts import Activity, Branch, Edit, Item,
 from repotell.engine.documents.digest.in_flight import Flight, in_flight
 from repotell.engine.documents.digest.landings import Landings, account_for, landed_in
 from repotell.engine.documents.digest.period import Period, days_before
-from repotell.engine.documents.digest.themes import main_folder
 from repotell.engine.documents.digest.whose import Author, files_of, is_noise, recent_work
+from repotell.engine.documents.folders import main_folder
 from repotell.engine.forges.citations import Links
 from repotell.engine.git.head import read_head
 from repotell.engine.git.refs import read_refs

@@ -1,18 +1,14 @@
 """Sorts landed work into themes: the parts of the code, since where a change was made is never a guess."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from repotell.engine.code.grouping import grouped
-from repotell.engine.code.sources import folder_of, folders_above
 from repotell.engine.documents.digest.facts import Item
+from repotell.engine.documents.folders import SMALLEST_GROUP, by_folder
 from repotell.engine.documents.notes.facts import BACKGROUND, SECTIONS
-from repotell.engine.text.paths import Role, classify
-from repotell.indexes.history import Commit
 
 _FEW_ITEMS = 6
-_SMALLEST_THEME = 3
 _MOST_ITEMS, _MOST_IN_BACKGROUND = 30, 10
 _URGENT = ("breaking", "security")
 _HEADINGS = SECTIONS | {"internal": "Tests, tooling and internals"}
@@ -26,13 +22,6 @@ class Theme:
     heading: str
     items: Sequence[Item]
     more: int = 0
-
-
-def main_folder(commits: Iterable[Commit]) -> str:
-    """The deepest that holds most of the source files that they changed. Empty if there is none."""
-    sources = {change.path for commit in commits for change in commit.changes if classify(change.path) is Role.SOURCE}
-    counts = Counter(folder for path in sources for folder in folders_above(path))
-    return max((folder for folder, count in counts.items() if 2 * count > len(sources)), key=len, default="")
 
 
 def themes_of(items: Sequence[Item]) -> list[Theme]:
@@ -60,14 +49,9 @@ def _by_section(items: Sequence[Item]) -> dict[str, list[Item]]:
 
 
 def _by_part(items: Sequence[Item]) -> dict[str, list[Item]]:
-    """The components that authors named, and then folders. A folder with too little joins the one above it."""
+    """The components that authors named, and then folders."""
     named = grouped((item.entry.component.lower(), item) for item in items)
-    parts = {name: members for name, members in named.items() if name and len(members) >= _SMALLEST_THEME}
-    folders = grouped((item.folder, item) for item in items if item.entry.component.lower() not in parts)
-    while folder := max(folders, key=len, default=""):
-        if len(members := folders.pop(folder)) >= _SMALLEST_THEME:
-            parts[f"`{folder}/`"] = members
-        else:
-            folders.setdefault(folder_of(folder), []).extend(members)
-    largest_first = dict(sorted(parts.items(), key=lambda part: (-len(part[1]), part[0])))
-    return largest_first | ({_ELSEWHERE: folders[""]} if folders else {})
+    parts = {name: members for name, members in named.items() if name and len(members) >= SMALLEST_GROUP}
+    whole, rest = by_folder((item.folder, item) for item in items if item.entry.component.lower() not in parts)
+    largest_first = dict(sorted((parts | whole).items(), key=lambda part: (-len(part[1]), part[0])))
+    return largest_first | {heading or _ELSEWHERE: members for heading, members in rest.items()}

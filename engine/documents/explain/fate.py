@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from repotell.engine.documents.digest.themes import main_folder
+from repotell.engine.documents.folders import main_folder
 from repotell.engine.forges.messages import reverted_numbers
 from repotell.engine.git.head import refs_containing
 from repotell.engine.git.refs import Tag, read_refs

@@ -21,7 +21,9 @@ from repotell.engine.history.releases import Releases
 from repotell.engine.ownership.blame import blamer_at
 from repotell.engine.ownership.walking import map_long_history, with_commit_graph
 from repotell.engine.repository import Repository
-from repotell.engine.text.paths import within
+from repotell.engine.retrieval.query import STOP_WORDS
+from repotell.engine.retrieval.terms import terms, words
+from repotell.engine.text.paths import Role, classify, within
 from repotell.indexes.history import Commit
 from repotell.job import Job
 
@@ -31,6 +33,9 @@ _MOVES_FOLLOWED = 8
 _LEAST_SHARE = 0.03
 _SHARE_WEIGHT = 3
 _SWEEPING_FILES = 40
+_MUCH_OF_A_COMMIT = 0.2
+_FEW_FILES = 4
+_SHORTEST_WORD = 3
 
 
 def traced(repository: Repository, job: Job, snapshot: Snapshot, thing: Code | Folder) -> Past:
@@ -124,6 +129,9 @@ def _reasons(
         if (is_few_lines or share >= _LEAST_SHARE) and not (is_cosmetic(commit) or is_reshuffle(commit)):
             scored.append((score + _SHARE_WEIGHT * math.sqrt(share), commit))
     ranked = [commit for _, commit in sorted(scored, key=lambda pair: -pair[0])]
+    if place and isinstance(thing, Code) and thing.lines:
+        code = " ".join([thing.path, *reader.text(place.path).split("\n")[place.start_line - 1 : place.end_line]])
+        ranked = [commit for commit in ranked if _may_speak_of(commit, code)]
     about_it = [commit for commit in (first, *ranked) if commit and _is_about(commit, thing)]
     logged = added_notes(reader.repository, about_it, reader.job)
     telling = (c.sha for c in about_it if paragraphs(work_of(c).body) or any(n.text for n in logged.get(c.sha, ())))
@@ -133,4 +141,13 @@ def _reasons(
 def _is_about(commit: Commit, thing: Code | Folder) -> bool:
     """The message of a sweeping commit is about something else."""
     outside = [change for change in commit.changes if not within(change.path, thing.path)]
-    return len(outside) <= _SWEEPING_FILES and not is_bot(commit.author)
+    is_much_of_it = len(commit.changes) - len(outside) >= _MUCH_OF_A_COMMIT * len(commit.changes)
+    return (len(outside) <= _SWEEPING_FILES or is_much_of_it) and not is_bot(commit.author)
+
+
+def _may_speak_of(commit: Commit, code: str) -> bool:
+    """A commit of many source files gives its reason for some of them, and then shares a word with those."""
+    if sum(classify(change.path) is Role.SOURCE for change in commit.changes) <= _FEW_FILES:
+        return True
+    said = (word for word in words(commit.message.lower()) if len(word) >= _SHORTEST_WORD and word not in STOP_WORDS)
+    return not set(terms(code).split()).isdisjoint(terms(" ".join(said)).split())

@@ -19,7 +19,7 @@ from repotell.engine.documents.commit_message.symbol_names import full_name
 from repotell.engine.documents.pr.items import FEWEST_TO_GROUP, Item, items_of
 from repotell.engine.documents.pr.net_work import Piece, net_work
 from repotell.engine.documents.pr.tickets import Tickets, tickets_of
-from repotell.engine.documents.pr.title import leading, sort_of, title_of
+from repotell.engine.documents.pr.title import leading, other_work, sort_of, title_of
 from repotell.engine.history.convention import read_convention, sort_named
 from repotell.engine.history.subject_forms import form_of
 from repotell.engine.repository import Repository
@@ -79,12 +79,13 @@ def collect(repository: Repository, job: Job, base: str | None) -> Facts:
         convention = read_convention(repository.history, branch.base.commit, job, titles=True)
         work = net_work(change, branch.steps)
         reviewers = find_reviewers(change, branch.commits)
-    items = items_of(work.pieces, summary, _only_comments(repository, job, work.pieces))
+    items = items_of(change, work.pieces, summary, _only_comments(repository, job, work.pieces))
     tickets = tickets_of(branch.commits, work.undone, name, convention.keys, summary.notes)
     lead = leading(items, summary, name)
     sort = sort_of(lead, summary, name)
     breaks = any(item.purpose == "breaking" for item in items)
-    title = title_of(lead, summary, convention, sort, [*tickets.related, *tickets.closed], breaks)
+    cited, others = [*tickets.related, *tickets.closed], other_work(lead, items, name)
+    title = title_of(lead, summary, convention, sort, cited, breaks=breaks, others=others)
     if not sort and sort_named(guess := convention.sort_mark(form_of(title))):
         job.warn(f"The title's `{guess}` is a guess: no commit says what sort of change it is.")
     dependencies = dependency_changes(repository, start, tip, job)

@@ -5,8 +5,10 @@ import textwrap
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from repotell.engine.changes.change_set import ChangeSet
+from repotell.engine.changes.reading import commit_change
 from repotell.engine.documents.commit_message.statement import Rank
-from repotell.engine.documents.commit_message.summary import Summary
+from repotell.engine.documents.commit_message.summary import MOST_FILES_READ, Summary
 from repotell.engine.documents.notes.footprint import footprint
 from repotell.engine.documents.notes.sections import stated_section
 from repotell.engine.documents.pr.net_work import Piece
@@ -15,6 +17,7 @@ from repotell.engine.history.reasons import reason
 from repotell.engine.history.subject_forms import form_of
 from repotell.engine.history.subjects import declared_subject
 from repotell.engine.history.trailers import is_trailer
+from repotell.engine.history.vocabulary import says
 from repotell.engine.text import markdown
 from repotell.engine.text.markdown import Markdown
 from repotell.engine.text.paths import Role
@@ -74,11 +77,11 @@ class Item:
         return [Markdown(line) for line in self.reasons.split("\n")]
 
 
-def items_of(pieces: Sequence[Piece], summary: Summary, only_comments: Container[str]) -> list[Item]:
+def items_of(change: ChangeSet, pieces: Sequence[Piece], summary: Summary, only_comments: Container[str]) -> list[Item]:
     """In the order of the commits. Those that say the same are one. `only_comments` are commits that change no code."""
     found: dict[str, Item] = {}
     for piece in pieces:
-        item = _item(piece, _ROOM // len(pieces) if len(pieces) <= _MOST_IN_FULL else 0)
+        item = _item(change, piece, _ROOM // len(pieces) if len(pieces) <= _MOST_IN_FULL else 0)
         if piece.commit.sha in only_comments and item.purpose in ("added", "changed", "fixed", "removed"):
             item = replace(item, purpose="docs" if _OF_DOCS.search(item.text) else "internal")
         if item.text.lower() not in found or item.reasons:
@@ -97,18 +100,27 @@ def items_of(pieces: Sequence[Piece], summary: Summary, only_comments: Container
     return [*found.values(), *from_diff] if has_lead else [*from_diff, *found.values()]
 
 
-def _item(piece: Piece, room: int) -> Item:
+def _item(change: ChangeSet, piece: Piece, room: int) -> Item:
     """A body that is longer than `room` gives only its opening and its reason."""
     commit = piece.commit
     subject, files = declared_subject(commit.subject, commit.body), footprint([commit])
     purpose = stated_section(subject, commit.body, files, bot=False) or ("changed" if files.ships else "internal")
     if files.roles == {Role.TEST} or _ADDS_TESTS.match(subject.text):
         purpose = "tests"
+    is_plain = subject.declared or says("removed_for_users", subject.text)
+    if purpose == "removed" and not is_plain and _grows(commit_change(change.repository, change.job, commit)):
+        purpose = "changed"  # "Drop blank rows" is what the new code does
     label = form_of(commit.subject).label
     part = label if names_a_part(label) and purpose in ("docs", "internal") else subject.component
     text = f"{part}: {subject.text}" if part else subject.text
     reasons = body_as_markdown(commit.body) if len(commit.body) <= room else _prose(reason(commit, _LONGEST_REASON))
     return Item(text, purpose, reasons, piece)
+
+
+def _grows(change: ChangeSet) -> bool:
+    files = [file for file in change.files if file.role is Role.SOURCE][:MOST_FILES_READ]
+    change.load(files)
+    return sum(len(hunk.added) - len(hunk.removed) for file in files for hunk in change.hunks(file)) > 0
 
 
 def names_a_part(label: str) -> bool:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from repotell.engine.code.grouping import grouped
 from repotell.engine.documents.commit_message.statement import MOST_NAMES, Rank, is_vague
+from repotell.engine.documents.folders import by_folder, main_folder
 from repotell.engine.documents.pr.facts import Facts
 from repotell.engine.documents.pr.items import FEWEST_TO_GROUP, PURPOSES, Item
 from repotell.engine.forges.citations import Links
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 _PARTS = ("what", "why", "breaking", "api", "dependencies", "tests", "reading", "tickets", "reviewers")
 _MOST_ITEMS = 30
+_MOST_UNSORTED = 6
 _MOST_LINES = 10
 _MOST_NOTES = 2
 _FEWEST_NEW_WORDS = 3
@@ -37,7 +39,7 @@ def body_of(facts: Facts, links: Links, template: "Template | None") -> str:
         "facts": facts,
         "groups": _groups(facts.items),
         "unlisted": len(facts.items[_MOST_ITEMS:]),
-        "lead": _lead(facts, repeats=template is not None and (template.asks_for("what") or not explained)),
+        "lead": _lead(facts, is_asked=template is not None, apart=apart),
         "explained": explained,
         "apart": apart,
         "notes": _notes(facts),
@@ -68,19 +70,36 @@ def _groups(items: Sequence[Item]) -> dict[str, list[Item]]:
     weightiest = sorted(items, key=lambda item: -item.piece.weight if item.piece else 0)[:_MOST_ITEMS]
     shown = [item for item in items if item in weightiest]
     by_purpose = grouped((item.purpose, item) for item in shown)
-    if len(shown) < FEWEST_TO_GROUP or len(by_purpose) == 1:
-        return {"": shown}
-    return {heading: by_purpose[purpose] for purpose, heading in PURPOSES.items() if purpose in by_purpose}
+    groups: dict[str, list[Item]] = {}
+    for purpose, heading in PURPOSES.items():
+        alike = by_purpose.get(purpose, [])
+        groups |= _by_place(alike) if purpose == "changed" else {heading: alike}
+    groups = {heading: alike for heading, alike in groups.items() if alike}
+    return groups if len(shown) >= FEWEST_TO_GROUP and len(groups) > 1 else {"": shown}
 
 
-def _lead(facts: Facts, *, repeats: bool) -> list[str]:
-    """For a branch that does one thing, which its title has said. The diff speaks only if its author did not."""
+def _by_place(changed: list[Item]) -> dict[str, list[Item]]:
+    """Where many commits state no purpose, their folders are the only order to be had."""
+    whole, rest = by_folder((main_folder([item.piece.commit]) if item.piece else "", item) for item in changed)
+    if len(changed) <= _MOST_UNSORTED or len(whole | rest) == 1:
+        return {PURPOSES["changed"]: changed}
+    groups = {f"Changed in {place}": alike for place, alike in whole.items()}
+    groups |= {f"Changed {place[:1].lower()}{place[1:]}" if place else "Other changes": rest[place] for place in rest}
+    return {heading: sorted(alike, key=changed.index) for heading, alike in groups.items()}
+
+
+def _lead(facts: Facts, *, is_asked: bool, apart: bool) -> list[str]:
+    """For a branch that does one thing, which its title has said. The diff speaks only if its author did not.
+
+    The title is said again only where a template `is_asked` and would else stay blank. Reasons may stand `apart`.
+    """
     item = facts.items[0]
-    sentences = [item.alone] if repeats or not item.piece else []
-    if item.piece and not (item.reasons or _notes(facts) or repeats):
+    sentences = [] if item.piece else [item.alone]
+    if item.piece and not ((item.reasons and not apart) or _notes(facts)):
         telling = (s for s in facts.summary.statements if not s.only_paths or len(s.paths) > MOST_NAMES)
         worth = (s.text for s in telling if s.rank is Rank.CODE and not s.minor and not is_vague(s.text))
-        sentences += [text for text in worth if not _is_within(text, item.text)][:2]
+        sentences = [text for text in worth if not _is_within(text, item.text)][:2]
+        sentences = sentences or ([item.alone] if is_asked else [])
     return [f"{sentence}." if sentence[-1].isalnum() or sentence[-1] in '`)"' else sentence for sentence in sentences]
 
 

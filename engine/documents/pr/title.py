@@ -10,10 +10,11 @@ from repotell.engine.documents.commit_message.statement import Rank
 from repotell.engine.documents.commit_message.summary import Summary
 from repotell.engine.documents.notes.footprint import footprint
 from repotell.engine.documents.notes.scorer import features, likelihoods
-from repotell.engine.documents.pr.items import Item, names_a_part
+from repotell.engine.documents.pr.items import FEWEST_TO_GROUP, Item, names_a_part
 from repotell.engine.history.convention import Convention, opens_with_verb, sort_named
 from repotell.engine.history.subject_forms import form_of, written
 from repotell.engine.history.subjects import parse_subject
+from repotell.engine.text.paths import Role, classify
 
 _SORT_OF_PURPOSE = {
     "added": "feature",
@@ -26,6 +27,7 @@ _SORT_OF_PURPOSE = {
 }
 # How much more a line counts if its commit is for users, and not a preparation or an afterthought.
 _WORTH = {"breaking": 4, "security": 4, "added": 3, "fixed": 3, "docs": 0.5, "tests": 0.3, "internal": 0.3}
+_BESIDE = ("docs", "tests", "dependencies", "internal")
 _NAMED_BY_BRANCH = 4
 _FIRST = 1.5
 _DAMPING = 0.75
@@ -48,6 +50,17 @@ def leading(items: Sequence[Item], summary: Summary, branch: str | None) -> Item
     return max(told, key=worth, default=None)
 
 
+def other_work(lead: Item | None, items: Sequence[Item], branch: str | None) -> int:
+    """How many changes the lead cannot speak for, if most of the branch shares no source file with it. Else 0."""
+    if not (lead and lead.piece) or len(items) < FEWEST_TO_GROUP or _stems(branch or "") & _stems(lead.text):
+        return 0
+    own = {path for path in lead.piece.paths if classify(path) is Role.SOURCE}
+    pieces = [item.piece for item in items if item.piece and item.purpose not in _BESIDE]
+    apart = [piece for piece in pieces if piece is not lead.piece and own.isdisjoint(piece.paths)]
+    is_most = 2 * sum(piece.weight for piece in apart) > sum(piece.weight for piece in pieces)
+    return len(items) - 1 if is_most and len(apart) > 1 else 0
+
+
 def _stems(text: str) -> set[str]:
     return {word[:5] for word in re.findall(r"[a-z]{4,}", text.lower()) if not sort_named(word)}
 
@@ -58,7 +71,14 @@ def sort_of(lead: Item | None, summary: Summary, branch: str | None) -> str | No
 
 
 def title_of(
-    lead: Item | None, summary: Summary, convention: Convention, sort: str | None, tickets: Sequence[str], breaks: bool
+    lead: Item | None,
+    summary: Summary,
+    convention: Convention,
+    sort: str | None,
+    tickets: Sequence[str],
+    *,
+    breaks: bool,
+    others: int,
 ) -> str:
     """The project's form supplies what the author's subject lacks, and overrules none of it."""
     opening = convention.opening(sort or _likely_sort(lead, summary), summary.leading_weights, tickets)
@@ -66,6 +86,7 @@ def title_of(
         return subject_of(summary.statements, convention, opening)[0]
     own = form_of(_DRAFT.sub("", lead.piece.commit.subject))
     text, is_type = _bare(own.text), sort_named(own.label) is not None
+    text += f", and {others} other changes" if others else ""
     if own.ticket:
         opening = replace(opening, ticket=own.ticket, layout=convention.layout or own.layout)
     opening = replace(opening, emoji=own.emoji or opening.emoji, breaking=breaks and convention.labels == "types")

@@ -9,6 +9,7 @@ from repotell.engine.changes.past import Past
 from repotell.engine.documents.review.findings import Fault, Finding
 from repotell.engine.history.bots import is_bot
 from repotell.engine.text.paths import NOT_AUTHORED, Role, classify
+from repotell.indexes.history import Commit
 
 _LATEST = 20
 _SWEEPING_FILES = 30
@@ -26,8 +27,7 @@ def missing_companions(change: ChangeSet, past: Past) -> Iterator[Finding]:
     for file in change.files:
         if file.status is not Status.MODIFIED or file.old_blob == file.new_blob or file.role in _FOLLOWERS:
             continue
-        commits = [commit for commit in past.by_path.get(file.path, ()) if len(commit.changes) <= _SWEEPING_FILES]
-        commits = [commit for commit in commits if not is_bot(commit.author)][:_LATEST]
+        commits = list(filter(_counts, past.by_path.get(file.path, ())))[:_LATEST]
         together = Counter(other.path for commit in commits for other in commit.changes if other.path not in changed)
         for path, times in together.items():
             is_usual = times >= max(_FEWEST_TOGETHER, _USUAL_SHARE * len(commits))
@@ -37,8 +37,14 @@ def missing_companions(change: ChangeSet, past: Past) -> Iterator[Finding]:
         tree = change.after.snapshot
         if path in tree.files or path in tree.skipped:
             share = "each" if times == total else str(times)
-            text = f"Not changed here, though it was in {share} of the last {total} commits to `{file.path}`."
-            yield Finding(Fault.COMPANION, path, 1, text)
+            text = f"Not changed here, though it was in {share} of the last {total} commits to `{file.path}`"
+            if not all(map(_counts, past.by_path[file.path][:total])):
+                text += f", leaving out any by bots or of over {_SWEEPING_FILES} files"
+            yield Finding(Fault.COMPANION, path, 1, f"{text}.")
+
+
+def _counts(commit: Commit) -> bool:
+    return len(commit.changes) <= _SWEEPING_FILES and not is_bot(commit.author)
 
 
 def _can_call_for(change: ChangeSet, file: FileChange, companion: str) -> bool:

@@ -266,3 +266,12 @@ def test_a_change_has_the_heading_that_the_notes_give_it(repo, workspace):
     digest = workspace.digest(since=EVER)
     assert {item.entry.commits[0]: item.entry.section for item in digest.repositories[0].landed} == noted
     assert "### Fixed\n\n- Don't send mail" in digest.markdown and "### Documentation\n\n- Improve" in digest.markdown
+
+
+def test_what_is_left_of_a_folder_follows_its_parts(repo, workspace):
+    for n in range(3):
+        repo.commit(f"Round sum {n}", {f"shop/pay/step{n}.py": source("pay", n + 1)})
+    for n in range(4):
+        repo.commit(f"Count shelf {n}", {f"shop/shelf{n}.py": source("shelf", n + 1)})
+    lines = workspace.digest(since=EVER).markdown.splitlines()
+    assert [line for line in lines if line.startswith("### ")] == ["### `shop/pay/`", "### Elsewhere in `shop/`"]

@@ -251,3 +251,16 @@ def test_a_folders_files_are_told_by_their_public_names(repo, workspace):
     repo.commit("Start", {"shop/tax.py": "def _table():\n    pass\n\n\ndef tax():\n    pass\n"})
     text = workspace.explain("shop").markdown
     assert "`tax`" in text and "_table" not in text
+
+
+@pytest.mark.parametrize(("reason", "is_quoted"), [("Parcels got lost.", False), ("Each amount was too low.", True)])
+def test_a_broad_commit_is_quoted_for_lines_only_if_it_speaks_of_them(rounding, repo, workspace, reason, is_quoted):
+    files = {f"ship/step{n}.py": source("ship", n + 1) for n in range(5)}
+    repo.commit(f"Track parcels\n\n{reason}", files | {"shop/tax.py": ROUNDED.replace("0.2", "0.21")})
+    assert (reason in workspace.explain("shop/tax.py:3").markdown) is is_quoted
+
+
+def test_a_large_commit_gives_the_reason_for_a_folder_that_is_much_of_it(repo, workspace):
+    files = {f"{'ship' if n < 15 else 'pay'}/step{n}.py": source("step", n + 1) for n in range(60)}
+    repo.commit("Ship and pay\n\nCustomers live far away.", files)
+    assert "> Customers live far away." in workspace.explain("ship").markdown

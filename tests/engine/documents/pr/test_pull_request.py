@@ -123,7 +123,8 @@ def test_each_part_goes_under_the_heading_that_asks_for_it(shop, workspace):
         "**How has this been tested?**\r\n\r\n- [ ] By hand\r\n\r\n## Breaking changes\r\n\r\n## Reviewers\r\n"
     )
     assert filled(shop, workspace, template).partition("Bruno Vale")[0] == (
-        "<!-- Thanks! -->\n\nMotivation\n---\n\nThe bank refuses fractions.\n\n## Description\n\nRound the tax.\n\n"
+        "<!-- Thanks! -->\n\nMotivation\n---\n\nThe bank refuses fractions.\n\n## Description\n\n"
+        "Use `round` in `compute_tax`.\n\n"
         "Related to SHOP-41.\n\nFixes #7\n\n## Type of change\n\n- [ ] Bug fix\n\n**How has this been tested?**\n\n"
         "Adds `test_cents`.\n\n- [ ] By hand\n\n## Breaking changes\n\n## Reviewers\n\n"
     )
@@ -235,3 +236,18 @@ def test_a_commit_that_only_edits_comments_is_documentation(shop, workspace):
         shop.commit(f"Add {name}", {f"shop/{name}.py": f"def {name}():\n    return 1\n"})
     shop.commit("Improve the comments on tax", {"shop/tax.py": f"# In euros.\n{TAX}"})
     assert "**Documentation**\n\n- Improve the comments on tax" in workspace.pr().body
+
+
+def test_a_summary_does_not_repeat_the_title(shop, workspace):
+    assert filled(shop, workspace, "## Summary\n").startswith("## Summary\n\nThe bank refuses fractions.\n")
+
+
+def test_unrelated_work_is_counted_in_the_title_and_sorted_by_folder(shop, workspace):
+    for n in range(4):
+        shop.commit(f"Sort parcels by rule {n}", {f"shop/ship/rule{n}.py": source("_ship", 9 - n)})
+        shop.commit(f"Drop coins of kind {n}", {f"shop/pay/coin{n}.py": source("_pay", 5)})
+    request = workspace.pr()
+    assert request.title == "Sort parcels by rule 0, and 7 other changes"
+    assert "**Changed in `shop/pay/`**\n\n- Drop coins of kind 0\n" in request.body and "Removed" not in request.body
+    shop.git("switch", "-c", "sort-parcels")
+    assert workspace.pr().title == "Sort parcels by rule 0"

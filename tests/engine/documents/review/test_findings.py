@@ -181,3 +181,22 @@ def test_a_private_package_that_is_published_from_its_build(review, files, lines
     before = {"package.json": manifest, "src/index.ts": "export function tax() {}\n"}
     edits = {"src/index.ts": "export function tax(rate: number) {}\n"}
     assert [line for _, line, _ in review(before, edits, "api-break")] == lines
+
+
+@pytest.mark.parametrize(("manual", "count"), [("Tax is due.\n", 0), ("Use `shop.money.tax.Tax`.\n", 1)])
+def test_a_name_deep_in_an_application_is_offered_only_with_its_module(review, manual, count):
+    project = '[project]\nname = "shop"\n[project.scripts]\nshop = "shop.cart:total"\n'
+    before = SHOP | {"pyproject.toml": project, "README.md": manual, "shop/money/__init__.py": ""}
+    before["shop/money/tax.py"] = "class Tax:\n    pass\n"
+    assert len(review(before, {"shop/money/tax.py": ""}, "api-break")) == count
+
+
+def test_a_companions_count_says_what_it_leaves_out(repo, workspace):
+    for count in range(1, 9):
+        repo.commit("Add a column", {"schema.py": source("_c", count), "schema.sql": "--\n" * count})
+    repo.commit("Sweep", {"schema.py": source("_c", 9)} | {f"data/{n}.txt": "x" for n in range(30)})
+    repo.write({"schema.py": source("_c", 10)})
+    assert (
+        "each of the last 8 commits to `schema.py`, leaving out any by bots or of over 30 files."
+        in workspace.review().markdown
+    )
