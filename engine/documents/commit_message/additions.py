@@ -85,7 +85,7 @@ def means_statement(
         paths_of([*means, *told]),
         size if is_one_thing else _SCATTERED * size,
         detail=_described(means),
-        minor=are_private(means) and bool(changed) and not (is_one_thing or gone),
+        minor=are_private(means) and bool(changed) and not (is_one_thing or gone) and any(map(ties.users, means)),
         quiet=are_private([*means, *(symbol for symbol in told if symbol in gone)]),
         lines=size // 2,  # to name a change, a means must be twice as much of it
     )
@@ -95,10 +95,17 @@ def means_statement(
 def _take_the_place_of(
     means: Sequence[SymbolChange], gone: Sequence[SymbolChange], users: Sequence[SymbolChange], ties: Ties
 ) -> bool:
-    """Whether the same code turns from the one to the other, and they are of like size."""
+    """Whether the same code turns from the one to the other, and they are of like size.
+
+    Many names stand for one thing only if the new code is mostly the old.
+    """
     smaller, larger = sorted((ties.weight(*means), ties.weight(*gone)))
     share_a_user = any(user in users for symbol in gone for user in ties.users(symbol))
-    return share_a_user and max(len(means), len(gone)) <= MOST_NAMES and smaller >= _ALIKE_SIZE * larger
+    own = [line for symbol in means for line in ties.added[symbol] if len(line) >= _TELLING_LINE]
+    taken = {line for symbol in gone for line in ties.removed[symbol]}
+    is_rebuilt = 2 * sum(line in taken for line in own) > len(own)
+    is_few = max(len(means), len(gone)) <= MOST_NAMES
+    return share_a_user and (is_few or is_rebuilt) and smaller >= _ALIKE_SIZE * larger
 
 
 def _described(symbols: Sequence[SymbolChange]) -> str:

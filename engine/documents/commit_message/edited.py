@@ -13,6 +13,7 @@ from repotell.engine.changes.hunks import Hunk, find_hunks, lines_of
 from repotell.engine.changes.symbols import SymbolChange
 from repotell.engine.code.grouping import grouped
 from repotell.engine.code.outline import CALLABLE, Definition, Outline
+from repotell.engine.documents.commit_message import novelties
 from repotell.engine.documents.commit_message.edits import Depth, code_lines, code_size, depth_of, size_of
 from repotell.engine.documents.commit_message.flow import ANY_CONDITION, flow_patterns, new_check
 from repotell.engine.documents.commit_message.pages import documenting
@@ -25,6 +26,7 @@ from repotell.engine.documents.commit_message.statement import (
     names,
     placed,
     places,
+    whereabouts,
 )
 from repotell.engine.documents.commit_message.swaps import swap_patterns
 from repotell.engine.documents.commit_message.symbol_names import naming
@@ -32,6 +34,7 @@ from repotell.engine.text.redaction import redact
 
 _SMALL_EDIT = 8
 """In a longer one, a new call is seldom the point."""
+_TINY_EDIT = 2
 _MOST_DETAILED = 3
 _MOST_NAMED = 6
 _MOST_TOLD = 24
@@ -138,6 +141,8 @@ def _of_interface(edit: _Edit) -> _Detail | None:
     if not all(name.isidentifier() and not name.isupper() for name in (*gained, *lost)):  # a pattern or a macro
         return None
     if len(gained) == len(lost) == 1:
+        if not new.public and edit.weight > _SMALL_EDIT:  # no caller outside cares, and the edit does more
+            return None
         return _Detail((f"Replace parameter {names(lost)} with {names(gained)} in {{}}",), of_signature=True)
     if bool(gained) == bool(lost):
         return None
@@ -161,13 +166,25 @@ def _of_body(change: ChangeSet, edit: _Edit) -> _Detail | None:
         own = named(symbol.definition.name)
         patterns = tuple(p.removesuffix(" in {}").replace(own, "{}") if own in p else p for p in patterns)
     unindented = (re.sub(r"(?m)^[ \t]+", "", text) for text in (edit.old_text, edit.new_text))
-    if (
-        is_function
-        and code_size(find_hunks(*unindented)) <= _SMALL_EDIT
-        and not (patterns and _is_sentence(patterns[0]))
-    ):
+    size = code_size(find_hunks(*unindented))
+    if is_function and size <= _SMALL_EDIT and not (patterns and _is_sentence(patterns[0])):
         patterns = _of_calls(change, edit) or patterns or new_check(edit.old_text, edit.new_text)
+    if is_function and size <= _MOST_TOLD and (not patterns or patterns[0] == ANY_CONDITION):
+        patterns = (*_of_novelties(change, edit, size), *patterns)
     return _Detail(patterns) if patterns else None
+
+
+def _of_novelties(change: ChangeSet, edit: _Edit, size: int) -> tuple[str, ...]:
+    """The smaller the edit, the slighter the thing that can stand for it."""
+    symbol, texts = edit.symbol, (edit.old_text, edit.new_text)
+    old, new = change.old.outline(symbol.old_path or ""), change.new.outline(symbol.path)
+    called = _only_in(edit.new_text, edit.old_text, _calls(new, symbol.definition, everyday=True))
+    found = novelties.of_failure(*texts) or novelties.of_imports(
+        called, novelties.imported(new) - novelties.imported(old)
+    )
+    if not found and size <= _SMALL_EDIT:
+        found = novelties.of_small_edit(*texts)
+    return found or ((f"Call {names(called)} in {{}}",) if size <= _TINY_EDIT and len(called) == 1 else ())
 
 
 def _is_sentence(pattern: str) -> bool:
@@ -198,9 +215,9 @@ def _of_calls(change: ChangeSet, edit: _Edit) -> tuple[str, ...]:
     return (f"Stop using {names(lost)} in {{}}",) if len(lost) == 1 and not gained else ()
 
 
-def _calls(outline: Outline, definition: Definition) -> list[str]:
+def _calls(outline: Outline, definition: Definition, *, everyday: bool = False) -> list[str]:
     inside = (use for use in outline.references if use.call and definition.line <= use.line <= definition.end_line)
-    return list(dict.fromkeys(use.name for use in inside if use.name not in _everyday_calls()))
+    return list(dict.fromkeys(use.name for use in inside if everyday or use.name not in _everyday_calls()))
 
 
 @cache
@@ -239,7 +256,7 @@ def _together(symbols: Sequence[SymbolChange], paths: Sequence[str]) -> list[str
     whole = [way for way in named_ways if not way.endswith(" more")] or named_ways[:1]
     owners = dict.fromkeys(symbol.definition.owner or symbol.definition.qualified for symbol in symbols)
     classes = [names(owners)] if len(owners) <= 2 < len(symbols) or len(owners) == 1 else []
-    *files, counted_files = places(paths)
+    *files, counted_files = whereabouts(paths)
     few = files if len(paths) < MOST_NAMES else []
     if len(symbols) > _MOST_NAMED:
         return list(dict.fromkeys([*classes, *few, *files, *named_ways, counted_files]))

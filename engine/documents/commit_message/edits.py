@@ -15,6 +15,7 @@ _WORDS = re.compile(r"\w+(?:[.-]\w+)*|\S")
 _STRING = r'"(?:\\.|[^"\\\n])*"|' r"'(?:\\.|[^'\\\n])*'"
 _LONG_STRING = r'"""(?:\\.|[^\\])*?"""|' r"'''(?:\\.|[^\\])*?'''"
 _COMMENT_LINE = re.compile(r'#(?: |$)|//|/\*|\*(?: |/|$)|""".*"""$')
+_CALLED = re.compile(r"(?:\w|!)$(?<!\breturn)(?<!\byield)(?<!\bin)")
 # These comments are read by a compiler or an interpreter.
 _DIRECTIVE = re.compile(r"#!|//go:|// ?\+build|/// ?<reference|# ?frozen_string|/\* ?[#@]__")
 
@@ -47,17 +48,22 @@ def depth_of(path: str, old: str, new: str) -> Depth:
 def _parted(language: str, text: str) -> tuple[list[str], list[str]]:
     """The tokens of its code, and the words of its comments. In Python, the indent of a statement is code."""
     code, comments = list[str](), list[str]()
-    indent, brackets = "\n", 0
+    # For each open bracket: whether a comma before its end is only layout. In `(x,)` it makes a tuple.
+    indent, brackets = "\n", list[bool]()
     for match in _tokens(language).finditer(text):
         token = match[0]
+        is_wrapped = text[match.start() - 1] in " \t\n"
         is_docstring = language == "python" and indent and token.startswith(('"""', "'''"))
         if match["line"]:
             indent = token if language == "python" and not brackets else ""
         elif (match["comment"] and not _DIRECTIVE.match(token)) or is_docstring:
             comments += token.split()
         else:
+            if token in ("(", "[", "{"):
+                brackets.append(token != "(" or bool(code and _CALLED.search(code[-1])))
+            elif token in (")", "]", "}") and brackets and brackets.pop() and code[-1] == "," and is_wrapped:
+                code.pop()
             code.append(indent + token if language == "python" else token)
-            brackets += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
             indent = ""
     return code, comments
 

@@ -154,6 +154,27 @@ def imports_statement(change: ChangeSet, files: Sequence[FileChange]) -> Stateme
     return replace(about(list(found), placed(patterns, places([f.path for f in found])), len(gone)), minor=True)
 
 
+def reordering_statement(change: ChangeSet, files: Sequence[FileChange]) -> Statement | None:
+    """For the files that keep every word, and have their imports in another order."""
+    found = [file for file in files if file.status is Status.MODIFIED and _reorders_imports(change, file)]
+    if not found:
+        return None
+    paths = tuple(file.path for file in found)
+    wordings = tuple(f"Reorder imports in {place}" for place in places(paths))
+    return Statement(wordings, paths, sum(size_of(change.hunks(file)) for file in found), "style", Rank.BESIDE)
+
+
+def _reorders_imports(change: ChangeSet, file: FileChange) -> bool:
+    hunks = change.hunks(file)
+    removed, added = " ".join(x for h in hunks for x in h.removed), " ".join(x for h in hunks for x in h.added)
+    if not language_of(file.path) or sorted(re.findall(r"\w+", removed)) != sorted(re.findall(r"\w+", added)):
+        return False
+    old, new = (
+        [(one.module, one.names) for one in side.outline(file.path).imports] for side in (change.old, change.new)
+    )
+    return old != new and sorted(module for module, _ in old) == sorted(module for module, _ in new)
+
+
 def _unused(change: ChangeSet, file: FileChange) -> list[str]:
     hunks = change.hunks(file)
     if not language_of(file.path) or not hunks or any(line.strip() for hunk in hunks for line in hunk.added):

@@ -17,6 +17,7 @@ _GUARD = re.compile(
 _RETURNS_ERROR = re.compile(r"\b(?:Errorf|errors\.New|Err)\(|\berr$")
 _HANDLER = re.compile(r"except ([A-Z][\w.]*)(?: as \w+)?:|(?:\} *)?catch \(([A-Z][\w.]*) \w+\) *\{")
 _EVERYDAY_CHECK = re.compile(r"(?:!|not )?\w{1,6}|.*\berr [!=]= nil")
+_GO_SETUP = re.compile(r"^[\w, ]+ := [^;(]+; ")
 _JOINED = re.compile(r" (?:and|or|&&|\|\|) ")
 
 
@@ -26,26 +27,27 @@ def flow_patterns(old: str, new: str, hunks: Sequence[Hunk]) -> tuple[str, ...]:
     added = code_lines([line for hunk in hunks for line in hunk.added])
     if not removed and (guard := _guard(added)):
         return guard
-    (before, old_rest), (after, new_rest) = _conditions(old), _conditions(new)
+    (before, old_rest), (after, new_rest) = conditions(old), conditions(new)
     return _of_conditions(before, after) if old_rest == new_rest else _handler(removed, added)
 
 
 def new_check(old: str, new: str) -> tuple[str, ...]:
     """For an edit that does more, if it tests one thing that was not tested before."""
-    before, after = _conditions(old)[0], _conditions(new)[0]
+    before, after = conditions(old)[0], conditions(new)[0]
     gained = {part for part in after if part not in " ".join(old.split()) and not _EVERYDAY_CHECK.fullmatch(part)}
     is_all = len(gained) == 1 and set(before) <= set(after)
     return (f"Check {part} in {{}}",) if is_all and (part := _quoted(min(gained))) else ()
 
 
-def _conditions(text: str) -> tuple[list[str], str]:
+def conditions(text: str) -> tuple[list[str], str]:
     """The parts of each condition, and the code without them."""
     code = "\n".join(code_lines(lines_of(text)))
     parts, rest, at = list[str](), "", 0
     for opening in _IF.finditer(code):
         if opening.start() >= at:
             rest, at = rest + code[at : opening.end()], _condition_end(code, opening.end())
-            parts += _JOINED.split(_unwrapped(" ".join(code[opening.end() : at].split()).rstrip(":{ ")).strip())
+            condition = _GO_SETUP.sub("", " ".join(code[opening.end() : at].split()))
+            parts += _JOINED.split(_unwrapped(condition.rstrip(":{ ")).strip())
     return parts, "".join((rest + code[at:]).split())
 
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 
 from repotell.engine.changes.change_set import ChangeSet, FileChange, Status
 from repotell.engine.changes.hunks import Hunk, lines_of
+from repotell.engine.changes.symbols import SymbolChange
 from repotell.engine.code.outline import CALLABLE
 from repotell.engine.documents.answer.remarks import Remark, remarks, split_comments
-from repotell.engine.documents.commit_message import literals, orders
+from repotell.engine.documents.commit_message import literals, novelties, orders
 from repotell.engine.documents.commit_message.edits import size_of
 from repotell.engine.documents.commit_message.pages import gained_sentences
-from repotell.engine.documents.commit_message.statement import Rank, is_vague, placed, places
+from repotell.engine.documents.commit_message.statement import Rank, is_vague, named, placed, places
 from repotell.engine.documents.commit_message.summary import Summary
 from repotell.engine.documents.commit_message.symbol_names import naming
 from repotell.engine.text.descriptions import first_sentence
@@ -23,8 +24,10 @@ _MOST_LINES = 150
 """No one test or comment speaks for a larger change."""
 _MOST_TESTS = 8
 _MOST_CASES = 3
+_MOST_EDITED = 3
 _HEAD_START = 2
 _MOST_FILES = 4
+_GATHERED = 0.75
 _MOST_LINES_OF_REMARK = 60
 _LONGEST_REMARK = 400
 _STEM = 5
@@ -67,11 +70,15 @@ def gist_of(change: ChangeSet, summary: Summary, branch: str | None = None) -> G
         if branch and (order := orders.from_branch(branch)):
             own = terms | _terms(" ".join(file.path for file in files))
             wordings += [order] if not own.isdisjoint(_terms(order.partition(" ")[2])) else []
-        is_one_thing = is_small and (len(files) <= _MOST_FILES or len(titles) <= 2)
+        is_gathered = sum(sorted(weights.values())[-_MOST_FILES:]) >= _GATHERED * sum(weights.values())
+        is_one_thing = is_small and (len(files) <= _MOST_FILES or (len(titles) <= 2 and is_gathered))
         if first.rank is Rank.CODE and is_one_thing and not _takes_away(summary):
             test, patterns = _of_tests(summary, titles, terms)
             wordings += (of_test := placed(patterns, ways))
-            wordings += [f"Ensure {claim}" for sentence in promised[:1] for claim in orders.claims(sentence)]
+            sentences = promised[:1] if len(_edited(summary)) == 1 else []
+            wordings += [f"Ensure {claim}" for sentence in sentences for claim in orders.claims(sentence)]
+    if is_vague(first.text) and (taken := novelties.adopted(change, files)):
+        wordings += placed([f"Use {named(taken[0])} in {{}}"], places(taken[1]))
     if not is_small or first.sort not in (None, "feature", "ci", "build", "chore", "test"):
         return Gist(tuple(wordings), "", claims, test, tuple(of_test))
     edited = (file for file in files if file.role not in (Role.DOCS, Role.CHANGELOG))
@@ -86,7 +93,7 @@ def gist_of(change: ChangeSet, summary: Summary, branch: str | None = None) -> G
     remark = (
         _only_remark(commented) if sum(weights.values()) <= _MOST_LINES_OF_REMARK and len(files) < _MOST_FILES else ""
     )
-    remark = remark or " ".join(promised)
+    remark = remark or " ".join(promised) or _documented(change, summary)
     # A fragment needs the code beside it.
     return Gist(tuple(wordings), remark if remark.endswith(".") else "", claims, test, tuple(of_test))
 
@@ -102,13 +109,26 @@ def _titles(change: ChangeSet, summary: Summary, files: Sequence[FileChange]) ->
 
 
 def _promised(summary: Summary) -> list[str]:
-    """The sentences that are added to the doc comment of the one function whose code changes."""
-    edited = [symbol for symbol in summary.symbols if symbol.change == "changed" and symbol.definition.kind in CALLABLE]
-    if len(edited) != 1 or not edited[0].old or summary.statements[0].rank is not Rank.CODE:
+    """The sentences that are added to the doc comment of one function, of the few whose code changes."""
+    edited = _edited(summary)
+    if len(edited) > _MOST_EDITED or summary.statements[0].rank is not Rank.CODE:
         return []
-    return (
-        gained_sentences(lines_of(edited[0].old.doc), lines_of(edited[0].definition.doc)) if edited[0].old.doc else []
-    )
+    docs = ((symbol.old.doc, symbol.definition.doc) for symbol in edited if symbol.old and symbol.old.doc)
+    gains = [gained for old, new in docs if (gained := gained_sentences(lines_of(old), lines_of(new)))]
+    return gains[0] if len(gains) == 1 else []
+
+
+def _edited(summary: Summary) -> list[SymbolChange]:
+    return [symbol for symbol in summary.symbols if symbol.change == "changed" and symbol.definition.kind in CALLABLE]
+
+
+def _documented(change: ChangeSet, summary: Summary) -> str:
+    """What the one page that comes with an edit of code now says, if that stands by itself."""
+    pages = [file for file in change.files if file.role is Role.DOCS and file.path in summary.read]
+    if len(pages) != 1 or pages[0].status is not Status.MODIFIED or summary.statements[0].rank is not Rank.CODE:
+        return ""
+    gained = gained_sentences(lines_of(change.old_text(pages[0]) or ""), lines_of(change.new_text(pages[0]) or ""))
+    return " ".join(gained[:2]) if gained and orders.claims(gained[0]) else ""
 
 
 def _only_serves(change: ChangeSet, summary: Summary) -> bool:
@@ -196,6 +216,6 @@ def _only_remark(commented: Sequence[tuple[Remark, Hunk]]) -> str:
 
 def _places(summary: Summary, files: Sequence[FileChange]) -> list[str]:
     """Where it happens, if one symbol or one file can be named for all of it."""
-    edited = [symbol for symbol in summary.symbols if symbol.change == "changed" and symbol.definition.kind in CALLABLE]
+    edited = _edited(summary)
     ways = naming(edited) if len(edited) == 1 else []
     return [*ways, *places([files[0].path])[:-1]] if len(files) == 1 else ways

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from repotell.engine.documents.commit_message import body
 from repotell.engine.documents.commit_message.gist import Gist
 from repotell.engine.documents.commit_message.orders import note_clauses
-from repotell.engine.documents.commit_message.statement import Rank, Statement, is_vague
+from repotell.engine.documents.commit_message.statement import Rank, Statement, is_vague, places
 from repotell.engine.documents.commit_message.summary import Summary
 from repotell.engine.documents.notes.news import Note
 from repotell.engine.forges.tickets import tickets_in_branch
@@ -39,7 +39,8 @@ def compose(summary: Summary, gist: Gist, convention: Convention, branch: str | 
     sort = evident_sort(summary, branch)
     opening = convention.opening(sort or likely_sort(summary), summary.leading_weights, tickets)
     noted = _from_note(note, convention, opening) if note else []
-    worded = {convention.subject(opening, _spelled(wording, convention)): wording for wording in gist.wordings}
+    openings = (opening, replace(opening, scope=""))  # the author's words are worth more than a scope
+    worded = {convention.subject(way, _spelled(text, convention)): text for way in openings for text in gist.wordings}
     subject, rest = subject_of(summary.statements, convention, opening)
     if telling := _fitting(noted[:1], convention) or _fitting(noted, convention) or _fitting([*worded], convention):
         subject, rest = telling, [item for item in summary.statements if not body.is_spoken_for(item, first)]
@@ -86,14 +87,16 @@ def _own_note(summary: Summary) -> Note | None:
     """A commit that only keeps the changelog, or sets the version, writes of earlier work."""
     of_release = any(statement.text.startswith("Change the version") for statement in summary.statements)
     first = summary.statements[0]
-    is_own = first.rank is Rank.CODE or (first.rank is Rank.BESIDE and len(summary.notes) == 1 and first.sort != "test")
+    is_beside = any(statement.rank is Rank.BESIDE and statement.sort != "test" for statement in summary.statements)
+    is_own = first.rank is Rank.CODE or (is_beside and len(summary.notes) == 1)
     return summary.notes[0] if 0 < len(summary.notes) <= _MOST_NOTES and is_own and not of_release else None
 
 
 def evident_sort(summary: Summary, branch: str | None) -> str | None:
     """For code, what its author declares in the changelog or the branch's name outranks what the diff suggests."""
     first = summary.statements[0]
-    if first.rank is not Rank.CODE or first.sort == "chore":
+    only_tries_it = first.sort == "test" and _own_note(summary)
+    if (first.rank is not Rank.CODE and not only_tries_it) or first.sort == "chore":
         return first.sort
     noted = next((_SORT_OF_SECTION[note.section] for note in summary.notes if note.section in _SORT_OF_SECTION), None)
     named = sort_named(re.split(r"[/_-]", branch or "")[0])
@@ -152,6 +155,11 @@ def _candidates(statements: Sequence[Statement]) -> Iterator[tuple[str, Sequence
         (verb, _), (other_verb, rest) = first.text.split(" ", 1), peers[0].text.split(" ", 1)
         if verb == other_verb and re.fullmatch(r"\w+ `[^`]+`", first.text) and re.fullmatch(r"`[^`]+`", rest):
             yield f"{first.text} and {rest}", (first, peers[0])
+    alike = [first, *(other for other in peers if other.sort == first.sort)]
+    if first.rank is Rank.BESIDE and is_vague(first.text):
+        paths = sorted({path for statement in alike for path in statement.paths})
+        told = [statement for statement in alike if is_vague(statement.text)]
+        yield from ((f"Update {way}", told) for way in places(paths)[:-1] if len(paths) > len(first.paths))
     for wording in first.wordings:
         names_one_of_many = first.sort == "feature" and " and " in first.text and " and " not in wording
         is_partial = (

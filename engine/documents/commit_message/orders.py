@@ -178,7 +178,7 @@ def claims(sentence: str) -> list[str]:
         or _LEANS_ON_OTHERS.match(sentence)
         or _DEPENDENT.match(sentence)
         or first in _verbs()
-        or "{" in sentence
+        or re.search(r"\{|\b(?:may|might)\b", sentence)
     ):
         return []
     texts = dict.fromkeys([sentence, re.sub(r" \([^()`]*\)", "", sentence)])
@@ -194,9 +194,14 @@ def from_purpose(sentence: str) -> list[str]:
         if base := _base_of(first.lower()):
             clause = re.sub(r"(,| and| then) (\w+)(?= )", lambda m: f"{m[1]} {_base_of(m[2]) or m[2]}", clause)
             found.append(_order(f"{base} {clause}"))
-        elif first in ("A", "An") and not _has_verb([first, *clause.split()]):
+        elif first in ("A", "An") and not _has_verb([first, *clause.split()]) and not _has_late_verb(clause):
             found.append(f"Add {first.lower()} {clause}")
     return [order for order in found if order]
+
+
+def _has_late_verb(text: str) -> bool:
+    """As in "request to draw is answered", where no clause of its own accounts for the verb."""
+    return not _HELPING.isdisjoint(re.split(r"\b(?:that|which|who|whose|where|when|while|if|as)\b", text)[0].split())
 
 
 def _lowered(text: str) -> str:

@@ -2,10 +2,12 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
+from repotell.engine.code.sources import folders_above
 from repotell.engine.text.templates import counted, listing
 
 MOST_NAMES = 4
@@ -102,3 +104,13 @@ def places(paths: Collection[str], noun: str = "file") -> list[str]:
     if len(paths) > 1 and (folder := common_folder(paths)):
         found += [f"{counted(len(paths), noun)} in {named(name)}" for name in (folder, posixpath.basename(folder))]
     return list(dict.fromkeys([*found, counted(len(paths), noun) if len(paths) > 1 else f"a {noun}"]))
+
+
+def whereabouts(paths: Collection[str]) -> list[str]:
+    """As `places`, for the end of a subject. A few strays do not hide the folder that has the rest."""
+    ways = places(paths)
+    counts = Counter(folder for path in paths for folder in folders_above(path))
+    home = max((folder for folder, count in counts.items() if 3 * count >= 2 * len(paths)), key=len, default="")
+    if len(paths) <= MOST_NAMES or home == common_folder(paths) or "/" not in home:
+        return ways
+    return [*(f"{ways[-1]}, most in {named(name)}" for name in dict.fromkeys((home, posixpath.basename(home)))), *ways]

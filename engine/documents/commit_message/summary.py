@@ -9,12 +9,12 @@ from repotell.engine.changes.change_set import ChangeSet, FileChange, Status
 from repotell.engine.changes.symbols import SymbolChange, symbol_changes
 from repotell.engine.code.grouping import grouped
 from repotell.engine.documents.commit_message import beside, files, settings
-from repotell.engine.documents.commit_message.code import code_statements, is_inline_test
+from repotell.engine.documents.commit_message.code import code_statements, is_inline_test, outermost
 from repotell.engine.documents.commit_message.edited import edit_statements
 from repotell.engine.documents.commit_message.edits import code_size
 from repotell.engine.documents.commit_message.pages import page_statement
-from repotell.engine.documents.commit_message.statement import Rank, Statement, is_vague, places
-from repotell.engine.documents.commit_message.symbol_names import lines_in
+from repotell.engine.documents.commit_message.statement import Rank, Statement, is_vague, whereabouts
+from repotell.engine.documents.commit_message.symbol_names import lines_in, naming
 from repotell.engine.documents.notes.news import Note
 from repotell.engine.text.paths import NOT_AUTHORED, Role, suffix
 
@@ -82,18 +82,22 @@ def summarise(change: ChangeSet) -> Summary:
     found += files.move_statements(every)
     found += _of_the_rest(change, [file for file in every if file.path not in told], set(read), weights)
     found.sort(key=lambda statement: (statement.rank, statement.minor, -statement.weight))
-    found[:0] = _of_the_whole(found[0], {f.path: code_size(change.hunks(f)) for f in read if f.role is Role.SOURCE})
+    sizes = {file.path: code_size(change.hunks(file)) for file in read if file.role is Role.SOURCE}
+    found[:0] = _of_the_whole(found[0], sizes, symbols)
     notes = beside.changelog_notes(change, read, symbols)
     return Summary(tuple(found), weights, symbols, tests, notes, frozenset(file.path for file in read))
 
 
-def _of_the_whole(first: Statement, sources: dict[str, int]) -> list[Statement]:
+def _of_the_whole(first: Statement, sources: dict[str, int], symbols: Sequence[SymbolChange]) -> list[Statement]:
     """Where the most telling part is a small one, to name the change after it would mislead."""
     total = sum(sources.values())
     if first.rank is not Rank.CODE or first.lines is None or total <= _BROAD or first.lines >= _LEADING_SHARE * total:
         return []
     paths = sorted(sources, key=lambda path: -sources[path])
-    return [Statement(tuple(f"Update {way}" for way in places(paths)), tuple(paths), first.weight, only_paths=True)]
+    edited = [symbol for symbol in outermost(symbols) if symbol.change == "changed"]
+    is_one_place = len(paths) == 1 and 0 < len(edited) <= 2 and all(s.change != "removed" for s in symbols)
+    ways = [*(naming(edited) if is_one_place else ()), *whereabouts(paths)]
+    return [Statement(tuple(f"Update {way}" for way in ways), tuple(paths), first.weight, only_paths=True)]
 
 
 def _mostly_untold(read: Sequence[FileChange], symbols: Sequence[SymbolChange], weights: dict[str, float]) -> set[str]:
@@ -159,6 +163,7 @@ def _of_the_rest(
         return [file for file in untold() if file in read and file.role is not Role.CHANGELOG]
 
     found += files.shallow_statements(change, readable())
+    found += filter(None, [files.reordering_statement(change, readable())])
     found += filter(None, [files.imports_statement(change, readable())])
     if len(few := readable()) <= _MOST_SETTINGS:
         found += settings.settings_statements(change, few)

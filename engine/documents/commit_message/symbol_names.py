@@ -7,9 +7,17 @@ from repotell.engine.code.languages import language_of
 from repotell.engine.code.outline import Definition
 from repotell.engine.documents.commit_message.statement import named, names, places
 
+_CLOSURES = ("javascript", "typescript", "tsx")
+
 
 def full_name(path: str, definition: Definition) -> str:
-    return definition.qualified.replace(".", "::") if language_of(path) in ("rust", "cpp") else definition.qualified
+    """A function that is made by its namesake, as a middleware often is, is named once."""
+    qualified = (
+        definition.name
+        if definition.owner == definition.name and language_of(path) in _CLOSURES
+        else definition.qualified
+    )
+    return qualified.replace(".", "::") if language_of(path) in ("rust", "cpp") else qualified
 
 
 def naming(symbols: Sequence[SymbolChange]) -> list[str]:

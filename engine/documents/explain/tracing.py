@@ -9,6 +9,7 @@ from dataclasses import replace
 from repotell.engine.code.snapshot import Snapshot
 from repotell.engine.documents.answer import provenance
 from repotell.engine.documents.answer.places import FileReader, Place
+from repotell.engine.documents.commit_message.edits import code_lines
 from repotell.engine.documents.explain.past import Past
 from repotell.engine.documents.explain.things import Code, Folder
 from repotell.engine.documents.notes.news import added_notes
@@ -35,7 +36,7 @@ _SHARE_WEIGHT = 3
 _SWEEPING_FILES = 40
 _MUCH_OF_A_COMMIT = 0.2
 _FEW_FILES = 4
-_SHORTEST_WORD = 3
+_SHORTEST_WORD = 4
 
 
 def traced(repository: Repository, job: Job, snapshot: Snapshot, thing: Code | Folder) -> Past:
@@ -130,7 +131,8 @@ def _reasons(
             scored.append((score + _SHARE_WEIGHT * math.sqrt(share), commit))
     ranked = [commit for _, commit in sorted(scored, key=lambda pair: -pair[0])]
     if place and isinstance(thing, Code) and thing.lines:
-        code = " ".join([thing.path, *reader.text(place.path).split("\n")[place.start_line - 1 : place.end_line]])
+        lines = reader.text(place.path).split("\n")[place.start_line - 1 : place.end_line]
+        code = " ".join([thing.path, *(code_lines(lines) or lines)])  # a comment shares plain words by chance
         ranked = [commit for commit in ranked if _may_speak_of(commit, code)]
     about_it = [commit for commit in (first, *ranked) if commit and _is_about(commit, thing)]
     logged = added_notes(reader.repository, about_it, reader.job)

@@ -1,0 +1,95 @@
+"""Edits that no pattern tells whole are told by what their lines begin to do."""
+
+import pytest
+
+from repotell.engine.documents.commit_message import orders
+from repotell.engine.documents.commit_message.edits import depth_of
+
+SENDING = "    done = send(line, order)\n"
+PAY = f"def pay(order, bank):\n    line = bank.open(order)\n{SENDING}    line.close()\n    return done\n"
+
+
+@pytest.fixture
+def edited(repo, workspace):
+    def message(before, after):
+        repo.commit("Start", before)
+        repo.write(after)
+        repo.git("add", "--all")
+        return workspace.commit_message()
+
+    return message
+
+
+@pytest.mark.parametrize(
+    ("new", "subject"),
+    [
+        (
+            PAY.replace(SENDING, f"    try:\n    {SENDING}    finally:\n    "),
+            "Call line.close in a finally block in pay",
+        ),
+        (
+            PAY.replace("return done", "if not done:\n        order = None\n        raise Refused\n    return 1"),
+            "Raise Refused in pay",
+        ),
+        (
+            PAY.replace(
+                SENDING,
+                "    done = 0\n    if order.total > 0 and not bank.frozen:\n        done += send(line, order)\n",
+            ),
+            "Check total and frozen in pay",
+        ),
+        (
+            PAY.replace(SENDING, "    wait = 2 * order\n    done = send(line, order, timeout=wait)\n"),
+            "Pass timeout to send in pay",
+        ),
+        (
+            "from pool import Pool\n" + PAY.replace(SENDING, "    done = Pool(order)\n" + "    done += line\n" * 10),
+            "Use Pool in pay",
+        ),
+        (PAY.replace("send(line, order)", "send(\n        line,\n        order,\n    )"), "Reformat pay"),
+    ],
+)
+def test_an_edit_is_told_by_what_it_begins_to_do(edited, new, subject):
+    assert edited({"pay.py": PAY}, {"pay.py": new}).subject == subject
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("x = (a)", "x = (\n a,\n)"), ("return (a)", "return (\n a,\n)"), ("x[a]", "x[a,]")]
+)
+def test_a_comma_that_makes_a_tuple_is_no_layout(old, new):
+    assert depth_of("pay.py", old, new) == "logic"
+
+
+def test_files_that_take_up_one_name(edited):
+    old = {f"tools/step{n}.py": f"run(['git', {n}], check=True)\n" for n in range(5)}
+    new = {path: f"from harness import git\ngit({n})\n" for n, path in enumerate(old)}
+    assert edited(old, new).subject == "Use git in 5 files in tools"
+
+
+def test_imports_in_another_order(edited):
+    message = edited({"pay.py": f"import sys\nimport os\n{PAY}"}, {"pay.py": f"import os\nimport sys\n{PAY}"})
+    assert message.subject == "Reorder imports in pay.py"
+
+
+def test_a_stray_file_does_not_hide_where_the_change_is(edited):
+    paths = [*(f"shop/pay/step{n}.py" for n in range(6)), "shop/cart.py"]
+    old = {path: f"def step{n}(x):\n    return x\n" for n, path in enumerate(paths)}
+    new = {path: text.replace("return x", f"x *= {n}\n    return -x") for n, (path, text) in enumerate(old.items())}
+    assert edited(old, new).subject == "Update 7 files, most in shop/pay"
+
+
+def test_the_sentence_that_the_manual_gains_is_the_body(edited):
+    page, sentence = "# Paying\n\nThe bank takes each order.\n", "An order is sent twice at most."
+    after = {"pay.py": PAY.replace(SENDING, SENDING * 2), "docs/pay.md": f"{page}\n{sentence}\n"}
+    assert edited({"pay.py": PAY, "docs/pay.md": page}, after).body.startswith(sentence)
+
+
+def test_two_pages_are_not_named_after_one(edited):
+    page = "# Paying\n\n## Banks\n\nOne line\nand another\n"
+    after = {"a.md": page.replace("One line", "Something else (all new)"), "b.md": "# Paying\n\nLess\n## Cards\n"}
+    assert edited({"a.md": page, "b.md": page}, after).subject == "Update a.md and b.md"
+
+
+def test_a_whole_sentence_is_nothing_to_add():
+    assert orders.from_purpose("A request to draw is answered with a diagram.") == []
+    assert orders.from_purpose("A cache of pages that are read often.") == ["Add a cache of pages that are read often"]
