@@ -101,7 +101,13 @@ def _handles(authors: Iterable[Author]) -> dict[str, str]:
     accounts = filter(None, (forge_account(address) for _, address in spellings))
     keys = {account.login.replace("-", ""): f"{account.forge} @{account.login}" for account in accounts}
     alike = ((name, address, keys.get(name.casefold().replace("-", ""))) for name, address in spellings)
-    return {name: key for name, address, key in alike if key and is_handle(name, address)}
+    # `Ana-Lima` could be a first name, but not if the account of that login signs as Ana Lima.
+    whole = {
+        f"{account.forge} @{account.login}"
+        for name, address in spellings
+        if (account := forge_account(address)) and fold(name) == fold(account.login) and full_name_keys(name)
+    }
+    return {name: key for name, address, key in alike if key and (is_handle(name, address) or key in whole)}
 
 
 def _spelled_out(authors: Sequence[Author], shared: set[str]) -> dict[Author, str]:

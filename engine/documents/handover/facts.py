@@ -11,7 +11,7 @@ from repotell.engine.documents.handover.fragile import Fragility, fragility
 from repotell.engine.documents.handover.purposes import Purpose, purpose_of
 from repotell.engine.documents.handover.reading import Reading, reading_order
 from repotell.engine.documents.handover.reasons import Decision, Question, decisions, questions
-from repotell.engine.documents.handover.recent import RecentWork, recent_work
+from repotell.engine.documents.handover.recent import RecentWork, recent_merges, recent_work
 from repotell.engine.documents.handover.study import WORKING_CODE, YEARS, Study
 from repotell.engine.documents.handover.todos import Todo, todos
 
@@ -49,6 +49,8 @@ class HandoverFacts:
     reading: Sequence[Reading]
     recent: RecentWork
     """Their part in the last year's commits."""
+    merges: RecentWork | None
+    """Their part in the last year's merges, if those rest on them."""
     slight: bool
     """They hold so little, and so little alone, that nobody need be sent to learn it."""
 
@@ -73,6 +75,7 @@ def facts_of(study: Study) -> HandoverFacts:
     is_long_gone = not study.team.is_recent(study.person.last, YEARS)
     at_risk = {study.area_of[risk.path] for risk in top_risks}
     purposes = [purpose_of(study, area) for area in main]
+    merges = recent_merges(study)
     return HandoverFacts(
         areas=areas,
         main_areas=main,
@@ -94,6 +97,7 @@ def facts_of(study: Study) -> HandoverFacts:
         questions=questions(study),
         reading=[] if slight else reading_order(study, main, purposes, top_risks),
         recent=recent,
+        merges=merges if merges.rests_on_them and not narrowed else None,
         slight=slight,
     )
 

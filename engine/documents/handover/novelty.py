@@ -53,6 +53,11 @@ class Novelty:
         written = self.written(commit, blob)
         return len(written & self._lines([today])) / len(written) if written else 0
 
+    def has_lost(self, blob: str, today: str, name: str) -> bool:
+        """Whether a name that `blob` has is nowhere in the blob `today`."""
+        had, has = (any(name.encode() in line for line in self._lines([one])) for one in (blob, today))
+        return had and not has
+
     def had_before(self, commit: Commit, blob: str, line: str) -> bool:
         return gist(line.encode()) in self._lines([*_before(commit, blob), *_origins(commit, blob)])
 

@@ -19,6 +19,7 @@ from repotell.engine.history.subjects import parse_subject
 from repotell.engine.history.trailers import is_trailer
 from repotell.engine.ownership.team import DAY, YEAR
 from repotell.engine.prose.clauses import terms_of
+from repotell.engine.text.paths import Role, classify
 from repotell.engine.text.sentences import split_sentences
 from repotell.indexes.history import Commit
 
@@ -29,7 +30,8 @@ _QUESTIONS = 4
 _LONGEST_QUOTE = 600
 _SETTINGS = 0.2
 """The `weight` of configuration, the least in which a decision can lie."""
-_ABOUT_TESTS = re.compile(r"(?i)^tests?\b|^(?:\S+: )?(?:add|more|fix|improve)\w* (?:\S+ ){0,3}tests?\b")
+_ABOUT_TESTS = re.compile(r"(?i)^tests?\b|^(?:\S+: )?(?:add|more|fix|improve|update)\w* (?:\S+ ){0,3}(?:doc)?tests?\b")
+_ABOUT_A_REVIEW = re.compile(r"(?i)\b(?:per|from|after|address\w*|apply\w*)\b.*\b(?:reviews?|feedback)\b")
 _ABOUT_PROCESS = re.compile(
     r"(?i)\b(?:rebas(?:e|ed|ing)|merge conflicts?|(?:initial|my|last|other) (?:PR|pull request))\b"
 )
@@ -98,15 +100,19 @@ def decisions(study: Study) -> list[Decision]:
     best = [decision for score, decision in sorted(scored, key=lambda pair: -pair[0]) if score >= least][:_CHECKED]
     edits = {decision: edit for decision in best if (edit := study.edit(decision.commit, decision.path))}
     study.novelty.load(edits.values(), (study.files[decision.path].blob for decision in edits))
-    stand = (one for one in edits if study.novelty.standing(*edits[one], study.files[one.path].blob) >= _STANDING)
-    stand = (one for one in stand if not _was_thought_better_of(study, edits[one][0]))
+    stand = (one for one in edits if _still_stands(study, one.path, *edits[one]))
     return sorted(_varied(((one.path, one) for one in stand), _DECISIONS, repeats=2), key=lambda one: -one.time)
 
 
 def _is_decisive(study: Study, commit: Commit, path: str) -> bool:
-    """Adding tests, tidying and raising versions decide nothing."""
-    is_chore = is_tidying(commit) or is_upkeep(commit) or _ABOUT_TESTS.search(commit.subject)
+    """Work on tests, answering a review, tidying and raising versions decide nothing."""
+    is_chore = is_tidying(commit) or is_upkeep(commit) or _is_on_tests(commit) or _ABOUT_A_REVIEW.search(commit.subject)
     return not is_chore and study.weight(path) >= _SETTINGS
+
+
+def _is_on_tests(commit: Commit) -> bool:
+    is_mostly_tests = 2 * sum(classify(change.path) is Role.TEST for change in commit.changes) > len(commit.changes)
+    return bool(_ABOUT_TESTS.search(commit.subject)) or (is_mostly_tests and "test" in commit.subject.lower())
 
 
 def _was_undone(study: Study, commit: Commit, quote: str) -> bool:
@@ -117,6 +123,16 @@ def _was_undone(study: Study, commit: Commit, quote: str) -> bool:
         return False
     present = {file.path.rpartition("/")[2] for file in tree_files(study.repository.git, study.head, study.job)}
     return not present.issuperset(named)
+
+
+def _still_stands(study: Study, path: str, commit: Commit, blob: str) -> bool:
+    today = study.files[path].blob
+    names = re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", commit.subject)))
+    return (
+        study.novelty.standing(commit, blob, today) >= _STANDING
+        and not any(study.novelty.has_lost(blob, today, name) for name in names)
+        and not _was_thought_better_of(study, commit)
+    )
 
 
 def _was_thought_better_of(study: Study, commit: Commit) -> bool:

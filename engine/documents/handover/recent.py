@@ -39,3 +39,14 @@ def recent_work(study: Study, log: Iterable[Commit]) -> RecentWork:
         return RecentWork(theirs, total, None, 0)
     runner_up = min(made, key=lambda person: (-made[person], person.name))
     return RecentWork(theirs, total, study.name_of(runner_up), made[runner_up])
+
+
+def recent_merges(study: Study) -> RecentWork:
+    """Those into this branch, a bot's included. Whoever lets changes in may hold few lines."""
+    commits, merges = {commit.sha: commit for commit in study.history}, []
+    commit = commits.get(study.head)
+    while commit and study.team.is_recent(commit.committed):
+        if commit.is_merge:
+            merges.append(commit)
+        commit = commits.get(commit.parents[0]) if commit.parents else None
+    return recent_work(study, merges)

@@ -30,7 +30,10 @@ _THIN_SHARE, _PASSING_SHARE, _ONE_OFF_SHARE, _MAIN_AUTHOR_SHARE = 0.05, 0.15, 1 
 
 @dataclass(frozen=True)
 class Colleague:
-    """`commits` are all of theirs in the area, and `lines` all of theirs in the leaver's files there."""
+    """`commits` are all of theirs in the area, and `lines` all of theirs in the leaver's files there.
+
+    `last` is when `commit` was committed, which is also what makes a commit recent.
+    """
 
     name: str
     commits: int
@@ -68,9 +71,7 @@ def successors_for(study: Study, paths: Collection[str], log: Sequence[Commit] =
     least = max(evidence.values(), default=0) * math.sqrt(_ALSO_RAN)
     chosen = [person for person in works if evidence[person] >= least]
     thin = {person: _is_thin(study, works[person], size) for person in chosen}
-    chosen.sort(
-        key=lambda person: (thin[person], not _fresh_days(study, works[person]), -evidence[person], person.name)
-    )
+    chosen.sort(key=lambda person: (thin[person], -evidence[person], person.name))
     found = []
     for person in chosen[:_MOST]:
         # A folder that was renamed has none of the commits to its files.
@@ -91,7 +92,8 @@ def busiest_colleague(study: Study, paths: Collection[str], log: Sequence[Commit
 def _colleague(study: Study, person: Person, paths: Collection[str], own: Sequence[Commit]) -> Colleague:
     recent = sum(study.team.is_recent(commit.committed) for commit in own)
     lines = sum(study.knowledge.files[path].held[person] for path in paths if path in study.held)
-    return Colleague(study.name_of(person), len(own), recent, lines, own[0].sha, own[0].authored)
+    latest = max(own, key=lambda commit: commit.committed)
+    return Colleague(study.name_of(person), len(own), recent, lines, latest.sha, latest.committed)
 
 
 def _what_matters(study: Study, paths: Collection[str]) -> list[str]:

@@ -19,9 +19,9 @@ _MARKS = ("TODO", "FIXME", "XXX", "HACK", "@todo")
 _MARK = re.compile("|".join(_MARKS))
 _NOTE = re.compile(
     r"(?:^\s*|(?<![\w\"'`])(?:#+|//[/!]?|/?\*+|--|;+|%|<!--|\"\"\"|dnl|\.\.) ?\s*)"
-    rf"({_MARK.pattern})(?:\([^)\n]*\))?(?![\w./])[\s:!-]*(.*)"
+    rf"({_MARK.pattern})(?:\([^)\n]*\))?(?![\w./])[\s:!-]*(?:\*\*:? )?(.*)"
 )
-_CONTINUATION = re.compile(r"\s*(?:#+|//[/!]?|\*(?!/)|--)\s+(\w.*)")
+_CONTINUATION = re.compile(r"\s*(?:#+|//[/!]?|\*(?!/)|--)\s+([\w`\"'(].*)")
 _CLOSER = re.compile(r"\s*(?:\*/|-->|\"\"\").*")
 _LONGEST, _LONGEST_LINE = 160, 400
 _MOST_LINES = 8

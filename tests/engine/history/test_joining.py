@@ -32,6 +32,7 @@ ONE = [
     (f"Quillo <7+Quillo{GITHUB}>", "Quillo <quillo.py@one.example>", "Quillo <ada@two.example>"),
     (f"Ana Lima <ana-lima{GITHUB}>", "analima <a@one.example>"),
     (f"quillo <7+benokafor{GITHUB}>", "Ben Okafor <b@one.example>"),
+    (f"Ana Lima <7+Ana-Lima{GITHUB}>", "Ana-Lima <a@one.example>"),
 ]
 APART = [
     (f"quillo <7+benokafor{GITHUB}>", f"Ben Okafor <8+ben{GITHUB}>"),

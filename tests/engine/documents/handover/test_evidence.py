@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.repos import BOT, BRUNO, DAY, source
+from support.repos import BOT, BRUNO, CHEN, DAY, source
 
 WHY = "Rates are cached because the service is slow."
 
@@ -236,3 +236,58 @@ def test_a_bots_branch_makes_nobody_inactive(repo, workspace):
     repo.commit("Refresh", {"lib/table.py": source("row", 10)}, BOT)
     repo.switch("main")
     assert "**Made** 1 of the 1 commit" in workspace.handover("Ada").markdown
+
+
+@pytest.mark.parametrize("subject", ["Changes per Bruno's review", "Update the rate doctest", "Make tests explicit"])
+def test_answering_a_review_or_work_on_tests_is_no_decision(repo, workspace, subject):
+    tests = {f"tests/test_{name}.py": source(name, 5) for name in "ab"}
+    repo.commit(f"{subject}\n\n{WHY}", {"rates.py": source("rate", 40)} | tests)
+    assert workspace.handover("Ada").decisions == ()
+
+
+@pytest.mark.parametrize(("merges", "is_risk"), [(5, True), (4, False)])
+def test_whoever_merges_everything_is_a_risk_with_few_lines(repo, workspace, merges, is_risk):
+    repo.commit("Start", {"lib/core.py": source("core", 300)}, BRUNO)
+    for n in range(merges):
+        repo.branch(f"part{n}")
+        repo.commit("Add a part", {f"lib/part{n}.py": source("part", 9)}, BRUNO)
+        repo.switch("main")
+        repo.merge(f"part{n}")
+    assert (f"They made {merges} of the {merges} merge commits" in workspace.handover("Ada").markdown) == is_risk
+
+
+def test_a_main_author_who_still_works_comes_before_small_fresh_edits(repo, workspace):
+    for n in range(12):
+        repo.commit(f"Add part {n}", {f"lib/part{n}.py": source(f"part{n}", 200)}, BRUNO)
+    for n in range(10):
+        repo.clock += 2 * DAY
+        repo.commit(f"Add fee {n}", {"lib/fee.py": source("fee", 12 * (n + 1))}, CHEN)
+    repo.clock += 800 * DAY
+    repo.commit("Add tax", {"lib/tax.py": source("tax", 2500)})
+    repo.commit("Add one more fee", {"lib/fee.py": source("fee", 121)}, CHEN)
+    repo.commit("Add a page", {"web/page.py": source("page", 9)}, BRUNO)
+    repo.commit("Join the parts", {f"lib/part{n}.py": source(f"part{n}", 200) + f"x = {n}\n" for n in range(12)})
+    repo.commit("Show the fee", {"lib/fee.py": source("fee", 122)})
+    assert [one.name for one in workspace.handover("Ada").areas[0].candidates] == ["Bruno Vale", "Chen Yu"]
+
+
+def test_a_candidates_last_date_is_the_one_that_makes_a_commit_recent(repo, workspace):
+    repo.commit("Start", {"lib/core.py": source("core", 300)})
+    repo.commit("Add retries", {"lib/core.py": source("core", 300) + source("retry", 290)}, BRUNO)
+    repo.git("commit", "--amend", "--no-edit", f"--date=@{repo.clock - 90 * DAY}")
+    (bruno,) = workspace.handover("Ada").areas[0].candidates
+    assert bruno.last == int(repo.git("log", "-1", "--format=%ct"))
+
+
+def test_a_note_is_quoted_whole_and_without_its_markup(repo, workspace):
+    notes = "# TODO: find a faster way than\n# `pop` here.\nx = 1\n# **TODO:** test it.\n"
+    repo.commit("Start", {"lib/core.py": notes + source("core", 30)})
+    said = [todo.text for todo in workspace.handover("Ada").todos]
+    assert said == ["TODO: find a faster way than `pop` here.", "TODO: test it."]
+
+
+def test_a_decision_about_a_name_that_is_gone_is_not_quoted(repo, workspace):
+    repo.commit(f"Keep rates in `RateBook`\n\n{WHY}", {"rates.py": "class RateBook: ...\n" + source("rate", 40)})
+    assert workspace.handover("Ada").decisions
+    repo.commit("Simplify", {"rates.py": source("rate", 40)}, BRUNO)
+    assert not workspace.handover("Ada").decisions
