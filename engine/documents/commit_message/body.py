@@ -45,7 +45,10 @@ def is_spoken_for(statement: Statement, first: Statement) -> bool:
     """Whether it adds nothing to a subject in the author's own words: it names a place, or quotes the line."""
     if statement is not first:
         return is_vague(statement.text) and statement.rank is Rank.CODE
-    return is_vague(statement.text) or re.fullmatch(r"(?:Add|Call) `[^`]*` in `[^`]*`", statement.text) is not None
+    return (
+        is_vague(statement.text)
+        or re.fullmatch(r"(?:Add|Call|Pass `\w+` to) `[^`]*` in `[^`]*`", statement.text) is not None
+    )
 
 
 def listing(items: Sequence[str]) -> str:

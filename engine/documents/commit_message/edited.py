@@ -184,6 +184,8 @@ def _of_novelties(change: ChangeSet, edit: _Edit, size: int) -> tuple[str, ...]:
     )
     if not found and size <= _SMALL_EDIT:
         found = novelties.of_small_edit(*texts)
+    elif not found and sum(len(code_lines(hunk.removed)) for hunk in edit.hunks) <= _TINY_EDIT:  # a new block
+        found = new_check(*texts)
     return found or ((f"Call {names(called)} in {{}}",) if size <= _TINY_EDIT and len(called) == 1 else ())
 
 
@@ -208,6 +210,7 @@ def _of_calls(change: ChangeSet, edit: _Edit) -> tuple[str, ...]:
     before = _calls(change.old.outline(symbol.old_path or ""), symbol.old)
     after = _calls(change.new.outline(symbol.path), symbol.definition)
     gained, lost = _only_in(edit.new_text, edit.old_text, after), _only_in(edit.old_text, edit.new_text, before)
+    gained = [name for name in gained if name not in novelties.raised(edit.new_text)]
     if len(gained) == len(lost) == len(edit.hunks) == 1:
         return f"Use {names(gained)} instead of {names(lost)} in {{}}", f"Use {names(gained)} in {{}}"
     if 0 < len(gained) <= 2:

@@ -49,7 +49,8 @@ def _parted(language: str, text: str) -> tuple[list[str], list[str]]:
     """The tokens of its code, and the words of its comments. In Python, the indent of a statement is code."""
     code, comments = list[str](), list[str]()
     # For each open bracket: whether a comma before its end is only layout. In `(x,)` it makes a tuple.
-    indent, brackets = "\n", list[bool]()
+    indent, brackets = "", list[bool]()
+    text = f"\n{text}"  # so that the first line has its indent too
     for match in _tokens(language).finditer(text):
         token = match[0]
         is_wrapped = text[match.start() - 1] in " \t\n"

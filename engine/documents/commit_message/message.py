@@ -47,11 +47,11 @@ def compose(summary: Summary, gist: Gist, convention: Convention, branch: str | 
     told_test = gist.test if worded.get(subject) in gist.of_test else ""
     sentences = list(split_sentences(note.text)) if note else []
     if noted and subject == noted[0]:
-        paragraphs = [" ".join(sentences[1:])]
+        paragraphs = [_stopped(" ".join(sentences[1:]))]
     else:
         detail = first.detail or gist.remark
         lines = [_quoting(line, convention) for line in detail.split("\n") if not _is_said(line, subject)]
-        paragraphs = [note.text + ("." if note.text[-1].isalnum() else "")] if note else lines
+        paragraphs = [_stopped(note.text)] if note else lines
     blocks = [body.listing(paragraphs) if paragraphs[1:] else body.wrapped("".join(paragraphs))]
     others = [_first_sentence(other) for other in summary.notes[1:]] if note else []
     claims = [claim for title, claim in gist.claims.items() if title != told_test]
@@ -72,6 +72,10 @@ def _fitting(subjects: Sequence[str], convention: Convention) -> str | None:
     """A subject that says something is worth going past the project's usual length, though not past git's."""
     fits = (subject for limit in (convention.limit, body.WIDTH) for subject in subjects if len(subject) <= limit)
     return next(fits, None)
+
+
+def _stopped(text: str) -> str:
+    return f"{text}." if text[-1:].isalnum() else text
 
 
 def _is_said(detail: str, subject: str) -> bool:

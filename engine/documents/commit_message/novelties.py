@@ -26,14 +26,18 @@ _MOST_NAMES = 2
 def of_failure(old: str, new: str) -> tuple[str, ...]:
     """One more error that it raises, or a call that it now makes whatever happens."""
     before, after = _code(old), _code(new)
-    raised = {found for found in _RAISED.findall(after) if found[1] not in before}
-    if len(raised) == 1:
-        verb, error = min(raised)
-        return (f"{verb.split()[0].capitalize()} {named(error)} in {{}}",)
+    errors = [f"{verb} {named(error)} in {{}}" for error, verb in raised(after).items() if error not in before]
+    if len(errors) == 1:
+        return (errors[0],)
     tidied = _FINALLY.findall(after)
     if len(tidied) == 1 and "finally" not in before:
         return f"Call {named(tidied[0])} in a `finally` block in {{}}", f"Call {named(tidied[0])} in `finally` in {{}}"
     return ()
+
+
+def raised(code: str) -> dict[str, str]:
+    """Each error, with its language's verb."""
+    return {error: verb.split()[0].capitalize() for verb, error in _RAISED.findall(code)}
 
 
 def of_small_edit(old: str, new: str) -> tuple[str, ...]:

@@ -93,3 +93,24 @@ def test_two_pages_are_not_named_after_one(edited):
 def test_a_whole_sentence_is_nothing_to_add():
     assert orders.from_purpose("A request to draw is answered with a diagram.") == []
     assert orders.from_purpose("A cache of pages that are read often.") == ["Add a cache of pages that are read often"]
+
+
+def test_a_comment_above_a_field_is_no_logic():
+    assert depth_of("pay.py", "    rate = 2", "    # In per cent\n    rate = 2") == "comments"
+
+
+def test_a_method_named_should_makes_no_sentence():
+    assert orders.claim_of_test("logger should with nil writer") is None
+
+
+def test_a_type_with_its_constructor_is_named_and_not_its_file(edited):
+    code = "package shop\n\ntype Till struct {\n\tsum int\n}\n\nfunc NewTill() *Till {\n\treturn &Till{}\n}\n"
+    assert edited({"shop.go": "package shop\n"}, {"till.go": code}).subject == "Add Till and NewTill"
+
+
+def test_a_long_new_block_is_told_by_its_condition(edited):
+    block = "    if order in bank:\n" + "        order += line\n" * 10
+    assert (
+        edited({"pay.py": PAY}, {"pay.py": PAY.replace(SENDING, block + SENDING)}).subject
+        == "Check order in bank in pay"
+    )
