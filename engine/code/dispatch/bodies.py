@@ -58,6 +58,14 @@ class Bodies:
                 self._read[symbol] = Body()
         return self._read[symbol]
 
+    def is_on_class(self, method: Symbol) -> bool:
+        """Whether it is Ruby's `def self.name`, or stands in `class << self`."""
+        file, own = self._file(method.path), method.definition
+        node = file.node(own)
+        while node and node.type != "singleton_class":
+            node = node.parent
+        return node is not None or own.signature.startswith("def self.")
+
     def assigning(self, path: str, name: str) -> list[Symbol]:
         """The definitions of a file that seem to give a value or a type to this name."""
         file = self._file(path)

@@ -1,6 +1,6 @@
 """The functions that one call can reach, and in what way."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -8,8 +8,19 @@ from repotell.engine.code.dispatch.bodies import Bodies
 from repotell.engine.code.dispatch.declared import Value
 from repotell.engine.code.dispatch.hierarchy import Hierarchy, target_of
 from repotell.engine.code.dispatch.overloads import Overloads
-from repotell.engine.code.dispatch.syntax import Call, Closure, Name, Setting, is_constructor, syntax
-from repotell.engine.code.dispatch.values import SELF, SUPER, Values
+from repotell.engine.code.dispatch.syntax import (
+    SELF,
+    SUPER,
+    Call,
+    Closure,
+    Name,
+    Setting,
+    is_constructor,
+    is_on,
+    syntax,
+    written,
+)
+from repotell.engine.code.dispatch.values import Values
 from repotell.engine.code.graph import Symbol
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.languages import traits_of
@@ -47,15 +58,20 @@ class Callees:
     def called(self, call: Call, where: Symbol) -> Iterator[Reached]:
         for term in call.callee:
             if not isinstance(term, Name):
-                maker = _written(term) if isinstance(term, Call) else ""
+                maker = written(term) if isinstance(term, Call) else ""
                 found = self._values.invoked(self._values.of([term], where))
                 yield from (Reached(symbol, Way.VALUE if maker else Way.DIRECT, maker) for symbol in found)
             elif term.receiver is None:
-                yield from self._named(term, call, where)
-                if traits_of(where.path).implicit_self and not self._values.scope_of(term.text, where):
-                    yield from self._overrides(Value(self._types.owner(where), instance=True), term.text, call, where)
+                yield from self._bare(term, call, where)
             else:
                 yield from self._method(term, call, where)
+
+    def _bare(self, name: Name, call: Call, where: Symbol) -> list[Reached]:
+        found = list(self._named(name, call, where))
+        if not traits_of(where.path).implicit_self or self._values.scope_of(name.text, where):
+            return found
+        overrides = self._overrides(Value(self._types.owner(where), instance=True), name.text, call, where)
+        return [one for one in found if not (overrides and self._is_abstract(one.symbol))] + overrides
 
     def _named(self, name: Name, call: Call, where: Symbol) -> Iterator[Reached]:
         too_late = self._given_later(name, call, where)
@@ -106,12 +122,12 @@ class Callees:
         """A call is direct only if everything that the receiver can be leads to the same method."""
         members = {r: member for r in receivers if (member := self._types.member(r.target, name))}
         made = [r.target for r, member in members.items() if r.exact and member == target_of(reached.symbol)]
-        reached = replace(reached, on=made[0] if len(made) == 1 and not _is_on(call, SUPER) else None)
+        reached = replace(reached, on=made[0] if len(made) == 1 and not is_on(call, SUPER) else None)
         if reached.way is Way.DIRECT and len(set(members.values())) > 1:
             # Of a union's types, one is not called through another.
             bases = list(self._types.calls.lineage(self._types.owner(reached.symbol)))[1:]
             declared = next((member.name for r, member in members.items() if r.target in bases), "")
-            return replace(reached, way=Way.INTERFACE, through=declared or _written(call))
+            return replace(reached, way=Way.INTERFACE, through=declared or written(call))
         return reached
 
     def _overrides(self, receiver: Value, name: str, call: Call, where: Symbol) -> list[Reached]:
@@ -141,6 +157,9 @@ class Callees:
         receiver = next((term.text for term in name.receiver or () if isinstance(term, Name)), "?")
         if name.text in syntax().methods.built_in:
             return []
+        if method := self._types.namesake_method(name, where.path):
+            fitting = self._overloads.meant(method, call, where)
+            return [Reached(one, Way.INTERFACE if len(fitting) == 1 else Way.GUESS, written(call)) for one in fitting]
         target = self._types.calls.target(where.path, Reference(name.text, call.line, receiver), where.definition)
         found = self._types.symbol(target)
         return [Reached(found, Way.GUESS)] if found and found.definition.kind in CALLABLE else []
@@ -149,17 +168,18 @@ class Callees:
         """The functions that are named or defined among the arguments."""
         for term in (term for _, terms in call.arguments for term in terms):
             if isinstance(term, Closure) and term.definition and term.definition.kind in CALLABLE:
-                yield Reached(Symbol(where.path, term.definition), Way.CALLBACK, _written(call))
+                yield Reached(Symbol(where.path, term.definition), Way.CALLBACK, written(call))
             elif isinstance(term, Name) and self._types.named(term.text, where.path):
                 for value in self._values.of([term], where):
                     found = [] if value.wrapped else self._types.overloads(value.target)
                     if found and all(s.definition.kind in CALLABLE and s.definition.name == term.text for s in found):
-                        yield Reached(found[0], Way.CALLBACK, _written(call))
+                        yield Reached(found[0], Way.CALLBACK, written(call))
 
     def _is_abstract(self, function: Symbol) -> bool:
         """Whether it has no body, or one that only fails or passes."""
         body = self._bodies.of(function)
-        return not body.results and not body.fields and all(Setting.FAILURE in call.setting for call in body.calls)
+        only_fails = all(Setting.FAILURE in call.setting for call in body.calls)
+        return only_fails and not body.fields and all(result in body.calls for result in body.results)
 
 
 def _takes(function: Symbol, call: Call) -> bool:
@@ -167,21 +187,3 @@ def _takes(function: Symbol, call: Call) -> bool:
     parameters = function.definition.parameters or ()
     is_open = not traits_of(function.path).typed or any(parameter.optional for parameter in parameters)
     return is_open or len(parameters) >= len(call.arguments)
-
-
-def _written(call: Call) -> str:
-    """What a call names, with the word before the dot."""
-    name = next((term for term in call.callee if isinstance(term, Name)), Name(""))
-    before = [term.text for term in name.receiver or () if isinstance(term, Name) and term.text not in SELF]
-    return ".".join([*before[:1], name.text])
-
-
-def _is_on(call: Call, words: Collection[str]) -> bool:
-    before = (term for name in call.callee if isinstance(name, Name) for term in name.receiver or ())
-    return any(
-        (term.text if isinstance(term, Name) else isinstance(term, Call) and _written(term)) in words for term in before
-    )
-
-
-def is_on_self(call: Call) -> bool:
-    return _is_on(call, SELF | SUPER) or any(isinstance(term, Name) and term.receiver is None for term in call.callee)

@@ -1,10 +1,12 @@
 """Which types extend or implement which, and which definitions share a name."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache
 
 from repotell.engine.code.calls import Calls
+from repotell.engine.code.dispatch.syntax import Call, Name
 from repotell.engine.code.graph import CodeGraph, Symbol
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.imports.resolvers import Resolvers
@@ -14,6 +16,10 @@ from repotell.engine.code.outline import CALLABLE, TYPES, VALUES
 
 def target_of(symbol: Symbol) -> Target:
     return Target(symbol.path, symbol.definition.qualified)
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
 
 
 def _is_protocol(kind: Symbol) -> bool:
@@ -59,6 +65,17 @@ class Hierarchy:
         """Functions and methods with a body, in the same family of languages as the file `like`."""
         return self._named.get((self._family(like), name), [])
 
+    def namesake_method(self, name: Name, like: str) -> Symbol | None:
+        """`Client.send_event` for `current_client.send_event`. A single word, like `read`, may well be a library's."""
+        methods = [found for found in self.named(name.text, like) if found.definition.kind == "method"]
+        if not methods or len(_words(name.text)) < 2:
+            return None
+        before = (one for term in name.receiver or () for one in (term.callee if isinstance(term, Call) else [term]))
+        holder = next((_words(one.text) for one in before if isinstance(one, Name)), [])
+        owners = ((_words(method.definition.owner.rpartition(".")[2]), method) for method in methods)
+        found = {target_of(method): method for owner, method in owners if owner and holder[-len(owner) :] == owner}
+        return found.popitem()[1] if len(found) == 1 else None
+
     def files_using(self, name: str) -> list[str]:
         return self._callers.get(name, [])
 
@@ -94,14 +111,16 @@ class Hierarchy:
             return
         if (declared_as := self.symbol(kind)) and _is_protocol(declared_as):
             yield from self._fitting(kind)
-        name = kind.name.rpartition(".")[2]
+        outer, _, name = kind.name.rpartition(".")
+        if name == "ClassMethods" and outer:  # by Ruby's custom, a class that includes a module is extended by these
+            yield from self._direct_subtypes(Target(kind.path, outer))
         for symbol in self._extending.get(name, ()):
             resolver, own = self.resolvers.of(symbol.path), symbol.definition
             written = next(base for base in own.bases if base.rpartition(".")[2] == name)
             base = resolver.dotted(symbol.path, written) or self.calls.plain(symbol.path, written, own)
             is_nested = base is None and "." in kind.name  # bases are kept without the type around them
             if base == kind or is_nested:
-                declared = resolver.lookup(symbol.path, own.name) if own.kind not in TYPES else None
+                declared = resolver.lookup(symbol.path, own.name) if own.kind not in (*TYPES, "module") else None
                 yield declared or target_of(symbol)
 
     def _fitting(self, kind: Target) -> Iterator[Target]:

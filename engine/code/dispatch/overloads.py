@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from repotell.engine.code.dispatch.bodies import Bodies
 from repotell.engine.code.dispatch.hierarchy import Hierarchy, target_of
-from repotell.engine.code.dispatch.syntax import Call, Name, Terms
+from repotell.engine.code.dispatch.syntax import Call, Name, Terms, is_on_self
 from repotell.engine.code.dispatch.values import Values
 from repotell.engine.code.graph import Symbol
 from repotell.engine.code.languages import traits_of
@@ -43,6 +43,11 @@ class Overloads:
             overloads = [found for found in overloads if not found.definition.declaration]
         if len(overloads) < 2 or (traits.redefines and not traits.bare_calls):
             return [] if symbol.definition.declaration else [symbol]
+        if traits.bare_calls:
+            on_class = self._is_call_on_class(call, where)
+            overloads = [found for found in overloads if self._bodies.is_on_class(found) == on_class] or overloads
+        if all(map(_is_conditional, overloads)):  # one function, written for several platforms
+            return [max(overloads, key=lambda one: one.definition.end_line - one.definition.line)]
         fitting = [found for found in overloads if len(found.definition.parameters or ()) == len(call.arguments)]
         if traits.clauses:
             return (fitting or overloads)[-1:]
@@ -53,6 +58,12 @@ class Overloads:
             fitting = [found for found in fitting if matches[found] == max(matches.values())]
         return [found for found in fitting if not found.definition.declaration]
 
+    def _is_call_on_class(self, call: Call, where: Symbol) -> bool:
+        if is_on_self(call):
+            return self._bodies.is_on_class(where)
+        receivers = (term for name in call.callee if isinstance(name, Name) for term in name.receiver or ())
+        return any(value.target and not value.instance for value in self._values.of(receivers, where))
+
     def _type_names(self, terms: Terms, where: Symbol) -> set[str]:
         """The types that an argument is known to have, with their bases."""
         held = (value.target for value in self._values.of(terms, where) if value.instance and not value.wrapped)
@@ -60,7 +71,15 @@ class Overloads:
         for term in terms:
             if isinstance(term, Name) and term.receiver is None:
                 names.update(store.type for store in self._bodies.of(where).variables.get(term.text, ()))
+            elif isinstance(term, Call):
+                names.update(
+                    one.definition.returns for one in self._values.invoked(self._values.of(term.callee, where))
+                )
         return set(map(_bare_type, names)) - {""}
+
+
+def _is_conditional(function: Symbol) -> bool:
+    return any(mark.startswith("#[cfg(") for mark in function.definition.decorators)
 
 
 def _bare_type(written: str) -> str:

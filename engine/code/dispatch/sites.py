@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from repotell.engine.code.dispatch.bodies import Bodies
-from repotell.engine.code.dispatch.callees import Callees, Reached, Way, is_on_self
+from repotell.engine.code.dispatch.callees import Callees, Reached, Way
 from repotell.engine.code.dispatch.hierarchy import Hierarchy, target_of
-from repotell.engine.code.dispatch.syntax import Call, Name, Setting, Term, syntax
+from repotell.engine.code.dispatch.syntax import Call, Name, Setting, Term, is_on_self, syntax
 from repotell.engine.code.dispatch.values import Values
 from repotell.engine.code.graph import CodeGraph, Symbol
 from repotell.engine.code.imports.base import Target

@@ -10,6 +10,9 @@ import msgspec
 from repotell import resources
 from repotell.engine.code.outline import Definition
 
+SELF = frozenset({"self", "this", "cls", "Self", "static"})
+SUPER = frozenset({"super", "parent", "base"})
+
 
 class Setting(Flag):
     """What surrounds a call."""
@@ -113,3 +116,21 @@ def syntax() -> Syntax:
 def is_constructor(definition: Definition) -> bool:
     is_named_so = definition.name in (*syntax().methods.constructors, definition.owner.rpartition(".")[2])
     return definition.kind == "method" and is_named_so
+
+
+def written(call: Call) -> str:
+    """What a call names, with the word before the dot."""
+    name = next((term for term in call.callee if isinstance(term, Name)), Name(""))
+    before = [term.text for term in name.receiver or () if isinstance(term, Name) and term.text not in SELF]
+    return ".".join([*before[:1], name.text])
+
+
+def is_on(call: Call, words: frozenset[str]) -> bool:
+    before = (term for name in call.callee if isinstance(name, Name) for term in name.receiver or ())
+    return any(
+        (term.text if isinstance(term, Name) else isinstance(term, Call) and written(term)) in words for term in before
+    )
+
+
+def is_on_self(call: Call) -> bool:
+    return is_on(call, SELF | SUPER) or any(isinstance(term, Name) and term.receiver is None for term in call.callee)

@@ -11,14 +11,23 @@ from itertools import islice
 from repotell.engine.code.dispatch.bodies import Bodies
 from repotell.engine.code.dispatch.declared import FOREIGN, Value, declared_values
 from repotell.engine.code.dispatch.hierarchy import Hierarchy, target_of
-from repotell.engine.code.dispatch.syntax import Call, Closure, Collection, Name, Store, Term, Terms, syntax
+from repotell.engine.code.dispatch.syntax import (
+    SELF,
+    SUPER,
+    Call,
+    Closure,
+    Collection,
+    Name,
+    Store,
+    Term,
+    Terms,
+    syntax,
+)
 from repotell.engine.code.graph import CodeGraph, Symbol
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.languages import traits_of
 from repotell.engine.code.outline import CALLABLE, TYPES, VALUES
 
-SELF = frozenset({"self", "this", "cls", "Self", "static"})
-SUPER = frozenset({"super", "parent", "base"})
 _MAX_DEPTH, _MAX_VALUES, _MAX_CALLERS, _MAX_CALLS = 30, 40, 3, 12
 Found = tuple[Value, ...]
 

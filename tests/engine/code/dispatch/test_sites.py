@@ -178,3 +178,54 @@ def test_no_call_is_made_up(reached, body):
 def test_values_that_depend_on_themselves_and_deep_nesting_end(reached):
     source = "def a(): return b()\ndef b(): return a()\ndef deep(): return " + "(" * 900 + "a()" + ")" * 900
     assert [name for name, _, _ in reached({"a.py": f"{source}\ndef go():\n  a().x()\n  deep().y()"})] == ["a", "deep"]
+
+
+def lines_reached(graph):
+    sites = Dispatch(graph, graph.outlines).sites(graph.definitions("go")[0])
+    return [(one.symbol.definition.line, one.way) for site in sites for one in site.reached]
+
+
+@pytest.mark.parametrize(
+    "on_class", ["\n def self.parse(x)\n  1\n end\n", "class << self\n def parse(x)\n  1\n end\nend"]
+)
+def test_a_ruby_class_and_its_objects_each_have_their_method(graph_of, on_class):
+    source = f"class Page\n{on_class}\n def parse(x)\n  2\n end\nend\ndef go\n Page.parse(1)\n Page.new.parse(1)\nend"
+    assert lines_reached(graph_of({"a.rb": source})) == [(3, "direct"), (7, "direct")]
+
+
+def test_a_function_written_for_several_platforms_is_one(graph_of):
+    source = "#[cfg(windows)]\nfn open() { a() }\n#[cfg(unix)]\nfn open() {\n a();\n b()\n}\nfn go() { open() }"
+    assert lines_reached(graph_of({"src/lib.rs": source})) == [(4, "direct")]
+
+
+def test_an_overload_is_chosen_by_what_its_argument_returns(graph_of):
+    source = "class A {\n void put(File a) { x(); }\n void put(String a) { x(); }\n String name() { return n; }\n void go() { put(name()); }\n}"
+    assert lines_reached(graph_of({"A.java": source})) == [(4, "direct"), (3, "direct")]
+
+
+@pytest.mark.parametrize(
+    ("call", "expected"),
+    [
+        ("current_client.send_event()", [("Client.send_event", "interface", "current_client.send_event")]),
+        ("other.send_event()", [("Client.send_event", "guess", "")]),
+        ("current_client.deliver()", [("Client.deliver", "guess", "")]),
+    ],
+)
+def test_an_object_named_after_a_type_has_that_types_distinctive_methods(reached, call, expected):
+    source = "class Client:\n  def send_event(self): return 1\n  def deliver(self): return 1\n"
+    assert reached({"a.py": f"{source}def go(current_client, other):\n  {call}"}) == expected
+
+
+def test_a_ruby_module_calls_what_its_includers_define(reached):
+    files = {
+        "lib/verbs.rb": "module Web\n module Verbs\n  def go\n   request(1)\n  end\n end\nend",
+        "lib/a_helpers.rb": "module Web\n module Chain\n  def tidy\n   1\n  end\n end\nend",
+        "lib/chain.rb": "module Web\n module Chain\n  include Verbs\n  def request(x)\n   puts(x)\n  end\n end\nend",
+    }
+    assert reached(files) == [("Web.Chain.request", "interface", "Verbs.request")]
+
+
+def test_class_methods_reach_the_class_that_includes_their_module(reached):
+    base = "module Base\n module ClassMethods\n  def go\n   dispatch(1)\n  end\n  def dispatch(x)\n   raise NotImplementedError\n  end\n end\nend\n"
+    source = base + "class Tool\n include Base\n def self.dispatch(x)\n  puts(x)\n end\nend"
+    assert reached({"a.rb": source}) == [("Tool.dispatch", "interface", "Base.ClassMethods.dispatch")]
