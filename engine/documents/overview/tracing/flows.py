@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from repotell.engine.code import purpose
-from repotell.engine.code.dispatch.callees import Reached, Way, is_on_self
+from repotell.engine.code.dispatch.callees import Reached, Way
 from repotell.engine.code.dispatch.hierarchy import target_of
 from repotell.engine.code.dispatch.sites import Dispatch
-from repotell.engine.code.dispatch.syntax import is_constructor
+from repotell.engine.code.dispatch.syntax import is_constructor, is_on_self
 from repotell.engine.code.graph import CodeGraph, Symbol
 from repotell.engine.code.grouping import grouped
 from repotell.engine.code.imports.base import Target
@@ -34,6 +34,7 @@ _FURTHER_STEPS, _FEWEST_FURTHER_STEPS, _FURTHER_TRIES = 10, 6, 8
 _MOST_REPEATED, _FURTHER_EVIDENCE, _FURTHER_PROMISE = 0.25, 0.2, 0.15
 _PROGRAMS, _SEEN = 3, 0.02
 _PROGRAM, _PROGRAM_OF_LIBRARY = 4.0, 0.2  # as evidence, where the function that users call most has 1
+_HANDLER, _MOST_HANDLERS = 0.2, 10
 
 
 _GUIDE = re.compile(r"(?i)\bdocs?/(?:[\w-]+/)?(?:quick.?start|getting.?started|intro(?:duction)?|usage)\.(?:md|rst)$")
@@ -75,18 +76,23 @@ def _find_flows(
     programs = [entry for entry in entries if entry.kind in ("command", "program")][:_PROGRAMS]
     dispatch = Dispatch(graph, files)
     starts = Starts(graph, dispatch, files, list(_examples(graph, programs, folder)))
-    evidence, is_library = starts.ranked(), starts.is_shown_as_library()
+    web = Web(dispatch, _subject(graph, folder), job)
+    evidence, is_library = starts.ranked(web.subject), starts.is_shown_as_library()
     mains = [
         main for entry in programs if (main := graph.symbol(Target(entry.path, entry.symbol))) and main.path in files
     ]
     for place, main in enumerate(mains):
         evidence[main] = (_PROGRAM_OF_LIBRARY if is_library else _PROGRAM) / (1 + place) ** 2
+    handlers = [] if is_library else [*starts.routes(), *(starts.commands() if programs else ())]
+    for handler in sorted(handlers, key=lambda one: one.definition.line - one.definition.end_line)[:_MOST_HANDLERS]:
+        evidence[handler] = max(
+            evidence.get(handler, 0), _HANDLER * min(1, name_weight(handler.definition.owner, web.subject))
+        )
     if programs and all(entry.kind != "library" for entry in entries):  # what nothing is seen to call is no way in
         evidence = {symbol: strength for symbol, strength in evidence.items() if strength >= _SEEN}
-    web = Web(dispatch, _subject(graph, folder), job)
     best = by_promise(web, evidence, mains if is_library else ())
     if mains and not is_library:  # what a program's tests call is no way in, unless its name says that it works
-        best = {s: best[s] for s in best if s in mains or name_weight(s.definition.name, web.subject) > 1}
+        best = {s: best[s] for s in best if s in (*mains, *handlers) or name_weight(s.definition.name, web.subject) > 1}
     is_large = sum(graph.outlines[file].lines for file in files) >= _LARGE
     room = _MAIN_STEPS_IF_LARGE if is_large else _MAIN_STEPS
     # Where one overload of a start leads nowhere, another may.

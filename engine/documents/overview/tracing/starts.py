@@ -13,7 +13,7 @@ from repotell.engine.code.grouping import grouped
 from repotell.engine.code.languages import traits_of
 from repotell.engine.code.outline import CALLABLE, VALUES, Definition
 from repotell.engine.documents.overview.tracing.usage import Usage
-from repotell.engine.documents.overview.tracing.weights import is_stand_in
+from repotell.engine.documents.overview.tracing.weights import is_stand_in, is_working_verb
 from repotell.engine.text.paths import is_tooling
 
 _BASE, _SUBTYPE = 0.8, 0.6  # the share of a type's standing that passes up and down
@@ -22,6 +22,8 @@ _DOOR, _DOOR_STANDING = 2.0, 1.5
 _UNSEEN = 0.1  # for what is public, though nothing is seen to call it
 _FLUENT = 0.5  # for a method that hands its own object back, as a setter does
 _WELL_USED, _EARLY_EXAMPLE = 0.4, 0.5
+_FEWEST_COMMANDS = 3
+_ROUTE = re.compile(r"""\((?:\w+ *= *)?\{? *["']/|^[@\[](?:Http)?(?:Get|Post|Put|Patch|Delete)(?:Mapping)?\b""")
 
 
 def _owner(definition: Definition) -> str:
@@ -77,12 +79,24 @@ class Starts:
         }
         standing = dict(own)
         for name in own:
-            for base in self._bases[name] & own.keys():
+            for base in self._ancestors(name) & own.keys():
                 standing[base] = max(standing[base], _BASE * own[name])
+            for base in self._bases[name] & own.keys():
                 standing[name] = max(standing[name], _SUBTYPE * own[base])
         return standing
 
+    def _ancestors(self, name: str) -> set[str]:
+        found = [name]
+        for one in found:
+            found += self._bases.get(one, set()).difference(found)
+        return set(found[1:])
+
     def _evidence(self, symbol: Symbol) -> float:
+        own = symbol.definition
+        named_in_full = self._usage.of_call_on(_owner(own), own.name) if own.visible and own.name != "new" else 0
+        return max(named_in_full, self._evidence_by_name(symbol))
+
+    def _evidence_by_name(self, symbol: Symbol) -> float:
         own, rank = symbol.definition, self._rank[symbol.path]
         if own.kind != "method":
             # Functions of one name share their uses, so the one that most files import gets most.
@@ -114,7 +128,7 @@ class Starts:
                     if not is_constructor(function.definition):
                         yield function, evidence
 
-    def ranked(self) -> dict[Symbol, float]:
+    def ranked(self, subject: frozenset[str]) -> dict[Symbol, float]:
         """Each with the strength of the evidence that users come in there, the strongest first."""
         with_body = (
             s
@@ -124,9 +138,22 @@ class Starts:
         found = [*((symbol, self._evidence(symbol)) for symbol in with_body), *self._held_functions()]
         starts: dict[Symbol, float] = {}
         for symbol, evidence in sorted(found, key=lambda pair: -pair[1]):
-            if evidence and not is_stand_in(symbol.definition):
+            if evidence and not is_stand_in(symbol.definition, subject):
                 starts.setdefault(symbol, evidence)
         return starts
+
+    def routes(self) -> list[Symbol]:
+        """The functions that are marked for a web framework to call."""
+        return [symbol for symbol in self._functions if any(map(_ROUTE.search, symbol.definition.decorators))]
+
+    def commands(self) -> list[Symbol]:
+        """A method such as `run` or `handle` that several subclasses have, which is how a framework runs them."""
+        runners = grouped(
+            (symbol.definition.name, symbol)
+            for symbol in self._functions
+            if self._bases[_owner(symbol.definition)] and is_working_verb(symbol.definition.name)
+        )
+        return [symbol for same in runners.values() if len(same) >= _FEWEST_COMMANDS for symbol in same]
 
     def is_shown_as_library(self) -> bool:
         """Whether one of the first examples names a function or a type of the project."""

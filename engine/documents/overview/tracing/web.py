@@ -9,7 +9,7 @@ from repotell.engine.code.dispatch.callees import Reached, Way
 from repotell.engine.code.dispatch.sites import Dispatch, Site
 from repotell.engine.code.dispatch.syntax import Call, Setting
 from repotell.engine.code.graph import Symbol
-from repotell.engine.documents.overview.tracing.weights import call_weight, name_weight
+from repotell.engine.documents.overview.tracing.weights import call_weight
 from repotell.job import Job
 
 _FIRST_CALL = 0.7  # beside the last one, as setting up comes before the work
@@ -71,8 +71,8 @@ class Web:
         for place, site in enumerate(sites):
             lateness = _FIRST_CALL + (1 - _FIRST_CALL) * (place + 1) / len(sites)
             for reached in site.reached:
-                target, name = self.number(reached.symbol), reached.symbol.definition.name
-                weight = lateness * name_weight(name, self.subject) * call_weight(self.dispatch, caller, site, reached)
+                target = self.number(reached.symbol)
+                weight = lateness * call_weight(self.dispatch, caller, site, reached, self.subject)
                 edge = Edge(target, weight, place, site.call, reached, first.setdefault(target, place))
                 best[target] = max(best.get(target, edge), edge, key=_merit)
         self._edges[function] = list(best.values())

@@ -59,21 +59,29 @@ def name_weight(name: str, subject: frozenset[str]) -> float:
     return 1
 
 
-def is_stand_in(definition: Definition) -> bool:
-    """Libraries ship doubles for their users' tests."""
-    return bool(words(definition.owner) & _STAND_IN_WORDS)
+def is_working_verb(name: str) -> bool:
+    return len(words(name)) == 1 and name_weight(name, frozenset()) == _WORKING
 
 
-def call_weight(dispatch: Dispatch, caller: Symbol, site: Site, reached: Reached) -> float:
+def is_stand_in(definition: Definition, subject: frozenset[str]) -> bool:
+    """Libraries ship doubles for their users' tests. In a library of doubles, they are the product."""
+    return bool((words(definition.owner) - subject) & _STAND_IN_WORDS)
+
+
+def call_weight(dispatch: Dispatch, caller: Symbol, site: Site, reached: Reached, subject: frozenset[str]) -> float:
     types, called = dispatch.types, reached.symbol.definition
-    weight = math.prod(_SETTINGS.get(setting, 1) for setting in site.call.setting) * _WAYS.get(reached.way, 1)
+    weight = (
+        name_weight(called.name, subject)
+        * math.prod(_SETTINGS.get(setting, 1) for setting in site.call.setting)
+        * _WAYS.get(reached.way, 1)
+    )
     if is_constructor(called):
         weight *= _CONSTRUCTOR
     if words(called.name) & words(caller.definition.name):
         weight *= _ECHO
     if dispatch.calls_back(reached.symbol):
         weight *= _CALLS_BACK
-    if is_stand_in(called):
+    if is_stand_in(called, subject):
         weight *= _ASIDE
     if reached.way is Way.INTERFACE and site.reached[0].way is Way.DIRECT:
         weight *= _OVERRIDE

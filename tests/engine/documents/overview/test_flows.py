@@ -107,3 +107,43 @@ def test_examples_are_found_in_markdown_and_restructured_text():
     assert [text.strip() for text in examples_in(".. code-block:: python\n\n    mail(1)\n\nThen (later).\n")] == [
         "mail(1)"
     ]
+
+
+def test_prose_that_is_indented_in_a_list_is_no_example():
+    assert list(examples_in("1. In the editor:\n\n    Open it with `File -> Import`, and wait.\n")) == []
+
+
+def test_a_web_application_is_entered_at_a_route(repo, workspace):
+    source = '@app.post("/orders")\n' + chain(["order", *"abc"]) + "if __name__ == '__main__':\n    app.run()\n"
+    repo.commit("Start", {"main.py": source})
+    assert [step.symbol for step in workspace.overview().flow] == ["order", "a", "b", "c"]
+
+
+def test_a_program_that_a_framework_drives_is_entered_at_a_command(repo, workspace):
+    source = "from shell import Command, App\n" + "".join(
+        f"class {name}(Command):\n" + function("    def handle(self)", f"return {work}(1)")
+        for name, work in [("About", "str"), ("Install", "a"), ("DebugInstall", "e")]
+    )
+    source += chain("abcd") + chain("efghi") + "def main():\n    App().run()\nif __name__ == '__main__':\n    main()\n"
+    repo.commit("Start", {"tool.py": source})
+    assert [step.symbol for step in workspace.overview().flow] == ["Install.handle", *"abcd"]
+
+
+def test_a_call_on_a_type_counts_for_that_type_alone(repo, workspace):
+    source = (
+        "".join(f"class {name}:\n" + function("    def load(x)", f"return {work}(x)") for name, work in ["Aa", "Be"])
+        .replace("class A", "class Codec")
+        .replace("class B", "class Table")
+    )
+    readme = "```python\nCodec.load(1, Table())\n```\n"
+    repo.commit("Start", {"README.md": readme, "codec.py": source + chain("abcd") + chain("efghi")})
+    assert workspace.overview().flow[0].symbol == "Codec.load"
+
+
+def test_a_double_is_a_way_in_only_to_a_library_of_doubles(repo, workspace):
+    source = "class ClockMock:\n" + function("    def freeze(self)", "return a(1)") + chain("abc")
+    example = "\n\n```python\nClockMock().freeze()\n```\n"
+    repo.commit("Start", {"README.md": "# clock\n\nA library that tells the time." + example, "clock.py": source})
+    assert "ClockMock.freeze" not in [step.symbol for step in workspace.overview().flow]
+    repo.commit("Describe", {"README.md": "# clock\n\nA library for mocking the time." + example})
+    assert workspace.overview().flow[0].symbol == "ClockMock.freeze"
