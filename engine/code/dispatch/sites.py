@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from repotell.engine.code.dispatch.bodies import Bodies
 from repotell.engine.code.dispatch.callees import Callees, Reached, Way
 from repotell.engine.code.dispatch.hierarchy import Hierarchy, target_of
-from repotell.engine.code.dispatch.syntax import Call, Name, Setting, Term, is_on_self, syntax
+from repotell.engine.code.dispatch.syntax import Call, Name, Setting, Term, Terms, is_on_self, syntax
 from repotell.engine.code.dispatch.values import Values
 from repotell.engine.code.graph import CodeGraph, Symbol
 from repotell.engine.code.imports.base import Target
@@ -120,7 +120,18 @@ class Dispatch:
 
     def suppliers(self, call: Call, function: Symbol) -> list[Call]:
         """The calls whose result is what this one calls, or calls a method of."""
-        body, queue = self.bodies.of(function), list(call.callee)
+        return self._origins(call.callee, function)
+
+    def feeders(self, call: Call, function: Symbol) -> list[Call]:
+        """The calls whose result goes into this one, at any remove."""
+        found = [call]
+        for one in found:
+            given = (*one.callee, *(term for _, terms in one.arguments for term in terms))
+            found += [origin for origin in self._origins(given, function) if origin not in found]
+        return found[1:]
+
+    def _origins(self, terms: Terms, function: Symbol) -> list[Call]:
+        body, queue = self.bodies.of(function), list(terms)
         for term in queue:
             if isinstance(term, Name):
                 stores = (body.variables if term.receiver is None else body.fields).get(term.text, ())

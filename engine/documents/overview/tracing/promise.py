@@ -10,14 +10,14 @@ from repotell.engine.documents.overview.tracing.web import Web
 from repotell.engine.documents.overview.tracing.weights import name_weight, words
 
 _CANDIDATES, _FAINTEST = 30, 0.03
-_EVIDENCE, _TRAFFIC, _SPREAD, _NAME = 0.6, 0.2, 0.3, 0.5  # powers in a start's score
+_EVIDENCE, _TRAFFIC, _NAME = 0.8, 0.2, 0.5  # powers in a start's score
 _ON_SUBJECT = 1.7  # for a start that is named with a word of the project's description
 _DOOR = 2.0  # serving says more than setting up, though it often takes less code
 _FILLERS = frozenset({"a", "an", "and", "as", "by", "for", "in", "is", "of", "on", "the", "to", "with"})
 
 
 def by_promise(web: Web, evidence: Mapping[Symbol, float], programs: Collection[Symbol]) -> dict[Symbol, float]:
-    """Each start with its score: the best sets most work going, of the kind that other starts share, in most files.
+    """Each start with its score: the best sets most work going, of the kind that other starts share.
 
     A start gains the evidence of another that it leads to. A program does not, as it would always beat its library.
     """
@@ -35,12 +35,11 @@ def by_promise(web: Web, evidence: Mapping[Symbol, float], programs: Collection[
         included = max(
             (reach[other] * starts[other] for other in starts if other in reach and other != start), default=0
         )
-        files = {web.symbols[function].path: reach[function] for function in reversed(reach)}  # each at its surest
         named = name_weight(name, web.subject) * (_ON_SUBJECT if words(name) & (web.subject - _FILLERS) else 1)
         if name in traits_of(web.symbols[start].path).doors:
             work *= _DOOR
         used = starts[start] + (0 if web.symbols[start] in programs else included)
-        return work * math.pow(used, _EVIDENCE) * math.pow(sum(files.values()), _SPREAD) * math.pow(named, _NAME)
+        return work * math.pow(used, _EVIDENCE) * math.pow(named, _NAME)
 
     scores = {start: score(start) for start in starts}
     return {web.symbols[start]: scores[start] for start in sorted(starts, key=lambda start: -scores[start])}

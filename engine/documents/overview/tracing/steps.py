@@ -5,6 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from repotell.engine.code.dispatch.callees import Way
 from repotell.engine.code.dispatch.syntax import Setting
@@ -14,9 +15,10 @@ from repotell.engine.documents.overview.tracing.weights import words
 
 # The start has a claim of 1, and passes it on to its calls by these factors and powers.
 _DEEPER, _NOT_BEST, _LEAST = 0.95, 0.85, 0.2
-_WORK, _CONTRAST, _NARROWING = 0.7, 0.6, 0.2
+_WORK, _CONTRAST, _NARROWING = 0.7, 0.5, 0.2
 _FIRST_LEVELS, _PLAIN_CALL = 2, 0.6  # of a call that deserves a flow of its own
 _VARIANT = 0.7
+_STAGE = 1.3  # for a call that feeds the best one or is fed by it, as in `render(parse(text))`
 _LIGHT = 7.0  # the score below which a call is a mere helper, unless there is little else
 _SUPPLIER, _BELOW_SUPPLIER, _LIGHTEST_SUPPLIER = 0.9, 0.7, 0.4
 
@@ -113,11 +115,18 @@ class Path:
 
     def _offer_calls(self, caller: int, claim: float) -> None:
         web, edges = self._web, self._possible(caller)
+        if not edges:
+            return
         whole = web.work(web.reach(caller, self._shown))
         works = [web.work(web.reach(edge.target, self._shown)) for edge in edges]
         scores = [edge.weight * math.pow(work, _WORK) for edge, work in zip(edges, works, strict=True)]
-        best = max(scores, default=0)
+        best = max(scores)
+        chief = edges[scores.index(best)].call
+        feeders = partial(web.dispatch.feeders, function=web.symbols[caller])
+        feeding_chief = feeders(chief)
         for edge, work, score in zip(edges, works, scores, strict=True):
             share = 1 if score == best else _NOT_BEST * math.pow(score / best, _CONTRAST)
+            if edge.call in feeding_chief or chief in feeders(edge.call):
+                share = min(1, share * _STAGE)
             share *= _DEEPER * math.pow(min(1, work / whole), _NARROWING) * min(1, score / self._light)
             heapq.heappush(self._offers, _Offer(-claim * share, caller, edge.target, False, edge))

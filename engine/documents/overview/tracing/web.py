@@ -9,14 +9,15 @@ from repotell.engine.code.dispatch.callees import Reached, Way
 from repotell.engine.code.dispatch.sites import Dispatch, Site
 from repotell.engine.code.dispatch.syntax import Call, Setting
 from repotell.engine.code.graph import Symbol
-from repotell.engine.documents.overview.tracing.weights import call_weight
+from repotell.engine.documents.overview.tracing.weights import call_weight, name_weight
 from repotell.job import Job
 
 _FIRST_CALL = 0.7  # beside the last one, as setting up comes before the work
 _USUAL_BEST, _FADING, _FAINT = 1.5, 0.95, 0.04
 _SURE = 1.0
 _ALTERNATIVES = 0.7  # the power of their number by which the implementations of one call share it
-_MAX_REACH, _MAX_LINES = 120, 100
+_MAX_REACH, _MAX_LINES = 60, 100
+_NAME = 0.8  # the power of its name's weight in what a function is worth, so that much reporting is little work
 _USERS_CODE = 10.0  # running a callback is worth as much as a function of `_MAX_LINES`
 
 Reach = dict[int, float]
@@ -53,9 +54,8 @@ class Web:
             self.symbols.append(symbol)
             own = symbol.definition
             lines = max(1, own.end_line - own.line + 1 - own.doc.count("\n"))
-            self._worth.append(
-                math.sqrt(min(lines, _MAX_LINES)) + (_USERS_CODE if self.dispatch.calls_back(symbol) else 0)
-            )
+            size = math.sqrt(min(lines, _MAX_LINES)) + (_USERS_CODE if self.dispatch.calls_back(symbol) else 0)
+            self._worth.append(size * math.pow(name_weight(own.name, self.subject), _NAME))
         return self._numbers[symbol]
 
     def edges(self, function: int) -> list[Edge]:

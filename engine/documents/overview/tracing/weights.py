@@ -20,7 +20,8 @@ _SETTINGS = {
     Setting.KEPT: 1.1,
 }
 _WAYS = {Way.CALLBACK: 0.8, Way.INTERFACE: 1.3}
-_CONSTRUCTOR = 0.3
+_CONSTRUCTOR, _RETURNED = 0.3, 1.2
+_WORDINESS = 0.2  # the power of its words by which a long name, which marks a special case, is put down
 _ECHO = 1.4  # its name shares a word with its caller's, as `send` and `_send_single` do
 _OVERRIDE = 0.5  # beside the method that the call names, where that has a body
 _CALLS_BACK = 1.3
@@ -75,6 +76,9 @@ def call_weight(dispatch: Dispatch, caller: Symbol, site: Site, reached: Reached
         * math.prod(_SETTINGS.get(setting, 1) for setting in site.call.setting)
         * _WAYS.get(reached.way, 1)
     )
+    weight /= math.pow(max(1, len(words(called.name))), _WORDINESS)
+    if site.call in dispatch.bodies.of(caller).results:
+        weight *= _RETURNED
     if is_constructor(called):
         weight *= _CONSTRUCTOR
     if words(called.name) & words(caller.definition.name):

@@ -229,3 +229,10 @@ def test_class_methods_reach_the_class_that_includes_their_module(reached):
     base = "module Base\n module ClassMethods\n  def go\n   dispatch(1)\n  end\n  def dispatch(x)\n   raise NotImplementedError\n  end\n end\nend\n"
     source = base + "class Tool\n include Base\n def self.dispatch(x)\n  puts(x)\n end\nend"
     assert reached({"a.rb": source}) == [("Tool.dispatch", "interface", "Base.ClassMethods.dispatch")]
+
+
+def test_a_call_is_fed_by_those_whose_results_go_into_it(graph_of):
+    graph = graph_of({"a.py": "def go(text):\n  tree = parse(scan(text))\n  log(text)\n  return render(tree.root)"})
+    dispatch, [go] = Dispatch(graph, graph.outlines), graph.definitions("go")
+    feeders = dispatch.feeders(dispatch.bodies.of(go).calls[-1], go)
+    assert [call.callee[0].text for call in feeders] == ["parse", "scan"]
