@@ -69,7 +69,7 @@ def code_statements(
         wordings = whole_wordings("Add", "to", alike) if what == "added" else whole_wordings("Remove", "from", alike)
         yield Statement(wordings, paths_of(alike), len(alike), minor=True)
     for is_minor, alike in grouped((_is_minor_rename(symbol), symbol) for symbol in renamed).items():
-        yield replace(_renames(change, files, alike), minor=is_minor)
+        yield replace(_renames(change, files, alike, ties), minor=is_minor)
     for path, moved in grouped((symbol.path, symbol) for symbol in by_what.get("moved", [])).items():
         ways = [f"Move {what} to {place}" for what in naming(moved) for place in places([path])[:-1]]
         ways += [f"Move code to {place}" for place in places([path])[:-1]]
@@ -145,7 +145,7 @@ def _partial(pattern: str, symbols: Sequence[SymbolChange]) -> Statement:
     return Statement(tuple(wordings), paths, sum(map(lines_in, symbols)))
 
 
-def _renames(change: ChangeSet, files: Sequence[FileChange], symbols: Sequence[SymbolChange]) -> Statement:
+def _renames(change: ChangeSet, files: Sequence[FileChange], symbols: Sequence[SymbolChange], ties: Ties) -> Statement:
     def pairs(old_name: Callable[[SymbolChange], str]) -> list[str]:
         return list(dict.fromkeys(f"{named(old_name(s))} to {named(_new_name(s))}" for s in symbols))
 
@@ -153,12 +153,22 @@ def _renames(change: ChangeSet, files: Sequence[FileChange], symbols: Sequence[S
     short = pairs(lambda symbol: (symbol.old or symbol.definition).name)
     wordings = [f"Rename {listed(way, most)}" for way, most in ((full, MOST_NAMES), (short, MOST_NAMES), (short, 2))]
     wordings.append(f"Rename {names(((symbol.old or symbol.definition).name for symbol in symbols), 2)}")
+    if len(symbols) == 1 and _is_edited_too(symbols[0], ties):
+        wordings = [f"{wording} and edit it" for wording in wordings]
     old_names = {symbol.old.name for symbol in symbols if symbol.old}
     lines = (line for file in files for hunk in change.hunks(file) for line in hunk.removed)
     uses = sum(not old_names.isdisjoint(re.findall(r"\w+", line)) for line in lines)
     quiet = are_private(symbols)
     weight = max(uses, 1) * (1 if quiet else TELLING)
     return Statement(tuple(wordings), paths_of(symbols), weight, "refactor", quiet=quiet, lines=uses)
+
+
+def _is_edited_too(symbol: SymbolChange, ties: Ties) -> bool:
+    assert symbol.old
+    old = re.sub(
+        rf"(?<!\w){re.escape(symbol.old.name)}(?!\w)", lambda _: symbol.definition.name, "".join(ties.removed[symbol])
+    )
+    return re.sub(r"[\s,]", "", old) != re.sub(r"[\s,]", "", "".join(ties.added[symbol]))
 
 
 def _new_name(symbol: SymbolChange) -> str:

@@ -94,6 +94,8 @@ def gist_of(change: ChangeSet, summary: Summary, branch: str | None = None) -> G
         _only_remark(commented) if sum(weights.values()) <= _MOST_LINES_OF_REMARK and len(files) < _MOST_FILES else ""
     )
     remark = remark or " ".join(promised) or _documented(change, summary)
+    if not remark and is_vague(first.text) and len(added) == 1 and len(summary.symbols) == 2:
+        remark = first_sentence(added[0].definition.doc)  # the edit only puts it to use
     # A fragment needs the code beside it.
     return Gist(tuple(wordings), remark if remark.endswith(".") else "", claims, test, tuple(of_test))
 

@@ -116,8 +116,8 @@ def claim_of_test(text: str) -> str | None:
         return None
     if _base_of(words[0].lower()) and not _has_verb(words[:3]):  # "skips what is empty"
         return None
-    if not _BEFORE_NOUNS.isdisjoint(re.findall(r" should (\w+)", text)):  # it is the name of what is tried
-        return None
+    if any(word in _BEFORE_NOUNS or _base_of(word) for word in re.findall(r" should (\w+)", text)):
+        return None  # "should" is then the name of what is tried
     said = re.sub(r" should (\w+)", lambda m: " does not" if m[1] == "not" else f" {_third_person(m[1])}", text)
     said = said.replace("does not be ", "is not ")
     return said[0].lower() + said[1:] if words[0].istitle() and words[0].lower() in _BEFORE_NOUNS else said

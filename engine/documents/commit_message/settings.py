@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -70,7 +71,8 @@ def _edits(change: ChangeSet, file: FileChange) -> list[_Edit]:
     old, new = (_values(file.path, text) for text in (change.old_text(file), change.new_text(file)))
     if not old or not new:
         return []
-    edits = [_changed(path, old[path], new[path]) for path in new if path in old and old[path] != new[path]]
+    edits = [*_take_resized_lists(old, new), *_take_renaming(old, new)]
+    edits += [_changed(path, old[path], new[path]) for path in new if path in old and old[path] != new[path]]
     came, went = [path for path in new if path not in old], [path for path in old if path not in new]
     if len(came) == len(went) == 1 and came[0][:-1] == went[0][:-1] and _is_quotable(came[0][-1] + went[0][-1]):
         edits.append(_Edit("Replace", _quoted(went[0][-1]), f" with {_quoted(came[0][-1])}", 4))
@@ -80,6 +82,46 @@ def _edits(change: ChangeSet, file: FileChange) -> list[_Edit]:
         return []  # its changed words say more than the keys above them
     quoted = {word for edit in edits for word in re.findall(r"\w{4,}", edit.what + edit.rest)}
     return edits if len(edits) <= _MOST_EDITS and may_quote(change, file, *quoted) else []
+
+
+def _take_resized_lists(old: dict[_Path, str], new: dict[_Path, str]) -> Iterator[_Edit]:
+    """Nameless members cannot be paired once their number changes, so they are taken out of both sides."""
+    members = ({p[: at + 1] for p in side for at, key in enumerate(p) if key.startswith("\0")} for side in (old, new))
+    before, after = (Counter(member[:-1] for member in side) for side in members)
+    for parent in sorted(before.keys() & after.keys()):
+        if before[parent] != after[parent]:
+            for side in (old, new):
+                within = [path for path in side if path[: len(parent)] == parent and path != parent]
+                for path in (path for path in within if path[len(parent)].startswith("\0")):
+                    del side[path]
+            gained = after[parent] - before[parent]
+            verb, preposition = ("Add", "to") if gained > 0 else ("Remove", "from")
+            amount = "an entry" if abs(gained) == 1 else f"{abs(gained)} entries"
+            is_named = parent and _is_quotable(parent[-1])
+            yield _Edit(verb, amount, f" {preposition} {_quoted(parent[-1])}", 4) if is_named else _somewhere(parent)
+
+
+def _take_renaming(old: dict[_Path, str], new: dict[_Path, str]) -> Iterator[_Edit]:
+    """A job or a step that keeps its keys under another name. The old side gets that name."""
+    gone, come = _new_parts(old, new), _new_parts(new, old)
+    if len(gone) != 1 or len(come) != 1:
+        return
+    was, now = min(gone), min(come)
+    inner = [{path[len(was) :] for path in side} for side in (gone[was], come[now])]
+    is_alike = was[:-1] == now[:-1] and inner[0] == inner[1] and _is_quotable(was[-1]) and _is_quotable(now[-1])
+    if is_alike and was[1:] and was[-2] in _NOUNS and any(old[(*was, *p)] == new[(*now, *p)] for p in inner[0]):
+        for path in inner[0]:
+            value = old.pop((*was, *path))
+            old[(*now, *path)] = now[-1] if value == was[-1] else value
+        yield _Edit("Rename", _quoted(was[-1]), f" to {_quoted(now[-1])}", 1, _NOUNS[was[-2]])
+
+
+def _new_parts(side: dict[_Path, str], other: dict[_Path, str]) -> dict[_Path, list[_Path]]:
+    """Each outermost key that the other side lacks, with the values under it."""
+    known = {path[:end] for path in other for end in range(1, len(path) + 1)}
+    return grouped(
+        (next(p[:end] for end in range(1, len(p) + 1) if p[:end] not in known), p) for p in side if p not in known
+    )
 
 
 def _values(path: str, text: str | None) -> dict[_Path, str]:
@@ -133,9 +175,7 @@ def _identity(member: object) -> str:
 
 
 def _only_in(side: dict[_Path, str], other: dict[_Path, str], verb: str, preposition: str) -> Iterator[_Edit]:
-    known = {path[:end] for path in other for end in range(1, len(path) + 1)}
-    tops = ((next(p[:end] for end in range(1, len(p) + 1) if p[:end] not in known), p) for p in side if p not in known)
-    for (*above, key), leaves in grouped(tops).items():
+    for (*above, key), leaves in _new_parts(side, other).items():
         parent = above[-1] if above else ""
         if verb == "Add" and key in _BARE_KEYS and leaves == [(*above, key)]:
             yield _changed(leaves[0], "", side[leaves[0]])

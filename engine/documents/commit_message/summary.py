@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from repotell.engine.changes.change_set import ChangeSet, FileChange, Status
 from repotell.engine.changes.symbols import SymbolChange, symbol_changes
 from repotell.engine.code.grouping import grouped
+from repotell.engine.code.outline import CALLABLE
 from repotell.engine.documents.commit_message import beside, files, settings
 from repotell.engine.documents.commit_message.code import code_statements, is_inline_test, outermost
 from repotell.engine.documents.commit_message.edited import edit_statements
@@ -83,7 +84,7 @@ def summarise(change: ChangeSet) -> Summary:
     found += _of_the_rest(change, [file for file in every if file.path not in told], set(read), weights)
     found.sort(key=lambda statement: (statement.rank, statement.minor, -statement.weight))
     sizes = {file.path: code_size(change.hunks(file)) for file in read if file.role is Role.SOURCE}
-    found[:0] = _of_the_whole(found[0], sizes, symbols)
+    found[:0] = _of_the_whole(found[0], sizes, symbols) or _of_many_files(found[0], every, weights)
     notes = beside.changelog_notes(change, read, symbols)
     return Summary(tuple(found), weights, symbols, tests, notes, frozenset(file.path for file in read))
 
@@ -91,13 +92,26 @@ def summarise(change: ChangeSet) -> Summary:
 def _of_the_whole(first: Statement, sources: dict[str, int], symbols: Sequence[SymbolChange]) -> list[Statement]:
     """Where the most telling part is a small one, to name the change after it would mislead."""
     total = sum(sources.values())
-    if first.rank is not Rank.CODE or first.lines is None or total <= _BROAD or first.lines >= _LEADING_SHARE * total:
+    is_small_part = first.lines is not None and total > _BROAD and first.lines < _LEADING_SHARE * total
+    written = sum(lines_in(s) for s in outermost(symbols) if s.change == "added" and s.definition.kind in CALLABLE)
+    only_makes_room = first.text.startswith("Move") and written > _BROAD
+    if first.rank is not Rank.CODE or not (is_small_part or only_makes_room):
         return []
     paths = sorted(sources, key=lambda path: -sources[path])
     edited = [symbol for symbol in outermost(symbols) if symbol.change == "changed"]
     is_one_place = len(paths) == 1 and 0 < len(edited) <= 2 and all(s.change != "removed" for s in symbols)
     ways = [*(naming(edited) if is_one_place else ()), *whereabouts(paths)]
     return [Statement(tuple(f"Update {way}" for way in ways), tuple(paths), first.weight, only_paths=True)]
+
+
+def _of_many_files(first: Statement, every: Sequence[FileChange], weights: dict[str, float]) -> list[Statement]:
+    """Nor do a few files that come or go name a change of many."""
+    paths = [file.path for file in every if files.rank_of(file) < Rank.FOLLOWING]
+    own, total = (sum(weights[path] for path in side) for side in (first.paths, paths))
+    is_few = first.only_paths and len(paths) > _BROAD and own < _LEADING_SHARE * total
+    if not is_few or first.rank is not Rank.BESIDE:
+        return []
+    return [replace(first, wordings=tuple(f"Update {way}" for way in whereabouts(paths)), paths=tuple(paths))]
 
 
 def _mostly_untold(read: Sequence[FileChange], symbols: Sequence[SymbolChange], weights: dict[str, float]) -> set[str]:

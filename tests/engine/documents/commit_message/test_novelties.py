@@ -101,6 +101,7 @@ def test_a_comment_above_a_field_is_no_logic():
 
 def test_a_method_named_should_makes_no_sentence():
     assert orders.claim_of_test("logger should with nil writer") is None
+    assert orders.claim_of_test("a method named should makes no sentence") is None
 
 
 def test_a_type_with_its_constructor_is_named_and_not_its_file(edited):
@@ -114,3 +115,36 @@ def test_a_long_new_block_is_told_by_its_condition(edited):
         edited({"pay.py": PAY}, {"pay.py": PAY.replace(SENDING, block + SENDING)}).subject
         == "Check order in bank in pay"
     )
+
+
+def test_an_entry_among_nameless_ones_changes_none_of_them(edited):
+    entry = '[[sponsors]]\ntitle = "{0}"\nimg = "{0}.svg"\n'.format
+    message = edited({"site.toml": entry("a") + entry("c")}, {"site.toml": entry("a") + entry("b") + entry("c")})
+    assert message.markdown == "Add an entry to sponsors in site.toml\n"
+
+
+def test_a_step_with_a_new_name_is_not_added_and_removed(edited):
+    step = "      - name: Ruby {0}\n        uses: ruby/setup@v1\n        with:\n          ruby: {0}\n"
+    flow = f"jobs:\n  lint:\n    steps:\n{step}".format
+    message = edited({"ci.yml": flow(3)}, {"ci.yml": flow(4)})
+    assert message.markdown == 'Set ruby to 4 in ci.yml\n\nRename the step "Ruby 3" to "Ruby 4" in ci.yml.\n'
+
+
+@pytest.mark.parametrize(("more", "ending"), [("", ""), ("    log(done)\n", " and edit it")])
+def test_a_rename_does_not_hide_an_edit(edited, more, ending):
+    new = PAY.replace("def pay", "def settle").replace(SENDING, SENDING + more)
+    assert edited({"pay.py": PAY}, {"pay.py": new}).subject == f"Rename pay to settle{ending}"
+
+
+def test_a_move_that_makes_room_for_new_code_does_not_name_the_change(edited):
+    helper = "def _count(x):\n" + "".join(f"    x += {n}\n" for n in range(22))
+    before = {"shop/pay.py": PAY, "shop/cart.py": "def cart(x):\n    return x\n"}
+    after = {"shop/pay.py": None, "bank/pay.py": PAY, "shop/cart.py": f"def cart(x):\n    return _count(x)\n{helper}"}
+    message = edited(before, after)
+    assert not message.subject.startswith("Move") and "Move shop/pay.py to bank/pay.py" in message.body
+
+
+def test_one_new_page_does_not_name_a_change_of_many(edited):
+    old = {f"docs/page{n}.md": f"Old {n}\n" for n in range(24)}
+    new = {path: f"{n} is quite new\n" for n, path in enumerate(old)} | {"docs/long.md": "A line\n" * 7}
+    assert edited(old, new).subject == "Update 25 files in docs"
