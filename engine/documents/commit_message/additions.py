@@ -8,11 +8,9 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from repotell.engine.changes.change_set import ChangeSet, FileChange, Status
-from repotell.engine.changes.hunks import lines_of
 from repotell.engine.changes.symbols import SymbolChange
 from repotell.engine.code.outline import CALLABLE, TYPES
 from repotell.engine.documents.commit_message import orders
-from repotell.engine.documents.commit_message.edits import code_lines
 from repotell.engine.documents.commit_message.statement import (
     MOST_NAMES,
     NEWS,
@@ -139,7 +137,7 @@ def as_modules(
 ) -> Statement:
     """What comes mostly in new files is better told by what those say that they are for, or by their names."""
     added = [file for file in files if file.role is Role.SOURCE and file.status is Status.ADDED]
-    sizes = Counter({f.path: len(code_lines(lines_of(change.new_text(f) or ""))) for f in added})
+    sizes = Counter({f.path: (change.new_text(f) or "").count("\n") for f in added})
     if not sizes or sizes.total() < _MOSTLY * lines:
         return statement
     if folder := _new_folder(change, sizes):

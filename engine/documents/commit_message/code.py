@@ -55,9 +55,7 @@ def code_statements(
         statement = additions.offer_statement(offered, ties, tested)
         public = [s for s in added if s.path in new_files and s.definition.public and s.definition.kind not in VALUES]
         things = {(s.path, s.definition.name.removeprefix("New")) for s in public}  # a type and its constructor are one
-        if 2 * sum(symbol.path in new_files for symbol in offered) >= len(offered):
-            statement = additions.as_modules(change, files, statement, ties.weight(*offered), len(things))
-        yield statement
+        yield additions.as_modules(change, files, statement, ties.weight(*offered), len(things))
     if means := [symbol for symbol in come if symbol not in offered]:
         statement, told = additions.means_statement(means, changed, gone, ties)
         changed, gone = ([symbol for symbol in side if symbol not in told] for side in (changed, gone))

@@ -103,8 +103,9 @@ def evident_sort(summary: Summary, branch: str | None) -> str | None:
     if (first.rank is not Rank.CODE and not only_tries_it) or first.sort == "chore":
         return first.sort
     noted = next((_SORT_OF_SECTION[note.section] for note in summary.notes if note.section in _SORT_OF_SECTION), None)
+    own = None if only_tries_it else first.sort
     named = sort_named(re.split(r"[/_-]", branch or "")[0])
-    return noted or (named if named in ("feature", "fix", "performance", "refactor") else first.sort)
+    return noted or (named if named in ("feature", "fix", "performance", "refactor") else own)
 
 
 def likely_sort(summary: Summary) -> str:

@@ -11,6 +11,7 @@ from repotell.engine.documents.commit_message.summary import Summary
 from repotell.engine.documents.notes.footprint import footprint
 from repotell.engine.documents.notes.scorer import features, likelihoods
 from repotell.engine.documents.pr.items import FEWEST_TO_GROUP, Item, names_a_part
+from repotell.engine.documents.pr.net_work import Piece
 from repotell.engine.history.convention import Convention, opens_with_verb, sort_named
 from repotell.engine.history.subject_forms import form_of, written
 from repotell.engine.history.subjects import parse_subject
@@ -51,14 +52,18 @@ def leading(items: Sequence[Item], summary: Summary, branch: str | None) -> Item
 
 
 def other_work(lead: Item | None, items: Sequence[Item], branch: str | None) -> int:
-    """How many changes the lead cannot speak for, if most of the branch shares no source file with it. Else 0."""
+    """How many changes the lead cannot speak for, if a third of the branch is work on other source files. Else 0."""
     if not (lead and lead.piece) or len(items) < FEWEST_TO_GROUP or _stems(branch or "") & _stems(lead.text):
         return 0
-    own = {path for path in lead.piece.paths if classify(path) is Role.SOURCE}
+    own = _sources(lead.piece)
     pieces = [item.piece for item in items if item.piece and item.purpose not in _BESIDE]
-    apart = [piece for piece in pieces if piece is not lead.piece and own.isdisjoint(piece.paths)]
-    is_most = 2 * sum(piece.weight for piece in apart) > sum(piece.weight for piece in pieces)
-    return len(items) - 1 if is_most and len(apart) > 1 else 0
+    apart = [piece for piece in pieces if 2 * len(own & _sources(piece)) < len(_sources(piece))]
+    is_much = 3 * sum(piece.weight for piece in apart) > sum(piece.weight for piece in pieces)
+    return len(items) - 1 if is_much and len(apart) > 1 else 0
+
+
+def _sources(piece: Piece) -> set[str]:
+    return {path for path in piece.paths if classify(path) is Role.SOURCE}
 
 
 def _stems(text: str) -> set[str]:
