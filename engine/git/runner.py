@@ -180,6 +180,9 @@ class Git:
                 hidden = {name: os.environ.pop(name) for name in _INHERITED if name in os.environ}
                 try:
                     handle = git.Git().execute(command, istream=feed, as_process=True, env={**_ENVIRONMENT, **env})
+                except (OSError, git.GitCommandNotFound) as error:  # on Windows, GitPython calls every failure that
+                    reason = getattr(error.__cause__ or error, "strerror", None) or "no reason was given"
+                    raise RepotellError(f"git could not be started: {reason}.", "Try again.") from error
                 finally:
                     os.environ.update(hidden)
         with cast("subprocess.Popen[bytes]", handle.proc) as process:

@@ -55,6 +55,17 @@ def test_a_backslash_in_an_argument_reaches_git(repo, workspace, only_utf8_names
     assert workspace.repository.git.text("-c", r"a.b=C:\Users\xabier", "config", "a.b") == r"C:\Users\xabier"
 
 
+def test_a_git_that_cannot_start_is_a_clear_error(workspace, monkeypatch):
+    import git
+
+    def refuse(*_, **__):
+        raise git.GitCommandNotFound("git", "") from OSError(errno.ENOMEM, "Not enough memory")
+
+    monkeypatch.setattr(git.Git, "execute", refuse)
+    with pytest.raises(RepotellError, match="git could not be started: Not enough memory"):
+        workspace.notes()
+
+
 @pytest.fixture
 def hold_open(monkeypatch):
     """Gives a function that opens a file, which until it is closed can be neither replaced nor removed."""
