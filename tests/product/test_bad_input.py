@@ -18,7 +18,8 @@ def test_folders_that_are_no_repository(repo, cli, tmp_path):
 def test_a_folder_that_git_calls_unsafe(repo, cli, monkeypatch):
     repo.commit("Begin")
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
-    assert f'safe.directory "{repo.path}"' in cli.refusal("notes")
+    named = cli.refusal("notes").partition("safe.directory ")[2].strip().strip('"')
+    assert Path(named).resolve() == repo.path  # spelt as git spells it
 
 
 def test_no_git(repo, cli, monkeypatch, tmp_path):

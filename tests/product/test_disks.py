@@ -8,20 +8,19 @@ import subprocess
 import pytest
 
 from repotell import RepotellError, Workspace
-from repotell.engine.agent.commands.sandbox import sandbox_status
 from repotell.engine.home.storage import remove_tree
+from support.agent import needs_sandbox
 from support.shop import results, results_of
 
 COMMANDS = [("notes",), ("index",), ("owners",), ("search", "rebate"), ("overview",), ("chat",)]
 
 
 def with_mounts(mounts, script):
-    if not sandbox_status().ok:
-        pytest.skip("needs bubblewrap, to make such a disk")
     command = ["bwrap", "--dev-bind", "/", "/", *map(str, mounts), "sh", "-c", script]
     return subprocess.run(command, input="notes for 1.1\n", capture_output=True, text=True)
 
 
+@needs_sandbox
 @pytest.mark.parametrize("args", COMMANDS)
 @pytest.mark.parametrize("disk", ["full", "filling", "read-only"])
 def test_a_data_folder_that_cannot_be_written(shop, cli, home, args, disk):
@@ -36,6 +35,7 @@ def test_a_data_folder_that_cannot_be_written(shop, cli, home, args, disk):
     assert results_of(shop.path) == expected
 
 
+@needs_sandbox
 def test_an_export_to_a_full_disk_keeps_the_old_file(shop, cli, tmp_path):
     (folder := tmp_path / "small").mkdir()
     export = shlex.join(cli.line("notes", "-o", folder / "notes.md", "--force"))

@@ -177,7 +177,7 @@ def test_nothing_staged_and_a_merge_are_refused(shop, workspace):
 
 
 def test_the_command_prints_what_git_takes(shop, cli):
-    shop.write({"shop/_gift_*.py": "def _wrap_(gift):\n    return gift\n"})
+    shop.write({"shop/_gift_[1].py": "def _wrap_(gift):\n    return gift\n"})
     shop.git("add", "--all")
     shop.git("commit", "--file=-", stdin=cli.run("commit-message").stdout.encode())
     assert shop.git("log", "-1", "--format=%B") == "Add _wrap_"

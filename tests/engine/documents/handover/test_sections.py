@@ -214,6 +214,7 @@ def test_an_importer_is_no_successor_and_an_import_is_no_risk(repo, workspace):
     assert "If this code was copied in, where from" in importer.markdown
 
 
+@pytest.mark.posix("file names with | and *")
 def test_text_from_the_repository_stays_text(repo, workspace):
     name, key = "*Eve* | [x](y) <eve@example.com>", "AKIA" + "IOSFODNN7EXAMPLQ"
     body = f"<script>alert(1)</script> ![a](http://x.example/i.png) is used in this place of ours because of {key}."
