@@ -91,15 +91,16 @@ def _by_place(changed: list[Item]) -> dict[str, list[Item]]:
 def _lead(facts: Facts, *, is_asked: bool, apart: bool) -> list[str]:
     """For a branch that does one thing, which its title has said. The diff speaks only if its author did not.
 
-    The title is said again only where a template `is_asked` and would else stay blank. Reasons may stand `apart`.
+    The title is said again only where a template `is_asked` and no other words of the author's go there.
+    Reasons may stand `apart`.
     """
     item = facts.items[0]
     sentences = [] if item.piece else [item.alone]
     if item.piece and not ((item.reasons and not apart) or _notes(facts)):
         telling = (s for s in facts.summary.statements if not s.only_paths or len(s.paths) > MOST_NAMES)
         worth = (s.text for s in telling if s.rank is Rank.CODE and not s.minor and not is_vague(s.text))
-        sentences = [text for text in worth if not _is_within(text, item.text)][:2]
-        sentences = sentences or ([item.alone] if is_asked else [])
+        sentences = [item.alone] if is_asked else []
+        sentences += [text for text in worth if not _is_within(text, item.text)][:2]
     return [f"{sentence}." if sentence[-1].isalnum() or sentence[-1] in '`)"' else sentence for sentence in sentences]
 
 

@@ -124,7 +124,7 @@ def test_each_part_goes_under_the_heading_that_asks_for_it(shop, workspace):
     )
     assert filled(shop, workspace, template).partition("Bruno Vale")[0] == (
         "<!-- Thanks! -->\n\nMotivation\n---\n\nThe bank refuses fractions.\n\n## Description\n\n"
-        "Use `round` in `compute_tax`.\n\n"
+        "Round the tax. Use `round` in `compute_tax`.\n\n"
         "Related to SHOP-41.\n\nFixes #7\n\n## Type of change\n\n- [ ] Bug fix\n\n**How has this been tested?**\n\n"
         "Adds `test_cents`.\n\n- [ ] By hand\n\n## Breaking changes\n\n## Reviewers\n\n"
     )
