@@ -12,6 +12,8 @@ CASES = [
     ("feat(cli)!: require a subcommand", None, "breaking"),
     ("Change the defaults\n\nBREAKING CHANGE: the port is now 8080", None, "breaking"),
     ("Prevent path traversal in uploads", None, "security"),
+    ("Apply a security fix to uploads", None, "security"),
+    ("Add a form to report security issues", None, "added"),
     ("cookie: check the domain\n\nCVE-2031-00412", None, "security"),
     ("Introduce named profiles", None, "added"),
     ("Repair the login form", None, "fixed"),
