@@ -59,8 +59,7 @@ class Reader:
         selected = captures.pop("selected", [])
         events = [(node.start_byte, -node.end_byte, name, node) for name, nodes in captures.items() for node in nodes]
         for start, _, name, node in sorted(events, key=lambda event: event[:3]):
-            while self.scopes and self.scopes[-1].end <= start:
-                self.scopes.pop()
+            self.move_to(start)
             if name not in _KINDS:
                 getattr(self, f"on_{name}")(node)
             elif not (name in VALUES and self.local):
@@ -79,6 +78,14 @@ class Reader:
             self.program or any(self.is_main(definition) for definition in self.definitions),
             self.root.has_error,
         )
+
+    def move_to(self, place: int) -> None:
+        """The next capture starts at this byte."""
+        self._close_scopes(place)
+
+    def _close_scopes(self, place: int) -> None:
+        while self.scopes and self.scopes[-1].end <= place:
+            self.scopes.pop()
 
     def _references(self, calls: list[Node], mentions: list[Node], selected: list[Node]) -> str:
         source, found = self.source, defaultdict[tuple[str, str, bool], set[int]](set)
@@ -124,8 +131,7 @@ class Reader:
         depth: int | None = None,
     ) -> None:
         """`function` holds the parameters and body if `node` does not. `depth` picks an outer scope as the parent."""
-        while self.scopes and self.scopes[-1].end <= node.start_byte:
-            self.scopes.pop()
+        self._close_scopes(node.start_byte)
         around = self.scopes[:depth]
         scope = around[-1] if around else None
         if not name:

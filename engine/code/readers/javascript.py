@@ -1,6 +1,7 @@
 """JavaScript and TypeScript, with both ES modules and CommonJS."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -36,6 +37,21 @@ class JavaScriptReader(Reader):
         }
     )
     base_lists = frozenset({"class_heritage", "extends_type_clause"})
+
+    def __init__(self, language: str, source: bytes, root: Node) -> None:
+        super().__init__(language, source, root)
+        self._ahead: deque[tuple[int, Scope]] = deque()
+        """An object's functions are defined with it, but each opens only when the reading gets to its start."""
+
+    def move_to(self, place: int) -> None:
+        super().move_to(place)
+        while self._ahead and self._ahead[0][0] <= place:
+            if (scope := self._ahead.popleft()[1]).end > place:
+                self.scopes.append(scope)
+
+    def _open_later(self, item: Node) -> None:
+        if self.scopes and self.scopes[-1].end == item.end_byte:
+            self._ahead.append((item.start_byte, self.scopes.pop()))
 
     @staticmethod
     def prepare(source: bytes) -> bytes:
@@ -110,6 +126,7 @@ class JavaScriptReader(Reader):
                 elif not item.is_extra and item.type != "spread_element":
                     key = self.field(item, "key") or self.field(item, "name") or self.text(item)
                     self._export_value(item, key.strip("'\""), item.child_by_field_name("value") or item)
+                    self._open_later(item)
         else:
             local = self.field(value, "name") if name == "default" else ""
             self._export(name, local or name)
@@ -127,6 +144,7 @@ class JavaScriptReader(Reader):
                 function = item.child_by_field_name("value") or item
                 if function.type in _FUNCTIONS or function.type == "method_definition":
                     self._define_value(item, self.field(item, "key") or self.field(item, "name"), function, name)
+                    self._open_later(item)
 
     def on_require(self, node: Node) -> None:
         module = self._required(node)

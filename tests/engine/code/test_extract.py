@@ -83,6 +83,13 @@ def test_commonjs():
     }
 
 
+@pytest.mark.parametrize(("holder", "prefix"), [("module.exports", ""), ("const till", "till.")])
+def test_a_function_inside_an_objects_method_belongs_to_that_method(holder, prefix):
+    source = f"{holder} = {{\n open() {{\n  const count = () => 1\n }},\n shut: function shut() {{}},\n idle() {{}}\n}}"
+    found = {d.qualified for d in extract("javascript", source.encode()).definitions if d.kind != "variable"}
+    assert found == {f"{prefix}{name}" for name in ("open", "open.count", "shut", "idle")}
+
+
 def test_rust_items_inside_a_cfg_macro():
     (found,) = extract("rust", b"cfg_net! {\n\n    pub mod net;\n}\n").definitions
     assert (found.name, found.line, found.public) == ("net", 3, True)
