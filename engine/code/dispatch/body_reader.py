@@ -7,7 +7,18 @@ from functools import cache
 
 from tree_sitter import Node
 
-from repotell.engine.code.dispatch.syntax import Body, Call, Closure, Collection, Name, Setting, Store, Terms, syntax
+from repotell.engine.code.dispatch.syntax import (
+    SELF,
+    Body,
+    Call,
+    Closure,
+    Collection,
+    Name,
+    Setting,
+    Store,
+    Terms,
+    syntax,
+)
 from repotell.engine.code.languages import Family
 from repotell.engine.code.outline import CALLABLE, Definition
 
@@ -49,6 +60,7 @@ class BodyReader:
         self._entered = False
         self._body = Body()
         self._closure_results: Terms = ()
+        self._bound: dict[str, Terms] = {}
 
     def read(self, node: Node) -> Body:
         self._body.results += self._walk(node, Setting.PLAIN)
@@ -78,6 +90,8 @@ class BodyReader:
 
     def on_name(self, node: Node, setting: Setting) -> Terms:
         text = self._text(node)
+        if text in self._bound:
+            return self._bound[text]
         if text.startswith("@"):
             return _on_self(text.lstrip("@"))
         if self._traits.bare_calls and node.type == "identifier" and text not in self._body.variables:
@@ -149,7 +163,9 @@ class BodyReader:
         calls[before:] = [*sooner, call, *later]
         for term in callee:
             if isinstance(term, Name) and term.receiver and arguments and term.text in syntax().methods.keeping:
-                self._store(term.receiver, Store((Collection(arguments[-1][1]),)))
+                # `this.add(x)` is a method of its own, and does not make `this` a list.
+                holders = tuple(one for one in term.receiver if not (isinstance(one, Name) and one.text in SELF))
+                self._store(holders, Store((Collection(arguments[-1][1]),)))
         return (call,)
 
     def _label(self, node: Node) -> str:
@@ -191,8 +207,17 @@ class BodyReader:
         written = self._noted_type(node) or self._text(declared)
         is_element = self._handlers.get(target.type) is BodyReader.on_first
         kept = (Collection(values),) if is_element and not self._traits.loose_arguments else values
-        self._store(self._targets(target), Store(kept, written, node.end_point[0] + 1))
+        if self._hides_its_maker(name := self._text(target), values):
+            self._bound[name] = values
+        else:
+            self._store(self._targets(target), Store(kept, written, node.end_point[0] + 1))
         return values
+
+    def _hides_its_maker(self, name: str, values: Terms) -> bool:
+        """As in `let globs = globs(args)`, where the name means the variable only from then on."""
+        callees = (term for value in values if isinstance(value, Call) for term in value.callee)
+        is_called = any(isinstance(term, Name) and term.receiver is None and term.text == name for term in callees)
+        return is_called and self._own.kind in CALLABLE and name not in self._body.variables
 
     def _noted_type(self, node: Node) -> str:
         """As a comment gives it, in PHP's `@var list<Job>` or JavaScript's `@type {Job[]}`."""
@@ -306,6 +331,34 @@ class BodyReader:
         fails = bool(parts) and self._starts_with(syntax().patterns.fails, parts[0])
         self._all(parts[:-1], _arm(setting, fails))
         return self._all(parts[-1:], _arm(setting, fails))
+
+    def on_match(self, node: Node, setting: Setting) -> Terms:
+        *tested, arms = _parts(node)
+        subject, outer = self._all(tested, setting), self._bound
+        values: Terms = ()
+        for arm in _parts(arms):
+            self._bound = outer | self._bindings(_child(arm, "pattern"), subject)
+            values += self._walk(arm, setting)
+        self._bound = outer
+        return values
+
+    def _bindings(self, pattern: Node | None, subject: Terms) -> dict[str, Terms]:
+        """`job` in `Some(job)` is the subject, and in `Step::Build(job)` what that variant holds."""
+        if not pattern or not (parts := _parts(pattern)):
+            return {}
+        if pattern.type == "match_pattern":
+            return self._bindings(parts[0], subject)
+        if pattern.type != "tuple_struct_pattern" or len(parts) != 2 or self._text(parts[0]) == "Err":
+            return {}
+        held = subject if self._text(parts[0]) in ("Some", "Ok") else self._walk(parts[0], Setting.PLAIN)
+        if parts[1].type == "tuple_struct_pattern":
+            return self._bindings(parts[1], held)
+        names = self._targets(parts[1])
+        return {name.text: held for name in names if isinstance(name, Name) and len(names) == 1}
+
+    def on_variant(self, node: Node, setting: Setting) -> Terms:
+        self._store((Name(self._text(_child(node, "name"))),), Store(type=self._text(_child(node, "body"))))
+        return ()
 
     def on_loop(self, node: Node, setting: Setting) -> Terms:
         parts = _parts(node)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import islice
 
 from repotell.engine.code.dispatch.bodies import Bodies
-from repotell.engine.code.dispatch.declared import Value
+from repotell.engine.code.dispatch.declared import FOREIGN, Value, declared_values
 from repotell.engine.code.dispatch.hierarchy import Hierarchy, target_of
 from repotell.engine.code.dispatch.overloads import Overloads
 from repotell.engine.code.dispatch.syntax import (
@@ -23,7 +24,7 @@ from repotell.engine.code.dispatch.syntax import (
 from repotell.engine.code.dispatch.values import Values
 from repotell.engine.code.graph import Symbol
 from repotell.engine.code.imports.base import Target
-from repotell.engine.code.languages import traits_of
+from repotell.engine.code.languages import RECEIVER, traits_of
 from repotell.engine.code.outline import CALLABLE, TYPES, Reference
 
 _MAX_OVERRIDES = 12
@@ -112,11 +113,26 @@ class Callees:
         overrides = [one for receiver in receivers for one in self._overrides(receiver, name.text, call, where)]
         if overrides or len(found) > 1:
             found = [one for one in found if not self._is_abstract(one.symbol)]
-        yield from found + overrides
+        if FOREIGN in receivers and name.text in syntax().methods.built_in:  # it may as well be a string's or a list's
+            yield from (replace(one, way=Way.GUESS) for one in found + overrides)
+        else:
+            yield from found + overrides
         if not found and not overrides:
             kinds = (self._types.symbol(receiver.target) for receiver in receivers)
             is_known = any(not kind or kind.definition.kind in ("class", "struct") for kind in kinds)
-            yield from self._hooks(name, where) or (() if is_known else self._by_name(name, call, where))
+            others = self._extensions(name, receivers, where) or self._hooks(name, where)
+            yield from others or (() if is_known else self._by_name(name, call, where))
+
+    def _extensions(self, name: Name, receivers: Sequence[Value], where: Symbol) -> list[Reached]:
+        """Functions outside the receiver's type that are called as its methods."""
+        kinds = {kind for receiver in receivers for kind in self._types.calls.lineage(receiver.target)}
+        found = [
+            function
+            for function in self._types.named(name.text, where.path)
+            for extended in islice(declared_values(self._types, _extended_type(function), function), 1)
+            if extended.target in kinds
+        ]
+        return [Reached(one, Way.DIRECT if len(found) == 1 else Way.GUESS) for one in found]
 
     def _on(self, reached: Reached, receivers: Sequence[Value], name: str, call: Call) -> Reached:
         """A call is direct only if everything that the receiver can be leads to the same method."""
@@ -180,6 +196,12 @@ class Callees:
         body = self._bodies.of(function)
         only_fails = all(Setting.FAILURE in call.setting for call in body.calls)
         return only_fails and not body.fields and all(result in body.calls for result in body.results)
+
+
+def _extended_type(function: Symbol) -> str:
+    own = function.definition
+    first = next(iter(own.parameters or ()), None)
+    return first.type if first and (first.name == RECEIVER or f"({RECEIVER} " in own.signature) else ""
 
 
 def _takes(function: Symbol, call: Call) -> bool:

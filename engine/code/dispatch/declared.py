@@ -11,7 +11,7 @@ from repotell.engine.code.imports.base import Target
 from repotell.engine.code.outline import TYPES, VALUES
 
 _WORD = re.compile(r"[A-Za-z_]\w*(?:(?:\.|::)\w+)*")
-_MARKS = re.compile(r"\b(?:const|struct|mut|impl|dyn|final|readonly|Optional|None|null|undefined)\b|'\w+ ")
+_MARKS = re.compile(r"\b(?:const|struct|mut|impl|dyn|final|readonly|Optional|None|null|undefined)\b|'\w+ |\w*\\")
 _ANYTHING = frozenset({"Any", "t.Any", "typing.Any", "any", "unknown", "object", "Object", "mixed", "var", "auto"})
 _MAX_ALIASES = 3
 
@@ -49,6 +49,8 @@ def _meaning(types: Hierarchy, word: str, where: Symbol, aliases: int) -> Iterat
         return
     first, *rest = word.split(".")
     target = types.calls.plain(where.path, first, where.definition)
+    if (inner := types.symbol(target)) and inner.definition.kind in VALUES:  # as a variant is named after its type
+        target = types.resolvers.of(where.path).lookup(where.path, first) or target
     for part in rest:
         target = types.member(target, part)
     found = types.symbol(target)

@@ -82,6 +82,14 @@ class Hierarchy:
     def owner(self, symbol: Symbol) -> Target | None:
         return self.calls.own_type(symbol.path, symbol.definition)
 
+    def has_prototype(self, function: Symbol) -> bool:
+        """Whether it is a function that serves as a class, as in JavaScript."""
+        own = function.definition
+        if own.kind != "function" or not own.name[:1].isupper() or not traits_of(function.path).loose_arguments:
+            return False
+        definitions = self._graph.outlines[function.path].definitions
+        return any(found.kind == "method" and found.owner == own.qualified for found in definitions)
+
     def member(self, owner: Target | None, name: str) -> Target | None:
         """A variable has only the members that are written inside it, whatever type shares its name."""
         if owner and (holder := self.symbol(owner)) and holder.definition.kind in VALUES | CALLABLE:

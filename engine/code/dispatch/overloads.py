@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from repotell.engine.code.dispatch.bodies import Bodies
 from repotell.engine.code.dispatch.hierarchy import Hierarchy, target_of
-from repotell.engine.code.dispatch.syntax import Call, Name, Terms, is_on_self
+from repotell.engine.code.dispatch.syntax import Call, Name, Terms, is_constructor, is_on_self
 from repotell.engine.code.dispatch.values import Values
 from repotell.engine.code.graph import Symbol
 from repotell.engine.code.languages import traits_of
@@ -41,11 +41,12 @@ class Overloads:
         overloads = [found for found in self._types.overloads(target_of(symbol)) if found.definition.kind in CALLABLE]
         if not traits.typed or traits.headers:  # there, a declaration only repeats a definition
             overloads = [found for found in overloads if not found.definition.declaration]
+        if traits.bare_calls and overloads and not is_constructor(symbol.definition):
+            overloads = self._on_same_side(overloads, call, where)
+            if len(overloads) < 2:
+                return overloads
         if len(overloads) < 2 or (traits.redefines and not traits.bare_calls):
             return [] if symbol.definition.declaration else [symbol]
-        if traits.bare_calls:
-            on_class = self._is_call_on_class(call, where)
-            overloads = [found for found in overloads if self._bodies.is_on_class(found) == on_class] or overloads
         if all(map(_is_conditional, overloads)):  # one function, written for several platforms
             return [max(overloads, key=lambda one: one.definition.end_line - one.definition.line)]
         fitting = [found for found in overloads if len(found.definition.parameters or ()) == len(call.arguments)]
@@ -58,11 +59,15 @@ class Overloads:
             fitting = [found for found in fitting if matches[found] == max(matches.values())]
         return [found for found in fitting if not found.definition.declaration]
 
-    def _is_call_on_class(self, call: Call, where: Symbol) -> bool:
-        if is_on_self(call):
-            return self._bodies.is_on_class(where)
-        receivers = (term for name in call.callee if isinstance(name, Name) for term in name.receiver or ())
-        return any(value.target and not value.instance for value in self._values.of(receivers, where))
+    def _on_same_side(self, methods: list[Symbol], call: Call, where: Symbol) -> list[Symbol]:
+        """A Ruby class and its objects each have their own methods. A module's can be mixed into either."""
+        before = (term for name in call.callee if isinstance(name, Name) for term in name.receiver or ())
+        receivers = [] if is_on_self(call) else [value for value in self._values.of(before, where) if value.target]
+        on_class = self._bodies.is_on_class(where) if is_on_self(call) else any(not one.instance for one in receivers)
+        same_side = [method for method in methods if self._bodies.is_on_class(method) == on_class]
+        owner = self._types.symbol(self._types.owner(methods[0]))
+        is_certain = receivers and on_class and owner and owner.definition.kind == "class"
+        return same_side if same_side or is_certain else methods
 
     def _type_names(self, terms: Terms, where: Symbol) -> set[str]:
         """The types that an argument is known to have, with their bases."""

@@ -36,18 +36,30 @@ class Values:
     def __init__(self, graph: CodeGraph, types: Hierarchy, bodies: Bodies) -> None:
         self._graph, self._types, self._bodies = graph, types, bodies
         self._known: dict[Hashable, Found] = {}
-        self._depth = 0
+        self._open: set[Hashable] = set()
+        self._unsettled: set[Hashable] = set()
+        self._doubts = 0
 
     def of(self, terms: Iterable[Term], where: Symbol) -> Found:
-        return tuple(dict.fromkeys(value for term in terms for value in self._once(term, self._term, term, where)))
+        return tuple(dict.fromkeys(value for term in terms for value in self._of_one(term, where)))
+
+    def _of_one(self, term: Term, where: Symbol) -> Found:
+        """Finding nothing is not final: in `x = x.next()`, the second `x` is met while `x` is being worked out."""
+        doubts = self._doubts
+        if not (found := self._once(term, self._term, term, where)) and self._doubts > doubts:
+            self._unsettled.add(term)
+        while self._unsettled and not self._open:
+            self._known.pop(self._unsettled.pop(), None)
+        return found
 
     def _once(self, key: Hashable, find: Callable[..., Iterable[Value]], *arguments: object) -> Found:
         """What depends on itself, or lies too far off, adds nothing."""
-        if key not in self._known and self._depth < _MAX_DEPTH:
-            self._known[key] = ()
-            self._depth += 1
+        if key in self._open or key in self._unsettled:
+            self._doubts += 1
+        elif key not in self._known and len(self._open) < _MAX_DEPTH:
+            self._open.add(key)
             self._known[key] = tuple(dict.fromkeys(find(*arguments)))[:_MAX_VALUES]
-            self._depth -= 1
+            self._open.remove(key)
         return self._known.get(key, ())
 
     def _term(self, term: Term, where: Symbol) -> Iterable[Value]:
@@ -79,6 +91,8 @@ class Values:
         is_assigned = name in SELF and any(store.values for store in self._bodies.of(where).variables.get(name, ()))
         if name in SELF and not is_assigned and (own := self._types.owner(where)):
             return [Value(own, instance=name in ("self", "this"))]
+        if name == "this" and self._types.has_prototype(where):
+            return [Value(target_of(where), instance=True)]
         if _is_own_object(name, where) and (own := self._types.owner(where)):
             return [Value(own, instance=True)]
         if name in SUPER and not self.scope_of(name, where):
@@ -215,7 +229,7 @@ class Values:
         for value in callees or self._only_method(call, where):
             if not (symbol := self._types.symbol(value.target)):
                 continue
-            if symbol.definition.kind in TYPES and not value.instance:
+            if (symbol.definition.kind in TYPES or self._types.has_prototype(symbol)) and not value.instance:
                 yield Value(value.target, instance=True, exact=True)
             elif symbol.definition.kind in CALLABLE:
                 yield from self._once(symbol, self._returned, symbol)
@@ -230,6 +244,7 @@ class Values:
                 if isinstance(term, Name) and term.text in syntax().methods.same:
                     yield from self.of((Name("self"),) if term.receiver is None else term.receiver, where)
                 elif isinstance(term, Name) and term.receiver:
+                    yield from self._derived(term.receiver, where)
                     held = (value for value in self.of(term.receiver, where) if value.wrapped)
                     yield from (
                         value
@@ -239,6 +254,12 @@ class Values:
             if len(call.arguments) == 1 and all(map(_is_plain, call.callee)):
                 given = (term for term in call.arguments[0][1] if not (isinstance(term, Name) and term.text in SELF))
                 yield from _wrapped(self.of(given, where))
+
+    def _derived(self, receiver: Terms, where: Symbol) -> Iterator[Value]:
+        """A function that a Rust type has but does not define, such as `Options::parse()`, is derived and makes one."""
+        for value in self.of(receiver, where) if traits_of(where.path).self_type else ():
+            if not value.instance and (kind := self._types.symbol(value.target)) and kind.definition.kind in TYPES:
+                yield Value(value.target, instance=True)
 
     def _only_method(self, call: Call, where: Symbol) -> list[Value]:
         """The one method that has this name, if it is of several words and so is unlikely to be a library's too."""

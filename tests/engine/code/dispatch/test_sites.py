@@ -236,3 +236,47 @@ def test_a_call_is_fed_by_those_whose_results_go_into_it(graph_of):
     dispatch, [go] = Dispatch(graph, graph.outlines), graph.definitions("go")
     feeders = dispatch.feeders(dispatch.bodies.of(go).calls[-1], go)
     assert [call.callee[0].text for call in feeders] == ["parse", "scan"]
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.js", "class Part {\n work() { return x() }\n go(one) {\n  this.add(one)\n  this.work()\n }\n}"),
+        ("a.js", "function Part() { x() }\nPart.prototype.work = function () { return x() }\nfunction go() { new Part().work() }"),
+        ("a.go", "package a\ntype Part struct{}\nfunc (p *Part) next() *Part { return x() }\nfunc (p *Part) work() *Part { return x() }\nfunc (p *Part) Go() {\n p.next()\n p = p.work()\n}"),
+        ("src/lib.rs", "#[derive(Parser)]\nstruct Part;\nimpl Part {\n fn work(&self) { x() }\n}\nfn go() { Part::parse().work() }"),
+        ("src/lib.rs", "struct Part;\nimpl Part {\n fn work(&self) { x() }\n}\nfn go(it: Option<Part>) {\n match it { Some(one) => one.work(), None => () }\n}"),
+        ("A.cs", "class Piece {}\nstatic class Part {\n static void work(this Piece p) { x(); }\n}\nclass A {\n void go(Piece it) { it.work(); }\n}"),
+    ],
+)  # fmt: skip
+def test_an_object_is_known_however_it_came_to_hand(reached, path, source):
+    assert reached({path: source})[-1] == ("Part.work", "direct", "")
+
+
+def test_each_arm_of_a_match_calls_what_its_variant_holds(graph_of):
+    source = "enum Cmd {\n Add(Add),\n Drop(Drop),\n}\n"
+    source += "".join(f"struct {name};\nimpl {name} {{\n fn run(&self) {{ x() }}\n}}\n" for name in ("Add", "Drop"))
+    source += "fn go(it: Cmd) {\n match it {\n  Cmd::Add(cmd) => cmd.run(),\n  Cmd::Drop(cmd) => cmd.run(),\n }\n}"
+    graph = graph_of({"src/lib.rs": source})
+    sites = Dispatch(graph, graph.outlines).sites(graph.definitions("go")[0])
+    found = [(site.call.line, one.symbol.definition.qualified) for site in sites for one in site.reached]
+    assert found == [(15, "Add.run"), (16, "Drop.run")]
+
+
+def test_a_variable_hides_a_function_only_once_it_is_set(reached):
+    source = "struct Globs;\nimpl Globs {\n fn apply(&self) { x() }\n}\nfn globs() -> Globs { x() }\nfn go() {\n let globs = globs();\n globs.apply()\n}"
+    assert reached({"src/lib.rs": source}) == [("globs", "direct", ""), ("Globs.apply", "direct", "")]
+
+
+def test_a_namespace_in_a_type_is_not_taken_for_the_class_of_its_name(reached):
+    source = "<?php\nclass Part {\n function work() { x(); }\n}\nclass App {\n /** @var \\App\\Part */\n private $part;\n function work() { x(); }\n function go() { $this->part->work(); }\n}"
+    assert reached({"a.php": source}) == [("Part.work", "direct", "")]
+
+
+def test_a_call_on_a_ruby_class_does_not_reach_its_objects_method(reached):
+    assert reached({"a.rb": "class Page\n def parse(x)\n  puts(x)\n end\nend\ndef go\n Page.parse(1)\nend"}) == []
+
+
+def test_a_common_method_of_what_may_be_a_string_is_not_called_sure(reached):
+    source = "struct Tag;\nimpl Tag {\n fn is_empty(&self) -> bool { x() }\n}\nfn go(text: &str, one: Tag) {\n let (tag, text) = (one, text);\n text.is_empty()\n}"
+    assert reached({"src/lib.rs": source}) == [("Tag.is_empty", "guess", "")]
