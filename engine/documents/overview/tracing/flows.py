@@ -1,5 +1,6 @@
 """The main flows through the code, along calls that really are there."""
 
+import math
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
@@ -75,14 +76,17 @@ def _find_flows(
     files = dict.fromkeys(path for path in files if path in graph.outlines)
     programs = [entry for entry in entries if entry.kind in ("command", "program")][:_PROGRAMS]
     dispatch = Dispatch(graph, files)
-    starts = Starts(graph, dispatch, files, list(_examples(graph, programs, folder)))
+    examples = list(_examples(graph, programs, folder))
+    starts = Starts(graph, dispatch, files, examples)
     web = Web(dispatch, _subject(graph, folder), job)
     evidence, is_library = starts.ranked(web.subject), starts.is_shown_as_library()
+    if programs and programs[0].kind == "command":  # a server's examples may only show what it serves
+        is_library &= any(entry.name.lower() in text.lower() for entry in entries if entry.name for text in examples)
     mains = [
         main for entry in programs if (main := graph.symbol(Target(entry.path, entry.symbol))) and main.path in files
     ]
     for place, main in enumerate(mains):
-        evidence[main] = (_PROGRAM_OF_LIBRARY if is_library else _PROGRAM) / (1 + place) ** 2
+        evidence[main] = (_PROGRAM_OF_LIBRARY if is_library else _PROGRAM) / math.sqrt(1 + place)
     handlers = [] if is_library else [*starts.routes(), *(starts.commands() if programs else ())]
     for handler in sorted(handlers, key=lambda one: one.definition.line - one.definition.end_line)[:_MOST_HANDLERS]:
         evidence[handler] = max(
@@ -90,7 +94,7 @@ def _find_flows(
         )
     if programs and all(entry.kind != "library" for entry in entries):  # what nothing is seen to call is no way in
         evidence = {symbol: strength for symbol, strength in evidence.items() if strength >= _SEEN}
-    best = by_promise(web, evidence, mains if is_library else ())
+    best = by_promise(web, evidence)
     if mains and not is_library:  # what a program's tests call is no way in, unless its name says that it works
         best = {s: best[s] for s in best if s in (*mains, *handlers) or name_weight(s.definition.name, web.subject) > 1}
     is_large = sum(graph.outlines[file].lines for file in files) >= _LARGE

@@ -2,25 +2,19 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 from repotell.engine.code.graph import Symbol
-from repotell.engine.code.languages import traits_of
 from repotell.engine.documents.overview.tracing.web import Web
-from repotell.engine.documents.overview.tracing.weights import name_weight, words
+from repotell.engine.documents.overview.tracing.weights import is_door, name_weight
 
 _CANDIDATES, _FAINTEST = 30, 0.03
 _EVIDENCE, _TRAFFIC, _NAME = 0.8, 0.2, 0.5  # powers in a start's score
-_ON_SUBJECT = 1.7  # for a start that is named with a word of the project's description
 _DOOR = 2.0  # serving says more than setting up, though it often takes less code
-_FILLERS = frozenset({"a", "an", "and", "as", "by", "for", "in", "is", "of", "on", "the", "to", "with"})
 
 
-def by_promise(web: Web, evidence: Mapping[Symbol, float], programs: Collection[Symbol]) -> dict[Symbol, float]:
-    """Each start with its score: the best sets most work going, of the kind that other starts share.
-
-    A start gains the evidence of another that it leads to. A program does not, as it would always beat its library.
-    """
+def by_promise(web: Web, evidence: Mapping[Symbol, float]) -> dict[Symbol, float]:
+    """Each start with its score: the best sets most work going, of the kind that other starts share."""
     strongest = sorted(evidence, key=lambda symbol: -evidence[symbol])[:_CANDIDATES]
     starts = {web.number(s): evidence[s] for s in strongest if evidence[s] >= _FAINTEST * evidence[strongest[0]]}
     reaches = {start: web.reach(start) for start in starts}
@@ -32,14 +26,10 @@ def by_promise(web: Web, evidence: Mapping[Symbol, float], programs: Collection[
     def score(start: int) -> float:
         reach, name = reaches[start], web.symbols[start].definition.name
         work = web.work({function: reach[function] * math.pow(traffic[function], _TRAFFIC) for function in reach})
-        included = max(
-            (reach[other] * starts[other] for other in starts if other in reach and other != start), default=0
-        )
-        named = name_weight(name, web.subject) * (_ON_SUBJECT if words(name) & (web.subject - _FILLERS) else 1)
-        if name in traits_of(web.symbols[start].path).doors:
+        named = name_weight(name, web.subject)
+        if is_door(web.symbols[start]):
             work *= _DOOR
-        used = starts[start] + (0 if web.symbols[start] in programs else included)
-        return work * math.pow(used, _EVIDENCE) * math.pow(named, _NAME)
+        return work * math.pow(starts[start], _EVIDENCE) * math.pow(named, _NAME)
 
     scores = {start: score(start) for start in starts}
     return {web.symbols[start]: scores[start] for start in sorted(starts, key=lambda start: -scores[start])}

@@ -13,7 +13,7 @@ from repotell.engine.code.grouping import grouped
 from repotell.engine.code.languages import traits_of
 from repotell.engine.code.outline import CALLABLE, VALUES, Definition
 from repotell.engine.documents.overview.tracing.usage import Usage
-from repotell.engine.documents.overview.tracing.weights import is_stand_in, is_working_verb
+from repotell.engine.documents.overview.tracing.weights import is_door, is_stand_in, is_working_verb
 from repotell.engine.text.paths import is_tooling
 
 _BASE, _SUBTYPE = 0.8, 0.6  # the share of a type's standing that passes up and down
@@ -27,7 +27,8 @@ _ROUTE = re.compile(r"""\((?:\w+ *= *)?\{? *["']/|^[@\[](?:Http)?(?:Get|Post|Put
 
 
 def _owner(definition: Definition) -> str:
-    return definition.owner.rpartition(".")[2]
+    """What Ruby keeps in a module's `ClassMethods` is called on the module, or on a class that includes it."""
+    return definition.owner.removesuffix(".ClassMethods").rpartition(".")[2]
 
 
 class Starts:
@@ -102,13 +103,13 @@ class Starts:
             # Functions of one name share their uses, so the one that most files import gets most.
             share = (1 + self._importers(symbol)) / (1 + self._most_importers[own.name])
             return max(self._usage.of_function(own.name) * math.sqrt(share), _UNSEEN**2 * rank) if own.public else 0
-        *outer, owner = own.owner.split(".")
+        outer, owner = own.owner.split(".")[:-1], _owner(own)
         # Types of one name share their uses, so the one in the weightiest file gets most.
         standing = self._standing[owner] * math.sqrt(rank / (self._homes[owner] or 1))
         if outer and not traits_of(symbol.path).autoloads:
             standing *= self._standing.get(outer[-1], 1)
         standing = max(standing, _UNSEEN * rank)
-        if own.name in traits_of(symbol.path).doors:
+        if is_door(symbol):
             return _DOOR * math.pow(standing, _DOOR_STANDING)
         if not own.visible:
             return 0

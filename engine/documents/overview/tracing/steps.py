@@ -14,7 +14,7 @@ from repotell.engine.documents.overview.tracing.web import Edge, Reach, Web
 from repotell.engine.documents.overview.tracing.weights import words
 
 # The start has a claim of 1, and passes it on to its calls by these factors and powers.
-_DEEPER, _NOT_BEST, _LEAST = 0.95, 0.85, 0.2
+_DEEPER, _NOT_BEST, _LEAST = 0.92, 0.9, 0.17
 _WORK, _CONTRAST, _NARROWING = 0.7, 0.5, 0.2
 _FIRST_LEVELS, _PLAIN_CALL = 2, 0.6  # of a call that deserves a flow of its own
 _VARIANT = 0.7

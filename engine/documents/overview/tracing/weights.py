@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from repotell.engine.code.dispatch.callees import Reached, Way
 from repotell.engine.code.dispatch.sites import Dispatch, Site
-from repotell.engine.code.dispatch.syntax import Setting, is_constructor
+from repotell.engine.code.dispatch.syntax import SELF, Setting, is_constructor
 from repotell.engine.code.graph import Symbol
+from repotell.engine.code.languages import traits_of
 from repotell.engine.code.outline import Definition
 
 _SETTINGS = {
@@ -33,12 +34,13 @@ _SHARING = 0.3  # the power of its number of users by which a helper is put down
 _ASIDE, _PREPARING, _WORKING, _DOING = 0.2, 0.6, 1.7, 1.3
 _MINOR_WORDS = (
     ("close|completion|debug|err|error|exception|help|log|usage|warn|warning", _ASIDE),
-    ("check|config|configure|default|has|init|is|new|options?|set|setup", _PREPARING),
+    ("add|check|config|configure|create|default|has|init|is|new|options?|register|set|setup|with", _PREPARING),
 )
 _MAJOR_WORDS = (
     ("call|dispatch|do|exec|execute|handle|invoke|main|perform|process|run|send|serve", _WORKING),
     (
-        "apply|compile|emit|fetch|format|generate|match|parse|read|render|request|route|search|transform|write",
+        "apply|compile|convert|decode|emit|evaluate|fetch|format|generate|load|match|parse|publish|read|render|request"
+        "|route|scan|search|tokenize|transform|walk|write",
         _DOING,
     ),
 )
@@ -62,6 +64,12 @@ def name_weight(name: str, subject: frozenset[str]) -> float:
 
 def is_working_verb(name: str) -> bool:
     return len(words(name)) == 1 and name_weight(name, frozenset()) == _WORKING
+
+
+def is_door(function: Symbol) -> bool:
+    """Whether the language or a server calls it, with a request. A `call` that takes nothing is an ordinary method."""
+    own = function.definition
+    return own.name in traits_of(function.path).doors and any(one.name not in SELF for one in own.parameters or ())
 
 
 def is_stand_in(definition: Definition, subject: frozenset[str]) -> bool:

@@ -147,3 +147,22 @@ def test_a_double_is_a_way_in_only_to_a_library_of_doubles(repo, workspace):
     assert "ClockMock.freeze" not in [step.symbol for step in workspace.overview().flow]
     repo.commit("Describe", {"README.md": "# clock\n\nA library for mocking the time." + example})
     assert workspace.overview().flow[0].symbol == "ClockMock.freeze"
+
+
+def test_a_server_is_not_a_library_for_showing_what_it_serves(repo, workspace):
+    files = {
+        "README.md": "# porter\n\n```python\n@app.get('/')\ndef hello(): ...\n```\n",
+        "pyproject.toml": '[project]\nname = "porter"\n[project.scripts]\nporter = "porter.cli:main"\n',
+        "porter/__init__.py": "",
+        "porter/cli.py": chain(["main", *"abc"]),
+        "porter/stash.py": chain(["get", *"efgh"]),
+    }
+    repo.commit("Start", files)
+    assert workspace.overview().flow[0].symbol == "main"
+
+
+def test_a_rare_wrapper_is_not_the_start_for_calling_the_usual_one(repo, workspace):
+    source = function("def mail_later(x)", "return mail(x)") + chain(["mail", *"abc"])
+    readme = "```python\nmail(1)\n```\n\n```python\nprint(1)\n```\n\n```python\nmail_later(1)\n```\n"
+    repo.commit("Start", {"README.md": readme, "post.py": source})
+    assert workspace.overview().flow[0].symbol == "mail"
