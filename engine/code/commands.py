@@ -102,7 +102,10 @@ def _in_folder(graph: CodeGraph, folder: str) -> Iterator[Command]:
             done.add(rule["name"])
             for purpose, line in rule["commands"].items():
                 found.append(Command(purpose, line.replace("{file}", shlex.quote(name)), join(folder, name)))
-    if "Rakefile" in names and re.search(r":test\b|TestTask", snapshot.read(join(folder, "Rakefile")) or ""):
+    tasks = snapshot.read(join(folder, "Rakefile")) or "" if "Rakefile" in names else ""
+    if re.search(r"(?m)^task\W+default\b.*\bspec\b", tasks):  # then `test`, if there is one, is not the whole suite
+        found.append(Command("Test", "bundle exec rake", join(folder, "Rakefile")))
+    elif re.search(r":test\b|TestTask", tasks):
         found.append(Command("Test", "bundle exec rake test", join(folder, "Rakefile")))
     if "Cargo.toml" in names and join(folder, "src/main.rs") in snapshot.files:
         found.append(Command("Run", "cargo run", join(folder, "src/main.rs")))

@@ -37,7 +37,8 @@ def central_types(types: TypeMap, flows: Sequence[Flow], shown: Collection[str])
     steps = {(step.path, step.symbol.rpartition(".")[0]) for flow in flows for step in flow.steps}
     languages = Counter(family_of(kind.path) for kind in types.all)
     main = (kind for kind in types.all if languages[family_of(kind.path)] >= _MINOR_LANGUAGE * languages.total())
-    able = [kind for kind in main if _can_be_central(kind)]
+    patched = _patched(types)
+    able = [kind for kind in main if _can_be_central(kind) and kind not in patched]
     in_flows = {kind for kind in able if any((path, kind.definition.qualified) in steps for path, _ in kind.members)}
     if 2 * sum(kind.definition.public for kind in able) > len(able):
         able = [kind for kind in able if kind.definition.public or kind in in_flows]
@@ -97,6 +98,14 @@ def _by_use(types: TypeMap, kind: Type, shown: Collection[str]) -> list[str]:
             size = math.log(2 + method.end_line - method.line)
             weights[method.name] = (1 + users) * size * (_IN_README if method.name in shown else 1)
     return sorted(weights, key=lambda name: (name == "new", -weights[name]))
+
+
+def _patched(types: TypeMap) -> set[Type]:
+    """A Ruby library keeps to its namespace, and opens classes outside it only to add to those of others."""
+    own = (kind for kind in types.all if family_of(kind.path) == "ruby" and kind.path.startswith("lib/"))
+    roots = {kind: kind.definition.qualified.partition(".")[0] for kind in own}
+    homes = {root for root, count in Counter(roots.values()).items() if 2 * count > len(roots)}
+    return {kind for kind, root in roots.items() if homes and root not in homes}
 
 
 def _can_be_central(kind: Type) -> bool:

@@ -157,17 +157,17 @@ def _definitions(facts: OverviewFacts, path: str) -> Markdown:
 
 
 def _some(names: Sequence[str]) -> Markdown:
-    return join(map(code, list(dict.fromkeys(names))[:_NAMES]))
+    distinct = list(dict.fromkeys(names))
+    return Markdown(join(map(code, distinct[:_NAMES])) + (" and more" if distinct[_NAMES:] else ""))
 
 
 def _outermost(facts: OverviewFacts, path: str) -> list[Definition]:
     """What a file offers, its namesake first. A namespace that it only opens is not its own."""
     definitions, stem = facts.graph.outlines[path].definitions, fold(path.rpartition("/")[2].partition(".")[0])
     leading = [found for _, found in leading_definitions(facts.graph, path)]
-    imported = {
-        name for one in facts.graph.outlines[path].imports for name in (one.alias, one.module, *dict(one.names))
-    }
-    # What is also imported is only a stand-in for when the import fails.
+    # What the file also imports is only a stand-in for when that fails. An inner module, as of tests, imports its own.
+    outer = (one for one in facts.graph.outlines[path].imports if not facts.graph.outlines[path].enclosing(one.line))
+    imported = {name for one in outer for name in (one.alias, one.module, *dict(one.names))}
     leading = [found for found in leading if found.name not in imported]
     own = [found for found in definitions if found.kind in (*VALUES, "macro") and found.name not in imported]
     leading += [found for found in own if found.parent < 0 and found.name in facts.shown]

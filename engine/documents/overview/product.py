@@ -43,7 +43,14 @@ def source_files(graph: CodeGraph, path: str | None) -> dict[str, None]:
     inside = {file: found.role for file, found in graph.snapshot.files.items() if within(file, path)}
     if path and not inside and not any(within(file, path) for file in graph.snapshot.skipped):
         raise RequestError(f"There are no files at {path}.", "Give a folder or a file, from the repository's root.")
-    own = [file for file, role in inside.items() if role is Role.SOURCE and suffix(file) not in _MARKUP]
+    is_gem = any(file.endswith(".gemspec") and "/" not in file for file in graph.snapshot.files)
+    # A gem ships its `lib`, where "test" in a name is what the code is about.
+    shipped = {file for file in inside if is_gem and file.startswith("lib/") and file.endswith(".rb")}
+    own = [
+        file
+        for file, role in inside.items()
+        if (role is Role.SOURCE and suffix(file) not in _MARKUP) or (role is Role.TEST and file in shipped)
+    ]
     return dict.fromkeys(own or [file for file in inside if file in graph.outlines])
 
 

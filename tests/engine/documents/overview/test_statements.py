@@ -452,3 +452,30 @@ def test_the_legend_of_a_flow_with_a_callback_is_a_sentence():
     flow = SimpleNamespace(steps=(SimpleNamespace(way="callback"),))
     page = SimpleNamespace(draws_flows=False, flows=[])
     assert "Each step calls or hands on those" in render("overview_flows", facts={"flows": [flow]}, page=page)
+
+
+def test_a_type_that_its_own_tests_import_is_still_defined_there(overview_of):
+    tests = "#[cfg(test)]\nmod tests {\n    use crate::{Van};\n}\n"
+    own = "".join(f"pub struct {name} {{\n    pub load: u8,\n}}\n" for name in ("Van", "Wheel", "Seat", "Door"))
+    files = {"src/lib.rs": "mod road;\npub use road::Van;\n", "src/road.rs": own + tests}
+    overview = overview_of(files | {"Cargo.toml": '[package]\nname = "post"\n'})
+    assert "Defines `Van`, `Wheel`, `Seat` and more." in overview.markdown
+
+
+def ruby_class(home, name):
+    methods = "".join(f"    def {verb}\n      1\n    end\n" for verb in ("load", "drive", "park"))
+    return f"module {home}\n  class {name}\n{methods}  end\nend\n"
+
+
+def test_a_gem_is_all_of_its_lib_but_not_the_classes_that_it_patches(overview_of):
+    files = {f"lib/post/{name.lower()}.rb": ruby_class("Post", name) for name in ("Van", "Bike", "Depot")}
+    files |= {"lib/post/test_unit.rb": ruby_class("Post", "Unit"), "lib/post/http.rb": ruby_class("HTTP", "Client")}
+    overview = overview_of(files | {"post.gemspec": 'Gem::Specification.new { |s| s.name = "post" }\n'})
+    assert "65 lines of Ruby in 5 files" in overview.markdown
+    assert {kind.name for kind in overview.types} == {"Van", "Bike", "Depot", "Unit"}
+
+
+def test_the_test_command_runs_the_whole_suite(overview_of):
+    tasks = "RSpec::Core::RakeTask.new(:spec)\nRake::TestTask.new(:test)\ntask default: [:spec, :test]\n"
+    overview = overview_of({"Rakefile": tasks, "lib/van.rb": ruby_class("Post", "Van")})
+    assert [one.command for one in overview.commands if one.purpose == "Test"] == ["bundle exec rake"]
