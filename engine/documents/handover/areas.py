@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from repotell.engine.code.grouping import grouped
 from repotell.engine.documents.handover.recent import RecentWork, recent_work
-from repotell.engine.documents.handover.study import PAPERWORK, WORKING_CODE, Study
+from repotell.engine.documents.handover.study import PAPERWORK, WORKING_CODE, SourceShare, Study
 from repotell.engine.documents.handover.successors import Colleague, Successor, busiest_colleague, successors_for
 from repotell.engine.ownership.knowledge import Holdings
 from repotell.engine.ownership.risk import bus_factor
@@ -49,6 +49,7 @@ class Area:
     copied: int = field(metadata=NOT_IN_JSON)
     """Their lines in files that came from elsewhere."""
     weight: float = field(metadata=NOT_IN_JSON)
+    source: SourceShare | None = field(metadata=NOT_IN_JSON)
 
     @property
     def candidates(self) -> list[Successor]:
@@ -112,6 +113,7 @@ def _area(study: Study, area: str, theirs: Sequence[str]) -> Area:
         renamed=renamed,
         copied=sum(study.held[path] for path in held if path in study.copied),
         weight=sum(study.held[path] * study.weight(path) for path in theirs),
+        source=study.source_share(paths),
     )
 
 

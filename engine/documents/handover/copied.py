@@ -11,7 +11,7 @@ from repotell.engine.ownership.knowledge import Knowledge
 from repotell.engine.repository import Repository
 from repotell.job import Job
 
-_NOTICE = re.compile(rb"(?i)copyright\W+(?:\(?c\)\W*)?\d{4}[^a-z\n]*([^\n<(]*)")
+_NOTICE = re.compile(rb"(?i)(?:copyright\W+(?:c\)|\d{4})|licensed to\b)[^a-z\n]*(?:the )?([^\n<(]*)")
 _LICENCE = re.compile(r"(?i)(?:LICEN[CS]E|COPYING|NOTICE)[^/]*")
 _README = re.compile(r"(?i)(?:^|/)README(?:\.\w+)?$")
 _ORIGIN = re.compile(
@@ -31,7 +31,7 @@ def copied_files(
     largest = {path: max((stake.lines for stake in stakes), default=0) for path, stakes in knowledge.stakes.items()}
     whole = [path for path, lines in largest.items() if lines >= files[path].lines * _WHOLE]
     large = [path for path in whole if largest[path] >= _FEWEST_LINES]
-    return _said_to_be_copies(repository, files, whole, job) | _under_foreign_copyright(
+    return _said_to_be_copies(repository, files, whole, job) | under_foreign_copyright(
         repository, files, large, names, job
     )
 
@@ -46,7 +46,7 @@ def _said_to_be_copies(
     return frozenset(path for path in whole if folder_of(path) in copies)
 
 
-def _under_foreign_copyright(
+def under_foreign_copyright(
     repository: Repository, files: Mapping[str, AuthoredFile], whole: Collection[str], names: Iterable[str], job: Job
 ) -> frozenset[str]:
     if not whole:

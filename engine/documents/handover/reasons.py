@@ -3,12 +3,13 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from typing import TypeVar
 
 from repotell.engine.code.outline import CALLABLE, Outline
+from repotell.engine.documents.handover.copied import under_foreign_copyright
 from repotell.engine.documents.handover.study import WORKING_CODE, Study, is_tidying
 from repotell.engine.documents.handover.symbols import outlines_at_head, written_in
 from repotell.engine.git.objects import tree_files
@@ -210,7 +211,8 @@ def questions(study: Study) -> list[Question]:
         if len(study.novelty.written(commit, blob)) >= _FEWEST_NEW and not study.novelty.is_moved(commit, blob)
     ]
     outlines = outlines_at_head(study, list(dict(new)))
-    asked = ((path, _question(study, commit, path, outlines.get(path))) for path, commit in new)
+    foreign = under_foreign_copyright(study.repository, study.files, dict(new), study.own_names, study.job)
+    asked = ((path, _question(study, commit, path, outlines.get(path), foreign)) for path, commit in new)
     return _varied(((path, question) for path, question in asked if question), _QUESTIONS, repeats=1)
 
 
@@ -238,7 +240,9 @@ def _varied(ranked: Iterable[tuple[str, T]], count: int, *, repeats: int) -> lis
     return chosen[:count]
 
 
-def _question(study: Study, commit: Commit, path: str, outline: Outline | None) -> Question | None:
+def _question(
+    study: Study, commit: Commit, path: str, outline: Outline | None, foreign: Collection[str]
+) -> Question | None:
     """None if its lines are strewn over the definitions of other commits, or lie in tests."""
     stake = next(stake for stake in study.stakes(path) if stake.commit == commit.sha)
     definitions = written_in(outline, [stake])[:2]
@@ -252,5 +256,5 @@ def _question(study: Study, commit: Commit, path: str, outline: Outline | None) 
         line=definitions[0].line if definitions else max(stake.hunks, key=lambda hunk: hunk[1])[0],
         lines=stake.lines,
         symbols=tuple(definition.qualified for definition in definitions),
-        imported=commit.sha in study.knowledge.imports,
+        imported=commit.sha in study.knowledge.imports or path in foreign,
     )

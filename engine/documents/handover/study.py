@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -53,6 +53,7 @@ _WEIGHTS = {
 }
 _OTHER_WEIGHT = 0.1
 _TRACED_FILES, _LARGE_STAKE, _LARGE_SHARE = 60, 20, 0.1
+_TELLING_GAP = 0.05
 _CODE = (Role.SOURCE, Role.TEST)
 _TIDYING = re.compile(
     r"(?i)^(?:\S+: )?(?:(?:\w+ )?(?:clean[ -]?ups?|format|fmt|nits?)\W*$|bump .*\bversions?\b)|\bclippy\b"
@@ -61,7 +62,7 @@ _TIDYING = re.compile(
 _FORMS = re.compile(
     r"^\.git(?:hub|lab)/.*(?i:_template|funding|codeowners|\.(?:md|txt|words)$)|^(?:AUTHORS|LICEN[CS]E)"
     r"|(?:^|/)docs?/(?:\w+/)?(?:Makefile|make\.bat|conf\.py)$|(?:^|/)(?:millw?|gradlew|mvnw|gradle-wrapper)(?:\.(?:bat|cmd|properties))?$"
-    r"|\.svg$"
+    r"|\.svg$|(?:^|/)\.\w+ignore$"
 )
 _TEST_DATA = re.compile(
     r"(?:^|/)(?:fixtures|testdata|__snapshots__)/|(?:^|/)(?:tests?|spec)/.*\.(?:json|xml|txt|csv|snap|golden|html)$"
@@ -70,6 +71,16 @@ _TEST_DATA = re.compile(
 
 def is_tidying(commit: Commit) -> bool:
     return is_cosmetic(commit) or bool(_TIDYING.search(commit.subject))
+
+
+@dataclass(frozen=True)
+class SourceShare:
+    lines: int
+    total_lines: int
+
+    @property
+    def share(self) -> float:
+        return self.lines / self.total_lines
 
 
 @dataclass(frozen=True)
@@ -228,6 +239,17 @@ class Study:
     def share(self, path: str) -> float:
         return self.held.get(path, 0) / self.files[path].lines
 
+    def source_share(self, paths: Collection[str]) -> SourceShare | None:
+        """Their part of the source among some files, if tests, data or documents make that of the whole differ."""
+        source = [path for path in paths if self.files[path].role is Role.SOURCE]
+        if not source:
+            return None
+        of_source, of_all = self._share_of(source), self._share_of(paths)
+        return of_source if abs(of_source.share - of_all.share) >= _TELLING_GAP else None
+
+    def _share_of(self, paths: Collection[str]) -> SourceShare:
+        return SourceShare(sum(self.held.get(path, 0) for path in paths), sum(self.files[path].lines for path in paths))
+
     @property
     def incomplete(self) -> bool:
         return bool(self.repository.history.shallow) or self.repository.history.partial
@@ -278,8 +300,12 @@ class Study:
 
     @cached_property
     def copied(self) -> frozenset[str]:
-        names = (*self.person.names, self.repository.name)
-        return copied_files(self.repository, self.files, self.knowledge, names, self.job)
+        return copied_files(self.repository, self.files, self.knowledge, self.own_names, self.job)
+
+    @property
+    def own_names(self) -> tuple[str, ...]:
+        """Those whose copyright is no sign of a copy."""
+        return (*self.person.names, self.repository.name)
 
     def _importance(self, path: str) -> float:
         lines = self.held[path] * math.sqrt(self.share(path))

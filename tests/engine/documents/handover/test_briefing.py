@@ -14,9 +14,8 @@ def test_recent_work_is_a_risk_where_old_lines_are_not(repo, workspace):
     for n in range(1, 7):
         repo.commit("Extend the core", {"lib/core.py": source("core", 900) + source("more", 5 * n)})
     handover = workspace.handover("Ada")
-    assert (
-        "**Made** 6 of the 7 commits since 2023-01-08; the most by anyone else is 1 (Bruno Vale)." in handover.markdown
-    )
+    made = "**Made** 6 of the 7 commits by people since 2023-01-08; the most by anyone else is 1 (Bruno Vale)."
+    assert made in handover.markdown
     assert [(risk.path, risk.sole_author) for risk in handover.risks] == [("lib/core.py", False)]
 
 
@@ -189,3 +188,48 @@ def test_a_quotation_leaves_out_the_captions_of_code(repo, workspace):
     body = "Calls are shorter.\n\n```\nold()\n```\n\nBecomes\n\n```\nnew()\n```\n\nThe goal is to avoid chaining."
     repo.commit(f"Shorten calls\n\n{body}", {"call.py": source("call", 40)})
     assert workspace.handover("Ada").decisions[0].reason == "Calls are shorter. … The goal is to avoid chaining."
+
+
+def test_data_beside_the_source_does_not_hide_their_share_of_it(repo, workspace):
+    repo.commit("Translate", {"lib/fr.po": source("word", 800), "lib/fees.py": source("fee", 100)}, BRUNO)
+    repo.commit("Add tax", {"lib/tax.py": source("tax", 100)})
+    repo.commit("Add more", {f"lib/m{n}.py": source(f"m{n}", 25) for n in range(4)})
+    markdown = workspace.handover("Ada").markdown
+    assert "including 67% of the source code in `lib`.\n" in markdown
+    assert "they hold 18% (200 of 1,100 lines)" in markdown and "alone, they hold 67% (200 of 300 lines)." in markdown
+
+
+def test_a_quotation_is_told_as_of_its_day(repo, workspace):
+    why = "Only disks have links currently, so that is optional."
+    repo.commit(f"Add links\n\n{why} We chose it because the others need none.", {"links.py": source("link", 40)})
+    day = repo.git("log", "-1", "--format=%as").strip()
+    assert f"On {day} they wrote: “{why}" in workspace.handover("Ada").markdown
+
+
+def test_a_successors_date_is_said_to_be_of_the_area(repo, workspace):
+    repo.commit("Start", {"lib/core.py": source("core", 300)}, BRUNO)
+    repo.commit("Extend", {"lib/core.py": source("core", 500)}, BRUNO)
+    day = repo.git("log", "-1", "--format=%cs").strip()
+    repo.clock += 400 * DAY
+    repo.commit("Add tax", {"lib/core.py": source("core", 500) + source("tax", 400)})
+    repo.commit("Add a page", {"web/page.py": source("page", 90)}, BRUNO)
+    markdown = workspace.handover("Ada").markdown
+    assert "| Commits there, merges aside |" in markdown and "| Their latest there |" in markdown
+    assert f"| `lib` | Bruno Vale | 2 | 0 | {day} " in markdown
+
+
+@pytest.mark.parametrize(
+    "notice", ["Copyright(c) Tin Foundation", "Licensed to the Tin Foundation under an agreement."]
+)
+def test_a_small_file_under_anothers_notice_may_be_a_copy(repo, workspace, notice):
+    repo.commit("Add names", {"lib/names.py": f"# {notice}\n" + source("name", 60)})
+    repo.commit("Add tax", {"lib/tax.py": "# Copyright (c) 2024 Ada Quill\n" + source("tax", 60)})
+    asked = {question.path: question.imported for question in workspace.handover("Ada").questions}
+    assert asked == {"lib/names.py": True, "lib/tax.py": False}
+
+
+def test_a_stock_ignore_file_has_no_loose_ends(repo, workspace):
+    repo.commit(
+        "Start", {".gitignore": "# TODO: Comment the next line to keep logs\n*.log\n", "a.py": "# TODO: round\n"}
+    )
+    assert [todo.path for todo in workspace.handover("Ada").todos] == ["a.py"]

@@ -79,7 +79,7 @@ def test_areas(handover):
     text = section(handover, "Areas")
     assert "(billing/README.md) says: “Turns orders into invoices.”" in text
     assert (
-        "65% (149 of 230 lines) and made 7 of the 9 commits since 2025-10-09." in text
+        "65% (149 of 230 lines) and made 7 of the 9 commits by people since 2025-10-09." in text
         and "of 2026-10-05." in text
         and "`post_entry`" in text
     )
@@ -88,7 +88,9 @@ def test_areas(handover):
 def test_risk_puts_what_changes_often_first(handover):
     paths = [risk.path for risk in handover.risks]
     assert paths[0] == "billing/tax.py" and "crypto/keys.py" in paths and "billing/money.py" not in paths
-    assert "over half of `crypto` and `billing`, so the bus factor there is 1." in section(handover, "Risk")
+    assert "over half of the lines of `crypto` and `billing`, so the bus factor there is 1." in section(
+        handover, "Risk"
+    )
 
 
 def test_work_in_flight(handover, sha):
