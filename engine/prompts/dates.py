@@ -93,6 +93,14 @@ def implied_period(sentence: Sentence, now: datetime) -> Period | None:
     return Period(_seconds(_midnight(first)), None)
 
 
+def year_period(written: str, now: datetime) -> Period | None:
+    """That of a number which could be a year that has begun."""
+    if not re.fullmatch(_YEAR, written) or int(written) > now.year:
+        return None
+    first, after = map(_midnight, _days(written, now.date()))
+    return Period(_seconds(first), _seconds(after - timedelta(seconds=1)))
+
+
 def day_named(written: str, today: date, *, last: bool) -> date | None:
     """The first or the `last` day of what people write for one: 2026-03-01, yesterday, monday, "2 weeks ago"."""
     said = " ".join(written.lower().replace(",", " ,").split())

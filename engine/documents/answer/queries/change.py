@@ -1,15 +1,19 @@
 """One commit or pull request: what it did, who made it and which release has it."""
 
+from collections.abc import Sequence
+
 from repotell.engine.documents.answer.queries.result import Result, bold, bullets, some, titled
 from repotell.engine.documents.answer.queries.scope import Scope, release_words, sources_of
 from repotell.engine.documents.answer.queries.telling import whether_in
 from repotell.engine.documents.explain.fate import fate_of
 from repotell.engine.documents.explain.things import Commits, find_thing
 from repotell.engine.documents.explain.told import Teller
+from repotell.engine.history.trailers import credited_reviewers
 from repotell.engine.text.markdown import code, quotation
 from repotell.engine.text.paths import Role, classify
 from repotell.engine.text.templates import counted, day
 from repotell.errors import UnknownName
+from repotell.indexes.history import Commit
 
 _QUOTED = 600
 _SHOWN = 6
@@ -45,4 +49,15 @@ def answer(scope: Scope) -> Result | None:
         blocks.append(f"It changed {counted(len(paths), 'file')}: {some(list(map(code, paths)), _SHOWN)}.")
     if members != [tip]:
         blocks.append(bullets(map(scope.cited, members[:_SHOWN]), len(members) - _SHOWN))
+    if scope.query.says("reviewed") and scope.query.says("who"):
+        said, is_recorded = _reviewers([tip, *members])
+        read_as = f"who reviewed {code(reference[:12])}, by the trailers of its messages"
+        return Result(f"{said} {lead}", read_as, blocks, sources_of(named), found=is_recorded)
     return Result(whether_in(scope, tag, tip, is_released=bool(tag)) + lead, read_as, blocks, sources_of(named))
+
+
+def _reviewers(commits: Sequence[Commit]) -> tuple[str, bool]:
+    names = dict.fromkeys(reviewer.name for commit in commits for reviewer in credited_reviewers(commit.body))
+    if not names:
+        return "Its messages name no reviewer, and a clone does not hold a forge's reviews.", False
+    return f"It was reviewed by {some(list(map(bold, names)), _SHOWN)}.", True

@@ -80,7 +80,7 @@ def answer(scope: Scope) -> Result | None:
                 groups[_standing(manifest, item) if manifest in stating else _DEVELOPMENT][item.name] = item
     files = some([scope.links.file(one.path) for one in stating], 3)
     sources, read_as = [Source(one.path) for one in stating], f"the direct dependencies that are declared in {files}"
-    if (asked := _ASKED.search(scope.query.text)) and (result := _of_one(scope, asked[1], groups, read_as, sources)):
+    if (asked := _asked_about(scope, groups)) and (result := _of_one(scope, asked, groups, read_as, sources)):
         return result
     kind = next((kind for kind in (_DEVELOPMENT, _OPTIONAL) if scope.query.says(kind)), _RUNTIME)
     items = list(groups.pop(kind).values())
@@ -99,6 +99,23 @@ def answer(scope: Scope) -> Result | None:
     return Result(lead, read_as, blocks, sources, found=bool(items) or not is_partial)
 
 
+def _asked_about(scope: Scope, groups: dict[str, dict[str, Dependency]]) -> str:
+    """A package that is named as one, or else a declared one whose name is no common word."""
+    if asked := _ASKED.search(scope.query.text):
+        return asked[1]
+    declared = {name for group in groups.values() for item in group.values() for name in _names_of(item)}
+    said = (word for word in re.findall(r"[\w@/.-]*\w", scope.query.text[:2000].lower()) if word in declared)
+    return next((word for word in said if word != scope.names.project and not _is_common(word)), "")
+
+
+def _is_common(word: str) -> bool:
+    return vocabulary().is_ordinary(word) and vocabulary().topic(word) != "technology"
+
+
+def _names_of(item: Dependency) -> list[str]:
+    return [item.name.lower(), *re.split("[/:]", item.name.lower())[1:]]
+
+
 def _is_no_package(manifest: Manifest, item: Dependency) -> bool:
     return item.name == manifest.name or (manifest.ecosystem == "composer" and item.name == "php")
 
@@ -115,7 +132,7 @@ def _of_one(
 ) -> Result | None:
     for kind, group in groups.items():
         for item in group.values():
-            if name.lower() in (item.name.lower(), *re.split("[/:]", item.name.lower())[1:]):
+            if name.lower() in _names_of(item):
                 version = "any version" if item.version == "*" else bold(item.version)
                 return Result(
                     f"{code(item.name)} is among its {kind} dependencies, at {version}.", read_as, (), sources

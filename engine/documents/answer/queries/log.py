@@ -44,7 +44,8 @@ def answer(scope: Scope) -> Result | None:
     if query.filter.is_bounded:
         tags = sorted({tag for tag in shipped.values() if tag}, key=lambda tag: tag.time)
         waiting = sum(tag is None for tag in shipped.values())
-        lead += _shipping([text(tag.name) for tag in tags], waiting)
+        if waiting or [tag.name for tag in tags] != [query.filter.end] or query.filter.start:  # or it is said already
+            lead += _shipping([text(tag.name) for tag in tags], waiting)
     else:
         lead += f", most recently {scope.cited(commits[0])}"
     return Result(f"{'Yes. ' if query.says('whether') else ''}{lead}.", read_as, blocks, sources_of(shown))

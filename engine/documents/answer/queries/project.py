@@ -19,6 +19,7 @@ _OPENING = 3000
 _LICENCE_FILE = re.compile(r"(?i)(?:licenses/[^/]+|(?:\w+-)?(?:un)?licen[cs]e[^/]*|copying[^/]*)")
 _COPYRIGHT = re.compile(r"(?im)^\W*(copyright (?:\(c\)|©|\d).*)")
 _PLATFORMS = {"node": "Node.js", "jdk": "Java", "msrv": "Rust", "golang": "Go", "rustc": "Rust"}
+_OPEN_QUESTION = frozenset(("what", "whats", "which", "how", "too", "or"))
 _PURPOSES = {"test": "Test", "lint": "Check", "build": "Build", "setup": "Set up", "run": "Run"}
 _AIMS = {"Test": "run the tests", "Check": "check it", "Build": "build it", "Set up": "set it up", "Run": "run it"}
 
@@ -38,7 +39,8 @@ def platform(scope: Scope) -> Result | None:
     first = (asked or found)[0]
     link = scope.links.file(first.path, first.line)
     lead = f"It needs {bold(f'{first.platform} {first.version}')} or later, as {link} declares: {code(first.written)}."
-    if asked and (version := re.search(r"(?<![\w.])\d+(?:\.\d+)?\b", scope.query.text)) and scope.query.says("whether"):
+    is_open = not scope.query.says("whether") and not _OPEN_QUESTION.isdisjoint(said)
+    if asked and (version := re.search(r"(?<![\w.])\d+(?:\.\d+)?\b", scope.query.text)) and not is_open:
         lead = f"{'Not by its own account. ' if first.excludes(version[0]) else 'Yes. '}{lead}"
     others = {(one.platform, one.version): one for one in reversed(found) if one.version != first.version}
     lines = [

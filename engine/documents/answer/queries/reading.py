@@ -7,7 +7,7 @@ from functools import cached_property
 from repotell.engine.documents.answer.queries.query import CODE, Filter, Operation, Query, Subject
 from repotell.engine.documents.answer.queries.wording import cues_in, topic_of
 from repotell.engine.documents.answer.questions import Sort, odds_of_sorts
-from repotell.engine.prompts.dates import Period
+from repotell.engine.prompts.dates import Period, year_period
 from repotell.engine.prompts.mentions import Mentions
 from repotell.engine.prompts.names import Names
 from repotell.engine.prompts.persons import with_strangers
@@ -37,7 +37,10 @@ _ROLES = {"source": Role.SOURCE, "test": Role.TEST, "docs": Role.DOCS}
 _WITH_TOPICS = (Operation.WHO, Operation.EVENT, Operation.LOG, Operation.WORK)
 _WITHOUT_SUBJECT = [operation for operation in Operation if operation not in (*_WITH_TOPICS, Operation.CHANGE)]
 _ODDS_OF_A_STRAY_WORD = 8
+_EVERYDAY_STRAY = 0.5
+_TELLING_WEIGHT = 6
 _MAY_BE = 0.2
+_OVER_TIME = (Operation.TALLY, Operation.LOG, Operation.WORK, Operation.RELEASE)
 
 
 class QuestionReading(Mentions):
@@ -54,9 +57,11 @@ class QuestionReading(Mentions):
         self.terms: list[Term] = terms(self.sentence, Knowledge(project=names.project))
 
     def _mark_folders(self) -> None:
-        """As in "the binding folder"."""
+        """As in "the binding folder" and "under src". "In flask" means the whole project, though."""
+        slots = vocabulary().slots["thing"]
         for at, word in enumerate(self.sentence.words):
-            if not word.placeholder and self.sentence.fits(vocabulary().slots["thing"]["folder"], at):
+            patterns = [slots["folder"]] if word.text == self.names.project else [slots["folder"], slots["place"]]
+            if not word.placeholder and self.sentence.fits(patterns, at):
                 for folder in [path for path in self.names.paths_like(word.written) if path in self.names.folders][:1]:
                     self.paths[self.sentence.mark(at, at + 1, "path")] = folder
 
@@ -74,6 +79,8 @@ class QuestionReading(Mentions):
         odds[CODE] *= 1 - odds_of_sorts(Sentence(self.sentence.prompt))[Sort.HISTORY]
         for operation in _WITHOUT_SUBJECT:
             odds[operation] /= _ODDS_OF_A_STRAY_WORD ** max(self._stray_words(operation) - 1, 0)
+            if operation is not Operation.OUTSIDE and self._rests_on_shape(operation):  # that one claims nothing
+                del odds[operation]
         total = sum(odds.values())
         return {name: odds[name] / total for name in sorted(odds, key=lambda name: -odds[name])}
 
@@ -81,13 +88,25 @@ class QuestionReading(Mentions):
     def may_be_about_code(self) -> bool:
         return self.odds[CODE] >= _MAY_BE
 
-    def _stray_words(self, operation: Operation) -> int:
+    def _rests_on_shape(self, operation: Operation) -> bool:
+        """Whether it only sounds like one, as "is it fast?" does like "is it MIT?": no word of it speaks for that."""
+
+        def weight(word: str) -> int:
+            return trained().operations[operation].get(f"w {lemma(word)}", 0)
+
+        grammar = vocabulary().grammar
+        said = [word for term in self.terms for word in term.text.split() if (word,) not in grammar]
+        is_called_for = any(weight(word) >= _TELLING_WEIGHT for word in said)
+        return not is_called_for and any(term.standing and weight(term.text) <= 0 for term in self.terms)
+
+    def _stray_words(self, operation: Operation) -> float:
         """How many things the last sentence names that the operation has no use for, and so would leave unanswered."""
         weights, known = trained().operations[operation], wordings()
         ends = [at for at, term in enumerate(self.terms[:-1]) if term.text in (".", "?", "!")]
         things = [term.text for term in self.terms[max(ends, default=0) :] if term.standing]
-        things = [word for word in things if stem(word) not in known.asking and stem(word) not in known.everyday]
-        return sum(weights.get(f"w {lemma(word)}", 0) <= 0 for word in things if word not in STOP_WORDS)
+        things = [word for word in things if stem(word) not in known.asking and word not in STOP_WORDS]
+        strays = [word for word in things if weights.get(f"w {lemma(word)}", 0) <= 0]
+        return sum(_EVERYDAY_STRAY if stem(word) in known.everyday else 1 for word in strays)
 
     def _look_for_strangers(self, odds: dict[str, float]) -> None:
         """A name that no author has counts only if the question then plainly asks for someone's work."""
@@ -118,7 +137,8 @@ class QuestionReading(Mentions):
             operation = Operation.CHANGE
         slots = tag_slots(self.sentence, self.names, self.tags, upcoming=False)
         start, _, end = slots.get("range", "").rpartition("..")
-        since, until = self.period if isinstance(self.period, Period) else (None, None)
+        period = self.period or (year_period(year.text, self.now) if (year := self._year(operation)) else None)
+        since, until = period if isinstance(period, Period) else (None, None)
         people = tuple(dict.fromkeys(person for mention in self.people for person in mention.people))
         role = next((role for cue, role in _ROLES.items() if cue in cues), None)
         return Query(
@@ -134,10 +154,18 @@ class QuestionReading(Mentions):
 
     @cached_property
     def _reference(self) -> str:
-        references = (
-            self.sentence.reference_at(at) for at, word in enumerate(self.sentence.words) if not word.placeholder
-        )
-        return next(filter(None, references), "")
+        for at, word in enumerate(self.sentence.words):
+            ends_a_range = word.written == "HEAD" and any(tag.word.start < word.start for tag in self.tags)
+            if not (word.placeholder or ends_a_range) and (reference := self.sentence.reference_at(at)):
+                return reference
+        return ""
+
+    def _year(self, operation: Operation) -> Word | None:
+        """One that no word leads to, as in "top committer 2023". Elsewhere such a number is seldom a year."""
+        if self.period or operation not in _OVER_TIME:
+            return None
+        words = (word for at, word in enumerate(self.sentence.words) if not self.sentence.reference_at(at))
+        return next((word for word in words if year_period(word.text, self.now)), None)
 
     def _limit(self) -> int | None:
         match = self.sentence.search(_LIMIT)
@@ -183,6 +211,7 @@ class QuestionReading(Mentions):
             return []
         lines = range(*self._lines.span()) if self._lines else ()
         taken = [word for word in self.sentence.words if word.start in lines or word.written in self._path.split(" ")]
+        taken += filter(None, [self._year(operation)])
         return topic_of(self.sentence, operation, self.names.project, taken)
 
     def _with_dashes(self, word: Word) -> str:

@@ -59,7 +59,8 @@ def _one(scope: Scope, tag: Tag, role: str) -> Result:
     blocks = []
     if role == "the latest release":
         since = len(scope.history.rev_list([scope.head, f"^{tag.commit}"], merges=False))
-        blocks.append(f"This branch has {counted(since, 'commit')} since, merges aside.")
+        newest_day = f" Its newest is from {day(scope.team.tip.authored)}." if since else ""
+        blocks.append(f"This branch has {counted(since, 'commit')} since, merges aside.{newest_day}")
         if (newest := scope.releases.tags[0]).time > tag.time:
             blocks.append(f"The newest tag on any branch is {release_words(newest)}.")
     return Result(lead, role or f"the day of the tag {text(tag.name)}", blocks, [Source(commit=tag.commit)])

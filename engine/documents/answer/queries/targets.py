@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from repotell.engine.documents.answer.queries.result import some
 from repotell.engine.documents.answer.queries.scope import Scope
@@ -10,13 +11,14 @@ from repotell.engine.documents.answer.queries.spellings import definitions
 from repotell.engine.forges.citations import Source
 from repotell.engine.ownership.blame import BlameSpan, blame_lines
 from repotell.engine.retrieval.query import parse
-from repotell.engine.retrieval.terms import terms
+from repotell.engine.retrieval.terms import stem, terms
 from repotell.engine.text.markdown import code
 from repotell.engine.text.paths import NOT_AUTHORED, Role, classify, within
 from repotell.errors import RequestError
 from repotell.indexes.history import Commit
 
 _MOST_FILES = 4
+_MOST_WORDS_OF_A_PATH = 4
 _HITS = 6
 _SCORE_GAP = 1.5
 
@@ -82,7 +84,21 @@ def _defined(scope: Scope, name: str) -> Target | None:
 
 def named_after(scope: Scope, topic: str) -> Target | None:
     """The files or folders whose paths hold all of a topic's words, with as few others as can be."""
-    wanted = {word.stem for word in parse(f"{topic} .").words if word.weight == 1}
+    for wanted in _spellings(topic):
+        if target := _named_with(scope, wanted):
+            return target
+    return None
+
+
+def _spellings(topic: str) -> list[set[str]]:
+    """Its stems, and then those with two neighbours run together, as in `orgmode.rs`."""
+    words = [word for word in parse(f"{topic} .").words if word.weight == 1]
+    stems = {word.stem for word in words}
+    neighbours = pairwise(words) if len(words) <= _MOST_WORDS_OF_A_PATH else ()
+    return [stems, *(stems - {one.stem, other.stem} | {stem(one.text + other.text)} for one, other in neighbours)]
+
+
+def _named_with(scope: Scope, wanted: set[str]) -> Target | None:
     fits: dict[str, tuple[bool, int]] = {}
     for path in (*scope.names.folders, *scope.names.files) if wanted else ():
         own = set(terms(re.sub(r"(?<=.)\.\w+$", "", path.rpartition("/")[2])).split())

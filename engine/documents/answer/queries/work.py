@@ -34,7 +34,8 @@ def answer(scope: Scope) -> Result:
     first, *others = results
     if not others:
         return first
-    lead = f"That could be {some([bold(person.name) for person in query.filter.people], _SHOWN)}."
+    label = scope.names.directory(scope.job).label
+    lead = f"The question fits {some([bold(label(person)) for person in query.filter.people], _SHOWN)}."
     sources = [source for result in results for source in result.sources]
     return Result(lead, "the work of each", [result.lead for result in results], sources)
 

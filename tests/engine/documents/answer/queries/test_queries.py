@@ -83,6 +83,17 @@ LEADS = {
     "does it support Python 3.9?": ["Not by its own account"],
     "what licence is this under?": ["**MIT**"],
     "how do I run the tests?": ["`pytest`"],
+    "top committer 2024": ["**Bruno Vale**", "in 2024"],
+    "2019 commit count": ["**no commits** in 2019"],
+    "tax.py changes v1.1.0..HEAD": ["**1 commit** since v1.1.0"],
+    "im on 1.1.0, whats different in till/tax.py now": ["**1 commit** since v1.1.0"],
+    "what changed in till/tax.py in 1.1.0?": ["**1 commit** in v1.1.0."],
+    "last time anyone touched tax.py": ["**Chen Yu** last changed"],
+    "whose code is tax.py mostly": ["**Bruno Vale** wrote most"],
+    "is the project abandoned": ["the latest release"],
+    "httpx version": ["`httpx` is among its runtime dependencies, at **"],
+    "python 3.9 ok?": ["Not by its own account"],
+    "cmd for the tests?": ["`pytest`"],
 }
 
 
@@ -94,6 +105,32 @@ def test_the_first_sentence_answers_and_no_code_is_indexed(till, monkeypatch, su
             lead, *_, last = reply.markdown.strip().split("\n")
             assert [fact for fact in facts if fact not in lead] == [], lead
             assert reply.result.found and last.startswith("*Read as: ")
+
+
+@pytest.mark.parametrize("question", ["is the project slow", "is this fast?", "is it threadsafe"])
+def test_the_shape_of_a_question_alone_does_not_make_it_a_query(till, question):
+    assert "*Read as" not in till.answer(question).markdown
+
+
+def test_a_reviewer_is_named_only_by_a_trailer(till, repo):
+    unknown = till.answer("who reviewed #12?")
+    assert not unknown.found and unknown.markdown.startswith("Its messages name no reviewer")
+    repo.commit("Lower the floor (#13)\n\nReviewed-by: Dana Roe <dana@example.com>", {"till/tax.py": "FLOOR = -1\n"})
+    assert till.answer("who approved #13?").markdown.startswith("It was reviewed by **Dana Roe**.")
+
+
+def test_a_folder_narrows_a_ranking_without_being_called_one(repo):
+    for number in range(3):
+        repo.commit("Note", {"notes.py": f"N = {number}\n"} | ({} if number else {"src/app.py": "A = 1\n"}))
+    with Workspace(repo.path, None) as workspace:
+        assert workspace.answer("which file under src changed most?").markdown.startswith("**`src/app.py`**")
+
+
+def test_a_file_is_found_by_words_that_its_name_runs_together(repo):
+    repo.commit("Start", {"src/export/mod.rs": "mod orgmode;\n// The org mode exporter, and others.\n" * 9})
+    repo.commit("Add a format", {"src/export/orgmode.rs": "fn table() {}\n"}, author=BRUNO)
+    with Workspace(repo.path, None) as workspace:
+        assert workspace.answer("who wrote the org-mode exporter?").markdown.startswith("**Bruno Vale** wrote")
 
 
 def test_changes_are_listed_under_their_release(till):
