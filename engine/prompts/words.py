@@ -32,6 +32,7 @@ _ENDING = re.compile(r"(?:n['’]t|['’](?:s|m|re|ve|ll|d))$", re.IGNORECASE)
 _SPELLED_OUT = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'s": "'s"}
 _BEFORE_IS = frozenset(("what", "who", "where", "how", "when", "why", "it", "that", "there", "here", "he", "she"))
 _RUN_TOGETHER = frozenset(("whats", "wats", "wheres", "whos", "hows", "whens", "theres", "thats"))
+_NO_APOSTROPHE = re.compile(r"(?i)(?<!\S)(?:(?:do|does|did|is|are|was|has|have|ca|wo)nt|(?:what|where|how)s)(?= )")
 _MARKS = {"\n": ".", "—": ",", "–": "-", "=>": "->", "→": "->", "-->": "->", "...": "..", "ca": "can", "wo": "will"}
 _CODE = re.compile(r"\w_|_\w|[a-z][A-Z]|\w\(\)|::|[A-Za-z]{2}\.[A-Za-z]{2}|[A-Z]{2}[a-z]{2}")
 _VERSIONS = re.compile(r"(v?\d+(?:\.\d+)+)(-)(v?\d+(?:\.\d+)+)", re.IGNORECASE)
@@ -66,6 +67,11 @@ def checked_prompt(prompt: str) -> str:
     if not (prompt := prompt.replace("\r\n", "\n").strip()):
         raise RequestError("The message is empty.", 'Say what you want, such as "write the release notes".')
     return redact(prompt)  # before it is routed, stored or made a title
+
+
+def with_apostrophes(prompt: str) -> str:
+    """Puts back those that were left out of "dont" and "whats"."""
+    return _NO_APOSTROPHE.sub(lambda word: f"{word[0][:-1]}'{word[0][-1]}", prompt)
 
 
 def split(prompt: str) -> list[Word]:

@@ -27,6 +27,7 @@ _HASH_HEADINGS = frozenset({".md", ".mdx", ".markdown"})
 _UNDERLINED_HEADINGS = _HASH_HEADINGS | {".rst", ".txt", ".adoc"}
 _HEADING = re.compile(r"(?:#{1,6}|={1,6}) +(\S.*)")
 _UNDERLINE = re.compile(r"([=~^*`#+-])\1{2,}\s*")
+_TEST_ATTRIBUTE = re.compile(r"#\[(?:(?:\w+::)?test|cfg\(test\))\]")
 _LICENCE = re.compile(r"copyright|licen[cs]e|\(c\)", re.IGNORECASE)
 _MARKUP = re.compile(r"https?://\S+|<[^<>\n]{1,80}>|:\w+:|\{?@\w+|[`*#=~\[\]{}|_-]+")
 
@@ -117,7 +118,7 @@ def _definitions(outline: Outline, count: int) -> list[_Span]:
     definitions = outline.definitions
     owners, in_tests = [-1] * (count + 1), set[int]()
     for index, definition in enumerate(definitions):
-        if definition.parent in in_tests or (definition.kind == "module" and definition.name in ("test", "tests")):
+        if definition.parent in in_tests or _is_inline_test(definition):
             in_tests.add(index)
         if _stands_alone(definition, definitions[definition.parent] if definition.parent >= 0 else None):
             end = min(definition.end_line, count)
@@ -135,6 +136,11 @@ def _definitions(outline: Outline, count: int) -> list[_Span]:
     if outline.doc and not spans[0].title and not _LICENCE.search(outline.doc[:200]):
         spans[0].doc, spans[0].summary = redact(outline.doc), _gist(outline.doc)
     return spans
+
+
+def _is_inline_test(definition: Definition) -> bool:
+    is_marked = any(_TEST_ATTRIBUTE.fullmatch(decorator) for decorator in definition.decorators)
+    return is_marked or (definition.kind == "module" and definition.name in ("test", "tests"))
 
 
 def _stands_alone(definition: Definition, parent: Definition | None) -> bool:

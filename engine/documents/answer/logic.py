@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from repotell.engine.code.graph import CodeGraph, Link, Symbol, code_graph
 from repotell.engine.code.outline import CALLABLE, Definition
+from repotell.engine.documents.answer.places import is_pointer
 from repotell.engine.documents.answer.reader import Place
 from repotell.engine.documents.answer.signs import Candidate, ranked
 from repotell.engine.documents.answer.topic import Topic
@@ -55,6 +56,7 @@ def spots(topic: Topic) -> list[Candidate[Spot]]:
     """Best first, and each definition once."""
     hits = [hit for hit in topic.passages.best([Role.SOURCE], _PASSAGES, topic.files) if hit.score > 0]
     candidates = [_candidate(topic, Place.of_hit(hit), hit.score / hits[0].score, hit.similarity) for hit in hits]
+    candidates = [candidate for candidate in candidates if not is_pointer(candidate.item.definition)]
     if candidates:
         candidates += _follow_calls(topic, candidates)
     best: dict[object, Candidate[Spot]] = {}

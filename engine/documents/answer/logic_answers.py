@@ -29,6 +29,7 @@ _HALF = 0.5
 _BEARS_ON_IT = 0.35
 _NAMED_OUTRIGHT = 0.6
 _NO_VALUE = Markdown("No value that fits was found.")
+_TOO_LITTLE = Markdown("The question has no word to search by, so this is a guess.")
 
 
 def logic_facts(topic: Topic, pointed: Place | None) -> AnswerFacts:
@@ -48,6 +49,7 @@ def logic_facts(topic: Topic, pointed: Place | None) -> AnswerFacts:
     mentioned = {named.source for named in (lead.definition, *lead.calls, *lead.callers)}
     rest = [_named(spot) for spot in others if spot.definition]
     rest = [named for named in rest if named.source not in mentioned]
+    rest = list({(named.name, named.source.path): named for named in rest[::-1]}.values())[::-1]  # overloads
     if rest and not pointed:
         said.append(leads.see_also(rest[:_SEE_ALSO], reader.links))
     findings = [_finding(topic, first)]
@@ -57,6 +59,8 @@ def logic_facts(topic: Topic, pointed: Place | None) -> AnswerFacts:
     findings += [*(_finding(topic, spot) for spot in others[:_SEE_ALSO]), *_documented(topic)]
     if topic.want is Want.VALUE and not (pointed and topic.share(first.place.title) >= _NAMED_OUTRIGHT):
         return AnswerFacts([Markdown(f"{_NO_VALUE} {said[0]}"), *said[1:]], distinct(findings), certain=False)
+    if not (pointed or topic.has_subject or lead.sure):
+        return AnswerFacts([Markdown(f"{_TOO_LITTLE} {said[0]}"), *said[1:]], distinct(findings), certain=False)
     return AnswerFacts(said, distinct(findings), lead=lead)
 
 
@@ -110,7 +114,7 @@ def _callers(topic: Topic, graph: CodeGraph, spot: Spot) -> list[Symbol]:
     """Only if they are few enough to name them all, since many say nothing of the mechanism."""
     if not spot.symbol or spot.symbol.definition.kind not in CALLABLE:
         return []
-    links = [link for link in graph.callers(spot.symbol) if topic.reader.role(link.path) is Role.SOURCE]
+    links = [link for link in graph.callers(spot.symbol) if topic.reader.is_source(link.path, link.line)]
     callers = [s for s in dict.fromkeys(link.source for link in links) if s and s.definition.kind in CALLABLE]
     callers = [caller for caller in callers if caller != spot.symbol]
     return callers if len(callers) <= _CALLERS else []

@@ -81,6 +81,11 @@ class FileReader:
         return Place(path, 1, self.text(path).removesuffix("\n").count("\n") + 1)
 
 
+def is_pointer(definition: Definition | None) -> bool:
+    """Whether it only says that a module is in another file, as `mod timer;` does."""
+    return bool(definition and definition.kind == "module" and definition.end_line == definition.line)
+
+
 def share(weights: Mapping[str, float], text: str) -> float:
     """How much of a query's weight occurs in a text. A shortened word, as `redir` for redirect, counts for half."""
     present = set(terms(text).split())

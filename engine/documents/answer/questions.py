@@ -10,7 +10,7 @@ from repotell.engine.prompts.scorer import probabilities, trained
 from repotell.engine.prompts.sentence import Sentence
 from repotell.engine.prompts.terms import Knowledge, terms
 from repotell.engine.prompts.vocabulary import vocabulary
-from repotell.engine.prompts.words import Word
+from repotell.engine.prompts.words import Word, with_apostrophes
 from repotell.engine.retrieval.query import STOP_WORDS, Query, parse
 from repotell.engine.retrieval.terms import words
 
@@ -57,6 +57,7 @@ _USE_FRAME = _listed(
 )
 _SURE_OF_A_VALUE = 0.75
 _COURTESIES = ("deep", "this_project", "repositories")
+_QUESTION_WORDS = ("what", "which", "why", "where", "when", "how", "how_many", "how_do_i", "how_do_we", "if")
 _OPENERS = ("research", "investigate", "trace", "describe", "walk me through")
 _LOCATION = re.compile(r"([^\s`'\"(]+?)(?::|#L| lines? )(\d{1,9})(?:[-–]L?(\d{1,9}))?")
 _LINES_OF = re.compile(r"\blines? (\d{1,9})(?:(?: ?[-–] ?| to )(\d{1,9}))? (?:of|in) [`'\"]?([^\s`'\"?,]+)")
@@ -88,7 +89,7 @@ def read_question(text: str, earlier: Sequence[str] = (), *, about_code: bool = 
 
     With `about_code`, it is known not to be about the history.
     """
-    text = parse(text).text
+    text = with_apostrophes(parse(text).text)
     if thing := thing_to_draw(text):
         asked = read_question(thing, earlier, about_code=True)
         return replace(asked, text=text, sort=Sort.HOW, wants_diagram=True)
@@ -120,7 +121,7 @@ def read_question(text: str, earlier: Sequence[str] = (), *, about_code: bool = 
 
 def _frame(sentence: Sentence, sort: Sort) -> list[Word]:
     """The words that say what sort of answer is wanted, and nothing about its subject."""
-    frame: list[Word] = []
+    frame = _small_talk(sentence)
     for concept, start, end in vocabulary().find([word.text for word in sentence.words]):
         opens = start == 0 and sentence.written(start, end).lower() in _OPENERS
         if opens or concept in _COURTESIES or (concept == "why" and sort is Sort.WHY):
@@ -129,6 +130,16 @@ def _frame(sentence: Sentence, sort: Sort) -> list[Word]:
         listed = _HISTORY_FRAME if sort.from_git else _USE_FRAME
         frame += [word for word in sentence.words if word.text in listed and _stands_alone(word, sentence.prompt)]
     return frame
+
+
+def _small_talk(sentence: Sentence) -> list[Word]:
+    """As "hey, any idea" is before a question word. Elsewhere such words may be meant, as in "client hello"."""
+    for concept, start, _ in vocabulary().find([word.text for word in sentence.words]):
+        if concept in _QUESTION_WORDS:
+            return [word for word in sentence.words[:start] if not word.code_like]
+        if concept not in ("filler", "request") and sentence.text_at(start) != ",":
+            break
+    return []
 
 
 def _stands_alone(word: Word, text: str) -> bool:

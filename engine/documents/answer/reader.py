@@ -11,7 +11,7 @@ import numpy as np
 from repotell.engine.code.languages import language_of
 from repotell.engine.code.outline import VALUES, Definition
 from repotell.engine.code.outlines import outlines
-from repotell.engine.documents.answer.places import FileReader, Place, share
+from repotell.engine.documents.answer.places import FileReader, Place, is_pointer, share
 from repotell.engine.documents.answer.questions import Question, Sort
 from repotell.engine.documents.answer.remarks import Remark, remarks, split_comments
 from repotell.engine.forges.citations import Links
@@ -55,6 +55,16 @@ class Reader(FileReader):
 
     def role(self, path: str) -> Role:
         return self.files.snapshot.files[path].role if path in self.files.snapshot.files else Role.OTHER
+
+    def has_role(self, role: Role) -> bool:
+        return ROLES.index(role) in self.files.roles
+
+    def is_source(self, path: str, line: int) -> bool:
+        """As against a test, even one that stands in a source file."""
+        if self.role(path) is not Role.SOURCE:
+            return False
+        chunks = self.files.layouts([path]).get(path, ()) if path in self.files.numbers else ()
+        return not any(chunk.inline_test and chunk.start_line <= line <= chunk.end_line for chunk in chunks)
 
     def lines(self, path: str) -> list[str]:
         """Redacted. Line 1 is the first of the list."""
@@ -124,6 +134,7 @@ class Reader(FileReader):
             for path, outline in outlines(self.repository, self.files.snapshot, self.job, named + paths[:30]).items()
             for definition in outline.definitions
             if definition.kind != "impl"
+            and not is_pointer(definition)
             and len(definition.name) >= len(fold(name))
             and fold(definition.name) == fold(name)
         ]

@@ -14,8 +14,9 @@ _MARGIN = re.compile(r"^\s*\*+(?=\s|$)")
 _TRAILING = re.compile(r"(?<=\S)\s+(?://|#|/\*) (?!noqa|type:|pragma|eslint|nolint)([^\"']*?)(?:\*/)?\s*$")
 _STRING_START = re.compile(r"\"\"\"|'''")
 _ITEM = re.compile(r"(?:[-*+]|\d+\.) +|(?=:param |@\w)|\.\. (?:[\w-]+::(?: [\d.]+$)?)? *")
-_NOT_PROSE = re.compile(r"#{1,6} |:::|[=~^*#+-]{3,}$|\||>>> |\$ |\[[^\]]*\]: |<!--")
-_ROLE = re.compile(r"\{[a-z:]+\}(?=`)")
+_NOT_PROSE = re.compile(r"#{1,6} |:::|[=~^*#+-]{3,}$|\||>>> |\$ |\[[^\]]*\]: |<!--|\.[A-Z]{2}(?: |$)")
+# A role of MyST, and a man page's fonts and escapes.
+_MARKUP = re.compile(r"\{[a-z:]+\}(?=`)|\\f[BIRP]|\\(?=-)")
 _MOSTLY_WORDS = 0.72
 _LONGEST_LINE = 300
 
@@ -38,7 +39,7 @@ def remarks(lines: Sequence[str]) -> list[Remark]:
         item = _ITEM.match(text)
         skipped = fenced or is_fence or not text or _NOT_PROSE.match(text)
         if paragraph and (skipped or item):
-            if _is_words(whole := plain(_ROLE.sub("", " ".join(paragraph)))):
+            if _is_words(whole := plain(_MARKUP.sub("", " ".join(paragraph)))):
                 found.append(Remark(whole, number - len(paragraph), number - 1))
             paragraph = []
         if not skipped and (text := text[item.end() :] if item else text):

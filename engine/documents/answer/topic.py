@@ -43,6 +43,7 @@ _DEFAULT = re.compile(
     r"(?:set|pass|specify|give|configure|provide|say|override)\b"
     r"|\b(?:if|when) (?:none|nothing|no \w+|it) is(?:n't| not)? "
     r"(?:set|given|specified|configured|passed)\b"
+    r"|\b(?:with no|without(?: any)?|w/o(?: any)?) (?:config\w*|settings?|arg(?:ument)?s|options)\b"
 )
 _MECHANISM = re.compile(rf"(?i){_CLAUSE}how (?:does|do|is|are|can)\b")
 _MANNER = re.compile(rf"(?i){_CLAUSE}(?:how|what happens|explain|describe)\b")
@@ -55,7 +56,11 @@ _BY_DEFAULT = re.compile(r"(?i)\bby default\b|\bout of the box\b")
 # "How long" asks for a time or a length, which the code names by other words.
 _MEASURED_BY = {"long": "timeout lifetime duration age ttl length", "many": "max limit count", "much": "max limit size"}
 _MEASURED_BY |= dict.fromkeys(("big", "large"), "size max limit")
+# In a project with no such files, "benchmark" or "workflow" is what its code is about.
+_ALSO_SUBJECTS = (Role.BENCHMARK, Role.EXAMPLE, Role.CI)
 _OF_DEFAULTS = ("default", "defaults", "configure", "configured", "specify", "specified")
+_CONTRAST = re.compile(r"(?i)\b(?:instead of|rather than|as opposed to|and not)\b[^,.?]*")
+_STAND_IN = re.compile(r"(?i)\bfoo(?:[-_. ]?(?:bar|baz))*\b")
 _VERBATIM = re.compile(r"\b\d{2,}\b|--[\w-]+|\b\w+(?==\w)|\b[A-Z]\w*(?:-[A-Z]\w*)+|\b\w+_\w+|\b[A-Za-z][a-z]+[A-Z]\w+")
 _FAINT, _MEASURE_WEIGHT, _EVERYDAY = 0.25, 0.5, 0.75
 _OTHER_WORD = 0.6
@@ -99,7 +104,9 @@ class Topic:
         """The kinds of file besides source that may hold the answer."""
         if self.want is Want.REASON:
             self.page_roles.append(Role.CHANGELOG)
-        self.query = replace(subject, words=tuple(map(self._weighed, subject.words)))
+        self._beside_the_point = _beside_the_point(subject, self.want)
+        roles = frozenset(role for role in subject.roles if role not in _ALSO_SUBJECTS or reader.has_role(role))
+        self.query = replace(subject, words=tuple(map(self._weighed, subject.words)), roles=roles)
         self.weights = {word.stem: word.weight * self._worth(word) for word in self.query.words}
         self._verbatim = _VERBATIM.findall(subject.text[:500])
         self._forms = self._other_forms()
@@ -119,6 +126,8 @@ class Topic:
         is_named = any(word.text in parts(name) for name in self.question.subject.names)
         if word.stem in known.asking or (word.text in _OF_DEFAULTS and self.want is Want.VALUE):
             return word._replace(weight=1.0 if is_named else _FAINT)
+        if word.stem in self._beside_the_point:
+            return word._replace(weight=_FAINT)
         if word.stem in known.everyday and not is_named:
             return word._replace(weight=min(word.weight, _EVERYDAY))
         return word
@@ -146,6 +155,11 @@ class Topic:
         helds = [self.held(text) for text in texts]
         total = sum(weight * max(held.get(word, 0) for held in helds) for word, weight in self.weights.items())
         return total / (sum(self.weights.values()) or 1)
+
+    @property
+    def has_subject(self) -> bool:
+        """Whether any word does more than ask, or stand in for something."""
+        return any(word.weight > _FAINT for word in self.query.words)
 
     def is_in(self, *texts: str) -> bool:
         """Whether they have any word of the subject proper, as against "long" or "default"."""
@@ -183,6 +197,13 @@ class Topic:
     def similarities(self, texts: Iterable[str]) -> list[float] | None:
         """How near in meaning each is to the question. None without an embedding model."""
         return self.reader.repository.part(Semantic).similarities(self.query.text, list(texts), self.reader.job)
+
+
+def _beside_the_point(subject: Query, want: Want) -> set[str]:
+    """The stems that the code need not have: those after "instead of", in "with no config", and of `fooBar`."""
+    text = subject.text[:2000]
+    rest = _STAND_IN.sub("", _CONTRAST.sub("", _DEFAULT.sub("", text) if want is Want.VALUE else text))
+    return set(terms(text).split()) - set(terms(rest).split())
 
 
 def _without_project(subject: Query, project: str) -> Query:

@@ -37,6 +37,8 @@ def till(repo):
         ("where is the total serialised?", "`serialize_total`"),
         ("I haven't configured anything. How wide is a receipt?", "`42`"),
         ("what is the default log level?", "`logging.WARNING`"),
+        ("receipt width if i dont set one?", "`WIDTH` is set to `42`"),
+        ("receipt width with no config", "`WIDTH` is set to `42`"),
     ],
 )
 def test_it_is_understood(till, question, said):
@@ -117,3 +119,70 @@ def test_a_default_that_is_computed_is_not_passed_over_for_a_namesake(waiting):
 
 def test_a_callback_is_shown_where_it_is_passed_on(waiting):
     assert "queue_action(self.on_sleep)" in waiting.answer("what calls on_sleep").markdown
+
+
+RUNNER = """pub mod outlier_detection;
+
+fn run_benchmark(results: &mut Results) {
+    // Results are saved after each benchmark, because a later one may fail.
+    save_results(results);
+}
+
+fn save_results(results: &Results) {
+    if results.is_empty() { return; }
+}
+
+#[test]
+fn test_alone() { save_results(&Results::new()); }
+
+#[cfg(test)]
+mod tests {
+    fn test_saving() { save_results(&Results::new()); }
+}
+"""
+OUTLIERS = """/// Score each sample, for the detection of outliers.
+pub fn outlier_scores(samples: &[f64]) -> f64 {
+    if samples.is_empty() { 0.0 } else { samples[0] }
+}
+"""
+MAN_PAGE = ".HP\n\\fB\\-\\-warmup\\fR\n.IP\nUse \\fB\\-\\-warmup\\fR because the disk cache starts cold.\n.HP\nMore.\n"
+
+
+@pytest.fixture
+def timer(repo):
+    repo.commit("Start", {"src/main.rs": RUNNER, "src/outlier_detection.rs": OUTLIERS, "doc/timer.1": MAN_PAGE})
+    with Workspace(repo.path, None) as workspace:
+        yield workspace
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "hey, any idea why results are saved?",
+        "whats the reason results are saved?",
+        "why save after each benchmark rather than in a nightly spreadsheet upload",
+    ],
+)
+def test_the_words_around_a_subject_need_not_be_in_the_code(timer, question):
+    answer = timer.ask(question).result
+    assert answer.found and "because a later one may fail" in answer.markdown.partition("\n")[0]
+    assert "mentions" not in answer.markdown
+
+
+def test_a_module_is_where_its_code_is_and_not_where_it_is_declared(timer):
+    assert "`outlier_scores`" in timer.answer("outlier detection lives where").markdown.partition("\n")[0]
+
+
+def test_a_test_in_a_source_file_is_not_named_as_a_caller(timer):
+    assert "It is called by `run_benchmark`." in timer.answer("how does save_results work?").markdown
+
+
+def test_a_man_page_is_quoted_without_its_markup(timer):
+    assert "“Use --warmup because the disk cache starts cold.”" in timer.answer("why use --warmup?").markdown
+
+
+def test_a_match_by_made_up_words_alone_is_called_a_guess(repo):
+    usage = "def style_{}(text):\n    # As in: command <foo> [bar]\n    return text\n\n\n"
+    repo.commit("Start", {"cli/help.py": usage.format("usage") + usage.format("term")})
+    with Workspace(repo.path, None) as workspace:
+        assert not workspace.answer("wheres the bit that turns --foo-bar into fooBar").found
