@@ -1,6 +1,7 @@
 """The installed `repotell` command."""
 
 import json
+import os
 import shutil
 import subprocess
 import sysconfig
@@ -18,6 +19,7 @@ class Commands:
         return [PROGRAM, *map(str, args), "--repo", str(self.folder), *([] if "--model" in args else ["--no-model"])]
 
     def run(self, *args, status=0, stdin=""):
+        stdin = stdin.replace(os.linesep, "\n")  # writing text turns it back
         done = subprocess.run(self.line(*args), input=stdin, capture_output=True, encoding="utf-8")
         assert done.returncode == status, done.stderr
         assert "Traceback" not in done.stderr, done.stderr

@@ -14,7 +14,7 @@ from repotell.engine.agent import review
 from repotell.engine.home.catalog import delete_indexes
 from support.agent import act, finish, run_script, runs_commands
 
-pytestmark = [runs_commands, pytest.mark.posix("a POSIX shell")]
+pytestmark = runs_commands
 
 FILES = {
     "a.txt": "one\r\ntwo",
@@ -50,6 +50,15 @@ def run(repo):
     return changed_by(repo, CHANGE)
 
 
+@pytest.fixture
+def plain_run(repo):
+    """It needs no shell."""
+    repo.commit("Start", FILES)
+    writes = [act("write_file", path=path, text="new\n") for path in ("a.txt", "gone/deep/b.txt", "tool.sh")]
+    return run_script(repo, *writes, finish())[0]
+
+
+@pytest.mark.posix("a POSIX shell")
 def test_apply_equals_the_command_and_the_patch_and_undo_restores(repo, workspace, run, tmp_path):
     for name in ("direct", "patched"):
         shutil.copytree(repo.path, tmp_path / name)
@@ -71,6 +80,7 @@ def test_apply_equals_the_command_and_the_patch_and_undo_restores(repo, workspac
         workspace.undo(run.id)
 
 
+@pytest.mark.posix("a POSIX shell")
 def test_files_that_changed_meanwhile_are_refused_and_the_rest_can_go_by_file(repo, workspace, run):
     repo.write({"a.txt": "mine", "empty": "mine", "was_folder/mine.log": "mine"})
     before = state(repo.path)
@@ -95,6 +105,7 @@ def test_an_edit_during_the_run_is_not_lost(repo, workspace):
         workspace.apply(run.id)
 
 
+@pytest.mark.posix("a POSIX shell")
 def test_nothing_is_written_through_a_link(repo, workspace, run, tmp_path):
     (tmp_path / "outside").mkdir()
     (repo.path / "new").symlink_to(tmp_path / "outside")
@@ -107,27 +118,27 @@ def test_nothing_is_written_through_a_link(repo, workspace, run, tmp_path):
     assert [file.read_bytes() for file in (tmp_path / "outside").iterdir()] == [b"one\r\nuncommitted"]
 
 
-def test_paths_start_from_the_current_folder(repo, run, monkeypatch):
+def test_paths_start_from_the_current_folder(repo, plain_run, monkeypatch):
     (repo.path / "gone/here").mkdir()
     monkeypatch.chdir(repo.path / "gone/here")
     for command in (apply.command, undo.command):
-        result = CliRunner().invoke(command, [run.id, "../deep", "../../a.txt", "--json"])
+        result = CliRunner().invoke(command, [plain_run.id, "../deep", "../../a.txt", "--json"])
         assert json.loads(result.stdout)["paths"] == ["a.txt", "gone/deep/b.txt"], result.output
 
 
-def test_a_run_belongs_to_its_repository_even_after_a_move(repo, run):
+def test_a_run_belongs_to_its_repository_even_after_a_move(repo, plain_run):
     with Workspace(repo.clone("other").path, None) as other, pytest.raises(RequestError, match="belongs to"):
-        other.apply(run.id)
+        other.apply(plain_run.id)
     with Workspace(repo.path.rename(repo.path.with_name("moved")), None) as moved:
-        assert moved.apply(run.id)
+        assert moved.apply(plain_run.id)
 
 
 @pytest.mark.parametrize("name", ["run.json", "applied.json"])
-def test_newer_data_is_refused_unharmed(repo, workspace, run, home, name):
-    (file := home / "runs" / run.id / name).write_text(newer := json.dumps({"format": 2}))
+def test_newer_data_is_refused_unharmed(repo, workspace, plain_run, home, name):
+    (file := home / "runs" / plain_run.id / name).write_text(newer := json.dumps({"format": 2}))
     for call in (workspace.apply, workspace.undo, review.load_run, lambda id: review.discard_run(id, force=True)):
         with pytest.raises(RepotellError, match="newer repotell"):
-            call(run.id)
+            call(plain_run.id)
     assert file.read_text() == newer and review.list_runs() == []
 
 
@@ -161,6 +172,7 @@ for line in sys.stdin:
 """
 
 
+@pytest.mark.posix("a POSIX shell")
 def test_a_kill_at_any_point_is_finished_or_taken_back(repo, workspace, run):
     before = state(repo.path)
     workspace.apply(run.id)

@@ -14,7 +14,7 @@ from repotell.engine.agent.commands import sandbox
 from repotell.engine.agent.copy import copying
 from support.agent import act, finish, needs_sandbox, run_script, runs_commands
 
-pytestmark = [runs_commands, pytest.mark.posix("a POSIX shell")]
+pytestmark = runs_commands
 
 LARGE = "1,2,3\n" * 200
 TRACKED = {
@@ -70,6 +70,7 @@ command = st.one_of(
 @example(["mkdir datasets; echo 1 > datasets/small.csv", "mv datasets lib"])
 @example(["ln -s a.txt node_modules/d.txt"])
 @example(["mkdir __pycache__; mv src __pycache__"])
+@pytest.mark.posix("a POSIX shell")
 def test_the_invariant(repo, tmp_path, commands):
     shutil.rmtree(root := tmp_path / "each", ignore_errors=True)
     shutil.copytree(repo.path, root)
@@ -102,6 +103,7 @@ def test_the_invariant(repo, tmp_path, commands):
         ("chmod 600 a.txt", "a.txt", "permissions"),
     ],
 )
+@pytest.mark.posix("a POSIX shell")
 def test_what_cannot_be_carried_is_named_and_nothing_is_lost(repo, workspace, command, path, reason):
     run = play(repo, command, "echo new > new.txt")
     assert run.status == "gave-up" and run.uncarried[0].path == path and reason in run.uncarried[0].reason
@@ -111,6 +113,7 @@ def test_what_cannot_be_carried_is_named_and_nothing_is_lost(repo, workspace, co
     assert [file.read_text() for file in repo.path.glob("*/big.csv")] == [LARGE] and (repo.path / "a.txt").exists()
 
 
+@pytest.mark.posix("a POSIX shell")
 def test_ignored_files_are_carried_unless_a_program_made_them_by_the_way(repo):
     build = "mkdir lib __pycache__; for n in 1 2; do echo > lib/$n.o; echo > __pycache__/$n.pyc; done"
     run = play(repo, build, "cat lib/1.o; ./lib/2.o", "echo \x1b[8m > kept.log")
@@ -120,6 +123,7 @@ def test_ignored_files_are_carried_unless_a_program_made_them_by_the_way(repo):
     assert (run.status, [change.path for change in run.changes]) == ("done", ["a.txt", "lib/xaa"])
 
 
+@pytest.mark.posix("a POSIX shell")
 def test_a_copy_into_a_folder_does_not_bring_its_caches_along(repo):
     run = play(repo, "cp a.txt src/", "cd s?c; mkdir lib node_modules; touch {lib,node_modules}/$$")
     assert (run.status, [change.path for change in run.changes]) == ("done", ["src/a.txt"])
@@ -133,6 +137,7 @@ def test_the_tools_refuse_a_file_that_the_copy_lacks(repo):
 @pytest.mark.parametrize(
     "walls", [*(pytest.param(walls, marks=needs_sandbox) for walls in ("overlay", "mounts")), "none"]
 )
+@pytest.mark.posix("a POSIX shell")
 def test_caches_can_be_written_and_the_users_files_stay_as_they_are(repo, walls, request, monkeypatch):
     if walls == "mounts":
         monkeypatch.setattr(sandbox, "_has_overlays", lambda *_: False)
@@ -168,6 +173,7 @@ def test_an_edit_keeps_the_encoding_or_is_refused(repo, workspace, before, writt
         assert "cannot be written in it" in run.transcript[0].result and not run.diff
 
 
+@pytest.mark.posix("a POSIX shell")
 def test_a_command_may_convert_a_file_but_not_mix_encodings(repo):
     repo.commit("Add", {"names.txt": b"caf\xe9\n"})
     assert "is not UTF-8, but was given" in play(repo, "echo ü >> names.txt").summary
@@ -184,6 +190,7 @@ def test_a_command_may_convert_a_file_but_not_mix_encodings(repo):
         ("rm -r maps", []),
     ],
 )
+@pytest.mark.posix("a POSIX shell")
 def test_a_moved_folder_names_the_files_that_the_copy_lacks(repo, command, left):
     tracked = {"maps/README": "data\n", "maps/small/a.txt": "a\n", "code/main.txt": "main\n"}
     repo.commit("Start", tracked | {".gitignore": "*.csv\n*.o\n__pycache__/\n"})

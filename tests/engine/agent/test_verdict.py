@@ -62,10 +62,9 @@ def test_the_start_is_the_tree_that_was_copied(repo):
 
 
 @runs_commands
-@pytest.mark.posix("a POSIX shell")
 def test_tests_that_were_taken_out_are_in_the_headline(repo):
     repo.commit("Start", CALC | {"test_other.py": CASE.format("calc")})
-    run, _ = run_script(repo, BREAK, shell("rm test_mul.py"), CLAIM)
+    run, _ = run_script(repo, BREAK, shell("python -c \"import os; os.remove('test_mul.py')\""), CLAIM)
     assert run.headline == "Done: 1 test passes; 1 test no longer runs" and "pass" not in run.summary
 
 
@@ -82,10 +81,10 @@ def test_a_test_that_was_weakened_is_in_the_headline(repo, command):
 
 
 @runs_commands
-@pytest.mark.posix("a POSIX shell")
 def test_a_change_that_ends_the_runner_before_any_test_is_not_done(repo):
     repo.commit("Start", CALC)
-    run, _ = run_script(repo, shell("echo 'import os; os._exit(0)' >> calc.py"), CLAIM)
+    ending = act("write_file", path="calc.py", text=CALC["calc.py"] + "import os; os._exit(0)\n")
+    run, _ = run_script(repo, ending, CLAIM)
     assert run.headline == "Not finished: the test command fails in a way that it did not at the start"
 
 

@@ -163,9 +163,11 @@ def test_a_merge_keeps_every_line_that_the_user_wrote(base, ours, theirs):
 
 def test_format_1_opens(home, app):
     home.mkdir(exist_ok=True)
-    with closing(sqlite3.connect(home / "user-data.db")) as connection:
+    root = Path("/projects/store").absolute()  # Windows spells it otherwise
+    with closing(sqlite3.connect(home / "user-data.db")) as connection, connection:
         connection.executescript(Path(__file__).with_name("format-1.sql").read_text("utf-8"))
-    (conversation,) = app.conversations.list(Path("/projects/store"))
+        connection.execute("UPDATE repositories SET root = ?", (bytes(root),))
+    (conversation,) = app.conversations.list(root)
     notes, refusal = app.conversations.turns(conversation.id)
     assert (notes.reply.route.to, refusal.reply.suggestions[0].label) == ("v1.2.0", "Kim Rose")
     saved = app.documents.get(notes.reply.document_id)

@@ -172,6 +172,7 @@ def test_odd_repositories_still_give_a_document(repo, workspace, files, said):
     assert said in overview.markdown and bool(overview.warnings) == ("a.py" in files)
 
 
+@pytest.mark.posix("file names with quotes, | and <")
 def test_names_from_the_repository_stay_text(repo, workspace):
     name = 'a"] --> x|<b> (1)#'
     repo.commit(

@@ -123,7 +123,7 @@ def test_a_damaged_commit_graph_is_not_fatal(repo, workspace):
     workspace.owners()
     graph = workspace.repository.folder / "objects/info/commit-graph"
     content = graph.read_bytes()
-    graph.unlink()
+    graph.chmod(0o600)
     graph.write_bytes(content[:1200] + b"\xff" * (len(content) - 1200))
     repo.commit("Again", {"m0.py": source("m0", 4)}, CHEN)
     assert lines(workspace.owners()) == {"Ada Quill": 30, "Bruno Vale": 15, "Chen Yu": 1}
