@@ -49,7 +49,10 @@ class Team:
         return moment >= self.since(years)
 
     def is_active(self, person: Person) -> bool:
-        return not (person.bot or person.outsider) and self.is_recent(person.last)
+        """A commit is of the year in which it was committed, so its author is too, unless it had waited for years."""
+        if person.bot or person.outsider:
+            return False
+        return self.is_recent(person.last) or (self.is_recent(person.last, 2) and person in self._years_commits)
 
     def is_working(self, person: Person, own: Iterable[Commit] = ()) -> bool:
         """Active, and with more than version bumps and typos. Any `own` commits at hand may spare reading the year."""
@@ -59,12 +62,16 @@ class Team:
         return is_seen_working or person not in self._upkeepers
 
     @cached_property
-    def _upkeepers(self) -> set[Person]:
+    def _years_commits(self) -> dict[Person, list[str]]:
         history, job = self._history, self._job
         shas = history.rev_list(history.own_tips(job), since=self.since(), job=job)
         written = defaultdict[Person, list[str]](list)
         for sha, author in read_authors(history.git, shas, job).items():
             written[self.of(author)].append(sha)
-        doubtful = {person: own for person, own in written.items() if len(own) <= _PLAINLY_WORKING}
-        commits = history.commits([sha for own in doubtful.values() for sha in own], job)
+        return dict(written)
+
+    @cached_property
+    def _upkeepers(self) -> set[Person]:
+        doubtful = {person: own for person, own in self._years_commits.items() if len(own) <= _PLAINLY_WORKING}
+        commits = self._history.commits([sha for own in doubtful.values() for sha in own], self._job)
         return doubtful.keys() - {self.of(commit.author) for commit in commits if not is_upkeep(commit)}

@@ -13,11 +13,13 @@ from repotell.engine.ownership.knowledge import Holdings
 from repotell.engine.ownership.risk import bus_factor
 from repotell.engine.text.document import NOT_IN_JSON
 from repotell.engine.text.paths import Role
+from repotell.indexes.history import Commit
 
 _ENTRY_FILES = 3
 _FEWEST_LINES_AT_RISK, _NOTABLE_SHARE = 25, 0.02
 _FEWEST_OTHER_LINES = 100
 """Of tests, documents and settings, which are quicker to learn than code."""
+_MANY_LINES, _NEARLY_ALL = 200, 0.9
 _LEAST_SHARE = 1 / 3
 _STAND_IN = 1 / 3
 """Someone who wrote this much, beside what the leaver wrote, knows the file too."""
@@ -73,6 +75,8 @@ class FileAtRisk:
     nearest_share: float
     sole_author: bool
     recent: RecentWork
+    at_once: Commit | None = field(metadata=NOT_IN_JSON)
+    """The commit that gave them nearly all of many lines. Blame cannot tell whether it wrote them or copied them."""
 
 
 def held_areas(study: Study) -> list[Area]:
@@ -150,7 +154,15 @@ def _risk(study: Study, path: str) -> FileAtRisk | None:
         nearest_share=holdings.held[others[0]] / file.lines if others else 0,
         sole_author=sole_author,
         recent=recent,
+        at_once=_given_at_once(study, path),
     )
+
+
+def _given_at_once(study: Study, path: str) -> Commit | None:
+    largest = max(study.stakes(path), key=lambda stake: stake.lines)
+    if largest.lines < max(_MANY_LINES, study.held[path] * _NEARLY_ALL):
+        return None
+    return next((commit for commit in study.commits if commit.sha == largest.commit), None)
 
 
 def _main_author_is_at_hand(study: Study, path: str) -> bool:

@@ -245,7 +245,7 @@ class Study:
         if not source:
             return None
         of_source, of_all = self._share_of(source), self._share_of(paths)
-        return of_source if abs(of_source.share - of_all.share) >= _TELLING_GAP else None
+        return of_source if of_source.lines and abs(of_source.share - of_all.share) >= _TELLING_GAP else None
 
     def _share_of(self, paths: Collection[str]) -> SourceShare:
         return SourceShare(sum(self.held.get(path, 0) for path in paths), sum(self.files[path].lines for path in paths))

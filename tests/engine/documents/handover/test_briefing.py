@@ -233,3 +233,22 @@ def test_a_stock_ignore_file_has_no_loose_ends(repo, workspace):
         "Start", {".gitignore": "# TODO: Comment the next line to keep logs\n*.log\n", "a.py": "# TODO: round\n"}
     )
     assert [todo.path for todo in workspace.handover("Ada").todos] == ["a.py"]
+
+
+def test_someone_whose_commits_count_in_the_year_is_active(repo, workspace):
+    repo.commit("Start", {"lib/core.py": source("core", 300)})
+    repo.commit("Add locks", {"lib/core.py": source("core", 300) + source("lock", 30)}, BRUNO)
+    authored = repo.git("log", "-1", "--format=%aI").strip()
+    repo.git("reset", "--hard", "HEAD~")
+    repo.clock += 400 * DAY
+    repo.commit("Add locks", {"lib/core.py": source("core", 300) + source("lock", 30)}, BRUNO)
+    repo.git("commit", "--amend", "--no-edit", f"--date={authored}")
+    repo.commit("Add tax", {"lib/tax.py": source("tax", 40)})
+    assert [risk.nearest for risk in workspace.handover("Ada").risks if risk.path == "lib/core.py"] == ["Bruno Vale"]
+
+
+def test_a_risk_that_one_commit_made_names_it(repo, workspace):
+    repo.commit("Start", {"lib/core.py": source("core", 400)}, BRUNO)
+    repo.commit("Build a plain form", {"lib/plain.py": source("core", 400), "lib/tax.py": source("tax", 90)})
+    markdown = workspace.handover("Ada").markdown
+    assert markdown.count("which may have written or copied it: “Build a plain form”") == 1
