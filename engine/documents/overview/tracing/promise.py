@@ -4,18 +4,22 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 
+from repotell.engine.code.dispatch.hierarchy import target_of
 from repotell.engine.code.graph import Symbol
+from repotell.engine.code.grouping import grouped
 from repotell.engine.documents.overview.tracing.web import Web
 from repotell.engine.documents.overview.tracing.weights import is_door, name_weight
 
-_CANDIDATES, _FAINTEST = 30, 0.03
+_CANDIDATES, _OVERLOADS, _FAINTEST = 30, 3, 0.03
 _EVIDENCE, _TRAFFIC, _NAME = 0.8, 0.2, 0.5  # powers in a start's score
 _DOOR = 2.0  # serving says more than setting up, though it often takes less code
 
 
 def by_promise(web: Web, evidence: Mapping[Symbol, float]) -> dict[Symbol, float]:
     """Each start with its score: the best sets most work going, of the kind that other starts share."""
-    strongest = sorted(evidence, key=lambda symbol: -evidence[symbol])[:_CANDIDATES]
+    overloads = grouped((target_of(symbol), symbol) for symbol in evidence)
+    few_of_each = (symbol for same in overloads.values() for symbol in same[:_OVERLOADS])
+    strongest = sorted(few_of_each, key=lambda symbol: -evidence[symbol])[:_CANDIDATES]
     starts = {web.number(s): evidence[s] for s in strongest if evidence[s] >= _FAINTEST * evidence[strongest[0]]}
     reaches = {start: web.reach(start) for start in starts}
     traffic = defaultdict[int, float](float)

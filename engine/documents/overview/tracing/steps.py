@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from repotell.engine.code.dispatch.callees import Way
-from repotell.engine.code.dispatch.syntax import Setting
+from repotell.engine.code.dispatch.syntax import Setting, is_on_self
 from repotell.engine.code.imports.base import Target
 from repotell.engine.documents.overview.tracing.web import Edge, Reach, Web
 from repotell.engine.documents.overview.tracing.weights import words
@@ -77,7 +77,8 @@ class Path:
 
     def _is_open(self, offer: _Offer) -> bool:
         is_told = any(edge.place == offer.edge.place for edge in self._chosen[offer.caller])
-        return offer.target not in self._shown and not is_told
+        fits = self._web.dispatch.fits(offer.edge.call, offer.edge.reached, self._objects[offer.caller])
+        return offer.target not in self._shown and not is_told and fits
 
     def _first_call(self, caller: int, edge: Edge) -> tuple[int, Edge]:
         """A function that a step further up always calls is shown there, and not in a special case below."""
@@ -96,6 +97,8 @@ class Path:
         self._shown.add(edge.target)
         self._chosen[caller].append(edge)
         self._objects[edge.target] = self._web.dispatch.object_of(edge.call, edge.reached, self._objects[caller])
+        if edge.reached.way is Way.INTERFACE and is_on_self(edge.call):  # its other calls go to the same subtype
+            self._objects[caller] = self._objects[edge.target] = self._narrowed(self._objects[caller], edge)
         self._offer_calls(edge.target, claim * _BELOW_SUPPLIER if offer.supplies else claim)
         if not offer.supplies:
             # `adapter.send()` makes sense only beside the call that chose the adapter.
@@ -107,6 +110,11 @@ class Path:
                     and other.weight > _LIGHTEST_SUPPLIER
                 ):
                     heapq.heappush(self._offers, _Offer(-claim * _SUPPLIER, caller, other.target, True, other))
+
+    def _narrowed(self, own: Target | None, override: Edge) -> Target | None:
+        types = self._web.dispatch.types
+        owner = types.owner(override.reached.symbol)
+        return own if own and owner not in types.subtypes(own) else owner
 
     def _possible(self, caller: int) -> list[Edge]:
         sure = (edge for edge in self._web.edges(caller) if edge.reached.way is not Way.GUESS)

@@ -44,6 +44,7 @@ _MAJOR_WORDS = (
         _DOING,
     ),
 )
+_QUALIFIER = re.compile(r"(?<=[a-z])(?:_with_|With(?=[A-Z])).*")  # `run_with_error_handler` runs
 _STAND_IN_WORDS = frozenset({"fake", "mock", "stub", "stubs", "test"})
 
 
@@ -55,6 +56,7 @@ def words(name: str) -> frozenset[str]:
 @lru_cache(4096)
 def name_weight(name: str, subject: frozenset[str]) -> float:
     """`subject` holds the words of the project's own description: logging is no side issue to a logger."""
+    name = _QUALIFIER.sub("", name)
     for table, found in ((_MINOR_WORDS, words(name) - subject), (_MAJOR_WORDS, words(name))):
         for pattern, weight in table:
             if any(re.fullmatch(pattern, word) for word in found):

@@ -1,6 +1,7 @@
 # ruff: noqa: E501
 from repotell.engine.documents.overview.tracing import flows
 from repotell.engine.documents.overview.tracing.usage import examples_in
+from repotell.engine.documents.overview.tracing.weights import name_weight
 from repotell.engine.text.sequence_diagram import read_sequence_mermaid
 
 
@@ -166,3 +167,20 @@ def test_a_rare_wrapper_is_not_the_start_for_calling_the_usual_one(repo, workspa
     readme = "```python\nmail(1)\n```\n\n```python\nprint(1)\n```\n\n```python\nmail_later(1)\n```\n"
     repo.commit("Start", {"README.md": readme, "post.py": source})
     assert workspace.overview().flow[0].symbol == "mail"
+
+
+def test_one_objects_overrides_are_all_of_one_subtype(repo, workspace):
+    source = function("def mail(van: 'Van')", "return van.deliver(1)") + "class Van:\n"
+    source += function("    def deliver(self, x)", "self.pack(x)", "return self.carry(x)")
+    source += "    def pack(self, x): ...\n    def carry(self, x): ...\n"
+    for name, packs, carries in [("Near", "a", "str"), ("Far", "str", "e")]:
+        source += f"class {name}(Van):\n" + function("    def pack(self, x)", f"return {packs}(x)")
+        source += function("    def carry(self, x)", f"return {carries}(x)")
+    repo.commit("Start", {"README.md": CLIENT["README.md"], "post.py": source + chain("ab") + chain("ef")})
+    overrides = [step.symbol for step in workspace.overview().flow if step.way == "interface"]
+    assert overrides == ["Far.pack", "Far.carry"]
+
+
+def test_what_follows_with_in_a_name_only_qualifies_it():
+    assert name_weight("run_with_error_handler", frozenset()) == name_weight("run", frozenset()) > 1
+    assert name_weight("handle_error", frozenset()) < 1
