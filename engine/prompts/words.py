@@ -33,6 +33,7 @@ _SPELLED_OUT = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "w
 _BEFORE_IS = frozenset(("what", "who", "where", "how", "when", "why", "it", "that", "there", "here", "he", "she"))
 _RUN_TOGETHER = frozenset(("whats", "wats", "wheres", "whos", "hows", "whens", "theres", "thats"))
 _NO_APOSTROPHE = re.compile(r"(?i)(?<!\S)(?:(?:do|does|did|is|are|was|has|have|ca|wo)nt|(?:what|where|how)s)(?= )")
+_SHORTHAND = {"ppl": "people", "yr": "year", "yrs": "years", "wk": "week", "wks": "weeks", "w/o": "without"}
 _MARKS = {"\n": ".", "—": ",", "–": "-", "=>": "->", "→": "->", "-->": "->", "...": "..", "ca": "can", "wo": "will"}
 _CODE = re.compile(r"\w_|_\w|[a-z][A-Z]|\w\(\)|::|[A-Za-z]{2}\.[A-Za-z]{2}|[A-Z]{2}[a-z]{2}")
 _VERSIONS = re.compile(r"(v?\d+(?:\.\d+)+)(-)(v?\d+(?:\.\d+)+)", re.IGNORECASE)
@@ -109,4 +110,6 @@ def _words(prompt: str) -> Iterator[Word]:
 def _plain(written: str) -> str:
     if written[:3].lower() == "tl;":
         return "tldr"
+    if written in _SHORTHAND:
+        return _SHORTHAND[written]
     return written.lower() if written.isascii() else unicodedata.normalize("NFKC", written).lower()

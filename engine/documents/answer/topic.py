@@ -10,6 +10,7 @@ from itertools import pairwise
 from repotell.engine.documents.answer.questions import Question, Sort
 from repotell.engine.documents.answer.reader import Reader
 from repotell.engine.prompts.names import project_name
+from repotell.engine.retrieval.corpus import own_name
 from repotell.engine.retrieval.matching import rarity, spellings
 from repotell.engine.retrieval.passages import Passages
 from repotell.engine.retrieval.query import Query, Word, parse
@@ -186,8 +187,13 @@ class Topic:
 
     @cached_property
     def files(self) -> list[str]:
-        """The source files that the question names."""
+        """The source files that the question names, or whose name is its whole subject of several words."""
         named = named_files(self.reader.files, self.query.text)
+        subject = {word.stem for word in self.query.words if word.weight > _MEASURE_WEIGHT}
+        if not named and len(subject) > 1:
+            files = self.reader.files
+            holders = (files.paths[number] for number in files.path_index[0].get(min(subject), ()))
+            named = [path for path in holders if set(map(stem, parts(own_name(path)))) == subject]
         return [path for path in named if self.reader.role(path) is Role.SOURCE]
 
     @cached_property

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from repotell.engine.code.languages import language_of, languages
 from repotell.engine.documents.answer.queries.holdings import authored_files
-from repotell.engine.documents.answer.queries.query import Unit
+from repotell.engine.documents.answer.queries.query import Query, Unit
 from repotell.engine.documents.answer.queries.result import Result, bold, table
 from repotell.engine.documents.answer.queries.scope import Scope
 from repotell.engine.documents.days import day_of
@@ -31,10 +31,14 @@ _NOUNS = {
 
 def answer(scope: Scope) -> Result:
     query = scope.query
-    units = query.units or [Unit.COMMITS]
+    is_narrowed = query.filter.is_bounded or query.filter.people
+    units = query.units or [Unit.FILES if query.filter.role and not is_narrowed else Unit.COMMITS]
+    if _is_uncountable(query):
+        lead = "That cannot be counted or ranked here. Commits, people, releases, files and lines can."
+        return Result(lead, "a count or a ranking", found=False)
     groups = [unit for unit in units if unit in _NOUNS]
     is_count = query.says("count") and not query.says("rank") and "who" not in query.cues[:2]
-    is_of_history = Unit.COMMITS in units or query.says("changed") or query.filter.is_bounded or query.filter.people
+    is_of_history = Unit.COMMITS in units or query.says("changed") or is_narrowed
     if query.says("rank") and Unit.LINES not in units:  # files are ranked by length only if that is asked for
         is_of_history = True
     if Unit.LANGUAGES in units or (not is_of_history and {Unit.FILES, Unit.LINES} & {units[0]}):
@@ -49,6 +53,13 @@ def answer(scope: Scope) -> Result:
     if not groups or (is_count and units[0] in (Unit.COMMITS, Unit.LINES)):
         return _commits(scope, entries, where)
     return _grouped(scope, [entry for entry in entries if not entry.is_merge], groups[0], where, is_count=is_count)
+
+
+def _is_uncountable(query: Query) -> bool:
+    """Whether it asks how many there are of some other thing, or for an order that is not by size."""
+    if query.says("count"):
+        return not (query.units or query.filter.role or query.says("changed", "cadence"))
+    return query.says("first") and not query.says("rank") and query.units[:1] == [Unit.FILES]
 
 
 def _commits(scope: Scope, entries: Sequence[Entry], where: str) -> Result:

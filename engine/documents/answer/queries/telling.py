@@ -59,7 +59,10 @@ def told(scope: Scope, occasion: Occasion) -> Result:
         blocks.append(quoted(work_of(commit).body, _QUOTED))
     going_by = ", going by the words of the changelog and of commit messages" if occasion.by_words else ""
     lead = f"{whether_in(scope, tag, commit, is_released=bool(release))}{lead}"
-    return Result(lead, f"when {label} was {verb}{going_by}", blocks, sources)
+    lacks_author = scope.query.says("who") and not commit
+    if lacks_author:
+        lead += " No commit was found for that, so it is not known by whom."
+    return Result(lead, f"when {label} was {verb}{going_by}", blocks, sources, found=not lacks_author)
 
 
 def whether_in(scope: Scope, tag: Tag | None, commit: Commit | None, *, is_released: bool) -> str:

@@ -13,6 +13,7 @@ from repotell.engine.documents.answer.queries.targets import changes_to, find_ta
 from repotell.engine.documents.answer.queries.telling import Occasion, told
 from repotell.engine.history.change_kinds import is_cosmetic
 from repotell.engine.history.copies import Copies
+from repotell.engine.ownership.team import YEAR
 from repotell.engine.prose.checker import is_english
 from repotell.engine.text.markdown import code, text
 from repotell.engine.text.paths import Role, classify
@@ -20,6 +21,7 @@ from repotell.engine.text.templates import listing
 from repotell.indexes.history import Commit
 
 _SURE = 0.7
+_EVERY_WORD = 0.99
 _WORTH_SHOWING = 0.4
 _AS_GOOD = 0.12
 _NEAREST = 4
@@ -38,7 +40,8 @@ def of_topic(scope: Scope, records: Records, event: Event) -> Result:
             [one for one in found if one.fit >= max(best - _AS_GOOD, _SURE)] for found in (items, commits)
         )
         occasion = _chosen(scope, label, event, items, commits)
-        return _with_doubts(told(scope, occasion), records, occasion)
+        result = _with_doubts(told(scope, occasion), records, occasion)
+        return _unless_older(scope, result, occasion, committed) if event is Event.ADDED else result
     if event is Event.ADDED and (target := named_after(scope, topic)) and not scope.history.shallow:
         for commit in scope.load(entry.sha for entry in scope.unfiltered().entries(target.paths)[-1:]):
             return told(scope, Occasion(target.label, event, commit))
@@ -62,7 +65,9 @@ def _could_do(commit: Commit, event: Event, topic: str) -> bool:
         return not commit.is_merge
     if event is not Event.ADDED:
         roles = {classify(change.path) for change in commit.changes}
-        return commit.is_merge or not roles or not roles <= {Role.DOCS, Role.TEST} or bool(re.search(r"\d", topic))
+        is_beside = bool(roles) and not commit.is_merge and roles <= {Role.DOCS, Role.TEST}
+        says_so = Role.SOURCE not in roles and _ASIDE.search(commit.subject)
+        return not (is_beside or says_so) or bool(re.search(r"\b\d", topic))
     is_aside = is_cosmetic(commit) or _ASIDE.match(re.sub(r"(?i)^add\w* (?:an? |more )?", "", commit.subject))
     return not is_aside and any(classify(change.path) is Role.SOURCE for change in commit.changes)
 
@@ -95,6 +100,22 @@ def _with_doubts(result: Result, records: Records, occasion: Occasion) -> Result
         return result
     doubt = f"That does not mention {listing(list(map(code, lacking)))}, so it may not be the one."
     return replace(result, blocks=[*result.blocks, doubt], found=all(map(is_english, lacking)))
+
+
+def _unless_older(scope: Scope, result: Result, occasion: Occasion, committed: Sequence[Record]) -> Result:
+    """A commit such as "Add SSL to the control app" did not add the app, if one long before it speaks of that."""
+    tag = occasion.logged.tag if occasion.logged else None
+    if not (time := occasion.commit.authored if occasion.commit else tag and tag.time):
+        return result
+    topic = scope.query.subject.topic
+    speaking = (record.commit for record in committed if record.fit >= _EVERY_WORD and record.commit)
+    for commit in (one for one in speaking if one.authored < time - YEAR and _could_do(one, Event.ADDED, topic)):
+        lead = (
+            f"It is not clear when {occasion.label} was added. The first commit to speak of it is {scope.line(commit)}."
+        )
+        blocks = [f"A later one reads like its addition: {result.lead}"]
+        return Result(lead, result.read_as, blocks, [*sources_of([commit]), *result.sources], found=False)
+    return result
 
 
 def _nearest(scope: Scope, label: str, event: Event, logged: Sequence[Record], committed: Sequence[Record]) -> Result:

@@ -28,16 +28,26 @@ _BESIDE_SOURCE = 0.4
 def answer(scope: Scope) -> Result:
     """Of everyone who goes by the name, since it is not ours to guess."""
     query, results = scope.query, []
-    for person in query.filter.people[:_NAMED]:
+    people = _meant(scope)
+    for person in people[:_NAMED]:
         own = Scope(scope.names, scope.job, replace(query, filter=replace(query.filter, people=(person,))))
         results.append(_of_person(own, person))
     first, *others = results
     if not others:
         return first
     label = scope.names.directory(scope.job).label
-    lead = f"The question fits {some([bold(label(person)) for person in query.filter.people], _SHOWN)}."
+    lead = f"The question fits {some([bold(label(person)) for person in people], _SHOWN)}."
     sources = [source for result in results for source in result.sources]
     return Result(lead, "the work of each", [result.lead for result in results], sources)
+
+
+def _meant(scope: Scope) -> Sequence[Person]:
+    """Of several, those who have commits to the path and in the period that are asked about."""
+    people, path = scope.query.filter.people, scope.query.subject.path
+    if len(people) < 2:
+        return people
+    authors = {scope.person(entry.author) for entry in scope.entries([path] if path else ())}
+    return [person for person in people if person in authors] or people
 
 
 def _of_person(scope: Scope, person: Person) -> Result:

@@ -145,12 +145,14 @@ pub fn outlier_scores(samples: &[f64]) -> f64 {
     if samples.is_empty() { 0.0 } else { samples[0] }
 }
 """
+WARNINGS = 'fn outliers_detected(n: u8) {\n    if n > 0 && n < 9 { warn("outliers were detected") }\n}\n'
 MAN_PAGE = ".HP\n\\fB\\-\\-warmup\\fR\n.IP\nUse \\fB\\-\\-warmup\\fR because the disk cache starts cold.\n.HP\nMore.\n"
 
 
 @pytest.fixture
 def timer(repo):
     repo.commit("Start", {"src/main.rs": RUNNER, "src/outlier_detection.rs": OUTLIERS, "doc/timer.1": MAN_PAGE})
+    repo.commit("Warn", {"src/warnings.rs": WARNINGS})
     with Workspace(repo.path, None) as workspace:
         yield workspace
 

@@ -1,11 +1,13 @@
 """Questions about the history and the project, asked as a user would and checked against what was committed."""
 
+import re
+
 import pytest
 
 from repotell import Workspace
 from repotell.engine.documents.answer import reader
 from repotell.engine.documents.answer.queries import running
-from support.repos import BRUNO, CHEN
+from support.repos import BRUNO, CHEN, DAY
 from support.scripted import ScriptedModel
 
 PROJECT = """[project]
@@ -91,6 +93,9 @@ LEADS = {
     "last time anyone touched tax.py": ["**Chen Yu** last changed"],
     "whose code is tax.py mostly": ["**Bruno Vale** wrote most"],
     "is the project abandoned": ["the latest release"],
+    "how many ppl have committed?": ["**3 people**"],
+    "is attrs still a dep": ["`attrs` is among its runtime"],
+    "longest file": ["The longest file is"],
     "httpx version": ["`httpx` is among its runtime dependencies, at **"],
     "python 3.9 ok?": ["Not by its own account"],
     "cmd for the tests?": ["`pytest`"],
@@ -110,6 +115,40 @@ def test_the_first_sentence_answers_and_no_code_is_indexed(till, monkeypatch, su
 @pytest.mark.parametrize("question", ["is the project slow", "is this fast?", "is it threadsafe"])
 def test_the_shape_of_a_question_alone_does_not_make_it_a_query(till, question):
     assert "*Read as" not in till.answer(question).markdown
+
+
+@pytest.mark.parametrize("question", ["how many tests", "how many typos are there?", "oldest file"])
+def test_what_is_not_counted_gets_no_other_count_instead(till, question):
+    assert not re.search(r"\d (?:commits|files)", till.answer(question).markdown)
+
+
+def test_a_namesake_with_no_such_commits_is_not_meant(repo):
+    repo.commit("Start", {"a.py": "A = 1\n"}, author=BRUNO)
+    repo.commit("Go on", {"b.py": "B = 1\n"}, author="Bruno Hale <hale@example.com>")
+    with Workspace(repo.path, None) as workspace:
+        assert workspace.answer("what did Bruno work on in b.py?").markdown.startswith("**Bruno Hale** worked")
+
+
+def test_what_was_spoken_of_long_before_was_not_added_then(repo):
+    repo.commit("Serve the control panel on a socket", {"a.py": "A = 1\n"})
+    repo.clock += 700 * DAY
+    repo.commit("Add TLS for the control panel", {"a.py": "A = 2\n"})
+    with Workspace(repo.path, None) as workspace:
+        answer = workspace.answer("who added the control panel?")
+    assert not answer.found and "on a socket" in answer.markdown.partition("\n")[0]
+
+
+def test_a_feature_does_not_go_with_its_docs(repo):
+    repo.commit("Start", {"app.py": "PY2 = True\n", "docs/conf.py": "PY2 = True\n"})
+    repo.commit("Remove py2 shims", {"app.py": "A = 1\n"}, author=BRUNO)
+    repo.commit("Remove py2 shims from docs", {"docs/conf.py": "A = 1\n"}, author=CHEN)
+    with Workspace(repo.path, None) as workspace:
+        assert workspace.answer("who removed the py2 shims?").markdown.startswith("**Bruno Vale** removed")
+
+
+def test_who_is_not_answered_by_a_release_alone(till):
+    answer = till.answer("who added gift vouchers?")
+    assert not answer.found and "not known by whom" in answer.markdown
 
 
 def test_a_reviewer_is_named_only_by_a_trailer(till, repo):
