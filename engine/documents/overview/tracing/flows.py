@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from repotell.engine.code import purpose
 from repotell.engine.code.dispatch.callees import Reached, Way
 from repotell.engine.code.dispatch.hierarchy import target_of
 from repotell.engine.code.dispatch.sites import Dispatch
-from repotell.engine.code.dispatch.syntax import is_constructor, is_on_self
+from repotell.engine.code.dispatch.syntax import Call, is_constructor, is_on_self, written
 from repotell.engine.code.graph import CodeGraph, Symbol
 from repotell.engine.code.grouping import grouped
 from repotell.engine.code.imports.base import Target
@@ -160,7 +161,7 @@ def _flow(web: Web, start: Symbol, maker: Symbol | None, room: int) -> tuple[Flo
     steps = [_step(Reached(symbol), 0) for symbol in (maker, start) if symbol]
     name = steps[-1].symbol
     path = Path(web, web.number(start), room + 1 - len(steps))
-    steps += (_step(edge.reached, depth, edge.call.line) for depth, edge in path.steps())
+    steps += (_step(edge.reached, depth, edge.call) for depth, edge in path.steps())
     types = [_type_of(web, symbol) for symbol in (maker, start) if symbol]
     above = types[-1:]
     for depth, edge in path.steps():
@@ -178,7 +179,10 @@ def _type_of(web: Web, symbol: Symbol) -> str:
     return owner.name.rpartition(".")[2].removeprefix("default") if owner else ""
 
 
-def _step(reached: Reached, depth: int, called_at: int | None = None) -> FlowStep:
+def _step(reached: Reached, depth: int, call: Call | None = None) -> FlowStep:
     path, own = reached.symbol.path, reached.symbol.definition
     name = own.qualified.removeprefix("default.")  # the members of an exported object that has no name
+    if name == "default" and call and reached.way is Way.DIRECT:  # it has only the name that its caller gave it
+        reached = replace(reached, through=written(call))
+    called_at = call.line if call else None
     return FlowStep(depth, name, path, own.line, summary_of(own), called_at, reached.through, reached.way.value)

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from pathlib import PurePosixPath
 
 from repotell.engine.code.dispatch.declared import declared_values
 from repotell.engine.code.dispatch.sites import Dispatch
@@ -94,8 +95,19 @@ class Starts:
 
     def _evidence(self, symbol: Symbol) -> float:
         own = symbol.definition
+        if own.qualified == "default":
+            return self._evidence_by_file(symbol.path)
         named_in_full = self._usage.of_call_on(_owner(own), own.name) if own.visible and own.name != "new" else 0
         return max(named_in_full, self._evidence_by_name(symbol))
+
+    def _evidence_by_file(self, path: str) -> float:
+        """A function that a module exports without a name goes by its file's, and the root's is the package itself."""
+        file = PurePosixPath(path)
+        name = file.parent.name if file.stem == "index" else file.stem
+        if file.stem == "index" and name in ("", "src", "lib"):
+            return 1
+        name = re.sub(r"-(\w)", lambda letter: letter[1].upper(), name)
+        return max(self._usage.of_function(name), _UNSEEN**2)
 
     def _evidence_by_name(self, symbol: Symbol) -> float:
         own, rank = symbol.definition, self._rank[symbol.path]

@@ -1,4 +1,6 @@
 # ruff: noqa: E501
+from itertools import pairwise
+
 from repotell.engine.documents.overview.tracing import flows
 from repotell.engine.documents.overview.tracing.usage import examples_in
 from repotell.engine.documents.overview.tracing.weights import name_weight
@@ -184,3 +186,21 @@ def test_one_objects_overrides_are_all_of_one_subtype(repo, workspace):
 def test_what_follows_with_in_a_name_only_qualifies_it():
     assert name_weight("run_with_error_handler", frozenset()) == name_weight("run", frozenset()) > 1
     assert name_weight("handle_error", frozenset()) < 1
+
+
+def test_a_function_exported_without_a_name_goes_by_its_files(repo, workspace):
+    def calls(names):
+        filler = "".join(f" x.n{n} = {n}\n" for n in range(12))
+        return "".join(f"function {name}(x) {{\n{filler} return {after}(x)\n}}\n" for name, after in pairwise(names))
+
+    files = {
+        "README.md": "```js\nquery.parse('a=b')\n```\n",
+        "lib/parse.js": calls("abcz") + "module.exports = function (x) {\n return a(x)\n}\n",
+        "lib/tables.js": calls("efghz") + "module.exports = function (x) {\n return e(x)\n}\n",
+    }
+    repo.commit("Start", files)
+    assert [step.symbol for step in workspace.overview().flow] == ["default", *"abc"]
+    front = "const read = require('./lib/parse')\nmodule.exports = function (x) {\n return read(x)\n}\n"
+    repo.commit("Wrap", {"index.js": front, "README.md": "Reads queries."})
+    steps = workspace.overview().flow
+    assert [(step.path, step.through) for step in steps[:2]] == [("index.js", ""), ("lib/parse.js", "read")]
