@@ -11,7 +11,7 @@ from repotell.engine.code.graph import CodeGraph, Symbol
 from repotell.engine.code.imports.base import Target
 from repotell.engine.code.imports.resolvers import Resolvers
 from repotell.engine.code.languages import family_of, traits_of
-from repotell.engine.code.outline import CALLABLE, TYPES, VALUES
+from repotell.engine.code.outline import CALLABLE, TYPES, VALUES, Definition
 
 
 def target_of(symbol: Symbol) -> Target:
@@ -81,6 +81,10 @@ class Hierarchy:
 
     def owner(self, symbol: Symbol) -> Target | None:
         return self.calls.own_type(symbol.path, symbol.definition)
+
+    def enclosing(self, symbol: Symbol) -> Definition | None:
+        parent = symbol.definition.parent
+        return self._graph.outlines[symbol.path].definitions[parent] if parent >= 0 else None
 
     def has_prototype(self, function: Symbol) -> bool:
         """Whether it is a function that serves as a class, as in JavaScript."""

@@ -176,6 +176,10 @@ def _flow(web: Web, start: Symbol, maker: Symbol | None, room: int) -> tuple[Flo
 
 def _type_of(web: Web, symbol: Symbol) -> str:
     owner = web.dispatch.types.owner(symbol)
+    if (block := web.dispatch.types.enclosing(symbol)) and block.kind == "impl" and block.bases:
+        parameters = block.signature.partition(" for ")[0]
+        if re.search(rf"(^impl<|, ){re.escape(block.name)}[:,>]", parameters):  # `T` alone says nothing
+            return f"impl {block.bases[0]} for {block.name}"
     return owner.name.rpartition(".")[2].removeprefix("default") if owner else ""
 
 

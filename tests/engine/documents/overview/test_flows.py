@@ -204,3 +204,19 @@ def test_a_function_exported_without_a_name_goes_by_its_files(repo, workspace):
     repo.commit("Wrap", {"index.js": front, "README.md": "Reads queries."})
     steps = workspace.overview().flow
     assert [(step.path, step.through) for step in steps[:2]] == [("index.js", ""), ("lib/parse.js", "read")]
+
+
+def test_an_implementation_for_a_type_parameter_is_drawn_with_its_trait(repo, workspace):
+    work = "".join(f"        let x{n} = {n};\n" for n in range(12))
+    code = (
+        "pub trait Tracker {\n    fn execute(&self);\n}\n"
+        f"impl<F> Tracker for F where F: Fn() {{\n    fn execute(&self) {{\n{work}        self();\n    }}\n}}\n"
+        "pub struct Bar {\n    tracker: Box<dyn Tracker>,\n}\n"
+        "impl Bar {\n    pub fn new() -> Bar {\n        todo!()\n    }\n"
+        f"    pub fn run(&self) {{\n{work}        self.render();\n    }}\n"
+        f"    fn render(&self) {{\n{work}        self.tracker.execute();\n    }}\n}}\n"
+    )
+    readme = "# bar\n\n```rust\nuse bar::Bar;\nlet bar = Bar::new();\nbar.run();\n```\n"
+    repo.commit("Start", {"Cargo.toml": '[package]\nname = "bar"\n', "src/lib.rs": code, "README.md": readme})
+    [flow] = workspace.overview().flows
+    assert [one.label for one in flow.diagram.participants] == ["Caller", "Bar", "impl Tracker for F"]
