@@ -14,6 +14,7 @@ CASES = [
     ("Prevent path traversal in uploads", None, "security"),
     ("Apply a security fix to uploads", None, "security"),
     ("Add a form to report security issues", None, "added"),
+    ("Add a mention of security fixes to the banner", None, "added"),
     ("cookie: check the domain\n\nCVE-2031-00412", None, "security"),
     ("Introduce named profiles", None, "added"),
     ("Repair the login form", None, "fixed"),
