@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from repotell.engine.documents.answer.queries.query import CODE, Filter, Operation, Query, Subject
-from repotell.engine.documents.answer.queries.wording import cues_in, topic_of
+from repotell.engine.documents.answer.queries.wording import cues_in, is_cue, topic_of
 from repotell.engine.documents.answer.questions import Sort, odds_of_sorts
 from repotell.engine.prompts.dates import Period, year_period
 from repotell.engine.prompts.mentions import Mentions
@@ -32,6 +32,7 @@ _NAME = re.compile(r"--|[\w$]\.[A-Za-z]{2}")
 _LIKE_CODE = re.compile(r"^\S*(?:[a-z]{3}[A-Z]|[A-Z]{2}|[_.(])\S*$")
 _LIMIT = r"\b(?:top|last|latest|first) (\d\d?|three|five|ten)\b|\b(\d\d?|three|five|ten) (?:most|biggest|largest)\b"
 _NUMBERS = {"three": 3, "five": 5, "ten": 10}
+_SENTENCE_ENDS = (".", "?", "!")
 _POINTERS = frozenset(("it", "its", "that", "this", "those", "these", "they", "them"))
 _ROLES = {"source": Role.SOURCE, "test": Role.TEST, "docs": Role.DOCS}
 _WITH_TOPICS = (Operation.WHO, Operation.EVENT, Operation.LOG, Operation.WORK)
@@ -102,7 +103,7 @@ class QuestionReading(Mentions):
     def _stray_words(self, operation: Operation) -> float:
         """How many things the last sentence names that the operation has no use for, and so would leave unanswered."""
         weights, known = trained().operations[operation], wordings()
-        ends = [at for at, term in enumerate(self.terms[:-1]) if term.text in (".", "?", "!")]
+        ends = [at for at, term in enumerate(self.terms[:-1]) if term.text in _SENTENCE_ENDS]
         things = [term.text for term in self.terms[max(ends, default=0) :] if term.standing]
         things = [word for word in things if stem(word) not in known.asking and word not in STOP_WORDS]
         strays = [word for word in things if weights.get(f"w {lemma(word)}", 0) <= 0]
@@ -207,12 +208,20 @@ class QuestionReading(Mentions):
         return _LINES.search(self.sentence.prompt[:2000]) if self._path else None
 
     def _topic(self, operation: Operation) -> list[Word]:
-        if operation not in _WITH_TOPICS:
+        if operation not in (*_WITH_TOPICS, Operation.TALLY):
             return []
         lines = range(*self._lines.span()) if self._lines else ()
         taken = [word for word in self.sentence.words if word.start in lines or word.written in self._path.split(" ")]
         taken += filter(None, [self._year(operation)])
+        if operation is Operation.TALLY:
+            taken += self._words_around_a_count()
         return topic_of(self.sentence, operation, self.names.project, taken)
+
+    def _words_around_a_count(self) -> list[Word]:
+        """Earlier sentences, and the words that ask for it. Only the others say what it is narrowed to."""
+        words, weights = self.sentence.words, trained().operations[Operation.TALLY]
+        start = max((at for at, word in enumerate(words[:-1]) if word.text in _SENTENCE_ENDS), default=0)
+        return [*words[:start], *(w for w in words if is_cue(w) or weights.get(f"w {lemma(w.text)}", 0) > 0)]
 
     def _with_dashes(self, word: Word) -> str:
         return f"--{word.written}" if self.sentence.prompt[: word.start].endswith("--") else word.written

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from repotell.engine.code.languages import language_of, languages
 from repotell.engine.documents.answer.queries.holdings import authored_files
 from repotell.engine.documents.answer.queries.query import Query, Unit
 from repotell.engine.documents.answer.queries.result import Result, bold, table
 from repotell.engine.documents.answer.queries.scope import Scope
+from repotell.engine.documents.answer.queries.targets import Target, named_after
 from repotell.engine.documents.days import day_of
 from repotell.engine.git.log import Entry
 from repotell.engine.history.pull_requests import pull_request_of
@@ -30,21 +32,30 @@ _NOUNS = {
 
 
 def answer(scope: Scope) -> Result:
-    query = scope.query
-    is_narrowed = query.filter.is_bounded or query.filter.people
-    units = query.units or [Unit.FILES if query.filter.role and not is_narrowed else Unit.COMMITS]
+    """A topic narrows the count to the code that is named after it. One that cannot is never passed over."""
+    query, path = scope.query, scope.query.subject.path
+    topic = "" if _language(query) and _is_of_tree(query) else query.subject.topic
+    if topic and not path and (target := named_after(scope, topic)):
+        return _tally(scope, target)
+    result = _tally(scope, Target(scope.place(path), [path]) if path else None)
+    if not (topic and result.found):
+        return result
+    lead = f"“{text(topic)}” names no file or folder, and was left out of the count. {result.lead}"
+    return replace(result, lead=lead, found=False)
+
+
+def _tally(scope: Scope, target: Target | None) -> Result:
+    query, paths = scope.query, target.paths if target else ()
+    units = _units(query)
     if _is_uncountable(query):
         lead = "That cannot be counted or ranked here. Commits, people, releases, files and lines can."
         return Result(lead, "a count or a ranking", found=False)
     groups = [unit for unit in units if unit in _NOUNS]
     is_count = query.says("count") and not query.says("rank") and "who" not in query.cues[:2]
-    is_of_history = Unit.COMMITS in units or query.says("changed") or is_narrowed
-    if query.says("rank") and Unit.LINES not in units:  # files are ranked by length only if that is asked for
-        is_of_history = True
-    if Unit.LANGUAGES in units or (not is_of_history and {Unit.FILES, Unit.LINES} & {units[0]}):
-        return _of_tree(scope, units, is_count=is_count)
-    entries = scope.entries([query.subject.path] if query.subject.path else ())
-    where = (f" to {scope.place(query.subject.path)}" if query.subject.path else "") + scope.by + scope.span
+    if _is_of_tree(query):
+        return _of_tree(scope, target, units, is_count=is_count)
+    entries = scope.entries(paths)
+    where = (f" to {target.label}" if target else "") + scope.by + scope.span
     if not entries:
         newest = f"The newest commit on this branch is from {day(scope.team.tip.authored)}."
         return Result(f"There are {bold('no commits')}{where}. {newest}", f"a count of the commits{where}")
@@ -52,7 +63,24 @@ def answer(scope: Scope) -> Result:
         return _requests(scope, entries, where)
     if not groups or (is_count and units[0] in (Unit.COMMITS, Unit.LINES)):
         return _commits(scope, entries, where)
-    return _grouped(scope, [entry for entry in entries if not entry.is_merge], groups[0], where, is_count=is_count)
+    entries = [entry for entry in entries if not entry.is_merge]
+    return _grouped(scope, paths, entries, groups[0], where, is_count=is_count)
+
+
+def _is_narrowed(query: Query) -> bool:
+    return query.filter.is_bounded or bool(query.filter.people)
+
+
+def _units(query: Query) -> list[Unit]:
+    return query.units or [Unit.FILES if query.filter.role and not _is_narrowed(query) else Unit.COMMITS]
+
+
+def _is_of_tree(query: Query) -> bool:
+    units = _units(query)
+    is_of_history = Unit.COMMITS in units or query.says("changed") or _is_narrowed(query)
+    if query.says("rank") and Unit.LINES not in units:  # files are ranked by length only if that is asked for
+        is_of_history = True
+    return Unit.LANGUAGES in units or (not is_of_history and units[0] in (Unit.FILES, Unit.LINES))
 
 
 def _is_uncountable(query: Query) -> bool:
@@ -80,11 +108,13 @@ def _requests(scope: Scope, entries: Sequence[Entry], where: str) -> Result:
     return Result(lead, f"a count of the pull requests merged{where}", [caveat], found=bool(numbers))
 
 
-def _grouped(scope: Scope, entries: Sequence[Entry], unit: Unit, where: str, *, is_count: bool) -> Result:
+def _grouped(
+    scope: Scope, paths: Sequence[str], entries: Sequence[Entry], unit: Unit, where: str, *, is_count: bool
+) -> Result:
     query, noun = scope.query, _NOUNS[unit]
     if query.filter.role and unit is Unit.FILES:
         noun = f"{query.filter.role} {noun}"
-    counts, aside = _counts(scope, entries, unit)
+    counts, aside = _counts(scope, paths, entries, unit)
     read_as = f"the commits{where} for each {noun}, merges{' and bots' if unit is Unit.PEOPLE else ''} aside"
     if not counts:
         return Result(f"No {noun} has commits{where}.", read_as, [aside])
@@ -104,7 +134,7 @@ def _grouped(scope: Scope, entries: Sequence[Entry], unit: Unit, where: str, *, 
     return Result(lead, read_as, [table((noun.capitalize(), "Commits"), rows), aside])
 
 
-def _counts(scope: Scope, entries: Sequence[Entry], unit: Unit) -> tuple[Counter[str], str]:
+def _counts(scope: Scope, paths: Sequence[str], entries: Sequence[Entry], unit: Unit) -> tuple[Counter[str], str]:
     """By each group's name in Markdown, with a word on what was set aside."""
     if unit is Unit.PEOPLE:
         people = Counter(scope.person(entry.author) for entry in entries)
@@ -116,28 +146,42 @@ def _counts(scope: Scope, entries: Sequence[Entry], unit: Unit) -> tuple[Counter
         return Counter(str(day_of(entry.time))[: _DATE_LENGTHS[unit]] for entry in entries), ""
     if unit is Unit.RELEASES:
         return Counter(text(tag.name) for tag in scope.shipped_in(entry.sha for entry in entries).values() if tag), ""
-    paths, renamed = Counter[str](), dict[str, str]()
+    touched, renamed = Counter[str](), dict[str, str]()
     for commit in scope.load(entry.sha for entry in entries):
         latest = {change: renamed.get(change.path, change.path) for change in commit.changes}
         renamed |= {change.old_path: path for change, path in latest.items() if change.old_path}
-        wanted = {path for path in latest.values() if _is_wanted(scope, path)}
-        paths.update(wanted if unit is Unit.FILES else {f"{path.rpartition('/')[0] or '.'}/" for path in wanted})
-    return Counter({str(code(path)): count for path, count in paths.items()}), ""
+        wanted = {path for path in latest.values() if _is_wanted(scope, path) and _is_in(path, paths)}
+        touched.update(wanted if unit is Unit.FILES else {f"{path.rpartition('/')[0] or '.'}/" for path in wanted})
+    return Counter({str(code(path)): count for path, count in touched.items()}), ""
 
 
 def _is_wanted(scope: Scope, path: str) -> bool:
     role, wanted = classify(path), scope.query.filter.role
-    return within(path, scope.query.subject.path) and (role is wanted if wanted else role not in NOT_AUTHORED)
+    return role is wanted if wanted else role not in NOT_AUTHORED
 
 
-def _of_tree(scope: Scope, units: Sequence[Unit], *, is_count: bool) -> Result:
-    query = scope.query
+def _is_in(path: str, paths: Sequence[str]) -> bool:
+    return not paths or any(within(path, other) for other in paths)
+
+
+def _language(query: Query) -> str | None:
+    """The one that is named. In lower case, a title such as "go" may be any word, unless it is the topic."""
+    named = (
+        name
+        for name, one in languages().items()
+        if f" {one.title} " in query.text or one.title.lower() == query.subject.topic.lower()
+    )
+    return next(named, None)
+
+
+def _of_tree(scope: Scope, target: Target | None, units: Sequence[Unit], *, is_count: bool) -> Result:
+    query, paths = scope.query, target.paths if target else ()
     role = query.filter.role or (Role.SOURCE if Unit.LANGUAGES in units else None)
-    every = authored_files(scope, [query.subject.path] if query.subject.path else ())
+    every = authored_files(scope, paths)
     files = [file for file in every if not role or file.role is role]
-    where = f" in {scope.place(query.subject.path)}" if query.subject.path else ""
+    where = f" in {target.label}" if target else ""
     noun = f"{role} file" if role else "file"
-    if named := next((name for name, one in languages().items() if f" {one.title} " in query.text), None):
+    if named := _language(query):
         files, noun = [file for file in files if language_of(file.path) == named], f"{languages()[named].title} {noun}"
     read_as = f"the lines of each {noun}{where} at HEAD, with binary, generated, vendored, lock and empty files aside"
     if not files:
@@ -163,7 +207,7 @@ def _of_tree(scope: Scope, units: Sequence[Unit], *, is_count: bool) -> Result:
     lead = f"People wrote {number}{where}, with {length}."
     if not (role or named):
         source = [file.lines for file in files if file.role is Role.SOURCE]
-        tracked = sum(within(path, query.subject.path) for path in scope.names.files)
+        tracked = sum(_is_in(path, paths) for path in scope.names.files)
         lead += f" Of those, {len(source):,} are source, with {counted(sum(source), 'line')}."
         lead += f" Git tracks {counted(tracked, 'file')} in all."
     return Result(lead, read_as, [by_language])

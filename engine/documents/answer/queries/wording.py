@@ -44,6 +44,10 @@ def cues_in(sentence: Sentence, topic: Container[Word] = ()) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
+def is_cue(word: Word) -> bool:
+    return any((lemma(word.text),) in phrases for phrases in _word_lists()["cues"].values())
+
+
 def _is_plain(sentence: Sentence, word: Word) -> bool:
     """As against `last` in backticks, in last-modified or in --last, and as against CORS."""
     is_acronym = word.written.isupper() and len(word.written) > 2 and not sentence.prompt.isupper()

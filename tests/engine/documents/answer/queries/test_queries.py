@@ -76,6 +76,11 @@ LEADS = {
     "how many contributors are there?": ["**3 people**"],
     "who made the first commit?": ["**Ada Quill**", "Start"],
     "how many Python files are there?": ["**3 Python files**"],
+    "how many python files are there?": ["**3 Python files**"],
+    "how many commits touched the cart code in 2024?": ["**2 commits** to", "till/cart.py"],
+    "who worked on the options code in 2024?": ["**Bruno Vale**", "till/options.py", "1 of 1"],
+    "roughly how many unique people have contributed?": ["**3 people**"],
+    "total lines": ["lines**"],
     "how many releases are there?": ["**2 releases**"],
     "what is the latest release?": ["**v1.1.0**, the latest release"],
     "what language is this written in?": ["**Python**"],
@@ -120,6 +125,12 @@ def test_the_shape_of_a_question_alone_does_not_make_it_a_query(till, question):
 @pytest.mark.parametrize("question", ["how many tests", "how many typos are there?", "oldest file"])
 def test_what_is_not_counted_gets_no_other_count_instead(till, question):
     assert not re.search(r"\d (?:commits|files)", till.answer(question).markdown)
+
+
+@pytest.mark.parametrize("words", ["on weekends", "in Python"])
+def test_a_count_says_what_it_could_not_narrow_by(till, words):
+    answer = till.answer(f"how many commits were made {words}?")
+    assert not answer.found and answer.markdown.startswith(f"“{words[3:]}” names no file or folder, and was left out")
 
 
 def test_a_namesake_with_no_such_commits_is_not_meant(repo):
