@@ -20,7 +20,10 @@ def test_documents_stay_short(repo, workspace, part):
     message, name = HUGE[part]
     repo.commit("Start", {"pay/retry.py": source("start", 5)}, tag="v1.0.0")
     repo.write({"pay/retry.py": source("retry", 40)})
-    repo.git("commit", "-aqF-", f"--author={name} <long@example.com>", stdin=message.encode())
+    repo.git("commit", "-aqF-", "--author=NAME <long@example.com>", stdin=message.encode())
+    # A long name does not fit on Windows' command line.
+    commit = repo.git("cat-file", "commit", "HEAD").replace("NAME", name, 1) + "\n"
+    repo.git("reset", "--soft", repo.git("hash-object", "-wt", "commit", "--stdin", stdin=commit.encode()))
     repo.git("tag", "-aF-", "v1.1.0", stdin=message.encode())
     documents = [
         workspace.notes("v1.1.0"),
