@@ -34,15 +34,6 @@ POST = {
 }
 
 
-@pytest.fixture
-def overview_of(repo, workspace):
-    def write(files):
-        repo.commit("Start", files)
-        return workspace.overview()
-
-    return write
-
-
 def test_types_layers_extension_points_and_settings(overview_of):
     overview = overview_of(POST)
     office = next(kind for kind in overview.types if kind.name == "Office")
