@@ -3,6 +3,7 @@
 import codecs
 import re
 import tomllib
+from collections.abc import Sequence
 from enum import StrEnum
 from functools import cache, lru_cache
 
@@ -82,6 +83,11 @@ def suffix(path: str) -> str:
 def within(path: str, folder: str | None) -> bool:
     """Whether `path` is `folder` or lies below it. No folder means the whole repository."""
     return not folder or path == folder or path.startswith(f"{folder}/")
+
+
+def within_any(path: str, folders: Sequence[str]) -> bool:
+    """No folders mean the whole repository."""
+    return not folders or any(within(path, folder) for folder in folders)
 
 
 @lru_cache(maxsize=1 << 17)

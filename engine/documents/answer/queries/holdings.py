@@ -9,7 +9,7 @@ from repotell.engine.ownership.blame import blamer_at
 from repotell.engine.ownership.inventory import AuthoredFile, inventory
 from repotell.engine.ownership.knowledge import Holdings, read_knowledge
 from repotell.engine.ownership.ledger import blame_files
-from repotell.engine.text.paths import within
+from repotell.engine.text.paths import within, within_any
 
 
 def authored_files(scope: Scope, paths: Sequence[str] = ()) -> list[AuthoredFile]:
@@ -18,7 +18,7 @@ def authored_files(scope: Scope, paths: Sequence[str] = ()) -> list[AuthoredFile
     if paths and not held:
         return []
     files = inventory(scope.repository, scope.head, held[0] if len(held) == 1 else None, scope.job).values()
-    chosen = [file for file in files if not held or any(within(file.path, path) for path in held)]
+    chosen = [file for file in files if within_any(file.path, held)]
     return sorted(chosen, key=lambda file: -file.lines)
 
 

@@ -32,7 +32,6 @@ _NAME = re.compile(r"--|[\w$]\.[A-Za-z]{2}")
 _LIKE_CODE = re.compile(r"^\S*(?:[a-z]{3}[A-Z]|[A-Z]{2}|[_.(])\S*$")
 _LIMIT = r"\b(?:top|last|latest|first) (\d\d?|three|five|ten)\b|\b(\d\d?|three|five|ten) (?:most|biggest|largest)\b"
 _NUMBERS = {"three": 3, "five": 5, "ten": 10}
-_SENTENCE_ENDS = (".", "?", "!")
 _POINTERS = frozenset(("it", "its", "that", "this", "those", "these", "they", "them"))
 _ROLES = {"source": Role.SOURCE, "test": Role.TEST, "docs": Role.DOCS}
 _WITH_TOPICS = (Operation.WHO, Operation.EVENT, Operation.LOG, Operation.WORK)
@@ -91,22 +90,17 @@ class QuestionReading(Mentions):
 
     def _rests_on_shape(self, operation: Operation) -> bool:
         """Whether it only sounds like one, as "is it fast?" does like "is it MIT?": no word of it speaks for that."""
-
-        def weight(word: str) -> int:
-            return trained().operations[operation].get(f"w {lemma(word)}", 0)
-
         grammar = vocabulary().grammar
         said = [word for term in self.terms for word in term.text.split() if (word,) not in grammar]
-        is_called_for = any(weight(word) >= _TELLING_WEIGHT for word in said)
-        return not is_called_for and any(term.standing and weight(term.text) <= 0 for term in self.terms)
+        is_called_for = any(_weight(word, operation) >= _TELLING_WEIGHT for word in said)
+        return not is_called_for and any(term.standing and _weight(term.text, operation) <= 0 for term in self.terms)
 
     def _stray_words(self, operation: Operation) -> float:
         """How many things the last sentence names that the operation has no use for, and so would leave unanswered."""
-        weights, known = trained().operations[operation], wordings()
-        ends = [at for at, term in enumerate(self.terms[:-1]) if term.text in _SENTENCE_ENDS]
-        things = [term.text for term in self.terms[max(ends, default=0) :] if term.standing]
+        known = wordings()
+        things = [term.text for term in self.terms[_last_sentence_start(self.terms) :] if term.standing]
         things = [word for word in things if stem(word) not in known.asking and word not in STOP_WORDS]
-        strays = [word for word in things if weights.get(f"w {lemma(word)}", 0) <= 0]
+        strays = [word for word in things if _weight(word, operation) <= 0]
         return sum(_EVERYDAY_STRAY if stem(word) in known.everyday else 1 for word in strays)
 
     def _look_for_strangers(self, odds: dict[str, float]) -> None:
@@ -219,9 +213,9 @@ class QuestionReading(Mentions):
 
     def _words_around_a_count(self) -> list[Word]:
         """Earlier sentences, and the words that ask for it. Only the others say what it is narrowed to."""
-        words, weights = self.sentence.words, trained().operations[Operation.TALLY]
-        start = max((at for at, word in enumerate(words[:-1]) if word.text in _SENTENCE_ENDS), default=0)
-        return [*words[:start], *(w for w in words if is_cue(w) or weights.get(f"w {lemma(w.text)}", 0) > 0)]
+        words = self.sentence.words
+        asking = [word for word in words if is_cue(word) or _weight(word.text, Operation.TALLY) > 0]
+        return [*words[: _last_sentence_start(words)], *asking]
 
     def _with_dashes(self, word: Word) -> str:
         return f"--{word.written}" if self.sentence.prompt[: word.start].endswith("--") else word.written
@@ -234,3 +228,12 @@ class QuestionReading(Mentions):
             return Subject(reference=self._cited)
         before = (QuestionReading(text, self.names, self.job)._subject(operation) for text in reversed(self._earlier))
         return next(filter(None, before), Subject())
+
+
+def _weight(word: str, operation: Operation) -> int:
+    """How much the word speaks for the operation."""
+    return trained().operations[operation].get(f"w {lemma(word)}", 0)
+
+
+def _last_sentence_start(said: Sequence[Word | Term]) -> int:
+    return max((at for at, one in enumerate(said[:-1]) if one.text in (".", "?", "!")), default=0)

@@ -14,7 +14,7 @@ from repotell.engine.documents.days import day_of
 from repotell.engine.git.log import Entry
 from repotell.engine.history.pull_requests import pull_request_of
 from repotell.engine.text.markdown import Markdown, code, text
-from repotell.engine.text.paths import NOT_AUTHORED, Role, classify, within
+from repotell.engine.text.paths import NOT_AUTHORED, Role, classify, within_any
 from repotell.engine.text.templates import counted, day, listing, percent
 
 _SHOWN = 5
@@ -150,7 +150,7 @@ def _counts(scope: Scope, paths: Sequence[str], entries: Sequence[Entry], unit: 
     for commit in scope.load(entry.sha for entry in entries):
         latest = {change: renamed.get(change.path, change.path) for change in commit.changes}
         renamed |= {change.old_path: path for change, path in latest.items() if change.old_path}
-        wanted = {path for path in latest.values() if _is_wanted(scope, path) and _is_in(path, paths)}
+        wanted = {path for path in latest.values() if _is_wanted(scope, path) and within_any(path, paths)}
         touched.update(wanted if unit is Unit.FILES else {f"{path.rpartition('/')[0] or '.'}/" for path in wanted})
     return Counter({str(code(path)): count for path, count in touched.items()}), ""
 
@@ -158,10 +158,6 @@ def _counts(scope: Scope, paths: Sequence[str], entries: Sequence[Entry], unit: 
 def _is_wanted(scope: Scope, path: str) -> bool:
     role, wanted = classify(path), scope.query.filter.role
     return role is wanted if wanted else role not in NOT_AUTHORED
-
-
-def _is_in(path: str, paths: Sequence[str]) -> bool:
-    return not paths or any(within(path, other) for other in paths)
 
 
 def _language(query: Query) -> str | None:
@@ -207,7 +203,7 @@ def _of_tree(scope: Scope, target: Target | None, units: Sequence[Unit], *, is_c
     lead = f"People wrote {number}{where}, with {length}."
     if not (role or named):
         source = [file.lines for file in files if file.role is Role.SOURCE]
-        tracked = sum(_is_in(path, paths) for path in scope.names.files)
+        tracked = sum(within_any(path, paths) for path in scope.names.files)
         lead += f" Of those, {len(source):,} are source, with {counted(sum(source), 'line')}."
         lead += f" Git tracks {counted(tracked, 'file')} in all."
     return Result(lead, read_as, [by_language])
