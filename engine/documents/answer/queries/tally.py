@@ -40,7 +40,8 @@ def answer(scope: Scope) -> Result:
     result = _tally(scope, Target(scope.place(path), [path]) if path else None)
     if not (topic and result.found):
         return result
-    lead = f"“{text(topic)}” names no file or folder, and was left out of the count. {result.lead}"
+    reason = "" if path else " names no file or folder, and"  # beside a path, none was looked for
+    lead = f"“{text(topic)}”{reason} was left out of the count. {result.lead}"
     return replace(result, lead=lead, found=False)
 
 

@@ -133,6 +133,11 @@ def test_a_count_says_what_it_could_not_narrow_by(till, words):
     assert not answer.found and answer.markdown.startswith(f"“{words[3:]}” names no file or folder, and was left out")
 
 
+def test_a_topic_beside_a_path_is_not_said_to_name_no_file(till):
+    answer = till.answer("how many commits touched the cart code in till/tax.py?")
+    assert not answer.found and answer.markdown.startswith("“cart” was left out of the count.")
+
+
 def test_a_namesake_with_no_such_commits_is_not_meant(repo):
     repo.commit("Start", {"a.py": "A = 1\n"}, author=BRUNO)
     repo.commit("Go on", {"b.py": "B = 1\n"}, author="Bruno Hale <hale@example.com>")
